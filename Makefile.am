@@ -1,0 +1,56 @@
+# One non-recursive build. Each module lists its own files in a local.mk.
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src $(GLIB_CFLAGS) $(YAML_CFLAGS) $(PCRE2_CFLAGS) \
+	$(ELF_CFLAGS) $(DW_CFLAGS) $(JANSSON_CFLAGS) -DPCRE2_CODE_UNIT_WIDTH=8
+# CI sets WERROR=-Werror; a user's build never does.
+AM_CFLAGS = -std=gnu11 -Wall -Wextra $(WERROR)
+# A command starts sooner when it loads only the libraries that it calls.
+AM_LDFLAGS = -Wl,--as-needed
+LDADD = libtools.a $(GLIB_LIBS) $(YAML_LIBS) $(PCRE2_LIBS) $(DW_LIBS) $(ELF_LIBS) \
+	$(JANSSON_LIBS) $(IBERTY_LIBS) -lm
+ARFLAGS = cr
+
+# Everything that the commands share.
+noinst_LIBRARIES = libtools.a
+libtools_a_SOURCES =
+
+# The commands are built in bin/, and what they run or link into programs in lib/.
+privatedir = $(pkglibdir)
+bin_PROGRAMS =
+private_PROGRAMS =
+private_LIBRARIES =
+private_DATA =
+
+# share/ and templates/ are installed whole, under $(pkgdatadir).
+data_trees = share templates
+
+check_PROGRAMS =
+noinst_DATA =
+dist_man_MANS =
+dist_doc_DATA = README.md NEWS
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = LICENSE $(data_trees) docs
+
+include src/common/local.mk
+include src/format/local.mk
+include src/profiler/local.mk
+include src/compiler/local.mk
+include src/binary/local.mk
+include src/build/local.mk
+include src/makefile/local.mk
+include src/profile/local.mk
+include src/loops/local.mk
+include src/report/local.mk
+include src/runtime/local.mk
+include src/mpi/local.mk
+include tests/local.mk
+
+install-data-local:
+	(cd '$(srcdir)' && find $(data_trees) -type f) | while read -r file; do \
+		target='$(DESTDIR)$(pkgdatadir)'/$${file#share/}; \
+		$(MKDIR_P) "$${target%/*}" && $(INSTALL_DATA) '$(srcdir)'/"$$file" "$$target" || exit; \
+	done
+
+uninstall-local:
+	rm -rf '$(DESTDIR)$(pkgdatadir)'

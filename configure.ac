@@ -1,0 +1,44 @@
+AC_PREREQ([2.69])
+AC_INIT([profwrap], [0.1.0])
+AC_CONFIG_SRCDIR([src/format/profile_format.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CANONICAL_HOST
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AS
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_PROG_LN_S
+AC_SYS_LARGEFILE
+
+AS_CASE([$host_os], [linux*], [], [AC_MSG_ERROR([profwrap runs on Linux only, not on $host_os])])
+AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
+
+m4_ifndef([PKG_PROG_PKG_CONFIG],
+  [m4_fatal([pkg-config's macros are missing: install pkg-config and run autoreconf again])])
+PKG_PROG_PKG_CONFIG
+
+dnl Every missing library is named in one go, with its package.
+missing=
+AC_DEFUN([PROFWRAP_MISSING], [missing="$missing
+  $1 (Debian: $2; Fedora: $3)"])
+PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.68], [],
+  [PROFWRAP_MISSING([GLib 2.68], [libglib2.0-dev], [glib2-devel])])
+PKG_CHECK_MODULES([YAML], [yaml-0.1], [],
+  [PROFWRAP_MISSING([libyaml], [libyaml-dev], [libyaml-devel])])
+PKG_CHECK_MODULES([PCRE2], [libpcre2-8], [],
+  [PROFWRAP_MISSING([PCRE2], [libpcre2-dev], [pcre2-devel])])
+PKG_CHECK_MODULES([ELF], [libelf], [],
+  [PROFWRAP_MISSING([libelf], [libelf-dev], [elfutils-libelf-devel])])
+PKG_CHECK_MODULES([DW], [libdw], [],
+  [PROFWRAP_MISSING([libdw], [libdw-dev], [elfutils-devel])])
+PKG_CHECK_MODULES([JANSSON], [jansson], [],
+  [PROFWRAP_MISSING([Jansson], [libjansson-dev], [jansson-devel])])
+AC_CHECK_LIB([iberty], [cplus_demangle], [AC_SUBST([IBERTY_LIBS], [-liberty])],
+  [PROFWRAP_MISSING([libiberty], [libiberty-dev], [binutils-devel])])
+AS_IF([test -n "$missing"], [AC_MSG_ERROR([these libraries are missing:$missing])])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

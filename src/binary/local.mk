@@ -1,0 +1,1 @@
+# ELF files: marks, symbols, source lines; and prof-check.

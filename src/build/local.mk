@@ -1,0 +1,1 @@
+# Running a build: interception, stale files, the check afterwards; and prof-wrap.

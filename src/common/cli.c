@@ -1,0 +1,45 @@
+#include "common/cli.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+void cli_parse(GOptionContext *context, int *argc, char ***argv)
+{
+    static gboolean version;
+    static const GOptionEntry entries[] = {
+        {"version", 0, 0, G_OPTION_ARG_NONE, &version, "Print the version", NULL},
+        {0},
+    };
+    g_autoptr(GError) error = NULL;
+    g_option_context_add_main_entries(context, entries, NULL);
+    if (!g_option_context_parse(context, argc, argv, &error))
+        cli_fail("%s; see %s --help", error->message, program_invocation_short_name);
+    if (version) {
+        printf("%s (%s) %s\n", program_invocation_short_name, PACKAGE_NAME, PACKAGE_VERSION);
+        exit(EXIT_SUCCESS);
+    }
+}
+
+static void say(const char *format, va_list args)
+{
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    fprintf(stderr, "%s: %s\n", program_invocation_short_name, text);
+}
+
+void cli_say(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    say(format, args);
+    va_end(args);
+}
+
+void cli_fail(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    say(format, args);
+    va_end(args);
+    exit(CLI_EXIT_ERROR);
+}

@@ -1,0 +1,58 @@
+#include "common/paths.h"
+
+#include <glib.h>
+
+static char *bin_dir;
+
+void paths_set_bin_dir(const char *dir)
+{
+    g_free(bin_dir);
+    bin_dir = g_strdup(dir);
+}
+
+static const char *find_bin_dir(void)
+{
+    if (!bin_dir) {
+        g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+        bin_dir = g_path_get_dirname(self ? self : ".");
+    }
+    return bin_dir;
+}
+
+// The source folder if this is a build tree, else NULL.
+static char *source_dir(void)
+{
+    g_autofree char *link = paths_command(".source");
+    return g_file_read_link(link, NULL);
+}
+
+static char *from_bin_dir(const char *dir, const char *name)
+{
+    g_autofree char *relative = g_build_filename(dir, name, NULL);
+    return g_canonicalize_filename(relative, find_bin_dir());
+}
+
+char *paths_command(const char *name)
+{
+    return from_bin_dir(".", name);
+}
+
+char *paths_private(const char *name)
+{
+    g_autofree char *source = source_dir();
+    return from_bin_dir(source ? "../lib" : PRIVATE_FROM_BINDIR, name);
+}
+
+char *paths_data(const char *name)
+{
+    g_autofree char *source = source_dir();
+    return source ? g_build_filename(source, "share", name, NULL)
+                  : from_bin_dir(DATA_FROM_BINDIR, name);
+}
+
+char *paths_template(const char *name)
+{
+    g_autofree char *source = source_dir();
+    return source ? g_build_filename(source, "templates", name, NULL)
+                  : from_bin_dir(DATA_FROM_BINDIR "/templates", name);
+}

@@ -1,0 +1,1 @@
+# One compiler command line: expand, classify, rewrite.

@@ -1,0 +1,1 @@
+# Loops and statement counts, from the compiler's control-flow graph.

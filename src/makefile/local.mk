@@ -1,0 +1,1 @@
+# Makefiles: find, read, probe, propose, apply, revert; and prof-adapt.

@@ -1,0 +1,1 @@
+# Generating and caching the wrappers for one MPI.

@@ -1,0 +1,1 @@
+# Edge counters of programs built with --counts.

@@ -1,0 +1,1 @@
+# Timed I/O and waiting calls.

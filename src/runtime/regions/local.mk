@@ -1,0 +1,1 @@
+# Regions that the source marks by hand.
