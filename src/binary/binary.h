@@ -1,0 +1,43 @@
+// What a file is, and which of profwrap's marks it carries. Only headers and notes are read, and
+// nothing stays open, so this is cheap enough for every file of a build tree.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum {
+    BINARY_OTHER, // text, data, a core dump, a device
+    BINARY_DIRECTORY,
+    BINARY_SCRIPT,
+    BINARY_LIBTOOL_SCRIPT, // stands in for a program in .libs
+    BINARY_OBJECT,
+    BINARY_LTO_OBJECT, // GCC's, slim or fat, or LLVM bitcode
+    BINARY_ARCHIVE,
+    BINARY_THIN_ARCHIVE,
+    BINARY_SHARED_LIBRARY,
+    BINARY_PROGRAM,
+} BinaryKind;
+
+typedef struct {
+    char *path; // for a member, its name; for a member of a thin archive, the path of its file
+    BinaryKind kind;
+    bool foreign;       // built for another processor or word size than profwrap itself
+    bool is_static;     // a program that loads no shared library
+    bool linked;        // the built-in profiler's hooks were linked in
+    GPtrArray *marks;   // of Mark: one for each source file that profwrap compiled
+    GPtrArray *members; // of Binary; empty unless this is an archive
+    char *target;       // the program that a libtool script runs
+
+    // Of an archive's member only.
+    int64_t header_offset; // of its `struct ar_hdr` in the archive
+    int64_t date;          // as in that header
+} Binary;
+
+// Follows symbolic links. Fails if the file cannot be read, or is a damaged ELF file or archive.
+Binary *binary_read(const char *path, GError **error);
+void binary_free(Binary *binary);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Binary, binary_free)
+
+// "program", "shared library" and so on.
+const char *binary_kind_name(BinaryKind kind);
