@@ -1,0 +1,85 @@
+// From a profile to output. A view (--view) turns the profile into tables; a format (--format)
+// writes either those tables or the whole profile. Both are listed in registry.c.
+#pragma once
+
+#include "profile/profile.h"
+#include "report/table.h"
+
+#include <stdio.h>
+
+enum { REPORT_DEFAULT_LIMIT = -1 };
+
+// What the user asked for.
+struct report_options {
+    const char *function; // --function, or NULL; see report_pick_function
+    const char *sort;     // --sort, or NULL
+    const char *table;    // --table, or NULL
+    int limit;            // --limit: 0 for all rows, or REPORT_DEFAULT_LIMIT
+    bool no_source;       // --no-source: leave source text out
+    bool for_reading;     // the format is text, so a view may leave out what is too small to matter
+    bool terminal;        // bars may be drawn
+    bool colour;
+    unsigned width; // of a line of text
+};
+
+struct report {
+    struct profile *profile; // NULL for a list of runs
+    const struct report_options *options;
+    const char *view;  // its name
+    GPtrArray *tables; // struct table *. CSV has the first, unless --table picks another.
+    GArray *kept;
+};
+
+struct view {
+    const char *name;
+    const char *summary; // for --help
+    // Adds at least one table, with its columns even if it has no rows.
+    bool (*build)(struct report *report, GError **error);
+};
+
+struct format {
+    const char *name;
+    const char *summary;
+    bool of_view; // it writes report->tables; otherwise no view is built
+    // The caller checks `out` for write errors, and passes on the notices unless `shows_notices`.
+    bool (*write)(struct report *report, FILE *out, GError **error);
+    bool shows_notices;
+};
+
+// The first of each is the default, and a row without a name ends them.
+extern const struct view report_views[];
+extern const struct format report_formats[];
+
+// The error lists the names that there are.
+const struct view *view_find(const char *name, GError **error);
+const struct format *format_find(const char *name, GError **error);
+
+// A report with no tables yet. It owns neither argument.
+struct report *report_new(struct profile *profile, const struct report_options *options);
+void report_free(struct report *report);
+typedef struct report Report;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
+
+// Builds a view, then picks, sorts and limits its tables as the options say.
+bool report_build(struct report *report, const struct view *view, GError **error);
+
+// For views: a new table, which the report owns.
+struct table *report_add_table(struct report *report, const char *name,
+                               const struct column *columns, size_t count);
+
+// For views: frees `data` with the report, and returns it.
+void *report_keep(struct report *report, void *data, GDestroyNotify destroy);
+
+// The function that --function names: its whole name, its name without arguments or scope, or a
+// part of it, optionally after "FILE:". If several fit equally well, the error lists them.
+const struct function *report_pick_function(const struct report *report, GError **error);
+
+// For tables whose subjects are functions: adds the columns kind, file, line, module and
+// also_inlined. Text shows the file and line if `show_source`.
+void table_add_function_columns(struct table *table, bool show_source);
+
+// The calls of a path or function, marked if they are a lower bound.
+static inline struct cell cell_calls_of(const struct cost *cost)
+{
+    return cell_calls(cost->calls, cost->flags & NODE_CALLS_AT_LEAST);
+}

@@ -1,0 +1,156 @@
+// A view is one or more typed tables, which are rendered as text, CSV or JSON.
+//
+//     static const struct column columns[] = {
+//         {"file", "file", COLUMN_PATH},
+//         {"calls", "calls", COLUMN_COUNT},
+//         {"seconds", "time", COLUMN_SECONDS},
+//     };
+//     struct table *table = report_add_table(report, "files", columns, G_N_ELEMENTS(columns));
+//     table->sort = "seconds";
+//     TABLE_ADD_ROW(table, NULL, cell_text(name), cell_number(calls), cell_number(ns));
+//
+// CSV and JSON have every column, in order. Text has those with a heading: shares first, then the
+// other numbers, then the texts, which are shortened to fit the terminal.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum column_type {
+    COLUMN_TEXT,    // cell_text; shortened at its end
+    COLUMN_NAME,    // cell_text: a function's name; loses template and other arguments first
+    COLUMN_PATH,    // cell_text: a file's name; shortened at its start
+    COLUMN_SOURCE,  // cell_text: a source file; text shows "base.c:12" if a COLUMN_LINE follows
+    COLUMN_LINE,    // cell_number
+    COLUMN_ID,      // cell_number: a rank, a process id, a depth
+    COLUMN_COUNT,   // cell_number
+    COLUMN_CALLS,   // cell_calls. CSV and JSON gain a last column NAME_at_least for its mark.
+    COLUMN_BYTES,   // cell_number
+    COLUMN_SECONDS, // cell_number, in nanoseconds
+    COLUMN_SHARE,   // cell_share: a percentage of the whole. A terminal draws the first as a bar.
+    COLUMN_REAL,    // cell_real
+    COLUMN_FLAG,    // cell_number: true or false
+    // Differences, shown with their sign. All take cell_real.
+    COLUMN_COUNT_CHANGE,
+    COLUMN_SECONDS_CHANGE, // in nanoseconds
+    COLUMN_PERCENT_CHANGE,
+};
+
+struct cell {
+    union {
+        const char *text; // not copied: it must outlive the table, or come from table_keep
+        uint64_t number;
+        double real;
+    };
+    bool missing;     // not measured: "-" in text, empty in CSV, null in JSON
+    bool at_least;    // a lower bound
+    bool approximate; // text shows "~" before it
+};
+
+struct column {
+    const char *name;    // in CSV and JSON, and for --sort
+    const char *heading; // in text; NULL leaves the column out there
+    enum column_type type;
+};
+
+// Makes a cell from its row's subject, only if the cell is shown or sorted by.
+typedef struct cell cell_maker(const void *subject, const void *data);
+
+struct row {
+    const void *subject; // what the row is about, for cell_maker
+    unsigned indent;     // text indents the first text column by this many levels
+    struct cell cells[];
+};
+
+struct table {
+    const char *name;  // its key in JSON, and for --table
+    const char *title; // printed above it in text; may be NULL
+    const char *empty; // the sentence that text prints instead if there are no rows; may be NULL
+    // The column to sort by unless --sort names another: texts and ids rise, other numbers fall.
+    // NULL for a tree or a listing, whose order is fixed.
+    const char *sort;
+    unsigned text_limit; // the rows that text shows unless --limit is given; 0 for all
+    unsigned omitted;    // rows that the limit took away
+    // Whether a row's count leaves out inlined calls, which text marks. May be NULL.
+    bool (*also_inlined)(const void *subject);
+    GPtrArray *notes; // sentences below it in text, from table_note
+    GPtrArray *rows;  // struct row *
+    GArray *columns;  // struct table_column
+    GStringChunk *strings;
+};
+
+struct table_column {
+    struct column column;
+    cell_maker *make; // NULL if the rows hold its cells
+    const void *data;
+};
+
+struct table *table_new(const char *name, const struct column *columns, size_t count);
+void table_free(struct table *table);
+
+// Adds a row with a cell for each column given to table_new.
+#define TABLE_ADD_ROW(table, subject, ...)                                                         \
+    table_add_row(table, subject, (struct cell[]){__VA_ARGS__},                                    \
+                  sizeof((struct cell[]){__VA_ARGS__}) / sizeof(struct cell))
+struct row *table_add_row(struct table *table, const void *subject, const struct cell *cells,
+                          size_t count);
+
+// Appends a column whose cells are made on demand, before or after the rows are added. `data`
+// must outlive the table: see report_keep.
+void table_add_column(struct table *table, struct column column, cell_maker *make,
+                      const void *data);
+
+// Returns formatted text that lives as long as the table.
+const char *table_keep(struct table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+void table_note(struct table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+const struct column *table_column(const struct table *table, unsigned column);
+struct cell table_cell(const struct table *table, const struct row *row, unsigned column);
+
+// The column that `name` stands for: its whole name, or its first words ("self" for
+// "self_seconds"). Returns -1 if there is none.
+int table_find_column(const struct table *table, const char *name);
+
+// Sorts the rows by a column; equal rows keep their order.
+void table_sort(struct table *table, unsigned column);
+
+// Keeps only the first `count` rows.
+void table_limit(struct table *table, unsigned count);
+
+static inline bool column_is_text(const struct column *column)
+{
+    return column->type <= COLUMN_SOURCE;
+}
+
+static inline struct cell cell_missing(void)
+{
+    return (struct cell){.missing = true};
+}
+
+// NULL gives a missing cell.
+static inline struct cell cell_text(const char *text)
+{
+    return (struct cell){.text = text, .missing = !text};
+}
+
+static inline struct cell cell_number(uint64_t number)
+{
+    return (struct cell){.number = number};
+}
+
+static inline struct cell cell_calls(uint64_t calls, bool at_least)
+{
+    return (struct cell){.number = calls, .at_least = at_least};
+}
+
+static inline struct cell cell_real(double real)
+{
+    return (struct cell){.real = real};
+}
+
+static inline struct cell cell_share(uint64_t part, uint64_t whole)
+{
+    return cell_real(whole ? 100.0 * (double)part / (double)whole : 0);
+}

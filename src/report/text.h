@@ -1,0 +1,24 @@
+// Users' bytes (names, paths, source lines) as text that is safe to show.
+#pragma once
+
+#include <glib.h>
+
+// Valid UTF-8 on one line: control characters, direction overrides and bytes that are not UTF-8
+// become escapes such as \n and \x1b. The caller frees it.
+char *text_printable(const char *bytes);
+
+// The terminal columns that printable text takes.
+unsigned text_width(const char *text);
+
+// These return printable text of at most `width` columns, which the caller frees.
+char *text_fit(const char *bytes, unsigned width);      // keeps the start
+char *text_fit_path(const char *bytes, unsigned width); // keeps the end
+// A function's name. It loses template arguments, then parameters, then outer scopes.
+char *text_fit_name(const char *bytes, unsigned width);
+
+// A function's name without return type, template arguments and parameters. The caller frees it.
+char *text_bare_name(const char *name);
+
+// Short forms for people, such as "12.3 ms" and "4.00 MiB". The caller frees them.
+char *text_duration(double ns);
+char *text_bytes(guint64 bytes);
