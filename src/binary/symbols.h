@@ -35,6 +35,9 @@ Symbols *symbols_open(const char *path, GError **error);
 void symbols_free(Symbols *symbols);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Symbols, symbols_free)
 
+// The bytes of a section, or NULL if the file has none by that name.
+const void *symbols_section(Symbols *symbols, const char *name, size_t *size);
+
 // The code that contains the address, or NULL. The same code always gives the same pointer.
 const Symbol *symbols_find(Symbols *symbols, uint64_t address);
 

@@ -1,0 +1,41 @@
+// DWARF, read one compilation unit at a time and only when an address in that unit is asked for.
+// A file without debug information, or with a damaged one, simply gives no answers.
+#pragma once
+
+#include <elfutils/libdw.h>
+
+#include "binary/symbols.h"
+
+typedef struct DebugInfo DebugInfo;
+
+// `elf` must outlive the result.
+DebugInfo *debug_info_new(Elf *elf);
+void debug_info_free(DebugInfo *info);
+
+// The entries of the compilation units, as an array of Dwarf_Die that `info` owns.
+GArray *debug_info_units(DebugInfo *info);
+
+// The entry of the unit, or of the function, that contains the address; else NULL.
+Dwarf_Die *debug_info_unit(DebugInfo *info, uint64_t address);
+Dwarf_Die *debug_info_function(DebugInfo *info, uint64_t address);
+
+// The line of the instruction at an address.
+SourcePlace debug_info_line(DebugInfo *info, uint64_t address);
+
+// The line at which the function that starts at this address is defined.
+SourcePlace debug_info_definition(DebugInfo *info, uint64_t start);
+
+// Where an inlined call (DW_TAG_inlined_subroutine) stands.
+SourcePlace debug_info_call_site(DebugInfo *info, Dwarf_Die *call);
+
+// A function's linker name if that is recorded, else its bare name, else NULL.
+const char *debug_entry_name(Dwarf_Die *function);
+
+// Whether a function or a unit was written in Fortran.
+bool debug_entry_is_fortran(Dwarf_Die *entry);
+
+// Calls `visit` for the entries below `parent` that have this tag. It looks into namespaces and
+// modules, and with `in_functions` into the bodies of functions too.
+typedef void DebugVisitor(Dwarf_Die *entry, void *data);
+void debug_entry_walk(Dwarf_Die *parent, int tag, bool in_functions, DebugVisitor *visit,
+                      void *data);
