@@ -1,0 +1,46 @@
+// The chunks of an MPI rank, and those of PAPI counters.
+#pragma once
+
+#include <stdint.h>
+
+enum profile_job_stage {
+    JOB_INITIALIZING = 1, // in MPI_Init
+    JOB_RUNNING,
+    JOB_FINALIZING,
+    JOB_FINALIZED,
+    JOB_ABORTED, // called MPI_Abort with `abort_code`
+};
+
+enum profile_job_flags {
+    JOB_PAUSED = 1, // MPI_Pcontrol(0) kept some calls out of the profile
+};
+
+// CHUNK_JOB: how far the process got. One that never called MPI_Init has none.
+struct profile_job {
+    uint32_t stage;
+    uint32_t flags;
+    int32_t abort_code;
+    uint32_t reserved;
+};
+
+// CHUNK_MESSAGES is an array of these: the point-to-point and one-sided transfers that this
+// process started. Ranks are those of MPI_COMM_WORLD.
+struct profile_messages {
+    uint32_t from;
+    uint32_t to;
+    uint64_t messages;
+    uint64_t bytes;
+};
+
+// CHUNK_COUNTER_NAMES holds the NUL-ended names of the events that the process counted, and
+// precedes every CHUNK_COUNTERS.
+enum { PROFILE_MAX_COUNTERS = 8 };
+
+// CHUNK_COUNTERS belongs to a thread, and is an array of these.
+struct profile_counters {
+    uint32_t node;
+    uint32_t measured; // bit N is set if values[N] holds event N
+    uint64_t calls;    // those of the node's calls that the values cover
+    int64_t
+        values[PROFILE_MAX_COUNTERS]; // from the start of each call to its end, callees included
+};
