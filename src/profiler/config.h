@@ -1,0 +1,79 @@
+// Strict reading of YAML into C structs. A table of fields describes each mapping; an unknown or
+// repeated key, a wrong type or a bad pattern is an error that starts "FILE:LINE:COLUMN: ".
+//
+//     static const struct config_field fields[] = {
+//         {"name", config_text, offsetof(struct row, name), true},
+//         {"flags", config_words, offsetof(struct row, flags), false},
+//         {0},
+//     };
+//     g_autoptr(config_file) file = config_load(path, error);
+//     if (!file || !config_map(config_root(file), fields, &row, error))
+//
+// Everything read belongs to the file and lives until config_free().
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+    CONFIG_MAX_BYTES = 1 << 20,
+    CONFIG_MAX_DEPTH = 16,
+    CONFIG_MAX_NODES = 50000, // an alias counts as all that it stands for
+};
+
+typedef struct config_file config_file;
+
+struct config_node {
+    enum { CONFIG_SCALAR, CONFIG_LIST, CONFIG_MAP } kind;
+    unsigned line, column; // from 1
+    config_file *file;
+    const char *text;           // of a scalar
+    struct config_node **items; // of a list; a map's are key, value, key, value...
+    size_t count;
+};
+
+config_file *config_load(const char *path, GError **error);
+// The same for text in memory; `path` is for messages.
+config_file *config_parse(const char *path, const char *text, size_t size, GError **error);
+void config_free(config_file *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(config_file, config_free)
+
+const struct config_node *config_root(const config_file *file);
+
+// Zeroed memory that lives as long as the file.
+void *config_alloc(config_file *file, size_t size);
+// Makes the file the owner of `object`, and returns that.
+void *config_keep(config_file *file, void *object, GDestroyNotify destroy);
+
+// Sets an error at the node's position and returns false.
+bool config_fail(const struct config_node *node, GError **error, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+// Converts a node and stores it in *target. A field whose key is absent keeps its value.
+typedef bool config_reader(const struct config_node *node, void *target, GError **error);
+
+config_reader config_text;    // const char *
+config_reader config_boolean; // bool
+config_reader config_pattern; // GRegex *, which matches bytes
+// const char **, ending in NULL: a text split at blanks, or a list whose items may hold blanks.
+config_reader config_words;
+
+struct config_field {
+    const char *key;
+    config_reader *read;
+    size_t offset;
+    bool required;
+};
+
+// Reads a mapping into *object. `fields` ends with {0}.
+bool config_map(const struct config_node *node, const struct config_field *fields, void *object,
+                GError **error);
+
+// Reads a list of mappings, each into a new object of `size` bytes. `target` points to a
+// `struct T **`, which becomes an array ending in NULL.
+bool config_list(const struct config_node *node, const struct config_field *fields, size_t size,
+                 void *target, GError **error);
+
+// Loops over such an array, or over words, by pointer. An absent one (NULL) is empty.
+#define CONFIG_EACH(item, array) for (__typeof__(*(array)) *item = (array); item && *item; item++)

@@ -1,0 +1,242 @@
+// YAML text to a tree of nodes, within the limits. libyaml's own loader has no limits.
+#include "profiler/config.h"
+
+#include "common/error.h"
+
+#include <sys/stat.h>
+#include <yaml.h>
+
+enum { BLOCK_BYTES = 4096 };
+
+struct owned {
+    void *object;
+    GDestroyNotify destroy;
+};
+
+struct config_file {
+    char *path;
+    struct config_node *root;
+    GArray *owned;
+    char *free_space;
+    size_t free_bytes;
+};
+
+struct anchor {
+    struct config_node *node;
+    size_t nodes, bytes;
+};
+
+struct loader {
+    config_file *file;
+    const char *text;
+    yaml_parser_t parser;
+    GHashTable *anchors; // name -> struct anchor
+    GPtrArray *pending;  // the items of the collections that are open
+    size_t nodes, bytes; // so far, with aliases written out
+};
+
+void *config_keep(config_file *file, void *object, GDestroyNotify destroy)
+{
+    struct owned owned = {object, destroy};
+    g_array_append_val(file->owned, owned);
+    return object;
+}
+
+void *config_alloc(config_file *file, size_t size)
+{
+    size = (size / sizeof(void *) + 1) * sizeof(void *);
+    if (size > file->free_bytes) {
+        file->free_bytes = MAX(size, BLOCK_BYTES);
+        file->free_space = config_keep(file, g_malloc0(file->free_bytes), g_free);
+    }
+    file->free_bytes -= size;
+    return file->free_space + file->free_bytes;
+}
+
+void config_free(config_file *file)
+{
+    if (!file)
+        return;
+    for (guint i = 0; i < file->owned->len; i++) {
+        struct owned *owned = &g_array_index(file->owned, struct owned, i);
+        owned->destroy(owned->object);
+    }
+    g_array_unref(file->owned);
+    g_free(file->path);
+    g_free(file);
+}
+
+const struct config_node *config_root(const config_file *file)
+{
+    return file->root;
+}
+
+bool config_fail(const struct config_node *node, GError **error, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    va_end(args);
+    return error_set(error, "%s:%u:%u: %s", node->file->path, node->line, node->column, text);
+}
+
+static struct config_node node_at(const struct loader *loader, yaml_mark_t mark)
+{
+    return (struct config_node){
+        .line = mark.line + 1, .column = mark.column + 1, .file = loader->file};
+}
+
+static bool next_event(struct loader *loader, yaml_event_t *event, GError **error)
+{
+    const yaml_parser_t *parser = &loader->parser;
+    if (yaml_parser_parse(&loader->parser, event))
+        return true;
+    struct config_node place = node_at(loader, parser->problem_mark);
+    if (parser->error != YAML_READER_ERROR)
+        return config_fail(&place, error, "not valid YAML: %s%s%s", parser->problem,
+                           parser->context ? " " : "", parser->context ? parser->context : "");
+    // For a bad byte, libyaml knows only the offset.
+    for (size_t i = 0; i < parser->problem_offset; i++) {
+        place.line += loader->text[i] == '\n';
+        place.column = loader->text[i] == '\n' ? 1 : place.column + 1;
+    }
+    return config_fail(&place, error, "%s; save the file as UTF-8 text", parser->problem);
+}
+
+static struct config_node *read_node(struct loader *loader, const yaml_event_t *event,
+                                     unsigned depth, GError **error);
+
+static bool read_items(struct loader *loader, struct config_node *node, unsigned depth,
+                       GError **error)
+{
+    if (depth == CONFIG_MAX_DEPTH)
+        return config_fail(node, error, "nested more than %d deep", CONFIG_MAX_DEPTH);
+    guint first = loader->pending->len;
+    for (;;) {
+        yaml_event_t event;
+        if (!next_event(loader, &event, error))
+            return false;
+        if (event.type == YAML_SEQUENCE_END_EVENT || event.type == YAML_MAPPING_END_EVENT)
+            break;
+        struct config_node *item = read_node(loader, &event, depth + 1, error);
+        yaml_event_delete(&event);
+        if (!item)
+            return false;
+        g_ptr_array_add(loader->pending, item);
+    }
+    node->count = loader->pending->len - first;
+    node->items = config_alloc(loader->file, node->count * sizeof *node->items);
+    for (size_t i = 0; i < node->count; i++)
+        node->items[i] = loader->pending->pdata[first + i];
+    g_ptr_array_set_size(loader->pending, first);
+    return true;
+}
+
+static bool read_scalar(struct loader *loader, struct config_node *node, const yaml_event_t *event,
+                        GError **error)
+{
+    size_t length = event->data.scalar.length;
+    node->text = memcpy(config_alloc(loader->file, length + 1), event->data.scalar.value, length);
+    loader->bytes += length;
+    return strlen(node->text) == length || config_fail(node, error, "text holds a NUL character");
+}
+
+static bool read_alias(struct loader *loader, struct config_node *node, const char *name,
+                       GError **error)
+{
+    const struct anchor *anchor = g_hash_table_lookup(loader->anchors, name);
+    if (!anchor)
+        return config_fail(node, error, "the alias *%s names no finished anchor", name);
+    *node = *anchor->node;
+    loader->nodes += anchor->nodes;
+    loader->bytes += anchor->bytes;
+    return true;
+}
+
+static struct config_node *read_node(struct loader *loader, const yaml_event_t *event,
+                                     unsigned depth, GError **error)
+{
+    struct config_node place = node_at(loader, event->start_mark);
+    struct config_node *node = config_alloc(loader->file, sizeof *node);
+    *node = place;
+    size_t nodes_before = loader->nodes++, bytes_before = loader->bytes;
+    const yaml_char_t *name = NULL;
+    bool ok;
+    if (event->type == YAML_ALIAS_EVENT) {
+        ok = read_alias(loader, node, (const char *)event->data.alias.anchor, error);
+    } else if (event->type == YAML_SCALAR_EVENT) {
+        name = event->data.scalar.anchor;
+        ok = read_scalar(loader, node, event, error);
+    } else {
+        bool list = event->type == YAML_SEQUENCE_START_EVENT;
+        name = list ? event->data.sequence_start.anchor : event->data.mapping_start.anchor;
+        node->kind = list ? CONFIG_LIST : CONFIG_MAP;
+        ok = read_items(loader, node, depth, error);
+    }
+    if (ok && (loader->nodes > CONFIG_MAX_NODES || loader->bytes > CONFIG_MAX_BYTES))
+        ok = config_fail(&place, error, "more than %d values or %d bytes, with aliases written out",
+                         CONFIG_MAX_NODES, CONFIG_MAX_BYTES);
+    if (ok && name) {
+        struct anchor *anchor = config_alloc(loader->file, sizeof *anchor);
+        *anchor = (struct anchor){node, loader->nodes - nodes_before, loader->bytes - bytes_before};
+        g_hash_table_replace(loader->anchors, g_strdup((const char *)name), anchor);
+    }
+    return ok ? node : NULL;
+}
+
+static bool read_stream(struct loader *loader, GError **error)
+{
+    config_file *file = loader->file;
+    for (bool ok = true; ok;) {
+        yaml_event_t event;
+        if (!next_event(loader, &event, error))
+            return false;
+        struct config_node place = node_at(loader, event.start_mark);
+        switch (event.type) {
+        case YAML_STREAM_END_EVENT:
+            return file->root || config_fail(&place, error, "the file is empty");
+        case YAML_DOCUMENT_START_EVENT:
+            ok = !file->root || config_fail(&place, error, "a second document; keep one per file");
+            break;
+        case YAML_STREAM_START_EVENT:
+        case YAML_DOCUMENT_END_EVENT:
+            break;
+        default:
+            file->root = read_node(loader, &event, 0, error);
+            ok = file->root;
+        }
+        yaml_event_delete(&event);
+    }
+    return false;
+}
+
+config_file *config_parse(const char *path, const char *text, size_t size, GError **error)
+{
+    g_autoptr(config_file) file = g_new0(config_file, 1);
+    file->path = g_strdup(path);
+    file->owned = g_array_new(false, false, sizeof(struct owned));
+    g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    struct loader loader = {.file = file, .text = text, .anchors = anchors, .pending = pending};
+    yaml_parser_initialize(&loader.parser);
+    yaml_parser_set_input_string(&loader.parser, (const unsigned char *)text, size);
+    bool ok = read_stream(&loader, error);
+    yaml_parser_delete(&loader.parser);
+    return ok ? g_steal_pointer(&file) : NULL;
+}
+
+config_file *config_load(const char *path, GError **error)
+{
+    struct stat status;
+    g_autofree char *text = NULL;
+    gsize size;
+    if (stat(path, &status) != 0)
+        error_set_errno(error, "cannot read %s", path);
+    else if (!S_ISREG(status.st_mode))
+        error_set(error, "%s: not a regular file", path);
+    else if (status.st_size > CONFIG_MAX_BYTES)
+        error_set(error, "%s: larger than the limit of %d bytes", path, CONFIG_MAX_BYTES);
+    else if (g_file_get_contents(path, &text, &size, error))
+        return config_parse(path, text, size, error);
+    return NULL;
+}

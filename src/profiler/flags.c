@@ -1,0 +1,74 @@
+#include "profiler/flags.h"
+
+#include "profiler/placeholder.h"
+
+static bool any_matches(const GRegex *pattern, const char *const *arguments)
+{
+    CONFIG_EACH (argument, arguments)
+        if (g_regex_match(pattern, *argument, 0, NULL))
+            return true;
+    return false;
+}
+
+static bool applies(const struct build_rule *rule, const struct profiler_command *command)
+{
+    return (command->facts & rule->when) == rule->when && !(command->facts & rule->unless) &&
+           (!rule->families ||
+            (command->family && g_strv_contains(rule->families, command->family))) &&
+           (!rule->argument || any_matches(rule->argument, command->arguments)) &&
+           (!rule->no_argument || !any_matches(rule->no_argument, command->arguments));
+}
+
+static profiler_flags *no_flags(const char *skip)
+{
+    profiler_flags *flags = g_new(profiler_flags, 1);
+    *flags = (profiler_flags){
+        .environment = g_ptr_array_new_with_free_func(g_free),
+        .prefix = g_ptr_array_new_with_free_func(g_free),
+        .compiler = g_ptr_array_new_with_free_func(g_free),
+        .compile = g_ptr_array_new_with_free_func(g_free),
+        .link = g_ptr_array_new_with_free_func(g_free),
+        .libraries = g_ptr_array_new_with_free_func(g_free),
+        .conflicts = g_ptr_array_new_with_free_func(g_free),
+        .skip = skip,
+    };
+    return flags;
+}
+
+profiler_flags *profiler_flags_for(const profiler *definition, char *const *install,
+                                   const struct profiler_command *command)
+{
+    g_autoptr(profiler_flags) flags = no_flags(NULL);
+    CONFIG_EACH (next, definition->build) {
+        const struct build_rule *rule = *next;
+        if (!applies(rule, command))
+            continue;
+        if (rule->skip)
+            return no_flags(rule->skip);
+        placeholder_expand_words(flags->environment, rule->environment, install);
+        placeholder_expand_words(flags->prefix, rule->prefix, install);
+        placeholder_expand_words(flags->compiler, rule->compiler, install);
+        placeholder_expand_words(flags->conflicts, rule->conflicts, install);
+        if (command->facts & FACT_COMPILE)
+            placeholder_expand_words(flags->compile, rule->compile, install);
+        if (command->facts & FACT_LINK) {
+            placeholder_expand_words(flags->link, rule->link, install);
+            placeholder_expand_words(flags->libraries, rule->libraries, install);
+        }
+        if (rule->last)
+            break;
+    }
+    return g_steal_pointer(&flags);
+}
+
+void profiler_flags_free(profiler_flags *flags)
+{
+    g_ptr_array_unref(flags->environment);
+    g_ptr_array_unref(flags->prefix);
+    g_ptr_array_unref(flags->compiler);
+    g_ptr_array_unref(flags->compile);
+    g_ptr_array_unref(flags->link);
+    g_ptr_array_unref(flags->libraries);
+    g_ptr_array_unref(flags->conflicts);
+    g_free(flags);
+}

@@ -1,0 +1,30 @@
+// What to add to one compiler command. This is the only source of a profiler's flags.
+#pragma once
+
+#include "profiler/profiler.h"
+
+struct profiler_command {
+    unsigned facts;               // enum profiler_fact
+    const char *family;           // of the compiler, as in share/compilers.yaml: "gcc", "clang"...
+    const char *const *arguments; // the user's, ending in NULL; may be NULL
+};
+
+// The command becomes:  environment  prefix  COMPILER  link  ARGUMENTS  compile  libraries
+// Each array holds strings, and is empty when there is nothing to add.
+typedef struct profiler_flags {
+    GPtrArray *environment; // NAME=VALUE
+    GPtrArray *prefix;      // goes before the compiler, and in place of a launcher such as ccache
+    GPtrArray *compiler;    // replaces the compiler
+    GPtrArray *compile;     // only with FACT_COMPILE
+    GPtrArray *link;        // only with FACT_LINK; works anywhere before an explicit MPI library
+    GPtrArray *libraries;   // only with FACT_LINK; must follow the objects
+    GPtrArray *conflicts;   // arguments to take out
+    const char *skip;       // if set, add nothing: the reason why this cannot be instrumented
+} profiler_flags;
+
+// `install` is from profiler_find_install(). Runs nothing and reads no file.
+profiler_flags *profiler_flags_for(const profiler *definition, char *const *install,
+                                   const struct profiler_command *command);
+
+void profiler_flags_free(profiler_flags *flags);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(profiler_flags, profiler_flags_free)

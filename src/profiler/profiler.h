@@ -1,0 +1,82 @@
+// Profiler definitions: one YAML file each, described in profwrap-profiler(5).
+//
+// A name is looked up in the folders of PROFWRAP_PROFILER_PATH, then in profwrap/profilers under
+// the XDG config folder, then in share/profilers. The first found hides the rest.
+#pragma once
+
+#include "profiler/config.h"
+#include "profiler/recognition.h"
+
+#define PROFILER_BUILTIN "builtin"
+
+// What a rule can ask about a compiler command.
+enum profiler_fact {
+    FACT_C = 1 << 0, // the language of the sources; in a link, of the driver
+    FACT_CXX = 1 << 1,
+    FACT_FORTRAN = 1 << 2,
+    FACT_COMPILE = 1 << 3, // it generates code from source, or only preprocesses
+    FACT_LINK = 1 << 4,    // it links a program or a shared library (not -r)
+    FACT_SHARED = 1 << 5,
+    FACT_STATIC = 1 << 6,
+    FACT_LTO = 1 << 7,
+    FACT_MPI = 1 << 8,
+    FACT_X86_64 = 1 << 9, // the target
+};
+
+// One entry of `build:`. Its words may hold ${placeholders}; flags.h applies it.
+struct build_rule {
+    unsigned when, unless; // facts: all of these, none of those
+    const char **families; // any of these; NULL for all
+    GRegex *argument;      // some argument matches
+    GRegex *no_argument;   // none does
+    const char **compile, **link, **libraries, **prefix, **compiler, **environment, **conflicts;
+    const char *skip; // why such a command cannot be instrumented
+    bool last;        // if it applies, no later rule does
+};
+
+// A value that the install is asked for, once.
+struct install_query {
+    const char *name;
+    const char **command;
+};
+
+// What an install consists of, and where to look for one. Of each list, one entry must exist.
+struct install_recipe {
+    const char **programs, **libraries, **headers, **files;
+    const char **variables, **pkg_config, **pip;
+    struct install_query **queries;
+};
+
+struct measure_recipe {
+    const char **environment, **launcher;
+    const char *read; // a shell command
+    const char *note;
+};
+
+typedef struct profiler {
+    const char *name; // for -p: the file's name without .yaml
+    const char *path;
+    const char *title;
+    const char *summary;
+    const char *get;      // how to get it
+    const char *variable; // what its make variables start with, such as DLIO; may be NULL
+    const char **headers; // a source that includes one of these is annotated for it
+    struct recognition recognition;
+    struct install_recipe install;
+    struct build_rule **build; // NULL if it is only recognised
+    struct measure_recipe measure;
+    config_file *file;
+} profiler;
+
+// The error for an unknown name lists the known ones.
+profiler *profiler_load(const char *name, GError **error);
+profiler *profiler_load_file(const char *path, GError **error);
+// Takes over `file`.
+profiler *profiler_read(config_file *file, const char *path, GError **error);
+// Every definition, sorted by name. The array owns them.
+GPtrArray *profiler_load_all(GError **error);
+
+bool profiler_is_builtin(const profiler *definition);
+
+void profiler_free(profiler *definition);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(profiler, profiler_free)
