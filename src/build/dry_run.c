@@ -1,0 +1,87 @@
+#include "build/dry_run.h"
+
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "build/dry_guard.h"
+#include "common/error.h"
+#include "common/paths.h"
+
+#define GUARD "profwrap-dry.so"
+
+// The guard's path as LD_PRELOAD can hold it: with no space or colon.
+static char *guard_path(const char *scratch, GError **error)
+{
+    g_autofree char *installed = paths_private(GUARD);
+    if (access(installed, R_OK) != 0) {
+        error_set_errno(error, "profwrap is not completely installed: %s", installed);
+        return NULL;
+    }
+    if (!strpbrk(installed, " :"))
+        return g_steal_pointer(&installed);
+    g_autofree char *link = g_build_filename(scratch, GUARD, NULL);
+    if (!strpbrk(link, " :") && symlink(installed, link) == 0)
+        return g_steal_pointer(&link);
+    error_set(error, "%s has a space or colon in its path; set TMPDIR to a folder that has none",
+              installed);
+    return NULL;
+}
+
+static char **prepend(char **env, const char *name, const char *value)
+{
+    g_autofree char *both = g_strjoin(":", value, g_environ_getenv(env, name), NULL);
+    return g_environ_setenv(env, name, both, true);
+}
+
+static char **guarded_environment(const char *scratch, const char *guard, char *const *extra_env)
+{
+    char **env = g_get_environ();
+    for (; extra_env && *extra_env; extra_env++) {
+        g_auto(GStrv) pair = g_strsplit(*extra_env, "=", 2);
+        env = g_environ_setenv(env, pair[0], pair[1], true);
+    }
+    g_autofree char *cache = g_build_filename(g_get_user_cache_dir(), PACKAGE_NAME, NULL);
+    g_autofree char *real_cache = realpath(cache, NULL);
+    env = g_environ_setenv(env, DRY_CACHE_VARIABLE, real_cache ? real_cache : scratch, true);
+    env = g_environ_setenv(env, DRY_SCRATCH_VARIABLE, scratch, true);
+    env = g_environ_setenv(env, "TMPDIR", scratch, true);
+    env = g_environ_setenv(env, "LANGUAGE", "C", true);
+    env = g_environ_setenv(env, "CCACHE_DISABLE", "1", true);
+    env = prepend(env, "ASAN_OPTIONS", "verify_asan_link_order=0");
+    return prepend(env, "LD_PRELOAD", guard);
+}
+
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
+                        G_GNUC_UNUSED int type, G_GNUC_UNUSED struct FTW *position)
+{
+    remove(path);
+    return 0;
+}
+
+bool dry_run(char *const *argv, char *const *extra_env, DryRun *run, GError **error)
+{
+    *run = (DryRun){0};
+    g_autofree char *made = g_dir_make_tmp("profwrap-XXXXXX", error);
+    if (!made)
+        return false;
+    g_autofree char *scratch = realpath(made, NULL);
+    g_autofree char *guard = guard_path(scratch, error);
+    bool started = false;
+    if (guard) {
+        g_auto(GStrv) env = guarded_environment(scratch, guard, extra_env);
+        int status = 0;
+        started = g_spawn_sync(NULL, (char **)argv, env, G_SPAWN_SEARCH_PATH, NULL, NULL, &run->out,
+                               &run->err, &status, error);
+        run->succeeded = started && status == 0;
+    }
+    nftw(made, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    return started;
+}
+
+void dry_run_clear(DryRun *run)
+{
+    g_clear_pointer(&run->out, g_free);
+    g_clear_pointer(&run->err, g_free);
+}
