@@ -1,0 +1,7 @@
+// The private files that take part in a compile under --loops or --counts.
+#pragma once
+
+// The two plugins are the same code. The helper tells by the name which was asked for.
+#define PLUGIN_LOOPS "profwrap-loops.so"
+#define PLUGIN_COUNTS "profwrap-counts.so"
+#define PLUGIN_HELPER "profwrap-graph"
