@@ -1,9 +1,8 @@
 title: profwrap's built-in profiler
 summary: exact call counts and times per call path, MPI, I/O, loops
 recognise:
-  runtime:
-    libraries: libprofwrap.so
-    defines: profwrap_module
+  # It is known by its marks, and needs no signs.
+  replaces: instrument-functions uftrace
 # The mark in each object and the runtime at each link are added by src/compiler.
 build:
   - compile: -DPROFWRAP_WITH_BUILTIN -idirafter ${annotations}

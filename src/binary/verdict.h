@@ -5,37 +5,8 @@
 #include <stdbool.h>
 
 #include "binary/binary.h"
-
-typedef enum {
-    STATE_RECORDS,   // instrumented
-    STATE_INERT,     // instrumented, but will record nothing
-    STATE_MENTIONED, // worth knowing, but no profiler: a sanitizer, say
-} FindingState;
-
-// One profiler that shows in a file.
-typedef struct {
-    char *profiler; // its name for -p
-    char *title;
-    FindingState state;
-    GPtrArray *evidence; // of strings, such as "needs libmpiP.so"
-    char *problem;       // why it is inert
-    char *cure;
-} Finding;
-
-// A source file that is in the binary but is not instrumented.
-typedef struct {
-    char *source;
-    const char *reason; // such as "not compiled by profwrap"
-} MissingSource;
-
-// How much of one file the built-in profiler covers. What the compiler and the C library add to
-// every link, and profwrap's own code, are left out.
-typedef struct {
-    char *path;
-    unsigned instrumented; // source files
-    GPtrArray *missing;    // of MissingSource
-    bool exact;            // false if stripped: files that profwrap never saw leave no trace
-} Coverage;
+#include "binary/coverage.h"
+#include "binary/finding.h"
 
 typedef struct {
     Binary *binary;      // for a libtool script, the program behind it
@@ -43,6 +14,7 @@ typedef struct {
     // Of Coverage: the file, then the shared libraries that it needs, other than the system's.
     // Empty unless the built-in profiler was found.
     GPtrArray *coverage;
+    GPtrArray *unfound; // of strings: the needed libraries that the loader would not find
 } Verdict;
 
 // Knows the profilers' signatures, and remembers the libraries that it has read.
@@ -55,15 +27,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Checker, checker_free)
 
 // Fails unless the file is a program, library, object, archive or libtool script.
 Verdict *checker_judge(Checker *checker, const char *path, GError **error);
+// The same for a file that turned up in a search: one of another kind gives NULL but no error.
+Verdict *checker_judge_if_code(Checker *checker, const char *path, GError **error);
 void verdict_free(Verdict *verdict);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Verdict, verdict_free)
 
-// What was found of this profiler, or NULL.
-const Finding *verdict_find(const Verdict *verdict, const char *profiler);
+// What was found of the profiler with this name, or NULL.
+const Finding *verdict_find(const Verdict *verdict, const char *name);
 
-// Whether this profiler, or with NULL any profiler, will record.
-bool verdict_records(const Verdict *verdict, const char *profiler);
-
-// "41 of 44 source files; missing: a.c, b.c (excluded), c.c (not compiled by profwrap)", naming at
-// most `limit` files. The caller frees it.
-char *coverage_describe(const Coverage *coverage, unsigned limit);
+// Whether this profiler, or with NULL any profiler, will record. One that is only usable counts
+// when it is named.
+bool verdict_records(const Verdict *verdict, const char *name);

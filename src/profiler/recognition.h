@@ -1,28 +1,56 @@
-// The `recognise:` part of a definition: the traces that a profiler leaves in an ELF file.
+// The `recognise:` part of a definition: the traces that a profiler leaves in a file.
+// profwrap-profiler(5) is its manual, and src/binary applies it.
 #pragma once
 
 #include "profiler/config.h"
 
-// Matches if any one entry does. Each array may be NULL. A name ending in `*` is a prefix.
+// The cheapest to look for come first.
+enum trace_kind {
+    TRACE_NEEDS,   // a needed library
+    TRACE_CALLS,   // an undefined symbol, unless it is weak
+    TRACE_DEFINES, // a defined symbol
+    TRACE_STUB,    // a symbol that is bound to the C library, or to an empty function
+    TRACE_SECTION,
+    TRACE_OPTION, // a compiler option that one of GCC's LTO objects has recorded
+    TRACE_TEXT,   // a string in read-only data
+    TRACE_KINDS,
+};
+
+enum signature_place {
+    IN_OBJECT = 1 << 0,
+    IN_LIBRARY = 1 << 1,
+    IN_PROGRAM = 1 << 2,
+};
+
+// Holds when all of its parts do. An absent part (0, false, NULL) asks for nothing.
 struct signature {
-    const char **libraries; // DT_NEEDED
-    const char **imports;   // undefined symbols
-    const char **defines;   // defined symbols
-    const char **sections;
-    const char **strings; // found anywhere in read-only data
+    unsigned places; // any of these
+    bool is_static, is_stripped;
+    const char **patterns[TRACE_KINDS]; // of each kind, any one; shell patterns for a whole name
+    const char **after;                 // the needed library is listed after one of these
+    struct signature **with;            // all of these hold too
+    struct signature **unless;          // none of these does
+    const char *means;                  // said after the evidence
 };
 
 // A way to be instrumented and yet record nothing.
 struct silent_rule {
-    struct signature when, unless;
+    struct signature when;
     const char *reason, *cure;
 };
 
+// What it shows when a sign holds.
+enum recognition_weight {
+    SIGNS_PROVE,   // the file is instrumented for this profiler
+    SIGNS_ALLOW,   // this profiler could use it, as could others
+    SIGNS_MENTION, // something that is no profiler
+};
+
 struct recognition {
-    bool mention_only;        // named, but does not count as instrumentation: sanitizers
-    struct signature hooks;   // what compiling leaves
-    struct signature runtime; // what linking adds
-    struct silent_rule **silent;
+    enum recognition_weight weight;
+    struct signature **signs;    // any one is enough
+    struct silent_rule **silent; // the first that holds is reported
+    const char **replaces;       // the definitions whose signs this one explains
 };
 
 config_reader recognition_read; // struct recognition

@@ -1,0 +1,233 @@
+// In a symbol table each object's local symbols follow an STT_FILE entry with its source's name.
+// So a source with no mark among them was compiled without profwrap.
+#include "binary/coverage.h"
+
+#include <string.h>
+
+#include "binary/elf_file.h"
+#include "binary/marks.h"
+#include "profiler/profiler.h"
+
+static const char unseen[] = "not compiled by profwrap";
+static const char unconnected[] = "linked without the recorder";
+
+static void free_missing(void *missing)
+{
+    g_free(((MissingSource *)missing)->source);
+    g_free(missing);
+}
+
+static void add_missing(Coverage *coverage, const char *source, const char *reason)
+{
+    MissingSource missing = {g_strdup(source), reason};
+    g_ptr_array_add(coverage->missing, g_memdup2(&missing, sizeof missing));
+    coverage->unconnected += reason == unconnected;
+}
+
+Coverage *coverage_new(const char *path)
+{
+    Coverage *coverage = g_new0(Coverage, 1);
+    coverage->path = g_strdup(path);
+    coverage->missing = g_ptr_array_new_with_free_func(free_missing);
+    coverage->exact = true;
+    return coverage;
+}
+
+Coverage *coverage_copy(const Coverage *coverage)
+{
+    Coverage *copy = g_memdup2(coverage, sizeof *coverage);
+    copy->path = g_strdup(coverage->path);
+    g_ptr_array_ref(copy->missing);
+    return copy;
+}
+
+void coverage_free(Coverage *coverage)
+{
+    if (!coverage)
+        return;
+    g_ptr_array_unref(coverage->missing);
+    g_free(coverage->path);
+    g_free(coverage);
+}
+
+static bool is_linked_file(const Binary *binary)
+{
+    return binary->kind == BINARY_PROGRAM || binary->kind == BINARY_SHARED_LIBRARY;
+}
+
+// NULL if nothing is missing.
+static const char *why_missing(Mark mark, const Binary *binary)
+{
+    if (mark_instruments_for(mark, PROFILER_BUILTIN))
+        return is_linked_file(binary) && !binary->linked ? unconnected : NULL;
+    switch (mark.state) {
+    case MARK_INSTRUMENTED:
+    case MARK_LINK_TIME:
+        return "compiled for another profiler";
+    case MARK_EXCLUDED:
+        return "excluded";
+    case MARK_ASSEMBLER:
+        return "assembler";
+    case MARK_FREESTANDING:
+        return "freestanding";
+    case MARK_NO_HOOKS:
+        return "its compiler has no hooks";
+    default:
+        return "marked by a newer profwrap";
+    }
+}
+
+static void add_marked(Coverage *coverage, const Binary *binary, const char *source, Mark mark)
+{
+    if (mark.state == MARK_SKIPPED)
+        return;
+    const char *reason = why_missing(mark, binary);
+    if (reason)
+        add_missing(coverage, source, reason);
+    else
+        coverage->instrumented++;
+}
+
+// The libraries of a toolchain come without their sources' names, and the linker puts the names
+// of their objects there instead. Only the start files keep theirs.
+static bool is_users_source(const char *name)
+{
+    static const char *const start_files[] = {
+        "abi-note.c",     "crtbegin.c",     "crtend.c", "crtfastmath.c", "crtprec.c",
+        "crtstuff.c",     "crt1.c",         "Scrt1.c",  "elf-init.c",    "gmon-start.c",
+        "offloadstuff.c", "static-reloc.c", NULL,
+    };
+    const char *suffix = strrchr(name, '.');
+    const char *slash = strrchr(name, '/');
+    return suffix && !g_str_equal(suffix, ".o") && !g_str_equal(suffix, ".oS") &&
+           !g_str_equal(suffix, ".os") && !g_strv_contains(start_files, slash ? slash + 1 : name);
+}
+
+// GCC's link-time optimiser leaves one such symbol for each source that has debug information.
+static bool is_lto_source_symbol(const char *name, const GElf_Sym *symbol)
+{
+    const char *hash = strrchr(name, '.');
+    return GELF_ST_TYPE(symbol->st_info) == STT_NOTYPE && symbol->st_shndx != SHN_UNDEF && hash &&
+           hash[1] && hash[1 + strspn(hash + 1, "0123456789abcdef")] == '\0' &&
+           memchr(name, '.', hash - name);
+}
+
+static void add_lto_sources(Coverage *coverage, const Binary *binary, const SymbolTable *table,
+                            Mark mark)
+{
+    unsigned count = 0;
+    for (size_t i = 0; i < table->count; i++) {
+        GElf_Sym symbol;
+        const char *name = symbol_table_get(table, i, &symbol);
+        if (!is_lto_source_symbol(name, &symbol))
+            continue;
+        g_autofree char *source = g_strndup(name, strrchr(name, '.') - name);
+        add_marked(coverage, binary, source, mark);
+        count++;
+    }
+    if (count == 0) {
+        add_marked(coverage, binary, NULL, mark);
+        coverage->exact = false;
+    }
+}
+
+static void add_named_sources(Coverage *coverage, const Binary *binary, const SymbolTable *table)
+{
+    const char *source = NULL; // the latest, until its mark is seen
+    for (size_t i = 0; i < table->first_global; i++) {
+        GElf_Sym symbol;
+        const char *name = symbol_table_get(table, i, &symbol);
+        if (GELF_ST_TYPE(symbol.st_info) == STT_FILE) {
+            if (source && is_users_source(source))
+                add_missing(coverage, source, unseen);
+            source = *name ? name : NULL;
+        } else if (is_mark_symbol(name, &symbol)) {
+            if (mark_unpack(symbol.st_value).state != MARK_LINK_TIME)
+                add_marked(coverage, binary, source, mark_unpack(symbol.st_value));
+            source = NULL;
+        }
+    }
+    if (source && is_users_source(source))
+        add_missing(coverage, source, unseen);
+}
+
+// Stripping, also of debug information alone, takes the names of the sources away.
+static bool names_its_sources(const Binary *binary, const SymbolTable *table)
+{
+    bool has_source = false;
+    unsigned mark_symbols = 0;
+    for (size_t i = 0; i < table->first_global; i++) {
+        GElf_Sym symbol;
+        const char *name = symbol_table_get(table, i, &symbol);
+        has_source |= GELF_ST_TYPE(symbol.st_info) == STT_FILE &&
+                      (is_linked_file(binary) || is_users_source(name));
+        mark_symbols += is_mark_symbol(name, &symbol);
+    }
+    return has_source && mark_symbols >= binary->marks->len;
+}
+
+void coverage_add(Coverage *coverage, const Binary *binary, const BinaryContent *content)
+{
+    SymbolTable table =
+        content->elf ? elf_file_symbols(content->elf, SHT_SYMTAB) : (SymbolTable){0};
+    bool named = names_its_sources(binary, &table);
+    const char *object = is_linked_file(binary) ? NULL : binary->path;
+    if (named)
+        add_named_sources(coverage, binary, &table);
+    else if (!object)
+        coverage->exact = false;
+    else if (binary->marks->len == 0)
+        add_missing(coverage, object, unseen);
+
+    const Mark *link_time = NULL;
+    for (unsigned i = 0; i < binary->marks->len; i++) {
+        const Mark *mark = &g_array_index(binary->marks, Mark, i);
+        if (mark->state == MARK_LINK_TIME)
+            link_time = mark;
+        else if (!named)
+            add_marked(coverage, binary, object, *mark);
+    }
+    if (link_time)
+        add_lto_sources(coverage, binary, &table, *link_time);
+}
+
+// Appends "a.c, b.c and 2 more (excluded)", naming at most *room files.
+static void describe_group(GString *text, const GPtrArray *missing, const char *reason,
+                           unsigned *room)
+{
+    unsigned named = 0, others = 0;
+    for (unsigned i = 0; i < missing->len; i++) {
+        const MissingSource *file = missing->pdata[i];
+        if (file->reason != reason)
+            continue;
+        if (file->source && named < *room)
+            g_string_append_printf(text, "%s%s", named++ ? ", " : "", file->source);
+        else
+            others++;
+    }
+    if (named && others)
+        g_string_append_printf(text, " and %u more", others);
+    else if (others)
+        g_string_append_printf(text, "%u file%s", others, others == 1 ? "" : "s");
+    g_string_append_printf(text, " (%s)", reason);
+    *room -= named;
+}
+
+char *coverage_describe(const Coverage *coverage, unsigned limit)
+{
+    unsigned total = coverage->instrumented + coverage->missing->len;
+    if (total == 0)
+        return g_strdup(unseen);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%u of %u%s source file%s", coverage->instrumented, total,
+                    coverage->exact ? "" : " known", total == 1 ? "" : "s");
+    g_autoptr(GHashTable) reasons = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < coverage->missing->len; i++) {
+        const char *reason = ((const MissingSource *)coverage->missing->pdata[i])->reason;
+        if (!g_hash_table_add(reasons, (void *)reason))
+            continue;
+        g_string_append(text, i == 0 ? "; missing: " : ", ");
+        describe_group(text, coverage->missing, reason, &limit);
+    }
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,33 @@
+// Applies the `recognise:` parts of all profiler definitions to one file at a time.
+#pragma once
+
+#include "binary/binary.h"
+#include "binary/dynamic.h"
+#include "binary/finding.h"
+
+typedef struct Recogniser Recogniser;
+
+Recogniser *recogniser_new(GError **error);
+void recogniser_free(Recogniser *recogniser);
+
+// A program, a shared library, an object, or one member of an archive.
+typedef struct {
+    const Binary *binary;
+    const BinaryContent *content;
+    const Dynamic *dynamic; // NULL for an object
+    bool in_program;        // a library that is judged as part of a program
+    const char *member;     // its name, if it is in an archive
+} Specimen;
+
+// Merges what it shows of each profiler, other than the built-in one, into an array of Finding.
+void recogniser_examine(const Recogniser *recogniser, const Specimen *specimen,
+                        GPtrArray *findings);
+
+// Drops the findings that another one explains, as Score-P explains function hooks.
+void recogniser_drop_replaced(const Recogniser *recogniser, GPtrArray *findings);
+
+// Whether a needed library is itself part of a profiler.
+bool recogniser_knows_library(const Recogniser *recogniser, const char *name);
+
+// The title of a definition, or NULL if there is none by that name.
+const char *recogniser_title(const Recogniser *recogniser, const char *name);
