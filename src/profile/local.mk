@@ -1,9 +1,23 @@
 # Stored runs: reading and merging.
 
 libtools_a_SOURCES += \
-	src/profile/chunks.h \
+	src/profile/catalog.c \
+	src/profile/chunks.c src/profile/chunks.h \
 	src/profile/counters.h \
+	src/profile/file.c src/profile/file.h \
 	src/profile/files.h \
+	src/profile/internals.h \
 	src/profile/job.h \
+	src/profile/load.c \
+	src/profile/names.c src/profile/names.h \
+	src/profile/notices.c \
+	src/profile/number_list.c src/profile/number_list.h \
 	src/profile/profile.h \
-	src/profile/samples.h
+	src/profile/prune.c \
+	src/profile/runs.c src/profile/runs.h \
+	src/profile/samples.c src/profile/samples.h \
+	src/profile/tally.c \
+	src/profile/tree.c
+
+check_PROGRAMS += tests/tools/make-profile
+tests_tools_make_profile_SOURCES = tests/tools/make-profile.c

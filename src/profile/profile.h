@@ -11,7 +11,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-struct symbols;
+struct Symbols;
 
 // An instrumented program or library.
 struct module {
@@ -20,7 +20,7 @@ struct module {
     const char *key;          // its name in symbols/
     const char *path;         // where it was during the run
     const char *symbols_path; // the copy of its symbols that the output folder keeps
-    struct symbols *symbols;  // that copy, open (binary/symbols.h); NULL if it is unreadable
+    struct Symbols *symbols;  // that copy, open (binary/symbols.h); NULL if it is unreadable
 };
 
 // What was measured for a call path or a function.
@@ -111,6 +111,7 @@ struct profile {
     uint32_t job_ranks;     // the size of the MPI job, or 0
     uint32_t ranks;         // how many of them were read
     uint32_t flags;         // profile_process_flags of all processes, or-ed
+    bool incomplete;        // a file was unreadable, a rank is missing, or a process was cut short
     uint64_t chunk_kinds;
     struct time_split time;
 
@@ -166,4 +167,11 @@ const struct call_path *call_path_next(const struct call_path *path, bool descen
 // Adds `part` to `sum`.
 void cost_add(struct cost *sum, const struct cost *part);
 
+void time_split_add(struct time_split *sum, const struct time_split *part);
 uint64_t time_split_sum(const struct time_split *time);
+
+// All the threads that ran: more than threads->len if some took over from others.
+uint64_t profile_thread_count(const struct profile *profile);
+
+// The time that the hooks added, as a percentage of the program's own.
+double profile_overhead_percent(const struct profile *profile);

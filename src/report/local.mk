@@ -1,9 +1,28 @@
 # Views and output formats; and prof-report.
 
+bin_PROGRAMS += bin/prof-report
+bin_prof_report_SOURCES = src/cmd/prof-report.c
+
 libtools_a_SOURCES += \
-	src/report/json.h \
-	src/report/report.h \
-	src/report/table.h \
-	src/report/text.h
+	src/report/csv.c src/report/csv.h \
+	src/report/destination.c src/report/destination.h \
+	src/report/diff.c src/report/diff.h \
+	src/report/function_columns.c \
+	src/report/json.c src/report/json.h \
+	src/report/pick.c \
+	src/report/registry.c \
+	src/report/report.c src/report/report.h \
+	src/report/run_list.c src/report/run_list.h \
+	src/report/table.c src/report/table.h \
+	src/report/terminal.c src/report/terminal.h \
+	src/report/terminal_table.c \
+	src/report/text.c src/report/text.h \
+	src/report/view_callers.c \
+	src/report/view_functions.c \
+	src/report/view_mpi.c \
+	src/report/view_ranks.c \
+	src/report/view_threads.c \
+	src/report/view_tree.c \
+	src/report/views.h
 
 include src/report/export/local.mk

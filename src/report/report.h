@@ -63,6 +63,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
 // Builds a view, then picks, sorts and limits its tables as the options say.
 bool report_build(struct report *report, const struct view *view, GError **error);
 
+// The second half of that, for tables that were added otherwise.
+bool report_arrange(struct report *report, GError **error);
+
+// How many rows of a table are wanted; 0 for all.
+unsigned report_limit(const struct report *report, const struct table *table);
+
 // For views: a new table, which the report owns.
 struct table *report_add_table(struct report *report, const char *name,
                                const struct column *columns, size_t count);
@@ -74,9 +80,17 @@ void *report_keep(struct report *report, void *data, GDestroyNotify destroy);
 // part of it, optionally after "FILE:". If several fit equally well, the error lists them.
 const struct function *report_pick_function(const struct report *report, GError **error);
 
-// For tables whose subjects are functions: adds the columns kind, file, line, module and
-// also_inlined. Text shows the file and line if `show_source`.
+// For tables whose subjects are functions, or call paths: adds the columns kind, file, line, module
+// and also_inlined. Text shows the file and line if `show_source`.
 void table_add_function_columns(struct table *table, bool show_source);
+void table_add_path_columns(struct table *table, bool show_source);
+
+// The functions for a view to list: all, or the one that --function names. NULL on an error; the
+// caller unrefs the array.
+GPtrArray *report_functions(const struct report *report, GError **error);
+
+// Whether the time outside all functions deserves a row.
+bool report_shows_root(const struct report *report);
 
 // The calls of a path or function, marked if they are a lower bound.
 static inline struct cell cell_calls_of(const struct cost *cost)

@@ -19,6 +19,7 @@
 
 enum column_type {
     COLUMN_TEXT,    // cell_text; shortened at its end
+    COLUMN_WHOLE,   // cell_text: never shortened, since the user may have to type it
     COLUMN_NAME,    // cell_text: a function's name; loses template and other arguments first
     COLUMN_PATH,    // cell_text: a file's name; shortened at its start
     COLUMN_SOURCE,  // cell_text: a source file; text shows "base.c:12" if a COLUMN_LINE follows
@@ -36,6 +37,8 @@ enum column_type {
     COLUMN_SECONDS_CHANGE, // in nanoseconds
     COLUMN_PERCENT_CHANGE,
 };
+
+#define AT_LEAST_SUFFIX "_at_least"
 
 struct cell {
     union {
@@ -113,7 +116,10 @@ struct cell table_cell(const struct table *table, const struct row *row, unsigne
 // "self_seconds"). Returns -1 if there is none.
 int table_find_column(const struct table *table, const char *name);
 
-// Sorts the rows by a column; equal rows keep their order.
+// Leaves a column out of text, as when it has nothing to say about this run.
+void table_hide_column(struct table *table, const char *name);
+
+// Sorts the rows by a column, changes by their size. Equal rows keep their order.
 void table_sort(struct table *table, unsigned column);
 
 // Keeps only the first `count` rows.
@@ -122,6 +128,12 @@ void table_limit(struct table *table, unsigned count);
 static inline bool column_is_text(const struct column *column)
 {
     return column->type <= COLUMN_SOURCE;
+}
+
+static inline bool column_is_real(const struct column *column)
+{
+    return column->type == COLUMN_SHARE || column->type == COLUMN_REAL ||
+           column->type >= COLUMN_COUNT_CHANGE;
 }
 
 static inline struct cell cell_missing(void)

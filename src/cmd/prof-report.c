@@ -1,0 +1,249 @@
+// prof-report: shows where the time of a run went.
+#include "common/cli.h"
+#include "profile/runs.h"
+#include "report/destination.h"
+#include "report/diff.h"
+#include "report/run_list.h"
+#include "report/text.h"
+
+#include <locale.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { EXIT_SLOWER = 1, MAX_REGRESSIONS_SHOWN = 10 };
+
+// The options as they were typed.
+static struct {
+    char *view, *format, *output, *function, *sort, *table, *limit, *width, *rank, *thread;
+    char *diff, *fail_above, *prune;
+    gboolean list, no_source;
+} given;
+
+#define TEXT G_OPTION_ARG_FILENAME
+static const GOptionEntry entries[] = {
+    {"view", 'v', 0, TEXT, &given.view, "What to show (see below)", "VIEW"},
+    {"format", 0, 0, TEXT, &given.format, "How to write it (see below)", "FORMAT"},
+    {"output", 'o', 0, TEXT, &given.output, "Write to FILE", "FILE"},
+    {"function", 'f', 0, TEXT, &given.function, "Only this function, with its callers", "NAME"},
+    {"rank", 'r', 0, TEXT, &given.rank, "Only this MPI rank", "N"},
+    {"thread", 't', 0, TEXT, &given.thread, "Only this thread of each process", "N"},
+    {"sort", 's', 0, TEXT, &given.sort, "Sort by self, total, calls or another column", "COLUMN"},
+    {"limit", 'n', 0, TEXT, &given.limit, "At most N rows; 0 for all", "N"},
+    {"table", 0, 0, TEXT, &given.table, "Only this table of the view", "NAME"},
+    {"width", 'w', 0, TEXT, &given.width, "Fit text to N columns; 0 shortens nothing", "N"},
+    {"no-source", 0, 0, G_OPTION_ARG_NONE, &given.no_source, "Leave source text out", NULL},
+    {"diff", 0, 0, TEXT, &given.diff, "Compare with the run OLD, or \"previous\"", "OLD"},
+    {"fail-above", 0, 0, TEXT, &given.fail_above, "With --diff: exit 1 if this much slower",
+     "PERCENT"},
+    {"list", 'l', 0, G_OPTION_ARG_NONE, &given.list, "List the stored runs", NULL},
+    {"prune", 0, 0, TEXT, &given.prune, "Delete all but the newest N runs", "N"},
+    {0},
+};
+
+static volatile sig_atomic_t exit_status = EXIT_SUCCESS;
+
+// Whoever closed the pipe has read enough.
+static void end_quietly(G_GNUC_UNUSED int number)
+{
+    _exit(exit_status);
+}
+
+// Messages quote names and paths from the profile.
+static void say(const char *message)
+{
+    g_auto(GStrv) lines = g_strsplit(message, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *raw = *line;
+        *line = text_printable(raw);
+    }
+    g_autofree char *text = g_strjoinv("\n", lines);
+    cli_say("%s", text);
+}
+
+G_NORETURN static void fail(const GError *error)
+{
+    say(error->message);
+    exit(CLI_EXIT_ERROR);
+}
+
+static int number_option(const char *name, const char *text, int unset)
+{
+    guint64 number;
+    if (!text)
+        return unset;
+    if (!g_ascii_string_to_unsigned(text, 10, 0, G_MAXINT, &number, NULL))
+        cli_fail("--%s needs a whole number from 0 up, not \"%s\"", name, text);
+    return (int)number;
+}
+
+static double percent_option(const char *text)
+{
+    char *end;
+    double percent = g_ascii_strtod(text, &end);
+    if (end == text || (*end && strcmp(end, "%") != 0) || !(percent >= 0 && percent <= G_MAXINT))
+        cli_fail("--fail-above needs a percentage such as 10, not \"%s\"", text);
+    return percent;
+}
+
+// Returns the RUN argument, or NULL.
+static const char *parse_options(int argc, char **argv)
+{
+    g_autoptr(GOptionContext) context = g_option_context_new("[RUN]");
+    g_autoptr(GString) choices = g_string_new("Views:\n");
+    for (const struct view *view = report_views; view->name; view++)
+        g_string_append_printf(choices, "  %-15s%s\n", view->name, view->summary);
+    g_string_append(choices, "\nFormats:\n");
+    for (const struct format *format = report_formats; format->name; format++)
+        g_string_append_printf(choices, "  %-15s%s\n", format->name, format->summary);
+    g_option_context_set_summary(context, "Shows where the time of a run went: by default, of the "
+                                          "newest in ./profwrap.out.");
+    g_option_context_set_description(context, choices->str);
+    g_option_context_add_main_entries(context, entries, NULL);
+    cli_parse(context, &argc, &argv);
+
+    int first = argc > 1 && strcmp(argv[1], "--") == 0 ? 2 : 1;
+    if (argc > first + 1)
+        cli_fail("name one run at most; to compare two, use --diff OLD NEW");
+    if (!!given.view + !!given.diff + !!given.prune + given.list > 1)
+        cli_fail("--view, --diff, --list and --prune exclude each other");
+    if (given.fail_above && !given.diff)
+        cli_fail("--fail-above needs --diff OLD");
+    if (g_strcmp0(given.output, "-") == 0)
+        g_clear_pointer(&given.output, g_free);
+    return argc > first ? argv[first] : NULL;
+}
+
+// Without --format, the output's suffix decides: report.html is no place for plain text.
+static const struct format *choose_format(void)
+{
+    g_autoptr(GError) error = NULL;
+    const char *suffix = given.output ? strrchr(given.output, '.') : NULL;
+    const struct format *format = suffix ? format_find(suffix + 1, NULL) : NULL;
+    if (given.format)
+        format = format_find(given.format, &error);
+    if (error)
+        fail(error);
+    if (format && !format->of_view && (given.diff || given.list))
+        cli_fail("the %s format is of one run; use text, csv or json with --diff and --list",
+                 format->name);
+    return format ? format : report_formats;
+}
+
+static struct report_options choose_options(const struct format *format)
+{
+    int width = number_option("width", given.width, -1);
+    struct report_options options = {
+        .function = given.function,
+        .sort = given.sort,
+        .table = given.table,
+        .limit = number_option("limit", given.limit, REPORT_DEFAULT_LIMIT),
+        .no_source = given.no_source,
+        .for_reading = format == report_formats,
+        .width = width == 0 ? G_MAXINT : MAX(width, 0),
+    };
+    destination_describe(given.output, &options);
+    return options;
+}
+
+static struct profile *load(const char *name)
+{
+    struct profile_options options = {
+        .rank = number_option("rank", given.rank, PROFILE_ALL),
+        .thread = number_option("thread", given.thread, PROFILE_ALL),
+        .progress = destination_show_progress,
+    };
+    g_autoptr(GError) error = NULL;
+    g_autofree char *run = runs_find(name, &error);
+    struct profile *profile = run ? profile_load(run, &options, &error) : NULL;
+    if (!profile)
+        fail(error);
+    return profile;
+}
+
+static void write_report(struct report *report, const struct format *format)
+{
+    g_autoptr(GError) error = NULL;
+    if (!destination_write(given.output, format, report, &error))
+        fail(error);
+    if (format->shows_notices)
+        return;
+    for (unsigned i = 0; report->profile && i < report->profile->notices->len; i++)
+        say(report->profile->notices->pdata[i]);
+}
+
+static void show(const char *run, const struct format *format, const struct report_options *options)
+{
+    g_autoptr(GError) error = NULL;
+    const char *usual_view = given.function ? "callers" : report_views->name;
+    const struct view *view = view_find(given.view ? given.view : usual_view, &error);
+    if (!view)
+        fail(error);
+    g_autoptr(Profile) profile = load(run);
+    g_autoptr(Report) report = report_new(profile, options);
+    if (format->of_view && !report_build(report, view, &error))
+        fail(error);
+    write_report(report, format);
+}
+
+static void compare(const char *run, const struct format *format,
+                    const struct report_options *options)
+{
+    double percent = given.fail_above ? percent_option(given.fail_above) : 0;
+    g_autoptr(Profile) old = load(given.diff);
+    g_autoptr(Profile) new = load(run);
+    if (!run && old->start_unix_ns == new->start_unix_ns && old->wall_ns == new->wall_ns)
+        cli_fail("%s is the newest run, so there is nothing to compare it with", given.diff);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Report) report = report_new(new, options);
+    if (!diff_build(report, old, &error))
+        fail(error);
+    g_autoptr(GPtrArray) regressions =
+        given.fail_above ? diff_regressions(old, new, percent) : g_ptr_array_new();
+    if (regressions->len)
+        exit_status = EXIT_SLOWER;
+    write_report(report, format);
+    for (unsigned i = 0; i < MIN(regressions->len, MAX_REGRESSIONS_SHOWN); i++) {
+        g_autofree char *message = g_strdup_printf("fails the check at %g%%: %s", percent,
+                                                   (const char *)regressions->pdata[i]);
+        say(message);
+    }
+}
+
+static void list(const char *dir, const struct format *format, const struct report_options *options)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Report) report = report_new(NULL, options);
+    if (!run_list_build(report, dir, &error))
+        fail(error);
+    write_report(report, format);
+}
+
+static void prune(const char *dir)
+{
+    g_autoptr(GError) error = NULL;
+    struct pruning result;
+    if (!runs_prune(dir, number_option("prune", given.prune, 0), &result, &error))
+        fail(error);
+    printf("Removed %u run%s and kept %u.\n", result.removed, result.removed == 1 ? "" : "s",
+           result.kept);
+}
+
+int main(int argc, char **argv)
+{
+    // Only the character set: numbers keep their decimal point.
+    setlocale(LC_CTYPE, "");
+    signal(SIGPIPE, end_quietly);
+    const char *run = parse_options(argc, argv);
+    const struct format *format = choose_format();
+    struct report_options options = choose_options(format);
+    if (given.prune)
+        prune(run ? run : runs_output_dir());
+    else if (given.list)
+        list(run ? run : runs_output_dir(), format, &options);
+    else if (given.diff)
+        compare(run, format, &options);
+    else
+        show(run, format, &options);
+    return exit_status;
+}

@@ -1,0 +1,216 @@
+#include "profile/internals.h"
+#include "profile/runs.h"
+
+#include <inttypes.h>
+
+static guint hash_site(gconstpointer key)
+{
+    const struct site *site = key;
+    return (guint)(((uintptr_t)site->owner + site->address) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+}
+
+static gboolean sites_equal(gconstpointer a, gconstpointer b)
+{
+    const struct site *one = a, *other = b;
+    return one->owner == other->owner && one->address == other->address;
+}
+
+static void free_module(gpointer data)
+{
+    struct module *module = data;
+    g_clear_pointer(&module->symbols, symbols_free);
+    g_free(module);
+}
+
+static struct function *add_function(struct profile *profile, struct function function,
+                                     const Symbol *symbol)
+{
+    struct function_record *record = g_new0(struct function_record, 1);
+    record->function = function;
+    record->function.index = profile->functions->len;
+    record->symbol = symbol;
+    g_ptr_array_add(profile->functions, record);
+    return &record->function;
+}
+
+void catalog_init(struct profile *profile)
+{
+    struct profile_internals *internals = profile->internals;
+    profile->modules = g_ptr_array_new_with_free_func(free_module);
+    profile->functions = g_ptr_array_new_with_free_func(g_free);
+    internals->modules_by_key = g_hash_table_new(g_str_hash, g_str_equal);
+    internals->sites = g_hash_table_new_full(hash_site, sites_equal, g_free, NULL);
+    internals->functions_by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    internals->functions_by_place = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    add_function(profile, (struct function){.kind = NODE_ROOT, .name = "(outside functions)"},
+                 NULL);
+}
+
+void catalog_clear(struct profile *profile)
+{
+    struct profile_internals *internals = profile->internals;
+    g_hash_table_unref(internals->modules_by_key);
+    g_hash_table_unref(internals->sites);
+    g_hash_table_unref(internals->functions_by_name);
+    g_hash_table_unref(internals->functions_by_place);
+    g_ptr_array_unref(profile->functions);
+    g_ptr_array_unref(profile->modules);
+}
+
+static const char *intern(struct profile *profile, const char *text)
+{
+    return g_string_chunk_insert_const(profile->internals->strings, text);
+}
+
+static void open_symbols(struct profile *profile, struct module *module)
+{
+    g_autofree char *path = runs_symbols_path(profile->run_dir, module->key);
+    g_autoptr(GError) error = NULL;
+    module->symbols_path = intern(profile, path);
+    module->symbols = symbols_open(path, &error);
+    if (!module->symbols)
+        profile_notice(profile,
+                       "The functions of %s appear as addresses (%s). A run needs the folder "
+                       "\"" PROFILE_SYMBOLS_DIR "\" beside it: copy the whole output folder.",
+                       module->path, error->message);
+}
+
+static const struct module *find_module(struct profile *profile, const struct file_module *recorded)
+{
+    const char *identity = *recorded->key ? recorded->key : recorded->path;
+    struct module *module = g_hash_table_lookup(profile->internals->modules_by_key, identity);
+    if (module || profile->internals->merged)
+        return module;
+    module = g_new0(struct module, 1);
+    module->index = profile->modules->len;
+    module->is_program = recorded->is_program;
+    module->key = intern(profile, recorded->key);
+    module->path = intern(profile, recorded->path);
+    open_symbols(profile, module);
+    g_ptr_array_add(profile->modules, module);
+    g_hash_table_insert(profile->internals->modules_by_key, (char *)intern(profile, identity),
+                        module);
+    return module;
+}
+
+MappedFile *catalog_open_file(struct profile *profile, const char *path, GError **error)
+{
+    ProfileFile *file = profile_file_open(path, error);
+    if (!file)
+        return NULL;
+    MappedFile *mapped = g_new(MappedFile, 1);
+    mapped->profile = profile;
+    mapped->file = file;
+    mapped->modules = g_new(const struct module *, file->modules->len);
+    mapped->names = g_new(const char *, file->names->len);
+    for (unsigned i = 0; i < file->modules->len; i++)
+        mapped->modules[i] =
+            find_module(profile, &g_array_index(file->modules, struct file_module, i));
+    for (unsigned i = 0; i < file->names->len; i++)
+        mapped->names[i] = intern(profile, file->names->pdata[i]);
+    return mapped;
+}
+
+void catalog_close_file(MappedFile *mapped)
+{
+    profile_file_close(mapped->file);
+    g_free(mapped->modules);
+    g_free(mapped->names);
+    g_free(mapped);
+}
+
+// What tells a function from others of its name.
+static char *place_key(const struct function *function, const Symbol *symbol)
+{
+    SourcePlace place = symbols_definition(function->module->symbols, symbol);
+    if (place.file)
+        return g_strdup_printf("%s\n%s\n%u", function->name, place.file, place.line);
+    return g_strdup_printf("%s\n%u", function->name, function->module->index);
+}
+
+// Clones share a name and a place; static functions of different files share only the name.
+// Places cost debug information, so they are looked up only when a name occurs again.
+static struct function *function_of_symbol(struct profile *profile, struct function wanted,
+                                           const Symbol *symbol)
+{
+    GHashTable *by_name = profile->internals->functions_by_name;
+    GHashTable *by_place = profile->internals->functions_by_place;
+    gpointer found;
+    if (!g_hash_table_lookup_extended(by_name, wanted.name, NULL, &found)) {
+        struct function *function = add_function(profile, wanted, symbol);
+        g_hash_table_insert(by_name, (char *)wanted.name, function);
+        return function;
+    }
+    struct function_record *unplaced = found;
+    if (unplaced && unplaced->symbol == symbol)
+        return &unplaced->function;
+    if (unplaced) {
+        g_hash_table_insert(by_place, place_key(&unplaced->function, unplaced->symbol), unplaced);
+        g_hash_table_insert(by_name, (char *)wanted.name, NULL);
+    }
+    g_autofree char *key = place_key(&wanted, symbol);
+    struct function *function = g_hash_table_lookup(by_place, key);
+    if (!function) {
+        function = add_function(profile, wanted, symbol);
+        g_hash_table_insert(by_place, g_steal_pointer(&key), function);
+    }
+    return function;
+}
+
+static void identify_code(struct profile *profile, struct site *site)
+{
+    const struct module *module = site->owner;
+    struct function wanted = {.kind = NODE_FUNCTION, .module = module, .address = site->address};
+    if (module && module->symbols)
+        site->symbol = symbols_find(module->symbols, site->address);
+    if (site->symbol) {
+        wanted.name = symbols_name(module->symbols, site->symbol);
+        site->function = function_of_symbol(profile, wanted, site->symbol);
+        return;
+    }
+    g_autofree char *file = g_path_get_basename(module ? module->path : "unknown");
+    g_autofree char *name = g_strdup_printf("%s+0x%" PRIx64, file, site->address);
+    wanted.name = intern(profile, name);
+    site->function = add_function(profile, wanted, NULL);
+}
+
+const struct site *catalog_find_site(const MappedFile *mapped, const struct profile_node *node)
+{
+    struct profile *profile = mapped->profile;
+    struct site key = {.address = node->address};
+    if (node->kind != NODE_FUNCTION)
+        key = (struct site){.owner = mapped->names[node->owner], .address = node->kind};
+    else if (node->owner != PROFILE_NO_MODULE)
+        key.owner = mapped->modules[node->owner];
+
+    struct site *site = g_hash_table_lookup(profile->internals->sites, &key);
+    if (site || profile->internals->merged)
+        return site;
+    site = g_memdup2(&key, sizeof key);
+    if (node->kind == NODE_FUNCTION)
+        identify_code(profile, site);
+    else
+        site->function =
+            add_function(profile, (struct function){.kind = node->kind, .name = key.owner}, NULL);
+    g_hash_table_add(profile->internals->sites, site);
+    return site;
+}
+
+struct function_source function_source(const struct function *function)
+{
+    const Symbol *symbol = ((const struct function_record *)function)->symbol;
+    if (!symbol)
+        return (struct function_source){0};
+    Symbols *symbols = function->module->symbols;
+    SourcePlace place = symbols_definition(symbols, symbol);
+    return (struct function_source){place.file, place.line, symbols_also_inlined(symbols, symbol)};
+}
+
+const char *function_kind_name(enum profile_node_kind kind)
+{
+    static const char *const names[] = {
+        [NODE_ROOT] = "root", [NODE_FUNCTION] = "function", [NODE_MPI] = "mpi",
+        [NODE_IO] = "io",     [NODE_WAIT] = "wait",         [NODE_REGION] = "region",
+    };
+    return names[kind];
+}

@@ -1,0 +1,91 @@
+#include "profile/chunks.h"
+
+#include "profile/internals.h"
+
+struct chunk_scan {
+    const MappedFile *mapped;
+    const struct file_thread *thread;
+    struct node_mapping *mappings; // of that thread's nodes; made when first needed
+};
+
+static const uint64_t thread_kinds =
+    CHUNK_BIT(CHUNK_SAMPLES) | CHUNK_BIT(CHUNK_EVENTS) | CHUNK_BIT(CHUNK_COUNTERS);
+
+// The summaries of a file's threads, by position in the file; NULL for those that were not read.
+static const struct thread **match_threads(const struct profile *profile,
+                                           const struct process *process, const ProfileFile *file)
+{
+    const struct thread **threads = g_new0(const struct thread *, file->threads->len);
+    g_autoptr(GHashTable) by_number = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < process->thread_count; i++) {
+        struct thread *thread = profile->threads->pdata[process->first_thread + i];
+        g_hash_table_insert(by_number, GUINT_TO_POINTER(thread->header.number), thread);
+    }
+    for (unsigned i = 0; i < file->threads->len; i++) {
+        uint32_t number = g_array_index(file->threads, struct file_thread, i).header->number;
+        threads[i] = g_hash_table_lookup(by_number, GUINT_TO_POINTER(number));
+    }
+    return threads;
+}
+
+static bool visit_file(const MappedFile *mapped, const struct process *process, uint64_t kinds,
+                       chunk_visitor *visit, void *data, GError **error)
+{
+    const ProfileFile *file = mapped->file;
+    g_autofree const struct thread **threads = match_threads(mapped->profile, process, file);
+    struct chunk_scan scan = {.mapped = mapped};
+    bool sound = true;
+    for (unsigned i = 0; sound && i < file->chunks->len; i++) {
+        const struct file_chunk *stored = &g_array_index(file->chunks, struct file_chunk, i);
+        struct chunk chunk = {stored->kind, stored->data, stored->size, process, NULL, &scan};
+        if (stored->thread >= 0) {
+            const struct file_thread *thread =
+                &g_array_index(file->threads, struct file_thread, stored->thread);
+            if (thread != scan.thread)
+                g_clear_pointer(&scan.mappings, g_free);
+            scan.thread = thread;
+            chunk.thread = threads[stored->thread];
+        }
+        uint64_t wanted = chunk.thread ? kinds : kinds & ~thread_kinds;
+        if (wanted & CHUNK_BIT(chunk.kind))
+            sound = visit(&chunk, data, error);
+    }
+    g_free(scan.mappings);
+    return sound;
+}
+
+void process_visit_chunks(struct profile *profile, const struct process *process, uint64_t kinds,
+                          chunk_visitor *visit, void *data)
+{
+    if (!(process->chunk_kinds & kinds))
+        return;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(MappedFile) mapped = catalog_open_file(profile, process->file, &error);
+    if (!mapped)
+        profile_notice(profile, "Partly left out: %s.", error->message);
+    else if (!visit_file(mapped, process, kinds, visit, data, &error))
+        profile_notice(profile, "Partly left out: %s is damaged (%s).", process->file,
+                       error->message);
+}
+
+void profile_visit_chunks(struct profile *profile, uint64_t kinds, chunk_visitor *visit, void *data)
+{
+    for (unsigned i = 0; i < profile->processes->len; i++)
+        process_visit_chunks(profile, profile->processes->pdata[i], kinds, visit, data);
+}
+
+const struct call_path *chunk_path(const struct chunk *chunk, uint32_t node)
+{
+    struct chunk_scan *scan = chunk->scan;
+    if (!scan->thread || node >= scan->thread->node_count)
+        return NULL;
+    if (!scan->mappings)
+        scan->mappings = tree_map_thread(scan->mapped, scan->thread);
+    return scan->mappings[node].timed;
+}
+
+const struct module *chunk_module(const struct chunk *chunk, uint32_t number)
+{
+    const MappedFile *mapped = chunk->scan->mapped;
+    return number < mapped->file->modules->len ? mapped->modules[number] : NULL;
+}

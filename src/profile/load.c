@@ -1,0 +1,229 @@
+#include "common/error.h"
+#include "profile/chunks.h"
+#include "profile/internals.h"
+#include "profile/runs.h"
+
+// A run with thousands of damaged files names only the first few.
+enum { MAX_NAMED_DAMAGE = 10 };
+
+struct loader {
+    struct profile *profile;
+    const struct profile_options *options;
+    GError *first_damage;
+    unsigned damaged;
+};
+
+struct queued_file {
+    const char *path;
+    struct profile_process header;
+};
+
+static struct profile *profile_new(const char *run)
+{
+    struct profile *profile = g_new0(struct profile, 1);
+    struct profile_internals *internals = g_new0(struct profile_internals, 1);
+    profile->internals = internals;
+    profile->run_dir =
+        g_file_test(run, G_FILE_TEST_IS_DIR) ? g_strdup(run) : g_path_get_dirname(run);
+    profile->processes = g_ptr_array_new_with_free_func(g_free);
+    profile->threads = g_ptr_array_new_with_free_func(g_free);
+    profile->notices = g_ptr_array_new_with_free_func(g_free);
+    internals->strings = g_string_chunk_new(1 << 16);
+    internals->notices = g_hash_table_new(g_str_hash, g_str_equal);
+    internals->rank_round = 1;
+    internals->paths_in_rank = g_ptr_array_new();
+    internals->functions_in_round = g_ptr_array_new();
+    catalog_init(profile);
+    tree_init(profile);
+    return profile;
+}
+
+void profile_free(struct profile *profile)
+{
+    struct profile_internals *internals = profile->internals;
+    catalog_clear(profile);
+    g_hash_table_unref(internals->paths);
+    g_hash_table_unref(internals->notices);
+    g_ptr_array_unref(internals->paths_in_rank);
+    g_ptr_array_unref(internals->functions_in_round);
+    g_string_chunk_free(internals->strings);
+    g_free(internals);
+    g_ptr_array_unref(profile->paths);
+    g_ptr_array_unref(profile->processes);
+    g_ptr_array_unref(profile->threads);
+    g_ptr_array_unref(profile->notices);
+    g_free(profile->run_dir);
+    g_free(profile);
+}
+
+static void leave_out(struct loader *loader, const GError *damage)
+{
+    if (loader->damaged++ < MAX_NAMED_DAMAGE)
+        profile_notice(loader->profile, "Left out: %s.", damage->message);
+    loader->profile->incomplete = true;
+    if (!loader->first_damage)
+        loader->first_damage = g_error_copy(damage);
+}
+
+static gint by_rank_then_start(gconstpointer a, gconstpointer b)
+{
+    const struct profile_process *one = &((const struct queued_file *)a)->header;
+    const struct profile_process *other = &((const struct queued_file *)b)->header;
+    // Unsigned, so that processes without a rank come last.
+    if (one->rank != other->rank)
+        return (uint32_t)one->rank < (uint32_t)other->rank ? -1 : 1;
+    if (one->start_unix_ns != other->start_unix_ns)
+        return one->start_unix_ns < other->start_unix_ns ? -1 : 1;
+    return (int)(one->flags & PROCESS_FORKED) - (int)(other->flags & PROCESS_FORKED);
+}
+
+// The files of a rank must be read one after another, so their headers are read first.
+static GArray *queue_files(struct loader *loader, const GPtrArray *paths)
+{
+    struct profile *profile = loader->profile;
+    GArray *queue = g_array_new(FALSE, FALSE, sizeof(struct queued_file));
+    for (unsigned i = 0; i < paths->len; i++) {
+        struct queued_file file = {.path = paths->pdata[i]};
+        g_autoptr(GError) damage = NULL;
+        if (!profile_file_peek(file.path, &file.header, NULL, &damage)) {
+            leave_out(loader, damage);
+            continue;
+        }
+        if (file.header.rank >= 0)
+            profile->job_ranks =
+                MAX(profile->job_ranks, MAX(file.header.ranks, (uint32_t)file.header.rank + 1));
+        g_array_append_val(queue, file);
+    }
+    g_array_sort(queue, by_rank_then_start);
+    return queue;
+}
+
+static struct process *add_process(struct profile *profile, const ProfileFile *file,
+                                   const char *path)
+{
+    GStringChunk *strings = profile->internals->strings;
+    struct process *process = g_new0(struct process, 1);
+    process->index = profile->processes->len;
+    process->header = *file->process;
+    process->file = g_string_chunk_insert(strings, path);
+    process->program = g_string_chunk_insert_const(strings, file->program);
+    process->host = g_string_chunk_insert_const(strings, file->host);
+    process->first_thread = profile->threads->len;
+    for (unsigned i = 0; i < file->chunks->len; i++)
+        process->chunk_kinds |= CHUNK_BIT(g_array_index(file->chunks, struct file_chunk, i).kind);
+    g_ptr_array_add(profile->processes, process);
+    return process;
+}
+
+// Returns false if the file was left out.
+static bool merge_file(struct loader *loader, const char *path)
+{
+    struct profile *profile = loader->profile;
+    g_autoptr(GError) damage = NULL;
+    g_autoptr(MappedFile) mapped = catalog_open_file(profile, path, &damage);
+    if (!mapped) {
+        leave_out(loader, damage);
+        return false;
+    }
+    const ProfileFile *file = mapped->file;
+    struct process *process = add_process(profile, file, path);
+    for (unsigned i = 0; i < file->notices->len; i++)
+        profile_notice(profile, "%s", (const char *)file->notices->pdata[i]);
+    for (unsigned i = 0; i < file->threads->len; i++) {
+        const struct file_thread *recorded = &g_array_index(file->threads, struct file_thread, i);
+        int wanted = loader->options->thread;
+        if (wanted != PROFILE_ALL && recorded->header->number != (uint32_t)wanted)
+            continue;
+        struct thread *thread = g_new0(struct thread, 1);
+        thread->index = profile->threads->len;
+        thread->process = process;
+        thread->header = *recorded->header;
+        g_ptr_array_add(profile->threads, thread);
+        process->thread_count++;
+        tally_thread(mapped, recorded, thread);
+    }
+    return true;
+}
+
+static int rank_of(const struct profile *profile, const GArray *queue, unsigned i)
+{
+    return profile->job_ranks ? g_array_index(queue, struct queued_file, i).header.rank : 0;
+}
+
+static void merge_files(struct loader *loader, const GArray *queue)
+{
+    struct profile *profile = loader->profile;
+    const struct profile_options *options = loader->options;
+    bool rank_was_read = false;
+    for (unsigned i = 0; i < queue->len; i++) {
+        int rank = rank_of(profile, queue, i);
+        if (options->rank == PROFILE_ALL || options->rank == rank)
+            rank_was_read |= merge_file(loader, g_array_index(queue, struct queued_file, i).path);
+        if (rank_was_read && (i + 1 == queue->len || rank_of(profile, queue, i + 1) != rank)) {
+            tally_end_rank(profile, rank);
+            rank_was_read = false;
+        }
+        if (options->progress)
+            options->progress(i + 1, queue->len);
+    }
+}
+
+static void sum_up_processes(struct profile *profile)
+{
+    uint64_t end_unix_ns = 0;
+    profile->start_unix_ns = UINT64_MAX;
+    for (unsigned i = 0; i < profile->processes->len; i++) {
+        const struct process *process = profile->processes->pdata[i];
+        const struct profile_process *header = &process->header;
+        if (i == 0)
+            profile->program = process->program;
+        profile->start_unix_ns = MIN(profile->start_unix_ns, header->start_unix_ns);
+        end_unix_ns = MAX(end_unix_ns, header->start_unix_ns + header->wall_ns);
+        profile->flags |= header->flags;
+        profile->chunk_kinds |= process->chunk_kinds;
+    }
+    profile->wall_ns = end_unix_ns - profile->start_unix_ns;
+}
+
+static bool check_something_was_read(const struct loader *loader, const char *run, GError **error)
+{
+    const struct profile *profile = loader->profile;
+    if (profile->processes->len == 0 && loader->first_damage)
+        return error_set(error, "%s", loader->first_damage->message);
+    if (profile->processes->len == 0 && loader->options->rank != PROFILE_ALL)
+        return error_set(error, "%s has no rank %d; --view threads lists what it has", run,
+                         loader->options->rank);
+    if (profile->processes->len == 0)
+        return error_set(error, "%s holds no profile", run);
+    if (profile->threads->len == 0 && loader->options->thread != PROFILE_ALL)
+        return error_set(error, "%s has no thread %d; --view threads lists what it has", run,
+                         loader->options->thread);
+    return true;
+}
+
+struct profile *profile_load(const char *run, const struct profile_options *options, GError **error)
+{
+    static const struct profile_options everything = {PROFILE_ALL, PROFILE_ALL, NULL};
+    g_autoptr(GPtrArray) paths = runs_files(run, error);
+    if (!paths)
+        return NULL;
+    g_autoptr(Profile) profile = profile_new(run);
+    struct loader loader = {.profile = profile, .options = options ? options : &everything};
+    g_autoptr(GArray) queue = queue_files(&loader, paths);
+    merge_files(&loader, queue);
+    bool read = check_something_was_read(&loader, run, error);
+    g_clear_error(&loader.first_damage);
+    if (!read)
+        return NULL;
+
+    profile->internals->merged = true;
+    tally_end_run(profile);
+    tree_link(profile);
+    sum_up_processes(profile);
+    if (loader.damaged > MAX_NAMED_DAMAGE)
+        profile_notice(profile, "Left out: %u more unreadable files.",
+                       loader.damaged - MAX_NAMED_DAMAGE);
+    notices_add_findings(profile, loader.options->rank == PROFILE_ALL &&
+                                      g_file_test(run, G_FILE_TEST_IS_DIR));
+    return g_steal_pointer(&profile);
+}

@@ -1,0 +1,172 @@
+#include "profile/internals.h"
+#include "profile/names.h"
+#include "profile/number_list.h"
+
+#include <signal.h>
+
+// Each rank may have a notice of its own, and nobody reads thousands.
+enum { MAX_NOTICES_WHILE_MERGING = 40 };
+
+enum { HIGH_OVERHEAD_PERCENT = 10, MAX_CULPRITS = 5 };
+// Overhead is measured by sampling, and less than this is a handful of samples.
+enum { MIN_NOTABLE_OVERHEAD_NS = 20 * 1000 * 1000 };
+
+void profile_notice(struct profile *profile, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    va_end(args);
+    if (g_hash_table_contains(profile->internals->notices, text))
+        return;
+    if (!profile->internals->merged && profile->notices->len >= MAX_NOTICES_WHILE_MERGING) {
+        if (profile->notices->len == MAX_NOTICES_WHILE_MERGING)
+            g_ptr_array_add(profile->notices,
+                            g_strdup("There are more such notices; --rank shows one rank's."));
+        return;
+    }
+    g_hash_table_add(profile->internals->notices, text);
+    g_ptr_array_add(profile->notices, g_steal_pointer(&text));
+}
+
+static void name_missing_ranks(struct profile *profile)
+{
+    struct number_list missing = {0};
+    uint32_t expected = 0;
+    for (unsigned i = 0; i < profile->processes->len; i++) {
+        const struct profile_process *header =
+            &((const struct process *)profile->processes->pdata[i])->header;
+        if (header->rank < 0 || header->flags & PROCESS_FORKED)
+            continue;
+        if ((uint32_t)header->rank > expected)
+            number_list_add(&missing, expected, header->rank - 1);
+        expected = (uint32_t)header->rank + 1;
+    }
+    if (expected < profile->job_ranks)
+        number_list_add(&missing, expected, profile->job_ranks - 1);
+    if (missing.count) {
+        profile->incomplete = true;
+        g_autofree char *who = number_list_text(&missing, "rank", "ranks");
+        profile_notice(profile, "Missing from this job of %u: %s, which left no readable profile.",
+                       profile->job_ranks, who);
+    }
+}
+
+// The processes that ended in one way.
+struct group {
+    struct number_list ranks;
+    struct number_list others;
+};
+
+static void group_add(struct group *group, const struct profile_process *header)
+{
+    if (header->rank >= 0 && !(header->flags & PROCESS_FORKED))
+        number_list_add(&group->ranks, header->rank, header->rank);
+    else
+        number_list_add(&group->others, header->pid, header->pid);
+}
+
+static void name_group(struct profile *profile, const struct group *group, const char *before,
+                       const char *after)
+{
+    g_autofree char *ranks = number_list_text(&group->ranks, "rank", "ranks");
+    g_autofree char *others = number_list_text(&group->others, "process", "processes");
+    if (group->ranks.count)
+        profile_notice(profile, "%s: %s%s", before, ranks, after);
+    if (group->others.count)
+        profile_notice(profile, "%s: %s%s", before, others, after);
+}
+
+static void name_bad_endings(struct profile *profile)
+{
+    struct group partial = {0};
+    g_autofree struct group *killed = g_new0(struct group, NSIG);
+    for (unsigned i = 0; i < profile->processes->len; i++) {
+        const struct profile_process *header =
+            &((const struct process *)profile->processes->pdata[i])->header;
+        profile->incomplete |= header->ending == ENDING_PARTIAL || header->ending == ENDING_SIGNAL;
+        if (header->ending == ENDING_PARTIAL)
+            group_add(&partial, header);
+        else if (header->ending == ENDING_SIGNAL)
+            group_add(&killed[header->signal < NSIG ? header->signal : 0], header);
+    }
+    for (int number = 0; number < NSIG; number++) {
+        if (killed[number].ranks.count + killed[number].others.count == 0)
+            continue;
+        g_autofree char *cause =
+            g_strdup_printf("Ended by signal %d (%s)", number, strsignal(number));
+        name_group(profile, &killed[number], cause, ".");
+    }
+    name_group(
+        profile, &partial, "The profile is partial",
+        " (killed, aborted or still running). What came after the last snapshot is missing.");
+}
+
+static void name_limits_reached(struct profile *profile)
+{
+    uint32_t flags = profile->internals->paths_folded ? THREAD_PATHS_FOLDED : 0;
+    for (unsigned i = 0; i < profile->threads->len; i++)
+        flags |= ((const struct thread *)profile->threads->pdata[i])->header.flags;
+    if (flags & THREAD_PATHS_FOLDED)
+        profile_notice(profile,
+                       "The cap on call paths was reached, so further paths were folded to the top "
+                       "of the tree. Calls and self times are right, but the total times of their "
+                       "callers leave them out.");
+    if (flags & THREAD_TOO_DEEP)
+        profile_notice(profile, "Calls nested past the limit were counted under the deepest caller "
+                                "within it.");
+}
+
+// Hooks cost the same for every call, so the overhead divides as the calls do.
+static char *name_most_called(const struct profile *profile)
+{
+    const struct function *top[MAX_CULPRITS + 1] = {0};
+    double all_calls = 0;
+    for (unsigned i = 0; i < profile->functions->len; i++) {
+        const struct function *function = profile->functions->pdata[i];
+        if (function->kind != NODE_FUNCTION || function->cost.calls == 0)
+            continue;
+        all_calls += (double)function->cost.calls;
+        int place = MAX_CULPRITS;
+        for (; place > 0 && (!top[place - 1] || top[place - 1]->cost.calls < function->cost.calls);
+             place--)
+            top[place] = top[place - 1];
+        top[place] = function;
+    }
+    GString *text = g_string_new(NULL);
+    for (int i = 0; i < MAX_CULPRITS && top[i]; i++) {
+        double share = 100 * (double)top[i]->cost.calls / all_calls;
+        g_autofree char *name = function_name_bare(top[i]->name);
+        if (i == 0 || share >= 2)
+            g_string_append_printf(text, "%s%s (%.0f%%)", i ? ", " : "", name, share);
+    }
+    return g_string_free(text, text->len == 0);
+}
+
+static void advise_on_overhead(struct profile *profile)
+{
+    uint64_t overhead_ns = profile->time.overhead_ns;
+    if (profile->flags & PROCESS_LIGHT || overhead_ns < MIN_NOTABLE_OVERHEAD_NS)
+        return;
+    double percent = profile_overhead_percent(profile);
+    if (percent <= HIGH_OVERHEAD_PERCENT)
+        return;
+    g_autofree char *culprits = name_most_called(profile);
+    if (culprits)
+        profile_notice(profile,
+                       "Profiling added %.0f%% to the time, which the figures leave out. The calls "
+                       "that caused it: %s. Run with PROFWRAP_MODE=light to stop counting such "
+                       "short functions; no rebuild is needed.",
+                       percent, culprits);
+}
+
+void notices_add_findings(struct profile *profile, bool all_ranks)
+{
+    if (all_ranks)
+        name_missing_ranks(profile);
+    name_bad_endings(profile);
+    name_limits_reached(profile);
+    if (profile->flags & PROCESS_DURING_BUILD)
+        profile_notice(profile, "This run was made during a build.");
+    advise_on_overhead(profile);
+}

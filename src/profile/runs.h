@@ -1,0 +1,44 @@
+// The runs that an output folder holds: finding, listing and pruning them.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+// A folder with at least one .prof file, as the headers of its first few files describe it.
+struct run {
+    char *dir;
+    char *program; // NULL if no header could be read
+    unsigned processes;
+    unsigned ranks; // the size of the MPI job, or 0
+    uint64_t start_unix_ns;
+    uint64_t end_unix_ns;
+    bool during_build;
+    bool partial;
+};
+
+// $PROFWRAP_OUTPUT, or "profwrap.out".
+const char *runs_output_dir(void);
+
+// The struct run * of an output folder, or of the one inside `dir`; the latest to end comes first.
+GPtrArray *runs_list(const char *dir, GError **error);
+
+// The run that a user means, as a path for profile_load. `name` is a run's folder, one file of it,
+// an output folder or the folder above one, a run's name, a program, "previous", or NULL. Among
+// several runs it is the newest; one made during a build only if there is no other.
+char *runs_find(const char *name, GError **error);
+
+// The paths of the .prof files in a run's folder, sorted; or just `run`, if that is a file.
+GPtrArray *runs_files(const char *run, GError **error);
+
+// Where a run's copy of a module's symbols is, or should have been. The caller frees it.
+char *runs_symbols_path(const char *run_dir, const char *key);
+
+struct pruning {
+    unsigned removed;
+    unsigned kept;
+};
+
+// Removes all but the newest `keep` runs, and the symbols that only they used. Runs made during a
+// build go first. Nothing is removed that the runtime did not write, nor a run that is still going.
+bool runs_prune(const char *dir, unsigned keep, struct pruning *result, GError **error);

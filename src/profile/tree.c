@@ -1,0 +1,127 @@
+#include "profile/internals.h"
+
+// Past either limit a new path hangs under the root, as the runtime does at its own cap.
+enum { MAX_PATHS = 1200000, MAX_DEPTH = 20000 };
+
+static guint hash_path(gconstpointer key)
+{
+    const struct call_path *path = key;
+    uint64_t mixed = (uintptr_t)path->parent * 31 + (uintptr_t)path->function;
+    return (guint)(mixed * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+}
+
+static gboolean paths_equal(gconstpointer a, gconstpointer b)
+{
+    const struct call_path *one = a, *other = b;
+    return one->parent == other->parent && one->function == other->function;
+}
+
+static struct call_path *find_ancestor(struct call_path *path, const struct function *function)
+{
+    while (path && path->function != function)
+        path = path->parent;
+    return path;
+}
+
+static struct call_path *add_path(struct profile *profile, struct call_path *parent,
+                                  struct function *function)
+{
+    struct function_record *record = (struct function_record *)function;
+    struct call_path *path = g_malloc0(sizeof(struct path_record));
+    path->index = profile->paths->len;
+    path->depth = parent ? parent->depth + 1 : 0;
+    path->function = function;
+    path->parent = parent;
+    // The runtime folds recursion by address; with clones merged, more of it shows.
+    path->recurses_to = record->has_path ? find_ancestor(parent, function) : NULL;
+    record->has_path = true;
+    g_ptr_array_add(profile->paths, path);
+    g_hash_table_add(profile->internals->paths, path);
+    return path;
+}
+
+void tree_init(struct profile *profile)
+{
+    profile->paths = g_ptr_array_new_with_free_func(g_free);
+    profile->internals->paths = g_hash_table_new(hash_path, paths_equal);
+    profile->root = add_path(profile, NULL, profile->functions->pdata[0]);
+}
+
+// NULL only for a path that is new after the merge.
+static struct call_path *find_child(struct profile *profile, struct call_path *parent,
+                                    struct function *function)
+{
+    struct profile_internals *internals = profile->internals;
+    struct call_path key;
+    key.parent = parent;
+    key.function = function;
+    struct call_path *child = g_hash_table_lookup(internals->paths, &key);
+    if (child)
+        return child;
+    if (parent->depth == 0 || (profile->paths->len < MAX_PATHS && parent->depth < MAX_DEPTH))
+        return internals->merged ? NULL : add_path(profile, parent, function);
+
+    child = find_child(profile, profile->root, function);
+    if (child && !internals->merged) {
+        child->cost.flags |= NODE_FOLDED;
+        internals->paths_folded = true;
+    }
+    return child;
+}
+
+static bool continues_call(const struct site *caller, const struct site *callee)
+{
+    return caller && caller->function == callee->function && caller->symbol && callee->symbol &&
+           symbols_call_continues(caller->symbol, callee->symbol);
+}
+
+struct node_mapping *tree_map_thread(const MappedFile *mapped, const struct file_thread *thread)
+{
+    struct node_mapping *mappings = g_new(struct node_mapping, thread->node_count);
+    mappings[0] = (struct node_mapping){.timed = mapped->profile->root};
+    for (size_t i = 1; i < thread->node_count; i++) {
+        const struct node_mapping *parent = &mappings[thread->nodes[i].parent];
+        const struct site *site = catalog_find_site(mapped, &thread->nodes[i]);
+        struct call_path *path = NULL;
+        if (site && !continues_call(parent->site, site))
+            path = find_child(mapped->profile, parent->timed, site->function);
+        mappings[i] = (struct node_mapping){site, path, parent->timed};
+        if (path)
+            mappings[i].timed = path->recurses_to ? path->recurses_to : path;
+    }
+    return mappings;
+}
+
+static gint cheapest_first(gconstpointer a, gconstpointer b)
+{
+    const struct call_path *one = *(struct call_path *const *)a;
+    const struct call_path *other = *(struct call_path *const *)b;
+    if (one->cost.total_ns != other->cost.total_ns)
+        return one->cost.total_ns < other->cost.total_ns ? -1 : 1;
+    if (one->cost.calls != other->cost.calls)
+        return one->cost.calls < other->cost.calls ? -1 : 1;
+    return one->index > other->index ? -1 : 1;
+}
+
+void tree_link(struct profile *profile)
+{
+    g_autoptr(GPtrArray) sorted = g_ptr_array_copy(profile->paths, NULL, NULL);
+    g_ptr_array_set_free_func(sorted, NULL);
+    g_ptr_array_sort(sorted, cheapest_first);
+    for (unsigned i = 0; i < sorted->len; i++) {
+        struct call_path *path = sorted->pdata[i];
+        if (path->parent) {
+            path->next_sibling = path->parent->first_child;
+            path->parent->first_child = path;
+        }
+    }
+}
+
+const struct call_path *call_path_next(const struct call_path *path, bool descend)
+{
+    if (descend && path->first_child)
+        return path->first_child;
+    while (path && !path->next_sibling)
+        path = path->parent;
+    return path ? path->next_sibling : NULL;
+}

@@ -1,0 +1,76 @@
+#include "report/csv.h"
+
+#include "report/text.h"
+
+#include <inttypes.h>
+
+static void write_text(const char *bytes, FILE *out)
+{
+    g_autofree char *text = text_printable(bytes);
+    // Some spreadsheets split at semicolons, and all take these first characters for a formula.
+    bool quoted = strpbrk(text, ",\";");
+    bool formula = strspn(text + strspn(text, " "), "=+-@") > 0;
+    if (quoted)
+        putc('"', out);
+    if (formula)
+        putc('\'', out);
+    for (const char *at = text; *at; at++) {
+        if (*at == '"')
+            putc_unlocked('"', out);
+        putc_unlocked(*at, out);
+    }
+    if (quoted)
+        putc('"', out);
+}
+
+static void write_cell(const struct column *column, struct cell cell, FILE *out)
+{
+    if (cell.missing)
+        return;
+    if (column_is_text(column))
+        write_text(cell.text, out);
+    else if (column->type == COLUMN_SECONDS)
+        fprintf(out, "%" PRIu64 ".%09" PRIu64, cell.number / 1000000000, cell.number % 1000000000);
+    else if (column->type == COLUMN_SECONDS_CHANGE)
+        fprintf(out, "%.9f", cell.real / 1e9);
+    else if (column_is_real(column))
+        fprintf(out, "%.*f", column->type == COLUMN_COUNT_CHANGE ? 0 : 3, cell.real);
+    else if (column->type == COLUMN_FLAG)
+        fputs(cell.number ? "true" : "false", out);
+    else
+        fprintf(out, "%" PRIu64, cell.number);
+}
+
+static void write_header(const struct table *table, FILE *out)
+{
+    for (unsigned i = 0; i < table->columns->len; i++) {
+        fputs(i ? "," : "", out);
+        write_text(table_column(table, i)->name, out);
+    }
+    for (unsigned i = 0; i < table->columns->len; i++)
+        if (table_column(table, i)->type == COLUMN_CALLS)
+            fprintf(out, ",%s" AT_LEAST_SUFFIX, table_column(table, i)->name);
+    putc('\n', out);
+}
+
+static void write_row(const struct table *table, const struct row *row, FILE *out)
+{
+    for (unsigned i = 0; i < table->columns->len; i++) {
+        if (i)
+            putc(',', out);
+        write_cell(table_column(table, i), table_cell(table, row, i), out);
+    }
+    for (unsigned i = 0; i < table->columns->len; i++)
+        if (table_column(table, i)->type == COLUMN_CALLS)
+            fputs(table_cell(table, row, i).at_least ? ",true" : ",false", out);
+    putc('\n', out);
+}
+
+bool csv_write(struct report *report, FILE *out, G_GNUC_UNUSED GError **error)
+{
+    const struct table *table = report->tables->pdata[0];
+    write_header(table, out);
+    for (unsigned i = 0; i < table->rows->len; i++)
+        write_row(table, table->rows->pdata[i], out);
+    return true;
+}

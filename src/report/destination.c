@@ -1,0 +1,93 @@
+#include "report/destination.h"
+
+#include "common/error.h"
+
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { USUAL_WIDTH = 80 };
+enum { PROGRESS_INTERVAL_US = 200 * 1000, PROGRESS_FILES = 1000 };
+
+static bool is_capable_terminal(int fd)
+{
+    return isatty(fd) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
+void destination_describe(const char *path, struct report_options *options)
+{
+    const char *no_colour = g_getenv("NO_COLOR");
+    options->terminal = !path && is_capable_terminal(STDOUT_FILENO);
+    options->colour = options->terminal && !(no_colour && *no_colour);
+    struct winsize size;
+    if (!options->width && !path && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0)
+        options->width = size.ws_col;
+    if (!options->width)
+        options->width = USUAL_WIDTH;
+}
+
+// Closes `out`.
+static bool write_stream(FILE *out, const char *name, const struct format *format,
+                         struct report *report, GError **error)
+{
+    if (!out)
+        return error_set_errno(error, "cannot write %s", name);
+    bool written = format->write(report, out, error);
+    bool stream_failed = ferror(out);
+    if (fclose(out) != 0 || stream_failed)
+        return written ? error_set_errno(error, "cannot write %s", name) : false;
+    return written;
+}
+
+static bool replace_file(const char *path, mode_t mode, const struct format *format,
+                         struct report *report, GError **error)
+{
+    // A symbolic link stays one.
+    g_autofree char *target = realpath(path, NULL);
+    g_autofree char *temporary = g_strconcat(target ? target : path, ".XXXXXX", NULL);
+    int fd = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, (int)mode);
+    if (fd < 0)
+        return error_set_errno(error, "cannot write %s", path);
+    bool done = write_stream(fdopen(fd, "w"), path, format, report, error);
+    if (done && g_rename(temporary, target ? target : path) != 0)
+        done = error_set_errno(error, "cannot write %s", path);
+    if (!done)
+        g_unlink(temporary);
+    return done;
+}
+
+bool destination_write(const char *path, const struct format *format, struct report *report,
+                       GError **error)
+{
+    struct stat status;
+    if (!path)
+        return write_stream(stdout, "to standard output", format, report, error);
+    if (stat(path, &status) != 0)
+        return replace_file(path, 0666, format, report, error);
+    if (!S_ISREG(status.st_mode) || g_str_has_prefix(path, "/dev/std"))
+        return write_stream(fopen(path, "ae"), path, format, report, error);
+    if (access(path, W_OK) != 0)
+        return error_set_errno(error, "cannot write %s", path);
+    return replace_file(path, status.st_mode & 0777, format, report, error);
+}
+
+void destination_show_progress(unsigned done, unsigned total)
+{
+    static gint64 due;
+    static bool shown;
+    gint64 now = g_get_monotonic_time();
+    if (done == 1)
+        due = total >= PROGRESS_FILES ? now : now + PROGRESS_INTERVAL_US;
+    if (done == total && shown) {
+        fputs("\r\033[K", stderr);
+        shown = false;
+    } else if (done < total && now >= due) {
+        due = now + PROGRESS_INTERVAL_US;
+        shown = is_capable_terminal(STDERR_FILENO);
+        if (shown)
+            fprintf(stderr, "\rReading %u of %u files", done, total);
+    }
+}

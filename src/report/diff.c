@@ -1,0 +1,182 @@
+#include "report/diff.h"
+
+#include "report/text.h"
+#include "report/views.h"
+
+// A change is taken for noise below this time: a few samples. A function's must also reach this
+// share of the run, since among hundreds of small functions some always vary a lot.
+enum { NOISE_NS = 10 * 1000 * 1000, NOISE_PERCENT_OF_RUN = 5 };
+
+enum { OLD, NEW };
+
+// The functions of one name, in both runs.
+struct pair {
+    const char *name;
+    struct cost cost[2];
+    bool present[2];
+};
+
+static const struct column time_columns[] = {
+    {"function", "function", COLUMN_NAME},
+    {"old_calls", NULL, COLUMN_CALLS},
+    {"new_calls", NULL, COLUMN_CALLS},
+    {"calls_change", NULL, COLUMN_COUNT_CHANGE},
+    {"old_self_seconds", "old self", COLUMN_SECONDS},
+    {"new_self_seconds", "new self", COLUMN_SECONDS},
+    {"self_change_seconds", "change", COLUMN_SECONDS_CHANGE},
+    {"self_change_percent", "", COLUMN_PERCENT_CHANGE},
+    {"old_total_seconds", NULL, COLUMN_SECONDS},
+    {"new_total_seconds", NULL, COLUMN_SECONDS},
+    {"total_change_seconds", NULL, COLUMN_SECONDS_CHANGE},
+    {"total_change_percent", NULL, COLUMN_PERCENT_CHANGE},
+    {"status", "status", COLUMN_TEXT},
+};
+
+static const struct column call_columns[] = {
+    {"function", "function", COLUMN_NAME},
+    {"old_calls", "old calls", COLUMN_CALLS},
+    {"new_calls", "new calls", COLUMN_CALLS},
+    {"calls_change", "change", COLUMN_COUNT_CHANGE},
+};
+
+static GPtrArray *pair_up(const struct profile *old, const struct profile *new)
+{
+    GPtrArray *pairs = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    for (int side = OLD; side <= NEW; side++) {
+        const GPtrArray *functions = (side == OLD ? old : new)->functions;
+        for (unsigned i = 1; i < functions->len; i++) {
+            const struct function *function = functions->pdata[i];
+            struct pair *pair = g_hash_table_lookup(by_name, function->name);
+            if (!pair) {
+                pair = g_new0(struct pair, 1);
+                pair->name = function->name;
+                g_hash_table_insert(by_name, (char *)pair->name, pair);
+                g_ptr_array_add(pairs, pair);
+            }
+            cost_add(&pair->cost[side], &function->cost);
+            pair->present[side] = true;
+        }
+    }
+    return pairs;
+}
+
+static struct cell change(uint64_t old, uint64_t new)
+{
+    return cell_real(new >= old ? (double)(new - old) : -(double)(old - new));
+}
+
+static struct cell percent_change(uint64_t old, uint64_t new)
+{
+    return old ? cell_real(100 * change(old, new).real / (double)old) : cell_missing();
+}
+
+// Two lower bounds say nothing about a change.
+static struct cell calls_change(const struct pair *pair)
+{
+    bool exact = !((pair->cost[OLD].flags | pair->cost[NEW].flags) & NODE_CALLS_AT_LEAST);
+    return exact ? change(pair->cost[OLD].calls, pair->cost[NEW].calls) : cell_missing();
+}
+
+static const char *status_of(const struct pair *pair)
+{
+    uint64_t old = pair->cost[OLD].self_ns, new = pair->cost[NEW].self_ns;
+    if (!pair->present[OLD] || !pair->present[NEW])
+        return pair->present[NEW] ? "new" : "gone";
+    return old == new ? "same" : old < new ? "slower" : "faster";
+}
+
+static void add_pair(struct table *times, struct table *calls, const struct pair *pair)
+{
+    const struct cost *old = &pair->cost[OLD], *new = &pair->cost[NEW];
+    struct cell more_calls = calls_change(pair);
+    TABLE_ADD_ROW(times, NULL, cell_text(pair->name), cell_calls_of(old), cell_calls_of(new),
+                  more_calls, cell_number(old->self_ns), cell_number(new->self_ns),
+                  change(old->self_ns, new->self_ns), percent_change(old->self_ns, new->self_ns),
+                  cell_number(old->total_ns), cell_number(new->total_ns),
+                  change(old->total_ns, new->total_ns),
+                  percent_change(old->total_ns, new->total_ns), cell_text(status_of(pair)));
+    if (more_calls.missing || more_calls.real != 0)
+        TABLE_ADD_ROW(calls, NULL, cell_text(pair->name), cell_calls_of(old), cell_calls_of(new),
+                      more_calls);
+}
+
+static char *describe_change(uint64_t old_ns, uint64_t new_ns)
+{
+    g_autofree char *old = text_duration((double)old_ns);
+    g_autofree char *new = text_duration((double)new_ns);
+    if (old_ns == 0)
+        return g_strdup_printf("from %s to %s", old, new);
+    return g_strdup_printf("from %s to %s (%+.1f%%)", old, new,
+                           percent_change(old_ns, new_ns).real);
+}
+
+static void note_differences(struct profile *new, const struct profile *old)
+{
+    for (unsigned i = 0; i < old->notices->len; i++)
+        profile_notice(new, "In the old run: %s", (const char *)old->notices->pdata[i]);
+    if (old->ranks != new->ranks)
+        profile_notice(new, "The old run has %u ranks and the new one %u; times are their sums.",
+                       old->ranks, new->ranks);
+}
+
+bool diff_build(struct report *report, const struct profile *old, GError **error)
+{
+    const struct function *picked = NULL;
+    report->view = "diff";
+    if (report->options->function) {
+        picked = report_pick_function(report, error);
+        if (!picked)
+            return false;
+    }
+    g_autofree char *date = text_date(old->start_unix_ns);
+    g_autofree char *wall = describe_change(old->wall_ns, report->profile->wall_ns);
+    struct table *times =
+        report_add_table(report, "functions", time_columns, G_N_ELEMENTS(time_columns));
+    times->title = table_keep(times, "Since the run of %s, wall time went %s.", date, wall);
+    times->sort = "self_change_seconds";
+    struct table *calls =
+        report_add_table(report, "calls", call_columns, G_N_ELEMENTS(call_columns));
+    calls->sort = "calls_change";
+    calls->empty = "No call count changed.";
+    times->text_limit = calls->text_limit = VIEW_TEXT_ROWS;
+
+    g_autoptr(GPtrArray) pairs = pair_up(old, report->profile);
+    for (unsigned i = 0; i < pairs->len; i++) {
+        const struct pair *pair = pairs->pdata[i];
+        if (!picked || strcmp(pair->name, picked->name) == 0)
+            add_pair(times, calls, pair);
+    }
+    note_differences(report->profile, old);
+    return report_arrange(report, error);
+}
+
+static void judge(GPtrArray *regressions, const char *what, uint64_t old_ns, uint64_t new_ns,
+                  double percent, double noise_ns)
+{
+    double growth = change(old_ns, new_ns).real;
+    if (growth < noise_ns || growth <= (double)old_ns * percent / 100)
+        return;
+    g_autofree char *how = describe_change(old_ns, new_ns);
+    g_ptr_array_add(regressions, g_strdup_printf("%s went %s", what, how));
+}
+
+GPtrArray *diff_regressions(const struct profile *old, const struct profile *new, double percent)
+{
+    GPtrArray *regressions = g_ptr_array_new_with_free_func(g_free);
+    // A run that was cut short is quick, and must not pass for that.
+    if (new->incomplete)
+        g_ptr_array_add(regressions, g_strdup("the new run is incomplete"));
+    judge(regressions, "wall time", old->wall_ns, new->wall_ns, percent, NOISE_NS);
+
+    // Total times, which stay put when a callee is inlined or renamed.
+    double share_ns = (double)old->root->cost.total_ns * MIN(percent, NOISE_PERCENT_OF_RUN) / 100;
+    g_autoptr(GPtrArray) pairs = pair_up(old, new);
+    for (unsigned i = 0; i < pairs->len; i++) {
+        const struct pair *pair = pairs->pdata[i];
+        if (pair->present[OLD] && pair->present[NEW])
+            judge(regressions, pair->name, pair->cost[OLD].total_ns, pair->cost[NEW].total_ns,
+                  percent, MAX(NOISE_NS, share_ns));
+    }
+    return regressions;
+}

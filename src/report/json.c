@@ -1,0 +1,141 @@
+#include "report/json.h"
+
+// Rises only if a key is removed or changes its meaning.
+enum { JSON_SHAPE_VERSION = 1 };
+
+// ASCII only, so that no name can steer a terminal.
+enum { DUMP_FLAGS = JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15) };
+
+json_t *json_from_bytes(const char *bytes)
+{
+    if (!bytes)
+        return json_null();
+    const char *end;
+    if (g_utf8_validate(bytes, -1, &end))
+        return json_string_nocheck(bytes);
+    g_autoptr(GString) text = g_string_new(NULL);
+    do {
+        g_string_append_len(text, bytes, end - bytes);
+        g_string_append_printf(text, "\\x%02x", (unsigned char)*end);
+        bytes = end + 1;
+    } while (!g_utf8_validate(bytes, -1, &end));
+    return json_string_nocheck(g_string_append(text, bytes)->str);
+}
+
+static json_t *json_from_ns(double ns)
+{
+    return json_real(ns / 1e9);
+}
+
+static json_t *json_from_cell(const struct column *column, struct cell cell)
+{
+    if (cell.missing)
+        return json_null();
+    if (column_is_text(column))
+        return json_from_bytes(cell.text);
+    if (column->type == COLUMN_SECONDS)
+        return json_from_ns((double)cell.number);
+    if (column->type == COLUMN_SECONDS_CHANGE)
+        return json_from_ns(cell.real);
+    if (column_is_real(column))
+        return json_real(cell.real);
+    if (column->type == COLUMN_FLAG)
+        return json_boolean(cell.number);
+    return cell.number > INT64_MAX ? json_real((double)cell.number)
+                                   : json_integer((json_int_t)cell.number);
+}
+
+static json_t *json_from_row(const struct table *table, const struct row *row)
+{
+    json_t *object = json_object();
+    for (unsigned i = 0; i < table->columns->len; i++) {
+        const struct column *column = table_column(table, i);
+        struct cell cell = table_cell(table, row, i);
+        json_object_set_new(object, column->name, json_from_cell(column, cell));
+        if (column->type == COLUMN_CALLS) {
+            g_autofree char *key = g_strconcat(column->name, AT_LEAST_SUFFIX, NULL);
+            json_object_set_new(object, key, json_boolean(cell.at_least));
+        }
+    }
+    return object;
+}
+
+json_t *json_from_table(const struct table *table)
+{
+    json_t *rows = json_array();
+    for (unsigned i = 0; i < table->rows->len; i++)
+        json_array_append_new(rows, json_from_row(table, table->rows->pdata[i]));
+    return rows;
+}
+
+json_t *json_from_run(const struct profile *profile)
+{
+    const struct time_split *time = &profile->time;
+    const struct {
+        const char *key;
+        json_t *value;
+    } members[] = {
+        {"path", json_from_bytes(profile->run_dir)},
+        {"program", json_from_bytes(profile->program)},
+        {"start_unix_seconds", json_from_ns((double)profile->start_unix_ns)},
+        {"wall_seconds", json_from_ns((double)profile->wall_ns)},
+        {"job_ranks", json_integer(profile->job_ranks)},
+        {"ranks", json_integer(profile->ranks)},
+        {"processes", json_integer(profile->processes->len)},
+        {"threads", json_integer(profile_thread_count(profile))},
+        {"light", json_boolean(profile->flags & PROCESS_LIGHT)},
+        {"during_build", json_boolean(profile->flags & PROCESS_DURING_BUILD)},
+        {"complete", json_boolean(!profile->incomplete)},
+        {"compute_seconds", json_from_ns((double)time->compute_ns)},
+        {"mpi_seconds", json_from_ns((double)time->mpi_ns)},
+        {"io_seconds", json_from_ns((double)time->io_ns)},
+        {"wait_seconds", json_from_ns((double)time->wait_ns)},
+        {"overhead_seconds", json_from_ns((double)time->overhead_ns)},
+    };
+    json_t *run = json_object();
+    for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
+        json_object_set_new(run, members[i].key, members[i].value);
+    return run;
+}
+
+// Takes over the value.
+static void write_value(const char *before, json_t *value, FILE *out)
+{
+    fputs(before, out);
+    json_dumpf(value, out, DUMP_FLAGS);
+    json_decref(value);
+}
+
+static json_t *json_from_notices(const struct report *report)
+{
+    json_t *notices = json_array();
+    for (unsigned i = 0; report->profile && i < report->profile->notices->len; i++)
+        json_array_append_new(notices, json_from_bytes(report->profile->notices->pdata[i]));
+    for (unsigned i = 0; i < report->tables->len; i++) {
+        const GPtrArray *notes = ((const struct table *)report->tables->pdata[i])->notes;
+        for (unsigned j = 0; j < notes->len; j++)
+            json_array_append_new(notices, json_from_bytes(notes->pdata[j]));
+    }
+    return notices;
+}
+
+// A row at a time, each on its own line: a large table never stands in memory twice.
+bool json_write(struct report *report, FILE *out, G_GNUC_UNUSED GError **error)
+{
+    write_value("{\n\"version\": ", json_integer(JSON_SHAPE_VERSION), out);
+    write_value(",\n\"view\": ", json_string(report->view), out);
+    write_value(",\n\"run\": ", report->profile ? json_from_run(report->profile) : json_null(),
+                out);
+    write_value(",\n\"notices\": ", json_from_notices(report), out);
+    fputs(",\n\"tables\": {", out);
+    for (unsigned i = 0; i < report->tables->len; i++) {
+        const struct table *table = report->tables->pdata[i];
+        write_value(i ? ",\n" : "\n", json_string(table->name), out);
+        fputs(": [", out);
+        for (unsigned j = 0; j < table->rows->len; j++)
+            write_value(j ? ",\n" : "\n", json_from_row(table, table->rows->pdata[j]), out);
+        fputs("\n]", out);
+    }
+    fputs("\n}\n}\n", out);
+    return true;
+}

@@ -1,0 +1,47 @@
+// The views and formats that there are.
+#include "common/error.h"
+#include "report/csv.h"
+#include "report/json.h"
+#include "report/terminal.h"
+#include "report/views.h"
+
+const struct view report_views[] = {
+    {"functions", "the functions that took the most time", view_functions},
+    {"tree", "the call tree", view_tree},
+    {"callers", "the callers and callees of --function", view_callers},
+    {"threads", "the time of each process and thread", view_threads},
+    {"mpi", "MPI calls with their time and bytes", view_mpi},
+    {"ranks", "how evenly the ranks share the work", view_ranks},
+    {0},
+};
+
+const struct format report_formats[] = {
+    {"text", "the view, for reading", true, terminal_write, true},
+    {"csv", "the view, with every row and column", true, csv_write, false},
+    {"json", "the same, with a summary of the run", true, json_write, true},
+    {0},
+};
+
+// Both tables have rows that start with their name.
+static const void *find_row(const void *rows, size_t row_size, const char *what, const char *name,
+                            GError **error)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (const char *const *row = rows; *row; row = G_STRUCT_MEMBER_P(row, row_size)) {
+        if (g_ascii_strcasecmp(*row, name) == 0)
+            return row;
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", *row);
+    }
+    error_set(error, "there is no %s \"%s\"; choose from: %s", what, name, names->str);
+    return NULL;
+}
+
+const struct view *view_find(const char *name, GError **error)
+{
+    return find_row(report_views, sizeof *report_views, "view", name, error);
+}
+
+const struct format *format_find(const char *name, GError **error)
+{
+    return find_row(report_formats, sizeof *report_formats, "format", name, error);
+}

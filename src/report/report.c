@@ -1,0 +1,111 @@
+#include "report/report.h"
+
+#include "common/error.h"
+
+struct kept {
+    void *data;
+    GDestroyNotify destroy;
+};
+
+static void release(gpointer element)
+{
+    struct kept *kept = element;
+    kept->destroy(kept->data);
+}
+
+struct report *report_new(struct profile *profile, const struct report_options *options)
+{
+    struct report *report = g_new0(struct report, 1);
+    report->profile = profile;
+    report->options = options;
+    report->tables = g_ptr_array_new_with_free_func((GDestroyNotify)table_free);
+    report->kept = g_array_new(FALSE, FALSE, sizeof(struct kept));
+    g_array_set_clear_func(report->kept, release);
+    return report;
+}
+
+void report_free(struct report *report)
+{
+    g_ptr_array_unref(report->tables);
+    g_array_unref(report->kept);
+    g_free(report);
+}
+
+struct table *report_add_table(struct report *report, const char *name,
+                               const struct column *columns, size_t count)
+{
+    struct table *table = table_new(name, columns, count);
+    g_ptr_array_add(report->tables, table);
+    return table;
+}
+
+void *report_keep(struct report *report, void *data, GDestroyNotify destroy)
+{
+    struct kept kept = {data, destroy};
+    g_array_append_val(report->kept, kept);
+    return data;
+}
+
+unsigned report_limit(const struct report *report, const struct table *table)
+{
+    if (report->options->limit != REPORT_DEFAULT_LIMIT)
+        return report->options->limit;
+    return report->options->for_reading ? table->text_limit : 0;
+}
+
+static bool keep_only_table(struct report *report, const char *name, GError **error)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (unsigned i = 0; i < report->tables->len; i++) {
+        struct table *table = report->tables->pdata[i];
+        if (strcmp(table->name, name) == 0) {
+            g_ptr_array_set_size(report->tables, (int)i + 1);
+            g_ptr_array_remove_range(report->tables, 0, i);
+            return true;
+        }
+        g_string_append_printf(names, "%s%s", i ? ", " : "", table->name);
+    }
+    return error_set(error, "the %s view has no table \"%s\"; it has: %s", report->view, name,
+                     names->str);
+}
+
+static bool refuse_sort(const struct report *report, GError **error)
+{
+    const struct table *table = report->tables->pdata[0];
+    if (!table->sort)
+        return error_set(error, "the %s view has a fixed order: leave out --sort", report->view);
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (unsigned i = 0; i < table->columns->len; i++)
+        g_string_append_printf(names, "%s%s", i ? ", " : "", table_column(table, i)->name);
+    return error_set(error, "the %s view has no column \"%s\"; it has: %s", report->view,
+                     report->options->sort, names->str);
+}
+
+bool report_arrange(struct report *report, GError **error)
+{
+    const struct report_options *options = report->options;
+    if (options->table && !keep_only_table(report, options->table, error))
+        return false;
+    bool sorted_as_asked = !options->sort;
+    for (unsigned i = 0; i < report->tables->len; i++) {
+        struct table *table = report->tables->pdata[i];
+        if (table->sort) {
+            // The usual order breaks the ties of the wanted one.
+            table_sort(table, table_find_column(table, table->sort));
+            int column = options->sort ? table_find_column(table, options->sort) : -1;
+            if (column >= 0)
+                table_sort(table, column);
+            sorted_as_asked |= column >= 0;
+        }
+        unsigned limit = report_limit(report, table);
+        if (limit)
+            table_limit(table, limit);
+    }
+    return sorted_as_asked || refuse_sort(report, error);
+}
+
+bool report_build(struct report *report, const struct view *view, GError **error)
+{
+    report->view = view->name;
+    return view->build(report, error) && report_arrange(report, error);
+}

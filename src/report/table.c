@@ -1,0 +1,147 @@
+#include "report/table.h"
+
+#include <math.h>
+
+struct table *table_new(const char *name, const struct column *columns, size_t count)
+{
+    struct table *table = g_new0(struct table, 1);
+    table->name = name;
+    table->notes = g_ptr_array_new_with_free_func(g_free);
+    table->rows = g_ptr_array_new_with_free_func(g_free);
+    table->columns = g_array_new(FALSE, FALSE, sizeof(struct table_column));
+    table->strings = g_string_chunk_new(1 << 12);
+    for (size_t i = 0; i < count; i++)
+        table_add_column(table, columns[i], NULL, NULL);
+    return table;
+}
+
+void table_free(struct table *table)
+{
+    g_ptr_array_unref(table->notes);
+    g_ptr_array_unref(table->rows);
+    g_array_unref(table->columns);
+    g_string_chunk_free(table->strings);
+    g_free(table);
+}
+
+static struct table_column *column_at(const struct table *table, size_t column)
+{
+    return &g_array_index(table->columns, struct table_column, column);
+}
+
+struct row *table_add_row(struct table *table, const void *subject, const struct cell *cells,
+                          size_t count)
+{
+    g_assert(count == table->columns->len ||
+             (count < table->columns->len && column_at(table, count)->make));
+    struct row *row = g_malloc(sizeof *row + count * sizeof *cells);
+    row->subject = subject;
+    row->indent = 0;
+    memcpy(row->cells, cells, count * sizeof *cells);
+    g_ptr_array_add(table->rows, row);
+    return row;
+}
+
+void table_add_column(struct table *table, struct column column, cell_maker *make, const void *data)
+{
+    struct table_column added = {column, make, data};
+    g_array_append_val(table->columns, added);
+}
+
+const char *table_keep(struct table *table, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    va_end(args);
+    return g_string_chunk_insert(table->strings, text);
+}
+
+void table_note(struct table *table, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_ptr_array_add(table->notes, g_strdup_vprintf(format, args));
+    va_end(args);
+}
+
+const struct column *table_column(const struct table *table, unsigned column)
+{
+    return &column_at(table, column)->column;
+}
+
+struct cell table_cell(const struct table *table, const struct row *row, unsigned column)
+{
+    const struct table_column *source = column_at(table, column);
+    return source->make ? source->make(row->subject, source->data) : row->cells[column];
+}
+
+int table_find_column(const struct table *table, const char *name)
+{
+    int by_first_words = -1;
+    size_t length = strlen(name);
+    for (unsigned i = 0; i < table->columns->len; i++) {
+        const char *candidate = table_column(table, i)->name;
+        if (g_ascii_strncasecmp(candidate, name, length) != 0)
+            continue;
+        if (candidate[length] == '\0')
+            return (int)i;
+        if (candidate[length] == '_' && by_first_words < 0)
+            by_first_words = (int)i;
+    }
+    return by_first_words;
+}
+
+void table_hide_column(struct table *table, const char *name)
+{
+    int column = table_find_column(table, name);
+    g_assert(column >= 0);
+    column_at(table, column)->column.heading = NULL;
+}
+
+struct sort_key {
+    struct cell cell;
+    struct row *row;
+};
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static gint compare_keys(gconstpointer a, gconstpointer b, gpointer data)
+{
+    const struct column *column = data;
+    const struct cell *one = &((const struct sort_key *)a)->cell;
+    const struct cell *other = &((const struct sort_key *)b)->cell;
+    if (one->missing || other->missing)
+        return COMPARE(one->missing, other->missing);
+    if (column_is_text(column))
+        return strcmp(one->text, other->text);
+    if (column->type == COLUMN_ID || column->type == COLUMN_LINE)
+        return COMPARE(one->number, other->number);
+    if (column->type >= COLUMN_COUNT_CHANGE)
+        return COMPARE(fabs(other->real), fabs(one->real));
+    if (column_is_real(column))
+        return COMPARE(other->real, one->real);
+    return COMPARE(other->number, one->number);
+}
+
+void table_sort(struct table *table, unsigned column)
+{
+    unsigned count = table->rows->len;
+    g_autoptr(GArray) keys = g_array_sized_new(FALSE, FALSE, sizeof(struct sort_key), count);
+    for (unsigned i = 0; i < count; i++) {
+        struct row *row = table->rows->pdata[i];
+        struct sort_key key = {table_cell(table, row, column), row};
+        g_array_append_val(keys, key);
+    }
+    g_array_sort_with_data(keys, compare_keys, &column_at(table, column)->column);
+    for (unsigned i = 0; i < count; i++)
+        table->rows->pdata[i] = g_array_index(keys, struct sort_key, i).row;
+}
+
+void table_limit(struct table *table, unsigned count)
+{
+    if (table->rows->len > count) {
+        table->omitted += table->rows->len - count;
+        g_ptr_array_set_size(table->rows, (int)count);
+    }
+}

@@ -1,0 +1,144 @@
+#include "report/terminal.h"
+
+#include "report/text.h"
+
+#include <inttypes.h>
+
+void terminal_put(const struct report_options *options, const char *style, const char *text,
+                  FILE *out)
+{
+    if (options->colour && style)
+        fprintf(out, "\033[%sm%s\033[m", style, text);
+    else
+        fputs(text, out);
+}
+
+// Breaks lines between words. A word longer than a line, such as a path, stays whole.
+static void write_paragraph(const struct report_options *options, const char *style,
+                            const char *bytes, FILE *out)
+{
+    g_autofree char *text = text_printable(bytes);
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    g_autoptr(GString) wrapped = g_string_new(NULL);
+    size_t used = 0;
+    for (char **word = words; *word; word++) {
+        size_t width = text_width(*word);
+        if (word != words) {
+            bool fits = used + 1 + width <= options->width;
+            g_string_append(wrapped, fits ? " " : "\n  ");
+            used = fits ? used + 1 : 2;
+        }
+        g_string_append(wrapped, *word);
+        used += width;
+    }
+    terminal_put(options, style, wrapped->str, out);
+    putc('\n', out);
+}
+
+static void append_count(GString *line, uint64_t count, const char *plural)
+{
+    g_string_append_printf(line, ", %" PRIu64 " %s", count, plural);
+}
+
+static char *describe_run(const struct profile *profile)
+{
+    g_autofree char *program = g_path_get_basename(profile->program);
+    g_autofree char *wall = text_duration((double)profile->wall_ns);
+    g_autofree char *date = text_date(profile->start_unix_ns);
+    GString *line = g_string_new(NULL);
+    g_string_printf(line, "%s: %s wall time", program, wall);
+    if (profile->job_ranks > profile->ranks)
+        g_string_append_printf(line, ", %u of %u ranks", profile->ranks, profile->job_ranks);
+    else if (profile->job_ranks > 1)
+        append_count(line, profile->ranks, "ranks");
+    if (profile->processes->len > profile->ranks)
+        append_count(line, profile->processes->len, "processes");
+    if (profile_thread_count(profile) > profile->processes->len)
+        append_count(line, profile_thread_count(profile), "threads");
+    if (profile->flags & PROCESS_LIGHT)
+        g_string_append(line, ", light mode");
+    g_string_append_printf(line, ", run %s", date);
+    return g_string_free(line, FALSE);
+}
+
+static char *describe_time(const struct profile *profile)
+{
+    const struct {
+        const char *name;
+        uint64_t ns;
+    } parts[] = {
+        {"compute", profile->time.compute_ns},
+        {"MPI", profile->time.mpi_ns},
+        {"I/O", profile->time.io_ns},
+        {"waiting", profile->time.wait_ns},
+    };
+    uint64_t whole_ns = profile->root->cost.total_ns;
+    g_autofree char *whole = text_duration((double)whole_ns);
+    GString *line = g_string_new(NULL);
+    g_string_printf(line, "%s %s", whole, profile->threads->len > 1 ? "in all" : "measured");
+    const char *separator = ":";
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        double percent = cell_share(parts[i].ns, whole_ns).real;
+        if (percent >= 0.05) {
+            g_string_append_printf(line, "%s %.1f%% %s", separator, percent, parts[i].name);
+            separator = ",";
+        }
+    }
+    if (profile_overhead_percent(profile) >= 0.05)
+        g_string_append_printf(line, "; profiling added %.1f%%", profile_overhead_percent(profile));
+    return g_string_free(line, FALSE);
+}
+
+static unsigned write_section(const struct table *table, const struct report_options *options,
+                              FILE *out)
+{
+    unsigned marks = 0;
+    if (table->title)
+        write_paragraph(options, NULL, table->title, out);
+    if (table->rows->len == 0 && table->empty)
+        write_paragraph(options, NULL, table->empty, out);
+    else
+        marks = terminal_write_table(table, options, out);
+    if (table->omitted) {
+        g_autofree char *more =
+            g_strdup_printf("... and %u more; --limit 0 shows all.", table->omitted);
+        write_paragraph(options, STYLE_FAINT, more, out);
+    }
+    for (unsigned i = 0; i < table->notes->len; i++)
+        write_paragraph(options, NULL, table->notes->pdata[i], out);
+    return marks;
+}
+
+bool terminal_write(struct report *report, FILE *out, G_GNUC_UNUSED GError **error)
+{
+    const struct report_options *options = report->options;
+    const struct profile *profile = report->profile;
+    if (profile) {
+        g_autofree char *run = describe_run(profile);
+        g_autofree char *time = describe_time(profile);
+        write_paragraph(options, STYLE_BOLD, run, out);
+        write_paragraph(options, NULL, time, out);
+    }
+    unsigned marks = 0;
+    for (unsigned i = 0; i < report->tables->len; i++) {
+        if (profile || i > 0)
+            putc('\n', out);
+        marks |= write_section(report->tables->pdata[i], options, out);
+    }
+    if (marks)
+        putc('\n', out);
+    if (marks & MARK_ALSO_INLINED)
+        write_paragraph(options, STYLE_FAINT,
+                        "* Also inlined: those calls are not counted, and their time is the "
+                        "caller's.",
+                        out);
+    if (marks & MARK_AT_LEAST)
+        write_paragraph(options, STYLE_FAINT,
+                        ">= A lower bound: light mode stopped counting these calls.", out);
+    for (unsigned i = 0; profile && i < profile->notices->len; i++) {
+        if (i == 0)
+            putc('\n', out);
+        write_paragraph(options, STYLE_WARNING, profile->notices->pdata[i], out);
+    }
+    return true;
+}

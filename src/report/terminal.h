@@ -1,0 +1,26 @@
+// A report as text for people: a summary of the run, the tables, then the notices.
+#pragma once
+
+#include "report/report.h"
+
+bool terminal_write(struct report *report, FILE *out, GError **error);
+
+// The rest is shared by terminal.c and terminal_table.c.
+
+#define STYLE_BOLD "1"
+#define STYLE_FAINT "2"
+#define STYLE_BAR "36"
+#define STYLE_WARNING "33"
+#define STYLE_WORSE "31"
+#define STYLE_BETTER "32"
+
+// Writes printable text, in a style if colour is on. `style` may be NULL.
+void terminal_put(const struct report_options *options, const char *style, const char *text,
+                  FILE *out);
+
+// The marks on counts, which need a word of explanation.
+enum { MARK_AT_LEAST = 1, MARK_ALSO_INLINED = 2 };
+
+// Writes the headings and rows within the width. Returns the marks that it used.
+unsigned terminal_write_table(const struct table *table, const struct report_options *options,
+                              FILE *out);

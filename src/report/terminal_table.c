@@ -1,0 +1,282 @@
+// Lays one table out within the terminal's width.
+#include "report/terminal.h"
+#include "report/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum {
+    GAP = 2,
+    MIN_TEXT_WIDTH = 10,
+    WIDE_TERMINAL = 100, // from here on, bars are twice as long
+    BAR_WIDTH = 5,
+};
+
+// A column as it is shown.
+struct field {
+    unsigned index;
+    const struct column *column;
+    unsigned width;
+    bool narrowed;
+    bool marks_inlining;
+    bool indented;
+    unsigned bar_width;
+};
+
+struct layout {
+    const struct table *table;
+    const struct report_options *options;
+    struct field *fields;
+    unsigned count;
+    unsigned deepest;
+    unsigned marks;
+};
+
+static char *format_change(enum column_type type, double change)
+{
+    if (type == COLUMN_SECONDS_CHANGE) {
+        g_autofree char *duration = text_duration(change);
+        return g_strconcat(change >= 0.5 ? "+" : "", duration, NULL);
+    }
+    if (change == 0)
+        return g_strdup("0");
+    return g_strdup_printf("%+.*f%s", type == COLUMN_PERCENT_CHANGE && fabs(change) < 100, change,
+                           type == COLUMN_PERCENT_CHANGE ? "%" : "");
+}
+
+static char *format_value(enum column_type type, struct cell cell)
+{
+    switch (type) {
+    case COLUMN_BYTES:
+        return text_bytes(cell.number);
+    case COLUMN_SECONDS:
+        return text_duration((double)cell.number);
+    case COLUMN_SHARE:
+        return g_strdup_printf("%.1f%%", cell.real);
+    case COLUMN_REAL:
+        return g_strdup_printf("%.*f", fabs(cell.real) < 100 ? 2 : 0, cell.real);
+    case COLUMN_FLAG:
+        return g_strdup(cell.number ? "yes" : "no");
+    case COLUMN_COUNT_CHANGE:
+    case COLUMN_SECONDS_CHANGE:
+    case COLUMN_PERCENT_CHANGE:
+        return format_change(type, cell.real);
+    default:
+        return g_strdup_printf("%" PRIu64, cell.number);
+    }
+}
+
+static char *format_number(const struct column *column, struct cell cell)
+{
+    if (cell.missing)
+        return g_strdup("-");
+    char *value = format_value(column->type, cell);
+    if (!cell.at_least && !cell.approximate)
+        return value;
+    char *marked = g_strconcat(cell.at_least ? ">=" : "~", value, NULL);
+    g_free(value);
+    return marked;
+}
+
+static bool is_line_of_source(const struct table *table, unsigned column)
+{
+    return column > 0 && column < table->columns->len &&
+           table_column(table, column)->type == COLUMN_LINE &&
+           table_column(table, column - 1)->type == COLUMN_SOURCE;
+}
+
+static char *format_text(const struct table *table, const struct row *row, unsigned column,
+                         unsigned width)
+{
+    struct cell cell = table_cell(table, row, column);
+    enum column_type type = table_column(table, column)->type;
+    if (cell.missing)
+        return g_strdup("");
+    if (type == COLUMN_NAME)
+        return text_fit_name(cell.text, width);
+    if (type == COLUMN_TEXT || type == COLUMN_WHOLE)
+        return text_fit(cell.text, width);
+    if (!is_line_of_source(table, column + 1))
+        return text_fit_path(cell.text, width);
+    struct cell line = table_cell(table, row, column + 1);
+    g_autofree char *file = g_path_get_basename(cell.text);
+    g_autofree char *place = g_strdup_printf("%s:%" PRIu64, file, line.number);
+    return text_fit_path(line.missing ? file : place, width);
+}
+
+static int group_of(const struct column *column)
+{
+    return column_is_text(column) ? 2 : column->type != COLUMN_SHARE;
+}
+
+static void choose_fields(struct layout *layout)
+{
+    const struct table *table = layout->table;
+    bool seen_text = false, seen_calls = false;
+    for (int group = 0; group <= 2; group++) {
+        for (unsigned i = 0; i < table->columns->len; i++) {
+            const struct column *column = table_column(table, i);
+            if (!column->heading || group_of(column) != group || is_line_of_source(table, i))
+                continue;
+            struct field *field = &layout->fields[layout->count++];
+            *field = (struct field){.index = i, .column = column};
+            field->indented = column_is_text(column) && !seen_text;
+            field->marks_inlining =
+                column->type == COLUMN_CALLS && !seen_calls && table->also_inlined;
+            seen_text |= column_is_text(column);
+            seen_calls |= column->type == COLUMN_CALLS;
+        }
+    }
+    if (layout->options->terminal && layout->count && group_of(layout->fields[0].column) == 0)
+        layout->fields[0].bar_width = BAR_WIDTH * (layout->options->width < WIDE_TERMINAL ? 1 : 2);
+}
+
+// Gives a field the width that it would like.
+static void measure(struct layout *layout, struct field *field)
+{
+    const struct table *table = layout->table;
+    field->width = text_width(field->column->heading);
+    for (unsigned i = 0; i < table->rows->len; i++) {
+        const struct row *row = table->rows->pdata[i];
+        g_autofree char *text =
+            column_is_text(field->column)
+                ? format_text(table, row, field->index, G_MAXUINT)
+                : format_number(field->column, table_cell(table, row, field->index));
+        field->width =
+            MAX(field->width, text_width(text) + (field->indented ? 2 * row->indent : 0));
+        layout->deepest = MAX(layout->deepest, row->indent);
+    }
+}
+
+// A name, or the indented text, gets twice the room of other texts.
+static unsigned claim_of(const struct field *field)
+{
+    return field->column->type == COLUMN_NAME || field->indented ? 2 : 1;
+}
+
+static void narrow_texts(struct layout *layout)
+{
+    size_t used = 0;
+    for (unsigned i = 0; i < layout->count; i++) {
+        const struct field *field = &layout->fields[i];
+        used += (i ? GAP : 0) + field->width + (field->bar_width ? field->bar_width + 1 : 0);
+    }
+    for (; used > layout->options->width; used--) {
+        struct field *greediest = NULL;
+        for (struct field *field = layout->fields; field < layout->fields + layout->count; field++)
+            if (column_is_text(field->column) && field->column->type != COLUMN_WHOLE &&
+                field->width > MIN_TEXT_WIDTH &&
+                (!greediest ||
+                 field->width * claim_of(greediest) >= greediest->width * claim_of(field)))
+                greediest = field;
+        if (!greediest)
+            break;
+        greediest->width--;
+        greediest->narrowed = true;
+    }
+}
+
+// Indentation takes at most half of a narrowed field. Deeper rows show their depth as a number.
+static char *indentation(const struct layout *layout, const struct field *field, unsigned depth)
+{
+    unsigned room = field->narrowed ? field->width / 2 : field->width;
+    unsigned step = 2 * layout->deepest <= room ? 2 : 1;
+    if (depth * step <= room)
+        return g_strnfill(depth * step, ' ');
+    return g_strdup_printf("%*u ", (int)room, depth);
+}
+
+static void write_bar(const struct layout *layout, unsigned width, struct cell cell, FILE *out)
+{
+    static const char *const eighths[] = {" ", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
+    bool unicode = g_get_charset(NULL);
+    int length = cell.missing ? 0 : (int)lround(CLAMP(cell.real, 0, 100) / 100 * width * 8);
+    g_autoptr(GString) bar = g_string_new(" ");
+    for (unsigned i = 0; i < width; i++, length -= 8)
+        g_string_append(bar, unicode ? eighths[CLAMP(length, 0, 8)] : length >= 4 ? "#" : " ");
+    terminal_put(layout->options, STYLE_BAR, bar->str, out);
+}
+
+static const char *style_of(const struct column *column, struct cell cell)
+{
+    if (column->type < COLUMN_SECONDS_CHANGE || cell.missing || cell.real == 0)
+        return NULL;
+    return cell.real > 0 ? STYLE_WORSE : STYLE_BETTER;
+}
+
+static void write_number(struct layout *layout, const struct field *field, const struct row *row,
+                         size_t *pending, FILE *out)
+{
+    struct cell cell = table_cell(layout->table, row, field->index);
+    g_autofree char *text = format_number(field->column, cell);
+    fprintf(out, "%*s", (int)(*pending + field->width - strlen(text)), "");
+    terminal_put(layout->options, style_of(field->column, cell), text, out);
+    *pending = GAP;
+    if (cell.at_least)
+        layout->marks |= MARK_AT_LEAST;
+    // The mark stands in the gap.
+    if (field->marks_inlining && layout->table->also_inlined(row->subject)) {
+        putc('*', out);
+        layout->marks |= MARK_ALSO_INLINED;
+        --*pending;
+    }
+    if (field->bar_width)
+        write_bar(layout, field->bar_width, cell, out);
+}
+
+static void write_text(const struct layout *layout, const struct field *field,
+                       const struct row *row, size_t *pending, FILE *out)
+{
+    g_autofree char *indent = indentation(layout, field, field->indented ? row->indent : 0);
+    unsigned room = field->width - MIN(strlen(indent), field->width);
+    g_autofree char *text = format_text(layout->table, row, field->index, room);
+    if (*text) {
+        fprintf(out, "%*s%s", (int)*pending, "", indent);
+        terminal_put(layout->options, field->column->type == COLUMN_SOURCE ? STYLE_FAINT : NULL,
+                     text, out);
+        *pending = room - text_width(text) + GAP;
+    } else {
+        *pending += field->width + GAP;
+    }
+}
+
+static void write_row(struct layout *layout, const struct row *row, FILE *out)
+{
+    size_t pending = 0; // spaces, which are written only if something follows them
+    for (const struct field *field = layout->fields; field < layout->fields + layout->count;
+         field++)
+        if (column_is_text(field->column))
+            write_text(layout, field, row, &pending, out);
+        else
+            write_number(layout, field, row, &pending, out);
+    putc('\n', out);
+}
+
+static void write_headings(const struct layout *layout, FILE *out)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    for (unsigned i = 0; i < layout->count; i++) {
+        const struct field *field = &layout->fields[i];
+        g_autofree char *heading = text_fit(field->column->heading, field->width);
+        g_string_append_printf(line, column_is_text(field->column) ? "%-*s%*s" : "%*s%*s",
+                               (int)field->width, heading,
+                               (int)(GAP + (field->bar_width ? field->bar_width + 1 : 0)), "");
+    }
+    terminal_put(layout->options, STYLE_BOLD, g_strchomp(line->str), out);
+    putc('\n', out);
+}
+
+unsigned terminal_write_table(const struct table *table, const struct report_options *options,
+                              FILE *out)
+{
+    g_autofree struct field *fields = g_new(struct field, table->columns->len);
+    struct layout layout = {.table = table, .options = options, .fields = fields};
+    choose_fields(&layout);
+    for (unsigned i = 0; i < layout.count; i++)
+        measure(&layout, &fields[i]);
+    narrow_texts(&layout);
+    write_headings(&layout, out);
+    for (unsigned i = 0; i < table->rows->len; i++)
+        write_row(&layout, table->rows->pdata[i], out);
+    return layout.marks;
+}

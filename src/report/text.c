@@ -1,0 +1,147 @@
+#include "report/text.h"
+
+#include "profile/names.h"
+
+#include <math.h>
+#include <time.h>
+
+#define ELLIPSIS ".."
+
+static bool is_unprintable(gunichar character)
+{
+    GUnicodeType type = g_unichar_type(character);
+    return type == G_UNICODE_CONTROL || type == G_UNICODE_FORMAT ||
+           type == G_UNICODE_LINE_SEPARATOR || type == G_UNICODE_PARAGRAPH_SEPARATOR;
+}
+
+char *text_printable(const char *bytes)
+{
+    const char *at = bytes;
+    while (*at >= ' ' && *at <= '~')
+        at++;
+    if (!*at)
+        return g_strdup(bytes);
+
+    GString *text = g_string_new_len(bytes, at - bytes);
+    while (*at) {
+        gunichar character = g_utf8_get_char_validated(at, -1);
+        bool valid = g_unichar_validate(character);
+        const char *next = valid ? g_utf8_next_char(at) : at + 1;
+        if (valid && !is_unprintable(character))
+            g_string_append_len(text, at, next - at);
+        else if (*at == '\n' || *at == '\t' || *at == '\r')
+            g_string_append(text, *at == '\n' ? "\\n" : *at == '\t' ? "\\t" : "\\r");
+        else if (next == at + 1)
+            g_string_append_printf(text, "\\x%02x", (unsigned char)*at);
+        else
+            g_string_append_printf(text, "\\u%04x", character);
+        at = next;
+    }
+    return g_string_free(text, FALSE);
+}
+
+static unsigned character_width(const char *at)
+{
+    if ((unsigned char)*at < 0x80)
+        return 1;
+    gunichar character = g_utf8_get_char(at);
+    return g_unichar_iszerowidth(character) ? 0 : 1 + g_unichar_iswide(character);
+}
+
+unsigned text_width(const char *text)
+{
+    unsigned width = 0;
+    for (const char *at = text; *at; at = g_utf8_next_char(at))
+        width += character_width(at);
+    return width;
+}
+
+// Takes printable text, and gives what fits: `start` columns from its start, the rest from its end.
+static char *cut(char *text, unsigned width, unsigned start)
+{
+    unsigned rest = text_width(text);
+    if (rest <= width)
+        return text;
+    const char *ellipsis = width >= strlen(ELLIPSIS) ? ELLIPSIS : "";
+    width -= strlen(ellipsis);
+    const char *at = text;
+    unsigned used = 0;
+    for (; used + character_width(at) <= MIN(start, width); at = g_utf8_next_char(at))
+        used += character_width(at);
+    int head = (int)(at - text);
+    for (rest -= used; rest > (start < width ? width - used : 0); at = g_utf8_next_char(at))
+        rest -= character_width(at);
+    char *fitted = g_strdup_printf("%.*s%s%s", head, text, ellipsis, at);
+    g_free(text);
+    return fitted;
+}
+
+char *text_fit(const char *bytes, unsigned width)
+{
+    return cut(text_printable(bytes), width, width);
+}
+
+char *text_fit_path(const char *bytes, unsigned width)
+{
+    return cut(text_printable(bytes), width, 0);
+}
+
+char *text_fit_name(const char *bytes, unsigned width)
+{
+    static const struct {
+        unsigned template_depth;
+        bool parameters;
+    } steps[] = {{G_MAXUINT, true}, {1, true}, {0, true}, {1, false}, {0, false}};
+
+    g_autofree char *name = text_printable(bytes);
+    if (text_width(name) <= width)
+        return g_steal_pointer(&name);
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+        g_autofree char *shorter =
+            function_name_abridged(name, steps[i].template_depth, steps[i].parameters);
+        if (text_width(shorter) <= width)
+            return g_steal_pointer(&shorter);
+    }
+    // The innermost scopes tell the most.
+    char *bare = function_name_bare(name);
+    return cut(bare, width, strstr(bare, "::") ? 0 : width / 2);
+}
+
+// Three significant digits.
+static char *with_unit(double value, const char *unit)
+{
+    int decimals = fabs(value) < 9.995 ? 2 : fabs(value) < 99.95 ? 1 : 0;
+    return g_strdup_printf("%.*f %s", decimals, value, unit);
+}
+
+char *text_duration(double ns)
+{
+    if (fabs(ns) >= 999.5e6)
+        return with_unit(ns / 1e9, "s");
+    if (fabs(ns) >= 999.5e3)
+        return with_unit(ns / 1e6, "ms");
+    if (fabs(ns) >= 999.5)
+        return with_unit(ns / 1e3, "us");
+    return fabs(ns) < 0.5 ? g_strdup("0") : g_strdup_printf("%.0f ns", ns);
+}
+
+char *text_bytes(guint64 bytes)
+{
+    // g_format_size would join the unit with a no-break space, which is not ASCII.
+    char *text = g_format_size_full(bytes, G_FORMAT_SIZE_IEC_UNITS);
+    GString *plain = g_string_new(bytes ? text : "0");
+    g_free(text);
+    g_string_replace(plain, "\u00a0", " ", 0);
+    g_string_replace(plain, "bytes", "B", 0);
+    g_string_replace(plain, "byte", "B", 0);
+    return g_string_free(plain, FALSE);
+}
+
+char *text_date(guint64 unix_ns)
+{
+    time_t seconds = (time_t)(unix_ns / 1000000000);
+    struct tm local;
+    char text[32];
+    strftime(text, sizeof text, "%F %T", localtime_r(&seconds, &local));
+    return g_strdup(text);
+}

@@ -1,0 +1,18 @@
+// The views of this folder, one to a file. registry.c lists them.
+#pragma once
+
+#include "report/report.h"
+
+// The rows that text shows of a list, unless --limit is given.
+enum { VIEW_TEXT_ROWS = 20 };
+
+bool view_functions(struct report *report, GError **error);
+bool view_tree(struct report *report, GError **error);
+bool view_callers(struct report *report, GError **error);
+bool view_threads(struct report *report, GError **error);
+bool view_mpi(struct report *report, GError **error);
+bool view_ranks(struct report *report, GError **error);
+
+// For views of threads and ranks: adds a column for the whole and for each part of the time_split
+// that lies `offset` bytes into each row's subject. Text leaves out the parts that the run lacks.
+void table_add_time_split(struct table *table, const struct profile *profile, size_t offset);

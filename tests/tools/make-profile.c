@@ -1,0 +1,237 @@
+// Writes a run from a description, for tests that need known times or more ranks than can be run.
+//
+//     make-profile RUN-DIR PROGRAM [RANKS] <DESCRIPTION
+//
+// Functions are PROGRAM's symbols. With RANKS, each process is written as that many ranks. Lines:
+//
+//     process rank=0 ranks=2 wall=100     also pid, start, ending, signal, flags
+//     thread overhead=5                   also flags, self (the time outside all functions)
+//     main calls=1 self=10                a call path; also flags, out, in, samples
+//      mpi:MPI_Send calls=3 out=24        a space more per level; also io:, wait:, region:
+//     notice:TEXT
+//
+// Times are milliseconds. Names may have C escapes, and need \040 for a space.
+#include "common/cli.h"
+#include "format/profile_format.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const char *run_dir, *program;
+static char *symbols_key;
+static int copies;
+static GHashTable *addresses;
+
+// The process being described.
+static struct profile_process process;
+static GByteArray *chunks;
+static unsigned processes, threads, names;
+static GArray *nodes;
+static GArray *latest_at_depth;
+
+static void add_chunk(GByteArray *bytes, uint32_t kind, const void *data, size_t size)
+{
+    static const guint8 zeros[8];
+    struct profile_chunk header = {.kind = kind, .size = size};
+    g_byte_array_append(bytes, (const void *)&header, sizeof header);
+    g_byte_array_append(bytes, data, size);
+    g_byte_array_append(bytes, zeros, -size % 8);
+}
+
+static void add_chunk_with_texts(GByteArray *bytes, uint32_t kind, const void *data, size_t size,
+                                 const char *first, const char *second)
+{
+    g_autoptr(GString) body = g_string_new_len(data, (gssize)size);
+    g_string_append_printf(body, "%s%c%s", first, '\0', second);
+    add_chunk(bytes, kind, body->str, body->len + 1);
+}
+
+static void write_file(const char *path, const void *data, size_t size)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *dir = g_path_get_dirname(path);
+    g_mkdir_with_parents(dir, 0777);
+    if (!g_file_set_contents_full(path, data, (gssize)size, 0, 0666, &error))
+        cli_fail("%s", error->message);
+}
+
+static void read_program(void)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *listing = NULL, *content = NULL;
+    gsize size;
+    char *nm[] = {"nm", "--defined-only", (char *)program, NULL};
+    if (!g_file_get_contents(program, &content, &size, &error) ||
+        !g_spawn_sync(NULL, nm, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &listing, NULL, NULL,
+                      &error))
+        cli_fail("%s", error->message);
+    symbols_key = g_compute_checksum_for_data(G_CHECKSUM_MD5, (guchar *)content, size);
+    g_autofree char *output_dir = g_path_get_dirname(run_dir);
+    g_autofree char *copy = g_build_filename(output_dir, PROFILE_SYMBOLS_DIR, symbols_key, NULL);
+    write_file(copy, content, size);
+
+    addresses = g_hash_table_new(g_str_hash, g_str_equal);
+    for (char *line = strtok(listing, "\n"); line; line = strtok(NULL, "\n"))
+        g_hash_table_insert(addresses, g_strdup(strrchr(line, ' ') + 1),
+                            GSIZE_TO_POINTER(strtoul(line, NULL, 16)));
+}
+
+static double setting(const char *line, const char *name, double unset)
+{
+    g_autofree char *key = g_strdup_printf(" %s=", name);
+    const char *found = strstr(line, key);
+    return found ? g_ascii_strtod(found + strlen(key), NULL) : unset;
+}
+
+static uint64_t ns_setting(const char *line, const char *name, double unset)
+{
+    return (uint64_t)(setting(line, name, unset) * 1e6);
+}
+
+static void end_thread(void)
+{
+    if (nodes->len)
+        add_chunk(chunks, CHUNK_NODES, nodes->data, nodes->len * sizeof(struct profile_node));
+    g_array_set_size(nodes, 0);
+}
+
+static void write_process(void)
+{
+    struct profile_header header = {.version = PROFILE_VERSION};
+    struct profile_module module = {.is_program = 1};
+    memcpy(header.magic, PROFILE_MAGIC, sizeof header.magic);
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    g_byte_array_append(bytes, (const void *)&header, sizeof header);
+    add_chunk_with_texts(bytes, CHUNK_PROCESS, &process, sizeof process, program, "node");
+    add_chunk_with_texts(bytes, CHUNK_MODULE, &module, sizeof module, symbols_key, program);
+    g_byte_array_append(bytes, chunks->data, chunks->len);
+    add_chunk(bytes, CHUNK_END, "", 0);
+    g_autofree char *path = g_strdup_printf("%s/%u" PROFILE_SUFFIX, run_dir, process.pid);
+    write_file(path, bytes->data, bytes->len);
+}
+
+static void end_process(void)
+{
+    end_thread();
+    if (processes && !copies)
+        write_process();
+    for (int rank = 0; processes && rank < copies; rank++, process.pid++) {
+        process.rank = rank;
+        process.ranks = copies;
+        write_process();
+    }
+    g_byte_array_set_size(chunks, 0);
+    threads = names = 0;
+}
+
+static void begin_process(const char *line)
+{
+    end_process();
+    process = (struct profile_process){
+        .start_unix_ns = ns_setting(line, "start", (double)g_get_real_time() / 1e3),
+        .wall_ns = ns_setting(line, "wall", 0),
+        .pid = setting(line, "pid", 100 + processes),
+        .rank = setting(line, "rank", -1),
+        .ranks = setting(line, "ranks", 0),
+        .ending = setting(line, "ending", ENDING_EXIT),
+        .signal = setting(line, "signal", 0),
+        .flags = setting(line, "flags", 0),
+    };
+    processes++;
+}
+
+static void begin_thread(const char *line)
+{
+    end_thread();
+    struct profile_thread thread = {
+        .number = threads++,
+        .threads = 1,
+        .flags = setting(line, "flags", 0),
+        .overhead_ns = ns_setting(line, "overhead", 0),
+    };
+    add_chunk(chunks, CHUNK_THREAD, &thread, sizeof thread);
+    struct profile_node root = {.kind = NODE_ROOT, .self_ns = ns_setting(line, "self", 0)};
+    g_array_append_val(nodes, root);
+}
+
+static void name_node(struct profile_node *node, const char *name)
+{
+    static const char *const prefixes[] = {
+        [NODE_MPI] = "mpi:", [NODE_IO] = "io:", [NODE_WAIT] = "wait:", [NODE_REGION] = "region:"};
+    for (int kind = NODE_MPI; kind <= NODE_REGION; kind++) {
+        if (g_str_has_prefix(name, prefixes[kind])) {
+            name += strlen(prefixes[kind]);
+            add_chunk(chunks, CHUNK_NAME, name, strlen(name) + 1);
+            node->kind = kind;
+            node->owner = names++;
+            return;
+        }
+    }
+    node->kind = NODE_FUNCTION;
+    node->address = g_str_has_prefix(name, "0x")
+                        ? strtoul(name, NULL, 16)
+                        : GPOINTER_TO_SIZE(g_hash_table_lookup(addresses, name));
+    if (!node->address)
+        cli_fail("%s has no symbol %s", program, name);
+}
+
+static void add_node(const char *line)
+{
+    size_t depth = strspn(line, " ");
+    g_autofree char *escaped = g_strndup(line + depth, strcspn(line + depth, " "));
+    g_autofree char *name = g_strcompress(escaped);
+    struct profile_node node = {
+        .parent = depth ? g_array_index(latest_at_depth, uint32_t, depth - 1) : 0,
+        .flags = setting(line, "flags", 0),
+        .samples = setting(line, "samples", 0),
+        .calls = setting(line, "calls", 1),
+        .self_ns = ns_setting(line, "self", 0),
+        .bytes_out = setting(line, "out", 0),
+        .bytes_in = setting(line, "in", 0),
+    };
+    name_node(&node, name);
+    g_array_set_size(latest_at_depth, depth);
+    g_array_append_val(latest_at_depth, nodes->len);
+    g_array_append_val(nodes, node);
+}
+
+static void add_line(const char *line)
+{
+    if (g_str_has_prefix(line, "process")) {
+        begin_process(line);
+        return;
+    }
+    if (!processes)
+        begin_process("");
+    if (g_str_has_prefix(line, "notice:")) {
+        g_autofree char *text = g_strcompress(strchr(line, ':') + 1);
+        add_chunk(chunks, CHUNK_NOTICE, text, strlen(text) + 1);
+    } else if (g_str_has_prefix(line, "thread")) {
+        begin_thread(line);
+    } else {
+        if (!threads)
+            begin_thread("");
+        add_node(line);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 3)
+        cli_fail("usage: make-profile RUN-DIR PROGRAM [RANKS] <DESCRIPTION");
+    run_dir = argv[1];
+    program = argv[2];
+    copies = argc > 3 ? (int)strtol(argv[3], NULL, 10) : 0;
+    chunks = g_byte_array_new();
+    nodes = g_array_new(FALSE, FALSE, sizeof(struct profile_node));
+    latest_at_depth = g_array_new(FALSE, TRUE, sizeof(uint32_t));
+    read_program();
+
+    g_autofree char *line = NULL;
+    for (size_t size = 0; getline(&line, &size, stdin) > 0;)
+        if (*g_strchomp(line))
+            add_line(line);
+    end_process();
+    return EXIT_SUCCESS;
+}
