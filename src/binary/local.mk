@@ -23,3 +23,7 @@ libtools_a_SOURCES += \
 
 bin_PROGRAMS += bin/prof-check
 bin_prof_check_SOURCES = src/cmd/prof-check.c
+dist_man_MANS += man/prof-check.1
+
+check_PROGRAMS += tests/unit/symbols.test
+tests_unit_symbols_test_SOURCES = tests/unit/symbols.c

@@ -152,12 +152,11 @@ static bool is_inner_variant(const char *caller, const char *callee, size_t leng
     size_t at = 0;
     while (at < length && caller[at] == callee[at])
         at++;
-    if (at == length || memcmp(caller + at + 1, callee + at + 1, length - at - 1) != 0)
+    if (at == length || !g_ascii_isdigit(caller[at]) ||
+        memcmp(caller + at + 1, callee + at + 1, length - at - 1) != 0)
         return false;
-    bool destructor = is_gnu_v3_mangled_dtor(caller) && is_gnu_v3_mangled_dtor(callee);
-    bool constructor = is_gnu_v3_mangled_ctor(caller) && is_gnu_v3_mangled_ctor(callee);
-    return at > 0 && caller[at - 1] == (destructor ? 'D' : 'C') && (destructor || constructor) &&
-           g_ascii_isdigit(caller[at]) && caller[at] < callee[at];
+    return is_gnu_v3_mangled_dtor(caller) < is_gnu_v3_mangled_dtor(callee) ||
+           is_gnu_v3_mangled_ctor(caller) < is_gnu_v3_mangled_ctor(callee);
 }
 
 bool name_call_continues(const char *caller, const char *callee)
