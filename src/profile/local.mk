@@ -19,5 +19,7 @@ libtools_a_SOURCES += \
 	src/profile/tally.c \
 	src/profile/tree.c
 
+dist_man_MANS += man/profwrap-profile.5
+
 check_PROGRAMS += tests/tools/make-profile
 tests_tools_make_profile_SOURCES = tests/tools/make-profile.c

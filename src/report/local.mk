@@ -2,6 +2,7 @@
 
 bin_PROGRAMS += bin/prof-report
 bin_prof_report_SOURCES = src/cmd/prof-report.c
+dist_man_MANS += man/prof-report.1
 
 libtools_a_SOURCES += \
 	src/report/csv.c src/report/csv.h \
