@@ -1,0 +1,231 @@
+#include "makefile/edit.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/cli.h"
+#include "common/error.h"
+#include "makefile/block.h"
+#include "makefile/lines.h"
+#include "makefile/origin.h"
+
+#define BACKUP_SUFFIX ".profwrap.bak"
+
+static bool has_change(const GPtrArray *changes, const char *path)
+{
+    for (guint i = 0; i < changes->len; i++) {
+        if (g_str_equal(((const Change *)changes->pdata[i])->path, path))
+            return true;
+    }
+    return false;
+}
+
+bool edit_set_block(GPtrArray *changes, const char *path, const char *content, GError **error)
+{
+    g_autofree char *before = makefile_load(path, error);
+    g_auto(Unblocked) parts = {0};
+    if (!before || !block_remove(before, path, &parts, error))
+        return false;
+    g_autofree char *real = realpath(path, NULL);
+    if (!real)
+        return error_set_errno(error, "cannot find %s", path);
+    if (g_strcmp0(parts.content, content) == 0 || has_change(changes, real))
+        return true;
+    g_autofree char *after = content ? block_insert(parts.own, content) : g_strdup(parts.own);
+    changes_add(changes, real, before, after, NULL);
+    return true;
+}
+
+static bool remove_unless_kept(GPtrArray *changes, const char *path, const GPtrArray *kept,
+                               GError **error)
+{
+    bool is_kept =
+        kept && g_ptr_array_find_with_equal_func((GPtrArray *)kept, path, g_str_equal, NULL);
+    return is_kept || !g_file_test(path, G_FILE_TEST_EXISTS) ||
+           edit_set_block(changes, path, NULL, error);
+}
+
+bool edit_remove_blocks(GPtrArray *changes, const Project *project, const GPtrArray *kept,
+                        GError **error)
+{
+    g_autoptr(Origin) origin = origin_find(project->makefile, error);
+    g_autofree char *text = origin ? makefile_load(project->makefile, error) : NULL;
+    g_auto(Unblocked) top = {0};
+    if (!text || !block_remove(text, project->makefile, &top, error))
+        return false;
+    g_auto(GStrv) others = block_others(top.content);
+    for (char **other = others; *other; other++) {
+        if (!remove_unless_kept(changes, *other, kept, error))
+            return false;
+    }
+    for (guint i = 0; i < origin->files->len; i++) {
+        if (!remove_unless_kept(changes, origin->files->pdata[i], kept, error))
+            return false;
+    }
+    return true;
+}
+
+// The part of `path` below `folder`, or NULL.
+static const char *below(const char *path, const char *folder)
+{
+    size_t length = g_str_equal(folder, "/") ? 0 : strlen(folder);
+    return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
+}
+
+static const char *shown(const char *path, const Project *project)
+{
+    return below(path, project->folder) ?: path;
+}
+
+// A private file with this content, whose name ends like `path`'s so that an editor knows its kind.
+static char *temporary_copy(const char *path, const char *content, GError **error)
+{
+    g_autofree char *pattern = g_strconcat("profwrap-XXXXXX.", strrchr(path, '/') + 1, NULL);
+    g_autofree char *copy = NULL;
+    int fd = g_file_open_tmp(pattern, &copy, error);
+    if (fd < 0)
+        return NULL;
+    close(fd);
+    if (g_file_set_contents_full(copy, content, -1, G_FILE_SET_CONTENTS_NONE, 0600, error))
+        return g_steal_pointer(&copy);
+    unlink(copy);
+    return NULL;
+}
+
+static bool run_attached(const char *const *argv, int highest_status, GError **error)
+{
+    int status = 0;
+    fflush(stdout);
+    return g_spawn_sync(NULL, (char **)argv, NULL,
+                        G_SPAWN_SEARCH_PATH | G_SPAWN_CHILD_INHERITS_STDIN, NULL, NULL, NULL, NULL,
+                        &status, error) &&
+           ((WIFEXITED(status) && WEXITSTATUS(status) <= highest_status) ||
+            error_set(error, "%s failed", argv[0]));
+}
+
+static bool print_one_diff(const Change *change, const char *base, bool colour, GError **error)
+{
+    g_autofree char *after = temporary_copy(change->path, change->after, error);
+    if (!after)
+        return false;
+    // With "./", -p0 and -p1 both work. A tab tells patch where a name with spaces ends.
+    const char *name = below(change->path, base);
+    g_autofree char *label = g_strconcat("--label=./", name, strchr(name, ' ') ? "\t" : "", NULL);
+    const char *argv[] = {
+        "diff", "-au", colour ? "--color=always" : "-u", label, label, change->path, after, NULL};
+    bool printed = run_attached(argv, 1, error);
+    unlink(after);
+    return printed;
+}
+
+bool edit_print_diff(const GPtrArray *changes, const char *folder, bool colour, GError **error)
+{
+    g_autofree char *base = g_strdup(folder);
+    for (guint i = 0; i < changes->len; i++) {
+        const Change *change = changes->pdata[i];
+        // patch refuses a path that is absolute or has "..".
+        for (const char *from = i ? base : change->path; !below(change->path, base); from = base) {
+            char *parent = g_path_get_dirname(from);
+            g_free(base);
+            base = parent;
+        }
+    }
+    if (!g_str_equal(base, folder))
+        cli_say("the paths in this diff are from %s", base);
+    for (guint i = 0; i < changes->len; i++) {
+        if (!print_one_diff(changes->pdata[i], base, colour, error))
+            return false;
+    }
+    return true;
+}
+
+bool edit_by_hand(GPtrArray *changes, GError **error)
+{
+    for (guint i = 0; i < changes->len; i++) {
+        Change *change = changes->pdata[i];
+        g_autofree char *copy = temporary_copy(change->path, change->after, error);
+        if (!copy)
+            return false;
+        const char *argv[] = {"sh", "-c", "eval \"${VISUAL:-${EDITOR:-vi}}\" '\"$0\"'", copy, NULL};
+        bool ran = run_attached(argv, 0, NULL) || error_set(error, "the editor failed");
+        g_autofree char *edited = ran ? makefile_load(copy, error) : NULL;
+        unlink(copy);
+        g_auto(Unblocked) parts = {0};
+        if (!edited || !block_remove(edited, change->path, &parts, error))
+            return false;
+        g_free(change->after);
+        change->after = g_steal_pointer(&edited);
+    }
+    return true;
+}
+
+// The backup of `path` that has this content, or NULL.
+static char *find_backup(const char *path, const char *content)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *prefix = g_strconcat(strrchr(path, '/') + 1, BACKUP_SUFFIX, NULL);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        if (!g_str_has_prefix(name, prefix))
+            continue;
+        g_autofree char *backup = g_build_filename(folder, name, NULL);
+        g_autofree char *saved = makefile_load(backup, NULL);
+        if (g_strcmp0(saved, content) == 0 && !g_file_test(backup, G_FILE_TEST_IS_SYMLINK))
+            return g_steal_pointer(&backup);
+    }
+    return NULL;
+}
+
+static char *add_backup(GPtrArray *steps, const char *path, const char *content)
+{
+    char *backup = find_backup(path, content);
+    if (backup)
+        return backup;
+    backup = g_strconcat(path, BACKUP_SUFFIX, NULL);
+    for (int n = 2; g_file_test(backup, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK); n++) {
+        g_free(backup);
+        backup = g_strdup_printf("%s" BACKUP_SUFFIX ".%d", path, n);
+    }
+    changes_add(steps, backup, NULL, content, path);
+    return backup;
+}
+
+// Adds the change with its backup, and returns the words for it.
+static char *add_steps(GPtrArray *steps, const Change *change, const Project *project)
+{
+    g_auto(Unblocked) before = {0};
+    g_auto(Unblocked) after = {0};
+    block_remove(change->before, change->path, &before, NULL);
+    block_remove(change->after, change->path, &after, NULL);
+    const char *users_text = before.edited ? change->before : before.own;
+    const char *name = shown(change->path, project);
+    bool loses_nothing = g_strcmp0(users_text, change->after) == 0;
+    g_autofree char *backup = loses_nothing ? find_backup(change->path, users_text)
+                                            : add_backup(steps, change->path, users_text);
+    changes_add(steps, change->path, change->before, change->after, NULL);
+    if (loses_nothing && backup) {
+        changes_add(steps, backup, users_text, NULL, NULL);
+        return g_strdup_printf("restored %s", name);
+    }
+    if (loses_nothing)
+        return g_strdup_printf("took the block out of %s, and kept the rest", name);
+    return g_strdup_printf(
+        "%s %s; %s is in %s", after.content ? "adapted" : "took the block out of", name,
+        before.edited ? "the block that you had edited" : "the original", shown(backup, project));
+}
+
+bool edit_save(const Project *project, const GPtrArray *changes, GError **error)
+{
+    g_autoptr(GPtrArray) steps = changes_new();
+    g_autoptr(GPtrArray) messages = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < changes->len; i++)
+        g_ptr_array_add(messages, add_steps(steps, changes->pdata[i], project));
+    if (steps->len && !transaction_commit(project->folder, steps, error))
+        return false;
+    for (guint i = 0; i < messages->len; i++)
+        cli_say("%s", (char *)messages->pdata[i]);
+    return true;
+}

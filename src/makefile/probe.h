@@ -1,0 +1,50 @@
+// Asks make what it would run, and through which variables. One dry run answers for the whole
+// build, sub-makes included, since each of them evaluates our text after reading its Makefiles.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+// Makefiles are named by their path from the top folder, and those names and variables' names are
+// interned (g_intern_string), so == compares them.
+
+// One start of make.
+typedef struct {
+    const char *makefile; // the first that it read
+    char *folder;
+    char *shell;
+    GPtrArray *files; // paths of all that it read, but for compilers' dependency files
+} ProbeMake;
+
+// A variable whose value is part of a command.
+typedef struct {
+    const char *name, *makefile;
+    bool is_compiler; // else it holds flags
+} Via;
+
+typedef struct {
+    char **words;
+    bool computed;         // see ShellCommand
+    GArray *via;           // of Via, in the order in which their values end
+    unsigned line;         // commands of one recipe line share it
+    unsigned makes_before; // how many makes had started
+} ProbeCommand;
+
+typedef struct {
+    GArray *makes;    // of ProbeMake
+    GArray *commands; // of ProbeCommand
+    bool succeeded;
+    char *messages; // make's stderr
+} Probe;
+
+// What `make` would do to build everything afresh, with any profwrap block turned off.
+Probe *probe_variables(char *const *make, GError **error);
+
+// The same without `via`, as if each Makefile in `endings` (name -> text) ended with that text.
+Probe *probe_with_endings(char *const *make, GHashTable *endings, GError **error);
+
+// The explicit targets that a user might name as goals, sorted.
+GPtrArray *probe_goals(char *const *make, GError **error);
+
+void probe_free(Probe *probe);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Probe, probe_free)

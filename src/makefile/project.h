@@ -1,0 +1,29 @@
+// Finds the Makefile that the user means, and the make command that builds with it.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct {
+    char *folder;        // where make runs; absolute
+    char *makefile;      // as make is given it
+    char *program;       // absolute, if the user named a program; else NULL
+    GStrv make;          // the command, with the user's goals and variables
+    bool more_makefiles; // the user gave make several -f options
+} Project;
+
+// `operand` is a Makefile, a folder, a program or NULL. `arguments` are for make; their -C and
+// first -f say where the Makefile is, too.
+Project *project_find(const char *operand, char *const *arguments, GError **error);
+
+void project_free(Project *project);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_free)
+
+// Makes its folder the working directory, as the rest of this module expects.
+bool project_enter(const Project *project, GError **error);
+
+// Whether the file is a compiled program or a script, rather than a Makefile.
+bool project_is_program(const char *path);
+
+// The files in `folder` and its direct subfolders that are named like a Makefile, sorted.
+GPtrArray *project_likely_files(const char *folder);

@@ -1,0 +1,21 @@
+// Just enough of the shell's syntax to find the commands in what `make -n` prints.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+// One simple command, without its redirections and the keywords or assignments before it.
+typedef struct {
+    char **words;  // unquoted; at least one
+    bool computed; // the shell would substitute a variable or a command's output in it
+} ShellCommand;
+
+// Reads one line and its continuations, and moves *text past them. Returns an array of
+// ShellCommand. Any text is accepted, since make's output holds messages too.
+GArray *shell_read_line(const char **text);
+
+// A word as the shell must see it: quoted only if need be.
+char *shell_quote(const char *word);
+
+// The same for several, with spaces between them.
+char *shell_join(char *const *words);

@@ -1,0 +1,27 @@
+// What the text of a build's Makefiles says. A dry run shows one set of goals and variables; these
+// questions are about the builds that the user may ask for later.
+#pragma once
+
+#include "makefile/probe.h"
+
+typedef struct Survey Survey;
+
+// Reads the files that the probe's makes read, less their profwrap blocks.
+Survey *survey_new(const Probe *probe);
+void survey_free(Survey *survey);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
+
+// Whether some target has its own value. `make NAME=...` would drop our flags from that one.
+bool survey_sets_per_target(const Survey *survey, const char *name);
+
+// Whether an assignment to `outer` refers to `inner`.
+bool survey_nests(const Survey *survey, const char *outer, const char *inner);
+
+// Whether a recipe has this word, written out.
+bool survey_recipes_have(const Survey *survey, const char *word);
+
+// An option such as -static that only some target's recipe or variables have, or NULL.
+const char *survey_special_link(const Survey *survey);
+
+// A file near `makefile` that includes it, or NULL. The caller frees it.
+char *survey_find_includer(const char *makefile);

@@ -1,0 +1,30 @@
+// Changes several files, all or none.
+//
+// Each new content is first written beside its file, and listed in a journal. Renaming the journal
+// commits; then each file is renamed into place. So a file is always wholly old or wholly new, and
+// after a kill transaction_begin() can finish what was committed and drop what was not.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct {
+    char *path;   // absolute, with no symbolic link
+    char *before; // the content; NULL if the file is to be created
+    char *after;  // NULL if it is to be deleted
+    char *like;   // the file whose owner and permissions it gets
+} Change;
+
+// An empty array of Change pointers. Files are changed in its order.
+GPtrArray *changes_new(void);
+
+// Copies its arguments. `like` is NULL for the file itself.
+void changes_add(GPtrArray *changes, const char *path, const char *before, const char *after,
+                 const char *like);
+
+// Waits until no other prof-adapt works in `folder`, keeps others out until the process exits, and
+// recovers from one that was killed.
+bool transaction_begin(const char *folder, GError **error);
+
+// Fails, with nothing changed, if a file is read-only or no longer has its content `before`.
+bool transaction_commit(const char *folder, const GPtrArray *changes, GError **error);

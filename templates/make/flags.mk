@@ -1,0 +1,2 @@
+@DEFINITIONS@$(if $(filter-out 0,$(.SHELLSTATUS)),$(error install profwrap, or build with PROFWRAP=0))
+@APPENDS@

@@ -1,0 +1,32 @@
+// Any text, as a Makefile and as the output of `make -n`.
+#include <stdint.h>
+
+#include "makefile/block.h"
+#include "makefile/lines.h"
+#include "makefile/shell.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    g_autofree char *text = g_strndup(size ? (const char *)data : "", size);
+
+    g_autoptr(GArray) lines = lines_read(text);
+    const char *next = text;
+    for (guint i = 0; i < lines->len; i++) {
+        g_assert_true(g_array_index(lines, Line, i).text.start == next);
+        next += g_array_index(lines, Line, i).text.length;
+    }
+    g_assert_true(!*next);
+
+    for (next = text; *next;)
+        g_array_unref(shell_read_line(&next));
+
+    g_auto(Unblocked) given = {0};
+    if (!block_remove(text, "Makefile", &given, NULL))
+        return 0;
+    g_strfreev(block_others(given.content));
+    g_autofree char *adapted = block_insert(given.own, "X = 1\n");
+    g_auto(Unblocked) restored = {0};
+    g_assert_true(block_remove(adapted, "Makefile", &restored, NULL));
+    g_assert_cmpstr(restored.own, ==, given.own);
+    return 0;
+}
