@@ -3,9 +3,10 @@ summary: exact call counts and times per call path, MPI, I/O, loops
 recognise:
   # It is known by its marks, and needs no signs.
   replaces: instrument-functions uftrace
+annotations:
+  calls: builtin
 # The mark in each object and the runtime at each link are added by src/compiler.
 build:
-  - compile: -DPROFWRAP_WITH_BUILTIN -idirafter ${annotations}
   - family: gcc
     when: x86-64
     compile: &fentry >-
@@ -24,4 +25,4 @@ build:
     last: true
   - compile: -finstrument-functions
 measure:
-  read: prof-report
+  - read: prof-report

@@ -1,5 +1,6 @@
 #include "profiler/flags.h"
 
+#include "profiler/annotations.h"
 #include "profiler/placeholder.h"
 
 static bool any_matches(const GRegex *pattern, const char *const *arguments)
@@ -10,7 +11,7 @@ static bool any_matches(const GRegex *pattern, const char *const *arguments)
     return false;
 }
 
-static bool applies(const struct build_rule *rule, const struct profiler_command *command)
+bool profiler_condition_holds(const struct condition *rule, const struct profiler_command *command)
 {
     return (command->facts & rule->when) == rule->when && !(command->facts & rule->unless) &&
            (!rule->families ||
@@ -41,7 +42,7 @@ profiler_flags *profiler_flags_for(const profiler *definition, char *const *inst
     g_autoptr(profiler_flags) flags = no_flags(NULL);
     CONFIG_EACH (next, definition->build) {
         const struct build_rule *rule = *next;
-        if (!applies(rule, command))
+        if (!profiler_condition_holds(&rule->condition, command))
             continue;
         if (rule->skip)
             return no_flags(rule->skip);
@@ -58,6 +59,7 @@ profiler_flags *profiler_flags_for(const profiler *definition, char *const *inst
         if (rule->last)
             break;
     }
+    annotations_add_flags(definition, install, command, flags);
     return g_steal_pointer(&flags);
 }
 

@@ -26,5 +26,7 @@ typedef struct profiler_flags {
 profiler_flags *profiler_flags_for(const profiler *definition, char *const *install,
                                    const struct profiler_command *command);
 
+bool profiler_condition_holds(const struct condition *rule, const struct profiler_command *command);
+
 void profiler_flags_free(profiler_flags *flags);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(profiler_flags, profiler_flags_free)

@@ -1,10 +1,13 @@
 # Profiler definitions: a YAML file and an install become flags, environment and signatures.
 
 libtools_a_SOURCES += \
+	src/profiler/annotations.c src/profiler/annotations.h \
 	src/profiler/catalogue.c src/profiler/schema.c src/profiler/profiler.h \
 	src/profiler/config_parse.c src/profiler/config_read.c src/profiler/config.h \
 	src/profiler/flags.c src/profiler/flags.h \
 	src/profiler/install.c src/profiler/install.h \
 	src/profiler/measure.c src/profiler/measure.h \
+	src/profiler/prefix.c src/profiler/prefix.h \
+	src/profiler/search.c src/profiler/search.h \
 	src/profiler/placeholder.c src/profiler/placeholder.h \
 	src/profiler/recognition.c src/profiler/recognition.h

@@ -24,23 +24,46 @@ static void append_words(GString *command, const char *const *words, char *const
     }
 }
 
-char *profiler_run_command(const profiler *definition, char *const *install, const char *program,
-                           bool mpi)
+static struct measure_rule merge_rules(const profiler *definition,
+                                       const struct profiler_command *link)
 {
-    const struct measure_recipe *measure = &definition->measure;
-    g_auto(GStrv) values = with_program(install, program);
-    GString *command = g_string_new(NULL);
-    // Each MPI has its own option for passing variables to the ranks; env works with all.
-    if (mpi)
-        g_string_append_printf(command, "mpirun -np 2 %s", measure->environment ? "env " : "");
-    append_words(command, measure->environment, values, true);
-    append_words(command, measure->launcher, values, false);
-    g_autofree char *quoted = shell_word(g_environ_getenv(values, "program"));
-    return g_string_free(g_string_append(command, quoted), false);
+    struct measure_rule all = {0};
+    CONFIG_EACH (next, definition->measure) {
+        const struct measure_rule *rule = *next;
+        if (!profiler_condition_holds(&rule->condition, link))
+            continue;
+        all.environment = rule->environment ? rule->environment : all.environment;
+        all.launcher = rule->launcher ? rule->launcher : all.launcher;
+        all.read = rule->read ? rule->read : all.read;
+        all.note = rule->note ? rule->note : all.note;
+    }
+    return all;
 }
 
-char *profiler_read_command(const profiler *definition, char *const *install, const char *program)
+profiler_steps *profiler_steps_for(const profiler *definition, char *const *install,
+                                   const char *program, const struct profiler_command *link)
 {
+    struct measure_rule rule = merge_rules(definition, link);
     g_auto(GStrv) values = with_program(install, program);
-    return placeholder_expand_shell(definition->measure.read, values);
+    GString *run = g_string_new(NULL);
+    // Each MPI has its own option for passing variables to the ranks; env works with all.
+    if (link->facts & FACT_MPI)
+        g_string_append_printf(run, "mpirun -np 2 %s", rule.environment ? "env " : "");
+    append_words(run, rule.environment, values, true);
+    append_words(run, rule.launcher, values, false);
+    g_autofree char *quoted = shell_word(g_environ_getenv(values, "program"));
+    profiler_steps *steps = g_new(profiler_steps, 1);
+    *steps = (profiler_steps){
+        .run = g_string_free(g_string_append(run, quoted), false),
+        .read = rule.read ? placeholder_expand_shell(rule.read, values) : NULL,
+        .note = rule.note,
+    };
+    return steps;
+}
+
+void profiler_steps_free(profiler_steps *steps)
+{
+    g_free(steps->run);
+    g_free(steps->read);
+    g_free(steps);
 }

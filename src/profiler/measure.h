@@ -1,12 +1,18 @@
 // What to type once the program is built.
 #pragma once
 
-#include "profiler/profiler.h"
+#include "profiler/flags.h"
 
-// A shell command, environment included, that runs `program` so that it records. With `mpi` it
-// starts the program through mpirun.
-char *profiler_run_command(const profiler *definition, char *const *install, const char *program,
-                           bool mpi);
+// Shell commands, with every word quoted as it needs.
+typedef struct profiler_steps {
+    char *run;        // runs the program so that it records; its arguments may be appended
+    char *read;       // reads what that run recorded; NULL if the definition does not say
+    const char *note; // what else the user should know, or NULL
+} profiler_steps;
 
-// A shell command that reads what that run recorded.
-char *profiler_read_command(const profiler *definition, char *const *install, const char *program);
+// `link` is what is known of how the program was built: FACT_MPI and the compiler's family.
+profiler_steps *profiler_steps_for(const profiler *definition, char *const *install,
+                                   const char *program, const struct profiler_command *link);
+
+void profiler_steps_free(profiler_steps *steps);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(profiler_steps, profiler_steps_free)

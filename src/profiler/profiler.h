@@ -23,12 +23,17 @@ enum profiler_fact {
     FACT_X86_64 = 1 << 9, // the target
 };
 
-// One entry of `build:`. Its words may hold ${placeholders}; flags.h applies it.
-struct build_rule {
+// Which commands a rule is for. All that is given must hold.
+struct condition {
     unsigned when, unless; // facts: all of these, none of those
     const char **families; // any of these; NULL for all
     GRegex *argument;      // some argument matches
     GRegex *no_argument;   // none does
+};
+
+// One entry of `build:`. Its words may hold ${placeholders}; flags.h applies it.
+struct build_rule {
+    struct condition condition;
     const char **compile, **link, **libraries, **prefix, **compiler, **environment, **conflicts;
     const char *skip; // why such a command cannot be instrumented
     bool last;        // if it applies, no later rule does
@@ -38,19 +43,30 @@ struct build_rule {
 struct install_query {
     const char *name;
     const char **command;
+    const char *fallback; // the value if the command fails; without one, that is an error
 };
 
 // What an install consists of, and where to look for one. Of each list, one entry must exist.
 struct install_recipe {
     const char **programs, **libraries, **headers, **files;
+    const char **readers; // programs that read a measurement; need not exist
+    const char **below;   // patterns for folders in a named prefix that are prefixes themselves
     const char **variables, **pkg_config, **pip;
+    const char *mpi_library; // the part of it that is linked to one MPI
     struct install_query **queries;
 };
 
-struct measure_recipe {
+// One entry of `measure:`. What it gives replaces what earlier entries gave.
+struct measure_rule {
+    struct condition condition;
     const char **environment, **launcher;
     const char *read; // a shell command
     const char *note;
+};
+
+struct annotation_support {
+    const char *backend;  // what <profwrap.h> calls, such as "scorep"; NULL for nothing
+    const char **headers; // a source that includes one of these is annotated for this profiler
 };
 
 typedef struct profiler {
@@ -58,13 +74,12 @@ typedef struct profiler {
     const char *path;
     const char *title;
     const char *summary;
-    const char *get;      // how to get it
-    const char *variable; // what its make variables start with, such as DLIO; may be NULL
-    const char **headers; // a source that includes one of these is annotated for it
+    const char *get; // how to get it
+    struct annotation_support annotations;
     struct recognition recognition;
     struct install_recipe install;
     struct build_rule **build; // NULL if it is only recognised
-    struct measure_recipe measure;
+    struct measure_rule **measure;
     config_file *file;
 } profiler;
 

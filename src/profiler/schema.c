@@ -7,6 +7,13 @@
 static const char *const fact_names[] = {"c",      "c++", "fortran", "compile", "link", "shared",
                                          "static", "lto", "mpi",     "x86-64",  NULL};
 
+static bool unknown(const struct config_node *node, const char *word, const char *const *choices,
+                    GError **error)
+{
+    g_autofree char *known = g_strjoinv(", ", (char **)choices);
+    return config_fail(node, error, "unknown word \"%.80s\"; the choices are: %s", word, known);
+}
+
 static bool read_facts(const struct config_node *node, void *target, GError **error)
 {
     const char **words;
@@ -16,11 +23,8 @@ static bool read_facts(const struct config_node *node, void *target, GError **er
         unsigned bit = 0;
         while (fact_names[bit] && g_ascii_strcasecmp(fact_names[bit], *word) != 0)
             bit++;
-        if (!fact_names[bit]) {
-            g_autofree char *known = g_strjoinv(", ", (char **)fact_names);
-            return config_fail(node, error, "unknown condition \"%s\"; the conditions are: %s",
-                               *word, known);
-        }
+        if (!fact_names[bit])
+            return unknown(node, *word, fact_names, error);
         *(unsigned *)target |= 1U << bit;
     }
     return true;
@@ -45,14 +49,19 @@ static bool read_identifier(const struct config_node *node, void *target, GError
             config_fail(node, error, "expected a name of letters, digits and _"));
 }
 
+// clang-format off
+#define CONDITION_FIELDS(type)                                                                     \
+    {"when", read_facts, offsetof(type, condition.when), false},                                   \
+    {"unless", read_facts, offsetof(type, condition.unless), false},                               \
+    {"family", config_words, offsetof(type, condition.families), false},                           \
+    {"argument", config_pattern, offsetof(type, condition.argument), false},                       \
+    {"no-argument", config_pattern, offsetof(type, condition.no_argument), false}
+// clang-format on
+
 static bool read_build(const struct config_node *node, void *target, GError **error)
 {
     static const struct config_field fields[] = {
-        {"when", read_facts, offsetof(struct build_rule, when), false},
-        {"unless", read_facts, offsetof(struct build_rule, unless), false},
-        {"family", config_words, offsetof(struct build_rule, families), false},
-        {"argument", config_pattern, offsetof(struct build_rule, argument), false},
-        {"no-argument", config_pattern, offsetof(struct build_rule, no_argument), false},
+        CONDITION_FIELDS(struct build_rule),
         {"compile", config_words, offsetof(struct build_rule, compile), false},
         {"link", config_words, offsetof(struct build_rule, link), false},
         {"libraries", config_words, offsetof(struct build_rule, libraries), false},
@@ -72,6 +81,7 @@ static bool read_queries(const struct config_node *node, void *target, GError **
     static const struct config_field fields[] = {
         {"name", read_identifier, offsetof(struct install_query, name), true},
         {"command", config_words, offsetof(struct install_query, command), true},
+        {"default", config_text, offsetof(struct install_query, fallback), false},
         {0},
     };
     return config_list(node, fields, sizeof(struct install_query), target, error);
@@ -84,9 +94,12 @@ static bool read_install(const struct config_node *node, void *target, GError **
         {"library", config_words, offsetof(struct install_recipe, libraries), false},
         {"header", config_words, offsetof(struct install_recipe, headers), false},
         {"file", config_words, offsetof(struct install_recipe, files), false},
+        {"reader", config_words, offsetof(struct install_recipe, readers), false},
+        {"below", config_words, offsetof(struct install_recipe, below), false},
         {"variables", config_words, offsetof(struct install_recipe, variables), false},
         {"pkg-config", config_words, offsetof(struct install_recipe, pkg_config), false},
         {"pip", config_words, offsetof(struct install_recipe, pip), false},
+        {"mpi-library", config_text, offsetof(struct install_recipe, mpi_library), false},
         {"queries", read_queries, offsetof(struct install_recipe, queries), false},
         {0},
     };
@@ -96,10 +109,28 @@ static bool read_install(const struct config_node *node, void *target, GError **
 static bool read_measure(const struct config_node *node, void *target, GError **error)
 {
     static const struct config_field fields[] = {
-        {"environment", read_environment, offsetof(struct measure_recipe, environment), false},
-        {"launcher", config_words, offsetof(struct measure_recipe, launcher), false},
-        {"read", config_text, offsetof(struct measure_recipe, read), true},
-        {"note", config_text, offsetof(struct measure_recipe, note), false},
+        CONDITION_FIELDS(struct measure_rule),
+        {"environment", read_environment, offsetof(struct measure_rule, environment), false},
+        {"launcher", config_words, offsetof(struct measure_rule, launcher), false},
+        {"read", config_text, offsetof(struct measure_rule, read), false},
+        {"note", config_text, offsetof(struct measure_rule, note), false},
+        {0},
+    };
+    return config_list(node, fields, sizeof(struct measure_rule), target, error);
+}
+
+static bool read_backend(const struct config_node *node, void *target, GError **error)
+{
+    static const char *const backends[] = {"builtin", "scorep", "dlio", "tau", "caliper", NULL};
+    return config_text(node, target, error) &&
+           (g_strv_contains(backends, node->text) || unknown(node, node->text, backends, error));
+}
+
+static bool read_annotations(const struct config_node *node, void *target, GError **error)
+{
+    static const struct config_field fields[] = {
+        {"calls", read_backend, offsetof(struct annotation_support, backend), false},
+        {"headers", config_words, offsetof(struct annotation_support, headers), false},
         {0},
     };
     return config_map(node, fields, target, error);
@@ -111,8 +142,7 @@ profiler *profiler_read(config_file *file, const char *path, GError **error)
         {"title", config_text, offsetof(profiler, title), true},
         {"summary", config_text, offsetof(profiler, summary), false},
         {"get", config_text, offsetof(profiler, get), false},
-        {"variable", read_identifier, offsetof(profiler, variable), false},
-        {"annotations", config_words, offsetof(profiler, headers), false},
+        {"annotations", read_annotations, offsetof(profiler, annotations), false},
         {"recognise", recognition_read, offsetof(profiler, recognition), false},
         {"install", read_install, offsetof(profiler, install), false},
         {"build", read_build, offsetof(profiler, build), false},
@@ -129,10 +159,6 @@ profiler *profiler_read(config_file *file, const char *path, GError **error)
     definition->path = config_keep(file, g_strdup(path), g_free);
     if (!config_map(config_root(file), fields, definition, error))
         return NULL;
-    if (definition->build && !definition->measure.read) {
-        config_fail(config_root(file), error, "a definition with \"build\" needs \"measure\" too");
-        return NULL;
-    }
     return g_steal_pointer(&definition);
 }
 

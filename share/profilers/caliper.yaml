@@ -1,0 +1,21 @@
+title: Caliper
+summary: times of annotated regions
+get: spack install caliper, or https://github.com/LLNL/Caliper
+annotations:
+  calls: caliper
+  headers: caliper/cali.h caliper/cali_macros.h caliper/cali-manager.h
+install:
+  library: caliper
+  header: caliper/cali.h
+  variables: CALIPER_ROOT CALIPER_DIR caliper_DIR CALIPER_HOME
+  pkg-config: caliper
+build:
+  - unless: fortran
+    compile: -I${includedir}
+  - libraries: >-
+      -L${libdir} -Wl,-rpath,${libdir}
+      -Wl,--push-state,--no-as-needed -l${library} -Wl,--pop-state
+measure:
+  - environment: CALI_CONFIG=runtime-report(output=caliper-${name}.txt)
+    read: cat caliper-${name}.txt
+    note: Caliper measures only the regions that the source marks, as with <profwrap.h>.

@@ -1,0 +1,25 @@
+title: DFTracer
+summary: a trace of I/O calls and annotated regions
+get: pip install dftracer
+annotations:
+  calls: dlio
+  headers: dftracer/dftracer.h
+install:
+  library: dftracer_core dftracer
+  header: dftracer/dftracer.h
+  variables: DFTRACER_ROOT DFTRACER_DIR DFTRACER_HOME
+  pip: dftracer
+build:
+  - when: static
+    skip: DFTracer needs a dynamically linked program
+  - unless: fortran
+    compile: -I${includedir}
+  - link: -Wl,--push-state,--no-as-needed -l${library} -Wl,--pop-state
+    libraries: -L${libdir} -Wl,-rpath,${libdir}
+measure:
+  # The preload library traces I/O. Linked in, it would abort every run that lacks INIT=PRELOAD.
+  - environment: >-
+      DFTRACER_ENABLE=1 DFTRACER_LOG_FILE=dftracer DFTRACER_DATA_DIR=all
+      DFTRACER_INIT=PRELOAD LD_PRELOAD=${libdir}/libdftracer_preload.so
+    read: zcat -f dftracer-*.pfw*
+    note: The trace has one JSON event on each line; Perfetto opens it.

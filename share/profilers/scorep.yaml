@@ -1,0 +1,46 @@
+title: Score-P
+summary: profiles and traces for Cube, Scalasca and Vampir
+get: spack install scorep, or https://www.score-p.org
+annotations:
+  calls: scorep
+  headers: scorep/SCOREP_User.h scorep/SCOREP_User.inc SCOREP_User.h
+install:
+  tool: scorep
+  reader: scorep-score
+  variables: SCOREP_ROOT SCOREP_DIR SCOREP_HOME EBROOTSCOREMINP
+  mpi-library: libscorep_adapter_mpi_event.so
+  queries:
+    - name: cflags
+      command: ${bindir}/scorep-config --cflags --user
+      default: -g -finstrument-functions
+    - name: fflags
+      command: ${bindir}/scorep-config --fflags --user
+      default: -g -finstrument-functions
+build:
+  # The instrumenter fails on these, writes nothing, or lets a shell mangle the -D.
+  - when: compile
+    unless: link fortran
+    argument: &mishandled '^(-[ES]|-MM?|-fsyntax-only|-|-x.*|-D.*[$`\\].*)$'
+    compile: $(cflags)
+    last: true
+  - when: compile fortran
+    unless: link
+    argument: *mishandled
+    compile: $(fflags)
+    last: true
+  - prefix: ${tool} --user
+  - when: mpi
+    prefix: --mpp=mpi
+  # It notices -lpthread and OpenMP by itself, but not this. It takes one kind of thread.
+  - argument: ^-pthread$
+    no-argument: ^-[fq]openmp
+    prefix: --thread=pthread
+  # Otherwise the hooks bind to the C library's empty ones.
+  - when: lto link
+    prefix: --no-as-needed
+  # Version 6 finds no function in a position-independent program.
+  - unless: shared static
+    libraries: -no-pie
+measure:
+  - environment: SCOREP_EXPERIMENT_DIRECTORY=scorep-${name}
+    read: ${reader} -r scorep-${name}/profile.cubex

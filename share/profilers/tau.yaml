@@ -1,0 +1,35 @@
+title: TAU
+summary: profiles and traces for pprof and ParaProf
+get: spack install tau, or https://tau.uoregon.edu
+annotations:
+  calls: tau
+  headers: TAU.h Profile/Profiler.h
+install:
+  tool: tau_cc.sh
+  file: lib/Makefile.tau lib/Makefile.tau-*
+  reader: pprof
+  below: "*" # a folder per architecture
+  variables: TAU_MAKEFILE TAUROOT TAU_ROOT TAU_DIR TAU_HOME
+  queries:
+    - name: includes
+      command: env TAU_MAKEFILE=${file} ${tool} -tau:showincludes
+    - name: libs
+      command: env TAU_MAKEFILE=${file} ${tool} -tau:showlibs
+# Flags in place of tau_cc.sh, which would replace the build's compiler, drop the hooks of any
+# path that holds ".h", and compile plainly after an error.
+build:
+  - compile: -g
+  - unless: fortran
+    compile: $(includes)
+  # In a position-independent program TAU shows addresses and no names.
+  - unless: shared
+    link: -Wl,-u,Tau_start
+    libraries: -no-pie $(libs)
+  - family: clang
+    compile: -finstrument-functions-after-inlining
+    last: true
+  - compile: -finstrument-functions
+  - family: gcc
+    compile: -finstrument-functions-exclude-file-list=/include/c++/,/lib/gcc/
+measure:
+  - read: ${reader}

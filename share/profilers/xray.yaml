@@ -1,0 +1,20 @@
+title: LLVM XRay
+summary: a trace of every call, for clang
+get: apt install clang llvm libclang-rt-dev
+install:
+  tool: llvm-xray llvm-xray-*
+build:
+  # Without the threshold it leaves small functions out.
+  - family: clang
+    compile: -fxray-instrument -fxray-instruction-threshold=1
+    link: -fxray-instrument
+    last: true
+  - skip: XRay needs clang; try make CC=clang CXX=clang++
+measure:
+  # By default it drops the calls that took less than 5 microseconds.
+  - environment:
+      - XRAY_OPTIONS=patch_premain=true xray_mode=xray-basic
+      - XRAY_BASIC_OPTIONS=func_duration_threshold_us=0
+    read: >-
+      ${tool} account --instr_map=${program} --sort=sum --sortorder=dsc --deduce-sibling-calls
+      --keep-going "$(ls -t xray-log.${name}.* | head -n 1)"

@@ -1,0 +1,87 @@
+#include "profiler/annotations.h"
+
+#include "common/paths.h"
+
+static void add(GPtrArray *words, const char *start, const char *rest)
+{
+    g_ptr_array_add(words, g_strconcat(start, rest, NULL));
+}
+
+static bool has_argument(const struct profiler_command *command, const char *word)
+{
+    return command->arguments && g_strv_contains(command->arguments, word);
+}
+
+void annotations_add_flags(const profiler *definition, char *const *install,
+                           const struct profiler_command *command, profiler_flags *flags)
+{
+    const char *backend = definition->annotations.backend;
+    if (command->facts & FACT_COMPILE && command->facts & (FACT_C | FACT_CXX)) {
+        // Searched last, so that a real <dlio_profiler/dlio_profiler.h> wins over ours.
+        bool gnu = !g_strcmp0(command->family, "gcc") || !g_strcmp0(command->family, "clang");
+        add(flags->compile, gnu ? "-idirafter" : "-I",
+            g_environ_getenv((char **)install, "annotations"));
+        g_autofree char *upper = backend ? g_ascii_strup(backend, -1) : NULL;
+        if (upper)
+            add(flags->compile, "-DPROFWRAP_WITH_", upper);
+    }
+    if (!backend || !(command->facts & FACT_FORTRAN || has_argument(command, "-lgfortran")))
+        return;
+    // The module's own routines do nothing, and the linker sends the calls to ours instead. It
+    // cannot do so within one object, which LTO makes of them all.
+    if (command->facts & FACT_COMPILE && command->facts & FACT_LTO)
+        add(flags->compile, "-DPROFWRAP_NO_STUBS", NULL);
+    if (command->facts & FACT_LINK) {
+        g_autofree char *name = g_strconcat("libprofwrap-fortran-", backend, ".a", NULL);
+        g_autofree char *archive = paths_private(name);
+        add(flags->link, "-Wl,--wrap=profwrap_begin_,--wrap=profwrap_end_", NULL);
+        // Before the profiler's own libraries, which it calls.
+        g_ptr_array_insert(flags->libraries, 0, g_strconcat("-Wl,", archive, NULL));
+    }
+}
+
+// Maps each header that the file includes to that file, unless an earlier file includes it too.
+static void add_includes(GHashTable *includers, const GRegex *directive, const char *source)
+{
+    g_autoptr(GMappedFile) file =
+        g_file_test(source, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(source, false, NULL) : NULL;
+    if (!file || !g_mapped_file_get_length(file))
+        return;
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match_full(directive, g_mapped_file_get_contents(file), g_mapped_file_get_length(file),
+                       0, 0, &match, NULL);
+    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *header = g_match_info_fetch(match, 1);
+        if (!g_hash_table_contains(includers, header))
+            g_hash_table_insert(includers, g_steal_pointer(&header), (char *)source);
+    }
+}
+
+char *annotations_suggest(const profiler *chosen, const char *const *sources)
+{
+    g_autoptr(GPtrArray) all = sources && *sources ? profiler_load_all(NULL) : NULL;
+    if (!all)
+        return NULL;
+    g_autoptr(GRegex) directive =
+        g_regex_new("^(?:\\xEF\\xBB\\xBF)?[ \\t]*#[ \\t]*include[ \\t]*[<\"]([^>\"\\n]+)",
+                    G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_OPTIMIZE, 0, NULL);
+    g_autoptr(GHashTable) includers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    CONFIG_EACH (source, sources)
+        add_includes(includers, directive, *source);
+
+    GString *advice = g_string_new(NULL);
+    for (guint i = 0; i < all->len; i++) {
+        const profiler *other = all->pdata[i];
+        if (!other->build || strcmp(other->name, chosen->name) == 0)
+            continue;
+        CONFIG_EACH (header, other->annotations.headers) {
+            const char *source = g_hash_table_lookup(includers, *header);
+            if (source) {
+                g_string_append_printf(advice, "%s includes <%s>: to measure with %s, add -p %s\n",
+                                       source, *header, other->title, other->name);
+                break;
+            }
+        }
+    }
+    return g_string_free(advice, advice->len == 0);
+}
