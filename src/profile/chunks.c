@@ -8,8 +8,8 @@ struct chunk_scan {
     struct node_mapping *mappings; // of that thread's nodes; made when first needed
 };
 
-static const uint64_t thread_kinds =
-    CHUNK_BIT(CHUNK_SAMPLES) | CHUNK_BIT(CHUNK_EVENTS) | CHUNK_BIT(CHUNK_COUNTERS);
+static const uint64_t thread_kinds = CHUNK_BIT(CHUNK_NODES) | CHUNK_BIT(CHUNK_SAMPLES) |
+                                     CHUNK_BIT(CHUNK_EVENTS) | CHUNK_BIT(CHUNK_COUNTERS);
 
 // The summaries of a file's threads, by position in the file; NULL for those that were not read.
 static const struct thread **match_threads(const struct profile *profile,

@@ -21,8 +21,8 @@ struct chunk {
 typedef bool chunk_visitor(const struct chunk *chunk, void *data, GError **error);
 
 // Visits the chunks whose CHUNK_BIT is in `kinds`, by process and in file order. Files without any
-// are not opened. Chunks of the kinds that belong to a thread (events, samples, counters) are left
-// out if that thread was not read.
+// are not opened. Chunks of the kinds that belong to a thread (nodes, events, samples, counters)
+// are left out if that thread was not read.
 void profile_visit_chunks(struct profile *profile, uint64_t kinds, chunk_visitor *visit,
                           void *data);
 

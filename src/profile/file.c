@@ -196,6 +196,7 @@ static const char *add_chunk(ProfileFile *file, const struct file_chunk *chunk)
     case CHUNK_THREAD:
         return add_thread(file, chunk) ? NULL : "bad thread record";
     case CHUNK_NODES:
+        g_array_append_val(file->chunks, *chunk);
         return add_nodes(file, chunk) ? NULL : "misplaced call tree";
     default:
         if (chunk->kind < 64)

@@ -1,0 +1,76 @@
+#include "report/export/page_data.h"
+
+#include "profile/names.h"
+#include "report/text.h"
+
+json_t *page_text(const char *bytes)
+{
+    g_autofree char *printable = text_printable(bytes ?: "");
+    return json_string(printable);
+}
+
+static json_t *run_data(const struct profile *profile)
+{
+    const struct process *first = profile->processes->pdata[0];
+    g_autofree char *program = g_path_get_basename(profile->program);
+    g_autofree char *name = g_path_get_basename(profile->run_dir);
+    g_autoptr(GHashTable) hosts = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = 0; i < profile->processes->len; i++)
+        g_hash_table_add(hosts, (void *)((struct process *)profile->processes->pdata[i])->host);
+
+    return json_pack(
+        "{so so so si so so si si so sb}", "program", page_text(program), "name", page_text(name),
+        "host", page_text(first->host), "hosts", g_hash_table_size(hosts), "started",
+        page_number(profile->start_unix_ns / 1000000), "wall", page_number(profile->wall_ns),
+        "ranks", profile->ranks, "processes", profile->processes->len, "threads",
+        page_number(profile_thread_count(profile)), "light", profile->flags & PROCESS_LIGHT);
+}
+
+static json_t *split_data(const struct time_split *time)
+{
+    return json_pack("{so so so so so}", "compute", page_number(time->compute_ns), "mpi",
+                     page_number(time->mpi_ns), "io", page_number(time->io_ns), "wait",
+                     page_number(time->wait_ns), "overhead", page_number(time->overhead_ns));
+}
+
+// Functions and paths are arrays, not objects: with 100,000 of them, keys would triple the file.
+static json_t *function_data(const struct function *function)
+{
+    struct function_source source = function_source(function);
+    g_autofree char *bare = function_name_bare(function->name);
+    return json_pack("[o o s o i b]", page_text(function->name),
+                     page_text(strcmp(bare, function->name) == 0 ? NULL : bare),
+                     function_kind_name(function->kind), page_text(source.file), source.line,
+                     source.also_inlined);
+}
+
+static json_t *paths_data(const struct profile *profile)
+{
+    json_t *paths = json_array();
+    for (const struct call_path *path = profile->root; path; path = call_path_next(path, true))
+        json_array_append_new(paths, json_pack("[i i o o o i]", path->depth, path->function->index,
+                                               page_number(path->cost.calls),
+                                               page_number(path->cost.self_ns),
+                                               page_number(path->cost.total_ns),
+                                               !!(path->cost.flags & NODE_CALLS_AT_LEAST)));
+    return paths;
+}
+
+json_t *page_data(struct report *report)
+{
+    struct profile *profile = report->profile;
+    json_t *functions = json_array();
+    for (unsigned i = 0; i < profile->functions->len; i++)
+        json_array_append_new(functions, function_data(profile->functions->pdata[i]));
+    json_t *data = json_pack("{so so so so so so so}", "run", run_data(profile), "split",
+                             split_data(&profile->time), "functions", functions, "paths",
+                             paths_data(profile), "heatMaps", page_heat_maps(profile), "matrix",
+                             json_null(), "views", page_views(report));
+
+    // Last, since the views may add to them.
+    json_t *notices = json_array();
+    for (unsigned i = 0; i < profile->notices->len; i++)
+        json_array_append_new(notices, page_text(profile->notices->pdata[i]));
+    json_object_set_new(data, "notices", notices);
+    return data;
+}

@@ -1,0 +1,139 @@
+// Heat maps: the self time of the hottest functions on each rank or thread, here called a lane.
+#include "profile/chunks.h"
+#include "report/export/page_data.h"
+
+enum { HEAT_FUNCTIONS = 24, HEAT_COLUMNS = 128 };
+
+struct heat {
+    GPtrArray *hottest;             // struct function *
+    unsigned *row_of;               // by function: 1 + its position in `hottest`, or 0
+    uint64_t (*ns)[HEAT_FUNCTIONS]; // by thread and row
+};
+
+static int by_falling_self_time(const void *a, const void *b)
+{
+    uint64_t first = (*(struct function *const *)a)->cost.self_ns;
+    uint64_t second = (*(struct function *const *)b)->cost.self_ns;
+    return (first < second) - (first > second);
+}
+
+static GPtrArray *find_hottest(const struct profile *profile)
+{
+    GPtrArray *hottest = g_ptr_array_new();
+    for (unsigned i = 0; i < profile->functions->len; i++) {
+        struct function *function = profile->functions->pdata[i];
+        if (function->cost.self_ns > 0)
+            g_ptr_array_add(hottest, function);
+    }
+    g_ptr_array_sort(hottest, by_falling_self_time);
+    g_ptr_array_set_size(hottest, MIN(hottest->len, HEAT_FUNCTIONS));
+    return hottest;
+}
+
+static bool add_nodes(const struct chunk *chunk, void *data, G_GNUC_UNUSED GError **error)
+{
+    const struct heat *heat = data;
+    const struct profile_node *nodes = chunk->data;
+    for (size_t i = 0; i < chunk->size / sizeof *nodes; i++) {
+        const struct call_path *path = chunk_path(chunk, i);
+        unsigned row = path ? heat->row_of[path->function->index] : 0;
+        if (row > 0)
+            heat->ns[chunk->thread->index][row - 1] += nodes[i].self_ns;
+    }
+    return true;
+}
+
+// The threads from `first` up to the next lane's `first`.
+struct lane {
+    unsigned first;
+    char label[40];
+};
+
+// Ends with a lane that only marks where the last real one stops.
+static GArray *find_lanes(const struct profile *profile, bool by_rank)
+{
+    GArray *lanes = g_array_new(FALSE, FALSE, sizeof(struct lane));
+    const struct process *previous = NULL;
+    for (unsigned i = 0; i < profile->threads->len; i++) {
+        const struct thread *thread = profile->threads->pdata[i];
+        const struct profile_process *process = &thread->process->header;
+        struct lane lane = {.first = i};
+        if (by_rank)
+            snprintf(lane.label, sizeof lane.label, "%d", process->rank);
+        else if (profile->processes->len == 1)
+            snprintf(lane.label, sizeof lane.label, "%u", thread->header.number);
+        else
+            snprintf(lane.label, sizeof lane.label, "%u.%u",
+                     process->rank >= 0 ? (unsigned)process->rank : process->pid,
+                     thread->header.number);
+        if (!by_rank || !previous || previous->header.rank != process->rank)
+            g_array_append_val(lanes, lane);
+        previous = thread->process;
+    }
+    struct lane end = {.first = profile->threads->len};
+    return g_array_append_val(lanes, end);
+}
+
+// A column that stands for several lanes shows the slowest, so that no straggler is hidden.
+static json_t *row_data(const struct heat *heat, unsigned row, const struct lane *lanes,
+                        unsigned count, unsigned per_column)
+{
+    json_t *cells = json_array();
+    uint64_t cell = 0, sum = 0, most = 0;
+    unsigned slowest = 0, busy = 0;
+    for (unsigned i = 0; i < count; i++) {
+        uint64_t ns = 0;
+        for (unsigned thread = lanes[i].first; thread < lanes[i + 1].first; thread++)
+            ns += heat->ns[thread][row];
+        sum += ns;
+        busy += ns > 0;
+        slowest = ns > most ? i : slowest;
+        most = MAX(most, ns);
+        cell = MAX(cell, ns);
+        if ((i + 1) % per_column == 0 || i + 1 == count) {
+            json_array_append_new(cells, page_number(cell));
+            cell = 0;
+        }
+    }
+    const struct function *function = heat->hottest->pdata[row];
+    return json_pack("{si so so so si ss}", "func", function->index, "cells", cells, "sum",
+                     page_number(sum), "max", page_number(most), "busy", busy, "slowest",
+                     lanes[slowest].label);
+}
+
+static json_t *map_data(const struct profile *profile, const struct heat *heat, bool by_rank)
+{
+    g_autoptr(GArray) array = find_lanes(profile, by_rank);
+    const struct lane *lanes = (struct lane *)array->data;
+    unsigned count = array->len - 1, per_column = (count + HEAT_COLUMNS - 1) / HEAT_COLUMNS;
+
+    json_t *columns = json_array(), *rows = json_array();
+    for (unsigned i = 0; i < count; i += per_column)
+        json_array_append_new(columns, json_pack("[ss]", lanes[i].label,
+                                                 lanes[MIN(i + per_column, count) - 1].label));
+    for (unsigned row = 0; row < heat->hottest->len; row++)
+        json_array_append_new(rows, row_data(heat, row, lanes, count, per_column));
+    return json_pack("{ss si so so}", "lane", by_rank ? "rank" : "thread", "lanes", count,
+                     "columns", columns, "rows", rows);
+}
+
+json_t *page_heat_maps(struct profile *profile)
+{
+    json_t *maps = json_array();
+    if (profile->threads->len < 2)
+        return maps;
+
+    g_autoptr(GPtrArray) hottest = find_hottest(profile);
+    g_autofree unsigned *row_of = g_new0(unsigned, profile->functions->len);
+    for (unsigned row = 0; row < hottest->len; row++)
+        row_of[((struct function *)hottest->pdata[row])->index] = row + 1;
+    struct heat heat = {hottest, row_of, g_malloc0_n(profile->threads->len, sizeof *heat.ns)};
+    profile_visit_chunks(profile, CHUNK_BIT(CHUNK_NODES), add_nodes, &heat);
+
+    if (profile->ranks > 1)
+        json_array_append_new(maps, map_data(profile, &heat, true));
+    if (profile->threads->len > profile->ranks)
+        json_array_append_new(maps, map_data(profile, &heat, false));
+    g_free(heat.ns);
+    return maps;
+}

@@ -1,0 +1,85 @@
+// The page's loops, source, MPI and I/O are the tables that those views make for the terminal.
+#include "report/export/page_data.h"
+
+// Enough for anyone to sort through, and few enough to mail.
+enum { SORTABLE_ROWS = 5000 };
+
+// How the page prints a column; see templates/report/view-tables.js.
+static const char *type_name(const struct column *column)
+{
+    static const char *const names[] = {
+        [COLUMN_NAME] = "name",   [COLUMN_SOURCE] = "source", [COLUMN_LINE] = "line",
+        [COLUMN_ID] = "id",       [COLUMN_COUNT] = "count",   [COLUMN_CALLS] = "count",
+        [COLUMN_BYTES] = "bytes", [COLUMN_SECONDS] = "time",  [COLUMN_SHARE] = "share",
+        [COLUMN_REAL] = "real",   [COLUMN_FLAG] = "flag",
+    };
+    return column->type < G_N_ELEMENTS(names) && names[column->type] ? names[column->type] : "text";
+}
+
+static json_t *cell_data(const struct column *column, struct cell cell)
+{
+    if (column_is_text(column))
+        return page_text(cell.text);
+    bool is_real = column->type == COLUMN_SHARE || column->type == COLUMN_REAL;
+    return is_real ? json_real(cell.real) : page_number(cell.number);
+}
+
+static json_t *row_data(const struct table *table, const struct row *row)
+{
+    json_t *cells = json_object(), *marks = json_object();
+    for (unsigned i = 0; i < table->columns->len; i++) {
+        const struct column *column = table_column(table, i);
+        struct cell cell = table_cell(table, row, i);
+        if (!cell.missing)
+            json_object_set_new(cells, column->name, cell_data(column, cell));
+        if (cell.at_least || cell.approximate)
+            json_object_set_new(marks, column->name, json_string(cell.at_least ? "≥" : "~"));
+    }
+    return json_pack("{si so so}", "indent", row->indent, "cells", cells, "marks", marks);
+}
+
+static json_t *table_data(struct table *table)
+{
+    if (table->sort)
+        table_limit(table, SORTABLE_ROWS);
+    if (table->omitted > 0)
+        table_note(table, "%u more rows are left out.", table->omitted);
+
+    json_t *columns = json_array(), *rows = json_array(), *notes = json_array();
+    for (unsigned i = 0; i < table->columns->len; i++) {
+        const struct column *column = table_column(table, i);
+        json_array_append_new(columns, json_pack("{ss ss ss}", "name", column->name, "heading",
+                                                 column->heading ?: "", "type", type_name(column)));
+    }
+    for (unsigned i = 0; i < table->rows->len; i++)
+        json_array_append_new(rows, row_data(table, table->rows->pdata[i]));
+    for (unsigned i = 0; i < table->notes->len; i++)
+        json_array_append_new(notes, page_text(table->notes->pdata[i]));
+    return json_pack("{ss so ss so so so}", "name", table->name, "title", page_text(table->title),
+                     "sort", table->sort ?: "", "columns", columns, "rows", rows, "notes", notes);
+}
+
+// NULL if the run has nothing for the view, as with loops in a build without --loops.
+static json_t *view_data(const struct report *page, const char *name)
+{
+    const struct report_options options = {.no_source = page->options->no_source};
+    g_autoptr(Report) report = report_new(page->profile, &options);
+    const struct view *view = view_find(name, NULL);
+    if (!view || !report_build(report, view, NULL))
+        return NULL;
+
+    json_auto_t *tables = json_array();
+    for (unsigned i = 0; i < report->tables->len; i++) {
+        struct table *table = report->tables->pdata[i];
+        if (table->rows->len > 0)
+            json_array_append_new(tables, table_data(table));
+    }
+    return json_array_size(tables) > 0 ? json_incref(tables) : NULL;
+}
+
+json_t *page_views(struct report *report)
+{
+    return json_pack("{so* so* so* so*}", "loops", view_data(report, "loops"), "source",
+                     view_data(report, "source"), "mpi", view_data(report, "mpi"), "io",
+                     view_data(report, "io"));
+}

@@ -1,0 +1,122 @@
+// Chrome's trace event format. Events go from each process's file straight to the output, so
+// memory does not grow with their number.
+#include "common/error.h"
+#include "profile/chunks.h"
+#include "report/export/export.h"
+#include "report/json.h"
+#include "report/text.h"
+
+#include <inttypes.h>
+
+struct writer {
+    FILE *out;
+    uint64_t start_unix_ns;
+    GPtrArray *names; // by function, as JSON; NULL until its first event
+};
+
+// Real ids repeat from host to host, so processes and threads are numbered anew. Viewers take 0
+// for the kernel's idle task, and a thread that has its process's number for the main one.
+static unsigned process_id(const struct process *process)
+{
+    return process->first_thread + process->index + 1;
+}
+
+static unsigned thread_id(const struct thread *thread)
+{
+    return process_id(thread->process) + thread->index - thread->process->first_thread;
+}
+
+static char *quoted(const char *bytes)
+{
+    g_autofree char *printable = text_printable(bytes);
+    json_auto_t *string = json_string(printable);
+    return json_dumps(string, JSON_ENCODE_ANY);
+}
+
+static void write_label(FILE *out, const char *kind, unsigned pid, unsigned tid, const char *label)
+{
+    g_autofree char *name = quoted(label);
+    fprintf(out,
+            "{\"ph\":\"M\",\"name\":\"%s_name\",\"pid\":%u,\"tid\":%u,\"args\":{\"name\":%s}},\n"
+            "{\"ph\":\"M\",\"name\":\"%s_sort_index\",\"pid\":%u,\"tid\":%u,"
+            "\"args\":{\"sort_index\":%u}}",
+            kind, pid, tid, name, kind, pid, tid, tid);
+}
+
+static void write_labels(FILE *out, const struct profile *profile, const struct process *process)
+{
+    g_autofree char *program = g_path_get_basename(process->program);
+    g_autoptr(GString) label = g_string_new(NULL);
+    if (process->header.rank >= 0)
+        g_string_printf(label, "rank %d: ", process->header.rank);
+    g_string_append_printf(label, "%s (%s, pid %u)", program, process->host, process->header.pid);
+    write_label(out, "process", process_id(process), process_id(process), label->str);
+
+    for (unsigned i = 0; i < process->thread_count; i++) {
+        const struct thread *thread = profile->threads->pdata[process->first_thread + i];
+        g_string_printf(label, "thread %u", thread->header.number);
+        fputs(",\n", out);
+        write_label(out, "thread", process_id(process), thread_id(thread), label->str);
+    }
+}
+
+static bool write_events(const struct chunk *chunk, void *data, G_GNUC_UNUSED GError **error)
+{
+    const struct writer *writer = data;
+    const struct profile_event *events = chunk->data;
+    uint64_t offset = chunk->process->header.start_unix_ns - writer->start_unix_ns;
+
+    for (size_t i = 0; i < chunk->size / sizeof *events; i++) {
+        const struct call_path *path = chunk_path(chunk, events[i].node);
+        void **name = &writer->names->pdata[path->function->index];
+        if (!*name)
+            *name = quoted(path->function->name);
+        // Microseconds, from integers: exact, and with a point in every locale.
+        uint64_t start = offset + events[i].start_ns, duration = events[i].duration_ns;
+        fprintf(writer->out,
+                ",\n{\"ph\":\"X\",\"name\":%s,\"cat\":\"%s\",\"pid\":%u,\"tid\":%u,"
+                "\"ts\":%" PRIu64 ".%03u,\"dur\":%" PRIu64 ".%03u%s}",
+                (char *)*name, function_kind_name(path->function->kind), process_id(chunk->process),
+                thread_id(chunk->thread), start / 1000, (unsigned)(start % 1000), duration / 1000,
+                (unsigned)(duration % 1000),
+                path->cost.flags & NODE_CALLS_AT_LEAST ? ",\"args\":{\"calls_at_least\":true}"
+                                                       : "");
+    }
+    return true;
+}
+
+static void note_dropped_events(struct profile *profile)
+{
+    uint64_t shortest_ns = 0;
+    for (unsigned i = 0; i < profile->threads->len; i++) {
+        const struct thread *thread = profile->threads->pdata[i];
+        shortest_ns = MAX(shortest_ns, thread->header.shortest_event_ns);
+    }
+    g_autofree char *shortest = text_duration((double)shortest_ns);
+    if (shortest_ns > 0)
+        profile_notice(profile,
+                       "A trace buffer filled up, so calls shorter than %s may be missing.",
+                       shortest);
+}
+
+bool trace_write(struct report *report, FILE *out, GError **error)
+{
+    struct profile *profile = report->profile;
+    if (!(profile->flags & PROCESS_TRACED))
+        return error_set(error, "%s has no timeline; run the program again with PROFWRAP_TRACE=1",
+                         profile->run_dir);
+
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_set_size(names, (int)profile->functions->len);
+    struct writer writer = {out, profile->start_unix_ns, names};
+
+    fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", out);
+    for (unsigned i = 0; i < profile->processes->len; i++) {
+        fputs(i > 0 ? ",\n" : "\n", out);
+        write_labels(out, profile, profile->processes->pdata[i]);
+    }
+    profile_visit_chunks(profile, CHUNK_BIT(CHUNK_EVENTS), write_events, &writer);
+    fputs("\n]}\n", out);
+    note_dropped_events(profile);
+    return true;
+}

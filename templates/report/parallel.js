@@ -1,0 +1,64 @@
+// Heat maps over ranks and threads, and who sent how much to whom.
+"use strict";
+
+function parallelView() {
+    byId("parallel-view").append(
+        ...profile.heatMaps.map(heatCard), ...(profile.matrix ? [matrixCard(profile.matrix)] : []));
+}
+
+/**
+ * "rank 3", or "ranks 8 to 15".
+ * @param {string} lane
+ * @param {(string | number)[]} range
+ */
+function rangeText(lane, [first, last]) {
+    return first === last ? `${lane} ${first}` : `${lane}s ${first} to ${last}`;
+}
+
+/** @param {HeatMap} map */
+function heatCard({ lane, lanes, columns, rows }) {
+    const title = `Self time by ${lane}`;
+    const most = Math.max(...rows.map((row) => row.max));
+    const { processes, ranks } = profile.run;
+    return card(title,
+        grid({
+            label: title,
+            columns: columns.map(([first]) => first),
+            rows: rows.map((row) => {
+                const func = functions[row.func];
+                return { label: functionLink(func), kind: func.kind, values: row.cells, most };
+            }),
+            format: timeText,
+            describe: (row, column) => {
+                const { func, cells, sum, max, slowest } = rows[row];
+                return `${functions[func].short}, ${rangeText(lane, columns[column])}: ` +
+                    `${timeText(cells[column])} (mean ${timeText(sum / lanes)}, ` +
+                    `max ${timeText(max)} on ${lane} ${slowest})`;
+            },
+        }),
+        help(`The stronger the colour, the longer the time, up to ${timeText(most)}. `,
+            lanes > columns.length ? `Each column shows the slowest of its ${lane}s. ` : "",
+            lane === "thread" && processes > 1 ?
+                `Columns are named ${ranks > 1 ? "rank" : "process"}.thread.` : ""));
+}
+
+/** @param {Matrix} matrix */
+function matrixCard({ groups, bytes, messages }) {
+    const title = "Communication matrix";
+    const most = Math.max(...bytes.flat());
+    const labelEvery = groups.length > 32 ? 4 : 1;
+    return card(title,
+        grid({
+            label: title,
+            columns: groups.map(([first]) => String(first)),
+            rows: bytes.map((values, i) =>
+                ({ label: i % labelEvery ? "" : String(groups[i][0]), kind: "mpi", values, most })),
+            format: bytesText,
+            describe: (from, to) =>
+                `From ${rangeText("rank", groups[from])} to ${rangeText("rank", groups[to])}: ` +
+                `${bytesText(bytes[from][to])} in ${plural(messages[from][to], "message")}`,
+            square: true,
+        }),
+        help("Bytes sent from the rank of each row to the rank of each column, " +
+            `up to ${bytesText(most)}. Collective calls are not included.`));
+}

@@ -1,0 +1,170 @@
+// The profile that prof-report put into the page (src/report/export/page_*.c), and the call tree
+// made from it. Times are nanoseconds. All scripts of the page share one scope.
+"use strict";
+
+/**
+ * @typedef {"compute" | "region" | "mpi" | "io" | "wait" | "overhead"} Kind
+ *
+ * @typedef {object} Profile
+ * @property {Run} run
+ * @property {Record<Exclude<Kind, "region">, number>} split
+ * @property {string[]} notices
+ * @property {[name: string, short: string, kind: string, file: string, line: number,
+ *             alsoInlined: boolean][]} functions
+ * @property {[depth: number, func: number, calls: number, self: number, total: number,
+ *             atLeast: number][]} paths depth first, the longest child first
+ * @property {HeatMap[]} heatMaps
+ * @property {Matrix | null} matrix
+ * @property {Record<string, ViewTable[] | undefined>} views by the name that --view takes
+ *
+ * @typedef {object} Run
+ * @property {string} program
+ * @property {string} name
+ * @property {string} host the first
+ * @property {number} hosts
+ * @property {number} started milliseconds since 1970
+ * @property {number} wall
+ * @property {number} ranks
+ * @property {number} processes
+ * @property {number} threads
+ * @property {boolean} light
+ *
+ * @typedef {object} HeatMap
+ * @property {"rank" | "thread"} lane
+ * @property {number} lanes
+ * @property {[first: string, last: string][]} columns
+ * @property {HeatRow[]} rows
+ *
+ * @typedef {object} HeatRow one function's self time
+ * @property {number} func
+ * @property {number[]} cells
+ * @property {number} sum
+ * @property {number} max
+ * @property {number} busy how many lanes spent any time in it
+ * @property {string} slowest the lane that had `max`
+ *
+ * @typedef {object} Matrix
+ * @property {[first: number, last: number][]} groups of ranks
+ * @property {number[][]} bytes by sending and receiving group
+ * @property {number[][]} messages
+ *
+ * @typedef {object} ViewTable see src/report/table.h
+ * @property {string} name
+ * @property {string} title
+ * @property {string} sort the column that orders it; empty if the order is fixed
+ * @property {string[]} notes
+ * @property {{name: string, heading: string, type: string}[]} columns
+ * @property {ViewRow[]} rows
+ *
+ * @typedef {object} ViewRow
+ * @property {number} indent
+ * @property {Record<string, string | number | undefined>} cells by column; absent if not measured
+ * @property {Record<string, string | undefined>} marks by column: "≥" or "~"
+ *
+ * @typedef {object} Func
+ * @property {number} index
+ * @property {string} name
+ * @property {string} short without template arguments and parameters
+ * @property {Kind} kind
+ * @property {string} file
+ * @property {number} line
+ * @property {boolean} alsoInlined
+ * @property {number} calls
+ * @property {boolean} atLeast `calls` is a lower bound
+ * @property {number} self
+ * @property {number} total
+ *
+ * @typedef {object} Path
+ * @property {number} index
+ * @property {number} depth
+ * @property {Func} func
+ * @property {Path | null} parent
+ * @property {Path[]} children
+ * @property {number} calls
+ * @property {boolean} atLeast
+ * @property {number} self
+ * @property {number} total 0 for a recursive call, whose time is its ancestor's
+ */
+
+/** @type {Profile} */
+const profile = JSON.parse(byId("profile").textContent || "");
+
+/** @type {Func[]} */
+const functions = profile.functions.map(([name, short, kind, file, line, alsoInlined], index) => ({
+    index,
+    name,
+    short: short || name,
+    kind: kind === "function" || kind === "root" ? "compute" : /** @type {Kind} */ (kind),
+    file,
+    line,
+    alsoInlined,
+    calls: 0,
+    atLeast: false,
+    self: 0,
+    total: 0,
+}));
+
+const paths = buildTree();
+const rootPath = paths[0];
+
+function buildTree() {
+    /** @type {Path[]} */
+    const ancestors = [];
+    return profile.paths.map(([depth, funcIndex, calls, self, total, mark], index) => {
+        const func = functions[funcIndex];
+        const parent = depth > 0 ? ancestors[depth - 1] : null;
+        const atLeast = mark === 1;
+        /** @type {Path} */
+        const path = { index, depth, func, parent, children: [], calls, atLeast, self, total };
+        ancestors[depth] = path;
+        if (parent) {
+            parent.children.push(path);
+        }
+        func.calls += calls;
+        func.atLeast = func.atLeast || atLeast;
+        func.self += self;
+        // The root's function stands for the time outside all others.
+        func.total += parent ? total : self;
+        return path;
+    });
+}
+
+/**
+ * The paths from the root down to this one.
+ * @param {Path} path
+ */
+function lineage(path) {
+    const line = [path];
+    for (let above = path.parent; above; above = above.parent) {
+        line.push(above);
+    }
+    return line.reverse();
+}
+
+/**
+ * The paths to these functions that lie below no other such path, so that their times add up.
+ * @param {Set<Func>} wanted
+ */
+function outermostPaths(wanted) {
+    let inside = Infinity;
+    return paths.filter(({ depth, func }) => {
+        if (depth > inside) {
+            return false;
+        }
+        inside = wanted.has(func) ? depth : Infinity;
+        return wanted.has(func);
+    });
+}
+
+/**
+ * The functions whose name or file name has this text, in any letter case.
+ * @param {string} text
+ */
+function functionsMatching(text) {
+    const wanted = text.toLowerCase();
+    return functions.slice(1).filter((func) =>
+        func.name.toLowerCase().includes(wanted) || placeText(func).toLowerCase().includes(wanted));
+}
+
+/** By falling self time. The root's function is among them if time passed outside all others. */
+const hottest = functions.filter((func) => func.self > 0).sort((a, b) => b.self - a.self);

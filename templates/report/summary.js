@@ -1,0 +1,156 @@
+// The first view: where did the time go?
+"use strict";
+
+const SUMMARY_ROWS = 8;
+
+/** @typedef {{func: Func, row: HeatRow, mean: number, excess: number}} Imbalance */
+
+function summaryView() {
+    const imbalances = profile.heatMaps.length > 0 ? findImbalances(profile.heatMaps[0]) : [];
+    byId("notices").append(...profile.notices.map((notice) => el("li", {}, notice)));
+    byId("verdict").append(...verdict());
+    fillFigures(imbalances[0]);
+    fillSplit();
+    byId("highlights").append(
+        hottestCard(), ...loopsCard(), ...imbalanceCard(imbalances), ...hotPathCard());
+}
+
+/** @returns {Child[]} */
+function verdict() {
+    const [first] = hottest;
+    if (!first) {
+        return ["This run was too short for any time to be measured."];
+    }
+    const share = el("b", {}, percentText(first.self, rootPath.total));
+    /** @type {Child[]} */
+    const words = first === rootPath.func ?
+        [share, " of the time passed outside the instrumented functions."] :
+        [share, " of the time went to ", functionLink(first), "."];
+
+    let sum = 0;
+    const most = 1 + hottest.findIndex((func) => (sum += func.self) >= 0.8 * rootPath.total);
+    if (most > 1) {
+        words.push(` The top ${most} functions took ${percentText(sum, rootPath.total)}.`);
+    }
+    return words;
+}
+
+/** The time of all threads, with the profiler's overhead. */
+function splitSum() {
+    return Object.values(profile.split).reduce((sum, ns) => sum + ns);
+}
+
+/** @param {Imbalance | undefined} worst */
+function fillFigures(worst) {
+    const { wall, ranks, processes, threads, light } = profile.run;
+    const calls = functions.slice(1).reduce((sum, func) => sum + func.calls, 0);
+    const atLeast = functions.some((func) => func.atLeast);
+    /** @type {[boolean, string, string][]} */
+    const figures = [
+        [true, "Wall time", timeText(wall)],
+        [threads > 1, "Summed over threads", timeText(splitSum())],
+        [ranks > 1, "MPI ranks", countText(ranks)],
+        [processes > ranks, "Processes", countText(processes)],
+        [threads > processes, "Threads", countText(threads)],
+        [true, "Functions", countText(functions.length - 1)],
+        [true, "Calls", callsText({ calls, atLeast })],
+        [worst !== undefined, "Worst imbalance", worst ? `+${timeText(worst.excess)}` : ""],
+        [light, "Mode", "Light"],
+    ];
+    byId("figures").append(
+        ...figures.filter(([shown]) => shown).map(([, label, value]) => figure(label, value)));
+}
+
+function fillSplit() {
+    const sum = splitSum();
+    for (const [kind, ns] of /** @type {[Kind, number][]} */ (Object.entries(profile.split))) {
+        if (ns > 0) {
+            byId("split").append(el("div", { class: kind, style: `flex: ${100 * ns / sum}` }));
+        }
+        if (ns > 0 || kind === "overhead") {
+            byId("split-legend").append(legendItem(kind,
+                el("b", {}, percentText(ns, sum)), el("span", { class: "muted" }, timeText(ns))));
+        }
+    }
+}
+
+function hottestCard() {
+    const shown = hottest.slice(0, SUMMARY_ROWS);
+    const { name, selfShare, self } = functionColumns;
+    const table = new Table([name, selfShare, self, callsColumn], shown);
+    return card("Hottest functions", table.element, callsHelp(shown));
+}
+
+function loopsCard() {
+    const [table] = profile.views.loops || [];
+    if (!table) {
+        return [];
+    }
+    const outermost = table.rows.filter((row) => row.indent === 0).slice(0, SUMMARY_ROWS);
+    const columns = table.columns.filter(({ type }) => type !== "count" && type !== "real");
+    return [card("Hottest loop nests",
+        new Table(viewColumns({ ...table, columns }, "compute"), outermost).element,
+        help(el("a", { href: "#loops" }, "Show all loops")))];
+}
+
+/** The chain of calls that takes the longest callee at each step, until the time spreads out. */
+function hotPathCard() {
+    let end = rootPath;
+    while (end.children.length > 0 && end.children[0].total > Math.max(end.self, end.total / 5)) {
+        end = end.children[0];
+    }
+    const chain = lineage(end).slice(1);
+    const shown = chain.slice(-SUMMARY_ROWS);
+    /** @type {Column<Path>[]} */
+    const columns = [
+        {
+            title: "Function",
+            style: "name",
+            cell: (path) => indented(path.depth - shown[0].depth, functionLink(path.func)),
+        },
+        shareColumn("Total %", (path) => path.total, (path) => path.func.kind),
+        numberColumn("Total", (path) => path.total, timeText),
+        callsColumn,
+    ];
+    const hidden = chain.length - shown.length;
+    return chain.length === 0 ? [] : [card("Hottest call path", new Table(columns, shown).element,
+        help(hidden > 0 ? `Below ${plural(hidden, "more caller")}. ` : "",
+            el("a", { href: `#flame/${shown[0].index}` }, "Show it in the flame graph")))];
+}
+
+/**
+ * By how much the slowest rank or thread exceeds the mean, worst first. The time in MPI and in
+ * waits is left out: it is how the others pay for an imbalance, not its cause.
+ * @param {HeatMap} map
+ * @returns {Imbalance[]}
+ */
+function findImbalances(map) {
+    return map.rows
+        .map((row) => {
+            // Threads often have different jobs, whereas a rank that skips a function waits.
+            const mean = row.sum / (map.lane === "rank" ? map.lanes : row.busy);
+            return { func: functions[row.func], row, mean, excess: row.max - mean };
+        })
+        .filter(({ func, excess }) =>
+            excess > 0 && func !== rootPath.func && func.kind !== "mpi" && func.kind !== "wait")
+        .sort((a, b) => b.excess - a.excess);
+}
+
+/** @param {Imbalance[]} imbalances */
+function imbalanceCard(imbalances) {
+    if (imbalances.length === 0) {
+        return [];
+    }
+    const { lane } = profile.heatMaps[0];
+    /** @type {Column<Imbalance>[]} */
+    const columns = [
+        functionColumn("Function", ({ func }) => func),
+        numberColumn("Mean", ({ mean }) => mean, timeText),
+        numberColumn("Max", ({ row }) => row.max, timeText),
+        numberColumn("Excess", ({ excess }) => excess, (ns) => `+${timeText(ns)}`),
+        { title: "Slowest", style: "number", cell: ({ row }) => `${lane} ${row.slowest}` },
+    ];
+    return [card("Worst imbalance", new Table(columns, imbalances.slice(0, SUMMARY_ROWS)).element,
+        help(`Self time per ${lane}, among the hottest functions. `,
+            el("a", { href: "#parallel" }, "Show the heat map")))];
+}

@@ -1,0 +1,108 @@
+// Small pieces of the page. Text reaches the document only as text nodes, never as markup.
+"use strict";
+
+/** @typedef {Node | string} Child */
+
+/** @param {string} id */
+function byId(id) {
+    return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string>} attributes
+ * @param {Child[]} children
+ */
+function el(tag, attributes = {}, ...children) {
+    const element = document.createElement(tag);
+    for (const [name, value] of Object.entries(attributes)) {
+        element.setAttribute(name, value);
+    }
+    element.append(...children);
+    return element;
+}
+
+/**
+ * @param {string} label
+ * @param {() => void} action
+ */
+function button(label, action) {
+    const element = el("button", { type: "button" }, label);
+    element.addEventListener("click", action);
+    return element;
+}
+
+/**
+ * @param {string} title
+ * @param {Child[]} children
+ */
+function card(title, ...children) {
+    return el("div", { class: "card" }, el("h2", {}, title), ...children);
+}
+
+/** @param {Child[]} children */
+function help(...children) {
+    return el("p", { class: "help" }, ...children);
+}
+
+/**
+ * One entry of a <dl>.
+ * @param {string} label
+ * @param {string} value
+ */
+function figure(label, value) {
+    return el("div", {}, el("dt", {}, label), el("dd", {}, value));
+}
+
+/** @type {Record<Kind, string>} */
+const KIND_LABELS = {
+    compute: "Compute",
+    region: "Region",
+    mpi: "MPI",
+    io: "I/O",
+    wait: "Waiting",
+    overhead: "Profiler overhead",
+};
+
+/**
+ * @param {Kind} kind
+ * @param {Child[]} children
+ */
+function legendItem(kind, ...children) {
+    return el("li", { class: kind }, KIND_LABELS[kind], ...children);
+}
+
+/**
+ * @param {number} percent of the run's time
+ * @param {Kind} kind
+ */
+function shareBar(percent, kind) {
+    return el("div", { class: `bar ${kind}` },
+        el("span", {}, percentText(percent, 100)), el("i", { style: `--share: ${percent}%` }));
+}
+
+/** @param {Func} func */
+function functionLink(func) {
+    const href = `#functions/${func.index}`;
+    return el("a", { class: "function", href, title: func.name }, func.short);
+}
+
+/**
+ * @param {number} levels
+ * @param {Child} child
+ */
+function indented(levels, child) {
+    return el("span", { style: `padding-left: ${levels * 10}px` }, child);
+}
+
+/**
+ * Marks the link to this address as the chosen one among a container's links.
+ * @param {HTMLElement} container
+ * @param {string} href
+ */
+function markCurrent(container, href) {
+    for (const link of container.querySelectorAll("a")) {
+        link.setAttribute("aria-current", String(link.getAttribute("href") === href));
+    }
+}
