@@ -10,10 +10,13 @@ AC_PROG_CC
 AM_PROG_AS
 AM_PROG_AR
 AC_PROG_RANLIB
+AC_CHECK_TOOL([NM], [nm])
 AC_PROG_LN_S
 AC_SYS_LARGEFILE
 
 AS_CASE([$host_os], [linux*], [], [AC_MSG_ERROR([profwrap runs on Linux only, not on $host_os])])
+AC_CHECK_SIZEOF([void *])
+AS_IF([test "$ac_cv_sizeof_void_p" != 8], [AC_MSG_ERROR([profwrap needs a 64-bit system])])
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 
 m4_ifndef([PKG_PROG_PKG_CONFIG],

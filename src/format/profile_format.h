@@ -82,6 +82,7 @@ struct profile_process {
 struct profile_module {
     uint32_t is_program;
     uint32_t reserved;
+    uint64_t modified_unix_ns; // the file's time when it was loaded
 };
 
 enum { PROFILE_NO_MODULE = UINT32_MAX };

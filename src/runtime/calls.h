@@ -28,6 +28,10 @@ PROFWRAP_EXPORT struct profwrap_call *profwrap_call_begin(const struct profwrap_
 PROFWRAP_EXPORT uint64_t profwrap_call_end(struct profwrap_call *call, uint64_t bytes_out,
                                            uint64_t bytes_in);
 
+// Between begin and end: where the call path's received bytes are summed, for those that are known
+// only later. The address stays valid.
+PROFWRAP_EXPORT uint64_t *profwrap_call_bytes_in(struct profwrap_call *call);
+
 // Counts a call too short to time, such as a putc into a buffer. Returns 0 if it is not recorded.
 PROFWRAP_EXPORT int profwrap_call_count(const struct profwrap_callee *callee, void *here,
                                         uint64_t bytes_out, uint64_t bytes_in);

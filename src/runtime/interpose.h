@@ -23,9 +23,10 @@
 void *interpose_resolve(void **slot, const char *name);
 
 // The assembler name keeps libc's macros, inlines and redirects away from our definition.
+// It is weak, so that a program with the runtime built in may have its own function of that name.
 #define INTERPOSE(type, name, parameters)                                                          \
-    static void *next_##name;                                                                      \
-    PROFWRAP_EXPORT type interposed_##name parameters __asm__(#name);                              \
+    static void *next_##name __attribute__((unused));                                              \
+    PROFWRAP_EXPORT __attribute__((weak)) type interposed_##name parameters __asm__(#name);        \
     type interposed_##name parameters
 #define REAL(name)                                                                                 \
     ((__typeof__(&interposed_##name))(next_##name ? next_##name                                    \

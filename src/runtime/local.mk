@@ -1,7 +1,80 @@
 # What runs inside the user's program.
 
-runtime_sources =
+runtime_sources = \
+	src/runtime/calls.h src/runtime/counters.h src/runtime/extension.h \
+	src/runtime/interpose.c src/runtime/interpose.h \
+	src/runtime/output/chunks.c src/runtime/output/chunks.h \
+	src/runtime/output/files.h \
+	src/runtime/output/output.c src/runtime/output/output.h \
+	src/runtime/output/run.c src/runtime/output/run.h \
+	src/runtime/output/shares.c src/runtime/output/shares.h \
+	src/runtime/output/snapshots.c src/runtime/output/snapshots.h \
+	src/runtime/output/symbols.c src/runtime/output/symbols.h \
+	src/runtime/output/writer.c src/runtime/output/writer.h \
+	src/runtime/process/exits.c \
+	src/runtime/process/modules.c src/runtime/process/modules.h \
+	src/runtime/process/process.c src/runtime/process/process.h \
+	src/runtime/process/signals.c src/runtime/process/signals.h \
+	src/runtime/record/calls.c \
+	src/runtime/record/arena.c src/runtime/record/arena.h \
+	src/runtime/record/clock.h \
+	src/runtime/record/counting.c src/runtime/record/counting.h \
+	src/runtime/record/frames.c src/runtime/record/frames.h \
+	src/runtime/record/recorder.c src/runtime/record/recorder.h \
+	src/runtime/record/tail_calls.c src/runtime/record/tail_calls.h \
+	src/runtime/record/trace.c src/runtime/record/trace.h \
+	src/runtime/record/tree.c src/runtime/record/tree.h \
+	src/runtime/record/vectors.c src/runtime/record/vectors.h \
+	src/runtime/record/jumps.c \
+	src/runtime/record/thread.c src/runtime/record/thread.h \
+	src/runtime/sample/frame_rules.c src/runtime/sample/frame_rules.h \
+	src/runtime/sample/light.c src/runtime/sample/light.h \
+	src/runtime/sample/placement.c src/runtime/sample/placement.h \
+	src/runtime/sample/sampler.c src/runtime/sample/sampler.h \
+	src/runtime/sample/samples.c src/runtime/sample/samples.h \
+	src/runtime/sample/unwind.c src/runtime/sample/unwind.h
+
 include src/runtime/io/local.mk
 include src/runtime/job/local.mk
 include src/runtime/counts/local.mk
 include src/runtime/regions/local.mk
+
+# These come after the user's CFLAGS, because the runtime is wrong or slow without them.
+src/runtime/%.$(OBJEXT) lib/libprofwrap.so$(EXEEXT): override CFLAGS += -DPROFWRAP_SKIP -O2 -fPIC \
+	-U_FORTIFY_SOURCE -fvisibility=hidden -ftls-model=initial-exec -fasynchronous-unwind-tables \
+	-fno-sanitize=all -fno-lto -fno-stack-protector
+if X86_64
+# See record/vectors.h. The compiler must not bring in memset or memcpy either.
+src/runtime/record/%.$(OBJEXT): override CFLAGS += -mgeneral-regs-only -ffreestanding
+endif
+
+# In every instrumented program and library.
+private_LIBRARIES += lib/libprofwrap-hooks.a
+lib_libprofwrap_hooks_a_SOURCES = src/runtime/hooks/layout.h src/runtime/hooks/module.c
+lib_libprofwrap_hooks_a_CCASFLAGS = -DPROFWRAP_SKIP
+if X86_64
+lib_libprofwrap_hooks_a_SOURCES += src/runtime/hooks/x86_64.S
+else
+lib_libprofwrap_hooks_a_SOURCES += src/runtime/hooks/portable.c
+endif
+
+# The recorder, three ways: built into a dynamic program, shared, and for static programs.
+private_LIBRARIES += lib/libprofwrap-embedded.a
+lib_libprofwrap_embedded_a_SOURCES = $(runtime_sources)
+
+private_PROGRAMS += lib/libprofwrap.so
+lib_libprofwrap_so_SOURCES = $(runtime_sources)
+lib_libprofwrap_so_LDFLAGS = $(AM_LDFLAGS) -shared -Wl,-soname,libprofwrap.so \
+	-Wl,-z,now,-z,nodelete,-z,defs,-z,noseparate-code
+lib_libprofwrap_so_LDADD = -ldl -lpthread
+
+private_LIBRARIES += lib/libprofwrap-static.a
+lib_libprofwrap_static_a_SOURCES = $(runtime_sources)
+lib_libprofwrap_static_a_CPPFLAGS = $(AM_CPPFLAGS) -DRUNTIME_STATIC
+
+# The linker's options for a static program; the table is for walking the stack.
+private_DATA += lib/libprofwrap-static.wrap
+CLEANFILES += lib/libprofwrap-static.wrap
+lib/libprofwrap-static.wrap: lib/libprofwrap-static.a
+	$(AM_V_GEN)$(NM) $< | sed -n 's/.* [TW] __wrap_/--wrap=/p' >$@.new && \
+		echo --eh-frame-hdr >>$@.new && mv $@.new $@

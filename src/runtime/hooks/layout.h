@@ -1,0 +1,55 @@
+// What the hooks in each instrumented file and the recorder agree on. Installed programs carry
+// their hooks with them, so a change here needs a new HOOK_STATE name: the loader then refuses an
+// old program instead of letting it corrupt memory. record/recorder.c checks these against C.
+#pragma once
+
+#define HOOK_STATE profwrap_hook_state_1
+
+// struct hook_state
+#define STATE_TOP 0
+#define STATE_LIMIT 8
+
+// struct frame
+#define FRAME_NODE 0
+#define FRAME_POSITION 8
+#define FRAME_TAIL_POSITION 16
+#define FRAME_TAIL_RETURN 24
+#define FRAME_TAIL_JUMP 32
+#define FRAME_SIZE 40
+
+// struct node
+#define NODE_FAST_KEY 0
+#define NODE_TARGET 8
+#define NODE_CALLS 16
+#define NODE_CHILDREN 24
+#define NODE_CHILD_MASK 32
+#define NODE_KEY 40
+
+#ifndef __ASSEMBLER__
+
+#include "runtime/calls.h"
+
+// One in each instrumented program and library.
+struct profwrap_module {
+    const char *hooks_begin, *hooks_end; // the hooks' code, whose samples are overhead
+    struct module *record;               // the recorder's, NULL until it has seen this file
+};
+
+PROFWRAP_EXPORT void profwrap_module_load(struct profwrap_module *file);
+PROFWRAP_EXPORT void profwrap_module_unload(struct profwrap_module *file);
+
+// The slow paths. They touch no floating-point or vector register.
+//
+// A position is a stack address that orders frames: 8 bytes below the stack pointer of the
+// function that called the hook. `site` is the hook's return address. `key` identifies the
+// function: its address with -finstrument-functions, and `site` with GCC's -mfentry hooks.
+PROFWRAP_EXPORT void profwrap_enter(uintptr_t key, uintptr_t position, uintptr_t site,
+                                    struct profwrap_module *file);
+// `key` is 0 from the -mfentry hooks.
+PROFWRAP_EXPORT void profwrap_leave(uintptr_t key, uintptr_t position, uintptr_t site,
+                                    struct profwrap_module *file);
+
+// Control goes on in the function whose stack pointer is `here`, after a throw or a long jump.
+PROFWRAP_EXPORT void profwrap_resume(void *here);
+
+#endif

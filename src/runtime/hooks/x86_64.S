@@ -1,0 +1,252 @@
+// The hooks for x86-64. They count calls that are not timed, and leave the rest to the recorder.
+//
+// GCC calls __profwrap_enter as a function's first instruction, and __return__ just before its ret
+// or tail jump. Only %r11 is free at entry, and nothing at exit, so they save what they use in the
+// red zone. A signal handler may run its own hooks between any two instructions here: the stack of
+// frames grows before a frame is written, so that the handler's frames never overwrite ours.
+#include "runtime/hooks/layout.h"
+
+#define RET 0xc3
+#define JMP_REL32 0xe9
+#define LONGEST_ENTRY 10 // endbr64 and the call of the hook
+
+.macro begin name
+    .p2align 6
+    .globl \name
+    .hidden \name
+    .type \name, @function
+\name:
+    .cfi_startproc
+.endm
+
+.macro end name
+    .cfi_endproc
+    .size \name, . - \name
+.endm
+
+// %rdx: the parent node. Leaves the first candidate for \key in %rdx, and clobbers %r11.
+.macro first_child key
+    mov \key, %r11
+    shr $1, %r11d
+    and NODE_CHILD_MASK(%rdx), %r11d
+    add NODE_CHILDREN(%rdx), %r11
+    mov (%r11), %rdx
+.endm
+
+// %rdx: the child; %rax: the frame below the new one.
+.macro count_and_fill_frame
+    incq NODE_CALLS(%rdx)
+    mov NODE_TARGET(%rdx), %rdx
+    mov %rdx, FRAME_SIZE + FRAME_NODE(%rax)
+    mov %rsp, FRAME_SIZE + FRAME_POSITION(%rax)
+.endm
+
+// Searches on from slot \slot of node \parent, whose child %rdx did not match \key.
+.macro next_child key, slot, parent, found, missing
+1:  cmp \key, NODE_KEY(%rdx)
+    je \missing // there, but timed
+    cmpq $0, NODE_KEY(%rdx)
+    je \missing
+    sub NODE_CHILDREN(\parent), \slot
+    add $8, \slot
+    and NODE_CHILD_MASK(\parent), \slot
+    add NODE_CHILDREN(\parent), \slot
+    mov (\slot), %rdx
+    cmp \key, NODE_FAST_KEY(%rdx)
+    je \found
+    jmp 1b
+.endm
+
+// Calls a slow path for the hook that was just entered, keeping every register.
+.macro call_recorder function, key
+    .irp register, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11, rbp
+    push %\register
+    .cfi_adjust_cfa_offset 8
+    .endr
+    .cfi_rel_offset %rbp, 0
+    mov %rsp, %rbp
+    .cfi_def_cfa_register %rbp
+    and $-16, %rsp
+    lea 80(%rbp), %rsi
+    mov (%rsi), %rdx
+    mov \key, %rdi
+    lea profwrap_module(%rip), %rcx
+    call *\function@GOTPCREL(%rip)
+    mov %rbp, %rsp
+    .cfi_def_cfa_register %rsp
+    .irp register, rbp, r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax
+    pop %\register
+    .cfi_adjust_cfa_offset -8
+    .cfi_restore %rbp
+    .endr
+.endm
+
+    .text
+    .hidden profwrap_module
+    .globl profwrap_hooks_begin, profwrap_hooks_end
+    .hidden profwrap_hooks_begin, profwrap_hooks_end
+    .p2align 6
+profwrap_hooks_begin:
+
+begin __profwrap_enter
+    mov HOOK_STATE@gottpoff(%rip), %r11
+    mov %rax, -8(%rsp)
+    mov %rdx, -16(%rsp)
+    mov %fs:STATE_TOP(%r11), %rax
+    cmp %fs:STATE_LIMIT(%r11), %rax
+    jae .Lenter_slowly
+.Lcheck_parent:
+    cmp %rsp, FRAME_POSITION(%rax)
+    jbe .Lparent_has_left
+    addq $FRAME_SIZE, %fs:STATE_TOP(%r11)
+    mov FRAME_NODE(%rax), %rdx
+    first_child (%rsp)
+    mov (%rsp), %r11
+    cmp %r11, NODE_FAST_KEY(%rdx)
+    jne .Lenter_collision
+.Lenter_found:
+    count_and_fill_frame
+    mov -8(%rsp), %rax
+    mov -16(%rsp), %rdx
+    ret
+
+.Lparent_has_left:
+    // The common case is a tail call, which came either here or to code without hooks.
+    cmpq $0, FRAME_POSITION(%rax)
+    jne .Lenter_slowly
+    cmp %rsp, FRAME_TAIL_POSITION(%rax)
+    jne .Lenter_slowly
+    mov 8(%rsp), %rdx
+    cmp %rdx, FRAME_TAIL_RETURN(%rax)
+    je .Lsame_caller
+    sub $FRAME_SIZE, %rax
+    mov %rax, %fs:STATE_TOP(%r11)
+    jmp .Lcheck_parent
+.Lsame_caller:
+    mov FRAME_TAIL_JUMP(%rax), %rdx
+    cmpb $JMP_REL32, (%rdx)
+    jne .Lenter_slowly
+    movslq 1(%rdx), %r11
+    lea 5(%rdx, %r11), %rdx
+    mov (%rsp), %r11
+    sub %rdx, %r11
+    cmp $LONGEST_ENTRY, %r11
+    ja .Lenter_slowly
+    // The callee takes over the frame of the function that jumped to it.
+    mov FRAME_NODE(%rax), %rdx
+    first_child (%rsp)
+    mov (%rsp), %r11
+    cmp %r11, NODE_FAST_KEY(%rdx)
+    jne .Lenter_slowly
+    sub $FRAME_SIZE, %rax
+    jmp .Lenter_found
+
+.Lenter_collision:
+    mov %rcx, -24(%rsp)
+    mov %rsi, -32(%rsp)
+    mov FRAME_NODE(%rax), %rsi
+    mov %r11d, %ecx
+    shr $1, %ecx
+    and NODE_CHILD_MASK(%rsi), %rcx
+    add NODE_CHILDREN(%rsi), %rcx
+    next_child %r11, %rcx, %rsi, .Lenter_found_later, .Lenter_missing
+.Lenter_found_later:
+    mov -24(%rsp), %rcx
+    mov -32(%rsp), %rsi
+    jmp .Lenter_found
+.Lenter_missing:
+    mov -24(%rsp), %rcx
+    mov -32(%rsp), %rsi
+    mov HOOK_STATE@gottpoff(%rip), %r11
+    mov %rax, %fs:STATE_TOP(%r11)
+.Lenter_slowly:
+    mov -8(%rsp), %rax
+    mov -16(%rsp), %rdx
+    call_recorder profwrap_enter, %rdx
+    ret
+end __profwrap_enter
+
+begin __return__
+    mov %rax, -8(%rsp)
+    mov %r11, -16(%rsp)
+    mov HOOK_STATE@gottpoff(%rip), %r11
+    mov %fs:STATE_TOP(%r11), %rax
+    cmp %rsp, FRAME_POSITION(%rax)
+    jne .Lleave_slowly
+    mov (%rsp), %rax
+    cmpb $RET, (%rax)
+    jne .Ltail_call
+    subq $FRAME_SIZE, %fs:STATE_TOP(%r11)
+    mov -8(%rsp), %rax
+    mov -16(%rsp), %r11
+    ret
+
+.Ltail_call:
+    // The frame stays, so that the function jumped to appears beneath this one.
+    mov %fs:STATE_TOP(%r11), %r11
+    mov %rax, FRAME_TAIL_JUMP(%r11)
+    mov 8(%rsp), %rax
+    mov %rax, FRAME_TAIL_RETURN(%r11)
+    mov %rsp, FRAME_TAIL_POSITION(%r11)
+    movq $0, FRAME_POSITION(%r11)
+    mov -8(%rsp), %rax
+    mov -16(%rsp), %r11
+    ret
+
+.Lleave_slowly:
+    mov -8(%rsp), %rax
+    mov -16(%rsp), %r11
+    call_recorder profwrap_leave, $0
+    ret
+end __return__
+
+// The hooks of -finstrument-functions are ordinary functions, with the key in %rdi.
+
+begin __cyg_profile_func_enter
+    mov HOOK_STATE@gottpoff(%rip), %rcx
+    mov %fs:STATE_TOP(%rcx), %rax
+    cmp %fs:STATE_LIMIT(%rcx), %rax
+    jae .Lfunc_enter_slowly
+    cmp %rsp, FRAME_POSITION(%rax)
+    jbe .Lfunc_enter_slowly
+    addq $FRAME_SIZE, %fs:STATE_TOP(%rcx)
+    mov FRAME_NODE(%rax), %rdx
+    first_child %rdi
+    cmp %rdi, NODE_FAST_KEY(%rdx)
+    jne .Lfunc_enter_collision
+.Lfunc_enter_found:
+    count_and_fill_frame
+    ret
+.Lfunc_enter_collision:
+    mov FRAME_NODE(%rax), %rsi
+    next_child %rdi, %r11, %rsi, .Lfunc_enter_found, .Lfunc_enter_missing
+.Lfunc_enter_missing:
+    mov %rax, %fs:STATE_TOP(%rcx)
+.Lfunc_enter_slowly:
+    mov %rsp, %rsi
+    mov (%rsp), %rdx
+    lea profwrap_module(%rip), %rcx
+    jmp *profwrap_enter@GOTPCREL(%rip)
+end __cyg_profile_func_enter
+
+begin __cyg_profile_func_exit
+    mov HOOK_STATE@gottpoff(%rip), %rcx
+    mov %fs:STATE_TOP(%rcx), %rax
+    cmp %rsp, FRAME_POSITION(%rax)
+    jne .Lfunc_exit_slowly
+    // An inlined function shares its position with its caller.
+    mov FRAME_NODE(%rax), %rax
+    cmp %rdi, NODE_KEY(%rax)
+    jne .Lfunc_exit_slowly
+    subq $FRAME_SIZE, %fs:STATE_TOP(%rcx)
+    ret
+.Lfunc_exit_slowly:
+    mov %rsp, %rsi
+    mov (%rsp), %rdx
+    lea profwrap_module(%rip), %rcx
+    jmp *profwrap_leave@GOTPCREL(%rip)
+end __cyg_profile_func_exit
+
+profwrap_hooks_end:
+
+    .section .note.GNU-stack, "", @progbits

@@ -1,0 +1,247 @@
+#include "runtime/output/chunks.h"
+
+#include "runtime/output/run.h"
+#include "runtime/output/shares.h"
+#include "runtime/process/modules.h"
+#include "runtime/process/process.h"
+#include "runtime/record/frames.h"
+#include "runtime/sample/light.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/utsname.h>
+
+static struct extension *extensions;
+
+struct writing {
+    struct output *output;
+    uint32_t modules, names; // how many have been written
+    const struct thread *thread;
+    struct shares shares;
+};
+
+void extension_add(struct extension *extension)
+{
+    extension->next = NULL;
+    while (!__atomic_compare_exchange_n(&extensions, &extension->next, extension, false,
+                                        __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+        ;
+}
+
+void chunks_after_fork(void)
+{
+    for (const struct extension *extension = extensions; extension; extension = extension->next) {
+        if (extension->after_fork)
+            extension->after_fork();
+    }
+}
+
+static void write_text(struct output *output, const char *text)
+{
+    output_write(output, text, strlen(text) + 1);
+}
+
+static void write_text_chunk(struct output *output, uint32_t kind, const char *text)
+{
+    output_begin_chunk(output, kind);
+    write_text(output, text);
+    output_end_chunk(output);
+}
+
+static void write_process(struct output *output, enum profile_ending ending, int signal)
+{
+    struct utsname system = {0};
+    uname(&system);
+    struct profile_process record = {
+        .start_unix_ns = process.start_unix_ns,
+        .wall_ns = output->now.ns - process.start.ns,
+        .pid = process.pid,
+        .rank = run.rank,
+        .ranks = run.ranks,
+        .ending = ending,
+        .signal = signal,
+        .flags = process.flags | (light_was_used() ? PROCESS_LIGHT : 0),
+    };
+    output_begin_chunk(output, CHUNK_PROCESS);
+    output_write(output, &record, sizeof record);
+    write_text(output, process.program);
+    write_text(output, system.nodename);
+    output_end_chunk(output);
+    for (enum notice notice = 0; notice < NOTICE_COUNT; notice++) {
+        if (process.notices & 1U << notice)
+            write_text_chunk(output, CHUNK_NOTICE, process_notice_text(notice));
+    }
+}
+
+// Those not yet written: another thread may have loaded one meanwhile.
+static void write_new_modules(struct writing *writing)
+{
+    for (const struct module *module = modules_first(); module; module = module->next) {
+        if (module->number < writing->modules)
+            continue;
+        struct profile_module record = {module->is_program, 0, module->modified_unix_ns};
+        output_begin_chunk(writing->output, CHUNK_MODULE);
+        output_write(writing->output, &record, sizeof record);
+        write_text(writing->output, *module->key ? module->key : "unknown");
+        write_text(writing->output, module->path);
+        output_end_chunk(writing->output);
+        writing->modules++;
+    }
+}
+
+#define FOR_EACH_NODE(node, writing)                                                               \
+    for (const struct node *node = &(writing)->thread->tree.root;                                  \
+         node && node->index < (writing)->shares.size; node = node->next)
+
+static bool is_named(const struct node *node)
+{
+    return node->callee.kind != NODE_FUNCTION && node->callee.kind != NODE_ROOT;
+}
+
+// A function's address may be that of its PLT entry, or of a twin in another file.
+static uint64_t address_in_file(const struct callee *callee)
+{
+    const struct module *module = callee->module;
+    bool is_inside = callee->key >= module->begin && callee->key < module->end;
+    return (is_inside ? callee->key : callee->site - 1) - module->bias;
+}
+
+static void write_nodes(struct writing *writing)
+{
+    output_begin_chunk(writing->output, CHUNK_NODES);
+    FOR_EACH_NODE (node, writing) {
+        const struct share *share = &writing->shares.of_node[node->index];
+        struct profile_node record = {
+            .parent = node->parent ? node->parent->index : 0,
+            .kind = node->callee.kind,
+            .flags = node->flags | (light_has_switched_off(node) ? NODE_CALLS_AT_LEAST : 0),
+            .samples = share->samples,
+            .calls = node->calls,
+            .self_ns = share->self_ns,
+            .bytes_out = node->bytes_out,
+            .bytes_in = node->bytes_in,
+        };
+        if (node->callee.kind == NODE_FUNCTION) {
+            record.owner = node->callee.module->number;
+            record.address = address_in_file(&node->callee);
+        } else if (is_named(node)) {
+            record.owner = writing->names++;
+        }
+        output_write(writing->output, &record, sizeof record);
+    }
+    output_end_chunk(writing->output);
+}
+
+static void write_samples(struct writing *writing)
+{
+    output_begin_chunk(writing->output, CHUNK_SAMPLES);
+    const struct sample *sample = samples_first(&writing->thread->samples);
+    for (; sample; sample = sample->next) {
+        const struct module *module = sample->module;
+        if (!shares_cover(&writing->shares, sample) ||
+            (module && module->number >= writing->modules))
+            continue;
+        struct profile_sample record = {
+            .node = sample->node->index,
+            .kind = sample->kind,
+            .module = module ? module->number : PROFILE_NO_MODULE,
+            .count = sample->count,
+            .address = module ? sample->address - module->bias : 0,
+            .ns = shares_sample_ns(&writing->shares, sample),
+        };
+        output_write(writing->output, &record, sizeof record);
+    }
+    output_end_chunk(writing->output);
+}
+
+static void write_event(struct writing *writing, struct trace_event event)
+{
+    struct output *output = writing->output;
+    struct profile_event record = {.node = event.node};
+    // From the end, not the length, so that rounding cannot push a call out of its caller.
+    uint64_t start = elapsed(process.start.ticks, event.start);
+    record.start_ns = output_ticks_to_ns(output, start);
+    record.duration_ns = output_ticks_to_ns(output, start + event.ticks) - record.start_ns;
+    if (event.node < writing->shares.size)
+        output_write(output, &record, sizeof record);
+}
+
+static void write_events(struct writing *writing)
+{
+    const struct thread *thread = writing->thread;
+    output_begin_chunk(writing->output, CHUNK_EVENTS);
+    uint32_t count = __atomic_load_n(&thread->trace.count, __ATOMIC_ACQUIRE);
+    for (uint32_t i = 0; i < count; i++)
+        write_event(writing, thread->trace.events[i]);
+    // The calls that are still going on. Only a thread's own stack of frames holds still.
+    const struct frame *frame = thread == HOOK_STATE.thread ? HOOK_STATE.top : thread->frames;
+    for (; frame > thread->frames; frame--) {
+        uint64_t start = frame->timed.start, ticks = elapsed(start, writing->output->now.ticks);
+        if (frame_is_timed(frame))
+            write_event(writing, (struct trace_event){start, ticks, frame->timed.edge->index});
+    }
+    output_end_chunk(writing->output);
+}
+
+static void write_counters(struct writing *writing)
+{
+    static const uint64_t not_measured = UINT64_MAX;
+    output_begin_chunk(writing->output, CHUNK_COUNTERS);
+    FOR_EACH_NODE (node, writing) {
+        const uint64_t *counters = node->counters;
+        for (unsigned i = 0; i < counting_events(); i++)
+            output_write(writing->output, counters ? &counters[i] : &not_measured,
+                         sizeof(uint64_t));
+    }
+    output_end_chunk(writing->output);
+}
+
+static void write_thread(struct writing *writing)
+{
+    struct output *output = writing->output;
+    const struct thread *thread = writing->thread;
+    write_new_modules(writing);
+    FOR_EACH_NODE (node, writing) {
+        if (is_named(node))
+            write_text_chunk(output, CHUNK_NAME, node->callee.name);
+    }
+    struct profile_thread record = {
+        .number = thread->number,
+        .threads = thread->threads,
+        .flags = thread->flags | (thread->tree.folded.child_count ? THREAD_PATHS_FOLDED : 0),
+        .samples = thread->samples.taken,
+        .overhead_ns = writing->shares.overhead_ns,
+        .shortest_event_ns = output_ticks_to_ns(output, thread->trace.shortest_ticks),
+    };
+    output_begin_chunk(output, CHUNK_THREAD);
+    output_write(output, &record, sizeof record);
+    output_end_chunk(output);
+    write_nodes(writing);
+    write_samples(writing);
+    if (trace_is_on)
+        write_events(writing);
+    if (counting_events())
+        write_counters(writing);
+}
+
+void chunks_write_all(struct output *output, enum profile_ending ending, int signal)
+{
+    struct profile_header header = {.version = PROFILE_VERSION};
+    memcpy(header.magic, PROFILE_MAGIC, sizeof header.magic);
+    output_write(output, &header, sizeof header);
+    write_process(output, ending, signal);
+    struct writing writing = {.output = output};
+    write_new_modules(&writing);
+    for (const struct extension *extension = extensions; extension; extension = extension->next)
+        extension->write(output);
+    for (writing.thread = threads_first(); writing.thread; writing.thread = writing.thread->next) {
+        if (!shares_compute(&writing.shares, writing.thread, output->now)) {
+            output->error = ENOMEM;
+            return;
+        }
+        write_thread(&writing);
+        shares_free(&writing.shares);
+    }
+    output_begin_chunk(output, CHUNK_END);
+    output_end_chunk(output);
+}

@@ -1,0 +1,11 @@
+// The content of a profile, in the format of format/profile_format.h.
+#pragma once
+
+#include "format/profile_format.h"
+#include "runtime/output/output.h"
+
+// Writes a whole profile as of output->now. Other threads may go on recording meanwhile.
+void chunks_write_all(struct output *output, enum profile_ending ending, int signal);
+
+// Tells the extensions about a fork.
+void chunks_after_fork(void);

@@ -1,0 +1,88 @@
+#include "runtime/output/shares.h"
+
+#include "runtime/process/process.h"
+#include "runtime/sample/sampler.h"
+
+bool shares_cover(const struct shares *shares, const struct sample *sample)
+{
+    return sample->node->index < shares->size &&
+           (!sample->owner || sample->owner->index < shares->size);
+}
+
+static uint64_t divide(const struct share *owner, uint64_t sampled_ns)
+{
+    return scale(sampled_ns, owner->divided_ns, owner->sampled_ns);
+}
+
+uint64_t shares_sample_ns(const struct shares *shares, const struct sample *sample)
+{
+    return sample->owner ? divide(&shares->of_node[sample->owner->index], sample->ns) : sample->ns;
+}
+
+static bool is_self_time(const struct shares *shares, const struct sample *sample)
+{
+    return sample->kind == SAMPLE_SELF && shares_cover(shares, sample);
+}
+
+// Gives each owner all its time, and returns how much of that the samples do not account for.
+static uint64_t charge_owners(struct shares *shares, const struct thread *thread, struct moment now)
+{
+    uint64_t unsampled_ns = 0;
+    const struct node *node = &thread->tree.root;
+    for (uint32_t i = 0; i < shares->size; i++, node = node->next) {
+        struct share *share = &shares->of_node[i];
+        uint64_t ticks = node->own_ticks;
+        if (node == thread->owner && !thread->has_ended)
+            ticks += elapsed(thread->last_tick, now.ticks);
+        share->self_ns = ticks_to_ns(ticks, process.start, now);
+        share->sampled_ns += node->overhead_ns;
+        if (share->sampled_ns)
+            unsampled_ns += elapsed(share->sampled_ns, share->self_ns);
+    }
+    return unsampled_ns;
+}
+
+static void take_from_owners(struct shares *shares, const struct thread *thread, uint64_t slept_ns,
+                             uint64_t unsampled_ns)
+{
+    const struct node *node = &thread->tree.root;
+    for (uint32_t i = 0; i < shares->size; i++, node = node->next) {
+        struct share *share = &shares->of_node[i];
+        if (!share->sampled_ns)
+            continue;
+        uint64_t kept_ns = elapsed(share->sampled_ns, share->self_ns);
+        if (slept_ns < unsampled_ns)
+            kept_ns = scale(kept_ns, slept_ns, unsampled_ns);
+        share->divided_ns = share->self_ns - kept_ns;
+        share->self_ns = kept_ns;
+        shares->overhead_ns += divide(share, node->overhead_ns);
+    }
+}
+
+bool shares_compute(struct shares *shares, const struct thread *thread, struct moment now)
+{
+    const struct sample *first = samples_first(&thread->samples);
+    shares->size = tree_size(&thread->tree);
+    shares->of_node = pages_map(shares->size * sizeof *shares->of_node);
+    shares->overhead_ns = ticks_to_ns(thread->overhead_ticks, process.start, now);
+    if (!shares->of_node)
+        return false;
+    for (const struct sample *sample = first; sample; sample = sample->next) {
+        if (is_self_time(shares, sample))
+            shares->of_node[sample->owner->index].sampled_ns += sample->ns;
+    }
+    uint64_t unsampled_ns = charge_owners(shares, thread, now);
+    take_from_owners(shares, thread, sampler_hidden_wait_ns(thread, now), unsampled_ns);
+    for (const struct sample *sample = first; sample; sample = sample->next) {
+        if (is_self_time(shares, sample)) {
+            shares->of_node[sample->node->index].self_ns += shares_sample_ns(shares, sample);
+            shares->of_node[sample->node->index].samples += sample->count;
+        }
+    }
+    return true;
+}
+
+void shares_free(struct shares *shares)
+{
+    pages_unmap(shares->of_node, shares->size * sizeof *shares->of_node);
+}

@@ -1,0 +1,30 @@
+// Turns what was recorded into each call path's self time.
+//
+// An owner's time is exact. It is divided in proportion to the samples taken while it was the
+// owner: among itself, the short calls beneath it and the hooks. Only time that the thread slept
+// outside timed calls is not divided, since no sample saw it; it stays with the owners.
+#pragma once
+
+#include "runtime/record/thread.h"
+
+struct share {
+    uint64_t self_ns;
+    uint32_t samples;
+    uint64_t sampled_ns, divided_ns; // as an owner: its samples' CPU time, and what they stand for
+};
+
+struct shares {
+    struct share *of_node; // by index
+    uint32_t size;         // the nodes that there were; the thread may be adding more
+    uint64_t overhead_ns;
+};
+
+// False when memory runs out.
+bool shares_compute(struct shares *shares, const struct thread *thread, struct moment now);
+void shares_free(struct shares *shares);
+
+// Whether a sample's nodes are among those counted.
+bool shares_cover(const struct shares *shares, const struct sample *sample);
+
+// The wall time that a sample stands for.
+uint64_t shares_sample_ns(const struct shares *shares, const struct sample *sample);

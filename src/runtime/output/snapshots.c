@@ -1,0 +1,39 @@
+#include "runtime/output/snapshots.h"
+
+#include "runtime/output/writer.h"
+#include "runtime/process/process.h"
+#include "runtime/record/frames.h"
+#include "runtime/sample/sampler.h"
+
+#define FIRST_TICKS (250000 * NOMINAL_TICKS_PER_US)
+#define LONGEST_INTERVAL_NS (UINT64_C(30) * NS_PER_SECOND)
+
+struct snapshots snapshots;
+
+void snapshots_start(void)
+{
+    snapshots = (struct snapshots){.due_tick = process.start.ticks + FIRST_TICKS};
+}
+
+// As long again as the run has taken so far, but long enough for the writing not to matter.
+static uint64_t next_interval(struct moment now, uint64_t writing_ticks)
+{
+    uint64_t run_ticks = now.ticks - process.start.ticks;
+    uint64_t longest = scale(LONGEST_INTERVAL_NS, run_ticks, now.ns - process.start.ns);
+    uint64_t ticks = run_ticks > FIRST_TICKS ? run_ticks : FIRST_TICKS;
+    ticks = ticks > 200 * writing_ticks ? ticks : 200 * writing_ticks;
+    return ticks < longest ? ticks : longest;
+}
+
+void snapshot_take(struct thread *thread)
+{
+    uint64_t start = frames_change_owner(thread, thread->owner);
+    // Keeps the other threads from trying as well.
+    snapshots = (struct snapshots){start + FIRST_TICKS, true};
+    writer_save(ENDING_PARTIAL, 0);
+    sampler_skip(thread);
+    struct moment now = clock_now();
+    snapshots.due_tick = now.ticks + next_interval(now, elapsed(start, now.ticks));
+    thread->overhead_ticks += elapsed(start, now.ticks);
+    thread->last_tick = now.ticks;
+}

@@ -1,0 +1,9 @@
+// Keeps a module's symbols and lines in the output folder, so that the run stays readable after
+// the file is rebuilt or deleted. Of many processes only the first copies; the code is left out.
+#pragma once
+
+#include "runtime/output/output.h"
+#include "runtime/process/modules.h"
+
+// Sets module->key. If the mapped file is gone and no copy exists, the key names no file.
+void symbols_keep(struct output *output, struct module *module);

@@ -1,0 +1,201 @@
+#include "runtime/output/writer.h"
+
+#include "runtime/output/chunks.h"
+#include "runtime/output/run.h"
+#include "runtime/output/symbols.h"
+#include "runtime/process/process.h"
+#include "runtime/record/frames.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/auxv.h>
+
+// How long another thread's exit waits for a fatal signal to end the process.
+enum { DYING_PAUSE_MS = 2000 };
+
+static struct output output;
+static bool is_locked, has_exited, has_reported_loss;
+static pid_t dying_thread;
+
+// What is set aside while this thread writes.
+struct session {
+    int saved_errno;
+    uint64_t mask, pending;
+    struct thread *claimed;
+    long file_user, file_group;
+};
+
+void writer_after_fork(void)
+{
+    is_locked = has_exited = false;
+    dying_thread = 0;
+    chunks_after_fork();
+}
+
+static void pause_ms(long milliseconds)
+{
+    struct timespec time = {milliseconds / 1000, milliseconds % 1000 * NS_PER_MS};
+    syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, &time, NULL);
+}
+
+static bool lock(bool may_wait)
+{
+    while (__atomic_exchange_n(&is_locked, true, __ATOMIC_ACQUIRE)) {
+        if (!may_wait)
+            return false;
+        pause_ms(1);
+    }
+    return true;
+}
+
+static void set_mask(const uint64_t *mask, uint64_t *old)
+{
+    syscall(SYS_rt_sigprocmask, SIG_SETMASK, mask, old, sizeof *mask);
+}
+
+static bool begin_session(struct session *session, bool may_wait)
+{
+    static const uint64_t everything = UINT64_MAX;
+    *session = (struct session){.saved_errno = errno};
+    if (!process_is_recorded())
+        return false;
+    set_mask(&everything, &session->mask);
+    if (!lock(may_wait)) {
+        set_mask(&session->mask, NULL);
+        return false;
+    }
+    syscall(SYS_rt_sigpending, &session->pending, sizeof session->pending);
+    session->claimed = frames_claim((uintptr_t)PROFWRAP_HERE);
+    // A set-user-ID program writes with the rights of whoever started it.
+    if (getauxval(AT_SECURE)) {
+        session->file_group = syscall(SYS_setfsgid, getgid());
+        session->file_user = syscall(SYS_setfsuid, getuid());
+    }
+    return true;
+}
+
+// A limit on file size, or a closed pipe on stderr, must not kill the program on our account.
+static void drop_own_signals(uint64_t pending_before)
+{
+    uint64_t ours = (UINT64_C(1) << (SIGXFSZ - 1) | UINT64_C(1) << (SIGPIPE - 1)) & ~pending_before;
+    struct timespec no_wait = {0};
+    while (syscall(SYS_rt_sigtimedwait, &ours, NULL, &no_wait, sizeof ours) > 0)
+        ;
+}
+
+static void end_session(const struct session *session)
+{
+    if (getauxval(AT_SECURE)) {
+        syscall(SYS_setfsuid, session->file_user);
+        syscall(SYS_setfsgid, session->file_group);
+    }
+    if (session->claimed) {
+        // Our calls of the program's own string functions are not the program's calls.
+        session->claimed->deferred_count = 0;
+        frames_release(session->claimed);
+    }
+    drop_own_signals(session->pending);
+    __atomic_store_n(&is_locked, false, __ATOMIC_RELEASE);
+    set_mask(&session->mask, NULL);
+    errno = session->saved_errno;
+}
+
+// Most forked children only start another program.
+static bool is_idle_child(void)
+{
+    if (!(process.flags & PROCESS_FORKED))
+        return false;
+    for (const struct thread *thread = threads_first(); thread; thread = thread->next) {
+        for (const struct node *node = &thread->tree.root; node; node = node->next) {
+            if (node->calls && !node_is_library_call(node))
+                return false;
+        }
+    }
+    return clock_ns(CLOCK_MONOTONIC) - process.start.ns < 10 * NS_PER_MS;
+}
+
+static bool write_profile(enum profile_ending ending, int signal)
+{
+    const struct thread *thread = HOOK_STATE.thread;
+    if (thread && thread->counters)
+        counting_charge(HOOK_STATE.thread);
+    output.now = clock_now();
+    for (struct module *module = modules_first(); module; module = module->next)
+        symbols_keep(&output, module);
+    if (!run_profile_path(output.path) || !output_open(&output))
+        return false;
+    chunks_write_all(&output, ending, signal);
+    return output_close(&output);
+}
+
+static void tell_user(bool is_written)
+{
+    const char *cause = strerrordesc_np(errno);
+    const char *folder = run_folder(output.path) ? output.path : "the output folder";
+    if (!is_written && !has_reported_loss) {
+        has_reported_loss = true;
+        process_say(false,
+                    "the profile was lost: cannot write to %s: %s; set PROFWRAP_OUTPUT to "
+                    "another folder",
+                    folder, cause);
+    } else if (is_written && !(process.flags & PROCESS_FORKED) && run.rank <= 0) {
+        process_say(true, "the profile is in %s; prof-report shows it", folder);
+    }
+}
+
+void writer_save(enum profile_ending ending, int signal)
+{
+    struct session session;
+    if (!begin_session(&session, ending != ENDING_PARTIAL)) {
+        errno = session.saved_errno;
+        return;
+    }
+    if (!has_exited && !dying_thread && !(ending == ENDING_EXEC && is_idle_child()) &&
+        !write_profile(ending, signal) && ending != ENDING_PARTIAL)
+        tell_user(false);
+    end_session(&session);
+}
+
+void writer_finish(enum profile_ending ending, int signal)
+{
+    struct session session;
+    if (!begin_session(&session, true))
+        return;
+    pid_t self = syscall(SYS_gettid), dying = dying_thread;
+    // A signal may yet end the program after its exit has begun, as when stdout is flushed.
+    if (!dying && (!has_exited || ending == ENDING_SIGNAL)) {
+        bool is_written = write_profile(ending, signal);
+        if (!has_exited)
+            tell_user(is_written);
+    }
+    has_exited = true;
+    if (ending == ENDING_SIGNAL && !dying)
+        dying_thread = self;
+    end_session(&session);
+    if (dying && dying != self)
+        pause_ms(DYING_PAUSE_MS);
+}
+
+void writer_keep_symbols(struct module *module)
+{
+    struct session session;
+    if (begin_session(&session, true)) {
+        symbols_keep(&output, module);
+        end_session(&session);
+    }
+}
+
+void profwrap_join_job(const char *job, int rank, int ranks)
+{
+    struct session session;
+    if (begin_session(&session, true)) {
+        run_join(job, rank, ranks);
+        end_session(&session);
+    }
+}
+
+void profwrap_snapshot(void)
+{
+    writer_save(ENDING_PARTIAL, 0);
+}

@@ -1,0 +1,168 @@
+#include "runtime/process/process.h"
+
+#include "runtime/output/files.h"
+#include "runtime/output/run.h"
+#include "runtime/output/snapshots.h"
+#include "runtime/output/writer.h"
+#include "runtime/process/signals.h"
+#include "runtime/record/thread.h"
+#include "runtime/sample/light.h"
+#include "runtime/sample/sampler.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/stat.h>
+
+struct process process;
+
+static struct stat first_stderr;
+
+bool process_can_start(void)
+{
+#ifdef RUNTIME_STATIC
+    return process.has_constructed;
+#else
+    // Another library's constructor may call into the program, as into its own malloc.
+    return process.has_constructed || environ;
+#endif
+}
+
+bool process_is_recorded(void)
+{
+    return process.pid == syscall(SYS_getpid);
+}
+
+void process_notice(enum notice notice)
+{
+    __atomic_fetch_or(&process.notices, 1U << notice, __ATOMIC_RELAXED);
+}
+
+const char *process_notice_text(enum notice notice)
+{
+    static const char *const texts[NOTICE_COUNT] = {
+        [NOTICE_NO_TIMER] = "The system gave no CPU timer (see ulimit -i), so the time of short "
+                            "functions is shown in their callers.",
+        [NOTICE_NO_LIGHT_MODE] = "Light mode needs x86-64, so this run used the default mode.",
+        [NOTICE_CODE_PROTECTED] = "The system forbids changing running code, so this run used the "
+                                  "default mode, not light mode.",
+    };
+    return texts[notice];
+}
+
+void process_absolute_path(char *absolute, const char *path)
+{
+    size_t length = 0;
+    if (*path != '/') {
+        long size = syscall(SYS_getcwd, absolute, PATH_MAX - 1);
+        length = size > 0 && *absolute == '/' ? size - 1 : PATH_MAX;
+    }
+    const char *separator = length > 1 ? "/" : "";
+    if (length + strlen(path) + 2 > PATH_MAX)
+        *absolute = '\0';
+    else
+        snprintf(absolute + length, PATH_MAX - length, "%s%s", separator, path);
+}
+
+void process_say(bool only_to_terminal, const char *format, ...)
+{
+    // A build may be reading what the program prints, and descriptor 2 may now be a data file.
+    struct stat now;
+    if (process.flags & PROCESS_DURING_BUILD || file_status_of(STDERR_FILENO, &now) != 0 ||
+        now.st_dev != first_stderr.st_dev || now.st_ino != first_stderr.st_ino ||
+        (only_to_terminal && !isatty(STDERR_FILENO)))
+        return;
+    static char line[PATH_MAX + 256] = "profwrap: ";
+    size_t start = strlen("profwrap: ");
+    va_list args;
+    va_start(args, format);
+    vsnprintf(line + start, sizeof line - start - 1, format, args);
+    va_end(args);
+    size_t length = strlen(line);
+    line[length] = '\n';
+    syscall(SYS_write, STDERR_FILENO, line, length + 1);
+}
+
+// NULL if unset or empty, and always in a set-user-ID program.
+static const char *setting(const char *name)
+{
+    const char *value = secure_getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static void read_settings(void)
+{
+    const char *mode = setting("PROFWRAP_MODE"), *trace = setting("PROFWRAP_TRACE");
+    const char *paths = setting("PROFWRAP_MAX_PATHS");
+    if (setting("PROFWRAP_BUILD"))
+        process.flags |= PROCESS_DURING_BUILD;
+
+    if (mode && !strcasecmp(mode, "light"))
+        light_start();
+    else if (mode && strcasecmp(mode, "default") != 0)
+        process_say(false, "PROFWRAP_MODE=%s is ignored: use light or default", mode);
+
+    trace_is_on = trace && !strcmp(trace, "1");
+    if (trace_is_on)
+        process.flags |= PROCESS_TRACED;
+    else if (trace && strcmp(trace, "0") != 0)
+        process_say(false, "PROFWRAP_TRACE=%s is ignored: use 1 or 0", trace);
+
+    char *end;
+    long long most_paths = paths ? strtoll(paths, &end, 10) : 0;
+    if (most_paths > 0 && most_paths <= INT32_MAX && !*end)
+        tree_most_paths = most_paths;
+    else if (paths)
+        process_say(false, "PROFWRAP_MAX_PATHS=%s is ignored: use a number such as 1000000", paths);
+}
+
+static void start_clock(void)
+{
+    process.pid = syscall(SYS_getpid);
+    process.start_unix_ns = clock_ns(CLOCK_REALTIME);
+    process.start = clock_now();
+    snapshots_start();
+}
+
+static void restart_in_child(void)
+{
+    int saved_errno = errno;
+    start_clock();
+    process.flags |= PROCESS_FORKED;
+    run_after_fork();
+    writer_after_fork();
+    light_after_fork();
+    thread_restart_after_fork();
+    errno = saved_errno;
+}
+
+static void finish(void)
+{
+    writer_finish(ENDING_EXIT, 0);
+}
+
+// The last destructor: every instrumented library needs this one, and so ends before it.
+__attribute__((section(".fini_array.00000"), used)) static void (*const last)(void) = finish;
+
+void process_start(void)
+{
+    static bool has_begun;
+    if (__atomic_exchange_n(&has_begun, true, __ATOMIC_ACQ_REL))
+        return;
+    file_status_of(STDERR_FILENO, &first_stderr);
+    if (syscall(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", process.program, PATH_MAX - 1) <= 0)
+        process_absolute_path(process.program, (const char *)getauxval(AT_EXECFN));
+    start_clock();
+    read_settings();
+    const char *output = setting("PROFWRAP_OUTPUT");
+    run_start(output ? output : PROFILE_OUTPUT_DIR);
+    signals_start();
+    sampler_start_process();
+    pthread_atfork(NULL, NULL, restart_in_child);
+    at_quick_exit(finish);
+}

@@ -1,0 +1,17 @@
+// Memory for the runtime, straight from the kernel: malloc may be instrumented, or interrupted.
+#pragma once
+
+#include <stddef.h>
+
+// A zeroed arena is ready for use. It belongs to one thread, and is never freed.
+struct arena {
+    char *next, *end;
+    size_t last_block;
+};
+
+// Zeroed and aligned to 16 bytes; NULL when memory runs out.
+void *arena_allocate(struct arena *arena, size_t size);
+
+// Zeroed pages that cost nothing until touched; NULL when memory runs out. errno is kept.
+void *pages_map(size_t size);
+void pages_unmap(void *pages, size_t size);

@@ -1,0 +1,138 @@
+// Library calls and regions, which have names in place of hooks.
+#include "runtime/calls.h"
+
+#include "runtime/output/snapshots.h"
+#include "runtime/record/recorder.h"
+#include "runtime/sample/sampler.h"
+
+// The position that the wrapper would have with an entry hook.
+static uintptr_t call_position(void *here)
+{
+    return (uintptr_t)here - 16;
+}
+
+static inline struct thread *claim_for(enum profile_node_kind kind, uintptr_t position)
+{
+    // A thread that only waits and does I/O belongs to some library, and stays out of the profile.
+    if (!HOOK_STATE.thread && (kind == NODE_MPI || kind == NODE_REGION))
+        recorder_start_thread();
+    return frames_claim(position);
+}
+
+static inline struct node *count_call(struct thread *thread, const struct profwrap_callee *called,
+                                      uintptr_t position)
+{
+    const struct frame *top = HOOK_STATE.top;
+    struct node *caller = top->node;
+    if (top->position <= position)
+        caller = recorder_find_caller(thread, position, 0);
+    if (node_is_library_call(caller))
+        return NULL;
+    struct node *node = tree_find(caller, (uintptr_t)called);
+    if (!node) {
+        struct callee callee = {(uintptr_t)called, .name = called->name, .kind = called->kind};
+        node = tree_child(&thread->tree, caller, &callee);
+    }
+    if (node)
+        node->calls++;
+    return node;
+}
+
+struct profwrap_call *profwrap_call_begin(const struct profwrap_callee *callee, void *here)
+{
+    uintptr_t position = call_position(here);
+    struct thread *thread = claim_for(callee->kind, position);
+    if (!thread)
+        return NULL;
+    struct node *node = count_call(thread, callee, position);
+    struct frame *frame = node ? frames_push(thread, node, position) : NULL;
+    // A thread that blocks gets no samples, which otherwise set the snapshots off.
+    if (frame && snapshot_is_due(frame->timed.start, callee->kind == NODE_WAIT))
+        snapshot_take(thread);
+    frames_release(thread);
+    return (struct profwrap_call *)frame;
+}
+
+uint64_t profwrap_call_end(struct profwrap_call *call, uint64_t bytes_out, uint64_t bytes_in)
+{
+    struct frame *frame = (struct frame *)call;
+    struct thread *thread = frame ? frames_claim(call_position(PROFWRAP_HERE)) : NULL;
+    if (!thread)
+        return 0;
+    uint64_t ticks = 0;
+    if (frame > thread->frames && frame <= HOOK_STATE.top && frame_is_timed(frame)) {
+        frames_pop_to(thread, frame);
+        frame->timed.edge->bytes_out += bytes_out;
+        frame->timed.edge->bytes_in += bytes_in;
+        ticks = frames_stop_clock(thread, frame);
+        sampler_add_library_call(thread, ticks);
+        HOOK_STATE.top = frame - 1;
+    }
+    frames_release(thread);
+    return ticks;
+}
+
+uint64_t *profwrap_call_bytes_in(struct profwrap_call *call)
+{
+    return &((struct frame *)call)->timed.edge->bytes_in;
+}
+
+int profwrap_call_count(const struct profwrap_callee *callee, void *here, uint64_t bytes_out,
+                        uint64_t bytes_in)
+{
+    uintptr_t position = call_position(here);
+    struct thread *thread = claim_for(callee->kind, position);
+    if (!thread)
+        return 0;
+    struct node *node = count_call(thread, callee, position);
+    if (node) {
+        node->bytes_out += bytes_out;
+        node->bytes_in += bytes_in;
+    }
+    frames_release(thread);
+    return node != NULL;
+}
+
+// FNV-1a, with the top bit set so that it is no address.
+static uintptr_t region_key(const char *name)
+{
+    uint64_t hash = UINT64_C(14695981039346656037);
+    for (; *name; name++)
+        hash = (hash ^ (uint8_t)*name) * UINT64_C(1099511628211);
+    return hash | UINT64_C(1) << 63;
+}
+
+void profwrap_region_open(const char *name, void *here)
+{
+    struct thread *thread = claim_for(NODE_REGION, call_position(here));
+    if (!thread)
+        return;
+    frames_pop_dead(thread, call_position(here));
+    struct callee callee = {region_key(name), .name = name, .kind = NODE_REGION};
+    struct node *node = tree_child(&thread->tree, HOOK_STATE.top->node, &callee);
+    if (node) {
+        node->calls++;
+        // Between the function and its callees, where no exit hook mistakes it for either.
+        frames_push(thread, node, (uintptr_t)here - 12);
+    }
+    frames_release(thread);
+}
+
+void profwrap_region_close(const char *name)
+{
+    uintptr_t position = call_position(PROFWRAP_HERE), key = region_key(name);
+    struct thread *thread = frames_claim(position);
+    if (!thread)
+        return;
+    struct frame *frame = HOOK_STATE.top;
+    // If this is the function's last statement and a tail call, its regions have ended already.
+    if (frame->position == POSITION_TAIL && !frame_tail_may_go_on(frame))
+        frame--;
+    for (; frame > thread->frames && frame->node->callee.kind == NODE_REGION; frame--) {
+        if (frame->node->callee.key == key) {
+            frames_pop_to(thread, frame - 1);
+            break;
+        }
+    }
+    frames_release(thread);
+}

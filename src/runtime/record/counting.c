@@ -1,0 +1,71 @@
+#include "runtime/record/counting.h"
+
+#include "runtime/counters.h"
+#include "runtime/record/frames.h"
+#include "runtime/record/vectors.h"
+
+struct thread_counters {
+    void *state;
+    bool has_last;
+    uint64_t last[MOST_COUNTERS];
+};
+
+static const struct counter_source *source;
+
+unsigned counting_events(void)
+{
+    return source ? source->count : 0;
+}
+
+void counters_enable(const struct counter_source *new_source)
+{
+    source = new_source;
+    struct thread *thread = frames_claim((uintptr_t)PROFWRAP_HERE);
+    if (thread) {
+        counting_start(thread);
+        frames_release(thread);
+    }
+}
+
+void counting_start(struct thread *thread)
+{
+    void *state = source ? source->start() : NULL;
+    struct thread_counters *counters =
+        state ? arena_allocate(&thread->tree.arena, sizeof *counters) : NULL;
+    if (counters) {
+        counters->state = state;
+        counters->has_last = source->read(state, counters->last);
+    }
+    thread->counters = counters;
+}
+
+void counting_stop(struct thread *thread)
+{
+    if (thread->counters)
+        source->stop(thread->counters->state);
+    thread->counters = NULL;
+}
+
+static void read_and_charge(void *argument)
+{
+    struct thread *thread = argument;
+    struct thread_counters *counters = thread->counters;
+    struct node *owner = thread->owner;
+    uint64_t now[MOST_COUNTERS];
+    bool had_last = counters->has_last;
+    counters->has_last = source->read(counters->state, now);
+    if (!counters->has_last)
+        return;
+    if (had_last && !owner->counters)
+        owner->counters = arena_allocate(&thread->tree.arena, source->count * sizeof *now);
+    for (unsigned i = 0; i < source->count; i++) {
+        if (had_last && owner->counters && now[i] > counters->last[i])
+            owner->counters[i] += now[i] - counters->last[i];
+        counters->last[i] = now[i];
+    }
+}
+
+void counting_charge(struct thread *thread)
+{
+    call_keeping_vectors(read_and_charge, thread);
+}

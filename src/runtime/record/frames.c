@@ -1,0 +1,75 @@
+#include "runtime/record/frames.h"
+
+static void end_batch(struct node *node, uint64_t now)
+{
+    // Recursive calls overlap, so their lengths add up to more than the time that has passed.
+    uint64_t passed = elapsed(node->batch_start, now);
+    uint64_t ticks = node->batch_ticks < passed ? node->batch_ticks : passed;
+    if (ticks < CALLS_PER_BATCH * LONG_CALL_TICKS) {
+        node->is_short = true;
+        node->target->flags |= NODE_SAMPLED;
+        node->fast_key = node->callee.key;
+    }
+    node->batch_start = now;
+    node->batch_ticks = 0;
+    node->batch_calls = 0;
+}
+
+void frames_stop_function_clock(struct thread *thread, struct frame *frame)
+{
+    struct node *node = frame->timed.edge;
+    node->batch_ticks += frames_stop_clock(thread, frame);
+    if (++node->batch_calls == CALLS_PER_BATCH)
+        end_batch(node, thread->last_tick);
+}
+
+void frames_time_again(struct node *node)
+{
+    node->fast_key = 0;
+    node->is_short = false;
+}
+
+void frames_pop(struct thread *thread)
+{
+    struct frame *frame = HOOK_STATE.top;
+    if (frame == thread->barrier)
+        thread->barrier = NULL;
+    else if (frame_is_timed(frame) && frame->node->callee.kind == NODE_FUNCTION)
+        frames_stop_function_clock(thread, frame);
+    else if (frame_is_timed(frame))
+        frames_stop_clock(thread, frame);
+    HOOK_STATE.top = frame - 1;
+}
+
+void frames_defer_call(struct thread *thread, const struct callee *callee)
+{
+    struct deferred_call *deferred = thread->memory->deferred;
+    unsigned count = thread->deferred_count;
+    for (unsigned i = 0; i < count; i++) {
+        if (deferred[i].calls && deferred[i].callee.key == callee->key) {
+            deferred[i].calls++;
+            return;
+        }
+    }
+    if (count < MOST_DEFERRED) {
+        thread->deferred_count = count + 1;
+        deferred[count].callee = *callee;
+        deferred[count].calls = 1;
+    }
+}
+
+void frames_count_deferred(struct thread *thread)
+{
+    // More may be added meanwhile, so the count is reset only if it has not changed.
+    unsigned done = 0, count = thread->deferred_count;
+    do {
+        for (; done < count; done++) {
+            struct deferred_call *call = &thread->memory->deferred[done];
+            uint64_t calls = __atomic_exchange_n(&call->calls, 0, __ATOMIC_RELAXED);
+            struct node *node = tree_child(&thread->tree, HOOK_STATE.top->node, &call->callee);
+            if (node)
+                node->calls += calls;
+        }
+    } while (!__atomic_compare_exchange_n(&thread->deferred_count, &count, 0, false,
+                                          __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+}

@@ -1,0 +1,116 @@
+// longjmp and swapcontext, which leave and resume functions without passing their hooks.
+#include "runtime/interpose.h"
+#include "runtime/record/frames.h"
+
+#include <setjmp.h>
+#include <ucontext.h>
+
+// glibc scrambles the stack pointer in a jump buffer with a secret, the pointer guard.
+static void *jump_stack_pointer(const struct __jmp_buf_tag *buffer)
+{
+#if defined __x86_64__
+    uintptr_t guard, scrambled = buffer->__jmpbuf[6];
+    __asm__("mov %%fs:0x30, %0" : "=r"(guard));
+    return (void *)((scrambled >> 17 | scrambled << 47) ^ guard);
+#elif defined __aarch64__
+    jmp_buf known;
+    uintptr_t here;
+    _setjmp(known);
+    __asm__ volatile("mov %0, sp" : "=r"(here));
+    return (void *)(buffer->__jmpbuf[13] ^ known->__jmpbuf[13] ^ here);
+#else
+    // The next hook then finds the frames that have ended.
+    (void)buffer;
+    return PROFWRAP_HERE;
+#endif
+}
+
+#define INTERPOSE_JUMP(name)                                                                       \
+    INTERPOSE(void, name, (struct __jmp_buf_tag * buffer, int value))                              \
+    {                                                                                              \
+        profwrap_resume(jump_stack_pointer(buffer));                                               \
+        REAL(name)(buffer, value);                                                                 \
+    }
+
+INTERPOSE_JUMP(longjmp)
+INTERPOSE_JUMP(_longjmp)
+INTERPOSE_JUMP(siglongjmp)
+INTERPOSE_JUMP(__longjmp_chk)
+
+enum { MOST_SUSPENDED_CALLS = 48 };
+
+// A context's calls while another one runs. A coroutine's calls appear beneath the function that
+// resumed it, so they leave the stack of frames; those of the thread's own context stay.
+struct suspended {
+    bool is_coroutine;
+    unsigned count;
+    struct {
+        const struct node *node;
+        uintptr_t position;
+    } calls[MOST_SUSPENDED_CALLS];
+};
+
+static void push_barrier(struct thread *thread)
+{
+    struct frame *top = HOOK_STATE.top;
+    if (top < frames_limit(thread)) {
+        top[1].node = top->node;
+        top[1].position = POSITION_BARRIER;
+        thread->barrier = HOOK_STATE.top = top + 1;
+    }
+}
+
+static void suspend(struct thread *thread, struct suspended *context)
+{
+    context->is_coroutine = thread->barrier != NULL;
+    if (!context->is_coroutine) {
+        push_barrier(thread);
+        return;
+    }
+    const struct frame *frame = thread->barrier + 1;
+    for (; frame <= HOOK_STATE.top && context->count < MOST_SUSPENDED_CALLS; frame++) {
+        context->calls[context->count].node = frame->node;
+        context->calls[context->count++].position = frame_position(frame);
+    }
+    frames_pop_to(thread, thread->barrier);
+}
+
+static void resume(struct thread *thread, const struct suspended *context)
+{
+    if (thread->barrier)
+        frames_pop_to(thread, context->is_coroutine ? thread->barrier : thread->barrier - 1);
+    for (unsigned i = 0; i < context->count; i++) {
+        struct node *node =
+            tree_child(&thread->tree, HOOK_STATE.top->node, &context->calls[i].node->callee);
+        if (node)
+            frames_push(thread, node, context->calls[i].position);
+    }
+}
+
+// Not inlined, since the context may come back on another thread, with other thread-local storage.
+__attribute__((noinline)) static void switch_frames(struct suspended *context, uintptr_t position,
+                                                    bool is_leaving)
+{
+    struct thread *thread = frames_claim(position);
+    if (!thread)
+        return;
+    if (is_leaving) {
+        frames_pop_dead(thread, position);
+        suspend(thread, context);
+    } else {
+        resume(thread, context);
+    }
+    frames_release(thread);
+}
+
+INTERPOSE(int, swapcontext, (ucontext_t * from, const ucontext_t *to))
+{
+    uintptr_t position = (uintptr_t)PROFWRAP_HERE - 16;
+    struct suspended context;
+    context.is_coroutine = false;
+    context.count = 0;
+    switch_frames(&context, position, true);
+    int result = REAL(swapcontext)(from, to);
+    switch_frames(&context, position, false);
+    return result;
+}

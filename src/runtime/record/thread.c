@@ -1,0 +1,198 @@
+#include "runtime/record/thread.h"
+
+#include "runtime/record/clock.h"
+#include "runtime/record/counting.h"
+#include "runtime/record/frames.h"
+#include "runtime/sample/sampler.h"
+
+#include <limits.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/auxv.h>
+
+// Later threads add to the trees of ended ones, so memory does not grow with their number.
+enum { MOST_SEPARATE_THREADS = 1024 };
+
+struct frame thread_idle_frame = {.position = POSITION_BARRIER};
+__thread struct hook_state HOOK_STATE = {.top = &thread_idle_frame};
+
+// Both lists only grow, so they need no lock.
+static struct thread *all_threads;
+static struct thread_memory *all_memory;
+static uint32_t thread_count;
+
+static pthread_key_t end_key;
+static bool has_end_key;
+
+struct thread *threads_first(void)
+{
+    return __atomic_load_n(&all_threads, __ATOMIC_ACQUIRE);
+}
+
+static struct thread_memory *borrow_memory(void)
+{
+    struct thread_memory *memory = __atomic_load_n(&all_memory, __ATOMIC_ACQUIRE);
+    for (; memory; memory = memory->next) {
+        if (!__atomic_exchange_n(&memory->in_use, true, __ATOMIC_ACQUIRE))
+            return memory;
+    }
+    memory = pages_map(sizeof *memory);
+    if (!memory)
+        return NULL;
+    memory->in_use = true;
+    while (!__atomic_compare_exchange_n(&all_memory, &memory->next, memory, false, __ATOMIC_RELEASE,
+                                        __ATOMIC_RELAXED))
+        ;
+    return memory;
+}
+
+static struct thread *new_thread(void)
+{
+    struct arena arena = {0};
+    struct thread *thread = arena_allocate(&arena, sizeof *thread);
+    if (!thread)
+        return NULL;
+    thread->tree.arena = arena;
+    tree_init(&thread->tree);
+    thread->owner = &thread->tree.root;
+    thread->last_tick = clock_ticks();
+    thread->number = __atomic_fetch_add(&thread_count, 1, __ATOMIC_RELAXED);
+    thread->threads = 1;
+    struct thread **link = &all_threads, *taken = NULL;
+    while (!__atomic_compare_exchange_n(link, &taken, thread, false, __ATOMIC_RELEASE,
+                                        __ATOMIC_ACQUIRE)) {
+        link = &taken->next;
+        taken = NULL;
+    }
+    return thread;
+}
+
+static struct thread *reuse_or_new_thread(void)
+{
+    if (__atomic_load_n(&thread_count, __ATOMIC_RELAXED) >= MOST_SEPARATE_THREADS) {
+        for (struct thread *thread = threads_first(); thread; thread = thread->next) {
+            if (__atomic_exchange_n(&thread->has_ended, false, __ATOMIC_ACQUIRE)) {
+                thread->last_tick = clock_ticks();
+                thread->threads++;
+                return thread;
+            }
+        }
+    }
+    return new_thread();
+}
+
+// Without one, a stack overflow would lose the profile, and a sample could overflow a small stack.
+static void lend_signal_stack(struct thread_memory *memory)
+{
+    stack_t current, ours = {.ss_sp = memory->signal_stack, .ss_size = sizeof memory->signal_stack};
+    if (sigaltstack(NULL, &current) == 0 && current.ss_flags & SS_DISABLE)
+        sigaltstack(&ours, NULL);
+}
+
+static void take_back_signal_stack(const struct thread_memory *memory)
+{
+    stack_t current, none = {.ss_flags = SS_DISABLE};
+    if (sigaltstack(NULL, &current) == 0 && current.ss_sp == memory->signal_stack)
+        sigaltstack(&none, NULL);
+}
+
+static void end_thread(void *rounds)
+{
+    // The program's own key destructors are still recorded, since ours waits for the last round.
+    if ((uintptr_t)rounds < PTHREAD_DESTRUCTOR_ITERATIONS - 1) {
+        pthread_setspecific(end_key, (char *)rounds + 1);
+        return;
+    }
+    struct thread *thread = HOOK_STATE.thread;
+    if (!thread)
+        return;
+    sampler_stop_thread(thread);
+    HOOK_STATE.life = THREAD_IGNORED;
+    HOOK_STATE.limit = NULL;
+    HOOK_STATE.thread = NULL;
+    frames_pop_to(thread, thread->frames);
+    frames_change_owner(thread, &thread->tree.root);
+    HOOK_STATE.top = &thread_idle_frame;
+    counting_stop(thread);
+    struct thread_memory *memory = thread->memory;
+    take_back_signal_stack(memory);
+    __atomic_store_n(&thread->has_ended, true, __ATOMIC_RELEASE);
+    __atomic_store_n(&memory->in_use, false, __ATOMIC_RELEASE);
+}
+
+// glibc puts a thread's descriptor at the top of its stack; the kernel puts the program's name
+// at the top of the first one.
+static uintptr_t find_stack_top(void)
+{
+    uintptr_t self = (uintptr_t)pthread_self(), here = (uintptr_t)PROFWRAP_HERE;
+    bool is_first = syscall(SYS_gettid) == syscall(SYS_getpid);
+    return is_first || self < here ? getauxval(AT_EXECFN) : self;
+}
+
+static void begin_recording(struct thread *thread)
+{
+    counting_start(thread);
+    thread->last_tick = clock_ticks();
+    HOOK_STATE.thread = thread;
+    HOOK_STATE.life = THREAD_RECORDING;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    HOOK_STATE.limit = frames_limit(thread);
+    sampler_start_thread(thread);
+}
+
+void thread_start(void)
+{
+    HOOK_STATE.life = THREAD_STARTING;
+    struct thread_memory *memory = borrow_memory();
+    struct thread *thread = memory ? reuse_or_new_thread() : NULL;
+    if (!thread) {
+        HOOK_STATE.life = THREAD_IGNORED;
+        return;
+    }
+    // The first thread starts before any other is recorded.
+    if (!has_end_key)
+        has_end_key = pthread_key_create(&end_key, end_thread) == 0;
+    if (has_end_key)
+        pthread_setspecific(end_key, (void *)1);
+    lend_signal_stack(memory);
+    thread->memory = memory;
+    thread->frames = memory->frames;
+    thread->frames[0] = (struct frame){.node = &thread->tree.root, .position = POSITION_BARRIER};
+    thread->stack_top = find_stack_top();
+    HOOK_STATE.top = thread->frames;
+    begin_recording(thread);
+}
+
+static void move_frames(struct thread *thread)
+{
+    for (struct frame *frame = thread->frames; frame <= HOOK_STATE.top; frame++) {
+        if (frame_is_timed(frame)) {
+            frame->timed.edge = tree_copy_path(&thread->tree, frame->timed.edge);
+            frame->timed.outer_owner = thread->owner;
+            frame->timed.start = thread->last_tick;
+            thread->owner = frame->timed.edge->target;
+        }
+        frame->node = tree_copy_path(&thread->tree, frame->node);
+    }
+}
+
+void thread_restart_after_fork(void)
+{
+    const struct thread *parent = HOOK_STATE.thread;
+    all_threads = NULL;
+    thread_count = 0;
+    if (!parent)
+        return;
+    HOOK_STATE.life = THREAD_IGNORED;
+    HOOK_STATE.limit = NULL;
+    HOOK_STATE.thread = NULL;
+    struct thread *thread = new_thread();
+    if (!thread)
+        return;
+    thread->memory = parent->memory;
+    thread->frames = parent->frames;
+    thread->barrier = parent->barrier;
+    thread->stack_top = parent->stack_top;
+    move_frames(thread);
+    begin_recording(thread);
+}

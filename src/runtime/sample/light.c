@@ -1,0 +1,196 @@
+#include "runtime/sample/light.h"
+
+#include "runtime/process/modules.h"
+#include "runtime/process/process.h"
+#include "runtime/record/vectors.h"
+#include "runtime/sample/unwind.h"
+
+#include <sched.h>
+#include <sys/mman.h>
+
+enum { TABLE_BITS = 15, TABLE_SIZE = 1 << TABLE_BITS, NODES_PER_REVIEW = 2048, PAGE = 4096 };
+
+// Hot: called this often, and at least once in every HOT_INTERVAL_NS of the run.
+enum { HOT_CALLS = 20000, HOT_INTERVAL_NS = 100000 };
+
+struct short_function {
+    struct callee callee;
+    uint64_t calls;
+    bool is_off, is_kept; // is_kept: it cannot be switched off
+};
+
+bool light_is_on;
+static struct short_function *functions; // open addressing, by key
+static unsigned function_count, off_count;
+
+// Held to change the table or any code. A handler never waits for it.
+static bool is_locked;
+
+static bool try_lock(void)
+{
+    return !__atomic_exchange_n(&is_locked, true, __ATOMIC_ACQUIRE);
+}
+
+static void unlock(void)
+{
+    __atomic_store_n(&is_locked, false, __ATOMIC_RELEASE);
+}
+
+void light_start(void)
+{
+#ifdef __x86_64__
+    functions = pages_map(TABLE_SIZE * sizeof *functions);
+#endif
+    light_is_on = functions != NULL;
+    if (!light_is_on)
+        process_notice(NOTICE_NO_LIGHT_MODE);
+}
+
+void light_after_fork(void)
+{
+    unlock();
+}
+
+bool light_was_used(void)
+{
+    return light_is_on || off_count;
+}
+
+static struct short_function *slot_for(uintptr_t key)
+{
+    size_t index = key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - TABLE_BITS);
+    while (functions[index].callee.key && functions[index].callee.key != key)
+        index = (index + 1) % TABLE_SIZE;
+    return &functions[index];
+}
+
+// The key is the function's start, or lies after a call of 5 or 6 bytes and perhaps an endbr64.
+static struct short_function *function_at(uintptr_t start)
+{
+    static const uint8_t key_offsets[] = {0, 5, 6, 9, 10};
+    for (size_t i = 0; start && i < sizeof key_offsets; i++) {
+        struct short_function *function = slot_for(start + key_offsets[i]);
+        if (function->callee.key && function->callee.module->is_loaded)
+            return function;
+    }
+    return NULL;
+}
+
+const struct callee *light_function_at(uintptr_t start)
+{
+    const struct short_function *function = function_at(start);
+    return function && function->is_off ? &function->callee : NULL;
+}
+
+bool light_has_switched_off(const struct node *node)
+{
+    if (!off_count || node->callee.kind != NODE_FUNCTION)
+        return false;
+    const struct short_function *function = slot_for(node->callee.key);
+    return function->is_off && function->callee.module == node->callee.module;
+}
+
+void light_wait_for_changes(void)
+{
+    while (!try_lock())
+        sched_yield();
+    unlock();
+}
+
+static bool write_code(uint8_t *code, uint8_t byte)
+{
+    uintptr_t page = (uintptr_t)code / PAGE * PAGE;
+    if (syscall(SYS_mprotect, page, PAGE, PROT_READ | PROT_WRITE | PROT_EXEC) != 0) {
+        if (!off_count) {
+            light_is_on = false;
+            process_notice(NOTICE_CODE_PROTECTED);
+        }
+        return false;
+    }
+    *(volatile uint8_t *)code = byte;
+    syscall(SYS_mprotect, page, PAGE, PROT_READ | PROT_EXEC);
+    return true;
+}
+
+// Switches off the call of a hook that returns to `site`.
+static bool switch_off_call(const struct module *module, uintptr_t site)
+{
+    typedef int32_t unaligned_int32 __attribute__((aligned(1), may_alias));
+    enum { CALL = 0xe8, TEST_EAX = 0xa9, CALL_INDIRECT = 0xff, RIP_SLOT = 0x15, TEST_SLOT = 0x85 };
+    if (modules_find(site) != module)
+        return false;
+    uint8_t *code = (uint8_t *)site;
+    uintptr_t target = site + *(const unaligned_int32 *)(code - 4);
+    if (code[-5] == CALL && target >= module->hooks_begin && target < module->hooks_end)
+        return write_code(code - 5, TEST_EAX);
+    // Where the linker left the call going through the GOT.
+    bool is_entry = site - walk_function_at(site) <= 10;
+    return is_entry && code[-6] == CALL_INDIRECT && code[-5] == RIP_SLOT &&
+           write_code(code - 6, TEST_SLOT);
+}
+
+static void add_calls(const struct callee *callee, uint64_t calls, uint64_t run_ns)
+{
+    struct short_function *function = slot_for(callee->key);
+    if (!function->callee.key && function_count++ >= TABLE_SIZE / 2)
+        return;
+    if (function->callee.module != callee->module) {
+        function->is_off = function->is_kept = false;
+        function->calls = 0;
+        function->callee.module = callee->module;
+        __atomic_thread_fence(__ATOMIC_RELEASE);
+        function->callee = *callee;
+    }
+    function->calls += calls;
+    if (function->is_kept || function->calls < HOT_CALLS ||
+        function->calls < run_ns / HOT_INTERVAL_NS)
+        return;
+    // Samples must be able to find it: not so if it was inlined, or has no unwind table.
+    if (function_at(walk_function_at(callee->site)) == function &&
+        switch_off_call(callee->module, callee->site)) {
+        function->is_off = true;
+        off_count++;
+    } else if (!function->is_off) {
+        function->is_kept = true;
+    }
+}
+
+void light_review(struct thread *thread)
+{
+    if (!try_lock())
+        return;
+    uint64_t run_ns = thread->samples.last.moment.ns - process.start.ns;
+    struct node *node = thread->samples.next_to_review;
+    if (!node)
+        node = &thread->tree.root;
+    for (int left = NODES_PER_REVIEW; left && node && light_is_on; left--, node = node->next) {
+        uint64_t calls = node->calls - node->calls_at_last_review;
+        if (calls && node->is_short && node->fast_key) {
+            node->calls_at_last_review = node->calls;
+            add_calls(&node->callee, calls, run_ns);
+        }
+    }
+    thread->samples.next_to_review = node;
+    unlock();
+}
+
+struct exit_hook {
+    const struct module *module;
+    uintptr_t key, site;
+};
+
+static void switch_off_exit(void *argument)
+{
+    const struct exit_hook *hook = argument;
+    if (light_function_at(hook->key ? hook->key : walk_function_at(hook->site)) && try_lock()) {
+        switch_off_call(hook->module, hook->site);
+        unlock();
+    }
+}
+
+void light_notice_exit(const struct module *module, uintptr_t key, uintptr_t site)
+{
+    struct exit_hook hook = {module, key, site};
+    if (off_count)
+        call_keeping_vectors(switch_off_exit, &hook);
+}

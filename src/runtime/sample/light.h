@@ -1,0 +1,31 @@
+// Light mode: once a function has proved short and hot, the calls of its hooks are switched off in
+// the running code. One byte turns each `call` into a `test` of the same length, so a thread that
+// is passing by runs either. Samples then find the function by walking the stack.
+#pragma once
+
+#include "runtime/record/thread.h"
+
+extern bool light_is_on;
+
+// Turns the mode on, or leaves a notice of why it cannot be.
+void light_start(void);
+
+// Looks at some of the thread's paths for functions to switch off. Needs the claim.
+void light_review(struct thread *thread);
+
+// An exit hook found no frame; switches it off if the function's entry hook is. Takes the hook's
+// own arguments, and leaves vector registers alone.
+void light_notice_exit(const struct module *module, uintptr_t key, uintptr_t site);
+
+// The switched-off function that starts at this address, or NULL.
+const struct callee *light_function_at(uintptr_t start);
+
+bool light_has_switched_off(const struct node *node);
+
+// Whether any function is switched off, or may yet be.
+bool light_was_used(void);
+
+// Returns once no code is being changed: before a module that was marked as unloaded goes.
+void light_wait_for_changes(void);
+
+void light_after_fork(void);

@@ -1,0 +1,164 @@
+#include "runtime/sample/placement.h"
+
+#include "runtime/process/modules.h"
+#include "runtime/record/frames.h"
+#include "runtime/sample/light.h"
+
+enum { MOST_HIDDEN_CALLS = 48, MOST_FRAMES_PLACED = 200 };
+
+// So few calls between two samples that both find a function running mean that its calls are long.
+enum { FEW_CALLS = 8 };
+
+struct placement {
+    struct thread *thread;
+    struct walk *walk;
+    const struct node *owner;
+    uint64_t ns;
+    uintptr_t last_address;
+    // Active functions whose hooks light mode has switched off, innermost first.
+    unsigned hidden_count;
+    struct {
+        const struct callee *callee;
+        uintptr_t address;
+    } hidden[MOST_HIDDEN_CALLS];
+};
+
+static void add(struct placement *place, enum profile_sample_kind kind, const struct node *node,
+                uintptr_t address)
+{
+    const struct module *module = modules_find(address);
+    if (kind == SAMPLE_CALL && !module)
+        return;
+    struct sample sample = {node, place->owner,   module, module ? address : 0,
+                            kind, .ns = place->ns};
+    samples_add(&place->thread->samples, &place->thread->tree.arena, &sample);
+}
+
+static void note_if_hidden(struct placement *place)
+{
+    const struct callee *callee = light_function_at(place->walk->function);
+    unsigned count = place->hidden_count;
+    if (callee && count < MOST_HIDDEN_CALLS &&
+        !(count && place->hidden[count - 1].callee == callee)) {
+        place->hidden[count].callee = callee;
+        place->hidden[count].address = place->walk->pc;
+        place->hidden_count++;
+    }
+}
+
+// Walks up to the function that has this frame, and returns where in it the work goes on, or 0.
+static uintptr_t walk_to(struct placement *place, const struct frame *frame, bool is_innermost)
+{
+    struct walk *walk = place->walk;
+    uintptr_t cfa = frame_position(frame) + 16;
+    if (frame->position == POSITION_BARRIER)
+        cfa = UINTPTR_MAX;
+    else if (frame->position == POSITION_TAIL)
+        cfa++; // past the function that it jumped to
+    for (; walk->is_valid && walk->cfa < cfa; walk_up(walk)) {
+        if (is_innermost && light_is_on)
+            note_if_hidden(place);
+    }
+    if (frame->position == POSITION_TAIL)
+        return (uintptr_t)frame->tail.jump;
+    return walk->is_valid || (is_innermost && !walk->steps) ? walk->pc : 0;
+}
+
+static struct node *enter(struct placement *place, struct node *node, const struct callee *callee)
+{
+    struct node *child = tree_child(&place->thread->tree, node, callee);
+    return child ? child->target : node;
+}
+
+// Returns the node of the innermost function, and in *address where that is running.
+static struct node *place_hidden_calls(struct placement *place, const struct frame *frame,
+                                       uintptr_t *address)
+{
+    struct node *node = frame->node;
+    place->last_address = *address = walk_to(place, frame, true);
+    for (unsigned i = place->hidden_count; i--;) {
+        add(place, SAMPLE_CALL, node, *address);
+        node = enter(place, node, place->hidden[i].callee);
+        *address = place->hidden[i].address;
+    }
+    return node;
+}
+
+static void place_callers(struct placement *place, const struct frame *innermost)
+{
+    const struct frame *frame = innermost;
+    while (frame->position != POSITION_BARRIER && place->walk->is_valid &&
+           innermost - frame < MOST_FRAMES_PLACED) {
+        frame--;
+        uintptr_t address = frame->position == POSITION_BARRIER ? 0 : walk_to(place, frame, false);
+        // A region and the function around it share one place.
+        if (address != place->last_address)
+            add(place, SAMPLE_CALL, frame->node, address);
+        place->last_address = address;
+    }
+}
+
+static bool has_ended(const struct thread *thread, const struct frame *frame, uintptr_t sp)
+{
+    if (frame->position == POSITION_BARRIER)
+        return false;
+    // A function's stack pointer is at most 8 above its position, and 12 above a region's.
+    if (frame_is_dead(thread, frame, sp - 16))
+        return true;
+    if (frame->position == POSITION_TAIL && frame->tail.position + 8 - sp < (1 << 20) &&
+        !frame_tail_may_go_on(frame))
+        return true;
+    // Its exit hook may be gone too; the walk finds it again if it is still active.
+    return light_is_on && light_has_switched_off(frame->node);
+}
+
+static void time_long_calls_again(struct thread *thread)
+{
+    uint32_t taken = thread->samples.taken;
+    struct frame *frame = HOOK_STATE.top;
+    for (int left = MOST_FRAMES_PLACED; left && frame > thread->frames; left--, frame--) {
+        struct node *node = frame->node;
+        if (!node->is_short || node->last_sample == taken)
+            continue;
+        if (node->last_sample == taken - 1 && node->calls - node->calls_at_last_sample <= FEW_CALLS)
+            frames_time_again(node);
+        node->last_sample = taken;
+        node->calls_at_last_sample = node->calls;
+    }
+}
+
+void place_sample(struct thread *thread, struct walk *walk, uint64_t ns)
+{
+    // An owner whose call has ended unseen was charged this time, and so has to pass it on.
+    struct placement place = {thread, walk, thread->owner, ns, .hidden_count = 0};
+    while (has_ended(thread, HOOK_STATE.top, walk->sp))
+        frames_pop(thread);
+    const struct frame *top = HOOK_STATE.top;
+    if (node_is_library_call(top->node))
+        return;
+    thread->samples.serial++;
+    uintptr_t address;
+    const struct node *node = place_hidden_calls(&place, top, &address);
+    add(&place, SAMPLE_SELF, node, address);
+    place_callers(&place, top);
+    time_long_calls_again(thread);
+}
+
+void place_library_time(struct thread *thread, uint64_t ns)
+{
+    struct walk walk;
+    walk_from_here(&walk);
+    struct placement place = {thread, &walk, NULL, ns, .hidden_count = 0};
+    const struct frame *top = HOOK_STATE.top;
+    thread->samples.serial++;
+    uintptr_t address;
+    struct node *caller = place_hidden_calls(&place, top - 1, &address);
+    add(&place, SAMPLE_CALL, caller, address);
+    place_callers(&place, top - 1);
+    if (light_is_on) {
+        // The call was entered beneath the nearest function with hooks; its time moves on.
+        place.owner = top->node;
+        add(&place, SAMPLE_SELF,
+            place.hidden_count ? enter(&place, caller, &top->node->callee) : top->node, 0);
+    }
+}

@@ -1,0 +1,178 @@
+#include "runtime/sample/sampler.h"
+
+#include "runtime/interpose.h"
+#include "runtime/output/snapshots.h"
+#include "runtime/process/modules.h"
+#include "runtime/process/process.h"
+#include "runtime/record/frames.h"
+#include "runtime/sample/light.h"
+#include "runtime/sample/placement.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/resource.h>
+
+// The kernel checks CPU timers at its tick, so this gives 100 to 400 samples a second.
+enum { SAMPLE_SIGNAL = __SIGRTMIN, PERIOD_NS = 2500000 };
+
+// libc's sigaction refuses the signal, so we use the kernel's own.
+struct kernel_sigaction {
+    void (*handler)(int, siginfo_t *, void *);
+    unsigned long flags;
+#ifndef __riscv
+    void (*restorer)(void);
+#endif
+    uint64_t mask;
+};
+
+static struct kernel_sigaction cancel_action;
+
+static struct reading take_reading(void)
+{
+    struct rusage usage = {0};
+    syscall(SYS_getrusage, RUSAGE_THREAD, &usage);
+    uint64_t seconds = usage.ru_utime.tv_sec + usage.ru_stime.tv_sec;
+    uint64_t microseconds = usage.ru_utime.tv_usec + usage.ru_stime.tv_usec;
+    return (struct reading){clock_now(), seconds * NS_PER_SECOND + microseconds * 1000,
+                            usage.ru_nvcsw};
+}
+
+static uint64_t wall_outside_libraries(const struct samples *samples, struct moment now)
+{
+    return elapsed(
+        samples->last.moment.ns + ticks_to_ns(samples->library_ticks, process.start, now), now.ns);
+}
+
+// Returns the CPU time since the last reading. Time off the processor counts as a hidden wait only
+// if the thread slept; otherwise it was preempted, which is no function's doing in particular.
+static uint64_t advance(struct samples *samples)
+{
+    struct reading now = take_reading();
+    uint64_t cpu_ns = elapsed(samples->last.cpu_ns, now.cpu_ns);
+    if (now.sleeps - samples->last.sleeps > samples->library_sleeps)
+        samples->hidden_wait_ns += elapsed(cpu_ns, wall_outside_libraries(samples, now.moment));
+    samples->last = now;
+    samples->library_ticks = 0;
+    samples->library_sleeps = 0;
+    return cpu_ns;
+}
+
+uint64_t sampler_hidden_wait_ns(const struct thread *thread, struct moment now)
+{
+    const struct samples *samples = &thread->samples;
+    return samples->hidden_wait_ns + (thread->has_ended ? 0 : wall_outside_libraries(samples, now));
+}
+
+void sampler_skip(struct thread *thread)
+{
+    advance(&thread->samples);
+}
+
+void sampler_place_library_time(struct thread *thread)
+{
+    int saved_errno = errno;
+    place_library_time(
+        thread, ticks_to_ns(thread->samples.unplaced_library_ticks, process.start, clock_now()));
+    thread->samples.unplaced_library_ticks = 0;
+    errno = saved_errno;
+}
+
+// True also in the recorder's first and last instructions, just outside the claim.
+static bool is_in_hooks(const struct walk *walk)
+{
+    const struct module *module = modules_find(walk->pc);
+    return (module && walk->pc >= module->hooks_begin && walk->pc < module->hooks_end) ||
+           walk->function == (uintptr_t)profwrap_enter ||
+           walk->function == (uintptr_t)profwrap_leave;
+}
+
+static void take_sample(struct thread *thread, const ucontext_t *context)
+{
+    uint64_t ns = advance(&thread->samples);
+    thread->samples.taken++;
+    struct walk walk;
+    walk_from_signal(&walk, context);
+    if (is_in_hooks(&walk) || !frames_claim(walk.sp)) {
+        if (!node_is_library_call(thread->owner))
+            thread->owner->overhead_ns += ns;
+        return;
+    }
+    place_sample(thread, &walk, ns);
+    if (light_is_on)
+        light_review(thread);
+    if (snapshot_is_due(thread->samples.last.moment.ticks, false))
+        snapshot_take(thread);
+    frames_release(thread);
+}
+
+static void on_signal(int signal, siginfo_t *info, void *context)
+{
+    int saved_errno = errno;
+    if (info->si_code == SI_TIMER) {
+        if (HOOK_STATE.thread)
+            take_sample(HOOK_STATE.thread, context);
+    } else if (cancel_action.flags & SA_SIGINFO) {
+        // glibc's handler may never return, so it must not inherit our mask.
+        syscall(SYS_rt_sigprocmask, SIG_SETMASK, &((ucontext_t *)context)->uc_sigmask, NULL,
+                sizeof cancel_action.mask);
+        cancel_action.handler(signal, info, context);
+    }
+    errno = saved_errno;
+}
+
+#ifdef __x86_64__
+// Unwinders and debuggers know a signal's frame by exactly these two instructions.
+void profwrap_return_from_signal(void) __attribute__((visibility("hidden")));
+__asm__(".pushsection .text\n nop\n profwrap_return_from_signal:\n movq $15, %rax\n syscall\n"
+        ".popsection");
+enum { KERNEL_SA_RESTORER = 0x04000000 };
+#endif
+
+void sampler_start_process(void)
+{
+    struct kernel_sigaction previous, ours = {.handler = on_signal, .mask = UINT64_MAX};
+    ours.flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK;
+#ifdef __x86_64__
+    ours.flags |= KERNEL_SA_RESTORER;
+    ours.restorer = profwrap_return_from_signal;
+#endif
+    if (syscall(SYS_rt_sigaction, SAMPLE_SIGNAL, NULL, &previous, sizeof ours.mask) == 0 &&
+        previous.handler != on_signal) {
+        cancel_action = previous;
+        syscall(SYS_rt_sigaction, SAMPLE_SIGNAL, &ours, NULL, sizeof ours.mask);
+    }
+}
+
+// glibc installs its handler at the first cancellation.
+INTERPOSE(int, pthread_cancel, (pthread_t thread))
+{
+    int result = REAL(pthread_cancel)(thread);
+    if (process.pid)
+        sampler_start_process();
+    return result;
+}
+
+void sampler_start_thread(struct thread *thread)
+{
+    struct samples *samples = &thread->samples;
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SAMPLE_SIGNAL};
+    event._sigev_un._tid = syscall(SYS_gettid);
+    // The first sample comes at the next tick, so that short threads get their share.
+    struct itimerspec period = {.it_interval.tv_nsec = PERIOD_NS, .it_value.tv_nsec = 100000};
+    samples->last = take_reading();
+    samples->has_timer =
+        syscall(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &samples->timer) == 0;
+    if (samples->has_timer)
+        syscall(SYS_timer_settime, samples->timer, 0, &period, NULL);
+    else
+        process_notice(NOTICE_NO_TIMER);
+}
+
+void sampler_stop_thread(struct thread *thread)
+{
+    if (thread->samples.has_timer)
+        syscall(SYS_timer_delete, thread->samples.timer);
+    thread->samples.has_timer = false;
+    advance(&thread->samples);
+}

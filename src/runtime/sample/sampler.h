@@ -1,0 +1,31 @@
+// Samples each thread with a timer on its CPU time, which never interrupts a sleep.
+//
+// The signal is the one that glibc keeps for pthread_cancel. A program can neither block it, wait
+// for it nor set a handler for it, so it sees no difference, and its own profiling timers work.
+#pragma once
+
+#include "runtime/record/thread.h"
+
+void sampler_start_process(void);
+void sampler_start_thread(struct thread *thread);
+void sampler_stop_thread(struct thread *thread);
+
+// Keeps the time since the last sample out of the next one.
+void sampler_skip(struct thread *thread);
+
+void sampler_place_library_time(struct thread *thread);
+
+// For the library call in the top frame, which has just ended. Samples cannot see the time that
+// it slept, so library time is placed by the millisecond, at the call that completes one.
+static inline void sampler_add_library_call(struct thread *thread, uint64_t ticks)
+{
+    struct samples *samples = &thread->samples;
+    samples->library_ticks += ticks;
+    samples->library_sleeps += ticks >= 10 * NOMINAL_TICKS_PER_US;
+    samples->unplaced_library_ticks += ticks;
+    if (samples->unplaced_library_ticks >= 1000 * NOMINAL_TICKS_PER_US)
+        sampler_place_library_time(thread);
+}
+
+// At most how long the thread has slept outside timed library calls, up to `now`.
+uint64_t sampler_hidden_wait_ns(const struct thread *thread, struct moment now);

@@ -1,0 +1,45 @@
+#include "runtime/sample/samples.h"
+
+enum { BUCKET_BITS = 13, MOST_PLACES = 1 << 18 };
+
+static struct sample **find(struct samples *samples, const struct sample *place)
+{
+    uint64_t hash = ((uintptr_t)place->node ^ place->address) * UINT64_C(0x9e3779b97f4a7c15);
+    struct sample **link = &samples->buckets[hash >> (64 - BUCKET_BITS)];
+    while (*link && ((*link)->node != place->node || (*link)->address != place->address ||
+                     (*link)->owner != place->owner || (*link)->kind != place->kind))
+        link = &(*link)->next_in_bucket;
+    return link;
+}
+
+void samples_add(struct samples *samples, struct arena *arena, const struct sample *sample)
+{
+    if (!samples->buckets)
+        samples->buckets = arena_allocate(arena, sizeof *samples->buckets << BUCKET_BITS);
+    if (!samples->buckets)
+        return;
+    struct sample place = *sample, **link = find(samples, &place);
+    if (!*link && samples->size >= MOST_PLACES) {
+        // The time still reaches its call path, but no longer its line.
+        place.module = NULL;
+        place.address = 0;
+        link = find(samples, &place);
+    }
+    struct sample *entry = *link;
+    if (!entry) {
+        entry = *link = arena_allocate(arena, sizeof *entry);
+        if (!entry)
+            return;
+        *entry = place;
+        entry->ns = 0;
+        entry->next = samples->first;
+        __atomic_store_n(&samples->first, entry, __ATOMIC_RELEASE);
+        samples->size++;
+    }
+    // Recursion passes the same place many times.
+    if (entry->serial != samples->serial) {
+        entry->serial = samples->serial;
+        entry->count++;
+        entry->ns += sample->ns;
+    }
+}

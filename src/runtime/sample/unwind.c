@@ -1,0 +1,127 @@
+#include "runtime/sample/unwind.h"
+
+#ifdef __x86_64__
+
+#include "runtime/process/modules.h"
+#include "runtime/sample/frame_rules.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum { MOST_STEPS = 200, PAGE = 4096 };
+
+static const uint8_t *table_for(uintptr_t pc)
+{
+    const struct module *module = modules_find(pc);
+    if (module)
+        return module->unwind_table;
+#ifdef DLFO_EH_SEGMENT_TYPE
+    // From glibc 2.35 on; before that, no look-up is safe in a signal handler.
+    struct dl_find_object object;
+    if (_dl_find_object((void *)pc, &object) == 0)
+        return object.dlfo_eh_frame;
+#endif
+    return NULL;
+}
+
+// The kernel tries each new page first: it reads the set before it rejects the operation.
+static bool read_stack(struct walk *walk, uintptr_t address, uintptr_t *value)
+{
+    if (address % sizeof *value || address < PAGE)
+        return false;
+    if (address / PAGE != walk->readable_page) {
+        if (syscall(SYS_rt_sigprocmask, -1, address, NULL, sizeof *value) < 0 && errno == EFAULT)
+            return false;
+        walk->readable_page = address / PAGE;
+    }
+    *value = *(const uintptr_t *)address;
+    return true;
+}
+
+static bool describe(struct walk *walk)
+{
+    const uint8_t *table = table_for(walk->pc);
+    struct frame_rules rules;
+    if (!table || !frame_rules_find(table, walk->pc, &walk->function, &rules))
+        return false;
+    if (rules.cfa_register != DWARF_RSP && rules.cfa_register != DWARF_RBP)
+        return false;
+    walk->cfa = (rules.cfa_register == DWARF_RSP ? walk->sp : walk->fp) + rules.cfa_offset;
+    if (rules.cfa_is_stored && !read_stack(walk, walk->cfa, &walk->cfa))
+        return false;
+    walk->caller_fp = walk->fp;
+    uintptr_t base = rules.fp_rule == FP_SAVED_FROM_CFA ? walk->cfa : walk->fp;
+    if (rules.fp_rule != FP_UNCHANGED &&
+        !read_stack(walk, base + rules.fp_offset, &walk->caller_fp))
+        return false;
+    return walk->cfa > walk->sp;
+}
+
+void walk_from_signal(struct walk *walk, const ucontext_t *context)
+{
+    const greg_t *registers = context->uc_mcontext.gregs;
+    *walk = (struct walk){.pc = registers[REG_RIP], .sp = registers[REG_RSP]};
+    walk->fp = registers[REG_RBP];
+    walk->is_valid = describe(walk);
+}
+
+__attribute__((noinline)) void walk_from_here(struct walk *walk)
+{
+    const uintptr_t *frame = __builtin_frame_address(0);
+    *walk = (struct walk){.fp = frame[0], .pc = frame[1] - 1, .sp = (uintptr_t)&frame[2]};
+    walk->is_valid = describe(walk);
+}
+
+void walk_up(struct walk *walk)
+{
+    uintptr_t return_address;
+    walk->is_valid = walk->is_valid && ++walk->steps < MOST_STEPS &&
+                     read_stack(walk, walk->cfa - sizeof return_address, &return_address);
+    if (walk->is_valid) {
+        walk->pc = return_address - 1;
+        walk->sp = walk->cfa;
+        walk->fp = walk->caller_fp;
+        walk->is_valid = describe(walk);
+    }
+}
+
+uintptr_t walk_function_at(uintptr_t pc)
+{
+    const uint8_t *table = table_for(pc);
+    struct frame_rules rules;
+    uintptr_t function;
+    return table && frame_rules_find(table, pc, &function, &rules) ? function : 0;
+}
+
+#else
+
+void walk_from_signal(struct walk *walk, const ucontext_t *context)
+{
+#ifdef __aarch64__
+    *walk = (struct walk){.pc = context->uc_mcontext.pc, .sp = context->uc_mcontext.sp};
+#else
+    // Without a stack pointer, every frame is taken to be alive.
+    (void)context;
+    *walk = (struct walk){.sp = 64};
+#endif
+}
+
+void walk_from_here(struct walk *walk)
+{
+    *walk = (struct walk){0};
+}
+
+void walk_up(struct walk *walk)
+{
+    (void)walk;
+}
+
+uintptr_t walk_function_at(uintptr_t pc)
+{
+    (void)pc;
+    return 0;
+}
+
+#endif
