@@ -23,3 +23,20 @@ measure:
       DLIO_PROFILER_INIT=PRELOAD LD_PRELOAD=${libdir}/libdlio_profiler_preload.so
     read: cat dlio-*.pfw
     note: The trace has one JSON event on each line; Perfetto opens it.
+recognise:
+  signs:
+    - needs: libdlio_profiler*
+    # DFTracer has the same functions, so only the library tells the two apart.
+    - calls: initialize_region
+      with: [calls: finalize_region]
+      in: object library
+      unless: [needs: libdftracer*]
+    - calls: _ZN13dlio_profiler*
+  silent:
+    - when:
+        in: program
+        unless:
+          - calls: initialize_region initialize_main _ZN13dlio_profiler*
+          - needs: libdlio_profiler_preload*
+      reason: it is linked with the library, but nothing in it is annotated
+      cure: mark functions with DLIO_PROFILER_C_FUNCTION_START() and _END(), or link libdlio_profiler_preload

@@ -15,3 +15,24 @@ measure:
     environment: GMON_OUT_PREFIX=gmon.out
     read: ${reader} -b ${program} gmon.out.*
     note: Delete gmon.out.* between runs, or gprof adds them up.
+recognise:
+  signs:
+    - calls: &mcount mcount _mcount __fentry__ __gnu_mcount_nc
+    - {calls: __monstartup, in: program}
+    - {defines: __monstartup, static: true}
+    - {text: "*GMON_OUT_PREFIX", static: true, stripped: true}
+    - {option: -p -pg}
+  silent:
+    - when:
+        in: program
+        unless:
+          - calls: __monstartup
+          - defines: __gmon_start__
+          - {static: true, stripped: true}
+      reason: it was compiled with -pg, but not linked with it
+      cure: add -pg to the link of the program
+    - when:
+        in: program
+        unless: [calls: *mcount, defines: *mcount, {static: true, stripped: true}]
+      reason: it was linked with -pg, but no function counts its calls
+      cure: compile with -pg too

@@ -4,6 +4,7 @@ recognise:
   signs:
     - calls: &enter __cyg_profile_func_enter
     - {defines: *enter, in: program}
+    - option: -finstrument-functions
   silent:
     - when: {in: program, stub: *enter}
       reason: its hooks reach only empty functions, such as the C library's

@@ -44,3 +44,31 @@ build:
 measure:
   - environment: SCOREP_EXPERIMENT_DIRECTORY=scorep-${name}
     read: ${reader} -r scorep-${name}/profile.cubex
+recognise:
+  replaces: instrument-functions uftrace
+  signs:
+    - needs: libscorep_*
+    - {defines: scorep_subsystems, in: program}
+    - calls: scorep_plugin_* SCOREP_User_* scorep_f_*
+    - section: .scorep.region.*
+    - {text: &start "*Score-P? initialized via constructor*", in: program, stripped: true}
+  silent:
+    - when:
+        in: program
+        unless:
+          - needs: libscorep_measurement*
+          - defines: scorep_subsystems
+          - {stripped: true, text: *start}
+      reason: the program was not linked by scorep, so nothing starts the measurement
+      cure: link the program with prof-wrap -p scorep, or with scorep before the compiler
+    - when:
+        in: program
+        stub: __cyg_profile_func_enter
+        unless: &other-events
+          - calls: SCOREP_User_* scorep_f_*
+          - needs: libscorep_adapter_mpi_event* libscorep_adapter_opari2_openmp_event*
+      reason: its function hooks are bound to the C library's empty ones
+      cure: link with scorep --no-as-needed, as -flto needs
+    - when: {in: program, stripped: true, calls: __cyg_profile_func_enter, unless: *other-events}
+      reason: it is stripped, and Score-P finds functions by their symbols
+      cure: build it without -s and strip

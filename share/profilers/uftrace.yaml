@@ -17,3 +17,14 @@ measure:
   - when: mpi
     launcher: [sh, -c, 'exec "$0" record -d uftrace.data.$$ "$@"', "${reader}"]
     read: for data in uftrace.data.*; do ${reader} report -d "$data"; done
+recognise:
+  as: usable
+  replaces: gprof instrument-functions
+  signs:
+    - calls: mcount _mcount __fentry__ __cyg_profile_func_enter
+    - section: __patchable_function_entries xray_instr_map
+    - option: -p -pg -finstrument-functions
+  silent:
+    - when: {static: true}
+      reason: uftrace cannot trace a static program
+      cure: link it without -static
