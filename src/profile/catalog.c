@@ -128,6 +128,14 @@ static char *place_key(const struct function *function, const Symbol *symbol)
     return g_strdup_printf("%s\n%u", function->name, function->module->index);
 }
 
+// Without debug information, only this shows two static functions: a clone has another suffix.
+static bool is_namesake(const struct function_record *record, const struct module *module,
+                        const Symbol *symbol)
+{
+    return record->symbol != symbol && !symbols_definition(module->symbols, symbol).file &&
+           strcmp(record->symbol->linker_name, symbol->linker_name) == 0;
+}
+
 // Clones share a name and a place; static functions of different files share only the name.
 // Places cost debug information, so they are looked up only when a name occurs again.
 static struct function *function_of_symbol(struct profile *profile, struct function wanted,
@@ -149,11 +157,11 @@ static struct function *function_of_symbol(struct profile *profile, struct funct
         g_hash_table_insert(by_name, (char *)wanted.name, NULL);
     }
     g_autofree char *key = place_key(&wanted, symbol);
-    struct function *function = g_hash_table_lookup(by_place, key);
-    if (!function) {
-        function = add_function(profile, wanted, symbol);
-        g_hash_table_insert(by_place, g_steal_pointer(&key), function);
-    }
+    struct function_record *placed = g_hash_table_lookup(by_place, key);
+    if (placed && !is_namesake(placed, wanted.module, symbol))
+        return &placed->function;
+    struct function *function = add_function(profile, wanted, symbol);
+    g_hash_table_insert(by_place, g_steal_pointer(&key), function);
     return function;
 }
 

@@ -52,7 +52,7 @@ static const char *skip_return_type(const char *name)
         else if (*at++ == ' ')
             start = at;
     }
-    return strstr(start, "operator") ? start : name;
+    return strstr(start, ">(") ? start : name;
 }
 
 struct abridgement {

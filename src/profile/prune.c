@@ -51,8 +51,12 @@ static bool collect_keys(const GPtrArray *files, GHashTable *keys)
     return all_known;
 }
 
-static bool remove_run(const struct run *run, const GPtrArray *files, GError **error)
+static bool remove_run(const struct run *run, GPtrArray *files, GError **error)
 {
+    // A process that was killed while it wrote leaves one of these.
+    GPtrArray *unfinished = runs_entries(run->dir, PROFILE_SUFFIX ".part", NULL);
+    if (unfinished)
+        g_ptr_array_extend_and_steal(files, unfinished);
     for (unsigned i = 0; i < files->len; i++)
         if (is_removable(files->pdata[i]) && g_unlink(files->pdata[i]) != 0 && errno != ENOENT)
             return error_set_errno(error, "cannot remove %s", (const char *)files->pdata[i]);

@@ -19,8 +19,7 @@ static gint by_text(gconstpointer a, gconstpointer b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-// The paths of a folder's entries that end in `suffix`. Hidden ones are others' leftovers.
-static GPtrArray *list_entries(const char *dir, const char *suffix, GError **error)
+GPtrArray *runs_entries(const char *dir, const char *suffix, GError **error)
 {
     g_autoptr(GDir) entries = g_dir_open(dir, 0, NULL);
     if (!entries) {
@@ -28,6 +27,7 @@ static GPtrArray *list_entries(const char *dir, const char *suffix, GError **err
         return NULL;
     }
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    // macOS adds a "._" twin to each file that it copies.
     for (const char *name; (name = g_dir_read_name(entries));)
         if (g_str_has_suffix(name, suffix) && !g_str_has_prefix(name, "._"))
             g_ptr_array_add(paths, g_build_filename(dir, name, NULL));
@@ -38,7 +38,7 @@ static GPtrArray *list_entries(const char *dir, const char *suffix, GError **err
 GPtrArray *runs_files(const char *run, GError **error)
 {
     if (g_file_test(run, G_FILE_TEST_IS_DIR))
-        return list_entries(run, PROFILE_SUFFIX, error);
+        return runs_entries(run, PROFILE_SUFFIX, error);
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(paths, g_strdup(run));
     return paths;
@@ -81,7 +81,7 @@ static void add_header(struct run *run, const char *path)
 // NULL if the folder is no run. The times are the recorded ones, which survive copying.
 static struct run *describe_run(const char *dir)
 {
-    g_autoptr(GPtrArray) files = list_entries(dir, PROFILE_SUFFIX, NULL);
+    g_autoptr(GPtrArray) files = runs_entries(dir, PROFILE_SUFFIX, NULL);
     struct stat status;
     if (!files || files->len == 0 || stat(dir, &status) != 0)
         return NULL;
@@ -116,7 +116,7 @@ GPtrArray *runs_list(const char *dir, GError **error)
                   dir);
         return NULL;
     }
-    g_autoptr(GPtrArray) entries = list_entries(dir, "", error);
+    g_autoptr(GPtrArray) entries = runs_entries(dir, "", error);
     if (!entries)
         return NULL;
     GPtrArray *runs = g_ptr_array_new_with_free_func(free_run);

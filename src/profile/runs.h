@@ -31,6 +31,9 @@ char *runs_find(const char *name, GError **error);
 // The paths of the .prof files in a run's folder, sorted; or just `run`, if that is a file.
 GPtrArray *runs_files(const char *run, GError **error);
 
+// The sorted paths of a folder's entries that end in `suffix`.
+GPtrArray *runs_entries(const char *dir, const char *suffix, GError **error);
+
 // Where a run's copy of a module's symbols is, or should have been. The caller frees it.
 char *runs_symbols_path(const char *run_dir, const char *key);
 

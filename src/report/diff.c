@@ -24,7 +24,7 @@ static const struct column time_columns[] = {
     {"old_self_seconds", "old self", COLUMN_SECONDS},
     {"new_self_seconds", "new self", COLUMN_SECONDS},
     {"self_change_seconds", "change", COLUMN_SECONDS_CHANGE},
-    {"self_change_percent", "", COLUMN_PERCENT_CHANGE},
+    {"self_change_percent", "by", COLUMN_PERCENT_CHANGE},
     {"old_total_seconds", NULL, COLUMN_SECONDS},
     {"new_total_seconds", NULL, COLUMN_SECONDS},
     {"total_change_seconds", NULL, COLUMN_SECONDS_CHANGE},
@@ -114,7 +114,9 @@ static char *describe_change(uint64_t old_ns, uint64_t new_ns)
 static void note_differences(struct profile *new, const struct profile *old)
 {
     for (unsigned i = 0; i < old->notices->len; i++)
-        profile_notice(new, "In the old run: %s", (const char *)old->notices->pdata[i]);
+        if (!g_ptr_array_find_with_equal_func(new->notices, old->notices->pdata[i], g_str_equal,
+                                              NULL))
+            profile_notice(new, "In the old run: %s", (const char *)old->notices->pdata[i]);
     if (old->ranks != new->ranks)
         profile_notice(new, "The old run has %u ranks and the new one %u; times are their sums.",
                        old->ranks, new->ranks);
@@ -133,7 +135,7 @@ bool diff_build(struct report *report, const struct profile *old, GError **error
     g_autofree char *wall = describe_change(old->wall_ns, report->profile->wall_ns);
     struct table *times =
         report_add_table(report, "functions", time_columns, G_N_ELEMENTS(time_columns));
-    times->title = table_keep(times, "Since the run of %s, wall time went %s.", date, wall);
+    times->title = table_keep(times, "Against the run of %s: wall time %s", date, wall);
     times->sort = "self_change_seconds";
     struct table *calls =
         report_add_table(report, "calls", call_columns, G_N_ELEMENTS(call_columns));

@@ -26,4 +26,7 @@ libtools_a_SOURCES += \
 	src/report/view_tree.c \
 	src/report/views.h
 
+check_PROGRAMS += tests/unit/report_text.test
+tests_unit_report_text_test_SOURCES = tests/unit/report_text.c
+
 include src/report/export/local.mk

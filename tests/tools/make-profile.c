@@ -8,6 +8,7 @@
 //     thread overhead=5                   also flags, self (the time outside all functions)
 //     main calls=1 self=10                a call path; also flags, out, in, samples
 //      mpi:MPI_Send calls=3 out=24        a space more per level; also io:, wait:, region:
+//     +0x1139                             below the line before; an address for a name
 //     notice:TEXT
 //
 // Times are milliseconds. Names may have C escapes, and need \040 for a space.
@@ -178,8 +179,9 @@ static void name_node(struct profile_node *node, const char *name)
 
 static void add_node(const char *line)
 {
-    size_t depth = strspn(line, " ");
-    g_autofree char *escaped = g_strndup(line + depth, strcspn(line + depth, " "));
+    size_t indent = strspn(line, " +");
+    size_t depth = *line == '+' ? latest_at_depth->len : indent;
+    g_autofree char *escaped = g_strndup(line + indent, strcspn(line + indent, " "));
     g_autofree char *name = g_strcompress(escaped);
     struct profile_node node = {
         .parent = depth ? g_array_index(latest_at_depth, uint32_t, depth - 1) : 0,

@@ -1,0 +1,120 @@
+// Shortening and escaping names.
+#include "profile/names.h"
+#include "profile/number_list.h"
+#include "report/text.h"
+
+static void assert_takes(char *actual, const char *expected)
+{
+    g_assert_cmpstr(actual, ==, expected);
+    g_free(actual);
+}
+
+static void test_bare_names(void)
+{
+    static const char *const cases[][2] = {
+        {"main", "main"},
+        {"physics::advance", "physics::advance"},
+        {"solve [OpenMP 1]", "solve [OpenMP 1]"},
+        {"(outside functions)", "(outside functions)"},
+        {"read the operator table", "read the operator table"},
+        {"Grid::at(int, int) const", "Grid::at"},
+        {"(anonymous namespace)::step(int)", "step"},
+        {"unsigned long sum<std::vector<int> >(std::vector<int> const&)", "sum"},
+        {"decltype (({parm#1}.size)()) size<Grid>(Grid&)", "size"},
+        {"Grid::operator()(int)", "Grid::operator()"},
+        {"operator<<(std::ostream&, Grid const&)", "operator<<"},
+        {"bool operator< <int>(Box<int>, Box<int>)", "operator<"},
+        {"Box<int>::operator->() const", "Box::operator->"},
+        {"Box<int>::operator bool() const", "Box::operator bool"},
+        {"operator new(unsigned long)", "operator new"},
+        {"void pick<((3)>(2))>(int)", "pick"},
+        {"run(int)::{lambda(int)#1}::operator()(int) const", "run::{lambda#1}::operator()"},
+        {"x < 3 (unclosed", "x < 3 (unclosed"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_takes(function_name_bare(cases[i][0]), cases[i][1]);
+}
+
+static void test_names_lose_the_least(void)
+{
+    const char *name = "int outer::Table<Row<int>, long>::find<char>(Key<int> const&) const";
+    assert_takes(text_fit_name(name, 80), name);
+    assert_takes(text_fit_name(name, 64),
+                 "outer::Table<Row<int>, long>::find<char>(Key<int> const&) const");
+    assert_takes(text_fit_name(name, 60),
+                 "outer::Table<Row<>, long>::find<char>(Key<int> const&) const");
+    assert_takes(text_fit_name(name, 45), "outer::Table<>::find<>(Key<> const&) const");
+    assert_takes(text_fit_name(name, 30), "outer::Table<>::find<>(..)");
+    assert_takes(text_fit_name(name, 20), "outer::Table::find");
+    assert_takes(text_fit_name(name, 13), "..Table::find");
+    assert_takes(text_fit_name("advance_the_whole_grid_x", 14), "advance..rid_x");
+}
+
+static void test_escapes(void)
+{
+    assert_takes(text_printable("größe 粒子"), "größe 粒子");
+    assert_takes(text_printable("a\n\t\r\033[2J\177"), "a\\n\\t\\r\\x1b[2J\\x7f");
+    assert_takes(text_printable("caf\xe9 \xed\xa0\x80 \xe7\xb2"),
+                 "caf\\xe9 \\xed\\xa0\\x80 \\xe7\\xb2");
+    assert_takes(text_printable("\xc2\x9b\xe2\x80\x8f"), "\\u009b\\u200f");
+    assert_takes(text_fit("粒子粒子", 7), "粒子..");
+    assert_takes(text_fit_path("/a/long/path.c", 9), "../path.c");
+}
+
+static void test_any_bytes_fit(void)
+{
+    static const char *const pieces[] = {
+        "<",  ">",        "(",      ")",          " ",  "::",   "a",
+        "粒", "operator", " const", "decltype (", "\n", "\xff", "\xcc\x81",
+    };
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int round = 0; round < 20000; round++) {
+        g_autoptr(GString) name = g_string_new(NULL);
+        for (int count = g_rand_int_range(random, 0, 16); count > 0; count--)
+            g_string_append(name, pieces[g_rand_int_range(random, 0, G_N_ELEMENTS(pieces))]);
+        unsigned width = g_rand_int_range(random, 0, 30);
+        char *fitted[] = {text_fit(name->str, width), text_fit_path(name->str, width),
+                          text_fit_name(name->str, width)};
+        for (size_t i = 0; i < G_N_ELEMENTS(fitted); i++) {
+            g_assert_cmpuint(text_width(fitted[i]), <=, width);
+            assert_takes(text_printable(fitted[i]), fitted[i]);
+            g_free(fitted[i]);
+        }
+    }
+}
+
+static void test_units(void)
+{
+    assert_takes(text_duration(0), "0");
+    assert_takes(text_duration(999), "999 ns");
+    assert_takes(text_duration(999.9e3), "1.00 ms");
+    assert_takes(text_duration(-12.34e6), "-12.3 ms");
+    assert_takes(text_duration(86400e9), "86400 s");
+    assert_takes(text_bytes(1), "1 B");
+    assert_takes(text_bytes(4 << 20), "4.0 MiB");
+}
+
+static void test_number_lists(void)
+{
+    struct number_list list = {0};
+    number_list_add(&list, 3, 3);
+    number_list_add(&list, 3, 3);
+    assert_takes(number_list_text(&list, "rank", "ranks"), "rank 3");
+    number_list_add(&list, 4, 6);
+    for (uint32_t number = 10; number < 40; number += 2)
+        number_list_add(&list, number, number);
+    assert_takes(number_list_text(&list, "rank", "ranks"),
+                 "ranks 3-6, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30 and 4 more");
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/report_text/bare-names", test_bare_names);
+    g_test_add_func("/report_text/names-lose-the-least", test_names_lose_the_least);
+    g_test_add_func("/report_text/escapes", test_escapes);
+    g_test_add_func("/report_text/any-bytes-fit", test_any_bytes_fit);
+    g_test_add_func("/report_text/units", test_units);
+    g_test_add_func("/report_text/number-lists", test_number_lists);
+    return g_test_run();
+}
