@@ -24,7 +24,7 @@ recognise:
     - needs: libcaliper.so*
     - calls: &marks cali_begin* cali_init cali_set* cali_ConfigManager* _ZN4cali*
     - {defines: cali_begin_region, in: program}
-    - {text: "*CALI_CONFIG_FILE", static: true, stripped: true}
+    - {text: "*CALI_CONFIG: error:*", static: true, stripped: true}
   silent:
     - when: {in: program, needs: libcaliper.so*, unless: [calls: *marks]}
       reason: it is linked with Caliper, but nothing in it is annotated

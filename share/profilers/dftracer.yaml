@@ -32,12 +32,15 @@ recognise:
       with: [calls: finalize_region]
       in: object library
       unless: [needs: libdlio_profiler*]
-    - calls: _ZN8dftracer*
+    - calls: _ZN8DFTracer*
   silent:
     - when:
         in: program
         unless:
-          - calls: initialize_region initialize_main _ZN8dftracer* __cyg_profile_func_enter
+          - calls: initialize_region initialize_main _ZN8DFTracer* __cyg_profile_func_enter
           - needs: libdftracer_preload*
+          - marked: true # prof-wrap's run command preloads that
       reason: it is linked with the library, but nothing in it is annotated
-      cure: mark functions with DFTRACER_C_FUNCTION_START() and _END(), or link libdftracer_preload
+      cure: >-
+        mark functions with DFTRACER_C_FUNCTION_START() and _END(), or trace its I/O
+        by preloading libdftracer_preload.so

@@ -31,12 +31,15 @@ recognise:
       with: [calls: finalize_region]
       in: object library
       unless: [needs: libdftracer*]
-    - calls: _ZN13dlio_profiler*
+    - calls: _ZN12DLIOProfiler*
   silent:
     - when:
         in: program
         unless:
-          - calls: initialize_region initialize_main _ZN13dlio_profiler*
+          - calls: initialize_region initialize_main _ZN12DLIOProfiler*
           - needs: libdlio_profiler_preload*
+          - marked: true # prof-wrap's run command preloads that
       reason: it is linked with the library, but nothing in it is annotated
-      cure: mark functions with DLIO_PROFILER_C_FUNCTION_START() and _END(), or link libdlio_profiler_preload
+      cure: >-
+        mark functions with DLIO_PROFILER_C_FUNCTION_START() and _END(), or trace its I/O
+        by preloading libdlio_profiler_preload.so

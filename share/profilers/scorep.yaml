@@ -57,10 +57,10 @@ recognise:
         in: program
         unless:
           - needs: libscorep_measurement*
-          - defines: scorep_subsystems
+          - defines: SCOREP_InitMeasurement*
           - {stripped: true, text: *start}
-      reason: the program was not linked by scorep, so nothing starts the measurement
-      cure: link the program with prof-wrap -p scorep, or with scorep before the compiler
+      reason: the program lacks the measurement library, so nothing starts a measurement
+      cure: compile and link the program with prof-wrap -p scorep, or through scorep
     - when:
         in: program
         stub: __cyg_profile_func_enter

@@ -14,6 +14,7 @@ typedef struct {
     const Specimen *specimen;
     Traces *traces;
     enum signature_place place;
+    bool marked; // for the profiler in question
 } Subject;
 
 Recogniser *recogniser_new(GError **error)
@@ -25,10 +26,10 @@ Recogniser *recogniser_new(GError **error)
     *recogniser = (Recogniser){definitions, trace_index_new()};
     for (unsigned i = 0; i < definitions->len; i++) {
         const profiler *definition = definitions->pdata[i];
-        CONFIG_EACH (sign, definition->recognition.signs)
-            trace_index_add(recogniser->index, *sign);
-        CONFIG_EACH (rule, definition->recognition.silent)
-            trace_index_add(recogniser->index, &(*rule)->when);
+        CONFIG_EACH(sign, definition->recognition.signs)
+        trace_index_add(recogniser->index, *sign);
+        CONFIG_EACH(rule, definition->recognition.silent)
+        trace_index_add(recogniser->index, &(*rule)->when);
     }
     return recogniser;
 }
@@ -54,6 +55,7 @@ static bool holds(const Subject *subject, const struct signature *signature,
 {
     if ((signature->places && !(signature->places & subject->place)) ||
         (signature->is_static && !subject->specimen->binary->is_static) ||
+        (signature->is_marked && !subject->marked) ||
         (signature->is_stripped && !traces_stripped(subject->traces)))
         return false;
     for (int kind = 0; kind < TRACE_KINDS; kind++) {
@@ -66,12 +68,12 @@ static bool holds(const Subject *subject, const struct signature *signature,
         !is_needed_after(subject->specimen->dynamic, found[TRACE_NEEDS], signature->after))
         return false;
     const char *unused[TRACE_KINDS];
-    CONFIG_EACH (part, signature->with)
-        if (!holds(subject, *part, unused))
-            return false;
-    CONFIG_EACH (part, signature->unless)
-        if (holds(subject, *part, unused))
-            return false;
+    CONFIG_EACH(part, signature->with)
+    if (!holds(subject, *part, unused))
+        return false;
+    CONFIG_EACH(part, signature->unless)
+    if (holds(subject, *part, unused))
+        return false;
     return true;
 }
 
@@ -108,9 +110,9 @@ static const struct silent_rule *find_silence(Subject subject, const profiler *d
     if (subject.specimen->in_program)
         subject.place = IN_PROGRAM;
     const char *unused[TRACE_KINDS];
-    CONFIG_EACH (rule, definition->recognition.silent)
-        if (holds(&subject, &(*rule)->when, unused))
-            return *rule;
+    CONFIG_EACH(rule, definition->recognition.silent)
+    if (holds(&subject, &(*rule)->when, unused))
+        return *rule;
     return NULL;
 }
 
@@ -126,10 +128,11 @@ static Finding *examine(const Subject *subject, const profiler *definition)
     static const FindingState states[] = {[SIGNS_PROVE] = STATE_RECORDS,
                                           [SIGNS_ALLOW] = STATE_USABLE,
                                           [SIGNS_MENTION] = STATE_MENTIONED};
-    bool marked = is_marked_for(subject->specimen->binary, definition);
+    bool marked = subject->marked;
     FindingState state = marked ? STATE_RECORDS : states[definition->recognition.weight];
     g_autoptr(Finding) finding = NULL;
-    CONFIG_EACH (sign, definition->recognition.signs) {
+    CONFIG_EACH(sign, definition->recognition.signs)
+    {
         const char *found[TRACE_KINDS];
         if (!holds(subject, *sign, found))
             continue;
@@ -161,13 +164,14 @@ void recogniser_examine(const Recogniser *recogniser, const Specimen *specimen, 
 {
     g_autoptr(Traces) traces =
         traces_read(recogniser->index, specimen->binary, specimen->content, specimen->dynamic);
-    Subject subject = {specimen, traces, IN_OBJECT};
+    Subject subject = {specimen, traces, IN_OBJECT, false};
     if (specimen->binary->kind == BINARY_PROGRAM)
         subject.place = IN_PROGRAM;
     else if (specimen->binary->kind == BINARY_SHARED_LIBRARY)
         subject.place = IN_LIBRARY;
     for (unsigned i = 0; i < recogniser->definitions->len; i++) {
         const profiler *definition = recogniser->definitions->pdata[i];
+        subject.marked = is_marked_for(specimen->binary, definition);
         g_autoptr(Finding) finding =
             profiler_is_builtin(definition) ? NULL : examine(&subject, definition);
         if (finding)
@@ -182,20 +186,20 @@ void recogniser_drop_replaced(const Recogniser *recogniser, GPtrArray *findings)
         const Finding *finding = findings_lookup(findings, definition->name);
         if (!finding || finding->state > STATE_INERT)
             continue;
-        CONFIG_EACH (name, definition->recognition.replaces)
-            g_ptr_array_remove(findings, findings_lookup(findings, *name));
+        CONFIG_EACH(name, definition->recognition.replaces)
+        g_ptr_array_remove(findings, findings_lookup(findings, *name));
     }
 }
 
-bool recogniser_knows_library(const Recogniser *recogniser, const char *name)
+const char *recogniser_library_owner(const Recogniser *recogniser, const char *name)
 {
     for (unsigned i = 0; i < recogniser->definitions->len; i++) {
         const profiler *definition = recogniser->definitions->pdata[i];
-        CONFIG_EACH (sign, definition->recognition.signs)
-            if (patterns_match((*sign)->patterns[TRACE_NEEDS], name))
-                return true;
+        CONFIG_EACH(sign, definition->recognition.signs)
+        if (patterns_match((*sign)->patterns[TRACE_NEEDS], name))
+            return definition->name;
     }
-    return false;
+    return NULL;
 }
 
 const char *recogniser_title(const Recogniser *recogniser, const char *name)

@@ -26,8 +26,8 @@ void recogniser_examine(const Recogniser *recogniser, const Specimen *specimen,
 // Drops the findings that another one explains, as Score-P explains function hooks.
 void recogniser_drop_replaced(const Recogniser *recogniser, GPtrArray *findings);
 
-// Whether a needed library is itself part of a profiler.
-bool recogniser_knows_library(const Recogniser *recogniser, const char *name);
+// The profiler that a needed library is itself part of, or NULL.
+const char *recogniser_library_owner(const Recogniser *recogniser, const char *name);
 
 // The title of a definition, or NULL if there is none by that name.
 const char *recogniser_title(const Recogniser *recogniser, const char *name);

@@ -3,6 +3,7 @@
 #include "binary/elf_file.h"
 #include "binary/loader.h"
 #include "binary/recogniser.h"
+#include "binary/traces.h"
 #include "common/error.h"
 #include "profiler/profiler.h"
 
@@ -113,6 +114,30 @@ static void add_module(GPtrArray *modules, const Reading *reading, const Depende
     g_ptr_array_add(modules, g_memdup2(&module, sizeof module));
 }
 
+static const char *needed_mpi(const Dynamic *dynamic)
+{
+    static const char *const patterns[] = {"libmpi.so.*", "libmpich.so.*", "libmpi_cray.so.*",
+                                           NULL};
+    for (unsigned i = 0; i < dynamic->needed->len; i++)
+        if (patterns_match(patterns, dynamic->needed->pdata[i]))
+            return dynamic->needed->pdata[i];
+    return NULL;
+}
+
+// A profiler's library that was built for another MPI links, and then aborts the run.
+static void compare_mpis(Finding *finding, const char *library_path, const Dynamic *user)
+{
+    const char *users = needed_mpi(user);
+    g_autoptr(Elf) elf = finding && users ? elf_file_open(library_path, NULL) : NULL;
+    g_autoptr(Dynamic) library = elf ? dynamic_read(elf) : NULL;
+    const char *profilers = library ? needed_mpi(library) : NULL;
+    if (!profilers || g_str_equal(profilers, users))
+        return;
+    g_autofree char *problem = g_strdup_printf(
+        "it uses the MPI of %s, but the profiler was built for that of %s", users, profilers);
+    finding_set_problem(finding, problem, "build both with the same MPI");
+}
+
 static void add_library(Checker *checker, Verdict *verdict, GPtrArray *modules,
                         const Module *dependent, const char *name)
 {
@@ -120,9 +145,11 @@ static void add_library(Checker *checker, Verdict *verdict, GPtrArray *modules,
     g_autofree char *path = loader_find(checker->loader, &dependent->dependent, name, &is_system);
     if (!path)
         g_ptr_array_add(verdict->unfound, g_strdup(name));
+    const char *owner = recogniser_library_owner(checker->recogniser, name);
+    if (path && owner)
+        compare_mpis(findings_lookup(verdict->findings, owner), path, dependent->reading->dynamic);
     // What a profiler's own library calls says nothing about the user's code.
-    if (!path || g_str_equal(name, recorder_library) ||
-        recogniser_knows_library(checker->recogniser, name))
+    if (!path || owner || g_str_equal(name, recorder_library))
         return;
     const Reading *library = read_library(checker, path, verdict->binary->kind == BINARY_PROGRAM);
     if (!library)

@@ -21,7 +21,8 @@ static bool read_places(const struct config_node *node, void *target, GError **e
     const char **words;
     if (!config_words(node, &words, error))
         return false;
-    CONFIG_EACH (word, words) {
+    CONFIG_EACH(word, words)
+    {
         int place = choose(node, *word, places, error);
         if (place < 0)
             return false;
@@ -45,7 +46,8 @@ static bool read_patterns(const struct config_node *node, void *target, GError *
     if (!config_words(node, target, error))
         return false;
     const char **patterns = *(const char ***)target;
-    CONFIG_EACH (pattern, patterns) {
+    CONFIG_EACH(pattern, patterns)
+    {
         const char *bracket = strrchr(*pattern, '[');
         if (bracket && !strchr(bracket, ']'))
             return config_fail(node, error, "bad pattern: a [ has no ]");
@@ -71,6 +73,7 @@ static const struct config_field signature_fields[] = {
     {"in", read_places, SIGNATURE(places)},
     {"static", config_boolean, SIGNATURE(is_static)},
     {"stripped", config_boolean, SIGNATURE(is_stripped)},
+    {"marked", config_boolean, SIGNATURE(is_marked)},
     {"needs", read_patterns, SIGNATURE(patterns[TRACE_NEEDS])},
     {"after", read_patterns, SIGNATURE(after)},
     {"calls", read_patterns, SIGNATURE(patterns[TRACE_CALLS])},

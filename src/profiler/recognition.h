@@ -26,6 +26,7 @@ enum signature_place {
 struct signature {
     unsigned places; // any of these
     bool is_static, is_stripped;
+    bool is_marked;                     // profwrap compiled it for this profiler
     const char **patterns[TRACE_KINDS]; // of each kind, any one; shell patterns for a whole name
     const char **after;                 // the needed library is listed after one of these
     struct signature **with;            // all of these hold too

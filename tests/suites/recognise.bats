@@ -177,8 +177,10 @@ link() {
 caliper libcaliper.so.2 cali_begin_region
 darshan libdarshan.so.0
 dftracer libdftracer.so.3.1.0 initialize_region finalize_region
+dftracer libdftracer_core.so _ZN8DFTracerC1EPKcS1_i
 dftracer libdftracer_preload.so
 dlio libdlio_profiler.so.2.0.1 initialize_region finalize_region
+dlio libdlio_profiler.so.2.0.1 _ZN12DLIOProfilerC1EPKcS1_
 dlio libdlio_profiler_preload.so
 extrae libmpitrace-4.0.6.so
 eztrace libeztpomp.so
@@ -208,6 +210,15 @@ END
     link all.c libmpi.so.40 libmpiP.so -o app
     run -1 prof-check app
     assert_line "  cure: put -lmpiP before the MPI library in the link"
+}
+
+@test "a stand-in for mpiP that was built for another MPI records nothing" {
+    stand_in libmpi.so.40
+    stand_in libmpich.so.12
+    link -shared -fPIC first.c libmpi.so.40 -Wl,-soname,libmpiP.so -o libmpiP.so
+    link all.c libmpiP.so libmpich.so.12 -o app
+    run -1 prof-check app
+    assert_line "  cure: build both with the same MPI"
 }
 
 @test "a stand-in for Score-P explains the hooks, which must reach it and keep their names" {
