@@ -75,6 +75,18 @@ static bool continues_call(const struct site *caller, const struct site *callee)
            symbols_call_continues(caller->symbol, callee->symbol);
 }
 
+// A source that marks a whole function, as PROFWRAP_FUNCTION() does, makes a region of its name.
+static bool repeats_function(const struct site *caller, const struct site *region)
+{
+    if (region->function->kind != NODE_REGION || !caller || caller->function->kind != NODE_FUNCTION)
+        return false;
+    const char *full = caller->function->name, *name = region->function->name;
+    for (const char *at = full; *at && (at = strstr(at, name)); at++)
+        if ((at == full || strchr(": ", at[-1])) && strchr("(<[", at[strlen(name)]))
+            return true;
+    return false;
+}
+
 struct node_mapping *tree_map_thread(const MappedFile *mapped, const struct file_thread *thread)
 {
     struct node_mapping *mappings = g_new(struct node_mapping, thread->node_count);
@@ -83,7 +95,9 @@ struct node_mapping *tree_map_thread(const MappedFile *mapped, const struct file
         const struct node_mapping *parent = &mappings[thread->nodes[i].parent];
         const struct site *site = catalog_find_site(mapped, &thread->nodes[i]);
         struct call_path *path = NULL;
-        if (site && !continues_call(parent->site, site))
+        bool once_per_call = thread->nodes[i].calls == thread->nodes[thread->nodes[i].parent].calls;
+        if (site && !continues_call(parent->site, site) &&
+            !(once_per_call && repeats_function(parent->site, site)))
             path = find_child(mapped->profile, parent->timed, site->function);
         mappings[i] = (struct node_mapping){site, path, parent->timed};
         if (path)

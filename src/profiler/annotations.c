@@ -12,15 +12,15 @@ static bool has_argument(const struct profiler_command *command, const char *wor
     return command->arguments && g_strv_contains(command->arguments, word);
 }
 
-void annotations_add_flags(const profiler *definition, char *const *install,
-                           const struct profiler_command *command, profiler_flags *flags)
+void annotations_add_flags(const profiler *definition, const struct profiler_command *command,
+                           profiler_flags *flags)
 {
     const char *backend = definition->annotations.backend;
     if (command->facts & FACT_COMPILE && command->facts & (FACT_C | FACT_CXX)) {
         // Searched last, so that a real <dlio_profiler/dlio_profiler.h> wins over ours.
         bool gnu = !g_strcmp0(command->family, "gcc") || !g_strcmp0(command->family, "clang");
-        add(flags->compile, gnu ? "-idirafter" : "-I",
-            g_environ_getenv((char **)install, "annotations"));
+        g_autofree char *headers = paths_data("include");
+        add(flags->compile, gnu ? "-idirafter" : "-I", headers);
         g_autofree char *upper = backend ? g_ascii_strup(backend, -1) : NULL;
         if (upper)
             add(flags->compile, "-DPROFWRAP_WITH_", upper);

@@ -4,8 +4,8 @@
 #include "profiler/flags.h"
 
 // Adds what makes <profwrap.h> and the Fortran module call the chosen profiler.
-void annotations_add_flags(const profiler *definition, char *const *install,
-                           const struct profiler_command *command, profiler_flags *flags);
+void annotations_add_flags(const profiler *definition, const struct profiler_command *command,
+                           profiler_flags *flags);
 
 // Advice, in whole lines, for each other profiler whose header one of `sources` includes. NULL if
 // there is none. `sources` ends in NULL.

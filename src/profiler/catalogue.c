@@ -75,3 +75,9 @@ bool profiler_is_builtin(const profiler *definition)
 {
     return strcmp(definition->name, PROFILER_BUILTIN) == 0;
 }
+
+bool profiler_needs_install(const profiler *definition)
+{
+    const struct install_recipe *recipe = &definition->install;
+    return recipe->programs || recipe->libraries || recipe->headers || recipe->files;
+}

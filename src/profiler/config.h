@@ -27,6 +27,7 @@ typedef struct config_file config_file;
 struct config_node {
     enum { CONFIG_SCALAR, CONFIG_LIST, CONFIG_MAP } kind;
     unsigned line, column; // from 1
+    unsigned height;       // the levels of nesting in it
     config_file *file;
     const char *text;           // of a scalar
     struct config_node **items; // of a list; a map's are key, value, key, value...
@@ -58,6 +59,11 @@ config_reader config_boolean; // bool
 config_reader config_pattern; // GRegex *, which matches bytes
 // const char **, ending in NULL: a text split at blanks, or a list whose items may hold blanks.
 config_reader config_words;
+
+// The position of one of the node's words among `choices`, in any letter case. Otherwise -1, with
+// an error that lists them.
+int config_choose(const struct config_node *node, const char *word, const char *const *choices,
+                  GError **error);
 
 struct config_field {
     const char *key;

@@ -103,6 +103,11 @@ static bool next_event(struct loader *loader, yaml_event_t *event, GError **erro
     return config_fail(&place, error, "%s; save the file as UTF-8 text", parser->problem);
 }
 
+static bool too_deep(const struct config_node *node, GError **error)
+{
+    return config_fail(node, error, "nested more than %d deep", CONFIG_MAX_DEPTH);
+}
+
 static struct config_node *read_node(struct loader *loader, const yaml_event_t *event,
                                      unsigned depth, GError **error);
 
@@ -110,7 +115,8 @@ static bool read_items(struct loader *loader, struct config_node *node, unsigned
                        GError **error)
 {
     if (depth == CONFIG_MAX_DEPTH)
-        return config_fail(node, error, "nested more than %d deep", CONFIG_MAX_DEPTH);
+        return too_deep(node, error);
+    node->height = 1;
     guint first = loader->pending->len;
     for (;;) {
         yaml_event_t event;
@@ -122,6 +128,7 @@ static bool read_items(struct loader *loader, struct config_node *node, unsigned
         yaml_event_delete(&event);
         if (!item)
             return false;
+        node->height = MAX(node->height, item->height + 1);
         g_ptr_array_add(loader->pending, item);
     }
     node->count = loader->pending->len - first;
@@ -163,7 +170,8 @@ static struct config_node *read_node(struct loader *loader, const yaml_event_t *
     const yaml_char_t *name = NULL;
     bool ok;
     if (event->type == YAML_ALIAS_EVENT) {
-        ok = read_alias(loader, node, (const char *)event->data.alias.anchor, error);
+        ok = read_alias(loader, node, (const char *)event->data.alias.anchor, error) &&
+             (depth + node->height <= CONFIG_MAX_DEPTH || too_deep(&place, error));
     } else if (event->type == YAML_SCALAR_EVENT) {
         name = event->data.scalar.anchor;
         ok = read_scalar(loader, node, event, error);

@@ -74,6 +74,18 @@ bool config_words(const struct config_node *node, void *target, GError **error)
     return true;
 }
 
+int config_choose(const struct config_node *node, const char *word, const char *const *choices,
+                  GError **error)
+{
+    for (int i = 0; choices[i]; i++)
+        if (g_ascii_strcasecmp(word, choices[i]) == 0)
+            return i;
+    g_autofree char *known = g_strjoinv(", ", (char **)choices);
+    g_autofree char *shown = g_strescape(word, NULL);
+    config_fail(node, error, "unknown word \"%.80s\"; the words here are: %s", shown, known);
+    return -1;
+}
+
 static bool unknown_key(const struct config_node *key, const struct config_field *fields,
                         GError **error)
 {

@@ -59,7 +59,7 @@ profiler_flags *profiler_flags_for(const profiler *definition, char *const *inst
         if (rule->last)
             break;
     }
-    annotations_add_flags(definition, install, command, flags);
+    annotations_add_flags(definition, command, flags);
     return g_steal_pointer(&flags);
 }
 

@@ -22,7 +22,7 @@ typedef struct profiler_flags {
     const char *skip;       // if set, add nothing: the reason why this cannot be instrumented
 } profiler_flags;
 
-// `install` is from profiler_find_install(). Runs nothing and reads no file.
+// `install` is from profiler_find_install(). Runs nothing.
 profiler_flags *profiler_flags_for(const profiler *definition, char *const *install,
                                    const struct profiler_command *command);
 

@@ -1,15 +1,8 @@
 #include "profiler/install.h"
 
 #include "common/error.h"
-#include "common/paths.h"
 #include "profiler/placeholder.h"
 #include "profiler/search.h"
-
-static bool needs_install(const profiler *definition)
-{
-    const struct install_recipe *recipe = &definition->install;
-    return recipe->programs || recipe->libraries || recipe->headers || recipe->files;
-}
 
 // The install's own copy if it has one, else a name that PATH finds, else the usual name.
 static char *find_reader(const char *const *names, const char *prefix)
@@ -47,7 +40,7 @@ static bool run_queries(const profiler *definition, GStrv *values, GError **erro
 
 static GStrv locate(const profiler *definition, const char *dir, GError **error)
 {
-    if (!needs_install(definition))
+    if (!profiler_needs_install(definition))
         return g_new0(char *, 1);
     g_autoptr(GString) places = g_string_new(NULL);
     g_auto(GStrv) values = search_install(definition, dir, places);
@@ -76,8 +69,6 @@ GStrv profiler_find_install(const profiler *definition, const char *dir, GError 
     g_auto(GStrv) values = locate(definition, dir, error);
     if (!values)
         return NULL;
-    g_autofree char *annotations = paths_data("include");
-    values = g_environ_setenv(values, "annotations", annotations, true);
     const char **readers = definition->install.readers;
     if (readers && *readers) {
         g_autofree char *reader = find_reader(readers, g_environ_getenv(values, "prefix"));
@@ -92,7 +83,7 @@ static void describe(GString *text, const profiler *definition)
                            definition->summary ? ": " : "",
                            definition->summary ? definition->summary : "", "");
     g_auto(GStrv) values = locate(definition, NULL, NULL);
-    if (!needs_install(definition))
+    if (!profiler_needs_install(definition))
         g_string_append(text, "needs no install\n");
     else if (values)
         g_string_append_printf(text, "installed in %s\n", g_environ_getenv(values, "prefix"));

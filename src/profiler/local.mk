@@ -11,3 +11,8 @@ libtools_a_SOURCES += \
 	src/profiler/search.c src/profiler/search.h \
 	src/profiler/placeholder.c src/profiler/placeholder.h \
 	src/profiler/recognition.c src/profiler/recognition.h
+
+dist_man_MANS += man/profwrap-profiler.5 man/profwrap.3
+
+check_PROGRAMS += tests/unit/profiler.test
+tests_unit_profiler_test_SOURCES = tests/unit/profiler.c

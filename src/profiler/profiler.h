@@ -92,6 +92,8 @@ profiler *profiler_read(config_file *file, const char *path, GError **error);
 GPtrArray *profiler_load_all(GError **error);
 
 bool profiler_is_builtin(const profiler *definition);
+// False if the compiler has all that it takes.
+bool profiler_needs_install(const profiler *definition);
 
 void profiler_free(profiler *definition);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(profiler, profiler_free)

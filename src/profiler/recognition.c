@@ -2,19 +2,6 @@
 
 static config_reader read_signature_list;
 
-// The position of a word among the choices, or -1 with an error that lists them.
-static int choose(const struct config_node *node, const char *word, const char *const *choices,
-                  GError **error)
-{
-    for (int i = 0; choices[i]; i++)
-        if (g_ascii_strcasecmp(word, choices[i]) == 0)
-            return i;
-    g_autofree char *known = g_strjoinv(", ", (char **)choices);
-    g_autofree char *shown = g_strescape(word, NULL);
-    config_fail(node, error, "unknown word \"%.80s\"; the words here are: %s", shown, known);
-    return -1;
-}
-
 static bool read_places(const struct config_node *node, void *target, GError **error)
 {
     static const char *const places[] = {"object", "library", "program", NULL};
@@ -23,7 +10,7 @@ static bool read_places(const struct config_node *node, void *target, GError **e
         return false;
     CONFIG_EACH(word, words)
     {
-        int place = choose(node, *word, places, error);
+        int place = config_choose(node, *word, places, error);
         if (place < 0)
             return false;
         *(unsigned *)target |= 1u << place;
@@ -35,7 +22,7 @@ static bool read_weight(const struct config_node *node, void *target, GError **e
 {
     static const char *const weights[] = {"instrumented", "usable", "mentioned", NULL};
     const char *word;
-    int weight = config_text(node, &word, error) ? choose(node, word, weights, error) : -1;
+    int weight = config_text(node, &word, error) ? config_choose(node, word, weights, error) : -1;
     if (weight >= 0)
         *(enum recognition_weight *)target = weight;
     return weight >= 0;

@@ -1,18 +1,13 @@
 // The keys of a definition.
 #include "profiler/profiler.h"
 
+#include "profiler/placeholder.h"
+
 #define NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
 
 // In the order of enum profiler_fact.
 static const char *const fact_names[] = {"c",      "c++", "fortran", "compile", "link", "shared",
                                          "static", "lto", "mpi",     "x86-64",  NULL};
-
-static bool unknown(const struct config_node *node, const char *word, const char *const *choices,
-                    GError **error)
-{
-    g_autofree char *known = g_strjoinv(", ", (char **)choices);
-    return config_fail(node, error, "unknown word \"%.80s\"; the choices are: %s", word, known);
-}
 
 static bool read_facts(const struct config_node *node, void *target, GError **error)
 {
@@ -20,11 +15,9 @@ static bool read_facts(const struct config_node *node, void *target, GError **er
     if (!config_words(node, &words, error))
         return false;
     CONFIG_EACH (word, words) {
-        unsigned bit = 0;
-        while (fact_names[bit] && g_ascii_strcasecmp(fact_names[bit], *word) != 0)
-            bit++;
-        if (!fact_names[bit])
-            return unknown(node, *word, fact_names, error);
+        int bit = config_choose(node, *word, fact_names, error);
+        if (bit < 0)
+            return false;
         *(unsigned *)target |= 1U << bit;
     }
     return true;
@@ -122,8 +115,11 @@ static bool read_measure(const struct config_node *node, void *target, GError **
 static bool read_backend(const struct config_node *node, void *target, GError **error)
 {
     static const char *const backends[] = {"builtin", "scorep", "dlio", "tau", "caliper", NULL};
-    return config_text(node, target, error) &&
-           (g_strv_contains(backends, node->text) || unknown(node, node->text, backends, error));
+    const char *word;
+    int choice = config_text(node, &word, error) ? config_choose(node, word, backends, error) : -1;
+    if (choice >= 0)
+        *(const char **)target = backends[choice];
+    return choice >= 0;
 }
 
 static bool read_annotations(const struct config_node *node, void *target, GError **error)
@@ -157,7 +153,8 @@ profiler *profiler_read(config_file *file, const char *path, GError **error)
     definition->file = file;
     definition->name = name;
     definition->path = config_keep(file, g_strdup(path), g_free);
-    if (!config_map(config_root(file), fields, definition, error))
+    if (!config_map(config_root(file), fields, definition, error) ||
+        !placeholder_check(definition, error))
         return NULL;
     return g_steal_pointer(&definition);
 }
