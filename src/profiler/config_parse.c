@@ -155,7 +155,7 @@ static bool read_alias(struct loader *loader, struct config_node *node, const ch
     if (!anchor)
         return config_fail(node, error, "the alias *%s names no finished anchor", name);
     *node = *anchor->node;
-    loader->nodes += anchor->nodes;
+    loader->nodes += anchor->nodes - 1;
     loader->bytes += anchor->bytes;
     return true;
 }

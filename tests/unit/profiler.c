@@ -163,7 +163,8 @@ static void test_shipped(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
+    g_setenv("XDG_CONFIG_HOME", "/nonexistent", true);
     g_unsetenv("PROFWRAP_PROFILER_PATH");
     g_autofree char *bin = g_test_build_filename(G_TEST_BUILT, "..", "..", "bin", NULL);
     g_autofree char *absolute = g_canonicalize_filename(bin, NULL);
