@@ -137,9 +137,11 @@ static char *name_most_called(const struct profile *profile)
     for (int i = 0; i < MAX_CULPRITS && top[i]; i++) {
         double share = 100 * (double)top[i]->cost.calls / all_calls;
         g_autofree char *name = function_name_bare(top[i]->name);
-        if (i == 0 || share >= 2)
+        if (share >= 2)
             g_string_append_printf(text, "%s%s (%.0f%%)", i ? ", " : "", name, share);
     }
+    if (top[0] && text->len == 0)
+        g_string_append(text, "those of many functions alike (--sort calls lists them)");
     return g_string_free(text, text->len == 0);
 }
 

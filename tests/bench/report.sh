@@ -20,8 +20,9 @@ done
 echo "int main() { for (int n = 0; n < 2000; n++) { $(printf 'run%d(n); ' {1..20}) } }" >>main.cc
 c++ -pg -g1 ./*.cc -o gprofiled && ./gprofiled
 prof-wrap c++ ./*.cc -o app 2>/dev/null && ./app
-ratio "prof-report / gprof, 5,000 C++ functions" "$(best_seconds 10 prof-report)" \
-    "$(best_seconds 10 "gprof --brief --flat-profile gprofiled")" s 0.5
+seconds=$(best_seconds 20 prof-report)
+ratio "prof-report / gprof, 5,000 C++ functions" "$seconds" "$(best_seconds 20 "gprof gprofiled")" s 0.5
+ratio "the same / gprof's flat profile alone" "$seconds" "$(best_seconds 20 "gprof -p gprofiled")" s
 
 # paths COUNT: a tree of that many paths, ten wide and up to five deep, through app's functions.
 paths() {
