@@ -1,8 +1,10 @@
 #include "binary/binary.h"
 
+#include <fcntl.h>
 #include <link.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "binary/archive.h"
 #include "binary/dynamic.h"
@@ -11,13 +13,15 @@
 #include "binary/marks.h"
 #include "common/error.h"
 
+enum { LARGEST_COPIED_FILE = 64 * 1024 };
+
 // The linker's name for the header of the running program.
 extern const ElfW(Ehdr) __ehdr_start;
 
 typedef struct {
     BinaryVisitor *visit;
     void *data;
-    const char *archive; // its path, while its members are read
+    bool in_archive;
 } Reader;
 
 static bool read_file(Binary *binary, const Reader *reader, GError **error);
@@ -43,12 +47,9 @@ void binary_free(Binary *binary)
     g_free(binary);
 }
 
-static bool damaged(const Binary *binary, const Reader *reader, GError **error)
+static bool damaged(const Binary *binary, GError **error)
 {
-    const char *advice = "is cut short or damaged; build or copy it again";
-    if (reader->archive)
-        return error_set(error, "%s: its member %s %s", reader->archive, binary->path, advice);
-    return error_set(error, "%s %s", binary->path, advice);
+    return error_set(error, "%s is cut short or damaged; build or copy it again", binary->path);
 }
 
 static bool has_interpreter(Elf *elf)
@@ -107,15 +108,17 @@ static bool starts_with(const BinaryContent *content, const char *magic)
 }
 
 // Anything but an archive.
-static bool read_content(Binary *binary, BinaryContent content, const Reader *reader,
+static bool read_content(Binary *binary, const char *bytes, size_t size, const Reader *reader,
                          GError **error)
 {
+    BinaryContent content = {NULL, bytes, size};
+    g_autoptr(Elf) elf = NULL;
     if (starts_with(&content, ELFMAG)) {
+        content.elf = elf = elf_file_in_memory(bytes, size);
         if (!classify_elf(binary, &content))
-            return damaged(binary, reader, error);
+            return damaged(binary, error);
     } else if (starts_with(&content, "BC\xc0\xde")) {
         binary->kind = BINARY_LTO_OBJECT;
-        content.elf = NULL;
     } else if (starts_with(&content, "#!")) {
         if (!libtool_read_script(binary, content.bytes, content.size))
             binary->kind = BINARY_SCRIPT;
@@ -138,29 +141,50 @@ static bool read_member(Binary *archive, const ArchiveMember *entry, const Reade
     member->header_offset = entry->header_offset;
     member->date = entry->date;
     g_ptr_array_add(archive->members, member);
-    if (!entry->bytes) {
-        bool read = read_file(member, reader, error);
-        if (!read)
-            g_prefix_error(error, "the thin archive %s: ", archive->path);
-        return read;
-    }
-    g_autoptr(Elf) elf = elf_memory((char *)entry->bytes, entry->size);
-    return read_content(member, (BinaryContent){elf, entry->bytes, entry->size}, reader, error);
+    if (entry->bytes ? read_content(member, entry->bytes, entry->size, reader, error)
+                     : read_file(member, reader, error))
+        return true;
+    g_prefix_error(error, "in the %s %s: ", binary_kind_name(archive->kind), archive->path);
+    return false;
 }
 
-static bool read_archive(Binary *archive, const BinaryContent *content, const Reader *reader,
+static bool read_archive(Binary *archive, const char *bytes, size_t size, const Reader *reader,
                          GError **error)
 {
-    g_autoptr(GArray) entries = archive_members(content->bytes, content->size);
+    g_autoptr(GArray) entries = archive_members(bytes, size);
     if (!entries)
-        return damaged(archive, reader, error);
-    Reader member_reader = {reader->visit, reader->data, archive->path};
+        return damaged(archive, error);
+    Reader member_reader = {reader->visit, reader->data, true};
     for (unsigned i = 0; i < entries->len; i++) {
         if (!read_member(archive, &g_array_index(entries, ArchiveMember, i), &member_reader, error))
             return false;
         archive->foreign |= ((const Binary *)archive->members->pdata[i])->foreign;
     }
     return true;
+}
+
+// Sets errno if it fails.
+static GBytes *load_descriptor(int fd, size_t size)
+{
+    // Copying a small file is quicker than mapping it.
+    if (size <= LARGEST_COPIED_FILE) {
+        g_autofree char *bytes = g_malloc(size);
+        ssize_t count = read(fd, bytes, size);
+        return count < 0 ? NULL : g_bytes_new_take(g_steal_pointer(&bytes), count);
+    }
+    g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(fd, FALSE, NULL);
+    return file ? g_mapped_file_get_bytes(file) : NULL;
+}
+
+static GBytes *load_file(const char *path, size_t size, GError **error)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    GBytes *bytes = fd < 0 ? NULL : load_descriptor(fd, size);
+    if (!bytes)
+        error_set_errno(error, "cannot read %s", path);
+    if (fd >= 0)
+        close(fd);
+    return bytes;
 }
 
 static bool read_file(Binary *binary, const Reader *reader, GError **error)
@@ -172,22 +196,23 @@ static bool read_file(Binary *binary, const Reader *reader, GError **error)
         binary->kind = BINARY_DIRECTORY;
     if (!S_ISREG(status.st_mode) || status.st_size == 0)
         return true;
-    g_autoptr(Elf) elf = elf_file_open(binary->path, error);
-    if (!elf)
+    g_autoptr(GBytes) file = load_file(binary->path, status.st_size, error);
+    if (!file)
         return false;
-    BinaryContent content = {.elf = elf};
-    content.bytes = elf_rawfile(elf, &content.size);
-    bool thin = archive_is_thin(content.bytes, content.size);
-    if (reader->archive || !(thin || archive_is_plain(content.bytes, content.size)))
-        return read_content(binary, content, reader, error);
+    size_t size;
+    const char *bytes = g_bytes_get_data(file, &size);
+    bool thin = archive_is_thin(bytes, size);
+    if (reader->in_archive || !(thin || archive_is_plain(bytes, size)))
+        return read_content(binary, bytes, size, reader, error);
     binary->kind = thin ? BINARY_THIN_ARCHIVE : BINARY_ARCHIVE;
-    return read_archive(binary, &content, reader, error);
+    return read_archive(binary, bytes, size, reader, error);
 }
 
 Binary *binary_visit(const char *path, BinaryVisitor *visit, void *data, GError **error)
 {
     g_autoptr(Binary) binary = binary_new(g_strdup(path));
-    return read_file(binary, &(Reader){visit, data, NULL}, error) ? g_steal_pointer(&binary) : NULL;
+    return read_file(binary, &(Reader){visit, data, false}, error) ? g_steal_pointer(&binary)
+                                                                   : NULL;
 }
 
 Binary *binary_read(const char *path, GError **error)

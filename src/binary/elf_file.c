@@ -35,6 +35,12 @@ Elf *elf_file_open(const char *path, GError **error)
     return elf;
 }
 
+Elf *elf_file_in_memory(const char *bytes, size_t size)
+{
+    elf_version(EV_CURRENT);
+    return elf_memory((char *)bytes, size);
+}
+
 Elf_Scn *elf_file_section(Elf *elf, GElf_Word type)
 {
     GElf_Shdr header;

@@ -1,4 +1,4 @@
-// An open ELF file or archive, and the tables in it that several readers need.
+// An open ELF file, and the tables in it that several readers need.
 #pragma once
 
 #include <gelf.h>
@@ -7,6 +7,8 @@
 
 // Maps a regular file. It need not be ELF: ask elf_kind(). No descriptor stays open.
 Elf *elf_file_open(const char *path, GError **error);
+// The same for bytes in memory, which must outlive the result. NULL if they are damaged.
+Elf *elf_file_in_memory(const char *bytes, size_t size);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Elf, elf_end)
 
 // The first section of a type (SHT_...), or NULL.
