@@ -19,6 +19,7 @@
 #define MARK_SECTION ".note.profwrap"
 #define MARK_OWNER "profwrap"
 #define MARK_SYMBOL "profwrap_mark"
+#define MARK_OWN_SYMBOL "profwrap_own_code" // see own_code.h
 #define MARK_TEXT "profwrap_mark_0x"
 
 enum {

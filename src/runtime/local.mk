@@ -42,7 +42,7 @@ include src/runtime/regions/local.mk
 # These come after the user's CFLAGS, because the runtime is wrong or slow without them.
 src/runtime/%.$(OBJEXT) lib/libprofwrap.so$(EXEEXT): override CFLAGS += -DPROFWRAP_SKIP -O2 -fPIC \
 	-U_FORTIFY_SOURCE -fvisibility=hidden -ftls-model=initial-exec -fasynchronous-unwind-tables \
-	-fno-sanitize=all -fno-lto -fno-stack-protector
+	-fno-sanitize=all -fno-lto -fno-stack-protector -include $(srcdir)/src/format/own_code.h
 if X86_64
 # See record/vectors.h. The compiler must not bring in memset or memcpy either.
 src/runtime/record/%.$(OBJEXT): override CFLAGS += -mgeneral-regs-only -ffreestanding

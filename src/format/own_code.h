@@ -1,0 +1,7 @@
+// Included, by a compiler option, in each source of ours that is linked into users' programs, so
+// that prof-check does not take it for one of theirs that was missed.
+#pragma once
+
+#include "mark.h"
+
+__asm__(".set " MARK_OWN_SYMBOL ", 1");
