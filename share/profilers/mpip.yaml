@@ -4,7 +4,6 @@ get: spack install mpip, or https://github.com/LLNL/mpiP
 install:
   library: mpiP
   variables: MPIP_ROOT MPIP_DIR MPIP_HOME
-  mpi-library: libmpiP.so
 build:
   - when: link
     unless: mpi shared

@@ -8,7 +8,6 @@ install:
   tool: scorep
   reader: scorep-score
   variables: SCOREP_ROOT SCOREP_DIR SCOREP_HOME EBROOTSCOREMINP
-  mpi-library: libscorep_adapter_mpi_event.so
   queries:
     - name: cflags
       command: ${bindir}/scorep-config --cflags --user

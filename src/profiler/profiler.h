@@ -52,7 +52,6 @@ struct install_recipe {
     const char **readers; // programs that read a measurement; need not exist
     const char **below;   // patterns for folders in a named prefix that are prefixes themselves
     const char **variables, **pkg_config, **pip;
-    const char *mpi_library; // the part of it that is linked to one MPI
     struct install_query **queries;
 };
 

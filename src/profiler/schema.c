@@ -92,7 +92,6 @@ static bool read_install(const struct config_node *node, void *target, GError **
         {"variables", config_words, offsetof(struct install_recipe, variables), false},
         {"pkg-config", config_words, offsetof(struct install_recipe, pkg_config), false},
         {"pip", config_words, offsetof(struct install_recipe, pip), false},
-        {"mpi-library", config_text, offsetof(struct install_recipe, mpi_library), false},
         {"queries", read_queries, offsetof(struct install_recipe, queries), false},
         {0},
     };

@@ -83,7 +83,7 @@ static void test_as_people_save(void)
 static void append(GString *text, const GPtrArray *words)
 {
     for (guint i = 0; i < words->len; i++)
-        if (!strstr(words->pdata[i], "-idirafter"))
+        if (!strstr(words->pdata[i], "/share/include"))
             g_string_append_printf(text, "<%s>", (char *)words->pdata[i]);
     g_string_append_c(text, '|');
 }
