@@ -145,6 +145,8 @@ static void add_named_sources(Coverage *coverage, const Binary *binary, const Sy
             if (mark_unpack(symbol.st_value).state != MARK_LINK_TIME)
                 add_marked(coverage, binary, source, mark_unpack(symbol.st_value));
             source = NULL;
+        } else if (symbol.st_shndx == SHN_ABS && g_str_equal(name, MARK_OWN_SYMBOL)) {
+            source = NULL;
         }
     }
     if (source && is_users_source(source))
