@@ -76,11 +76,13 @@ static bool continues_call(const struct site *caller, const struct site *callee)
 }
 
 // A source that marks a whole function, as PROFWRAP_FUNCTION() does, makes a region of its name.
-static bool repeats_function(const struct site *caller, const struct site *region)
+static bool repeats_function(const MappedFile *mapped, const struct file_thread *thread,
+                             const struct profile_node *node, const struct site *caller)
 {
-    if (region->function->kind != NODE_REGION || !caller || caller->function->kind != NODE_FUNCTION)
+    if (node->kind != NODE_REGION || !caller || caller->function->kind != NODE_FUNCTION ||
+        node->calls != thread->nodes[node->parent].calls)
         return false;
-    const char *full = caller->function->name, *name = region->function->name;
+    const char *full = caller->function->name, *name = mapped->names[node->owner];
     for (const char *at = full; *at && (at = strstr(at, name)); at++)
         if ((at == full || strchr(": ", at[-1])) && strchr("(<[", at[strlen(name)]))
             return true;
@@ -93,11 +95,13 @@ struct node_mapping *tree_map_thread(const MappedFile *mapped, const struct file
     mappings[0] = (struct node_mapping){.timed = mapped->profile->root};
     for (size_t i = 1; i < thread->node_count; i++) {
         const struct node_mapping *parent = &mappings[thread->nodes[i].parent];
+        if (repeats_function(mapped, thread, &thread->nodes[i], parent->site)) {
+            mappings[i] = (struct node_mapping){parent->site, NULL, parent->timed};
+            continue;
+        }
         const struct site *site = catalog_find_site(mapped, &thread->nodes[i]);
         struct call_path *path = NULL;
-        bool once_per_call = thread->nodes[i].calls == thread->nodes[thread->nodes[i].parent].calls;
-        if (site && !continues_call(parent->site, site) &&
-            !(once_per_call && repeats_function(parent->site, site)))
+        if (site && !continues_call(parent->site, site))
             path = find_child(mapped->profile, parent->timed, site->function);
         mappings[i] = (struct node_mapping){site, path, parent->timed};
         if (path)

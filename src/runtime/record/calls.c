@@ -102,6 +102,18 @@ static uintptr_t region_key(const char *name)
     return hash | UINT64_C(1) << 63;
 }
 
+// Between the enclosing function and its callees, where no exit hook mistakes it for either. The
+// stack pointer may yet rise above `here`: past pushed arguments, or out of Fortran's entry point.
+static uintptr_t region_position(const struct thread *thread, void *here)
+{
+    const struct frame *top = HOOK_STATE.top;
+    if (top == thread->frames)
+        return (thread->stack_top & -16) - 12;
+    if (top->position == POSITION_BARRIER)
+        return (uintptr_t)here - 12;
+    return frame_position(top) - (top->node->callee.kind == NODE_REGION ? 0 : 4);
+}
+
 void profwrap_region_open(const char *name, void *here)
 {
     struct thread *thread = claim_for(NODE_REGION, call_position(here));
@@ -112,8 +124,7 @@ void profwrap_region_open(const char *name, void *here)
     struct node *node = tree_child(&thread->tree, HOOK_STATE.top->node, &callee);
     if (node) {
         node->calls++;
-        // Between the function and its callees, where no exit hook mistakes it for either.
-        frames_push(thread, node, (uintptr_t)here - 12);
+        frames_push(thread, node, region_position(thread, here));
     }
     frames_release(thread);
 }
