@@ -74,10 +74,11 @@ struct call_path {
 
 // Where the time of a thread, a process or the run went. The parts add up to time_split_sum().
 struct time_split {
-    uint64_t compute_ns; // functions, regions and time outside them
+    uint64_t compute_ns; // in functions and regions
     uint64_t mpi_ns;
     uint64_t io_ns;
     uint64_t wait_ns;
+    uint64_t outside_ns;  // in no function: an idle OpenMP worker, or code that is not instrumented
     uint64_t overhead_ns; // in the hooks: part of no call path
 };
 

@@ -13,7 +13,8 @@ void cost_add(struct cost *sum, const struct cost *part)
 
 uint64_t time_split_sum(const struct time_split *time)
 {
-    return time->compute_ns + time->mpi_ns + time->io_ns + time->wait_ns + time->overhead_ns;
+    return time->compute_ns + time->mpi_ns + time->io_ns + time->wait_ns + time->outside_ns +
+           time->overhead_ns;
 }
 
 void time_split_add(struct time_split *sum, const struct time_split *part)
@@ -22,12 +23,15 @@ void time_split_add(struct time_split *sum, const struct time_split *part)
     sum->mpi_ns += part->mpi_ns;
     sum->io_ns += part->io_ns;
     sum->wait_ns += part->wait_ns;
+    sum->outside_ns += part->outside_ns;
     sum->overhead_ns += part->overhead_ns;
 }
 
 static uint64_t *time_of_kind(struct time_split *time, enum profile_node_kind kind)
 {
     switch (kind) {
+    case NODE_ROOT:
+        return &time->outside_ns;
     case NODE_MPI:
         return &time->mpi_ns;
     case NODE_IO:

@@ -91,7 +91,7 @@ static void add_pair(struct table *times, struct table *calls, const struct pair
     const struct cost *old = &pair->cost[OLD], *new = &pair->cost[NEW];
     struct cell more_calls = calls_change(pair);
     TABLE_ADD_ROW(times, NULL, cell_text(pair->name), cell_calls_of(old), cell_calls_of(new),
-                  more_calls, cell_number(old->self_ns), cell_number(new->self_ns),
+                  more_calls, cell_self_of(old), cell_self_of(new),
                   change(old->self_ns, new->self_ns), percent_change(old->self_ns, new->self_ns),
                   cell_number(old->total_ns), cell_number(new->total_ns),
                   change(old->total_ns, new->total_ns),

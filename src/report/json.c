@@ -90,6 +90,7 @@ json_t *json_from_run(const struct profile *profile)
         {"mpi_seconds", json_from_ns((double)time->mpi_ns)},
         {"io_seconds", json_from_ns((double)time->io_ns)},
         {"wait_seconds", json_from_ns((double)time->wait_ns)},
+        {"outside_seconds", json_from_ns((double)time->outside_ns)},
         {"overhead_seconds", json_from_ns((double)time->overhead_ns)},
     };
     json_t *run = json_object();

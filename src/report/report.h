@@ -92,6 +92,14 @@ GPtrArray *report_functions(const struct report *report, GError **error);
 // Whether the time outside all functions deserves a row.
 bool report_shows_root(const struct report *report);
 
+// The self time of a path or function, marked if it rests on only a few samples.
+static inline struct cell cell_self_of(const struct cost *cost)
+{
+    enum { FEW_SAMPLES = 10 };
+    return (struct cell){.number = cost->self_ns,
+                         .approximate = cost->flags & NODE_SAMPLED && cost->samples < FEW_SAMPLES};
+}
+
 // The calls of a path or function, marked if they are a lower bound.
 static inline struct cell cell_calls_of(const struct cost *cost)
 {

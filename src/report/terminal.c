@@ -71,6 +71,7 @@ static char *describe_time(const struct profile *profile)
         {"MPI", profile->time.mpi_ns},
         {"I/O", profile->time.io_ns},
         {"waiting", profile->time.wait_ns},
+        {"outside functions", profile->time.outside_ns},
     };
     uint64_t whole_ns = profile->root->cost.total_ns;
     g_autofree char *whole = text_duration((double)whole_ns);
@@ -109,6 +110,24 @@ static unsigned write_section(const struct table *table, const struct report_opt
     return marks;
 }
 
+static void explain_marks(unsigned marks, const struct report_options *options, FILE *out)
+{
+    static const struct {
+        unsigned mark;
+        const char *text;
+    } footnotes[] = {
+        {MARK_ALSO_INLINED,
+         "* Also inlined: those calls are not counted, and their time is the caller's."},
+        {MARK_AT_LEAST, ">= A lower bound: light mode stopped counting these calls."},
+        {MARK_APPROXIMATE, "~ A rough estimate from samples."},
+    };
+    if (marks)
+        putc('\n', out);
+    for (size_t i = 0; i < G_N_ELEMENTS(footnotes); i++)
+        if (marks & footnotes[i].mark)
+            write_paragraph(options, STYLE_FAINT, footnotes[i].text, out);
+}
+
 bool terminal_write(struct report *report, FILE *out, G_GNUC_UNUSED GError **error)
 {
     const struct report_options *options = report->options;
@@ -125,16 +144,7 @@ bool terminal_write(struct report *report, FILE *out, G_GNUC_UNUSED GError **err
             putc('\n', out);
         marks |= write_section(report->tables->pdata[i], options, out);
     }
-    if (marks)
-        putc('\n', out);
-    if (marks & MARK_ALSO_INLINED)
-        write_paragraph(options, STYLE_FAINT,
-                        "* Also inlined: those calls are not counted, and their time is the "
-                        "caller's.",
-                        out);
-    if (marks & MARK_AT_LEAST)
-        write_paragraph(options, STYLE_FAINT,
-                        ">= A lower bound: light mode stopped counting these calls.", out);
+    explain_marks(marks, options, out);
     for (unsigned i = 0; profile && i < profile->notices->len; i++) {
         if (i == 0)
             putc('\n', out);

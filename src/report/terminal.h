@@ -18,8 +18,8 @@ bool terminal_write(struct report *report, FILE *out, GError **error);
 void terminal_put(const struct report_options *options, const char *style, const char *text,
                   FILE *out);
 
-// The marks on counts, which need a word of explanation.
-enum { MARK_AT_LEAST = 1, MARK_ALSO_INLINED = 2 };
+// The marks on numbers, which need a word of explanation.
+enum { MARK_AT_LEAST = 1, MARK_ALSO_INLINED = 2, MARK_APPROXIMATE = 4 };
 
 // Writes the headings and rows within the width. Returns the marks that it used.
 unsigned terminal_write_table(const struct table *table, const struct report_options *options,

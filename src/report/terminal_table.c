@@ -40,6 +40,8 @@ static char *format_change(enum column_type type, double change)
     }
     if (change == 0)
         return g_strdup("0");
+    if (type == COLUMN_PERCENT_CHANGE && change >= 900)
+        return g_strdup_printf("%.0fx", change / 100 + 1);
     return g_strdup_printf("%+.*f%s", type == COLUMN_PERCENT_CHANGE && fabs(change) < 100, change,
                            type == COLUMN_PERCENT_CHANGE ? "%" : "");
 }
@@ -214,6 +216,8 @@ static void write_number(struct layout *layout, const struct field *field, const
     *pending = GAP;
     if (cell.at_least)
         layout->marks |= MARK_AT_LEAST;
+    if (cell.approximate)
+        layout->marks |= MARK_APPROXIMATE;
     // The mark stands in the gap.
     if (field->marks_inlining && layout->table->also_inlined(row->subject)) {
         putc('*', out);

@@ -43,7 +43,7 @@ static void add_edge(const struct report *report, struct table *table, const str
 {
     const struct cost *cost = &edge->cost;
     const char *name = edge->other->name;
-    struct cell self = cell_number(cost->self_ns), total = cell_number(cost->total_ns);
+    struct cell self = cell_self_of(cost), total = cell_number(cost->total_ns);
     struct cell share = cell_share(cost->total_ns, report->profile->root->cost.total_ns);
     if (edge->only_recursive && report->options->for_reading) {
         name = table_keep(table, "%s [recursive]", name);

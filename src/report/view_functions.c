@@ -22,7 +22,7 @@ bool view_functions(struct report *report, GError **error)
         const struct cost *cost = &function->cost;
         uint64_t total_ns = function->kind == NODE_ROOT ? cost->self_ns : cost->total_ns;
         TABLE_ADD_ROW(table, function, cell_text(function->name), cell_calls_of(cost),
-                      cell_number(cost->self_ns), cell_number(total_ns),
+                      cell_self_of(cost), cell_number(total_ns),
                       cell_share(cost->self_ns, whole_ns), cell_share(total_ns, whole_ns));
     }
     table_add_function_columns(table, true);

@@ -31,12 +31,14 @@ void table_add_time_split(struct table *table, const struct profile *profile, si
         {"mpi_seconds", "MPI", offsetof(struct time_split, mpi_ns)},
         {"io_seconds", "I/O", offsetof(struct time_split, io_ns)},
         {"wait_seconds", "waiting", offsetof(struct time_split, wait_ns)},
+        {"outside_seconds", "outside", offsetof(struct time_split, outside_ns)},
         {"overhead_seconds", NULL, offsetof(struct time_split, overhead_ns)},
     };
     table_add_column(table, (struct column){"seconds", NULL, COLUMN_SECONDS}, whole_cell,
                      GSIZE_TO_POINTER(offset));
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-        bool occurs = G_STRUCT_MEMBER(uint64_t, &profile->time, parts[i].offset) > 0;
+        uint64_t ns = G_STRUCT_MEMBER(uint64_t, &profile->time, parts[i].offset);
+        bool occurs = i == 0 || ns > profile->root->cost.total_ns / 1000;
         struct column column = {parts[i].name, occurs ? parts[i].heading : NULL, COLUMN_SECONDS};
         table_add_column(table, column, part_cell, GSIZE_TO_POINTER(offset + parts[i].offset));
     }

@@ -64,7 +64,7 @@ static void add_path(const struct report *report, struct table *table, const str
     const struct cost *cost = &path->cost;
     uint64_t total_ns = path->parent ? cost->total_ns : cost->self_ns;
     const char *name = path->function->name;
-    struct cell self = cell_number(cost->self_ns), total = cell_number(total_ns);
+    struct cell self = cell_self_of(cost), total = cell_number(total_ns);
     struct cell share = cell_share(total_ns, report->profile->root->cost.total_ns);
     if (report->options->for_reading && path->recurses_to) {
         name = table_keep(table, "%s [recursive]", name);

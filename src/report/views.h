@@ -14,5 +14,5 @@ bool view_mpi(struct report *report, GError **error);
 bool view_ranks(struct report *report, GError **error);
 
 // For views of threads and ranks: adds a column for the whole and for each part of the time_split
-// that lies `offset` bytes into each row's subject. Text leaves out the parts that the run lacks.
+// that lies `offset` bytes into each row's subject. Text leaves out the parts that hardly occur.
 void table_add_time_split(struct table *table, const struct profile *profile, size_t offset);

@@ -181,6 +181,22 @@ MPI_Send,3,0.006,808,0"
     assert_output --partial "has no thread 2"
 }
 
+@test "a worker's idle time is not computing" {
+    describe run <<<$'work self=60\nthread self=30\nwork self=10'
+    run prof-report
+    assert_line --index 1 "100 ms in all: 70.0% compute, 30.0% outside functions"
+    assert_line --regexp '^30.0% .* \(outside functions\)$'
+    run columns 3,10,14 --view threads
+    assert_output $'thread,compute_seconds,outside_seconds\n0,0.06,0\n1,0.01,0.03'
+}
+
+@test "a time that rests on few samples is marked as rough" {
+    describe run <<<$'main self=1\n work self=80 flags=8 samples=20\n leaf self=8 flags=8 samples=2'
+    run prof-report
+    assert_line --regexp '~8.00 ms .* leaf'
+    refute_line --regexp '~.* (main|work)'
+}
+
 @test "missing, killed and partial ranks are named, and the rest is reported" {
     describe job <<'EOF'
 process rank=1 ranks=8

@@ -28,7 +28,8 @@ static json_t *run_data(const struct profile *profile)
 
 static json_t *split_data(const struct time_split *time)
 {
-    return json_pack("{so so so so so}", "compute", page_number(time->compute_ns), "mpi",
+    return json_pack("{so so so so so}", "compute",
+                     page_number(time->compute_ns + time->outside_ns), "mpi",
                      page_number(time->mpi_ns), "io", page_number(time->io_ns), "wait",
                      page_number(time->wait_ns), "overhead", page_number(time->overhead_ns));
 }
