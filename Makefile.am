@@ -30,7 +30,7 @@ dist_man_MANS =
 dist_doc_DATA = README.md NEWS
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE $(data_trees) docs
+EXTRA_DIST = LICENSE $(data_trees) docs debian profwrap.pc.in
 
 include src/common/local.mk
 include src/format/local.mk
@@ -46,11 +46,32 @@ include src/runtime/local.mk
 include src/mpi/local.mk
 include tests/local.mk
 
+# $(call relative_path,FROM,TO): an install refers to its own parts this way, so it can be moved.
+relative_path = $(shell realpath -ms --relative-to='$(1)' '$(2)')
+
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = profwrap.pc
+CLEANFILES += profwrap.pc
+profwrap.pc: profwrap.pc.in Makefile
+	$(AM_V_GEN)sed -e 's|@VERSION[@]|$(VERSION)|' \
+		$(foreach dir,prefix includedir pkgdatadir, \
+			-e 's|@$(dir)[@]|$(call relative_path,$(pkgconfigdir),$($(dir)))|') \
+		'$(srcdir)/profwrap.pc.in' >$@
+
+# bash-completion loads the file that is named after the command.
+completionsdir = $(datadir)/bash-completion/completions
+completion_script = $(call relative_path,$(completionsdir),$(pkgdatadir)/completions/profwrap.bash)
+
 install-data-local:
 	(cd '$(srcdir)' && find $(data_trees) -type f) | while read -r file; do \
 		target='$(DESTDIR)$(pkgdatadir)'/$${file#share/}; \
 		$(MKDIR_P) "$${target%/*}" && $(INSTALL_DATA) '$(srcdir)'/"$$file" "$$target" || exit; \
 	done
+	$(MKDIR_P) '$(DESTDIR)$(completionsdir)'
+	for command in $(notdir $(bin_PROGRAMS)); do \
+		$(LN_S) -f '$(completion_script)' '$(DESTDIR)$(completionsdir)'/$$command || exit; \
+	done
 
 uninstall-local:
 	rm -rf '$(DESTDIR)$(pkgdatadir)'
+	for command in $(notdir $(bin_PROGRAMS)); do rm -f '$(DESTDIR)$(completionsdir)'/$$command; done

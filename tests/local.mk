@@ -1,7 +1,7 @@
 # `make check` runs the tests, `make bench` the benchmarks.
 
 EXTRA_DIST += tests/run tests/helpers.bash tests/report.bash tests/suites tests/cases tests/bench tests/fixtures \
-	tests/fuzz
+	tests/fuzz tests/install
 
 check-local: all $(check_PROGRAMS)
 	'$(srcdir)/tests/run' '$(abs_builddir)' $(SUITES)

@@ -5,12 +5,10 @@ libtools_a_SOURCES += \
 	src/common/error.c src/common/error.h \
 	src/common/paths.c src/common/paths.h
 
-# Relative, so that an installed tree can be moved.
-from_bindir = $(shell realpath -ms --relative-to='$(bindir)' '$(1)')
 src/common/paths.$(OBJEXT): Makefile
 src/common/paths.$(OBJEXT): AM_CPPFLAGS += \
-	-DPRIVATE_FROM_BINDIR='"$(call from_bindir,$(privatedir))"' \
-	-DDATA_FROM_BINDIR='"$(call from_bindir,$(pkgdatadir))"'
+	-DPRIVATE_FROM_BINDIR='"$(call relative_path,$(bindir),$(privatedir))"' \
+	-DDATA_FROM_BINDIR='"$(call relative_path,$(bindir),$(pkgdatadir))"'
 
 # This link tells a command that it runs from the build tree, and where the sources are.
 noinst_DATA += bin/.source
