@@ -70,7 +70,11 @@ static void read_unit(Inlining *inlining, Dwarf_Die *unit)
 static void note_candidate(Dwarf_Die *function, void *data)
 {
     Inlining *inlining = data;
-    if (dwarf_hasattr(function, DW_AT_inline))
+    Dwarf_Attribute attribute;
+    Dwarf_Word how;
+    // This is no proof: GCC also says so of a function that it merely cloned.
+    if (dwarf_formudata(dwarf_attr(function, DW_AT_inline, &attribute), &how) == 0 &&
+        (how == DW_INL_inlined || how == DW_INL_declared_inlined))
         add_under_name(inlining->candidates, function, &inlining->unit, sizeof inlining->unit);
 }
 
