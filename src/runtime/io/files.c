@@ -1,0 +1,242 @@
+#include "runtime/io/files.h"
+
+#include "format/profile_format.h"
+#include "runtime/extension.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+// Pages are touched only as they are used.
+static struct table {
+    struct descriptor descriptors[DESCRIPTORS_REMEMBERED];
+    struct file *buckets[FILES_LIMIT];
+    unsigned used;
+    unsigned eviction_hand;
+    unsigned highest_descriptor;
+    struct file files[FILES_LIMIT];
+} * table;
+
+struct descriptor *descriptors;
+static struct file others;
+static struct spin_lock lock;
+static uint64_t last_serial;
+
+static bool create_table(void)
+{
+    void *memory = mmap(NULL, sizeof *table, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (memory == MAP_FAILED)
+        return false;
+    table = memory;
+    descriptors = table->descriptors;
+    return true;
+}
+
+static uint64_t hash_name(const char *name)
+{
+    uint64_t hash = 0xcbf29ce484222325; // FNV-1a
+    while (*name)
+        hash = (hash ^ (unsigned char)*name++) * 0x100000001b3;
+    return hash;
+}
+
+static struct file **bucket_of(uint64_t hash)
+{
+    return &table->buckets[(hash ^ hash >> 32) % FILES_LIMIT];
+}
+
+static uint64_t total_ticks(const struct file *file)
+{
+    return file->ticks[FILE_READ] + file->ticks[FILE_WRITE] + file->ticks[FILE_OTHER];
+}
+
+static void move_counts(uint64_t *to, uint64_t *from)
+{
+    for (int operation = 0; operation < FILE_OPERATIONS; operation++)
+        SHARED_ADD(to[operation], __atomic_exchange_n(&from[operation], 0, __ATOMIC_RELAXED));
+}
+
+// Frees the cheapest of the next few records, so the files that matter keep theirs.
+static struct file *evict(void)
+{
+    enum { CANDIDATES = 16 };
+    struct file *candidates = &table->files[table->eviction_hand];
+    table->eviction_hand = (table->eviction_hand + CANDIDATES) % FILES_LIMIT;
+    struct file *file = candidates;
+    for (int i = 1; i < CANDIDATES; i++)
+        if (total_ticks(&candidates[i]) < total_ticks(file))
+            file = &candidates[i];
+
+    struct file **link = bucket_of(file->hash);
+    while (*link != file)
+        link = &(*link)->next_in_bucket;
+    *link = file->next_in_bucket;
+    file->serial = ++last_serial;
+    move_counts(others.calls, file->calls);
+    move_counts(others.ticks, file->ticks);
+    move_counts(others.bytes, file->bytes);
+    return file;
+}
+
+static void set_name(struct file *file, const char *name)
+{
+    size_t size = strlen(name) + 1;
+    if (size <= sizeof file->name) {
+        memcpy(file->name, name, size);
+        return;
+    }
+    memcpy(file->name, name + size - sizeof file->name, sizeof file->name);
+    memset(file->name, '.', 3);
+}
+
+static struct file *find_or_add(const char *name)
+{
+    uint64_t hash = hash_name(name);
+    struct file **bucket = bucket_of(hash);
+    for (struct file *file = *bucket; file; file = file->next_in_bucket)
+        if (file->hash == hash)
+            return file;
+
+    struct file *file = table->used < FILES_LIMIT ? &table->files[table->used++] : evict();
+    file->serial = ++last_serial;
+    file->hash = hash;
+    set_name(file, name);
+    file->next_in_bucket = *bucket;
+    *bucket = file;
+    return file;
+}
+
+// Finds the named file, and remembers it for `fd` unless that is negative.
+static struct file *enter(const char *name, int fd)
+{
+    if (!spin_lock_take(&lock))
+        return &others;
+    int saved_errno = errno;
+    struct file *file = table || create_table() ? find_or_add(name) : &others;
+    struct descriptor *descriptor = descriptor_of(fd);
+    if (descriptor) {
+        descriptor->file = file;
+        descriptor->serial = file->serial;
+        if ((unsigned)fd > table->highest_descriptor)
+            table->highest_descriptor = fd;
+    }
+    errno = saved_errno;
+    spin_lock_release(&lock);
+    return file;
+}
+
+struct file *files_by_name(const char *name)
+{
+    return enter(name, -1);
+}
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+// Pipes and sockets have only numbers, which tell a reader nothing.
+static const char *name_to_show(int fd, const char *target)
+{
+    static const char *const standard[] = {"(standard input)", "(standard output)",
+                                           "(standard error)"};
+    bool is_path = target[0] == '/';
+    bool is_terminal = starts_with(target, "/dev/pts/") || starts_with(target, "/dev/tty");
+    if (fd <= STDERR_FILENO && (!is_path || is_terminal))
+        return standard[fd];
+    if (is_path)
+        return target;
+    if (starts_with(target, "pipe:"))
+        return "(pipes)";
+    return starts_with(target, "socket:") ? "(sockets)" : "(other descriptors)";
+}
+
+// Leaves `target` empty where /proc is not mounted. Returns false if `fd` is not open.
+static bool read_target(int fd, char *target, size_t size)
+{
+    static const char folder[] = "/proc/thread-self/fd/";
+    char buffer[sizeof folder + sizeof "2147483647"];
+    char *link = buffer + sizeof buffer;
+    *--link = '\0';
+    int rest = fd;
+    do
+        *--link = '0' + rest % 10;
+    while (rest /= 10);
+    link = memcpy(link - strlen(folder), folder, sizeof folder - 1);
+
+    int saved_errno = errno;
+    ssize_t length = readlink(link, target, size - 1);
+    bool is_open = length > 0 || syscall(SYS_fcntl, fd, F_GETFD) >= 0;
+    errno = saved_errno;
+    target[length > 0 ? length : 0] = '\0';
+    return is_open;
+}
+
+struct file *files_look_up(int fd)
+{
+    char target[PATH_MAX];
+    if (fd < 0 || !read_target(fd, target, sizeof target))
+        return NULL;
+    return enter(name_to_show(fd, target), fd);
+}
+
+void files_forget(unsigned first, unsigned last)
+{
+    if (!table)
+        return;
+    for (unsigned fd = first; fd <= last && fd <= table->highest_descriptor; fd++)
+        descriptors[fd] = (struct descriptor){0};
+}
+
+static void write_file(struct output *output, const struct file *file, uint32_t flags)
+{
+    static const char zeros[8];
+    struct profile_file record = {
+        .flags = flags,
+        .bytes_read = file->bytes[FILE_READ],
+        .bytes_written = file->bytes[FILE_WRITE],
+    };
+    uint64_t calls = 0;
+    for (int operation = 0; operation < FILE_OPERATIONS; operation++) {
+        calls += record.calls[operation] = file->calls[operation];
+        record.ns[operation] = output_ticks_to_ns(output, file->ticks[operation]);
+    }
+    if (calls == 0)
+        return;
+    size_t length = strnlen(file->name, sizeof file->name - 1);
+    size_t padding = sizeof zeros - length % sizeof zeros;
+    record.name_size = length + padding;
+    output_write(output, &record, sizeof record);
+    output_write(output, file->name, length);
+    output_write(output, zeros, padding);
+}
+
+static void write_files(struct output *output)
+{
+    if (!table)
+        return;
+    output_begin_chunk(output, CHUNK_FILES);
+    for (unsigned i = 0; i < table->used; i++)
+        write_file(output, &table->files[i], 0);
+    write_file(output, &others, FILE_OTHERS);
+    output_end_chunk(output);
+}
+
+static void forget_parent(void)
+{
+    if (table)
+        madvise(table, sizeof *table, MADV_DONTNEED);
+    others = (struct file){0};
+    spin_lock_release(&lock);
+}
+
+__attribute__((constructor(101))) static void add_files_extension(void)
+{
+    static struct extension extension = {.write = write_files, .after_fork = forget_parent};
+    extension_add(&extension);
+}

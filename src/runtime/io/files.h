@@ -1,0 +1,74 @@
+// The per-file totals behind `--view io`, and the file that each descriptor refers to.
+//
+// The table has room for FILES_LIMIT files. After that a new file takes the place of one that has
+// cost little time, whose totals go to a record for "other files". Nothing here changes errno.
+#pragma once
+
+#include "format/files_format.h"
+#include "runtime/io/spin_lock.h"
+
+#include <stddef.h>
+
+enum { FILES_LIMIT = 4096, DESCRIPTORS_REMEMBERED = 65536 };
+
+struct file {
+    uint64_t serial; // changes when another file takes this record
+    uint64_t calls[FILE_OPERATIONS];
+    uint64_t ticks[FILE_OPERATIONS];
+    uint64_t bytes[FILE_OPERATIONS];
+    uint64_t hash;
+    struct file *next_in_bucket;
+    char name[928]; // a longer one keeps its end
+};
+
+struct descriptor {
+    struct file *file;
+    uint64_t serial; // the file's, when it was looked up
+    // For a stream that is also used through getc_unlocked or putc_unlocked, which are inline: how
+    // far into its buffer the bytes have been counted.
+    bool used_inline;
+    size_t counted[FILE_OTHER];
+};
+
+// NULL until the first file is used.
+extern struct descriptor *descriptors __attribute__((visibility("hidden")));
+
+struct file *files_by_name(const char *name);
+
+// Asks the kernel what the descriptor refers to. Returns NULL if it is not open.
+struct file *files_look_up(int fd);
+
+static inline struct descriptor *descriptor_of(int fd)
+{
+    return descriptors && (unsigned)fd < DESCRIPTORS_REMEMBERED ? &descriptors[fd] : NULL;
+}
+
+// The descriptor's file if that is known already, else NULL.
+static inline struct file *files_remembered(int fd)
+{
+    const struct descriptor *descriptor = descriptor_of(fd);
+    struct file *file = descriptor ? descriptor->file : NULL;
+    return file && file->serial == descriptor->serial ? file : NULL;
+}
+
+static inline struct file *files_by_descriptor(int fd)
+{
+    struct file *file = files_remembered(fd);
+    return file ? file : files_look_up(fd);
+}
+
+// For descriptors that are closed or replaced.
+void files_forget(unsigned first, unsigned last);
+
+// Adds one call. `file` may be NULL.
+static inline void file_add_call(struct file *file, enum profile_file_operation operation,
+                                 uint64_t ticks, uint64_t bytes)
+{
+    if (!file)
+        return;
+    SHARED_ADD(file->calls[operation], 1);
+    if (ticks)
+        SHARED_ADD(file->ticks[operation], ticks);
+    if (bytes)
+        SHARED_ADD(file->bytes[operation], bytes);
+}

@@ -1,0 +1,356 @@
+// The calls of <stdio.h>. glibc reaches the system without going through read and write, so the
+// bytes are counted here. A call that the stream's buffer can serve is counted but not timed.
+#include "runtime/io/timed.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/types.h>
+
+// Negative for a stream in memory, which is no I/O. Unlike fileno, this leaves errno alone.
+static inline int stream_fd(const FILE *stream)
+{
+    return stream ? stream->_fileno : -1;
+}
+
+// What the buffer can give or take without a system call. These fields are part of glibc's ABI,
+// since getc_unlocked is inline; a stream that is flushed by line has no room.
+static inline ptrdiff_t buffer_room(const FILE *stream, enum profile_file_operation operation)
+{
+    if (!stream)
+        return 0;
+    return operation == FILE_READ ? stream->_IO_read_end - stream->_IO_read_ptr
+                                  : stream->_IO_write_end - stream->_IO_write_ptr;
+}
+
+static size_t buffer_position(const FILE *stream, enum profile_file_operation operation)
+{
+    return operation == FILE_READ ? stream->_IO_read_ptr - stream->_IO_read_base
+                                  : stream->_IO_write_ptr - stream->_IO_write_base;
+}
+
+// A timed call on a stream.
+struct stream_call {
+    struct profwrap_call *call;
+    struct file *file;
+    // Set if inline code uses the stream too. Its bytes are added to the next timed call.
+    struct descriptor *shared;
+    uint64_t bytes[FILE_OPERATIONS];
+};
+
+static struct stream_call stream_begin(const struct profwrap_callee *callee, void *here,
+                                       FILE *stream)
+{
+    struct stream_call timed = {0};
+    int fd = stream_fd(stream);
+    if (fd < 0 || io_muted || !(timed.call = profwrap_call_begin(callee, here)))
+        return timed;
+    timed.file = files_by_descriptor(fd);
+    struct descriptor *descriptor = descriptor_of(fd);
+    if (descriptor && descriptor->used_inline) {
+        timed.shared = descriptor;
+        for (int way = FILE_READ; way <= FILE_WRITE; way++)
+            if (buffer_position(stream, way) > descriptor->counted[way])
+                timed.bytes[way] = buffer_position(stream, way) - descriptor->counted[way];
+    }
+    return timed;
+}
+
+// `stream` is NULL if the call closed it.
+static void stream_end(struct stream_call *timed, const FILE *stream,
+                       enum profile_file_operation operation, int64_t bytes)
+{
+    if (!timed->call)
+        return;
+    timed->bytes[operation] += bytes > 0 ? bytes : 0;
+    uint64_t ticks =
+        profwrap_call_end(timed->call, timed->bytes[FILE_WRITE], timed->bytes[FILE_READ]);
+    file_add_call(timed->file, operation, ticks, 0);
+    for (int way = FILE_READ; way <= FILE_WRITE; way++) {
+        if (timed->file && timed->bytes[way])
+            SHARED_ADD(timed->file->bytes[way], timed->bytes[way]);
+        if (timed->shared && stream)
+            timed->shared->counted[way] = buffer_position(stream, way);
+    }
+}
+
+#define STREAM_BEGIN(shown, stream)                                                                \
+    ({                                                                                             \
+        static const struct profwrap_callee callee = {shown, NODE_IO};                             \
+        stream_begin(&callee, PROFWRAP_HERE, stream);                                              \
+    })
+
+static inline void count_buffered(const struct profwrap_callee *callee, void *here, int fd,
+                                  enum profile_file_operation operation, uint64_t bytes)
+{
+    if (fd < 0 || io_muted ||
+        !profwrap_call_count(callee, here, operation == FILE_WRITE ? bytes : 0,
+                             operation == FILE_READ ? bytes : 0))
+        return;
+    file_add_call(files_by_descriptor(fd), operation, 0, bytes);
+    struct descriptor *descriptor = descriptor_of(fd);
+    if (descriptor && descriptor->used_inline)
+        descriptor->counted[operation] += bytes;
+}
+
+// A call that moves at most `wanted` bytes of `stream`. `moved` is how many it did, from `result`.
+#define MOVES(operation, type, name, shown, parameters, arguments, stream, wanted, moved)          \
+    INTERPOSE(type, name, parameters)                                                              \
+    {                                                                                              \
+        static const struct profwrap_callee callee = {#shown, NODE_IO};                            \
+        size_t most = wanted;                                                                      \
+        ptrdiff_t room = buffer_room(stream, operation);                                           \
+        if (room > 0 && most <= (size_t)room) {                                                    \
+            type result = REAL(name) arguments;                                                    \
+            count_buffered(&callee, PROFWRAP_HERE, (stream)->_fileno, operation, moved);           \
+            return result;                                                                         \
+        }                                                                                          \
+        struct stream_call timed = stream_begin(&callee, PROFWRAP_HERE, stream);                   \
+        type result = REAL(name) arguments;                                                        \
+        stream_end(&timed, stream, operation, moved);                                              \
+        return result;                                                                             \
+    }
+#define READS(...) MOVES(FILE_READ, __VA_ARGS__)
+#define WRITES(...) MOVES(FILE_WRITE, __VA_ARGS__)
+
+#define GETC(name, shown) READS(int, name, shown, (FILE * in), (in), in, 1, result != EOF)
+#define GETCHAR(name) READS(int, name, name, (void), (), stdin, 1, result != EOF)
+#define PUTC(name, shown)                                                                          \
+    WRITES(int, name, shown, (int byte, FILE *out), (byte, out), out, 1, result != EOF)
+#define PUTCHAR(name) WRITES(int, name, name, (int byte), (byte), stdout, 1, result != EOF)
+#define FREAD(name, shown, parameters, arguments)                                                  \
+    READS(size_t, name, shown, parameters, arguments, in, (size * count), (size * result))
+#define FGETS(name, shown, parameters, arguments)                                                  \
+    READS(char *, name, shown, parameters, arguments, in, size, result ? strlen(result) : 0)
+#define GETDELIM(name, shown, parameters, arguments)                                               \
+    READS(ssize_t, name, shown, parameters, arguments, in, SIZE_MAX, result > 0 ? result : 0)
+#define FWRITE(name)                                                                               \
+    WRITES(size_t, name, name, (const void *data, size_t size, size_t count, FILE *out),           \
+           (data, size, count, out), out, (size * count), (size * result))
+#define FPUTS(name)                                                                                \
+    WRITES(int, name, name, (const char *text, FILE *out), (text, out), out, strlen(text),         \
+           result == EOF ? 0 : most)
+
+// clang-format off
+GETC(getc, getc)
+GETC(_IO_getc, getc)
+GETC(fgetc, fgetc)
+GETC(getc_unlocked, getc_unlocked)
+GETC(fgetc_unlocked, fgetc_unlocked)
+GETCHAR(getchar)
+GETCHAR(getchar_unlocked)
+PUTC(putc, putc)
+PUTC(_IO_putc, putc)
+PUTC(fputc, fputc)
+PUTC(putc_unlocked, putc_unlocked)
+PUTC(fputc_unlocked, fputc_unlocked)
+PUTCHAR(putchar)
+PUTCHAR(putchar_unlocked)
+FREAD(fread, fread, (void *data, size_t size, size_t count, FILE *in), (data, size, count, in))
+FREAD(fread_unlocked, fread_unlocked, (void *data, size_t size, size_t count, FILE *in),
+      (data, size, count, in))
+FREAD(__fread_chk, fread, (void *data, size_t limit, size_t size, size_t count, FILE *in),
+      (data, limit, size, count, in))
+FREAD(__fread_unlocked_chk, fread_unlocked,
+      (void *data, size_t limit, size_t size, size_t count, FILE *in),
+      (data, limit, size, count, in))
+FGETS(fgets, fgets, (char *line, int size, FILE *in), (line, size, in))
+FGETS(fgets_unlocked, fgets_unlocked, (char *line, int size, FILE *in), (line, size, in))
+FGETS(__fgets_chk, fgets, (char *line, size_t limit, int size, FILE *in), (line, limit, size, in))
+FGETS(__fgets_unlocked_chk, fgets_unlocked, (char *line, size_t limit, int size, FILE *in),
+      (line, limit, size, in))
+GETDELIM(getline, getline, (char **line, size_t *size, FILE *in), (line, size, in))
+GETDELIM(getdelim, getdelim, (char **line, size_t *size, int end, FILE *in), (line, size, end, in))
+GETDELIM(__getdelim, getline, (char **line, size_t *size, int end, FILE *in), (line, size, end, in))
+FWRITE(fwrite)
+FWRITE(fwrite_unlocked)
+FPUTS(fputs)
+FPUTS(fputs_unlocked)
+WRITES(int, puts, puts, (const char *text), (text), stdout, strlen(text) + 1,
+       result == EOF ? 0 : most)
+// clang-format on
+
+// A byte that is put back will be counted again when it is read.
+INTERPOSE(int, ungetc, (int byte, FILE *in))
+{
+    static const struct profwrap_callee callee = {"ungetc", NODE_IO};
+    int result = REAL(ungetc)(byte, in);
+    int fd = stream_fd(in);
+    if (fd < 0 || io_muted || !profwrap_call_count(&callee, PROFWRAP_HERE, 0, 0))
+        return result;
+    struct file *file = files_by_descriptor(fd);
+    const struct descriptor *descriptor = descriptor_of(fd);
+    file_add_call(file, FILE_OTHER, 0, 0);
+    if (result != EOF && file && file->bytes[FILE_READ] && !(descriptor && descriptor->used_inline))
+        SHARED_ADD(file->bytes[FILE_READ], -1);
+    return result;
+}
+
+// What the inline getc_unlocked and putc_unlocked call at the end of the buffer.
+#define BUFFER_END(operation, name, shown, parameters, arguments)                                  \
+    INTERPOSE(int, name, parameters)                                                               \
+    {                                                                                              \
+        struct stream_call timed = STREAM_BEGIN(shown, stream);                                    \
+        if (timed.call && (timed.shared = descriptor_of(stream_fd(stream))))                       \
+            timed.shared->used_inline = true;                                                      \
+        int result = REAL(name) arguments;                                                         \
+        stream_end(&timed, stream, operation, result != EOF);                                      \
+        return result;                                                                             \
+    }
+BUFFER_END(FILE_READ, __uflow, "getc_unlocked (refill)", (FILE * stream), (stream))
+BUFFER_END(FILE_WRITE, __overflow, "putc_unlocked (flush)", (FILE * stream, int byte),
+           (stream, byte))
+
+// The printf and scanf families. Each function passes its values on to its kin with a va_list.
+#define LISTED(statement) statement
+#define VARIADIC(statement)                                                                        \
+    va_list values;                                                                                \
+    va_start(values, format);                                                                      \
+    statement;                                                                                     \
+    va_end(values)
+
+#define PRINTS(TAKES, name, shown, parameters, stream, real_call)                                  \
+    INTERPOSE(int, name, parameters)                                                               \
+    {                                                                                              \
+        struct stream_call timed = STREAM_BEGIN(#shown, stream);                                   \
+        TAKES(int result = real_call);                                                             \
+        stream_end(&timed, stream, FILE_WRITE, result);                                            \
+        return result;                                                                             \
+    }
+#define PRINTS_TO_FD(TAKES, name, shown, parameters, real_call)                                    \
+    INTERPOSE(int, name, parameters)                                                               \
+    {                                                                                              \
+        struct profwrap_call *call = TIMED_BEGIN(#shown, NODE_IO);                                 \
+        TAKES(int result = real_call);                                                             \
+        timed_end_on(call, fd, FILE_WRITE, result);                                                \
+        return result;                                                                             \
+    }
+
+// clang-format off
+PRINTS(LISTED, vfprintf, vfprintf, (FILE *out, const char *format, va_list values), out,
+       REAL(vfprintf)(out, format, values))
+PRINTS(LISTED, vprintf, vprintf, (const char *format, va_list values), stdout,
+       REAL(vprintf)(format, values))
+PRINTS(VARIADIC, fprintf, fprintf, (FILE *out, const char *format, ...), out,
+       REAL(vfprintf)(out, format, values))
+PRINTS(VARIADIC, printf, printf, (const char *format, ...), stdout, REAL(vprintf)(format, values))
+PRINTS(LISTED, __vfprintf_chk, vfprintf, (FILE *out, int level, const char *format, va_list values),
+       out, REAL(__vfprintf_chk)(out, level, format, values))
+PRINTS(LISTED, __vprintf_chk, vprintf, (int level, const char *format, va_list values), stdout,
+       REAL(__vprintf_chk)(level, format, values))
+PRINTS(VARIADIC, __fprintf_chk, fprintf, (FILE *out, int level, const char *format, ...), out,
+       REAL(__vfprintf_chk)(out, level, format, values))
+PRINTS(VARIADIC, __printf_chk, printf, (int level, const char *format, ...), stdout,
+       REAL(__vprintf_chk)(level, format, values))
+PRINTS_TO_FD(LISTED, vdprintf, vdprintf, (int fd, const char *format, va_list values),
+             REAL(vdprintf)(fd, format, values))
+PRINTS_TO_FD(VARIADIC, dprintf, dprintf, (int fd, const char *format, ...),
+             REAL(vdprintf)(fd, format, values))
+PRINTS_TO_FD(LISTED, __vdprintf_chk, vdprintf,
+             (int fd, int level, const char *format, va_list values),
+             REAL(__vdprintf_chk)(fd, level, format, values))
+PRINTS_TO_FD(VARIADIC, __dprintf_chk, dprintf, (int fd, int level, const char *format, ...),
+             REAL(__vdprintf_chk)(fd, level, format, values))
+// clang-format on
+
+// scanf does not say how much it read, so that is taken from the buffer. A single call that reads
+// more than a whole buffer is counted short.
+static size_t bytes_scanned(const FILE *in, const char *old_position, const char *old_end)
+{
+    bool refilled = in->_IO_read_end != old_end || in->_IO_read_ptr < old_position;
+    return refilled ? (size_t)(old_end - old_position) + buffer_position(in, FILE_READ)
+                    : (size_t)(in->_IO_read_ptr - old_position);
+}
+
+#define SCANS(TAKES, name, shown, parameters, stream, real)                                        \
+    INTERPOSE(int, name, parameters)                                                               \
+    {                                                                                              \
+        struct stream_call timed = STREAM_BEGIN(#shown, stream);                                   \
+        const char *position = (stream)->_IO_read_ptr, *end = (stream)->_IO_read_end;              \
+        TAKES(int result = REAL(real)(stream, format, values));                                    \
+        stream_end(&timed, stream, FILE_READ, bytes_scanned(stream, position, end));               \
+        return result;                                                                             \
+    }
+
+// Each edition of C has a scanf of its own.
+#define SCANF_FAMILY(edition)                                                                      \
+    SCANS(LISTED, edition##vfscanf, vfscanf, (FILE * in, const char *format, va_list values), in,  \
+          edition##vfscanf)                                                                        \
+    SCANS(LISTED, edition##vscanf, vscanf, (const char *format, va_list values), stdin,            \
+          edition##vfscanf)                                                                        \
+    SCANS(VARIADIC, edition##fscanf, fscanf, (FILE * in, const char *format, ...), in,             \
+          edition##vfscanf)                                                                        \
+    SCANS(VARIADIC, edition##scanf, scanf, (const char *format, ...), stdin, edition##vfscanf)
+SCANF_FAMILY()
+SCANF_FAMILY(__isoc99_)
+#if __GLIBC_PREREQ(2, 38)
+SCANF_FAMILY(__isoc23_)
+#endif
+
+#define OPENS(name, shown, parameters, arguments)                                                  \
+    INTERPOSE(FILE *, name, parameters)                                                            \
+    {                                                                                              \
+        struct profwrap_call *call = TIMED_BEGIN(#shown, NODE_IO);                                 \
+        FILE *stream = REAL(name) arguments;                                                       \
+        timed_end_open(call, stream_fd(stream));                                                   \
+        return stream;                                                                             \
+    }
+
+#define MANAGES(type, name, shown, parameters, arguments)                                          \
+    INTERPOSE(type, name, parameters)                                                              \
+    {                                                                                              \
+        struct stream_call timed = STREAM_BEGIN(#shown, stream);                                   \
+        type result = REAL(name) arguments;                                                        \
+        stream_end(&timed, stream, FILE_OTHER, 0);                                                 \
+        return result;                                                                             \
+    }
+
+// fflush(NULL) flushes every stream, so no one file is charged.
+#define FLUSHES(name)                                                                              \
+    INTERPOSE(int, name, (FILE * stream))                                                          \
+    {                                                                                              \
+        static const struct profwrap_callee callee = {#name, NODE_IO};                             \
+        struct stream_call timed = stream_begin(&callee, PROFWRAP_HERE, stream);                   \
+        if (!stream && !io_muted)                                                                  \
+            timed.call = profwrap_call_begin(&callee, PROFWRAP_HERE);                              \
+        int result = REAL(name)(stream);                                                           \
+        stream_end(&timed, stream, FILE_WRITE, 0);                                                 \
+        return result;                                                                             \
+    }
+
+#define CLOSES(name)                                                                               \
+    INTERPOSE(int, name, (FILE * stream))                                                          \
+    {                                                                                              \
+        struct stream_call timed = STREAM_BEGIN(#name, stream);                                    \
+        files_forget(stream_fd(stream), stream_fd(stream));                                        \
+        int result = REAL(name)(stream);                                                           \
+        stream_end(&timed, NULL, FILE_OTHER, 0);                                                   \
+        return result;                                                                             \
+    }
+
+// clang-format off
+OPENS(fopen, fopen, (const char *path, const char *mode), (path, mode))
+OPENS(fopen64, fopen, (const char *path, const char *mode), (path, mode))
+OPENS(freopen, freopen, (const char *path, const char *mode, FILE *old), (path, mode, old))
+OPENS(freopen64, freopen, (const char *path, const char *mode, FILE *old), (path, mode, old))
+OPENS(tmpfile, tmpfile, (void), ())
+OPENS(tmpfile64, tmpfile, (void), ())
+OPENS(popen, popen, (const char *command, const char *mode), (command, mode))
+MANAGES(int, fseek, fseek, (FILE *stream, long to, int whence), (stream, to, whence))
+MANAGES(int, fseeko, fseeko, (FILE *stream, off_t to, int whence), (stream, to, whence))
+MANAGES(int, fseeko64, fseeko, (FILE *stream, off_t to, int whence),
+        (stream, to, whence))
+MANAGES(int, fsetpos, fsetpos, (FILE *stream, const void *to), (stream, to))
+MANAGES(int, fsetpos64, fsetpos, (FILE *stream, const void *to), (stream, to))
+FLUSHES(fflush)
+FLUSHES(fflush_unlocked)
+CLOSES(fclose)
+CLOSES(pclose)
+// clang-format on
+
+INTERPOSE(void, rewind, (FILE * stream))
+{
+    struct stream_call timed = STREAM_BEGIN("rewind", stream);
+    REAL(rewind)(stream);
+    stream_end(&timed, stream, FILE_OTHER, 0);
+}

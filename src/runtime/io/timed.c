@@ -1,0 +1,17 @@
+#include "runtime/io/timed.h"
+
+__thread int io_muted;
+
+void timed_end_on(struct profwrap_call *call, int fd, enum profile_file_operation operation,
+                  int64_t bytes)
+{
+    if (call)
+        timed_end(call, files_by_descriptor(fd), operation, bytes > 0 ? bytes : 0);
+}
+
+void timed_end_open(struct profwrap_call *call, int fd)
+{
+    if (fd >= 0)
+        files_forget(fd, fd);
+    timed_end_on(call, fd, FILE_OTHER, 0);
+}

@@ -1,0 +1,44 @@
+// What the interposers of this folder share. None changes its function's result or errno, and none
+// holds a lock during the real call, so a thread may be cancelled in it.
+#pragma once
+
+#include "format/profile_format.h"
+#include "runtime/interpose.h"
+#include "runtime/io/files.h"
+
+// Above 0 while the thread is in an MPI call that is not recorded, whose I/O is not the program's.
+extern __thread int io_muted __attribute__((tls_model("initial-exec"), visibility("hidden")));
+
+// Starts timing the interposer that uses this, under the name `shown`. Gives NULL if the call is
+// not recorded.
+#define TIMED_BEGIN(shown, kind)                                                                   \
+    ({                                                                                             \
+        static const struct profwrap_callee callee = {shown, kind};                                \
+        io_muted ? NULL : profwrap_call_begin(&callee, PROFWRAP_HERE);                             \
+    })
+
+// Ends a call and adds it to a file, which may be NULL.
+static inline void timed_end(struct profwrap_call *call, struct file *file,
+                             enum profile_file_operation operation, uint64_t bytes)
+{
+    uint64_t ticks = profwrap_call_end(call, operation == FILE_WRITE ? bytes : 0,
+                                       operation == FILE_READ ? bytes : 0);
+    file_add_call(file, operation, ticks, bytes);
+}
+
+// The same for a call on a descriptor; `bytes` is negative if it failed.
+void timed_end_on(struct profwrap_call *call, int fd, enum profile_file_operation operation,
+                  int64_t bytes);
+
+// The same for a call that returned the new descriptor `fd`, or -1.
+void timed_end_open(struct profwrap_call *call, int fd);
+
+// Interposes a function that is only timed.
+#define TIMED(kind, type, name, shown, parameters, arguments)                                      \
+    INTERPOSE(type, name, parameters)                                                              \
+    {                                                                                              \
+        struct profwrap_call *call = TIMED_BEGIN(shown, kind);                                     \
+        type result = REAL(name) arguments;                                                        \
+        profwrap_call_end(call, 0, 0);                                                             \
+        return result;                                                                             \
+    }
