@@ -34,13 +34,7 @@ struct profile_messages {
 
 // CHUNK_COUNTER_NAMES holds the NUL-ended names of the events that the process counted, and
 // precedes every CHUNK_COUNTERS.
-enum { PROFILE_MAX_COUNTERS = 8 };
-
-// CHUNK_COUNTERS belongs to a thread, and is an array of these.
-struct profile_counters {
-    uint32_t node;
-    uint32_t measured; // bit N is set if values[N] holds event N
-    uint64_t calls;    // those of the node's calls that the values cover
-    int64_t
-        values[PROFILE_MAX_COUNTERS]; // from the start of each call to its end, callees included
-};
+//
+// CHUNK_COUNTERS belongs to a thread. For each of its nodes it has a uint64_t per event: the count
+// while that node was the innermost timed call, or this.
+#define COUNTER_NOT_MEASURED UINT64_MAX

@@ -89,3 +89,9 @@ const struct module *chunk_module(const struct chunk *chunk, uint32_t number)
     const MappedFile *mapped = chunk->scan->mapped;
     return number < mapped->file->modules->len ? mapped->modules[number] : NULL;
 }
+
+bool chunk_node_has_time(const struct chunk *chunk, uint32_t node)
+{
+    const struct file_thread *thread = chunk->scan->thread;
+    return thread && node < thread->node_count && thread->nodes[node].self_ns > 0;
+}

@@ -35,3 +35,6 @@ const struct call_path *chunk_path(const struct chunk *chunk, uint32_t node);
 
 // The module with this number in the chunk's file; NULL if there is none.
 const struct module *chunk_module(const struct chunk *chunk, uint32_t number);
+
+// Whether any time was spent in such a node itself.
+bool chunk_node_has_time(const struct chunk *chunk, uint32_t node);

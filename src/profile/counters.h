@@ -1,21 +1,22 @@
 // PAPI counts of a run with PROFWRAP_EVENTS, merged as the times are.
 #pragma once
 
-#include "format/job_format.h"
 #include "profile/profile.h"
 
-// An event's count from the start of calls to their end, callees included.
+// An event's count within a path or function itself, and in callees too short to be timed.
 struct counter_value {
-    int64_t count;
-    uint64_t calls; // how many calls it covers; 0 if it was not measured
+    uint64_t count;
+    bool measured;
+    bool has_gaps; // some of its calls are not covered, so the count is a lower bound
 };
 
-struct counters {
-    GPtrArray *names; // of the events; empty if none was counted
-    // For each event, an array of struct counter_value by the index of the path or function.
-    GPtrArray *by_path;
-    GPtrArray *by_function;
+struct counter {
+    char *event;
+    struct counter_value *by_path;     // by the path's index
+    struct counter_value *by_function; // by the function's
 };
 
-struct counters *profile_read_counters(struct profile *profile);
-void counters_free(struct counters *counters);
+enum { COUNTERS_LIMIT = 64 };
+
+// Returns a struct counter * for each event; the caller unrefs the array.
+GPtrArray *profile_read_counters(struct profile *profile);

@@ -109,8 +109,12 @@ static struct process *add_process(struct profile *profile, const ProfileFile *f
     process->program = g_string_chunk_insert_const(strings, file->program);
     process->host = g_string_chunk_insert_const(strings, file->host);
     process->first_thread = profile->threads->len;
-    for (unsigned i = 0; i < file->chunks->len; i++)
-        process->chunk_kinds |= CHUNK_BIT(g_array_index(file->chunks, struct file_chunk, i).kind);
+    for (unsigned i = 0; i < file->chunks->len; i++) {
+        const struct file_chunk *chunk = &g_array_index(file->chunks, struct file_chunk, i);
+        process->chunk_kinds |= CHUNK_BIT(chunk->kind);
+        if (chunk->kind == CHUNK_JOB && chunk->size >= sizeof process->job)
+            process->job = *(const struct profile_job *)chunk->data;
+    }
     g_ptr_array_add(profile->processes, process);
     return process;
 }

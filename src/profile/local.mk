@@ -3,11 +3,11 @@
 libtools_a_SOURCES += \
 	src/profile/catalog.c \
 	src/profile/chunks.c src/profile/chunks.h \
-	src/profile/counters.h \
+	src/profile/counters.c src/profile/counters.h \
 	src/profile/file.c src/profile/file.h \
-	src/profile/files.h \
+	src/profile/files.c src/profile/files.h \
 	src/profile/internals.h \
-	src/profile/job.h \
+	src/profile/job.c src/profile/job.h \
 	src/profile/load.c \
 	src/profile/names.c src/profile/names.h \
 	src/profile/notices.c \

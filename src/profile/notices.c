@@ -1,4 +1,5 @@
 #include "profile/internals.h"
+#include "profile/job.h"
 #include "profile/names.h"
 #include "profile/number_list.h"
 
@@ -166,6 +167,7 @@ void notices_add_findings(struct profile *profile, bool all_ranks)
 {
     if (all_ranks)
         name_missing_ranks(profile);
+    job_add_notices(profile);
     name_bad_endings(profile);
     name_limits_reached(profile);
     if (profile->flags & PROCESS_DURING_BUILD)

@@ -6,6 +6,7 @@
 // them safe to show. Times are nanoseconds, summed over threads unless they say otherwise.
 #pragma once
 
+#include "format/job_format.h"
 #include "format/profile_format.h"
 
 #include <glib.h>
@@ -85,6 +86,7 @@ struct time_split {
 struct process {
     uint32_t index;
     struct profile_process header; // pid, rank, start, wall time, ending and flags
+    struct profile_job job;        // zeroed unless it called MPI_Init
     const char *file;
     const char *program;
     const char *host;

@@ -5,11 +5,13 @@ bin_prof_report_SOURCES = src/cmd/prof-report.c
 dist_man_MANS += man/prof-report.1
 
 libtools_a_SOURCES += \
+	src/report/counter_columns.c \
 	src/report/csv.c src/report/csv.h \
 	src/report/destination.c src/report/destination.h \
 	src/report/diff.c src/report/diff.h \
 	src/report/function_columns.c \
 	src/report/json.c src/report/json.h \
+	src/report/messages_table.c \
 	src/report/pick.c \
 	src/report/registry.c \
 	src/report/report.c src/report/report.h \
@@ -20,6 +22,7 @@ libtools_a_SOURCES += \
 	src/report/text.c src/report/text.h \
 	src/report/view_callers.c \
 	src/report/view_functions.c \
+	src/report/view_io.c \
 	src/report/view_mpi.c \
 	src/report/view_ranks.c \
 	src/report/view_threads.c \

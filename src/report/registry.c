@@ -13,6 +13,7 @@ const struct view report_views[] = {
     {"threads", "the time of each process and thread", view_threads},
     {"mpi", "MPI calls with their time and bytes", view_mpi},
     {"ranks", "how evenly the ranks share the work", view_ranks},
+    {"io", "calls, bytes and time for each file", view_io},
     {0},
 };
 

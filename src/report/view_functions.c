@@ -26,5 +26,6 @@ bool view_functions(struct report *report, GError **error)
                       cell_share(cost->self_ns, whole_ns), cell_share(total_ns, whole_ns));
     }
     table_add_function_columns(table, true);
+    table_add_function_counters(report, table);
     return true;
 }

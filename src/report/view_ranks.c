@@ -93,5 +93,6 @@ bool view_ranks(struct report *report, GError **error)
     if (!report->profile->job_ranks)
         table_note(table, "This run is no MPI job, so it is one rank. Try --view threads.");
     add_ranks(report);
+    report_add_messages(report);
     return true;
 }

@@ -105,5 +105,6 @@ bool view_tree(struct report *report, GError **error)
     if (!picked && report_shows_root(report))
         add_path(report, table, profile->root);
     table_add_path_columns(table, false);
+    table_add_path_counters(report, table);
     return true;
 }

@@ -12,6 +12,14 @@ bool view_callers(struct report *report, GError **error);
 bool view_threads(struct report *report, GError **error);
 bool view_mpi(struct report *report, GError **error);
 bool view_ranks(struct report *report, GError **error);
+bool view_io(struct report *report, GError **error);
+
+// For the ranks view: a table of who sends how much to whom.
+void report_add_messages(struct report *report);
+
+// Adds a column for each PAPI event that was counted, to a table of functions or of call paths.
+void table_add_function_counters(struct report *report, struct table *table);
+void table_add_path_counters(struct report *report, struct table *table);
 
 // For views of threads and ranks: adds a column for the whole and for each part of the time_split
 // that lies `offset` bytes into each row's subject. Text leaves out the parts that hardly occur.

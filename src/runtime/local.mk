@@ -1,7 +1,7 @@
 # What runs inside the user's program.
 
 runtime_sources = \
-	src/runtime/calls.h src/runtime/counters.h src/runtime/extension.h \
+	src/runtime/calls.h src/runtime/counters.h src/runtime/extension.h src/runtime/hash.h \
 	src/runtime/interpose.c src/runtime/interpose.h \
 	src/runtime/output/chunks.c src/runtime/output/chunks.h \
 	src/runtime/output/files.h \

@@ -2,6 +2,8 @@
 
 #include "format/profile_format.h"
 #include "runtime/extension.h"
+#include "runtime/hash.h"
+#include "runtime/record/arena.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -28,21 +30,9 @@ static uint64_t last_serial;
 
 static bool create_table(void)
 {
-    void *memory = mmap(NULL, sizeof *table, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory == MAP_FAILED)
-        return false;
-    table = memory;
-    descriptors = table->descriptors;
-    return true;
-}
-
-static uint64_t hash_name(const char *name)
-{
-    uint64_t hash = 0xcbf29ce484222325; // FNV-1a
-    while (*name)
-        hash = (hash ^ (unsigned char)*name++) * 0x100000001b3;
-    return hash;
+    table = pages_map(sizeof *table);
+    descriptors = table ? table->descriptors : NULL;
+    return table != NULL;
 }
 
 static struct file **bucket_of(uint64_t hash)
@@ -96,7 +86,7 @@ static void set_name(struct file *file, const char *name)
 
 static struct file *find_or_add(const char *name)
 {
-    uint64_t hash = hash_name(name);
+    uint64_t hash = hash_text(HASH_START, name);
     struct file **bucket = bucket_of(hash);
     for (struct file *file = *bucket; file; file = file->next_in_bucket)
         if (file->hash == hash)
@@ -116,7 +106,6 @@ static struct file *enter(const char *name, int fd)
 {
     if (!spin_lock_take(&lock))
         return &others;
-    int saved_errno = errno;
     struct file *file = table || create_table() ? find_or_add(name) : &others;
     struct descriptor *descriptor = descriptor_of(fd);
     if (descriptor) {
@@ -125,7 +114,6 @@ static struct file *enter(const char *name, int fd)
         if ((unsigned)fd > table->highest_descriptor)
             table->highest_descriptor = fd;
     }
-    errno = saved_errno;
     spin_lock_release(&lock);
     return file;
 }

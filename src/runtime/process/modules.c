@@ -1,5 +1,7 @@
 #include "runtime/process/modules.h"
 
+#include "runtime/job/events.h"
+#include "runtime/job/launcher.h"
 #include "runtime/output/files.h"
 #include "runtime/output/writer.h"
 #include "runtime/process/process.h"
@@ -133,10 +135,16 @@ void profwrap_module_load(struct profwrap_module *file)
     recorder_start_thread();
     // With the claim held, a program's own strcmp or memcpy cannot lead back here.
     struct thread *thread = frames_claim((uintptr_t)PROFWRAP_HERE);
+    static bool has_loaded_one;
+    bool is_first = process.pid && !__atomic_exchange_n(&has_loaded_one, true, __ATOMIC_RELAXED);
     if (!file->record && process.pid)
         modules_load(file);
+    if (is_first)
+        launcher_join();
     if (thread)
         frames_release(thread);
+    if (is_first)
+        events_start();
     errno = saved_errno;
 }
 

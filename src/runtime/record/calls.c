@@ -1,6 +1,7 @@
 // Library calls and regions, which have names in place of hooks.
 #include "runtime/calls.h"
 
+#include "runtime/hash.h"
 #include "runtime/output/snapshots.h"
 #include "runtime/record/recorder.h"
 #include "runtime/sample/sampler.h"
@@ -63,13 +64,20 @@ uint64_t profwrap_call_end(struct profwrap_call *call, uint64_t bytes_out, uint6
     if (frame > thread->frames && frame <= HOOK_STATE.top && frame_is_timed(frame)) {
         frames_pop_to(thread, frame);
         frame->timed.edge->bytes_out += bytes_out;
-        frame->timed.edge->bytes_in += bytes_in;
+        // Not when 0: another thread may be adding through profwrap_call_bytes_in.
+        if (bytes_in)
+            frame->timed.edge->bytes_in += bytes_in;
         ticks = frames_stop_clock(thread, frame);
         sampler_add_library_call(thread, ticks);
         HOOK_STATE.top = frame - 1;
     }
     frames_release(thread);
     return ticks;
+}
+
+uint64_t *profwrap_call_bytes_out(struct profwrap_call *call)
+{
+    return &((struct frame *)call)->timed.edge->bytes_out;
 }
 
 uint64_t *profwrap_call_bytes_in(struct profwrap_call *call)
@@ -93,13 +101,10 @@ int profwrap_call_count(const struct profwrap_callee *callee, void *here, uint64
     return node != NULL;
 }
 
-// FNV-1a, with the top bit set so that it is no address.
+// The top bit is set so that it is no address.
 static uintptr_t region_key(const char *name)
 {
-    uint64_t hash = UINT64_C(14695981039346656037);
-    for (; *name; name++)
-        hash = (hash ^ (uint8_t)*name) * UINT64_C(1099511628211);
-    return hash | UINT64_C(1) << 63;
+    return hash_text(HASH_START, name) | UINT64_C(1) << 63;
 }
 
 // Between the enclosing function and its callees, where no exit hook mistakes it for either. The

@@ -1,0 +1,106 @@
+#include "mpi/events.h"
+
+#include "common/error.h"
+#include "runtime/job/papi.h"
+
+#include <dlfcn.h>
+
+enum { PRESET_EVENTS = (int)0x80000000, NATIVE_EVENTS = 0x40000000, ENUM_NEXT = 0, ENUM_FIRST = 1 };
+
+// How PAPI's structures begin; their ends differ from version to version.
+struct hardware {
+    int cpus_per_node, threads_per_core, cores_per_socket, sockets, nodes, cpus;
+    int vendor_number;
+    char vendor[128];
+    int model_number;
+    char model[128];
+};
+
+struct component {
+    char name[128], short_name[64], description[128];
+    char version[64], support_version[64], kernel_version[64];
+    char disabled_reason[128];
+};
+
+struct event {
+    unsigned code;
+    char name[1024], summary[64], description[1024];
+    char rest[1 << 16];
+};
+
+struct lister {
+    struct papi papi;
+    const struct hardware *(*get_hardware_info)(void);
+    int (*num_components)(void);
+    const struct component *(*get_component_info)(int component);
+    int (*enum_cmp_event)(int *code, int step, int component);
+    int (*get_event_info)(int code, struct event *event);
+    FILE *out;
+    unsigned listed;
+};
+
+static bool can_count(const struct papi *papi, int code)
+{
+    int set = PAPI_NO_SET;
+    if (papi->create_eventset(&set) != PAPI_OK)
+        return false;
+    bool works = papi->add_event(set, code) == PAPI_OK;
+    papi_free_set(papi, set);
+    return works;
+}
+
+static void list_range(struct lister *lister, int code, int component)
+{
+    g_autofree struct event *event = g_new0(struct event, 1);
+    for (int step = ENUM_FIRST; lister->enum_cmp_event(&code, step, component) == PAPI_OK;
+         step = ENUM_NEXT) {
+        if (lister->get_event_info(code, event) != PAPI_OK || !can_count(&lister->papi, code))
+            continue;
+        fprintf(lister->out, "  %-24s %s\n", event->name,
+                g_strdelimit(event->description, "\n", ' '));
+        lister->listed++;
+    }
+}
+
+static void list_component(struct lister *lister, int number)
+{
+    const struct component *component = lister->get_component_info(number);
+    if (!component)
+        return;
+    fprintf(lister->out, "\n%s: %s\n", component->name, component->description);
+    unsigned before = lister->listed;
+    // The portable PAPI_ names belong to the processor's component, which is the first.
+    if (number == 0)
+        list_range(lister, PRESET_EVENTS, number);
+    list_range(lister, NATIVE_EVENTS, number);
+    if (lister->listed == before)
+        fprintf(lister->out, "  no events%s%s\n", *component->disabled_reason ? ": " : "",
+                component->disabled_reason);
+}
+
+bool events_list(FILE *out, GError **error)
+{
+    struct lister lister = {.out = out};
+    const char *problem = papi_load(&lister.papi);
+    if (problem)
+        return error_set(error, "%s", problem);
+#define FIND(name) (lister.name = dlsym(lister.papi.library, "PAPI_" #name))
+    if (!FIND(get_hardware_info) || !FIND(num_components) || !FIND(get_component_info) ||
+        !FIND(enum_cmp_event) || !FIND(get_event_info))
+        return error_set(error, "%s", dlerror());
+
+    fprintf(out, "PAPI %d.%d\n", lister.papi.version >> 24, lister.papi.version >> 16 & 0xff);
+    const struct hardware *hardware = lister.get_hardware_info();
+    if (hardware)
+        fprintf(out, "Processor: %s (%s); CPUs: %d, sockets: %d, cores per socket: %d\n",
+                hardware->model, hardware->vendor, hardware->cpus, hardware->sockets,
+                hardware->cores_per_socket);
+    for (int component = 0; component < lister.num_components(); component++)
+        list_component(&lister, component);
+    fputs(lister.listed
+              ? "\nCount some with: PROFWRAP_EVENTS=NAME,NAME ./program\n"
+              : "\nPAPI can count nothing here. Virtual machines often hide the counters, and\n"
+                "/proc/sys/kernel/perf_event_paranoid must be 2 or less.\n",
+          out);
+    return true;
+}

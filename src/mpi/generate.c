@@ -1,0 +1,204 @@
+#include "mpi/generate.h"
+
+#include "mpi/libraries.h"
+#include "mpi/prototypes.h"
+
+#include <string.h>
+
+struct generator {
+    struct generated out;
+    GHashTable *exports;
+};
+
+// SHARED or ARCHIVE; NULL if no library defines the symbol.
+static const char *linkage_of(const struct generator *generator, const char *symbol)
+{
+    const char *path = g_hash_table_lookup(generator->exports, symbol);
+    return !path ? NULL : libraries_is_archive(path) ? "ARCHIVE" : "SHARED";
+}
+
+static void redirect(struct generator *generator, const char *symbol)
+{
+    if (g_str_equal(linkage_of(generator, symbol), "ARCHIVE"))
+        g_string_append_printf(generator->out.link_options, "--wrap=%s\n", symbol);
+}
+
+// "a0, a1", or with `types` "TYPE a0, TYPE a1". `types` may be shorter: the rest are words.
+static char *list_of(unsigned count, const GPtrArray *types)
+{
+    GString *list = g_string_new(NULL);
+    for (unsigned i = 0; i < count; i++) {
+        g_string_append(list, i ? ", " : "");
+        if (types)
+            g_string_append_printf(list, "__typeof__(%s) ",
+                                   i < types->len ? (char *)types->pdata[i] : "word");
+        g_string_append_printf(list, "a%u", i);
+    }
+    return g_string_free(list, false);
+}
+
+static const char *form_of(const struct prototype *prototype)
+{
+    const GPtrArray *types = prototype->parameters;
+    const char *last = types->len ? types->pdata[types->len - 1] : "";
+    if (g_str_has_prefix(last, "MPI_Status"))
+        return "STATUS";
+    if (!g_str_has_prefix(last, "MPI_Request") && !g_str_has_prefix(last, "MPIO_Request"))
+        return "SIMPLE";
+    return strstr(prototype->name, "_init") ? "PERSISTENT" : "REQUEST";
+}
+
+static bool cut_suffix(char *name, const char *suffix)
+{
+    bool has_it = g_str_has_suffix(name, suffix);
+    if (has_it)
+        name[strlen(name) - strlen(suffix)] = '\0';
+    return has_it;
+}
+
+// The blocking function whose bytes are counted the same way: "send" for MPI_Isend_c.
+static char *family_of(const struct prototype *prototype, const char *form)
+{
+    char *family = g_ascii_strdown(strchr(prototype->name, '_') + 1, -1);
+    cut_suffix(family, "_c");
+    cut_suffix(family, "_init");
+    char *verb = family + (g_str_has_prefix(family, "file_") ? strlen("file_") : 0);
+    if (g_str_equal(form, "REQUEST") && *verb == 'i')
+        memmove(verb, verb + 1, strlen(verb));
+    return family;
+}
+
+static void write_rule(GString *out, const struct prototype *prototype, const char *parameters,
+                       const char *arguments)
+{
+    const char *name = prototype->name, *form = form_of(prototype);
+    g_autofree char *family = family_of(prototype, form);
+    const char *comma = *arguments ? ", " : "";
+    g_string_append_printf(out, "#if !defined RULE_%s && defined TRAFFIC_%s\n", name, family);
+    g_string_append_printf(out, "#define RULE_%s(run, ...) FORM_%s(run, TRAFFIC_%s(%s), a%d)\n",
+                           name, form, family, arguments, (int)prototype->parameters->len - 1);
+    g_string_append_printf(out, "#endif\n#ifdef RULE_%s\n", name);
+    g_string_append_printf(out, "RULE(%s, (%s), RULE_%s(real(%s)%s%s))\n", name, parameters, name,
+                           arguments, comma, arguments);
+}
+
+static void declare(struct generator *generator, const struct prototype *prototype,
+                    const char *symbol, const char *parameters)
+{
+    g_string_append_printf(generator->out.declared, "#undef %s\nDECLARE(%s, %s, %s, (%s))\n",
+                           symbol, linkage_of(generator, symbol), prototype->result, symbol,
+                           parameters);
+}
+
+static void wrap_c(struct generator *generator, const struct prototype *prototype)
+{
+    const char *name = prototype->name, *linkage = linkage_of(generator, name);
+    g_autofree char *beneath = g_strconcat("P", name, NULL);
+    const char *beneath_linkage = linkage_of(generator, beneath);
+    g_autofree char *parameters = list_of(prototype->parameters->len, prototype->parameters);
+    g_autofree char *arguments = list_of(prototype->parameters->len, NULL);
+
+    declare(generator, prototype, name, parameters);
+    redirect(generator, name);
+    if (beneath_linkage) {
+        declare(generator, prototype, beneath, parameters);
+        redirect(generator, beneath);
+    }
+    g_string_append_printf(generator->out.declared, "#define OWN_%s REAL(%s, %s)\n", name,
+                           beneath_linkage ? beneath_linkage : linkage,
+                           beneath_linkage ? beneath : name);
+
+    GString *out = generator->out.defined;
+    g_string_append_printf(out, "\nCALLEE(%s)\n", name);
+    write_rule(out, prototype, parameters, arguments);
+    g_string_append_printf(out, "WRAP_RULED(%s, %s, (%s), (%s))\n", linkage, name, parameters,
+                           arguments);
+    if (beneath_linkage)
+        g_string_append_printf(out, "WRAP_BENEATH(%s, %s, (%s), (%s))\n", beneath_linkage, name,
+                               parameters, arguments);
+    g_string_append_printf(out, "#else\nWRAP_PLAIN(%s, %s, %s, (%s), (%s))\n", linkage, name,
+                           prototype->result, parameters, arguments);
+    if (beneath_linkage)
+        g_string_append_printf(out, "PASS_%s(%s, %s, (%s), (%s))\n", beneath_linkage, beneath,
+                               prototype->result, parameters, arguments);
+    g_string_append(out, "#endif\n");
+}
+
+// Fortran adds an error code, and a length for each string.
+static unsigned fortran_argument_count(const struct prototype *prototype)
+{
+    unsigned count = prototype->parameters->len + 1;
+    for (unsigned i = 0; i < prototype->parameters->len; i++)
+        count += strstr(prototype->parameters->pdata[i], "char") != NULL;
+    return count;
+}
+
+// One procedure, as each compiler may spell it. All the spellings share one wrapper.
+static void wrap_procedure(struct generator *generator, const struct prototype *prototype,
+                           const char *procedure)
+{
+    g_auto(GStrv) spellings = g_new0(char *, 5);
+    spellings[0] = g_strconcat(procedure, "_", NULL);
+    spellings[1] = g_strconcat(procedure, "__", NULL);
+    spellings[2] = g_strdup(procedure);
+    spellings[3] = g_ascii_strup(procedure, -1);
+    const char *first = NULL;
+    for (char **spelling = spellings; *spelling; spelling++) {
+        const char *linkage = linkage_of(generator, *spelling);
+        if (!linkage)
+            continue;
+        redirect(generator, *spelling);
+        if (first) {
+            g_string_append_printf(generator->out.defined, "ALSO_SPELLED(%s, %s, %s)\n", linkage,
+                                   first, *spelling);
+            continue;
+        }
+        first = *spelling;
+        g_autoptr(GPtrArray) words = g_ptr_array_new();
+        g_autofree char *parameters = list_of(fortran_argument_count(prototype), words);
+        g_autofree char *arguments = list_of(fortran_argument_count(prototype), NULL);
+        g_string_append_printf(generator->out.defined, "WRAP_FORTRAN(%s, %s, %s, %s, (%s), (%s))\n",
+                               linkage, first, prototype->name,
+                               g_str_equal(prototype->result, "double") ? "double" : "word",
+                               parameters, arguments);
+    }
+}
+
+static void wrap_fortran(struct generator *generator, const struct prototype *prototype)
+{
+    // The standard's specific procedure names, and MPICH's for large counts.
+    static const char *const usual[] = {"", "_cptr", "_fts", "_f08", "_f08ts", NULL};
+    static const char *const large[] = {"_c_f08", "_c_f08ts", "_f08_large", "_f08ts_large", NULL};
+    g_autofree char *name = g_ascii_strdown(prototype->name, -1);
+    for (const char *const *suffix = cut_suffix(name, "_c") ? large : usual; *suffix; suffix++) {
+        g_autofree char *procedure = g_strconcat(name, *suffix, NULL);
+        wrap_procedure(generator, prototype, procedure);
+    }
+}
+
+struct generated generate_wrappers(const GPtrArray *prototypes, GHashTable *exports)
+{
+    struct generator generator = {
+        .out = {g_string_new(NULL), g_string_new(NULL), g_string_new(NULL), 0},
+        .exports = exports,
+    };
+    // A static program must not so much as mention dlopen, or the linker warns.
+    if (g_strcmp0(linkage_of(&generator, "MPI_Init"), "SHARED") == 0)
+        g_string_append(generator.out.declared, "#define HAS_SHARED\n");
+    for (unsigned i = 0; i < prototypes->len; i++) {
+        const struct prototype *prototype = prototypes->pdata[i];
+        if (!linkage_of(&generator, prototype->name))
+            continue;
+        wrap_c(&generator, prototype);
+        wrap_fortran(&generator, prototype);
+        generator.out.functions++;
+    }
+    return generator.out;
+}
+
+void generated_clear(struct generated *generated)
+{
+    g_string_free(generated->declared, true);
+    g_string_free(generated->defined, true);
+    g_string_free(generated->link_options, true);
+}

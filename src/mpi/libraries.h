@@ -1,0 +1,26 @@
+// Which MPI libraries a link command gets, and what they define.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+// Whether a compiler is mpicc or its kin, or may add MPI as Cray's do.
+bool libraries_come_with_compiler(const char *compiler);
+
+// Whether a file is an MPI's own library, not a tool for it or a set of serial stubs.
+bool libraries_is_mpi(const char *path);
+
+// The compiler of a link command with just the words that choose its MPI libraries.
+GPtrArray *libraries_probe(const char *const *command);
+
+// Whether the probe names an MPI library.
+bool libraries_are_named(const GPtrArray *probe);
+
+// Asks the linker for the paths of the MPI libraries, in the order of the link. `scratch` is a
+// folder for its output. The caller unrefs the array, which is empty if there are none.
+GPtrArray *libraries_find(const GPtrArray *probe, const char *scratch);
+
+bool libraries_is_archive(const char *path);
+
+// Maps each MPI function that the libraries define, in C or Fortran, to the first path that does.
+GHashTable *libraries_exports(const GPtrArray *paths, GError **error);

@@ -1,0 +1,191 @@
+#include "runtime/job/mpi_calls.h"
+
+#include "runtime/extension.h"
+#include "runtime/io/timed.h"
+#include "runtime/job/launcher.h"
+#include "runtime/record/arena.h"
+
+#include <string.h>
+
+// Stands for a call made while MPI_Pcontrol has recording switched off.
+#define PAUSED_CALL ((struct profwrap_call *)&job)
+
+static struct profile_job job;
+static bool paused, concurrent = true;
+static uint32_t own_rank, job_ranks;
+
+// By rank. Pages are touched only for the ranks that this one talks to.
+static struct peer {
+    struct flow {
+        uint64_t messages, bytes;
+    } to, from;
+} * peers;
+
+// What the thread's current MPI call has yet to learn or to hand on.
+static __thread struct {
+    const struct profwrap_callee *fortran_callee;
+    struct profwrap_call *fortran_call;
+    struct profwrap_call *file_call;
+    struct file *file;
+    enum profile_file_operation file_operation;
+    uint64_t file_bytes;
+} current __attribute__((tls_model("initial-exec")));
+
+struct profwrap_call *profwrap_mpi_begin(const struct profwrap_callee *callee, void *here)
+{
+    if (__builtin_expect(!paused, 1) || strcmp(callee->name, "MPI_Pcontrol") == 0)
+        return profwrap_call_begin(callee, here);
+    job.flags |= JOB_PAUSED;
+    io_muted++;
+    return PAUSED_CALL;
+}
+
+struct profwrap_call *profwrap_mpi_begin_fortran(const struct profwrap_callee *callee, void *here)
+{
+    struct profwrap_call *call = profwrap_mpi_begin(callee, here);
+    if (call && call != PAUSED_CALL) {
+        current.fortran_callee = callee;
+        current.fortran_call = call;
+    }
+    return call;
+}
+
+struct profwrap_call *profwrap_mpi_charged(const struct profwrap_callee *callee,
+                                           struct profwrap_call *own)
+{
+    if (own)
+        return own == PAUSED_CALL ? NULL : own;
+    struct profwrap_call *call = current.fortran_call;
+    if (!call || (callee != current.fortran_callee &&
+                  strcmp(callee->name, current.fortran_callee->name) != 0))
+        return NULL;
+    current.fortran_call = NULL;
+    return call;
+}
+
+void profwrap_mpi_end(struct profwrap_call *call)
+{
+    if (!call)
+        return;
+    if (call == PAUSED_CALL) {
+        io_muted--;
+        return;
+    }
+    current.fortran_call = NULL;
+    uint64_t ticks = profwrap_call_end(call, 0, 0);
+    if (current.file_call == call) {
+        current.file_call = NULL;
+        file_add_call(current.file, current.file_operation, ticks, current.file_bytes);
+    }
+}
+
+static void add(uint64_t *counter, uint64_t amount)
+{
+    if (concurrent)
+        __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED);
+    else
+        *counter += amount;
+}
+
+static void add_message(struct flow *flow, uint64_t bytes)
+{
+    add(&flow->messages, 1);
+    add(&flow->bytes, bytes);
+}
+
+void profwrap_mpi_count(struct profwrap_call *call, const struct profwrap_traffic *traffic)
+{
+    *profwrap_call_bytes_out(call) += traffic->sent;
+    // Another thread may be completing a receive that this call path posted.
+    if (traffic->received)
+        add(profwrap_call_bytes_in(call), traffic->received);
+    if (peers && traffic->to && traffic->to <= job_ranks)
+        add_message(&peers[traffic->to - 1].to, traffic->sent);
+    if (peers && traffic->from && traffic->from <= job_ranks)
+        add_message(&peers[traffic->from - 1].from, traffic->received);
+    if (traffic->file) {
+        current.file_call = call;
+        current.file = files_by_name(traffic->file);
+        current.file_bytes = traffic->sent + traffic->received;
+        current.file_operation = traffic->sent       ? FILE_WRITE
+                                 : traffic->received ? FILE_READ
+                                                     : FILE_OTHER;
+    }
+}
+
+bool profwrap_mpi_is_concurrent(void)
+{
+    return concurrent;
+}
+
+void profwrap_mpi_control(int level)
+{
+    enum { OFF, ON, FLUSH };
+    if (level == OFF || level == ON)
+        paused = level == OFF;
+    else if (level == FLUSH)
+        profwrap_snapshot();
+}
+
+bool profwrap_mpi_reach(enum profile_job_stage stage, int abort_code)
+{
+    if (job.stage >= stage)
+        return false;
+    job.abort_code = abort_code;
+    job.stage = stage;
+    // Neither call need return: if one rank fails, the launcher may kill all the others outright.
+    if (stage == JOB_FINALIZING || stage == JOB_ABORTED)
+        profwrap_snapshot();
+    return true;
+}
+
+bool profwrap_mpi_has_world(void)
+{
+    return peers != NULL;
+}
+
+void profwrap_mpi_started(int rank, int ranks, bool is_concurrent, void (*share)(uint64_t *number))
+{
+    own_rank = rank;
+    job_ranks = ranks;
+    concurrent = is_concurrent;
+    peers = pages_map(ranks * sizeof *peers);
+    launcher_join_after_init(rank, ranks, share);
+    profwrap_snapshot();
+}
+
+static void write_flow(struct output *output, uint32_t from, uint32_t to, struct flow flow)
+{
+    struct profile_messages record = {from, to, flow.messages, flow.bytes};
+    if (flow.messages)
+        output_write(output, &record, sizeof record);
+}
+
+static void write_job(struct output *output)
+{
+    if (!job.stage)
+        return;
+    output_begin_chunk(output, CHUNK_JOB);
+    output_write(output, &job, sizeof job);
+    output_end_chunk(output);
+    if (!peers)
+        return;
+    output_begin_chunk(output, CHUNK_MESSAGES);
+    for (uint32_t rank = 0; rank < job_ranks; rank++) {
+        write_flow(output, own_rank, rank, peers[rank].to);
+        write_flow(output, rank, own_rank, peers[rank].from);
+    }
+    output_end_chunk(output);
+}
+
+static void forget_parent(void)
+{
+    job = (struct profile_job){0};
+    peers = NULL;
+}
+
+__attribute__((constructor(101))) static void add_job_extension(void)
+{
+    static struct extension extension = {.write = write_job, .after_fork = forget_parent};
+    extension_add(&extension);
+}

@@ -1,0 +1,112 @@
+// From a rank in a communicator or window to the rank in MPI_COMM_WORLD. Translating takes long, so
+// the answers are kept in an attribute, which MPI frees with its object. All of this is local.
+#pragma once
+
+#if defined OWN_MPI_Group_translate_ranks && defined OWN_MPI_Comm_create_keyval
+#include <pthread.h>
+
+struct translation {
+    MPI_Group group;
+    int size;
+    uint32_t peers[]; // as in struct profwrap_traffic, and 0 until asked for
+};
+
+// For a rank outside MPI_COMM_WORLD, such as a spawned one.
+#define FOREIGN_PEER UINT32_MAX
+
+static pthread_mutex_t translations_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static struct translation *new_translation(MPI_Group group)
+{
+    int size = 0;
+    OWN_MPI_Group_size(group, &size);
+    struct translation *translation = calloc(1, sizeof *translation + size * sizeof(uint32_t));
+    if (translation)
+        *translation = (struct translation){group, size};
+    return translation;
+}
+
+static uint32_t translate(struct translation *translation, int rank)
+{
+    if (!translation || rank >= translation->size)
+        return 0;
+    if (!translation->peers[rank]) {
+        MPI_Group world;
+        int peer = MPI_UNDEFINED;
+        OWN_MPI_Comm_group(MPI_COMM_WORLD, &world);
+        OWN_MPI_Group_translate_ranks(translation->group, 1, &rank, world, &peer);
+        OWN_MPI_Group_free(&world);
+        translation->peers[rank] = peer == MPI_UNDEFINED ? FOREIGN_PEER : peer + 1;
+    }
+    return translation->peers[rank];
+}
+
+// MPI will call back into this file, which may be part of a library that the program unloads.
+static void stay_loaded(void)
+{
+#ifdef HAS_SHARED
+    Dl_info self;
+    if (dladdr(&translations_lock, &self))
+        dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+#endif
+}
+
+// Defines peer_in_Comm or peer_in_Win.
+#define DEFINE_PEER_IN(Kind, get_group)                                                            \
+    static int Kind##_keyval = MPI_KEYVAL_INVALID;                                                 \
+    static int not_copied_##Kind(MPI_##Kind object, int key, void *extra, void *in, void *out,     \
+                                 int *copied)                                                      \
+    {                                                                                              \
+        *copied = 0;                                                                               \
+        return MPI_SUCCESS;                                                                        \
+    }                                                                                              \
+    static int free_##Kind(MPI_##Kind object, int key, void *translation, void *extra)             \
+    {                                                                                              \
+        OWN_MPI_Group_free(&((struct translation *)translation)->group);                           \
+        free(translation);                                                                         \
+        return MPI_SUCCESS;                                                                        \
+    }                                                                                              \
+    static struct translation *attached_to_##Kind(MPI_##Kind object)                               \
+    {                                                                                              \
+        struct translation *translation = NULL;                                                    \
+        int found = 0;                                                                             \
+        if (Kind##_keyval != MPI_KEYVAL_INVALID)                                                   \
+            OWN_MPI_##Kind##_get_attr(object, Kind##_keyval, &translation, &found);                \
+        return found ? translation : NULL;                                                         \
+    }                                                                                              \
+    static uint32_t peer_in_##Kind(MPI_##Kind object, int rank)                                    \
+    {                                                                                              \
+        if (rank < 0 || !profwrap_mpi_has_world())                                                 \
+            return 0;                                                                              \
+        struct translation *translation = attached_to_##Kind(object);                              \
+        if (translation)                                                                           \
+            return translate(translation, rank);                                                   \
+        pthread_mutex_lock(&translations_lock);                                                    \
+        if (Kind##_keyval == MPI_KEYVAL_INVALID) {                                                 \
+            stay_loaded();                                                                         \
+            OWN_MPI_##Kind##_create_keyval(not_copied_##Kind, free_##Kind, &Kind##_keyval, NULL);  \
+        }                                                                                          \
+        MPI_Group group;                                                                           \
+        translation = attached_to_##Kind(object);                                                  \
+        if (!translation && get_group(object, &group) == MPI_SUCCESS &&                            \
+            (translation = new_translation(group)))                                                \
+            OWN_MPI_##Kind##_set_attr(object, Kind##_keyval, translation);                         \
+        pthread_mutex_unlock(&translations_lock);                                                  \
+        return translate(translation, rank);                                                       \
+    }
+
+static int group_addressed(MPI_Comm comm, MPI_Group *group)
+{
+    int is_inter = 0;
+    OWN_MPI_Comm_test_inter(comm, &is_inter);
+    return is_inter ? OWN_MPI_Comm_remote_group(comm, group) : OWN_MPI_Comm_group(comm, group);
+}
+
+DEFINE_PEER_IN(Comm, group_addressed)
+#ifdef OWN_MPI_Win_create_keyval
+DEFINE_PEER_IN(Win, OWN_MPI_Win_get_group)
+#endif
+
+#else
+#define peer_in_Comm(comm, rank) 0
+#endif
