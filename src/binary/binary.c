@@ -112,9 +112,10 @@ static bool read_content(Binary *binary, const char *bytes, size_t size, const R
                          GError **error)
 {
     BinaryContent content = {NULL, bytes, size};
-    g_autoptr(Elf) elf = NULL;
-    if (starts_with(&content, ELFMAG)) {
-        content.elf = elf = elf_file_in_memory(bytes, size);
+    bool is_elf = starts_with(&content, ELFMAG);
+    g_autoptr(Elf) elf = is_elf ? elf_file_in_memory(bytes, size) : NULL;
+    content.elf = elf;
+    if (is_elf) {
         if (!classify_elf(binary, &content))
             return damaged(binary, error);
     } else if (starts_with(&content, "BC\xc0\xde")) {
@@ -210,9 +211,10 @@ static bool read_file(Binary *binary, const Reader *reader, GError **error)
 
 Binary *binary_visit(const char *path, BinaryVisitor *visit, void *data, GError **error)
 {
-    g_autoptr(Binary) binary = binary_new(g_strdup(path));
-    return read_file(binary, &(Reader){visit, data, false}, error) ? g_steal_pointer(&binary)
-                                                                   : NULL;
+    Binary *binary = binary_new(g_strdup(path));
+    if (!read_file(binary, &(Reader){visit, data, false}, error))
+        g_clear_pointer(&binary, binary_free);
+    return binary;
 }
 
 Binary *binary_read(const char *path, GError **error)

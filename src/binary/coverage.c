@@ -6,6 +6,7 @@
 
 #include "binary/elf_file.h"
 #include "binary/marks.h"
+#include "binary/toolchain_sources.h"
 #include "profiler/profiler.h"
 
 static const char unseen[] = "not compiled by profwrap";
@@ -88,21 +89,6 @@ static void add_marked(Coverage *coverage, const Binary *binary, const char *sou
         coverage->instrumented++;
 }
 
-// The libraries of a toolchain come without their sources' names, and the linker puts the names
-// of their objects there instead. Only the start files keep theirs.
-static bool is_users_source(const char *name)
-{
-    static const char *const start_files[] = {
-        "abi-note.c",     "crtbegin.c",     "crtend.c", "crtfastmath.c", "crtprec.c",
-        "crtstuff.c",     "crt1.c",         "Scrt1.c",  "elf-init.c",    "gmon-start.c",
-        "offloadstuff.c", "static-reloc.c", NULL,
-    };
-    const char *suffix = strrchr(name, '.');
-    const char *slash = strrchr(name, '/');
-    return suffix && !g_str_equal(suffix, ".o") && !g_str_equal(suffix, ".oS") &&
-           !g_str_equal(suffix, ".os") && !g_strv_contains(start_files, slash ? slash + 1 : name);
-}
-
 // GCC's link-time optimiser leaves one such symbol for each source that has debug information.
 static bool is_lto_source_symbol(const char *name, const GElf_Sym *symbol)
 {
@@ -131,14 +117,16 @@ static void add_lto_sources(Coverage *coverage, const Binary *binary, const Symb
     }
 }
 
-static void add_named_sources(Coverage *coverage, const Binary *binary, const SymbolTable *table)
+static void add_named_sources(Coverage *coverage, const Binary *binary, Elf *elf,
+                              const SymbolTable *table)
 {
+    g_auto(ToolchainSources) toolchain = {.elf = elf};
     const char *source = NULL; // the latest, until its mark is seen
     for (size_t i = 0; i < table->first_global; i++) {
         GElf_Sym symbol;
         const char *name = symbol_table_get(table, i, &symbol);
         if (GELF_ST_TYPE(symbol.st_info) == STT_FILE) {
-            if (source && is_users_source(source))
+            if (source && !toolchain_sources_include(&toolchain, source))
                 add_missing(coverage, source, unseen);
             source = *name ? name : NULL;
         } else if (is_mark_symbol(name, &symbol)) {
@@ -149,7 +137,7 @@ static void add_named_sources(Coverage *coverage, const Binary *binary, const Sy
             source = NULL;
         }
     }
-    if (source && is_users_source(source))
+    if (source && !toolchain_sources_include(&toolchain, source))
         add_missing(coverage, source, unseen);
 }
 
@@ -162,7 +150,7 @@ static bool names_its_sources(const Binary *binary, const SymbolTable *table)
         GElf_Sym symbol;
         const char *name = symbol_table_get(table, i, &symbol);
         has_source |= GELF_ST_TYPE(symbol.st_info) == STT_FILE &&
-                      (is_linked_file(binary) || is_users_source(name));
+                      (is_linked_file(binary) || (*name && !g_str_has_suffix(name, ".o")));
         mark_symbols += is_mark_symbol(name, &symbol);
     }
     return has_source && mark_symbols >= binary->marks->len;
@@ -175,7 +163,7 @@ void coverage_add(Coverage *coverage, const Binary *binary, const BinaryContent 
     bool named = names_its_sources(binary, &table);
     const char *object = is_linked_file(binary) ? NULL : binary->path;
     if (named)
-        add_named_sources(coverage, binary, &table);
+        add_named_sources(coverage, binary, content->elf, &table);
     else if (!object)
         coverage->exact = false;
     else if (binary->marks->len == 0)

@@ -122,13 +122,14 @@ static char *search_own_folders(const Dependent *dependent, const char *name)
         expand_origin(path, dependent);
         return suits(path->str, dependent->dynamic) ? g_strdup(path->str) : NULL;
     }
-    char *path = NULL;
     const Dependent *checked = dependent;
-    for (const Dependent *owner = dependent; owner; owner = owner->loaded_by) {
-        checked = owner;
-        if (!path && !dependent->dynamic->runpath && !owner->dynamic->runpath)
-            path = search(owner->dynamic->rpath, owner, name);
-    }
+    while (checked->loaded_by)
+        checked = checked->loaded_by;
+    char *path = NULL;
+    // An RPATH is inherited, and a RUNPATH switches it off.
+    if (!dependent->dynamic->runpath)
+        for (const Dependent *owner = dependent; owner && !path; owner = owner->loaded_by)
+            path = owner->dynamic->runpath ? NULL : search(owner->dynamic->rpath, owner, name);
     if (!path)
         path = search(checked->library_path, checked, name);
     if (!path)

@@ -17,6 +17,7 @@ libtools_a_SOURCES += \
 	src/binary/recogniser.c src/binary/recogniser.h \
 	src/binary/survey.c src/binary/survey.h \
 	src/binary/symbols.c src/binary/symbols.h \
+	src/binary/toolchain_sources.c src/binary/toolchain_sources.h \
 	src/binary/traces.c src/binary/traces.h \
 	src/binary/verdict.c src/binary/verdict.h \
 	src/binary/verdict_json.c src/binary/verdict_text.c src/binary/verdict_output.h
