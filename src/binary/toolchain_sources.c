@@ -34,25 +34,15 @@ static void add_paths(GHashTable *names, Elf_Scn *section)
 
 bool toolchain_sources_include(ToolchainSources *sources, const char *name)
 {
-    // After the objects: start files, which keep their names, and what libstdc++ copies in.
     static const char *const known[] = {
-        "*.o",
-        "*.o[sS]",
-        "abi-note.c",
-        "crtbegin.c",
-        "crtend.c",
-        "crtfastmath.c",
-        "crtprec.c",
-        "crtstuff.c",
-        "crt1.c",
-        "Scrt1.c",
-        "elf-init.c",
-        "gmon-start.c",
-        "offloadstuff.c",
-        "static-reloc.c",
-        "cp-demangle.c",
-        NULL,
-    };
+        "*.o", "*.o[sS]",
+        // Start files keep their names.
+        "abi-note.c", "crtbegin.c", "crtend.c", "crtfastmath.c", "crtprec.c", "crtstuff.c",
+        "crt1.c", "Scrt1.c", "elf-init.c", "gmon-start.c", "offloadstuff.c", "static-reloc.c",
+        // libstdc++ compiles these through links in its build folder, so they have no path.
+        "basic_file.cc", "c++locale.cc", "codecvt_members.cc", "collate_members*.cc",
+        "cp-demangle.c", "ctype_configure_char.cc", "ctype_members.cc", "messages_members*.cc",
+        "monetary_members*.cc", "numeric_members*.cc", "time_members.cc", NULL};
     name = base_name(name);
     if (!strchr(name, '.') || patterns_match(known, name))
         return true;
