@@ -3,6 +3,8 @@
 #include "report/text.h"
 #include "report/views.h"
 
+#include <string.h>
+
 static struct cell cell_of(const struct counter_value *value)
 {
     return value->measured ? cell_calls(value->count, value->has_gaps) : cell_missing();
@@ -28,7 +30,9 @@ static void add_counters(struct report *report, struct table *table, cell_maker 
         const struct counter *counter = counters->pdata[i];
         g_autofree char *printable = text_printable(counter->event);
         const char *name = table_keep(table, "%s", printable);
-        table_add_column(table, (struct column){name, name, COLUMN_CALLS}, make, counter);
+        // "sde:::library::event" would leave no room for the functions.
+        const char *scope = g_strrstr(name, "::"), *heading = scope ? scope + strlen("::") : name;
+        table_add_column(table, (struct column){name, heading, COLUMN_CALLS}, make, counter);
     }
     if (counters->len)
         table_note(table, "Events are counted like self time, but those of calls too short to be "

@@ -118,7 +118,7 @@ static void explain_marks(unsigned marks, const struct report_options *options, 
     } footnotes[] = {
         {MARK_ALSO_INLINED,
          "* Also inlined: those calls are not counted, and their time is the caller's."},
-        {MARK_AT_LEAST, ">= A lower bound: light mode stopped counting these calls."},
+        {MARK_AT_LEAST, ">= A lower bound: light mode or PAPI left some calls uncounted."},
         {MARK_APPROXIMATE, "~ A rough estimate from samples."},
     };
     if (marks)

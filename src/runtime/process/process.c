@@ -146,8 +146,22 @@ static void finish(void)
     writer_finish(ENDING_EXIT, 0);
 }
 
-// The last destructor: every instrumented library needs this one, and so ends before it.
-__attribute__((section(".fini_array.00000"), used)) static void (*const last)(void) = finish;
+static void finish_at_exit(int status, void *unused)
+{
+    (void)status, (void)unused;
+    finish();
+}
+
+// Other libraries' destructors may follow ours and still do I/O: Fortran's flushes its files. An
+// exit handler that is added now runs after them all.
+static void finish_after_destructors(void)
+{
+    if (on_exit(finish_at_exit, NULL) != 0)
+        finish();
+}
+
+__attribute__((section(".fini_array.00000"),
+               used)) static void (*const last)(void) = finish_after_destructors;
 
 void process_start(void)
 {

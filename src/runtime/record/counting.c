@@ -23,6 +23,10 @@ void counters_enable(const struct counter_source *new_source)
     struct thread *thread = frames_claim((uintptr_t)PROFWRAP_HERE);
     if (thread) {
         counting_start(thread);
+        // The process has only just begun, so its time so far went into setting up the source.
+        uint64_t now = clock_ticks();
+        thread->overhead_ticks += elapsed(thread->last_tick, now);
+        thread->last_tick = now;
         frames_release(thread);
     }
 }
