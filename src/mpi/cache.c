@@ -85,9 +85,9 @@ static bool compile(const GPtrArray *compiler, const char *dir, GError **error)
 {
     g_autofree char *source = paths_template("mpi/wrappers.c"), *headers = paths_private("");
     g_autofree char *object = g_build_filename(dir, CACHE_OBJECT, NULL);
-    return tool_run(compiler, NULL, error, "-std=gnu11", "-O1", "-w", "-fPIC", "-fno-lto",
-                    "-fexceptions", "-iquote", dir, "-iquote", headers, "-c", source, "-o", object,
-                    NULL);
+    return tool_run(compiler, NULL, error, "-std=gnu11", "-O1", "-w", "-fPIC", "-fno-plt",
+                    "-fno-lto", "-fexceptions", "-iquote", dir, "-iquote", headers, "-c", source,
+                    "-o", object, NULL);
 }
 
 static bool build(const char *dir, const GPtrArray *libraries, const char *const *link_command,

@@ -1,6 +1,7 @@
 // The calls of <stdio.h>. glibc reaches the system without going through read and write, so the
 // bytes are counted here. A call that the stream's buffer can serve is counted but not timed.
 #include "runtime/io/timed.h"
+#include "runtime/record/recorder.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -80,50 +81,69 @@ static void stream_end(struct stream_call *timed, const FILE *stream,
         stream_begin(&callee, PROFWRAP_HERE, stream);                                              \
     })
 
-static inline void count_buffered(const struct profwrap_callee *callee, void *here, int fd,
-                                  enum profile_file_operation operation, uint64_t bytes)
+// Counts a call that the buffer serves, if its file is known already.
+__attribute__((always_inline)) static inline bool
+count_at_once(const struct profwrap_callee *callee, void *here, int fd,
+              enum profile_file_operation operation, uint64_t bytes)
 {
-    if (fd < 0 || io_muted ||
-        !profwrap_call_count(callee, here, operation == FILE_WRITE ? bytes : 0,
-                             operation == FILE_READ ? bytes : 0))
-        return;
-    file_add_call(files_by_descriptor(fd), operation, 0, bytes);
-    struct descriptor *descriptor = descriptor_of(fd);
-    if (descriptor && descriptor->used_inline)
-        descriptor->counted[operation] += bytes;
+    struct file *file = files_remembered(fd);
+    if (!file || io_muted)
+        return false;
+    uint64_t out = operation == FILE_WRITE ? bytes : 0, in = bytes - out;
+    struct node *node = recorder_known_call(callee, here);
+    if (node) {
+        node->calls++;
+        node->bytes_out += out;
+        node->bytes_in += in;
+    } else if (!profwrap_call_count(callee, here, out, in)) {
+        return false;
+    }
+    file_add_call(file, operation, 0, bytes);
+    if (descriptors[fd].used_inline)
+        descriptors[fd].counted[operation] += bytes;
+    return true;
 }
 
-// A call that moves at most `wanted` bytes of `stream`. `moved` is how many it did, from `result`.
-#define MOVES(operation, type, name, shown, parameters, arguments, stream, wanted, moved)          \
+// A call that moves at most `wanted` bytes of `stream`; `moved` is how many it did, from `result`.
+// If `is_certain`, it moves them all whenever the buffer has room. The rest is out of line, so that
+// the usual case needs no stack frame and ends in a jump.
+#define MOVES(operation, is_certain, type, name, shown, parameters, arguments, stream, wanted,     \
+              moved)                                                                               \
+    static const struct profwrap_callee callee_##name = {#shown, NODE_IO};                         \
+    static type timed_##name(void *here, size_t most MORE parameters);                             \
     INTERPOSE(type, name, parameters)                                                              \
     {                                                                                              \
-        static const struct profwrap_callee callee = {#shown, NODE_IO};                            \
         size_t most = wanted;                                                                      \
         ptrdiff_t room = buffer_room(stream, operation);                                           \
-        if (room > 0 && most <= (size_t)room) {                                                    \
-            type result = REAL(name) arguments;                                                    \
-            count_buffered(&callee, PROFWRAP_HERE, (stream)->_fileno, operation, moved);           \
-            return result;                                                                         \
-        }                                                                                          \
-        struct stream_call timed = stream_begin(&callee, PROFWRAP_HERE, stream);                   \
+        if (is_certain && room > 0 && most <= (size_t)room &&                                      \
+            count_at_once(&callee_##name, PROFWRAP_HERE, (stream)->_fileno, operation, most))      \
+            return REAL(name) arguments;                                                           \
+        return timed_##name(PROFWRAP_HERE, most MORE arguments);                                   \
+    }                                                                                              \
+    __attribute__((noinline)) static type timed_##name(void *here, size_t most MORE parameters)    \
+    {                                                                                              \
+        (void)most;                                                                                \
+        struct stream_call timed = stream_begin(&callee_##name, here, stream);                     \
         type result = REAL(name) arguments;                                                        \
         stream_end(&timed, stream, operation, moved);                                              \
         return result;                                                                             \
     }
-#define READS(...) MOVES(FILE_READ, __VA_ARGS__)
-#define WRITES(...) MOVES(FILE_WRITE, __VA_ARGS__)
+#define MORE(...) , ##__VA_ARGS__
+#define READS(...) MOVES(FILE_READ, true, __VA_ARGS__)
+#define READS_LINE(...) MOVES(FILE_READ, false, __VA_ARGS__)
+#define WRITES(...) MOVES(FILE_WRITE, true, __VA_ARGS__)
 
 #define GETC(name, shown) READS(int, name, shown, (FILE * in), (in), in, 1, result != EOF)
-#define GETCHAR(name) READS(int, name, name, (void), (), stdin, 1, result != EOF)
+#define GETCHAR(name) READS(int, name, name, (), (), stdin, 1, result != EOF)
 #define PUTC(name, shown)                                                                          \
     WRITES(int, name, shown, (int byte, FILE *out), (byte, out), out, 1, result != EOF)
 #define PUTCHAR(name) WRITES(int, name, name, (int byte), (byte), stdout, 1, result != EOF)
 #define FREAD(name, shown, parameters, arguments)                                                  \
     READS(size_t, name, shown, parameters, arguments, in, (size * count), (size * result))
 #define FGETS(name, shown, parameters, arguments)                                                  \
-    READS(char *, name, shown, parameters, arguments, in, size, result ? strlen(result) : 0)
+    READS_LINE(char *, name, shown, parameters, arguments, in, 0, result ? strlen(result) : 0)
 #define GETDELIM(name, shown, parameters, arguments)                                               \
-    READS(ssize_t, name, shown, parameters, arguments, in, SIZE_MAX, result > 0 ? result : 0)
+    READS_LINE(ssize_t, name, shown, parameters, arguments, in, 0, result)
 #define FWRITE(name)                                                                               \
     WRITES(size_t, name, name, (const void *data, size_t size, size_t count, FILE *out),           \
            (data, size, count, out), out, (size * count), (size * result))
@@ -176,12 +196,11 @@ INTERPOSE(int, ungetc, (int byte, FILE *in))
     static const struct profwrap_callee callee = {"ungetc", NODE_IO};
     int result = REAL(ungetc)(byte, in);
     int fd = stream_fd(in);
-    if (fd < 0 || io_muted || !profwrap_call_count(&callee, PROFWRAP_HERE, 0, 0))
+    struct file *file = files_remembered(fd);
+    if (!file || io_muted || !profwrap_call_count(&callee, PROFWRAP_HERE, 0, 0))
         return result;
-    struct file *file = files_by_descriptor(fd);
-    const struct descriptor *descriptor = descriptor_of(fd);
     file_add_call(file, FILE_OTHER, 0, 0);
-    if (result != EOF && file && file->bytes[FILE_READ] && !(descriptor && descriptor->used_inline))
+    if (result != EOF && file->bytes[FILE_READ] && !descriptors[fd].used_inline)
         SHARED_ADD(file->bytes[FILE_READ], -1);
     return result;
 }
@@ -305,14 +324,21 @@ SCANF_FAMILY(__isoc23_)
         return result;                                                                             \
     }
 
+// As they end, libraries flush streams that they never used. That is not the program's I/O.
+static bool is_idle_flush(const FILE *stream)
+{
+    return stream && !buffer_position(stream, FILE_WRITE) && recorder_is_outside_functions();
+}
+
 // fflush(NULL) flushes every stream, so no one file is charged.
 #define FLUSHES(name)                                                                              \
     INTERPOSE(int, name, (FILE * stream))                                                          \
     {                                                                                              \
-        static const struct profwrap_callee callee = {#name, NODE_IO};                             \
-        struct stream_call timed = stream_begin(&callee, PROFWRAP_HERE, stream);                   \
-        if (!stream && !io_muted)                                                                  \
-            timed.call = profwrap_call_begin(&callee, PROFWRAP_HERE);                              \
+        if (is_idle_flush(stream))                                                                 \
+            return REAL(name)(stream);                                                             \
+        struct stream_call timed =                                                                 \
+            stream ? STREAM_BEGIN(#name, stream)                                                   \
+                   : (struct stream_call){.call = TIMED_BEGIN(#name, NODE_IO)};                    \
         int result = REAL(name)(stream);                                                           \
         stream_end(&timed, stream, FILE_WRITE, 0);                                                 \
         return result;                                                                             \

@@ -6,12 +6,6 @@
 #include "runtime/record/recorder.h"
 #include "runtime/sample/sampler.h"
 
-// The position that the wrapper would have with an entry hook.
-static uintptr_t call_position(void *here)
-{
-    return (uintptr_t)here - 16;
-}
-
 static inline struct thread *claim_for(enum profile_node_kind kind, uintptr_t position)
 {
     // A thread that only waits and does I/O belongs to some library, and stays out of the profile.

@@ -1,6 +1,7 @@
 // The slow paths of the hooks; hooks/layout.h declares those that the hooks call.
 #pragma once
 
+#include "runtime/calls.h"
 #include "runtime/record/frames.h"
 
 // Starts recording the process and the calling thread, if it is time to.
@@ -9,3 +10,25 @@ void recorder_start_thread(void);
 // Pops what has ended before a call at `position`, and returns the node of its caller.
 // `site` is where the callee's -mfentry hook returns to, or 0 for a wrapped library call.
 struct node *recorder_find_caller(struct thread *thread, uintptr_t position, uintptr_t site);
+
+// The position that the wrapper of a library call would have with an entry hook.
+static inline uintptr_t call_position(void *here)
+{
+    return (uintptr_t)here - 16;
+}
+
+// The node of a library call, if the caller is plain to see and has made it before; else NULL.
+// Like the hooks' own fast path, this needs no claim.
+static inline struct node *recorder_known_call(const struct profwrap_callee *callee, void *here)
+{
+    const struct frame *top = HOOK_STATE.top;
+    if (!HOOK_STATE.limit || top->position <= call_position(here))
+        return NULL;
+    return tree_find(top->node, (uintptr_t)callee);
+}
+
+static inline bool recorder_is_outside_functions(void)
+{
+    const struct frame *top = HOOK_STATE.top;
+    return !HOOK_STATE.thread || top == HOOK_STATE.thread->frames;
+}
