@@ -6,7 +6,7 @@
 function flameView() {
     const flame = new FlameCanvas();
     const { canvas, scroller } = flame;
-    const kinds = new Set(functions.map((func) => func.kind));
+    const kinds = new Set(functions.slice(1).map((func) => func.kind));
     byId("flame-legend").append(...[...kinds].map((kind) => legendItem(kind)));
 
     canvas.addEventListener("mousemove", (event) => {

@@ -5,7 +5,12 @@
 const functionColumns = {
     name: functionColumn("Function", (func) => func),
     selfShare: shareColumn("Self %", (func) => func.self, (func) => func.kind),
-    self: numberColumn("Self", (func) => func.self, timeText),
+    self: {
+        title: "Self",
+        style: "number",
+        key: (func) => func.self,
+        cell: (func) => `${func.rough ? "~ " : ""}${timeText(func.self)}`,
+    },
     total: numberColumn("Total", (func) => func.total, timeText),
     calls: callsColumn,
     place: {
@@ -20,7 +25,7 @@ const functionColumns = {
 function functionsView() {
     const all = rootPath.self > 0 ? functions : functions.slice(1);
     const table = new Table(Object.values(functionColumns), all, "Self");
-    byId("function-table").append(table.element, callsHelp(all));
+    byId("function-table").append(table.element, marksHelp(all));
 
     const box = /** @type {HTMLInputElement} */ (byId("function-search"));
     box.addEventListener("input", () => {
@@ -64,7 +69,7 @@ function functionDetails(func) {
             figure("Total", `${timeText(func.total)} (${percentText(func.total, rootPath.total)})`),
             figure("Calls", callsText(func)),
             figure("Per call", perCall)),
-        callsHelp([func]),
+        marksHelp([func]),
         ...edgeTable("Callers", own, (path) => path.parent && path.parent.func),
         ...edgeTable("Callees", own.flatMap((path) => path.children), (path) => path.func),
     ];

@@ -8,18 +8,30 @@
 
 /**
  * A view is built when it is first opened, and offered only if the run has something for it.
- * @type {Map<string, {offered: boolean, build: () => View | void, show?: View | void}>}
+ * @typedef {{offered: boolean, build: () => View | void, show?: View | void}} Tab
  */
+
+/** @type {Map<string, Tab>} */
 const views = new Map([
     ["summary", { offered: true, build: summaryView }],
     ["flame", { offered: true, build: flameView }],
     ["functions", { offered: true, build: functionsView }],
-    ["loops", { offered: "loops" in profile.views, build: () => tablesView("loops") }],
+    tablesTab("loops", "compute"),
     ["source", { offered: listings.length > 0, build: sourceView }],
     ["parallel", { offered: profile.heatMaps.length > 0, build: parallelView }],
-    ["mpi", { offered: "mpi" in profile.views, build: () => tablesView("mpi") }],
-    ["io", { offered: "io" in profile.views, build: () => tablesView("io") }],
+    tablesTab("mpi", "mpi"),
+    tablesTab("io", "io"),
+    tablesTab("counters", "compute"),
 ]);
+
+/**
+ * @param {string} name
+ * @param {Kind} kind
+ * @returns {[string, Tab]}
+ */
+function tablesTab(name, kind) {
+    return [name, { offered: name in profile.views, build: () => tablesView(name, kind) }];
+}
 
 /** @param {string} name */
 function tabOf(name) {

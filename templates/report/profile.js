@@ -3,19 +3,19 @@
 "use strict";
 
 /**
- * @typedef {"compute" | "region" | "mpi" | "io" | "wait" | "overhead"} Kind
+ * @typedef {"compute" | "region" | "mpi" | "io" | "wait" | "outside" | "overhead"} Kind
  *
  * @typedef {object} Profile
  * @property {Run} run
  * @property {Record<Exclude<Kind, "region">, number>} split
  * @property {string[]} notices
  * @property {[name: string, short: string, kind: string, file: string, line: number,
- *             alsoInlined: boolean][]} functions
+ *             alsoInlined: boolean, rough: boolean][]} functions
  * @property {[depth: number, func: number, calls: number, self: number, total: number,
  *             atLeast: number][]} paths depth first, the longest child first
  * @property {HeatMap[]} heatMaps
  * @property {Matrix | null} matrix
- * @property {Record<string, ViewTable[] | undefined>} views by the name that --view takes
+ * @property {Record<string, PackedTable[] | undefined>} views by the name of the page's tab
  *
  * @typedef {object} Run
  * @property {string} program
@@ -48,13 +48,16 @@
  * @property {number[][]} bytes by sending and receiving group
  * @property {number[][]} messages
  *
- * @typedef {object} ViewTable see src/report/table.h
+ * @typedef {object} PackedTable see src/report/table.h
  * @property {string} name
  * @property {string} title
  * @property {string} sort the column that orders it; empty if the order is fixed
  * @property {string[]} notes
  * @property {{name: string, heading: string, type: string}[]} columns
- * @property {ViewRow[]} rows
+ * @property {[indent: number, marks: ViewRow["marks"], ...cells: PackedCell[]][]} rows
+ *
+ * @typedef {string | number | null | true} PackedCell true stands for the text above it
+ * @typedef {Omit<PackedTable, "rows"> & {rows: ViewRow[]}} ViewTable
  *
  * @typedef {object} ViewRow
  * @property {number} indent
@@ -69,6 +72,7 @@
  * @property {string} file
  * @property {number} line
  * @property {boolean} alsoInlined
+ * @property {boolean} rough its self time rests on only a few samples
  * @property {number} calls
  * @property {boolean} atLeast `calls` is a lower bound
  * @property {number} self
@@ -90,19 +94,13 @@
 const profile = JSON.parse(byId("profile").textContent || "");
 
 /** @type {Func[]} */
-const functions = profile.functions.map(([name, short, kind, file, line, alsoInlined], index) => ({
-    index,
-    name,
-    short: short || name,
-    kind: kind === "function" || kind === "root" ? "compute" : /** @type {Kind} */ (kind),
-    file,
-    line,
-    alsoInlined,
-    calls: 0,
-    atLeast: false,
-    self: 0,
-    total: 0,
-}));
+const functions = profile.functions.map((entry, index) => {
+    const [name, short, recordedKind, file, line, alsoInlined, rough] = entry;
+    const kind = /** @type {Kind} */ (
+        { function: "compute", root: "outside" }[recordedKind] || recordedKind);
+    const cost = { calls: 0, atLeast: false, self: 0, total: 0 };
+    return { index, name, short: short || name, kind, file, line, alsoInlined, rough, ...cost };
+});
 
 const paths = buildTree();
 const rootPath = paths[0];
@@ -168,3 +166,28 @@ function functionsMatching(text) {
 
 /** By falling self time. The root's function is among them if time passed outside all others. */
 const hottest = functions.filter((func) => func.self > 0).sort((a, b) => b.self - a.self);
+
+/**
+ * The tables behind a tab; none if the run has nothing for it.
+ * @param {string} name
+ * @returns {ViewTable[]}
+ */
+function viewTables(name) {
+    return (profile.views[name] || []).map((table) => {
+        /** @type {ViewRow["cells"]} */
+        let above = {};
+        const rows = table.rows.map(([indent, marks, ...values]) => {
+            /** @type {ViewRow["cells"]} */
+            const cells = {};
+            values.forEach((value, i) => {
+                const column = table.columns[i].name;
+                if (value !== null) {
+                    cells[column] = value === true ? above[column] : value;
+                }
+            });
+            above = cells;
+            return { indent, marks, cells };
+        });
+        return { ...table, rows };
+    });
+}

@@ -5,11 +5,11 @@
  * @typedef {object} Listing one function's lines in one file
  * @property {string} name
  * @property {string} file
- * @property {number} time
+ * @property {number} time on these lines, without what they call
  * @property {ViewRow[]} rows
  */
 
-const [sourceTable] = profile.views.source || [];
+const [sourceTable] = viewTables("source");
 const listings = sourceTable ? splitIntoListings(sourceTable.rows) : [];
 
 /** @param {ViewRow[]} rows */
@@ -20,7 +20,7 @@ function splitIntoListings(rows) {
         const { file } = placeOf(row);
         const name = String(row.cells.function);
         const listing = found.get(`${name}\n${file}`) || { name, file, time: 0, rows: [] };
-        listing.time += lineTime(row);
+        listing.time += Number(row.cells.self_seconds || 0);
         listing.rows.push(row);
         found.set(`${name}\n${file}`, listing);
     }
@@ -53,7 +53,7 @@ function sourceView() {
             return el("a", { class: "function", href, title: listing.name }, shortName(listing));
         },
     };
-    const share = numberColumn("Time", (/** @type {Listing} */ listing) => listing.time,
+    const share = numberColumn("Self %", (/** @type {Listing} */ listing) => listing.time,
         (ns) => percentText(ns, rootPath.total));
     byId("source-index").append(new Table([nameColumn, share], listings).element);
 
@@ -83,8 +83,7 @@ function shortName({ name }) {
  */
 function listingTable(rows, chosenLine) {
     const figures = sourceTable.columns.filter(({ name, heading, type }) =>
-        heading && type in NUMBER_FORMATS && type !== "line" && name !== "depth" &&
-        rows.some((row) => name in row.cells));
+        heading && type in NUMBER_FORMATS && rows.some((row) => name in row.cells));
     const most = rows.reduce((ns, row) => Math.max(ns, lineTime(row)), 1);
     const deepest = rows.reduce((depth, row) => Math.max(depth, Number(row.cells.depth || 0)), 0);
 
@@ -95,7 +94,8 @@ function listingTable(rows, chosenLine) {
         const style = `--level: ${lineTime(row) / most}; --depth: ${depth || 0}`;
         body.append(el("tr", { class: marks.join(" "), style },
             ...figures.map((column) =>
-                el("td", { class: "number" }, markedNumber(row, column, ""))),
+                el("td", { class: "number" }, column.type === "share" && !lineTime(row) ? "" :
+                    markedNumber(row, column, ""))),
             el("td", { class: "number" }, String(line)),
             el("td", { class: "nest" }),
             el("td", { class: "code" }, String(text || ""))));

@@ -2,17 +2,28 @@
 "use strict";
 
 const SUMMARY_ROWS = 8;
+const NOTICES_IN_VIEW = 3;
 
 /** @typedef {{func: Func, row: HeatRow, mean: number, excess: number}} Imbalance */
 
 function summaryView() {
     const imbalances = profile.heatMaps.length > 0 ? findImbalances(profile.heatMaps[0]) : [];
-    byId("notices").append(...profile.notices.map((notice) => el("li", {}, notice)));
+    fillNotices();
     byId("verdict").append(...verdict());
     fillFigures(imbalances[0]);
     fillSplit();
     byId("highlights").append(
         hottestCard(), ...loopsCard(), ...imbalanceCard(imbalances), ...hotPathCard());
+}
+
+function fillNotices() {
+    const items = profile.notices.map((notice) => el("li", {}, notice));
+    const rest = items.splice(NOTICES_IN_VIEW);
+    byId("notices").append(...items);
+    if (rest.length > 0) {
+        byId("notices").append(el("li", {}, el("details", {},
+            el("summary", {}, plural(rest.length, "more notice")), el("ul", {}, ...rest))));
+    }
 }
 
 /** @returns {Child[]} */
@@ -68,8 +79,8 @@ function fillSplit() {
             byId("split").append(el("div", { class: kind, style: `flex: ${100 * ns / sum}` }));
         }
         if (ns > 0 || kind === "overhead") {
-            byId("split-legend").append(legendItem(kind,
-                el("b", {}, percentText(ns, sum)), el("span", { class: "muted" }, timeText(ns))));
+            byId("split-legend").append(legendItem(kind, " ", el("b", {}, percentText(ns, sum)),
+                " ", el("span", { class: "muted" }, timeText(ns))));
         }
     }
 }
@@ -78,17 +89,26 @@ function hottestCard() {
     const shown = hottest.slice(0, SUMMARY_ROWS);
     const { name, selfShare, self } = functionColumns;
     const table = new Table([name, selfShare, self, callsColumn], shown);
-    return card("Hottest functions", table.element, callsHelp(shown));
+    return card("Hottest functions", table.element, marksHelp(shown));
 }
 
 function loopsCard() {
-    const [table] = profile.views.loops || [];
+    const [table] = viewTables("loops");
     if (!table) {
         return [];
     }
-    const outermost = table.rows.filter((row) => row.indent === 0).slice(0, SUMMARY_ROWS);
+    // A loop's time includes its calls. Capping it at the function's self time keeps the loops
+    // that merely drive the program from crowding out those that do the work.
+    /** @param {ViewRow} row */
+    const work = ({ cells }) => {
+        const func = functionsByName.get(String(cells.function));
+        return Math.min(Number(cells.seconds), func ? func.self : Infinity);
+    };
+    const outermost = table.rows.filter((row) => row.indent === 0 && work(row) > 0)
+        .sort((a, b) => work(b) - work(a)).slice(0, SUMMARY_ROWS)
+        .sort((a, b) => Number(b.cells.seconds) - Number(a.cells.seconds));
     const columns = table.columns.filter(({ type }) => type !== "count" && type !== "real");
-    return [card("Hottest loop nests",
+    return outermost.length === 0 ? [] : [card("Hottest loop nests",
         new Table(viewColumns({ ...table, columns }, "compute"), outermost).element,
         help(el("a", { href: "#loops" }, "Show all loops")))];
 }

@@ -125,11 +125,12 @@ const callsColumn = {
 };
 
 /**
- * Explains the marks that callsColumn gives these functions.
+ * Explains the marks on these functions' figures.
  * @param {Func[]} shown
  */
-function callsHelp(shown) {
+function marksHelp(shown) {
     return help(
+        shown.some((func) => func.rough) ? "~ Rests on only a few samples. " : "",
         shown.some((func) => func.atLeast) ? "≥ A lower bound: light mode stopped counting. " : "",
         shown.some((func) => func.alsoInlined) ? "* Also inlined: those calls are left out." : "");
 }

@@ -1,4 +1,4 @@
-// Shows the tables of prof-report's own views (loops, mpi, io), each column as its type says.
+// Shows the tables of prof-report's own views (loops, mpi, io, counters), each column as its type says.
 "use strict";
 
 /** @type {Record<string, (value: number) => string>} */
@@ -14,14 +14,18 @@ const NUMBER_FORMATS = {
 };
 
 /** @type {Map<string, Func>} The hottest function of each name. */
-const functionsByName = new Map([...hottest].reverse().map((func) => [func.name, func]));
+const functionsByName = new Map(
+    [...functions, ...[...hottest].reverse()].map((func) => [func.name, func]));
 
-/** @param {"loops" | "mpi" | "io"} name */
-function tablesView(name) {
+/**
+ * @param {string} name
+ * @param {Kind} kind of the time in its bars
+ */
+function tablesView(name, kind) {
     const section = byId(`${name}-view`);
-    for (const table of profile.views[name] || []) {
+    for (const table of viewTables(name)) {
         const sorted = table.columns.find((column) => column.name === table.sort);
-        const columns = viewColumns(table, name === "loops" ? "compute" : name);
+        const columns = viewColumns(table, kind);
         section.append(card(table.title || section.getAttribute("aria-label") || "",
             new Table(columns, table.rows, sorted && headingText(sorted.heading)).element,
             ...table.notes.map((note) => help(note))));
@@ -58,8 +62,9 @@ function textCell(row, { name, type }) {
     if (func) {
         return functionLink(func);
     }
-    const href = type === "source" && sourceAddress(placeOf(row));
-    const label = type === "source" ? placeText(placeOf(row)) : text;
+    const isPlace = name === "file" && "line" in row.cells;
+    const href = isPlace && sourceAddress(placeOf(row));
+    const label = isPlace ? placeText(placeOf(row)) : text;
     return href ? el("a", { href, title: text }, label) : el("span", { title: text }, label);
 }
 

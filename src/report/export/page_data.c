@@ -28,10 +28,10 @@ static json_t *run_data(const struct profile *profile)
 
 static json_t *split_data(const struct time_split *time)
 {
-    return json_pack("{so so so so so}", "compute",
-                     page_number(time->compute_ns + time->outside_ns), "mpi",
+    return json_pack("{so so so so so so}", "compute", page_number(time->compute_ns), "mpi",
                      page_number(time->mpi_ns), "io", page_number(time->io_ns), "wait",
-                     page_number(time->wait_ns), "overhead", page_number(time->overhead_ns));
+                     page_number(time->wait_ns), "outside", page_number(time->outside_ns),
+                     "overhead", page_number(time->overhead_ns));
 }
 
 // Functions and paths are arrays, not objects: with 100,000 of them, keys would triple the file.
@@ -39,10 +39,10 @@ static json_t *function_data(const struct function *function)
 {
     struct function_source source = function_source(function);
     g_autofree char *bare = function_name_bare(function->name);
-    return json_pack("[o o s o i b]", page_text(function->name),
+    return json_pack("[o o s o i b b]", page_text(function->name),
                      page_text(strcmp(bare, function->name) == 0 ? NULL : bare),
                      function_kind_name(function->kind), page_text(source.file), source.line,
-                     source.also_inlined);
+                     source.also_inlined, cell_self_of(&function->cost).approximate);
 }
 
 static json_t *paths_data(const struct profile *profile)
@@ -66,7 +66,7 @@ json_t *page_data(struct report *report)
     json_t *data = json_pack("{so so so so so so so}", "run", run_data(profile), "split",
                              split_data(&profile->time), "functions", functions, "paths",
                              paths_data(profile), "heatMaps", page_heat_maps(profile), "matrix",
-                             json_null(), "views", page_views(report));
+                             page_matrix(profile), "views", page_views(report));
 
     // Last, since the views may add to them.
     json_t *notices = json_array();

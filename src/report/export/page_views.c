@@ -1,8 +1,9 @@
-// The page's loops, source, MPI and I/O are the tables that those views make for the terminal.
+// The page's loops, source, MPI, I/O and counters are the tables that the terminal's views make.
+#include "profile/chunks.h"
 #include "report/export/page_data.h"
 
-// Enough for anyone to sort through, and few enough to mail.
-enum { SORTABLE_ROWS = 5000 };
+// Enough for anyone to read, and few enough to mail. Each view has its costliest rows first.
+enum { MOST_ROWS = 20000 };
 
 // How the page prints a column; see templates/report/view-tables.js.
 static const char *type_name(const struct column *column)
@@ -24,26 +25,31 @@ static json_t *cell_data(const struct column *column, struct cell cell)
     return is_real ? json_real(cell.real) : page_number(cell.number);
 }
 
-static json_t *row_data(const struct table *table, const struct row *row)
+// [indent, marks, cell...]. A text that repeats the one above it, as a file's name does on each of
+// its lines, is written as true.
+static json_t *row_data(const struct table *table, const struct row *row, const struct row *above)
 {
-    json_t *cells = json_object(), *marks = json_object();
+    json_t *marks = json_object();
+    json_t *data = json_pack("[i o]", row->indent, marks);
     for (unsigned i = 0; i < table->columns->len; i++) {
         const struct column *column = table_column(table, i);
         struct cell cell = table_cell(table, row, i);
-        if (!cell.missing)
-            json_object_set_new(cells, column->name, cell_data(column, cell));
-        if (cell.at_least || cell.approximate)
+        bool repeats =
+            above && column_is_text(column) && table_cell(table, above, i).text == cell.text;
+        json_array_append_new(data, cell.missing ? json_null()
+                                    : repeats    ? json_true()
+                                                 : cell_data(column, cell));
+        if (!cell.missing && (cell.at_least || cell.approximate))
             json_object_set_new(marks, column->name, json_string(cell.at_least ? "≥" : "~"));
     }
-    return json_pack("{si so so}", "indent", row->indent, "cells", cells, "marks", marks);
+    return data;
 }
 
 static json_t *table_data(struct table *table)
 {
-    if (table->sort)
-        table_limit(table, SORTABLE_ROWS);
     if (table->omitted > 0)
-        table_note(table, "%u more rows are left out.", table->omitted);
+        table_note(table, "%u more rows are left out; prof-report --view has them all.",
+                   table->omitted);
 
     json_t *columns = json_array(), *rows = json_array(), *notes = json_array();
     for (unsigned i = 0; i < table->columns->len; i++) {
@@ -52,7 +58,8 @@ static json_t *table_data(struct table *table)
                                                  column->heading ?: "", "type", type_name(column)));
     }
     for (unsigned i = 0; i < table->rows->len; i++)
-        json_array_append_new(rows, row_data(table, table->rows->pdata[i]));
+        json_array_append_new(
+            rows, row_data(table, table->rows->pdata[i], i > 0 ? table->rows->pdata[i - 1] : NULL));
     for (unsigned i = 0; i < table->notes->len; i++)
         json_array_append_new(notes, page_text(table->notes->pdata[i]));
     return json_pack("{ss so ss so so so}", "name", table->name, "title", page_text(table->title),
@@ -62,7 +69,8 @@ static json_t *table_data(struct table *table)
 // NULL if the run has nothing for the view, as with loops in a build without --loops.
 static json_t *view_data(const struct report *page, const char *name)
 {
-    const struct report_options options = {.no_source = page->options->no_source};
+    const struct report_options options = {.limit = MOST_ROWS,
+                                           .no_source = page->options->no_source};
     g_autoptr(Report) report = report_new(page->profile, &options);
     const struct view *view = view_find(name, NULL);
     if (!view || !report_build(report, view, NULL))
@@ -79,7 +87,9 @@ static json_t *view_data(const struct report *page, const char *name)
 
 json_t *page_views(struct report *report)
 {
-    return json_pack("{so* so* so* so*}", "loops", view_data(report, "loops"), "source",
+    bool has_counters = report->profile->chunk_kinds & CHUNK_BIT(CHUNK_COUNTERS);
+    return json_pack("{so* so* so* so* so*}", "loops", view_data(report, "loops"), "source",
                      view_data(report, "source"), "mpi", view_data(report, "mpi"), "io",
-                     view_data(report, "io"));
+                     view_data(report, "io"), "counters",
+                     has_counters ? view_data(report, "functions") : NULL);
 }

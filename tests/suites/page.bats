@@ -1,0 +1,150 @@
+#!/usr/bin/env bats
+# The HTML report in a real headless Chromium.
+
+load ../helpers
+load ../browser
+load ../fixtures/export/record
+
+# described NAME [RANKS] <DESCRIPTION: makes NAME.html from a run with exactly these times.
+described() {
+    "$PROFWRAP_BUILD_DIR/tests/tools/make-profile" "$1/run" known "${@:2}"
+    prof-report "$1/run" -o "$1.html"
+}
+
+setup_file() {
+    export PAGES=$BATS_FILE_TMPDIR
+    cd "$PAGES" && gcc -g "$FIXTURES/export/known.c" -o known
+    described serial <<'RUN'
+process wall=1100
+thread overhead=100
+main calls=1 self=50
+ solve calls=1 self=50
+  heavy calls=3 self=450
+  tiny calls=2000 self=250 flags=2
+ prepare calls=1
+  heavy calls=1 self=100
+  io:write calls=7 self=100
+notice:Mind <b>this</b>.
+RUN
+    browser_start
+}
+
+teardown_file() {
+    browser_stop
+}
+
+teardown() {
+    assert_quiet_console
+}
+
+# assert_text SELECTOR LINE...: the visible elements have exactly these texts.
+assert_text() {
+    assert_equal "$(text_of "$1")" "$(printf '%s\n' "${@:2}")"
+}
+
+@test "the page opens on where the time went, and refers to nothing outside itself" {
+    visit "$PAGES/serial.html"
+    assert_text '#verdict' '55.0% of the time went to heavy. The top 2 functions took 80.0%.'
+    assert_text '#figures > div' 'Wall time 1.10 s' 'Functions 6' 'Calls ≥ 2,014'
+    assert_text '#split-legend li' 'Compute 81.8% 900 ms' 'I/O 9.1% 100 ms' \
+        'Profiler overhead 9.1% 100 ms'
+    assert_text '#highlights .card:first-child tbody tr:nth-child(-n+2)' 'heavy 55.0% 550 ms 4' \
+        'tiny 25.0% 250 ms ≥ 2,000'
+    assert_text '#highlights .card:last-child tbody .function' main solve heavy
+    assert_text '#notices li' 'Mind <b>this</b>.'
+    assert_text 'nav a' Summary 'Flame graph' Functions
+    refute grep -E 'https?:|<script src|stylesheet' "$PAGES/serial.html"
+}
+
+@test "a click zooms the flame graph, and Back zooms out" {
+    visit "$PAGES/serial.html"
+    click 'nav a[href="#flame"]'
+    click_at '#flame-canvas' 1100 55
+    assert_text '#flame-status' 'prepare known.c:32 total 200 ms (20.0%) · self 0 · calls 1'
+    click_at '#flame-canvas' 700 77
+    assert_text '#flame-status' 'heavy known.c:12 total 100 ms (10.0%) · self 100 ms · calls 1'
+    webdriver /back '{}'
+    webdriver /back '{}'
+    click_at '#flame-canvas' 700 77
+    assert_text '#flame-status' 'tiny known.c:7 total 250 ms (25.0%) · self 250 ms · calls ≥ 2,000'
+}
+
+@test "the flame graph is searched and steered by keyboard alone" {
+    visit "$PAGES/serial.html"
+    press Tab Tab Tab Enter
+    press / HEAV
+    assert_text '#flame-matches' '2 call paths, 55.0% of the time'
+    press Enter Enter
+    assert_text '#flame-status .figures' 'total 100 ms (10.0%) · self 100 ms · calls 1'
+    press Tab Tab Tab Esc
+    assert_text '#flame-status a' prepare
+    press Left Down Right
+    assert_text '#flame-status a' tiny
+}
+
+@test "a search does not count time twice when one match calls another" {
+    visit "$PAGES/serial.html#flame"
+    press / known.c
+    assert_text '#flame-matches' '6 call paths, 100.0% of the time'
+}
+
+@test "functions are sorted and filtered, and show their callers and callees" {
+    visit "$PAGES/serial.html#functions"
+    assert_text '#callers tbody tr' 'solve 45.0% 450 ms 3' 'prepare 10.0% 100 ms 1'
+    click '#function-table th:nth-child(5) button'
+    assert_text '#function-table tbody tr:nth-child(-n+3) .function' tiny write heavy
+    click '#function-table th:first-child button'
+    assert_text '#function-table .function' heavy main prepare solve tiny write
+    press Enter
+    assert_text '#function-table .function' write tiny solve prepare main heavy
+
+    press / olv
+    assert_text '#function-table tbody tr' 'solve 5.0% 50.0 ms 750 ms 1 known.c:18'
+    click '#function-table .function'
+    assert_text '#callees tbody tr' 'heavy 45.0% 450 ms 3' 'tiny 25.0% 250 ms ≥ 2,000'
+}
+
+@test "the colours follow the system's theme, and a button switches them" {
+    local background='return getComputedStyle(document.body).backgroundColor;'
+    visit "$PAGES/serial.html#flame"
+    assert_equal "$(in_page "$background")" 'rgb(244, 245, 247)'
+    webdriver /goog/cdp/execute '{"cmd": "Emulation.setEmulatedMedia",
+        "params": {"features": [{"name": "prefers-color-scheme", "value": "dark"}]}}'
+    visit "$PAGES/serial.html#flame"
+    assert_equal "$(in_page "$background")" 'rgb(17, 20, 26)'
+    click '#theme'
+    assert_equal "$(in_page "$background")" 'rgb(244, 245, 247)'
+}
+
+@test "among 300 ranks, the summary names the slow one and the heat map shows it" {
+    cp "$PAGES/known" .
+    for rank in {0..299}; do
+        printf 'process rank=%d ranks=300\nthread\nheavy calls=1 self=%d\n' "$rank" \
+            $((rank == 200 ? 400 : 100))
+    done | described ranks
+    visit "$PWD/ranks.html"
+    assert_text '#highlights .card:nth-child(2) tbody tr' 'heavy 101 ms 400 ms +299 ms rank 200'
+    click 'nav a[href="#parallel"]'
+    click '.grid td:nth-of-type(66)'
+    press Right
+    assert_text '.grid .status' \
+        'heavy, ranks 198 to 200: 400 ms (mean 101 ms, max 400 ms on rank 200)'
+}
+
+@test "threads get a heat map of their own" {
+    cp "$PAGES/known" .
+    printf '%s\n' process thread 'main self=10' ' heavy self=30' thread 'heavy self=70' |
+        described threads
+    visit "$PWD/threads.html#parallel"
+    assert_text '#parallel-view h2' 'Self time by thread'
+    assert_text '.grid tbody tr' 'heavy 30.0 ms 70.0 ms' 'main 10.0 ms'
+}
+
+@test "every view opens for a run that measured nothing, whatever the address" {
+    cp "$PAGES/known" .
+    printf '%s\n' process thread 'main calls=1' | described empty
+    for address in flame/99 functions/-1 source/3/4 constructor; do
+        visit "$PWD/empty.html#$address"
+    done
+    assert_text '#verdict' 'This run was too short for any time to be measured.'
+}
