@@ -3,7 +3,9 @@
 libtools_a_SOURCES += \
 	src/common/cli.c src/common/cli.h \
 	src/common/error.c src/common/error.h \
-	src/common/paths.c src/common/paths.h
+	src/common/files.c src/common/files.h \
+	src/common/paths.c src/common/paths.h \
+	src/common/words.c src/common/words.h
 
 src/common/paths.$(OBJEXT): Makefile
 src/common/paths.$(OBJEXT): AM_CPPFLAGS += \

@@ -1,1 +1,11 @@
 # One compiler command line: expand, classify, rewrite.
+
+libtools_a_SOURCES += \
+	src/compiler/command.c src/compiler/command.h \
+	src/compiler/compilers.c src/compiler/compilers.h \
+	src/compiler/inputs.c src/compiler/inputs.h \
+	src/compiler/marking.c src/compiler/marking.h \
+	src/compiler/names.c src/compiler/names.h \
+	src/compiler/options.c src/compiler/options.h \
+	src/compiler/response.c src/compiler/response.h \
+	src/compiler/rewrite.c src/compiler/rewrite.h

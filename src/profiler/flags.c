@@ -20,7 +20,7 @@ bool profiler_condition_holds(const struct condition *rule, const struct profile
            (!rule->no_argument || !any_matches(rule->no_argument, command->arguments));
 }
 
-static profiler_flags *no_flags(const char *skip)
+profiler_flags *profiler_flags_new(const char *skip)
 {
     profiler_flags *flags = g_new(profiler_flags, 1);
     *flags = (profiler_flags){
@@ -39,13 +39,13 @@ static profiler_flags *no_flags(const char *skip)
 profiler_flags *profiler_flags_for(const profiler *definition, char *const *install,
                                    const struct profiler_command *command)
 {
-    g_autoptr(profiler_flags) flags = no_flags(NULL);
+    g_autoptr(profiler_flags) flags = profiler_flags_new(NULL);
     CONFIG_EACH (next, definition->build) {
         const struct build_rule *rule = *next;
         if (!profiler_condition_holds(&rule->condition, command))
             continue;
         if (rule->skip)
-            return no_flags(rule->skip);
+            return profiler_flags_new(rule->skip);
         placeholder_expand_words(flags->environment, rule->environment, install);
         placeholder_expand_words(flags->prefix, rule->prefix, install);
         placeholder_expand_words(flags->compiler, rule->compiler, install);

@@ -28,5 +28,7 @@ profiler_flags *profiler_flags_for(const profiler *definition, char *const *inst
 
 bool profiler_condition_holds(const struct condition *rule, const struct profiler_command *command);
 
+// No flags at all.
+profiler_flags *profiler_flags_new(const char *skip);
 void profiler_flags_free(profiler_flags *flags);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(profiler_flags, profiler_flags_free)

@@ -1,0 +1,34 @@
+#include "common/files.h"
+
+#include <ftw.h>
+#include <stdio.h>
+
+char *files_cache_entry(const char *folder, const char *key)
+{
+    g_autofree char *dir = g_build_filename(g_get_user_cache_dir(), PACKAGE_NAME, folder, NULL);
+    g_autofree char *name = g_compute_checksum_for_string(G_CHECKSUM_SHA1, key, -1);
+    return g_mkdir_with_parents(dir, 0700) == 0 ? g_build_filename(dir, name, NULL) : NULL;
+}
+
+bool files_write_private(const char *path, const void *bytes, size_t size, GError **error)
+{
+    return g_file_set_contents_full(path, bytes, size, G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
+}
+
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
+                        G_GNUC_UNUSED int type, G_GNUC_UNUSED struct FTW *position)
+{
+    remove(path);
+    return 0;
+}
+
+void files_remove_tree(const char *dir)
+{
+    nftw(dir, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+const char *files_below(const char *path, const char *dir)
+{
+    size_t length = g_str_equal(dir, "/") ? 0 : strlen(dir);
+    return strncmp(path, dir, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
+}

@@ -1,0 +1,18 @@
+// Private files of profwrap's own, and paths.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+// The file that stands for `key` in one folder of the user's cache, which is made if need be.
+// NULL if there can be no cache.
+char *files_cache_entry(const char *folder, const char *key);
+
+// Replaces a file atomically, for the user's eyes only. It does not wait for the disk.
+bool files_write_private(const char *path, const void *bytes, size_t size, GError **error);
+
+// Removes a folder and all in it, as far as it can. Follows no symbolic link.
+void files_remove_tree(const char *dir);
+
+// What follows "DIR/" in `path`, or NULL if it is not below `dir`. Both are absolute and canonical.
+const char *files_below(const char *path, const char *dir);

@@ -1,0 +1,224 @@
+#include "compiler/command.h"
+
+#include "compiler/names.h"
+#include "compiler/options.h"
+#include "compiler/response.h"
+
+// What is known only while the words are being read.
+typedef struct {
+    Command *command;
+    const char *forced_language;
+    bool only_files, links_something, no_default_libc, names_libc;
+} Scan;
+
+static void stop_at(Command *command, Stage stage)
+{
+    command->stage = MIN(command->stage, stage);
+}
+
+static void scan_linker_word(Command *command, const char *word)
+{
+    static const char *const partial[] = {"-r", "-i", "-Ur", "--relocatable", "-relocatable", NULL};
+    static const char *const shared[] = {"-shared", "--shared", "-Bshareable", NULL};
+    static const char *const queries[] = {"--version", "-version", "--help", NULL};
+    command->partial |= g_strv_contains(partial, word);
+    command->shared |= g_strv_contains(shared, word);
+    if (g_strv_contains(queries, word))
+        stop_at(command, STAGE_NONE);
+}
+
+static void scan_link_option(Scan *scan, Option option)
+{
+    Command *command = scan->command;
+    if (option.meaning == OPTION_LIBRARY) {
+        scan->names_libc |= g_str_equal(option.value, "c");
+        scan->links_something = true;
+    } else if (option.meaning == OPTION_LINKER) {
+        scan_linker_word(command, option.value);
+    } else if (option.meaning == OPTION_LINKER_LIST) {
+        g_auto(GStrv) words = g_strsplit(option.value, ",", -1);
+        for (char **word = words; *word; word++)
+            scan_linker_word(command, *word);
+    }
+    // Objects may reach the linker through -Wl alone.
+    if (option.meaning == OPTION_LINKER || option.meaning == OPTION_LINKER_LIST)
+        scan->links_something |= *option.value == '@' || g_str_has_suffix(option.value, ".o") ||
+                                 strstr(option.value, ".a");
+    command->shared |= option.meaning == OPTION_SHARED;
+    command->is_static |= option.meaning == OPTION_STATIC;
+    command->partial |= option.meaning == OPTION_PARTIAL;
+    scan->no_default_libc |= option.meaning == OPTION_NO_LIBC;
+}
+
+static void scan_option(Scan *scan, Option option, char **words)
+{
+    Command *command = scan->command;
+    switch (option.value ? option.meaning : OPTION_QUERY) {
+    case OPTION_QUERY:
+        stop_at(command, STAGE_NONE);
+        break;
+    case OPTION_PREPROCESS:
+        stop_at(command, STAGE_PREPROCESS);
+        break;
+    case OPTION_SYNTAX:
+        stop_at(command, STAGE_SYNTAX);
+        break;
+    case OPTION_ASSEMBLY:
+        stop_at(command, STAGE_ASSEMBLY);
+        break;
+    case OPTION_OBJECT:
+        stop_at(command, STAGE_OBJECT);
+        break;
+    case OPTION_OUTPUT:
+        command->output = option.value;
+        break;
+    case OPTION_LANGUAGE:
+        scan->forced_language = g_str_equal(option.value, "none") ? NULL : option.value;
+        break;
+    case OPTION_PREPROCESSOR:
+        command->opts_out |= words[0][1] == 'D' && g_str_equal(option.value, "PROFWRAP_SKIP");
+        break;
+    case OPTION_FREESTANDING:
+        command->freestanding = true;
+        break;
+    case OPTION_LTO:
+    case OPTION_NO_LTO:
+        command->lto = option.meaning == OPTION_LTO;
+        break;
+    case OPTION_TARGET:
+        for (unsigned i = 0; i < option.length; i++)
+            g_ptr_array_add(command->target, words[i]);
+        break;
+    case OPTION_END:
+        scan->only_files = true;
+        break;
+    default:
+        scan_link_option(scan, option);
+    }
+}
+
+static void scan_words(Command *command)
+{
+    Scan scan = {.command = command};
+    for (char **word = command->words; *word;) {
+        if (scan.only_files || (*word)[0] != '-' || !(*word)[1]) {
+            Input input = input_classify(*word++, scan.forced_language);
+            if (*input.path)
+                g_array_append_val(command->inputs, input);
+        } else {
+            Option option = option_read(word);
+            scan_option(&scan, option, word);
+            word += option.length;
+        }
+    }
+    // libtool links C++ libraries with -nostdlib and then names libc itself.
+    command->freestanding |= scan.no_default_libc && !scan.names_libc && !command->partial;
+    command->is_static &= !command->shared;
+
+    bool translates = command_has_input(command, INPUT_SOURCE) ||
+                      command_has_input(command, INPUT_PREPROCESSED) ||
+                      command_has_input(command, INPUT_ASSEMBLER);
+    bool links = command_has_input(command, INPUT_LINKER) || scan.links_something;
+    if (translates || (links && command->stage == STAGE_LINK))
+        return;
+    stop_at(command, command_has_input(command, INPUT_HEADER) ? STAGE_HEADER : STAGE_NONE);
+}
+
+static bool is_probe(const Command *command, const GRegex *probes, const char *dir)
+{
+    for (unsigned i = 0; i < command->inputs->len; i++)
+        if (command_input(command, i)->kind != INPUT_LINKER &&
+            !g_str_equal(command_input(command, i)->path, "/dev/null") &&
+            g_regex_match(probes, command_input(command, i)->path, 0, NULL))
+            return true;
+    g_autofree char *here = dir ? NULL : g_get_current_dir();
+    return (command->output && g_regex_match(probes, command->output, 0, NULL)) ||
+           g_regex_match(probes, dir ? dir : here, 0, NULL);
+}
+
+// A launcher's first argument is a compiler, whatever its name, unless it is an option or a file
+// to compile: then the launcher stands for cc.
+static bool is_launched(const Compilers *compilers, char *const *argv)
+{
+    return names_match(compilers->launchers, argv[0]) && argv[1] && argv[1][0] != '-' &&
+           input_classify(argv[1], NULL).kind == INPUT_LINKER && !g_str_has_suffix(argv[1], ".o");
+}
+
+Command *command_new(const Compilers *compilers, char *const *argv, const char *dir)
+{
+    static const CompilerRow unlisted = {.language = FACT_C};
+    if (!argv[0] ||
+        (!compilers_find(compilers, argv[0]) && !names_match(compilers->launchers, argv[0])))
+        return NULL;
+    unsigned index = 0;
+    while (is_launched(compilers, argv + index))
+        index++;
+    const CompilerRow *row = compilers_find(compilers, argv[index]);
+
+    Command *command = g_new0(Command, 1);
+    command->argv = g_strdupv((GStrv)argv);
+    command->compiler_index = index;
+    command->row = row ? row : &unlisted;
+    command->words = response_expand(argv + index + 1, dir);
+    command->stage = STAGE_LINK;
+    command->inputs = g_array_new(false, false, sizeof(Input));
+    command->target = g_ptr_array_new();
+    scan_words(command);
+    if (command->stage != STAGE_NONE && is_probe(command, compilers->probes, dir))
+        command->stage = STAGE_NONE;
+    return command;
+}
+
+void command_free(Command *command)
+{
+    g_strfreev(command->argv);
+    g_strfreev(command->words);
+    g_array_unref(command->inputs);
+    g_ptr_array_unref(command->target);
+    g_free(command);
+}
+
+bool command_has_input(const Command *command, InputKind kind)
+{
+    for (unsigned i = 0; i < command->inputs->len; i++)
+        if (command_input(command, i)->kind == kind)
+            return true;
+    return false;
+}
+
+bool command_compiles(const Command *command)
+{
+    return command->stage >= STAGE_ASSEMBLY && (command_has_input(command, INPUT_SOURCE) ||
+                                                command_has_input(command, INPUT_PREPROCESSED));
+}
+
+bool command_links(const Command *command)
+{
+    return command->stage == STAGE_LINK && !command->partial;
+}
+
+static char *default_output(const Input *input, Stage stage)
+{
+    if (input->kind == INPUT_HEADER)
+        return g_strconcat(input->path, ".gch", NULL);
+    g_autofree char *stem = g_path_get_basename(input->path);
+    char *dot = strrchr(stem, '.');
+    if (dot)
+        *dot = '\0';
+    return g_strconcat(stem, stage == STAGE_ASSEMBLY ? ".s" : ".o", NULL);
+}
+
+GPtrArray *command_outputs(const Command *command)
+{
+    GPtrArray *outputs = g_ptr_array_new_with_free_func(g_free);
+    if (command->stage < STAGE_HEADER)
+        return outputs;
+    if (command->output || command->stage == STAGE_LINK) {
+        g_ptr_array_add(outputs, g_strdup(command->output ? command->output : "a.out"));
+        return outputs;
+    }
+    for (unsigned i = 0; i < command->inputs->len; i++)
+        if (command_input(command, i)->kind != INPUT_LINKER)
+            g_ptr_array_add(outputs, default_output(command_input(command, i), command->stage));
+    return outputs;
+}

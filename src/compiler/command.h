@@ -1,0 +1,54 @@
+// One compiler command line, classified. Nothing is run, and only response files are read.
+#pragma once
+
+#include "compiler/compilers.h"
+#include "compiler/inputs.h"
+
+// How far the compiler goes.
+typedef enum {
+    STAGE_NONE, // a query, no input, a malformed line, or a build system's test of the compiler
+    STAGE_PREPROCESS,
+    STAGE_SYNTAX,
+    STAGE_HEADER, // precompiles a header
+    STAGE_ASSEMBLY,
+    STAGE_OBJECT,
+    STAGE_LINK,
+} Stage;
+
+typedef struct {
+    GStrv argv;              // as given
+    unsigned compiler_index; // in argv; launchers such as ccache stand before it
+    const CompilerRow *row;
+    GStrv words; // those after the compiler, with response files expanded
+
+    Stage stage;
+    GArray *inputs;     // of Input; the texts here and below point into `words`
+    const char *output; // the value of -o, or NULL
+    GPtrArray *target;  // the words that choose a processor or a wrapper's compiler
+
+    bool shared, is_static, partial; // the kind of link; a dynamic program has none of these
+    bool lto;
+    bool freestanding; // it does without the C library
+    bool opts_out;     // -DPROFWRAP_SKIP
+} Command;
+
+// NULL unless argv starts with a compiler or a launcher. `dir` is where it runs; NULL means here.
+Command *command_new(const Compilers *compilers, char *const *argv, const char *dir);
+void command_free(Command *command);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Command, command_free)
+
+static inline const Input *command_input(const Command *command, unsigned index)
+{
+    return &g_array_index(command->inputs, Input, index);
+}
+
+bool command_has_input(const Command *command, InputKind kind);
+
+// Whether it generates code from a source, other than assembler.
+bool command_compiles(const Command *command);
+
+// Whether it links a program or a shared library.
+bool command_links(const Command *command);
+
+// The files that it writes, as the command would name them; none before STAGE_HEADER.
+GPtrArray *command_outputs(const Command *command);

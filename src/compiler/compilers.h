@@ -1,0 +1,31 @@
+// share/compilers.yaml: the programs that matter in a build. Lists of names are for names_match().
+#pragma once
+
+#include "profiler/profiler.h"
+
+typedef struct {
+    const char *names;
+    unsigned language;  // FACT_C, FACT_CXX or FACT_FORTRAN
+    const char *family; // NULL if only a trial can tell
+    bool mpi;
+} CompilerRow;
+
+typedef struct {
+    CompilerRow **rows;
+    const char *launchers;
+    const char *strippers;
+    const char *build_tools;
+    const char **variables; // that choose the compiler behind a wrapper
+    GRegex *probes;         // files and folders of build systems' tests
+    config_file *file;
+} Compilers;
+
+Compilers *compilers_load(GError **error);
+void compilers_free(Compilers *compilers);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compilers, compilers_free)
+
+// The row of the compiler at this path, or NULL.
+const CompilerRow *compilers_find(const Compilers *compilers, const char *path);
+
+// The names of all that a build's interception must catch: compilers, launchers and strippers.
+char *compilers_intercepted_names(const Compilers *compilers);

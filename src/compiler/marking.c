@@ -1,0 +1,36 @@
+#include "compiler/marking.h"
+
+#include <inttypes.h>
+
+#include "common/paths.h"
+#include "common/words.h"
+
+static void add_specs(GPtrArray *words)
+{
+    g_autofree char *dir = paths_data("marks");
+    words_add_printf(words, "-B%s/", dir);
+    words_add_printf(words, "-specs=%s/gcc.specs", dir);
+}
+
+void marking_add_compile(GPtrArray *words, MarkingMethod method, Mark mark, bool assembler)
+{
+    g_autofree char *number = g_strdup_printf("0x%016" PRIx64, mark_pack(mark));
+    if (method == MARKING_SPECS) {
+        add_specs(words);
+        words_add_printf(words, "--profwrap-mark=%s", number);
+    } else if (method == MARKING_HEADER && assembler) {
+        words_add_printf(words, "-Wa,-defsym," MARK_SYMBOL "=%s", number);
+    } else if (method == MARKING_HEADER) {
+        // As a system header it stays out of the dependencies that -MMD writes.
+        g_autofree char *dir = paths_data("marks");
+        words_add_printf(words, "-idirafter%s", dir);
+        words_add(words, "-includeprofwrap-mark.h", NULL);
+        words_add_printf(words, "-DPROFWRAP_OBJECT_MARK=%s", number);
+    }
+}
+
+void marking_add_link(GPtrArray *words, MarkingMethod method)
+{
+    if (method == MARKING_SPECS)
+        add_specs(words);
+}

@@ -1,0 +1,15 @@
+// The flags that make a compiler put a mark (format/mark.h) into the objects that it writes.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+#include "format/mark.h"
+
+typedef enum { MARKING_SPECS, MARKING_HEADER, MARKING_NONE } MarkingMethod;
+
+// `assembler` says that the command has no other sources. The files are in share/marks.
+void marking_add_compile(GPtrArray *words, MarkingMethod method, Mark mark, bool assembler);
+
+// For a link, which may generate code from LTO objects.
+void marking_add_link(GPtrArray *words, MarkingMethod method);

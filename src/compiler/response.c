@@ -1,0 +1,51 @@
+#include "compiler/response.h"
+
+#include <libiberty/libiberty.h>
+#include <sys/stat.h>
+
+typedef struct {
+    const char *dir;
+    GPtrArray *words;
+    unsigned files;
+    off_t bytes;
+} Expansion;
+
+static char *read_response(Expansion *expansion, const char *name)
+{
+    g_autofree char *path = expansion->dir && !g_path_is_absolute(name)
+                                ? g_build_filename(expansion->dir, name, NULL)
+                                : g_strdup(name);
+    struct stat status;
+    char *text = NULL;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+        ++expansion->files > RESPONSE_MAX_FILES ||
+        status.st_size > RESPONSE_MAX_BYTES - expansion->bytes)
+        return NULL;
+    expansion->bytes += status.st_size;
+    g_file_get_contents(path, &text, NULL, NULL);
+    return text;
+}
+
+static void expand(Expansion *expansion, char *const *words, unsigned depth)
+{
+    for (; *words; words++) {
+        g_autofree char *text = **words == '@' && depth < RESPONSE_MAX_DEPTH
+                                    ? read_response(expansion, *words + 1)
+                                    : NULL;
+        if (!text) {
+            g_ptr_array_add(expansion->words, g_strdup(*words));
+        } else if (*g_strchug(text)) {
+            char **inner = buildargv(text);
+            expand(expansion, inner, depth + 1);
+            freeargv(inner);
+        }
+    }
+}
+
+GStrv response_expand(char *const *words, const char *dir)
+{
+    Expansion expansion = {.dir = dir, .words = g_ptr_array_new()};
+    expand(&expansion, words, 0);
+    g_ptr_array_add(expansion.words, NULL);
+    return (GStrv)g_ptr_array_free(expansion.words, FALSE);
+}

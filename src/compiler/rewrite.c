@@ -1,0 +1,145 @@
+#include "compiler/rewrite.h"
+
+#include "common/words.h"
+#include "compiler/options.h"
+
+static bool is_option(const char *word)
+{
+    return word[0] == '-' && word[1];
+}
+
+static Option read_word(char *const *words)
+{
+    return is_option(*words) ? option_read(words) : (Option){OPTION_PLAIN, "", 1};
+}
+
+static bool linker_word_strips(const char *word)
+{
+    static const char *const stripping[] = {
+        "-s", "-S", "-x", "--strip-all", "-strip-all", "--strip-debug", "--discard-all", NULL,
+    };
+    return word && g_strv_contains(stripping, word);
+}
+
+static void add_unstripping_list(GPtrArray *out, const char *list)
+{
+    g_auto(GStrv) words = g_strsplit(list, ",", -1);
+    g_autoptr(GString) kept = g_string_new(NULL);
+    for (char **word = words; *word; word++)
+        if (!linker_word_strips(*word))
+            g_string_append_printf(kept, ",%s", *word);
+    if (kept->len || !*list)
+        g_ptr_array_add(out, g_strconcat("-Wl", *list ? kept->str : ",", NULL));
+}
+
+// The command's expanded words less those that must go. *end is where the options end.
+static GPtrArray *kept_words(const Command *command, const profiler_flags *flags, bool keep_names,
+                             unsigned *end)
+{
+    GPtrArray *kept = words_new();
+    char **word = command->words;
+    for (Option option; *word && (option = read_word(word)).meaning != OPTION_END;
+         word += option.length) {
+        bool strips = option.meaning == OPTION_STRIP ||
+                      (option.meaning == OPTION_LINKER && linker_word_strips(option.value));
+        if (keep_names && option.meaning == OPTION_LINKER_LIST)
+            add_unstripping_list(kept, option.value);
+        else if (!(keep_names && strips) &&
+                 !g_ptr_array_find_with_equal_func(flags->conflicts, *word, g_str_equal, NULL))
+            words_add_some(kept, word, option.length);
+    }
+    *end = kept->len;
+    words_add_all(kept, word);
+    return kept;
+}
+
+static bool is_unchanged(const Command *command, const GPtrArray *kept)
+{
+    for (unsigned i = 0; i < kept->len; i++)
+        if (g_strcmp0(kept->pdata[i], command->words[i]) != 0)
+            return false;
+    return !command->words[kept->len];
+}
+
+GStrv rewrite_command(const Command *command, const profiler_flags *flags, bool keep_names)
+{
+    unsigned end;
+    g_autoptr(GPtrArray) kept = kept_words(command, flags, keep_names, &end);
+    char **compiler = command->argv + command->compiler_index;
+
+    GPtrArray *out = words_new();
+    words_extend(out, flags->prefix);
+    // A cache would not know what a profiler's own compiler adds.
+    if (!flags->prefix->len && !flags->compiler->len)
+        words_add_some(out, command->argv, command->compiler_index);
+    if (flags->compiler->len)
+        words_extend(out, flags->compiler);
+    else
+        words_add(out, *compiler, NULL);
+    words_extend(out, flags->link);
+    if (end == kept->len && is_unchanged(command, kept))
+        words_add_all(out, compiler + 1);
+    else
+        words_add_some(out, (char **)kept->pdata, end);
+    words_extend(out, flags->compile);
+    // A library's path would be compiled under the user's -x.
+    if (flags->libraries->len && command->inputs->len &&
+        command_input(command, command->inputs->len - 1)->forced && end == kept->len)
+        words_add(out, "-x", "none", NULL);
+    words_extend(out, flags->libraries);
+    for (unsigned i = end; i < kept->len; i++)
+        words_add(out, kept->pdata[i], NULL);
+    return words_end(out);
+}
+
+bool rewrite_is_invasive(const Command *command, const profiler_flags *flags, bool keep_names)
+{
+    unsigned end;
+    g_autoptr(GPtrArray) kept = kept_words(command, flags, keep_names, &end);
+    return flags->prefix->len || flags->compiler->len || flags->environment->len ||
+           !is_unchanged(command, kept);
+}
+
+static GPtrArray *start_with_compiler(const Command *command)
+{
+    GPtrArray *out = words_new();
+    words_add_some(out, command->argv, command->compiler_index + 1);
+    return out;
+}
+
+GStrv rewrite_compile_one(const Command *command, unsigned input, const char *object)
+{
+    GPtrArray *out = start_with_compiler(command);
+    Option option;
+    for (char **word = command->words; *word && (option = read_word(word)).meaning != OPTION_END;
+         word += option.length)
+        if (is_option(*word) && option.meaning != OPTION_OUTPUT &&
+            option.meaning != OPTION_LANGUAGE)
+            words_add_some(out, word, option.length);
+    if (command->stage == STAGE_LINK)
+        words_add(out, "-c", NULL);
+    if (object)
+        words_add(out, "-o", object, NULL);
+    const Input *source = command_input(command, input);
+    if (source->forced)
+        words_add(out, "-x", source->forced, NULL);
+    words_add(out, source->path, NULL);
+    return words_end(out);
+}
+
+GStrv rewrite_link_objects(const Command *command, char *const *objects)
+{
+    GPtrArray *out = start_with_compiler(command);
+    unsigned input = 0;
+    Option option;
+    for (char **word = command->words; *word; word += option.length) {
+        if (input < command->inputs->len && command_input(command, input)->path == *word) {
+            option.length = 1;
+            words_add(out, objects[input] ? objects[input] : *word, NULL);
+            input++;
+        } else if ((option = read_word(word)).meaning != OPTION_LANGUAGE) {
+            words_add_some(out, word, option.length);
+        }
+    }
+    return words_end(out);
+}

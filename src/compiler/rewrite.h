@@ -1,0 +1,19 @@
+// New command lines from old ones. The user's words keep their order, and a response file stays one
+// unless a word in it must go.
+#pragma once
+
+#include "compiler/command.h"
+#include "profiler/flags.h"
+
+// The command with the flags put in, and with those that conflict taken out. With `keep_names`,
+// the options that strip the output go too.
+GStrv rewrite_command(const Command *command, const profiler_flags *flags, bool keep_names);
+
+// Whether that does more than insert words: it drops one, or needs another compiler or environment.
+bool rewrite_is_invasive(const Command *command, const profiler_flags *flags, bool keep_names);
+
+// Splitting a command, so that each source can get flags of its own.
+// The command that compiles one input, alone, to `object`; NULL leaves the name to the compiler.
+GStrv rewrite_compile_one(const Command *command, unsigned input, const char *object);
+// The link, with each input replaced by its entry in `objects`, unless that is NULL.
+GStrv rewrite_link_objects(const Command *command, char *const *objects);
