@@ -5,16 +5,27 @@ recognise:
   replaces: instrument-functions uftrace
 annotations:
   calls: builtin
-# The mark in each object and the runtime at each link are added by src/compiler.
+# The mark in each object and the runtime at each link are added by src/build/additions.c.
 build:
+  # Source lines, unless the user asks for them or for more.
+  - family: gcc clang
+    no-argument: &debug ^-g([1-3]|gdb[1-3]?|dwarf(-\d)?|line-tables-only|mlt)?$
+    compile: -g1
+  - family: gcc clang
+    argument: ^-g(gdb)?0$
+    compile: -g1
+  # Without it, clang's least debug information does not say which function was inlined.
+  - family: clang
+    no-argument: *debug
+    compile: -fdebug-info-for-profiling
   - family: gcc
     when: x86-64
     compile: &fentry >-
       -fprofile -mfentry -mfentry-name=__profwrap_enter -minstrument-return=call
       -fno-ipa-icf -fno-partial-inlining
-  # Under LTO the link generates the code.
+  # A link generates the code of any LTO object, with or without -flto.
   - family: gcc
-    when: x86-64 lto
+    when: x86-64
     unless: compile
     link: *fentry
   - family: gcc

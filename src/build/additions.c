@@ -1,0 +1,224 @@
+#include "build/additions.h"
+
+#include "build/toolchain.h"
+#include "common/paths.h"
+#include "common/words.h"
+#include "compiler/options.h"
+#include "compiler/rewrite.h"
+#include "mpi/link.h"
+
+typedef struct {
+    Setup *setup;
+    const Command *command;
+    Toolchain toolchain;
+    bool builtin;
+} Call;
+
+static GStrv from_compiler_on(const Command *command)
+{
+    GPtrArray *words = words_new();
+    words_add(words, command->argv[command->compiler_index], NULL);
+    words_add_all(words, command->words);
+    return words_end(words);
+}
+
+static unsigned find_facts(const Call *call)
+{
+    const Command *command = call->command;
+    unsigned language = 0;
+    for (unsigned i = 0; i < command->inputs->len; i++)
+        language |= command_input(command, i)->language;
+    // g++ compiles a .c file as C++.
+    if (!language || (language == FACT_C && command->row->language == FACT_CXX))
+        language = command->row->language;
+    g_auto(GStrv) words = from_compiler_on(command);
+    bool mpi = command->row->mpi || mpi_link_uses_mpi((const char **)words);
+    return language | toolchain_facts(call->toolchain) | (mpi ? FACT_MPI : 0) |
+           (command->shared ? FACT_SHARED : 0) | (command->is_static ? FACT_STATIC : 0) |
+           (command->lto ? FACT_LTO : 0);
+}
+
+static profiler_flags *ask_profiler(const Call *call, unsigned steps)
+{
+    struct profiler_command question = {
+        .facts = find_facts(call) | steps,
+        .family = toolchain_family(call->toolchain, call->command),
+        .arguments = (const char **)call->command->words,
+    };
+    return profiler_flags_for(call->setup->profiler, call->setup->install, &question);
+}
+
+// Annotated sources need the profiler's header even where they are not instrumented.
+static void add_preprocessor_flags(const Call *call, GPtrArray *out)
+{
+    if (!command_has_input(call->command, INPUT_SOURCE) &&
+        !command_has_input(call->command, INPUT_HEADER))
+        return;
+    g_autoptr(profiler_flags) flags = ask_profiler(call, FACT_COMPILE);
+    g_ptr_array_add(flags->compile, NULL);
+    Option option;
+    for (char **word = (char **)flags->compile->pdata; *word; word += option.length)
+        if ((option = option_read(word)).meaning == OPTION_PREPROCESSOR)
+            words_add_some(out, word, option.length);
+}
+
+static void add_runtime(const Call *call, GPtrArray *link)
+{
+    g_autofree char *dir = paths_private("");
+    g_auto(GStrv) loops = loops_link_flags(call->setup->loops);
+    words_add(link, "-Wl,--wrap=__cxa_begin_catch,-u,profwrap_module", NULL);
+    words_add_printf(link, "-Wl,%s/libprofwrap-hooks.a", dir);
+    words_add_all(link, loops);
+    if (call->command->is_static) {
+        words_add_printf(link, "-Wl,--whole-archive,%s/libprofwrap-static.a,--no-whole-archive",
+                         dir);
+        words_add_printf(link, "-Wl,@%s/libprofwrap-static.wrap", dir);
+    } else if (!call->setup->embed) {
+        words_add_printf(link, "-Wl,--push-state,--no-as-needed,%s/libprofwrap.so,--pop-state",
+                         dir);
+        words_add_printf(link, "-Wl,-rpath,%s", dir);
+    } else if (!call->command->shared) {
+        words_add_printf(link, "-Wl,--whole-archive,%s/libprofwrap-embedded.a,--no-whole-archive",
+                         dir);
+        words_add(link, "-Wl,--export-dynamic-symbol=profwrap_*", NULL);
+    }
+}
+
+static bool add_mpi_wrappers(const Call *call, profiler_flags *flags, GError **error)
+{
+    g_auto(GStrv) words = from_compiler_on(call->command);
+    if (!mpi_link_uses_mpi((const char **)words))
+        return true;
+    g_autoptr(MpiLink) link = mpi_link_new((const char **)words, error);
+    if (!link)
+        return false;
+    words_add_all(flags->link, link->leading);
+    words_add_all(flags->libraries, link->trailing);
+    return true;
+}
+
+static bool add_link(const Call *call, profiler_flags *flags, GError **error)
+{
+    if (!command_compiles(call->command) && !command_has_input(call->command, INPUT_ASSEMBLER))
+        marking_add_link(flags->link, call->toolchain.marking);
+    if (!call->builtin)
+        return true;
+    if (!add_mpi_wrappers(call, flags, error))
+        return false;
+    add_runtime(call, flags->link);
+    return true;
+}
+
+static void add_compile(const Call *call, MarkState state, GPtrArray *compile)
+{
+    const Command *command = call->command;
+    enum loops_level loops = call->setup->loops;
+    bool weak_hooks = call->builtin && call->toolchain.marking == MARKING_SPECS &&
+                      toolchain_facts(call->toolchain) && state != MARK_SKIPPED;
+    Mark mark = {
+        .state = state,
+        .features = (weak_hooks ? MARK_WEAK_HOOKS : 0) | (loops ? MARK_LOOPS : 0) |
+                    (loops == LOOPS_COUNTED ? MARK_COUNTS : 0),
+        .profiler = mark_hash(call->setup->profiler->name),
+        .setup = call->setup->id,
+    };
+    if (state == MARK_INSTRUMENTED && loops)
+        g_ptr_array_add(compile, loops_compile_flag(loops));
+    if (state == MARK_EXCLUDED)
+        add_preprocessor_flags(call, compile);
+    // GCC's link would give the hooks to every LTO object.
+    if (state != MARK_INSTRUMENTED && command->lto && command->stage != STAGE_LINK &&
+        call->toolchain.marking == MARKING_SPECS)
+        words_add(compile, "-fno-lto", NULL);
+    // Assembler text gets its mark when it is assembled, and a header with each source.
+    if (command->stage >= STAGE_OBJECT)
+        marking_add_compile(compile, call->toolchain.marking, mark, !command_compiles(command));
+    if (call->toolchain.marking == MARKING_HEADER && command_has_input(command, INPUT_PREPROCESSED))
+        words_add(compile, "-Qunused-arguments", NULL);
+}
+
+static MarkState choose_state(const Call *call, const char *dir, bool *mixed)
+{
+    const Command *command = call->command;
+    unsigned chosen = 0, sources = 0;
+    for (unsigned i = 0; i < command->inputs->len; i++)
+        if (input_is_code(command_input(command, i))) {
+            sources++;
+            chosen += setup_selects(call->setup, command_input(command, i)->path, dir);
+        }
+    *mixed = chosen && chosen < sources;
+    if (command->opts_out)
+        return MARK_SKIPPED;
+    if (command->freestanding)
+        return MARK_FREESTANDING;
+    if (sources)
+        return chosen ? MARK_INSTRUMENTED : MARK_EXCLUDED;
+    return command->stage == STAGE_HEADER ? MARK_INSTRUMENTED : MARK_ASSEMBLER;
+}
+
+static const char *why_left_alone(const Call *call)
+{
+    if (!call->toolchain.works)
+        return "it fails on a trial source";
+    if (call->toolchain.foreign)
+        return "it builds for another processor or word size";
+    if (call->builtin && call->toolchain.hooks == HOOKS_NONE)
+        return "it accepts none of the built-in profiler's hooks";
+    return NULL;
+}
+
+static bool instrument(const Call *call, const char *dir, Additions *additions, GError **error)
+{
+    const Command *command = call->command;
+    MarkState state = choose_state(call, dir, &additions->mixed);
+    bool links = command_links(command) && state != MARK_SKIPPED && state != MARK_FREESTANDING;
+    unsigned steps = (state == MARK_INSTRUMENTED ? FACT_COMPILE : 0) | (links ? FACT_LINK : 0);
+    profiler_flags *flags = additions->flags =
+        steps ? ask_profiler(call, steps) : profiler_flags_new(NULL);
+    if (flags->skip && state == MARK_INSTRUMENTED)
+        state = MARK_NO_HOOKS;
+    if (command_compiles(command) || command_has_input(command, INPUT_ASSEMBLER))
+        add_compile(call, state, flags->compile);
+    if (state == MARK_FREESTANDING)
+        flags->skip = "it is told to do without the C library";
+    additions->keep_names = links && !flags->skip;
+    return !additions->keep_names || add_link(call, flags, error);
+}
+
+Additions *additions_new(Setup *setup, const Command *command, const char *dir, GError **error)
+{
+    g_autoptr(Additions) additions = g_new0(Additions, 1);
+    Call call = {setup, command, .builtin = profiler_is_builtin(setup->profiler)};
+    const char *reason = NULL;
+    if (command->stage != STAGE_NONE) {
+        call.toolchain = toolchain_find(setup, command);
+        reason = why_left_alone(&call);
+    }
+    if (command->stage == STAGE_NONE || reason) {
+        additions->flags = profiler_flags_new(reason);
+    } else if (command->stage < STAGE_HEADER) {
+        additions->flags = profiler_flags_new(NULL);
+        if (!command->opts_out)
+            add_preprocessor_flags(&call, additions->flags->compile);
+    } else if (!instrument(&call, dir, additions, error)) {
+        return NULL;
+    }
+    return g_steal_pointer(&additions);
+}
+
+void additions_free(Additions *additions)
+{
+    g_clear_pointer(&additions->flags, profiler_flags_free);
+    g_free(additions);
+}
+
+GStrv additions_apply(const Additions *additions, const Command *command)
+{
+    return rewrite_command(command, additions->flags, additions->keep_names);
+}
+
+bool additions_are_only_words(const Additions *additions, const Command *command)
+{
+    return !additions->mixed &&
+           !rewrite_is_invasive(command, additions->flags, additions->keep_names);
+}

@@ -1,0 +1,29 @@
+// All that a set-up adds to one compiler command: the profiler's flags, the mark, and the built-in
+// profiler's runtime. prof-wrap and prof-adapt both get their flags here.
+#pragma once
+
+#include "build/setup.h"
+#include "compiler/command.h"
+#include "format/mark.h"
+#include "profiler/flags.h"
+
+typedef struct {
+    // Never NULL. The compile words name no source and are harmless in a link. `skip` says why
+    // the command is left uninstrumented, unless the user asked for that.
+    profiler_flags *flags;
+    bool keep_names; // options that strip must go
+    bool mixed;      // --include and --exclude choose only some of its sources: split it first
+} Additions;
+
+// `dir` is where the command runs; NULL means here. The first call for a compiler may try it out,
+// and the first for an MPI compiles its wrappers, which is all that can fail.
+Additions *additions_new(Setup *setup, const Command *command, const char *dir, GError **error);
+void additions_free(Additions *additions);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Additions, additions_free)
+
+// The command to run, in an environment that has flags->environment.
+GStrv additions_apply(const Additions *additions, const Command *command);
+
+// Whether it is enough to put flags->link, ->compile and ->libraries into the command, the last
+// after the objects.
+bool additions_are_only_words(const Additions *additions, const Command *command);

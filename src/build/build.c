@@ -1,0 +1,163 @@
+#include "build/build.h"
+
+#include <sys/wait.h>
+
+#include "build/backdate.h"
+#include "build/call.h"
+#include "build/environment.h"
+#include "build/goals.h"
+#include "build/outcome.h"
+#include "build/session.h"
+#include "build/variables.h"
+#include "common/files.h"
+#include "common/paths.h"
+#include "common/words.h"
+#include "compiler/command.h"
+
+// How one command is run.
+typedef enum {
+    WAY_IDLE,      // it builds nothing, so is not judged
+    WAY_COMPILER,  // it is one compiler call, which goes straight to the driver
+    WAY_HOOKED,    // the hook has stale files look old
+    WAY_BACKDATED, // they really are made old
+} Way;
+
+static Way choose_way(const Build *build, const Compilers *compilers)
+{
+    g_autoptr(Command) command = command_new(compilers, build->argv, NULL);
+    if (command)
+        return build->setup ? WAY_COMPILER : WAY_IDLE;
+    if (goals_build_nothing(compilers, build->argv))
+        return WAY_IDLE;
+    if (build->interception == INTERCEPT_SHIMS)
+        return WAY_BACKDATED;
+    g_autofree char *path = g_find_program_in_path(build->argv[0]);
+    g_autoptr(Binary) tool = path ? binary_read(path, NULL) : NULL;
+    return tool && (tool->is_static || tool->foreign) ? WAY_BACKDATED : WAY_HOOKED;
+}
+
+static GStrv choose_settings(const Build *build, Way way, GError **error)
+{
+    bool intercept = build->setup && build->interception != INTERCEPT_NOTHING;
+    if (way == WAY_COMPILER)
+        return environment_for_driver(build->setup);
+    if (build->interception != INTERCEPT_SHIMS)
+        return intercept ? environment_intercepting(build->setup, error)
+                         : environment_preloading(error);
+    return intercept ? environment_with_shims(build->setup, error) : g_new0(char *, 1);
+}
+
+static GStrv make_environment(const Build *build, Way way, GError **error)
+{
+    g_auto(GStrv) settings = choose_settings(build, way, error);
+    if (!settings)
+        return NULL;
+    // The first two undo what a wrapped build around this one has set.
+    char *defaults[] = {WRAP_SETUP "=", WRAP_NAMES "=", WRAP_BUILD "=1", WRAP_BLOCK_OFF};
+    bool keeps_block = build->setup && build->interception == INTERCEPT_NOTHING;
+    GStrv environment = g_get_environ();
+    if (way != WAY_COMPILER)
+        environment = g_environ_unsetenv(environment, WRAP_INSIDE);
+    environment = environment_merge(environment, defaults, G_N_ELEMENTS(defaults) - keeps_block);
+    return environment_merge(environment, settings, g_strv_length(settings));
+}
+
+static GStrv make_argv(const Build *build, Way way)
+{
+    GPtrArray *words = words_new();
+    if (way == WAY_COMPILER) {
+        g_ptr_array_add(words, paths_private("prof-driver"));
+        words_add(words, build->argv[0], NULL);
+    }
+    words_add_all(words, build->argv);
+    return words_end(words);
+}
+
+static int run_command(Inventory *inventory, const Compilers *compilers, Way way, GError **error)
+{
+    g_auto(GStrv) argv = make_argv(inventory->build, way);
+    g_auto(GStrv) environment = make_environment(inventory->build, way, error);
+    if (!environment || (way == WAY_BACKDATED && !backdate_tree(inventory, error)))
+        return -1;
+    const char *tools = way == WAY_HOOKED ? compilers->build_tools : "";
+    int status = session_run(inventory, argv, environment, tools, error);
+    if (way == WAY_BACKDATED)
+        backdate_undo(inventory->root);
+    return status;
+}
+
+BuildResult *build_run(const Build *build, GError **error)
+{
+    g_autoptr(Compilers) compilers = compilers_load(error);
+    if (!compilers)
+        return NULL;
+    Way way = choose_way(build, compilers);
+    g_autofree char *root = goals_folder(compilers, build->argv);
+    if (way != WAY_COMPILER)
+        backdate_undo(root);
+    g_autoptr(Inventory) inventory = inventory_new(build, root, way >= WAY_HOOKED);
+    int status = run_command(inventory, compilers, way, error);
+    if (status < 0)
+        return NULL;
+
+    BuildResult *result = g_new(BuildResult, 1);
+    *result = (BuildResult){status, status == 0, words_new(), words_new()};
+    if (way == WAY_IDLE)
+        return result;
+    inventory_refresh(inventory);
+    if (result->succeeded)
+        outcome_judge(inventory, way != WAY_COMPILER, result);
+    if (!result->succeeded)
+        inventory_restore_deleted(inventory);
+    inventory_remember(inventory, result->succeeded);
+    return result;
+}
+
+void build_result_free(BuildResult *result)
+{
+    g_ptr_array_unref(result->programs);
+    g_ptr_array_unref(result->summary);
+    g_free(result);
+}
+
+void build_exit(const BuildResult *result)
+{
+    call_exit_like(result->wait_status ? result->wait_status : W_EXITCODE(!result->succeeded, 0));
+}
+
+typedef struct {
+    const Setup *setup;
+    GError *error;
+} Backdating;
+
+// A file with our marks was made by a build, so make can make it again.
+static bool backdate_if_marked(const char *path, void *data)
+{
+    Backdating *backdating = data;
+    g_auto(Product) product = product_read(path);
+    return !product.binary || !binary_is_marked(product.binary) ||
+           backdate_if_stale(path, backdating->setup, &backdating->error);
+}
+
+bool build_backdate(const Build *build, char *const *outputs, GError **error)
+{
+    g_autoptr(Compilers) compilers = compilers_load(error);
+    if (!compilers)
+        return false;
+    g_autofree char *root = goals_folder(compilers, build->argv);
+    Backdating backdating = {build->setup, NULL};
+    products_search(root, backdate_if_marked, &backdating);
+
+    Manifest *manifest = manifest_load(root);
+    g_autoptr(GPtrArray) known = manifest_instrumented(manifest);
+    for (unsigned i = 0; i < known->len && !backdating.error; i++)
+        if (!files_below(known->pdata[i], root))
+            backdate_if_marked(known->pdata[i], &backdating);
+    manifest_free(manifest);
+
+    for (; outputs && *outputs && !backdating.error; outputs++)
+        backdate_if_stale(*outputs, build->setup, &backdating.error);
+    if (backdating.error)
+        g_propagate_error(error, backdating.error);
+    return !backdating.error;
+}

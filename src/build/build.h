@@ -1,0 +1,40 @@
+// Running a build so that it ends up instrumented, or plain again.
+//
+// Make cannot see our flags, so files that were not made the wanted way must look old to it
+// (stale.h). Afterwards the outcome is judged from the files, since builds swallow errors.
+#pragma once
+
+#include "build/setup.h"
+
+typedef enum {
+    INTERCEPT_PRELOAD,
+    INTERCEPT_SHIMS,
+    INTERCEPT_NOTHING, // the build's own Makefile adds the flags
+} Interception;
+
+typedef struct {
+    char *const *argv;
+    Setup *setup; // NULL asks for plain files
+    Interception interception;
+} Build;
+
+typedef struct {
+    int wait_status;     // the command's
+    bool succeeded;      // it did, and the files are as wanted
+    GPtrArray *programs; // the instrumented ones, as paths to type
+    GPtrArray *summary;  // lines for the user; may be empty
+} BuildResult;
+
+// Passes on signals meanwhile. Fails only if the command cannot be started.
+BuildResult *build_run(const Build *build, GError **error);
+void build_result_free(BuildResult *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BuildResult, build_result_free)
+
+// Ends this process as the build ended: by the same signal or status, or with 1 if only the files
+// were wrong.
+G_NORETURN void build_exit(const BuildResult *result);
+
+// Runs nothing, but backdates the files that differ from build->setup, so that a later make by the
+// user rebuilds them. It takes the files that carry our marks in and below the build's folder, and
+// `outputs`: absolute paths that the build is known to make, ending in NULL. That may be NULL.
+bool build_backdate(const Build *build, char *const *outputs, GError **error);

@@ -1,0 +1,182 @@
+#include "build/call.h"
+
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "build/environment.h"
+#include "build/message.h"
+#include "build/toolchain.h"
+#include "build/variables.h"
+#include "common/cli.h"
+#include "common/files.h"
+#include "common/words.h"
+#include "compiler/rewrite.h"
+#include "profiler/placeholder.h"
+
+// One process to run.
+typedef struct {
+    GStrv argv;
+    GPtrArray *environment; // NAME=VALUE to add
+} Step;
+
+static void step_free(Step *step)
+{
+    g_strfreev(step->argv);
+    g_ptr_array_unref(step->environment);
+    g_free(step);
+}
+
+static void add_step(GPtrArray *steps, const Command *command, const Additions *additions)
+{
+    Step *step = g_new(Step, 1);
+    step->argv = additions_apply(additions, command);
+    step->environment = g_ptr_array_ref(additions->flags->environment);
+    g_ptr_array_add(steps, step);
+}
+
+// Takes over `argv`.
+static bool add_part(GPtrArray *steps, Setup *setup, GStrv argv, GError **error)
+{
+    g_autoptr(Command) part = command_new(setup->compilers, argv, NULL);
+    g_strfreev(argv);
+    g_autoptr(Additions) additions = additions_new(setup, part, NULL, error);
+    if (!additions)
+        return false;
+    // Each part has options that only another one uses.
+    if (toolchain_find(setup, part).marking == MARKING_HEADER)
+        words_add(additions->flags->compile, "-Qunused-arguments", NULL);
+    add_step(steps, part, additions);
+    return true;
+}
+
+// Compiles each source alone and in order, as Fortran's modules need. Objects that only the link
+// uses go into `scratch`.
+static GPtrArray *plan_split(Setup *setup, const Command *command, const char *scratch,
+                             GError **error)
+{
+    g_autoptr(GPtrArray) steps = g_ptr_array_new_with_free_func((GDestroyNotify)step_free);
+    g_autoptr(GPtrArray) objects = words_new();
+    bool links = command->stage == STAGE_LINK;
+    for (unsigned i = 0; i < command->inputs->len; i++) {
+        bool compiled = command_input(command, i)->kind != INPUT_LINKER;
+        g_ptr_array_add(objects, compiled && links ? g_strdup_printf("%s/%u.o", scratch, i) : NULL);
+        if (compiled &&
+            !add_part(steps, setup, rewrite_compile_one(command, i, objects->pdata[i]), error))
+            return NULL;
+    }
+    if (links &&
+        !add_part(steps, setup, rewrite_link_objects(command, (char **)objects->pdata), error))
+        return NULL;
+    return g_steal_pointer(&steps);
+}
+
+static void show_step(GString *text, const Step *step)
+{
+    g_autoptr(GPtrArray) words = words_new();
+    if (step->environment->len)
+        words_add(words, "env", NULL);
+    words_extend(words, step->environment);
+    words_add_all(words, step->argv);
+    for (unsigned i = 0; i < words->len; i++) {
+        g_autofree char *word = shell_word(words->pdata[i]);
+        g_string_append_printf(text, "%s%c", word, i + 1 < words->len ? ' ' : '\n');
+    }
+}
+
+char *call_show(Setup *setup, const Command *command, GError **error)
+{
+    g_autoptr(Additions) additions = additions_new(setup, command, NULL, error);
+    if (!additions)
+        return NULL;
+    g_autoptr(GPtrArray) steps = additions->mixed
+                                     ? plan_split(setup, command, ".", error)
+                                     : g_ptr_array_new_with_free_func((GDestroyNotify)step_free);
+    if (!steps)
+        return NULL;
+    if (!additions->mixed)
+        add_step(steps, command, additions);
+    GString *text = g_string_new(NULL);
+    for (unsigned i = 0; i < steps->len; i++)
+        show_step(text, steps->pdata[i]);
+    return g_string_free(text, false);
+}
+
+G_NORETURN static void execute(const char *path, char *const *argv, const GPtrArray *settings)
+{
+    g_auto(GStrv) environment = environment_below_compiler();
+    if (settings)
+        environment = environment_merge(environment, (char **)settings->pdata, settings->len);
+    execvpe(path, argv, environment);
+    int cause = errno;
+    cli_say("cannot run %s: %s", path, g_strerror(cause));
+    _exit(cause == ENOENT ? 127 : 126);
+}
+
+void call_unchanged(const char *path, char *const *argv)
+{
+    execute(path, argv, NULL);
+}
+
+void call_exit_like(int wait_status)
+{
+    if (WIFEXITED(wait_status))
+        exit(WEXITSTATUS(wait_status));
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    signal(WTERMSIG(wait_status), SIG_DFL);
+    raise(WTERMSIG(wait_status));
+    exit(128 + WTERMSIG(wait_status));
+}
+
+G_NORETURN static void run_split(Setup *setup, const Command *command)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *scratch = g_dir_make_tmp("profwrap-XXXXXX", &error);
+    g_autoptr(GPtrArray) steps = scratch ? plan_split(setup, command, scratch, &error) : NULL;
+    int status = 0;
+    for (unsigned i = 0; steps && i < steps->len && status == 0; i++) {
+        const Step *step = steps->pdata[i];
+        pid_t child = fork();
+        if (child == 0)
+            execute(step->argv[0], step->argv, step->environment);
+        if (child < 0 || waitpid(child, &status, 0) < 0)
+            status = W_EXITCODE(126, 0);
+    }
+    if (scratch)
+        files_remove_tree(scratch);
+    if (!steps)
+        cli_fail("%s", error->message);
+    call_exit_like(status);
+}
+
+static void tell_session(const char *session, const Command *command, const char *skip)
+{
+    g_autoptr(GPtrArray) outputs = command_outputs(command);
+    for (unsigned i = 0; i < outputs->len; i++)
+        message_send(session, TELL_OUTPUT, outputs->pdata[i]);
+    for (unsigned i = 0; outputs->len && i < command->inputs->len; i++)
+        if (command_input(command, i)->kind == INPUT_SOURCE)
+            message_send(session, TELL_SOURCE, command_input(command, i)->path);
+    if (!skip || !outputs->len)
+        return;
+    g_autofree char *name = g_path_get_basename(command->argv[command->compiler_index]);
+    g_autofree char *sentence = g_strdup_printf("%s was left alone: %s", name, skip);
+    message_send(session, TELL_SKIPPED, sentence);
+}
+
+void call_instrumented(Setup *setup, const Command *command, const char *name)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Additions) additions = additions_new(setup, command, NULL, &error);
+    if (!additions)
+        cli_fail("%s", error->message);
+    if (g_getenv(WRAP_SESSION))
+        tell_session(g_getenv(WRAP_SESSION), command, additions->flags->skip);
+    if (additions->mixed)
+        run_split(setup, command);
+
+    g_auto(GStrv) argv = additions_apply(additions, command);
+    g_autofree char *path = argv[0];
+    argv[0] = g_strdup(g_str_equal(path, command->argv[0]) ? name : path);
+    execute(path, argv, additions->flags->environment);
+}

@@ -1,0 +1,18 @@
+// One intercepted call: of a compiler, which is rewritten, or of a tool that strips.
+#pragma once
+
+#include "build/additions.h"
+
+// Replaces this process by the call as it is, with nothing below it intercepted. `path` may be a
+// name to look for in PATH.
+G_NORETURN void call_unchanged(const char *path, char *const *argv);
+
+// The same for the instrumented command. `name` is its argv[0], which carries meaning for mpicc and
+// clang++. Inside a build, it first tells prof-wrap what is about to happen.
+G_NORETURN void call_instrumented(Setup *setup, const Command *command, const char *name);
+
+// The commands that call_instrumented() would run, as lines for a shell.
+char *call_show(Setup *setup, const Command *command, GError **error);
+
+// Ends this process with the exit status, or by the signal, that a wait status shows.
+G_NORETURN void call_exit_like(int wait_status);

@@ -1,0 +1,102 @@
+#include "build/goals.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+
+#include "compiler/names.h"
+
+typedef struct {
+    GString *dir;
+    bool only_asks;
+    unsigned goals, idle_goals;
+} Request;
+
+static void add_dir(Request *request, const char *dir)
+{
+    if (g_path_is_absolute(dir))
+        g_string_assign(request->dir, dir);
+    else
+        g_string_append_printf(request->dir, "/%s", dir);
+}
+
+static void add_goal(Request *request, const char *goal)
+{
+    // A goal such as "cleanbuild" or "clean-all-and-make" may well compile, so is not among these.
+    static const char idle[] = "^(.*[-_/.])?([a-z]*clean|clean[-_]?(all|up|local|objs?)|clobber|"
+                               "mrproper|purge|uninstall|help|[ce]?tags|dep(s|end)?|dist)$";
+    request->goals++;
+    request->idle_goals += g_regex_match_simple(idle, goal, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
+
+// make and ninja differ in a few letters: ninja's -v is verbose, and its -k and -d take values.
+static void read_tool(Request *request, char *const *argv)
+{
+    static const struct option long_options[] = {
+        {"directory", required_argument, NULL, 'C'},
+        {"file", required_argument, NULL, 'f'},
+        {"makefile", required_argument, NULL, 'f'},
+        {"dry-run", no_argument, NULL, 'n'},
+        {"just-print", no_argument, NULL, 'n'},
+        {"recon", no_argument, NULL, 'n'},
+        {"question", no_argument, NULL, 'n'},
+        {"touch", no_argument, NULL, 'n'},
+        {"version", no_argument, NULL, 'n'},
+        {"help", no_argument, NULL, 'n'},
+        {0},
+    };
+    g_autofree char *name = g_path_get_basename(argv[0]);
+    bool is_make = strstr(name, "make");
+    const char *letters = is_make ? "-C:E:f:I:o:W:j::l::O::hnqtv" : "-C:d:f:j:k:l:t:w:hn";
+    optind = opterr = 0;
+    for (int letter; (letter = getopt_long(g_strv_length((GStrv)argv), argv, letters, long_options,
+                                           NULL)) != -1;) {
+        if (letter == 'C')
+            add_dir(request, optarg);
+        else if (letter == 1 && !strchr(optarg, '=') && optarg[strspn(optarg, "0123456789.")])
+            add_goal(request, optarg);
+        else if (strchr("hnqtv", letter))
+            request->only_asks = true;
+    }
+}
+
+static void read_cmake(Request *request, char *const *argv)
+{
+    bool builds = false, in_targets = false;
+    for (argv++; *argv; argv++) {
+        if (**argv == '-')
+            in_targets = g_str_equal(*argv, "--target") || g_str_equal(*argv, "-t");
+        else if (in_targets)
+            add_goal(request, *argv);
+        if (g_str_equal(*argv, "--build") && argv[1] && argv[1][0] != '-')
+            add_dir(request, argv[1]);
+        builds |= g_str_equal(*argv, "--build") || g_str_equal(*argv, "--workflow") ||
+                  g_str_equal(*argv, "-E") || g_str_equal(*argv, "-P");
+    }
+    request->only_asks = !builds;
+}
+
+static Request read_request(const Compilers *compilers, char *const *argv)
+{
+    Request request = {.dir = g_string_new(".")};
+    if (names_match(compilers->build_tools, argv[0]))
+        read_tool(&request, argv);
+    else if (names_match("cmake cmake3", argv[0]))
+        read_cmake(&request, argv);
+    else
+        request.only_asks = names_match("configure", argv[0]);
+    return request;
+}
+
+bool goals_build_nothing(const Compilers *compilers, char *const *argv)
+{
+    Request request = read_request(compilers, argv);
+    g_string_free(request.dir, true);
+    return request.only_asks || (request.goals && request.goals == request.idle_goals);
+}
+
+char *goals_folder(const Compilers *compilers, char *const *argv)
+{
+    g_autoptr(GString) dir = read_request(compilers, argv).dir;
+    char *real = realpath(dir->str, NULL);
+    return real ? real : g_get_current_dir();
+}

@@ -1,0 +1,196 @@
+#include "build/inventory.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "build/message.h"
+#include "common/files.h"
+
+static void file_free(BuildFile *file)
+{
+    if (file->old_fd >= 0)
+        close(file->old_fd);
+    g_free(file->path);
+    g_free(file);
+}
+
+Inventory *inventory_new(const Build *build, const char *root, bool remember)
+{
+    const Setup *setup = build->setup;
+    g_autofree char *command = g_strjoinv("\n", (GStrv)build->argv);
+    Inventory *inventory = g_new(Inventory, 1);
+    *inventory = (Inventory){
+        .build = build,
+        .root = g_strdup(root),
+        .files = g_ptr_array_new_with_free_func((GDestroyNotify)file_free),
+        .sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .skipped = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .by_path = g_hash_table_new(g_str_hash, g_str_equal),
+        .manifest = manifest_load(remember ? root : NULL),
+        .wanted = setup ? setup->id << 8 | build->interception << 2 | setup->embed << 1 | 1 : 0,
+        .command = g_str_hash(command),
+        .start = g_get_real_time(),
+    };
+    return inventory;
+}
+
+void inventory_free(Inventory *inventory)
+{
+    g_hash_table_unref(inventory->by_path);
+    g_hash_table_unref(inventory->sources);
+    g_hash_table_unref(inventory->skipped);
+    g_ptr_array_unref(inventory->files);
+    manifest_free(inventory->manifest);
+    g_free(inventory->root);
+    g_free(inventory);
+}
+
+static bool is_linked(ProductKind kind)
+{
+    return kind == PRODUCT_PROGRAM || kind == PRODUCT_LIBRARY;
+}
+
+// An open file outlives its deletion, and costs no copy unless it is needed.
+static void keep_old(BuildFile *file)
+{
+    if (is_linked(file->kind) && !file->remade && file->old_fd < 0)
+        file->old_fd = open(file->path, O_RDONLY | O_CLOEXEC);
+}
+
+static bool is_from_this_build(const Inventory *inventory, const struct stat *status)
+{
+    int64_t time = status->st_mtim.tv_sec * G_USEC_PER_SEC + status->st_mtim.tv_nsec / 1000;
+    return time >= inventory->start && time <= g_get_real_time();
+}
+
+static void judge(Inventory *inventory, BuildFile *file)
+{
+    g_auto(Product) product = product_read(file->path);
+    const ManifestEntry *entry = manifest_find(inventory->manifest, file->path);
+    bool known = entry && entry->identity == file->identity && entry->standing != STANDING_KEPT;
+    file->kind = product.kind;
+    file->belongs |= file->remade || (product.binary && binary_is_marked(product.binary));
+    if (file->remade || !file->kind || (known && entry->wanted == inventory->wanted))
+        file->stale = false;
+    else if (known && entry->wanted && (is_linked(file->kind) || file->kind == PRODUCT_HEADER))
+        file->stale = true; // it was made for another set-up, in a way that may not show
+    else
+        file->stale = product_is_stale(&product, inventory->build->setup);
+}
+
+static void update(Inventory *inventory, BuildFile *file, bool first_sight)
+{
+    struct stat status;
+    bool exists = stat(file->path, &status) == 0;
+    uint64_t identity = exists ? file_identity(&status) : 0;
+    if (identity == file->identity)
+        return;
+    file->identity = identity;
+    file->remade = exists && (!first_sight || is_from_this_build(inventory, &status));
+    file->stale = false;
+    if (exists)
+        judge(inventory, file);
+}
+
+// The file itself need not exist yet.
+static char *resolve(const char *dir, const char *path)
+{
+    g_autofree char *whole =
+        g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(dir, path, NULL);
+    char *real = realpath(whole, NULL);
+    if (real)
+        return real;
+    g_autofree char *parent = g_path_get_dirname(whole);
+    g_autofree char *real_parent = realpath(parent, NULL);
+    return real_parent ? g_build_filename(real_parent, strrchr(whole, '/'), NULL) : NULL;
+}
+
+BuildFile *inventory_look(Inventory *inventory, const char *dir, const char *path)
+{
+    g_autofree char *real = resolve(dir, path);
+    if (!real)
+        return NULL;
+    BuildFile *file = g_hash_table_lookup(inventory->by_path, real);
+    bool first_sight = !file;
+    if (first_sight) {
+        file = g_new(BuildFile, 1);
+        *file = (BuildFile){.path = g_steal_pointer(&real), .old_fd = -1};
+        g_ptr_array_add(inventory->files, file);
+        g_hash_table_insert(inventory->by_path, file->path, file);
+    }
+    file->belongs |= files_below(file->path, inventory->root) || files_below(file->path, dir);
+    update(inventory, file, first_sight);
+    if (file->stale && file->belongs)
+        keep_old(file);
+    return file;
+}
+
+int inventory_false_time(const Inventory *inventory, const BuildFile *file)
+{
+    if (!file->stale)
+        return 0;
+    g_autofree char *dir = g_path_get_dirname(file->path);
+    if (access(dir, W_OK) != 0)
+        return 0;
+    // This build cannot make the file, and someone has put a new one there. What depends on it must
+    // see that.
+    const ManifestEntry *entry = manifest_find(inventory->manifest, file->path);
+    bool replaced = entry && entry->standing == STANDING_KEPT &&
+                    entry->command == inventory->command && entry->identity != file->identity;
+    return replaced ? 0 : file->kind;
+}
+
+void inventory_expect(Inventory *inventory, const char *dir, const char *path)
+{
+    BuildFile *file = inventory_look(inventory, dir, path);
+    if (!file)
+        return;
+    file->targeted = file->belongs = true;
+    keep_old(file);
+}
+
+void inventory_refresh(Inventory *inventory)
+{
+    for (unsigned i = 0; i < inventory->files->len; i++) {
+        BuildFile *file = inventory->files->pdata[i];
+        if (file->kind || file->targeted)
+            update(inventory, file, false);
+    }
+}
+
+static void restore(const BuildFile *file)
+{
+    g_autoptr(GMappedFile) old = g_mapped_file_new_from_fd(file->old_fd, false, NULL);
+    struct stat status;
+    if (!old || fstat(file->old_fd, &status) != 0 ||
+        !files_write_private(file->path, g_mapped_file_get_contents(old),
+                             g_mapped_file_get_length(old), NULL))
+        return;
+    utimensat(AT_FDCWD, file->path, (struct timespec[]){status.st_atim, status.st_mtim}, 0);
+    chmod(file->path, status.st_mode & ALLPERMS);
+}
+
+void inventory_restore_deleted(Inventory *inventory)
+{
+    for (unsigned i = 0; i < inventory->files->len; i++) {
+        const BuildFile *file = inventory->files->pdata[i];
+        if (file->old_fd >= 0 && !file->identity)
+            restore(file);
+    }
+}
+
+void inventory_remember(Inventory *inventory, bool succeeded)
+{
+    // What a failed build made is judged by its marks next time.
+    for (unsigned i = 0; succeeded && i < inventory->files->len; i++) {
+        const BuildFile *file = inventory->files->pdata[i];
+        ManifestEntry entry = {file->identity, inventory->wanted, STANDING_CURRENT, 0};
+        if (file->stale)
+            entry = (ManifestEntry){file->identity, 0, STANDING_KEPT, inventory->command};
+        else if (file->kind == PRODUCT_NONE || file->kind >= PRODUCT_OBJECT)
+            entry.standing = STANDING_SETTLED;
+        if (file->identity && !(file->stale && file->targeted))
+            manifest_set(inventory->manifest, file->path, entry);
+    }
+    manifest_save(inventory->manifest);
+}

@@ -1,0 +1,51 @@
+// What the processes of a build tell and ask prof-wrap, which waits for the build. Uses libc only.
+#pragma once
+
+#include <limits.h>
+#include <stdint.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+
+// In the session's folder.
+#define SESSION_SOCKET "socket"
+#define SESSION_SETTLED "settled"         // sorted identities of the files that need no question
+#define SESSION_ARCHIVE_FORMAT "%s/%jx.a" // by identity
+
+typedef enum {
+    // The answer is 0, or a time just after the epoch that the file should seem to have.
+    ASK_TIME = 'T',
+    ASK_TIME_FOR_SCRIPT = 't', // the asker may be looking at any file, for any reason
+    // The answer is 1 if there is now a copy of the archive in which its stale members are old.
+    ASK_ARCHIVE = 'A',
+    TELL_OUTPUT = 'O', // a compiler is about to write this file
+    TELL_SOURCE = 'S',
+    TELL_SKIPPED = 'N', // not a path, but a sentence on a compiler that was left alone
+} MessageKind;
+
+// On the wire: the kind, the sender's working folder, a zero byte, the text, a zero byte.
+enum { MESSAGE_MAX = 2 * PATH_MAX + 1 };
+
+// Returns the answer, or 0 if prof-wrap is gone. It may change errno.
+int message_send(const char *session, MessageKind kind, const char *text);
+
+// Goes through the open folder, since a socket's name must be short.
+struct sockaddr_un message_address(int session_fd);
+
+// Changes whenever the file does.
+static inline uint64_t file_identity(const struct stat *file)
+{
+    const uint64_t parts[] = {file->st_ino, file->st_size, file->st_mtim.tv_sec,
+                              file->st_mtim.tv_nsec};
+    uint64_t hash = 0;
+    for (unsigned i = 0; i < sizeof parts / sizeof *parts; i++) {
+        hash = (hash ^ parts[i]) * 0x9e3779b97f4a7c15;
+        hash ^= hash >> 29;
+    }
+    return hash;
+}
+
+static inline int identity_compare(const void *left, const void *right)
+{
+    const uint64_t *a = left, *b = right;
+    return (*a > *b) - (*a < *b);
+}

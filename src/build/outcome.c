@@ -1,0 +1,151 @@
+#include "build/outcome.h"
+
+#include "build/summary.h"
+#include "common/words.h"
+
+static bool is_present(const BuildFile *file)
+{
+    return file->identity && file->belongs && file->kind && file->kind != PRODUCT_HEADER;
+}
+
+static bool shows_any_product(const Inventory *inventory)
+{
+    for (unsigned i = 0; i < inventory->files->len; i++)
+        if (is_present(inventory->files->pdata[i]))
+            return true;
+    return false;
+}
+
+// Stops at the first file that decides the matter.
+static bool look_at(const char *path, void *data)
+{
+    Inventory *inventory = data;
+    const BuildFile *file = inventory_look(inventory, inventory->root, path);
+    return !file || !is_present(file) || file->stale == !!inventory->build->setup;
+}
+
+static void judge_linked(Checker *checker, const BuildFile *file, const Setup *setup,
+                         Outcome *outcome)
+{
+    Verdict *verdict = checker_judge(checker, file->path, NULL);
+    if (!verdict)
+        return;
+    bool is_program = file->kind == PRODUCT_PROGRAM;
+    bool records = verdict_records(verdict, setup->profiler->name) ||
+                   (!is_program && !profiler_is_builtin(setup->profiler) &&
+                    binary_is_instrumented(verdict->binary, setup));
+    Linked *linked = g_new(Linked, 1);
+    *linked = (Linked){file, verdict};
+    g_ptr_array_add(!records     ? outcome->silent
+                    : is_program ? outcome->programs
+                                 : outcome->libraries,
+                    linked);
+}
+
+// libtool's script is what the user runs, so the program behind it is not listed too.
+static bool is_behind_libtool(const BuildFile *file)
+{
+    return file->kind == PRODUCT_PROGRAM && strstr(file->path, "/.libs/");
+}
+
+static bool has_instrumented_part(const Inventory *inventory)
+{
+    for (unsigned i = 0; i < inventory->files->len; i++) {
+        const BuildFile *file = inventory->files->pdata[i];
+        if (!is_present(file) || file->kind < PRODUCT_ARCHIVE)
+            continue;
+        g_auto(Product) product = product_read(file->path);
+        if (product.binary && binary_is_instrumented(product.binary, inventory->build->setup))
+            return true;
+        // Some compilers take the hooks but no mark.
+        if (product.binary && file->targeted && file->remade && !binary_is_marked(product.binary) &&
+            !g_hash_table_size(inventory->skipped))
+            return true;
+    }
+    return false;
+}
+
+static void gather(const Inventory *inventory, Checker *checker, Outcome *outcome)
+{
+    for (unsigned i = 0; i < inventory->files->len; i++) {
+        BuildFile *file = inventory->files->pdata[i];
+        outcome->compiled |= file->targeted;
+        if (file->targeted && file->stale)
+            g_ptr_array_add(outcome->failed, file);
+        else if (file->targeted && !file->identity)
+            outcome->lost_output = true;
+        if (!is_present(file))
+            continue;
+        outcome->products++;
+        if (file->stale)
+            g_ptr_array_add(outcome->stale, file);
+        if (checker && file->kind <= PRODUCT_LIBRARY && !is_behind_libtool(file))
+            judge_linked(checker, file, inventory->build->setup, outcome);
+    }
+}
+
+// A program that the build only uses, such as a prebuilt tool, does not count against it; unless a
+// compile went wrong, which may be why that program is the old one.
+static bool leaves_silent_program(const Outcome *outcome)
+{
+    for (unsigned i = 0; i < outcome->silent->len; i++) {
+        const BuildFile *file = ((Linked *)outcome->silent->pdata[i])->file;
+        if (file->kind == PRODUCT_PROGRAM &&
+            (!file->stale || outcome->failed->len || outcome->lost_output))
+            return true;
+    }
+    return false;
+}
+
+static void judge_instrumented(const Inventory *inventory, const Outcome *outcome,
+                               BuildResult *result)
+{
+    result->succeeded = !outcome->products || outcome->programs->len ||
+                        (!leaves_silent_program(outcome) &&
+                         (outcome->libraries->len || has_instrumented_part(inventory)));
+    summary_instrumented(inventory, outcome, result);
+}
+
+// A build that adds the flags itself makes marked files anew, which are then not stale.
+static void judge_plain(const Inventory *inventory, Outcome *outcome, BuildResult *result)
+{
+    for (unsigned i = 0; i < inventory->files->len; i++) {
+        BuildFile *file = inventory->files->pdata[i];
+        if (!is_present(file) || !file->remade || file->kind > PRODUCT_LIBRARY)
+            continue;
+        g_auto(Product) product = product_read(file->path);
+        if (product_is_stale(&product, NULL))
+            g_ptr_array_add(outcome->stale, file);
+    }
+    result->succeeded = outcome->stale->len == 0;
+    summary_plain(outcome, result);
+}
+
+static void linked_free(Linked *linked)
+{
+    verdict_free(linked->verdict);
+    g_free(linked);
+}
+
+void outcome_judge(Inventory *inventory, bool search, BuildResult *result)
+{
+    if (search && !shows_any_product(inventory))
+        products_search(inventory->root, look_at, inventory);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Checker) checker = inventory->build->setup ? checker_new(&error) : NULL;
+    if (error) {
+        words_add_printf(result->summary, "cannot check the build: %s", error->message);
+        result->succeeded = false;
+        return;
+    }
+    g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func((GDestroyNotify)linked_free);
+    g_autoptr(GPtrArray) libraries = g_ptr_array_new_with_free_func((GDestroyNotify)linked_free);
+    g_autoptr(GPtrArray) silent = g_ptr_array_new_with_free_func((GDestroyNotify)linked_free);
+    g_autoptr(GPtrArray) stale = g_ptr_array_new(), failed = g_ptr_array_new();
+    Outcome outcome = {programs, libraries, silent, stale, failed, 0, false, false};
+    gather(inventory, checker, &outcome);
+    if (inventory->build->setup)
+        judge_instrumented(inventory, &outcome, result);
+    else
+        judge_plain(inventory, &outcome, result);
+}

@@ -1,0 +1,47 @@
+// A set-up: the profiler and options that a build is instrumented with. prof-wrap and prof-adapt
+// make one from their command line, and hand it to the compiler driver in a variable.
+#pragma once
+
+#include <stdint.h>
+
+#include "compiler/compilers.h"
+#include "loops/flags.h"
+
+typedef struct {
+    char *profiler;
+    char *profiler_dir;
+    GStrv include, exclude;
+    gboolean loops, counts, embed;
+} SetupOptions;
+
+// Adds -p, --profiler-dir, --include, --exclude, --loops, --counts and --embed, which fill
+// *options.
+void setup_options_add(SetupOptions *options, GOptionContext *context);
+void setup_options_clear(SetupOptions *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SetupOptions, setup_options_clear)
+
+typedef struct {
+    profiler *profiler;
+    GStrv install;
+    Compilers *compilers;
+    GRegex *include, *exclude; // NULL if not given
+    char *root;                // the folder that source paths are relative to, for those two
+    enum loops_level loops;
+    bool embed;
+    uint32_t id;            // Mark.setup; objects with the same one are compiled alike
+    GHashTable *toolchains; // toolchain.c's memory
+} Setup;
+
+// Finds the profiler's install. Fails if that is absent, or the options do not go together.
+Setup *setup_new(const SetupOptions *options, GError **error);
+void setup_free(Setup *setup);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Setup, setup_free)
+
+// One line of ASCII, from which setup_decode() makes the same set-up with no search. Decoding also
+// tells common/paths.h where the commands are.
+char *setup_encode(const Setup *setup);
+Setup *setup_decode(const char *text, GError **error);
+
+// Whether --include and --exclude choose this source, named as in a command that runs in `dir`
+// (NULL: here).
+bool setup_selects(const Setup *setup, const char *source, const char *dir);

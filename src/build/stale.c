@@ -1,0 +1,136 @@
+#include "build/stale.h"
+
+#include <fts.h>
+
+#include "compiler/inputs.h"
+
+static Binary *read_beside(const char *path, const char *folder, const char *suffix)
+{
+    g_autofree char *dir = g_path_get_dirname(path);
+    g_autofree char *stem = g_path_get_basename(path);
+    *strrchr(stem, '.') = '\0';
+    g_autofree char *real = g_strconcat(dir, folder, stem, suffix, NULL);
+    return binary_read(real, NULL);
+}
+
+// With libtool, make's targets are text files that stand for the real ones.
+static Binary *read_behind(const Binary *file)
+{
+    if (file->kind == BINARY_LIBTOOL_SCRIPT)
+        return binary_read(file->target, NULL);
+    bool is_object = g_str_has_suffix(file->path, ".lo");
+    if (file->kind != BINARY_OTHER || !(is_object || g_str_has_suffix(file->path, ".la")))
+        return NULL;
+    Binary *shared = read_beside(file->path, "/.libs/", is_object ? ".o" : ".so");
+    return shared ? shared
+                  : read_beside(file->path, is_object ? "/" : "/.libs/", is_object ? ".o" : ".a");
+}
+
+static ProductKind kind_of(const Binary *binary)
+{
+    static const ProductKind kinds[] = {
+        [BINARY_OBJECT] = PRODUCT_OBJECT,          [BINARY_LTO_OBJECT] = PRODUCT_OBJECT,
+        [BINARY_ARCHIVE] = PRODUCT_ARCHIVE,        [BINARY_THIN_ARCHIVE] = PRODUCT_ARCHIVE,
+        [BINARY_SHARED_LIBRARY] = PRODUCT_LIBRARY, [BINARY_PROGRAM] = PRODUCT_PROGRAM,
+    };
+    return binary && !binary->foreign ? kinds[binary->kind] : PRODUCT_NONE;
+}
+
+static bool is_source(const char *path)
+{
+    return input_classify(path, NULL).kind != INPUT_LINKER;
+}
+
+Product product_read(const char *path)
+{
+    if (g_str_has_suffix(path, ".gch") || g_str_has_suffix(path, ".pch"))
+        return (Product){.kind = PRODUCT_HEADER};
+    Binary *binary = is_source(path) ? NULL : binary_read(path, NULL);
+    Binary *behind = binary ? read_behind(binary) : NULL;
+    if (!behind)
+        return (Product){kind_of(binary), binary, false};
+    binary_free(binary);
+    return (Product){kind_of(behind), behind, true};
+}
+
+void product_clear(Product *product)
+{
+    g_clear_pointer(&product->binary, binary_free);
+}
+
+static unsigned count_marks(const Binary *binary, const Setup *setup, bool only_instrumented)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < binary->marks->len; i++) {
+        Mark mark = g_array_index(binary->marks, Mark, i);
+        count += mark.setup == setup->id && (!only_instrumented || mark.state == MARK_INSTRUMENTED);
+    }
+    return count;
+}
+
+bool binary_is_marked(const Binary *binary)
+{
+    for (unsigned i = 0; i < binary->members->len; i++)
+        if (binary_is_marked(binary->members->pdata[i]))
+            return true;
+    return binary->linked || binary->marks->len;
+}
+
+bool binary_is_instrumented(const Binary *binary, const Setup *setup)
+{
+    for (unsigned i = 0; i < binary->members->len; i++)
+        if (binary_is_instrumented(binary->members->pdata[i], setup))
+            return true;
+    return count_marks(binary, setup, true) ||
+           (binary->marks->len && g_array_index(binary->marks, Mark, 0).state == MARK_LINK_TIME);
+}
+
+bool binary_is_stale(const Binary *binary, const Setup *setup)
+{
+    ProductKind kind = kind_of(binary);
+    if (kind == PRODUCT_NONE)
+        return false;
+    if (!setup)
+        return binary_is_marked(binary);
+    for (unsigned i = 0; i < binary->members->len; i++)
+        if (binary_is_stale(binary->members->pdata[i], setup))
+            return true;
+    if (kind == PRODUCT_ARCHIVE)
+        return false;
+    if (!binary->marks->len || count_marks(binary, setup, false) < binary->marks->len)
+        return true;
+    // Of all the ways to link, only the usual one for the built-in profiler shows in the file.
+    return kind != PRODUCT_OBJECT &&
+           !(binary->linked && profiler_is_builtin(setup->profiler) && !setup->embed);
+}
+
+bool product_is_stale(const Product *product, const Setup *setup)
+{
+    if (product->kind == PRODUCT_HEADER)
+        return setup;
+    return product->binary && binary_is_stale(product->binary, setup);
+}
+
+static bool holds_no_products(const char *name)
+{
+    return (name[0] == '.' && !g_str_has_prefix(name, ".lib") && !g_str_has_prefix(name, ".o") &&
+            !g_str_has_prefix(name, ".build")) ||
+           g_str_equal(name, "profwrap.out") || g_str_has_prefix(name, "CompilerId");
+}
+
+void products_search(const char *dir, bool (*visit)(const char *path, void *data), void *data)
+{
+    char *roots[] = {(char *)dir, NULL};
+    FTS *tree = fts_open(roots, FTS_PHYSICAL | FTS_XDEV | FTS_NOCHDIR, NULL);
+    if (!tree)
+        return;
+    FTSENT *entry;
+    for (int count = 0; count < TREE_MAX_ENTRIES && (entry = fts_read(tree)); count++) {
+        if (entry->fts_info == FTS_D && entry->fts_level > 0 && holds_no_products(entry->fts_name))
+            fts_set(tree, entry, FTS_SKIP);
+        if (entry->fts_info == FTS_F && !is_source(entry->fts_name) &&
+            !visit(entry->fts_path, data))
+            break;
+    }
+    fts_close(tree);
+}

@@ -1,0 +1,60 @@
+#include "build/strip.h"
+
+#include "build/stale.h"
+#include "common/words.h"
+
+static bool is_marked(const char *path)
+{
+    g_autoptr(Binary) binary = binary_read(path, NULL);
+    return binary && binary_is_marked(binary);
+}
+
+static GStrv spare_from_objcopy(char *const *argv)
+{
+    static const char *const stripping[] = {
+        "-S", "-g", "-x", "--strip-all", "--strip-debug", "--strip-unneeded", "--discard-all", NULL,
+    };
+    bool marked = false;
+    GPtrArray *kept = words_new();
+    for (char *const *word = argv; *word; word++) {
+        marked |= word != argv && **word != '-' && is_marked(*word);
+        if (!g_strv_contains(stripping, *word))
+            words_add(kept, *word, NULL);
+    }
+    g_auto(GStrv) spared = words_end(kept);
+    return g_strdupv(marked ? spared : (GStrv)argv);
+}
+
+static GStrv spare_from_strip(char *const *argv)
+{
+    static const char *const with_value[] = {"-o", "-f", "-F", "-I", "-K", "-N", "-O", "-R", NULL};
+    const char *output = NULL, *spared = NULL;
+    unsigned others = 0;
+    g_autoptr(GPtrArray) kept = words_new();
+    words_add(kept, argv[0], NULL);
+    for (char *const *word = argv + 1; *word; word++) {
+        bool has_value = g_strv_contains(with_value, *word) && word[1];
+        if (g_str_has_prefix(*word, "-o"))
+            output = has_value ? word[1] : *word + 2;
+        if (**word != '-' && is_marked(*word)) {
+            spared = *word;
+            continue;
+        }
+        others += **word != '-';
+        words_add_some(kept, word, 1 + has_value);
+        word += has_value;
+    }
+    if (!spared || g_strv_contains((const char **)argv, "--only-keep-debug"))
+        return g_strdupv((GStrv)argv);
+    if (others)
+        return words_end(g_steal_pointer(&kept));
+    if (output && !g_str_equal(output, spared))
+        return g_strdupv((char *[]){"cp", "-f", "--", (char *)spared, (char *)output, NULL});
+    return g_strdupv((char *[]){"true", NULL});
+}
+
+GStrv strip_spare_instrumented(char *const *argv)
+{
+    g_autofree char *name = g_path_get_basename(argv[0]);
+    return strstr(name, "objcopy") ? spare_from_objcopy(argv) : spare_from_strip(argv);
+}

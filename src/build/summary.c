@@ -1,0 +1,189 @@
+#include "build/summary.h"
+
+#include "binary/dynamic.h"
+#include "binary/elf_file.h"
+#include "common/files.h"
+#include "common/words.h"
+#include "profiler/annotations.h"
+#include "profiler/measure.h"
+
+enum { MAX_LINES = 5, MAX_NAMES = 4 };
+
+static char *path_to_type(const char *path)
+{
+    g_autofree char *here = realpath(".", NULL);
+    const char *below = here ? files_below(path, here) : NULL;
+    if (below)
+        return g_strconcat("./", below, NULL);
+    g_autofree char *parent = here ? g_path_get_dirname(here) : NULL;
+    below = parent && parent[1] ? files_below(path, parent) : NULL;
+    return below ? g_strconcat("../", below, NULL) : g_strdup(path);
+}
+
+static char *list_files(const GPtrArray *files)
+{
+    GString *list = g_string_new(NULL);
+    for (unsigned i = 0; i < MIN(files->len, MAX_NAMES); i++) {
+        g_autofree char *name = path_to_type(((BuildFile *)files->pdata[i])->path);
+        g_string_append_printf(list, "%s%s", i ? ", " : "", name);
+    }
+    if (files->len > MAX_NAMES)
+        g_string_append_printf(list, " and %u more", files->len - MAX_NAMES);
+    return g_string_free(list, false);
+}
+
+static void describe_recording(const Linked *linked, const Setup *setup, GPtrArray *lines)
+{
+    g_autofree char *name = path_to_type(linked->file->path);
+    const GPtrArray *coverage = linked->verdict->coverage;
+    if (!profiler_is_builtin(setup->profiler) || !coverage->len) {
+        words_add_printf(lines, "%s is instrumented for %s", name, setup->profiler->title);
+        return;
+    }
+    g_autofree char *own = coverage_describe(coverage->pdata[0], MAX_NAMES);
+    words_add_printf(lines, "%s is instrumented: %s", name, own);
+    for (unsigned i = 1; i < coverage->len; i++) {
+        const Coverage *library = coverage->pdata[i];
+        if (library->instrumented && !library->missing->len)
+            continue;
+        g_autofree char *file = g_path_get_basename(library->path);
+        g_autofree char *text = library->instrumented ? coverage_describe(library, MAX_NAMES)
+                                                      : g_strdup("not instrumented");
+        words_add_printf(lines, "  it loads %s: %s", file, text);
+    }
+}
+
+static void describe_silent(const Linked *linked, const Setup *setup, GPtrArray *lines)
+{
+    g_autofree char *name = path_to_type(linked->file->path);
+    const Finding *finding = verdict_find(linked->verdict, setup->profiler->name);
+    const char *reason = linked->file->stale           ? "the build did not remake it"
+                         : finding && finding->problem ? finding->problem
+                         : linked->file->targeted      ? "none of its sources is"
+                                                       : "profwrap did not see it being linked";
+    words_add_printf(lines, "%s is not instrumented: %s", name, reason);
+}
+
+static void describe_each(const GPtrArray *files, const Setup *setup, GPtrArray *lines,
+                          void (*describe)(const Linked *, const Setup *, GPtrArray *))
+{
+    for (unsigned i = 0; i < MIN(files->len, MAX_LINES); i++)
+        describe(files->pdata[i], setup, lines);
+    if (files->len > MAX_LINES)
+        words_add_printf(lines, "and so for %u more; prof-check tells of each",
+                         files->len - MAX_LINES);
+}
+
+// The next steps depend on whether the program uses MPI, and on which compiler built it.
+static void read_origin(G_GNUC_UNUSED const Binary *binary, const BinaryContent *content,
+                        void *data)
+{
+    struct profiler_command *origin = data;
+    g_autoptr(Dynamic) dynamic = dynamic_read(content->elf);
+    for (unsigned i = 0; i < dynamic->needed->len; i++)
+        if (g_str_has_prefix(dynamic->needed->pdata[i], "libmpi"))
+            origin->facts |= FACT_MPI;
+    Elf_Data *comment = elf_rawdata(elf_file_named_section(content->elf, ".comment"), NULL);
+    if (comment && comment->d_buf && memmem(comment->d_buf, comment->d_size, "clang", 5))
+        origin->family = "clang";
+}
+
+static void add_next_steps(const Linked *program, const Setup *setup, GPtrArray *lines)
+{
+    struct profiler_command origin = {.family = "gcc"};
+    binary_free(binary_visit(program->verdict->binary->path, read_origin, &origin, NULL));
+    g_autofree char *name = path_to_type(program->file->path);
+    g_autoptr(profiler_steps) steps =
+        profiler_steps_for(setup->profiler, setup->install, name, &origin);
+    words_add_printf(lines, "next, run it:  %s", steps->run);
+    if (steps->read)
+        words_add_printf(lines, "then read the result:  %s", steps->read);
+    if (steps->note)
+        words_add(lines, steps->note, NULL);
+}
+
+static void add_suggestions(const Inventory *inventory, GPtrArray *lines)
+{
+    g_autofree const char **sources =
+        (const char **)g_hash_table_get_keys_as_array(inventory->sources, NULL);
+    g_autofree char *advice = annotations_suggest(inventory->build->setup->profiler, sources);
+    g_auto(GStrv) parts = advice ? g_strsplit(g_strchomp(advice), "\n", -1) : NULL;
+    words_add_all(lines, parts);
+}
+
+static void explain_failure(const Inventory *inventory, const Outcome *outcome, GPtrArray *lines)
+{
+    const Setup *setup = inventory->build->setup;
+    const char *cause;
+    if (outcome->failed->len || (outcome->lost_output && outcome->stale->len))
+        cause = "a compile or link failed, and the build hid that; see its output above";
+    else if (g_hash_table_size(inventory->skipped))
+        cause = "see above";
+    else if (outcome->compiled && (setup->include || setup->exclude))
+        cause = "--include and --exclude leave no source";
+    else if (outcome->compiled)
+        cause = "no source was compiled through profwrap";
+    else if (inventory->build->interception == INTERCEPT_NOTHING)
+        cause = "the build compiled nothing with the profiler's flags";
+    else
+        cause = "the build ran no compiler that profwrap knows. Name a goal that compiles, or "
+                "remove the old objects and any stamp file; see LIMITS in prof-wrap(1)";
+    words_add_printf(lines, "nothing will be recorded: %s", cause);
+}
+
+// The largest is most likely the one that matters, and not a helper or a test.
+static int larger_first(const void *left, const void *right)
+{
+    const Linked *const *pair[] = {left, right};
+    long sources[2] = {0};
+    for (int side = 0; side < 2; side++) {
+        const GPtrArray *coverage = (*pair[side])->verdict->coverage;
+        for (unsigned i = 0; i < coverage->len; i++)
+            sources[side] += ((Coverage *)coverage->pdata[i])->instrumented;
+    }
+    return (sources[0] < sources[1]) - (sources[0] > sources[1]);
+}
+
+void summary_instrumented(const Inventory *inventory, const Outcome *outcome, BuildResult *result)
+{
+    const Setup *setup = inventory->build->setup;
+    GPtrArray *lines = result->summary;
+    g_ptr_array_sort(outcome->programs, larger_first);
+    for (unsigned i = 0; i < outcome->programs->len; i++)
+        g_ptr_array_add(result->programs,
+                        path_to_type(((Linked *)outcome->programs->pdata[i])->file->path));
+
+    describe_each(outcome->programs->len ? outcome->programs : outcome->libraries, setup, lines,
+                  describe_recording);
+    describe_each(outcome->silent, setup, lines, describe_silent);
+    if (outcome->failed->len) {
+        g_autofree char *list = list_files(outcome->failed);
+        words_add_printf(lines, "the compiler did not replace %s", list);
+    }
+    g_autoptr(GList) skipped = g_hash_table_get_keys(inventory->skipped);
+    for (const GList *sentence = skipped; sentence; sentence = sentence->next)
+        words_add(lines, sentence->data, NULL);
+    add_suggestions(inventory, lines);
+
+    if (!result->succeeded)
+        explain_failure(inventory, outcome, lines);
+    else if (outcome->programs->len)
+        add_next_steps(outcome->programs->pdata[0], setup, lines);
+    else if (outcome->products)
+        words_add(lines,
+                  "the build made instrumented code but no program; next, build the program "
+                  "that uses it with prof-wrap too",
+                  NULL);
+    else
+        words_add(lines, "the build left no object or program", NULL);
+}
+
+void summary_plain(const Outcome *outcome, BuildResult *result)
+{
+    g_autofree char *list = list_files(outcome->stale);
+    if (outcome->stale->len)
+        words_add_printf(result->summary, "still instrumented: %s; name a goal that makes them",
+                         list);
+    else if (outcome->products)
+        words_add(result->summary, "the build is plain again", NULL);
+}

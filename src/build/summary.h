@@ -1,0 +1,28 @@
+// The few lines that end a build.
+#pragma once
+
+#include "binary/verdict.h"
+#include "build/inventory.h"
+
+// A program or shared library.
+typedef struct {
+    const BuildFile *file;
+    Verdict *verdict;
+} Linked;
+
+// What a build left.
+typedef struct {
+    GPtrArray *programs, *libraries; // of Linked: those that record
+    GPtrArray *silent;               // of Linked: those that do not
+    GPtrArray *stale;                // of BuildFile: not made the wanted way
+    GPtrArray *failed;               // those of them that a compiler set out to write
+    unsigned products;
+    bool compiled;    // some compiler call was seen
+    bool lost_output; // one left no file
+} Outcome;
+
+// Adds the lines and the programs to a result whose `succeeded` is decided.
+void summary_instrumented(const Inventory *inventory, const Outcome *outcome, BuildResult *result);
+
+// The same after --off.
+void summary_plain(const Outcome *outcome, BuildResult *result);

@@ -1,0 +1,184 @@
+#include "build/toolchain.h"
+
+#include <glib/gstdio.h>
+#include <stdio.h>
+
+#include "binary/binary.h"
+#include "build/environment.h"
+#include "common/files.h"
+#include "common/paths.h"
+#include "common/words.h"
+#include "profiler/flags.h"
+#include "profiler/install.h"
+
+typedef struct {
+    const Command *command;
+    char *dir, *source, *object;
+} Trial;
+
+const char *toolchain_family(Toolchain toolchain, const Command *command)
+{
+    if (command->row->family)
+        return command->row->family;
+    return toolchain.marking == MARKING_SPECS    ? "gcc"
+           : toolchain.marking == MARKING_HEADER ? "clang"
+                                                 : "other";
+}
+
+unsigned toolchain_facts(G_GNUC_UNUSED Toolchain toolchain)
+{
+#ifdef __x86_64__
+    if (toolchain.hooks == HOOKS_NATIVE && !toolchain.foreign)
+        return FACT_X86_64;
+#endif
+    return 0;
+}
+
+// What the trial's source compiles to with these flags; NULL if it does not.
+static Binary *try_flags(const Trial *trial, const GPtrArray *flags)
+{
+    GPtrArray *words = words_new();
+    words_add(words, trial->command->argv[trial->command->compiler_index], NULL);
+    words_extend(words, trial->command->target);
+    words_extend(words, flags);
+    words_add(words, "-c", trial->source, "-o", trial->object, NULL);
+    g_auto(GStrv) argv = words_end(words);
+    g_auto(GStrv) environment = environment_below_compiler();
+    environment = g_environ_setenv(environment, "CCACHE_DISABLE", "1", true);
+    environment = g_environ_unsetenv(environment, "DEPENDENCIES_OUTPUT");
+    int status;
+    g_unlink(trial->object);
+    GSpawnFlags quietly = G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL;
+    if (!g_spawn_sync(NULL, argv, environment, G_SPAWN_SEARCH_PATH_FROM_ENVP | quietly, NULL, NULL,
+                      NULL, NULL, &status, NULL) ||
+        status != 0)
+        return NULL;
+    return binary_read(trial->object, NULL);
+}
+
+static void try_marking(const Trial *trial, Toolchain *toolchain)
+{
+    for (MarkingMethod method = 0; method <= MARKING_NONE && !toolchain->works; method++) {
+        g_autoptr(GPtrArray) flags = words_new();
+        marking_add_compile(flags, method, (Mark){.state = MARK_SKIPPED}, false);
+        g_autoptr(Binary) object = try_flags(trial, flags);
+        if (!object)
+            continue;
+        toolchain->foreign = object->foreign || object->kind == BINARY_OTHER;
+        toolchain->works = toolchain->foreign || object->marks->len || method == MARKING_NONE;
+        toolchain->marking = method;
+    }
+}
+
+// Some compilers only warn about a flag that they do not know, so look at what they made.
+static bool calls_a_hook(const char *object)
+{
+    static const char *const hooks[] = {"__profwrap_enter", "__cyg_profile_func_enter"};
+    g_autofree char *bytes = NULL;
+    size_t size = 0;
+    g_file_get_contents(object, &bytes, &size, NULL);
+    for (size_t i = 0; bytes && i < G_N_ELEMENTS(hooks); i++)
+        if (memmem(bytes, size, hooks[i], strlen(hooks[i])))
+            return true;
+    return false;
+}
+
+static void try_hooks(const Trial *trial, Toolchain *toolchain)
+{
+    g_autoptr(profiler) builtin = profiler_load(PROFILER_BUILTIN, NULL);
+    g_auto(GStrv) install = builtin ? profiler_find_install(builtin, NULL, NULL) : NULL;
+    toolchain->hooks = install ? HOOKS_NATIVE : HOOKS_NONE;
+    for (; toolchain->hooks != HOOKS_NONE; toolchain->hooks--) {
+        struct profiler_command question = {
+            .facts = FACT_COMPILE | trial->command->row->language | toolchain_facts(*toolchain),
+            .family = toolchain_family(*toolchain, trial->command),
+        };
+        g_autoptr(profiler_flags) flags = profiler_flags_for(builtin, install, &question);
+        g_autoptr(Binary) object = try_flags(trial, flags->compile);
+        if (object && calls_a_hook(trial->object))
+            return;
+    }
+}
+
+static Toolchain run_trial(const Command *command)
+{
+    Toolchain toolchain = {0};
+    g_autofree char *dir = g_dir_make_tmp("profwrap-XXXXXX", NULL);
+    if (!dir)
+        return toolchain;
+    bool fortran = command->row->language == FACT_FORTRAN;
+    const char *name = fortran                              ? "trial.f"
+                       : command->row->language == FACT_CXX ? "trial.cpp"
+                                                            : "trial.c";
+    const char *text = fortran ? "      subroutine trial\n      end\n" : "void trial(void) {}\n";
+    g_autofree char *source = g_build_filename(dir, name, NULL);
+    g_autofree char *object = g_build_filename(dir, "trial.o", NULL);
+    Trial trial = {command, dir, source, object};
+    if (files_write_private(source, text, strlen(text), NULL))
+        try_marking(&trial, &toolchain);
+    if (toolchain.works && !toolchain.foreign)
+        try_hooks(&trial, &toolchain);
+    files_remove_tree(dir);
+    return toolchain;
+}
+
+static void add_file_identity(GString *key, const char *path)
+{
+    struct stat file = {0};
+    stat(path, &file);
+    g_string_append_printf(key, "\n%s %jd %jd", path, (intmax_t)file.st_size,
+                           (intmax_t)file.st_mtime);
+}
+
+// `name` is the compiler with its target. All else that could change the answer is added to it.
+static char *cache_file(const Setup *setup, const Command *command, const char *name)
+{
+    g_autoptr(GString) key = g_string_new(PACKAGE_VERSION);
+    g_string_append(key, name);
+    g_autofree char *path = g_find_program_in_path(command->argv[command->compiler_index]);
+    add_file_identity(key, path ? path : "");
+    g_autofree char *builtin = paths_data("profilers/" PROFILER_BUILTIN ".yaml");
+    add_file_identity(key, builtin);
+    CONFIG_EACH(variable, setup->compilers->variables)
+    g_string_append_printf(key, "\n%s", g_getenv(*variable) ? g_getenv(*variable) : "");
+    return files_cache_entry("compilers", key->str);
+}
+
+static bool load(const char *path, Toolchain *toolchain)
+{
+    g_autofree char *text = NULL;
+    if (!path || !g_file_get_contents(path, &text, NULL, NULL) ||
+        !g_pattern_match_simple("???", text) || strspn(text, "012") != 3)
+        return false;
+    *toolchain = (Toolchain){true, text[0] - '0', text[1] - '0', text[2] - '0'};
+    return true;
+}
+
+static Toolchain load_or_try(const Setup *setup, const Command *command, const char *name)
+{
+    g_autofree char *path = cache_file(setup, command, name);
+    Toolchain toolchain;
+    if (load(path, &toolchain))
+        return toolchain;
+    toolchain = run_trial(command);
+    const char text[] = {'0' + toolchain.foreign, '0' + toolchain.marking, '0' + toolchain.hooks};
+    if (path && toolchain.works)
+        files_write_private(path, text, sizeof text, NULL);
+    return toolchain;
+}
+
+Toolchain toolchain_find(Setup *setup, const Command *command)
+{
+    g_autoptr(GString) name = g_string_new(command->argv[command->compiler_index]);
+    for (unsigned i = 0; i < command->target->len; i++)
+        g_string_append_printf(name, " %s", (char *)command->target->pdata[i]);
+    if (!setup->toolchains)
+        setup->toolchains = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    Toolchain *known = g_hash_table_lookup(setup->toolchains, name->str);
+    if (!known) {
+        known = g_new(Toolchain, 1);
+        *known = load_or_try(setup, command, name->str);
+        g_hash_table_insert(setup->toolchains, g_strdup(name->str), known);
+    }
+    return *known;
+}

@@ -1,0 +1,29 @@
+// What a compiler really is and accepts. `cc` or `mpicc` may be anything, so it is tried on a small
+// source, once: the answer is kept in the user's cache until the compiler changes.
+#pragma once
+
+#include "build/setup.h"
+#include "compiler/command.h"
+#include "compiler/marking.h"
+
+typedef enum {
+    HOOKS_NONE,
+    HOOKS_PORTABLE, // it takes the built-in profiler's flags only without FACT_X86_64
+    HOOKS_NATIVE,
+} HookSupport;
+
+typedef struct {
+    bool works;   // it compiled the trial
+    bool foreign; // its code is for another processor or word size
+    MarkingMethod marking;
+    HookSupport hooks;
+} Toolchain;
+
+// For the compiler and target of this command.
+Toolchain toolchain_find(Setup *setup, const Command *command);
+
+// The name that profiler definitions know it by.
+const char *toolchain_family(Toolchain toolchain, const Command *command);
+
+// FACT_X86_64, if that holds and the compiler can use it.
+unsigned toolchain_facts(Toolchain toolchain);
