@@ -6,7 +6,7 @@
 static guint hash_site(gconstpointer key)
 {
     const struct site *site = key;
-    return (guint)(((uintptr_t)site->owner + site->address) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+    return hash_pair((uintptr_t)site->owner, site->address);
 }
 
 static gboolean sites_equal(gconstpointer a, gconstpointer b)

@@ -73,6 +73,12 @@ struct node_mapping {
     struct call_path *timed;   // gets its time and children
 };
 
+// For hash tables whose keys are two pointers or addresses.
+static inline guint hash_pair(uint64_t first, uint64_t second)
+{
+    return (guint)((first * 31 + second) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+}
+
 void catalog_init(struct profile *profile);
 void catalog_clear(struct profile *profile);
 MappedFile *catalog_open_file(struct profile *profile, const char *path, GError **error);

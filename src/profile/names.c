@@ -3,6 +3,7 @@
 #include <glib.h>
 
 #define ANONYMOUS "(anonymous namespace)::"
+#define ABI_TAG "[abi:cxx11]"
 
 // The length of the operator's name that starts at `at`, whose brackets pair with nothing; or 0.
 static size_t operator_length(const char *name, const char *at)
@@ -69,6 +70,10 @@ static char *abridge(const char *name, struct abridgement how)
     for (const char *at = skip_return_type(name); *at;) {
         if (g_str_has_prefix(at, ANONYMOUS)) {
             at += strlen(ANONYMOUS);
+            continue;
+        }
+        if (g_str_has_prefix(at, ABI_TAG)) {
+            at += strlen(ABI_TAG);
             continue;
         }
         bool templates = *at == '<' && depth >= how.template_depth;

@@ -135,14 +135,18 @@ static char *name_most_called(const struct profile *profile)
         top[place] = function;
     }
     GString *text = g_string_new(NULL);
+    double named = 0;
     for (int i = 0; i < MAX_CULPRITS && top[i]; i++) {
         double share = 100 * (double)top[i]->cost.calls / all_calls;
+        if (share < 1)
+            break;
         g_autofree char *name = function_name_bare(top[i]->name);
-        if (share >= 2)
-            g_string_append_printf(text, "%s%s (%.0f%%)", i ? ", " : "", name, share);
+        g_string_append_printf(text, "%s%s (%.0f%%)", i ? ", " : "", name, share);
+        named += share;
     }
-    if (top[0] && text->len == 0)
-        g_string_append(text, "those of many functions alike (--sort calls lists them)");
+    if (top[0] && named < 75)
+        g_string_append_printf(text, "%s (see --sort calls)",
+                               named > 0 ? " and others" : "many alike");
     return g_string_free(text, text->len == 0);
 }
 
@@ -156,11 +160,12 @@ static void advise_on_overhead(struct profile *profile)
         return;
     g_autofree char *culprits = name_most_called(profile);
     if (culprits)
-        profile_notice(profile,
-                       "Profiling added %.0f%% to the time, which the figures leave out. The calls "
-                       "that caused it: %s. Run with PROFWRAP_MODE=light to stop counting such "
-                       "short functions; no rebuild is needed.",
-                       percent, culprits);
+        profile_notice(
+            profile,
+            "Profiling added %.0f%% to the time, which the figures leave out. The "
+            "functions that caused it: %s. Run with PROFWRAP_MODE=light to stop counting such "
+            "short functions; no rebuild is needed.",
+            percent, culprits);
 }
 
 void notices_add_findings(struct profile *profile, bool all_ranks)

@@ -1,12 +1,12 @@
 #include "profile/samples.h"
 
 #include "profile/chunks.h"
+#include "profile/internals.h"
 
 static guint hash_sample(gconstpointer key)
 {
     const struct sample *sample = key;
-    uint64_t mixed = sample->address * 31 + (uintptr_t)sample->path;
-    return (guint)(mixed * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+    return hash_pair(sample->address, (uintptr_t)sample->path);
 }
 
 static int compare_samples(const struct sample *one, const struct sample *other)

@@ -6,8 +6,7 @@ enum { MAX_PATHS = 1200000, MAX_DEPTH = 20000 };
 static guint hash_path(gconstpointer key)
 {
     const struct call_path *path = key;
-    uint64_t mixed = (uintptr_t)path->parent * 31 + (uintptr_t)path->function;
-    return (guint)(mixed * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+    return hash_pair((uintptr_t)path->parent, (uintptr_t)path->function);
 }
 
 static gboolean paths_equal(gconstpointer a, gconstpointer b)

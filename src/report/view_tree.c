@@ -1,7 +1,7 @@
 // --view tree: every call path, depth first, the costliest child first.
 #include "report/views.h"
 
-enum { TEXT_PATHS = 50 };
+enum { TEXT_PATHS = 50, WIDTH_FOR_SOURCE = 120 };
 
 static const struct column columns[] = {
     {"function", "function", COLUMN_NAME},
@@ -104,7 +104,7 @@ bool view_tree(struct report *report, GError **error)
             add_path(report, table, path);
     if (!picked && report_shows_root(report))
         add_path(report, table, profile->root);
-    table_add_path_columns(table, false);
+    table_add_path_columns(table, report->options->width >= WIDTH_FOR_SOURCE);
     table_add_path_counters(report, table);
     return true;
 }

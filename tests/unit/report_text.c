@@ -21,6 +21,7 @@ static void test_bare_names(void)
         {"(anonymous namespace)::step(int)", "step"},
         {"unsigned long sum<std::vector<int> >(std::vector<int> const&)", "sum"},
         {"decltype (({parm#1}.size)()) size<Grid>(Grid&)", "size"},
+        {"Edge::name[abi:cxx11]() const", "Edge::name"},
         {"Grid::operator()(int)", "Grid::operator()"},
         {"operator<<(std::ostream&, Grid const&)", "operator<<"},
         {"bool operator< <int>(Box<int>, Box<int>)", "operator<"},
