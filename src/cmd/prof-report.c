@@ -67,6 +67,15 @@ G_NORETURN static void fail(const GError *error)
     exit(CLI_EXIT_ERROR);
 }
 
+// GLib's one fatal error here is a failed allocation, after which it would dump core.
+static void run_out_of_memory(G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLevelFlags level,
+                              G_GNUC_UNUSED const char *message, gpointer run)
+{
+    fprintf(stderr, "prof-report: %s is too large for the memory that this process may use\n",
+            (const char *)run);
+    _exit(CLI_EXIT_ERROR);
+}
+
 static int number_option(const char *name, const char *text, int unset)
 {
     guint64 number;
@@ -155,7 +164,11 @@ static struct profile *load(const char *name)
     };
     g_autoptr(GError) error = NULL;
     g_autofree char *run = runs_find(name, &error);
-    struct profile *profile = run ? profile_load(run, &options, &error) : NULL;
+    if (!run)
+        fail(error);
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, run_out_of_memory,
+                      (char *)g_intern_string(run));
+    struct profile *profile = profile_load(run, &options, &error);
     if (!profile)
         fail(error);
     return profile;
