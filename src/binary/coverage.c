@@ -98,27 +98,38 @@ static bool is_lto_source_symbol(const char *name, const GElf_Sym *symbol)
            memchr(name, '.', hash - name);
 }
 
-static void add_lto_sources(Coverage *coverage, const Binary *binary, const SymbolTable *table,
-                            Mark mark)
+// What a symbol table tells of the sources.
+typedef struct {
+    bool has_names;         // stripping, also of debug information alone, takes them away
+    unsigned marks;         // of single sources
+    unsigned unnamed_marks; // under GCC's LTO these come with each source's debug information
+    unsigned lto_sources;
+} Census;
+
+static Census take_census(const Binary *binary, const SymbolTable *table, bool has_lto)
 {
-    unsigned count = 0;
-    for (size_t i = 0; i < table->count; i++) {
+    Census census = {0};
+    const char *source = "";
+    for (size_t i = 0; i < (has_lto ? table->count : table->first_global); i++) {
         GElf_Sym symbol;
         const char *name = symbol_table_get(table, i, &symbol);
-        if (!is_lto_source_symbol(name, &symbol))
-            continue;
-        g_autofree char *source = g_strndup(name, strrchr(name, '.') - name);
-        add_marked(coverage, binary, source, mark);
-        count++;
+        if (GELF_ST_TYPE(symbol.st_info) == STT_FILE) {
+            source = name;
+            census.has_names |= is_linked_file(binary) || (*name && !g_str_has_suffix(name, ".o"));
+        } else if (is_mark_symbol(name, &symbol)) {
+            bool of_source = mark_unpack(symbol.st_value).state != MARK_LINK_TIME;
+            census.marks += of_source;
+            census.unnamed_marks += of_source && !*source;
+        } else if (has_lto) {
+            census.lto_sources += is_lto_source_symbol(name, &symbol);
+        }
     }
-    if (count == 0) {
-        add_marked(coverage, binary, NULL, mark);
-        coverage->exact = false;
-    }
+    return census;
 }
 
+// Adds the sources that have no mark and, if `marked_too`, those that have one.
 static void add_named_sources(Coverage *coverage, const Binary *binary, Elf *elf,
-                              const SymbolTable *table)
+                              const SymbolTable *table, bool marked_too)
 {
     g_auto(ToolchainSources) toolchain = {.elf = elf};
     const char *source = NULL; // the latest, until its mark is seen
@@ -130,7 +141,7 @@ static void add_named_sources(Coverage *coverage, const Binary *binary, Elf *elf
                 add_missing(coverage, source, unseen);
             source = *name ? name : NULL;
         } else if (is_mark_symbol(name, &symbol)) {
-            if (mark_unpack(symbol.st_value).state != MARK_LINK_TIME)
+            if (marked_too && mark_unpack(symbol.st_value).state != MARK_LINK_TIME)
                 add_marked(coverage, binary, source, mark_unpack(symbol.st_value));
             source = NULL;
         } else if (symbol.st_shndx == SHN_ABS && g_str_equal(name, MARK_OWN_SYMBOL)) {
@@ -141,44 +152,46 @@ static void add_named_sources(Coverage *coverage, const Binary *binary, Elf *elf
         add_missing(coverage, source, unseen);
 }
 
-// Stripping, also of debug information alone, takes the names of the sources away.
-static bool names_its_sources(const Binary *binary, const SymbolTable *table)
+// The link adds hooks to all the code that it generates, whoever compiled the objects.
+static void add_link_time_code(Coverage *coverage, const Binary *binary, Mark mark,
+                               unsigned sources, unsigned counted)
 {
-    bool has_source = false;
-    unsigned mark_symbols = 0;
-    for (size_t i = 0; i < table->first_global; i++) {
-        GElf_Sym symbol;
-        const char *name = symbol_table_get(table, i, &symbol);
-        has_source |= GELF_ST_TYPE(symbol.st_info) == STT_FILE &&
-                      (is_linked_file(binary) || (*name && !g_str_has_suffix(name, ".o")));
-        mark_symbols += is_mark_symbol(name, &symbol);
-    }
-    return has_source && mark_symbols >= binary->marks->len;
+    if (sources == 0)
+        coverage->exact = false;
+    for (unsigned i = counted; i < MAX(sources, 1); i++)
+        add_marked(coverage, binary, NULL, mark);
 }
 
 void coverage_add(Coverage *coverage, const Binary *binary, const BinaryContent *content)
 {
+    const Mark *marks = (const Mark *)binary->marks->data, *link_time = NULL;
+    unsigned notes = 0;
+    for (unsigned i = 0; i < binary->marks->len; i++) {
+        if (marks[i].state == MARK_LINK_TIME)
+            link_time = &marks[i];
+        else
+            notes++;
+    }
     SymbolTable table =
         content->elf ? elf_file_symbols(content->elf, SHT_SYMTAB) : (SymbolTable){0};
-    bool named = names_its_sources(binary, &table);
+    Census census = take_census(binary, &table, link_time != NULL);
+    bool named = census.has_names && (census.marks > 0 || notes == 0);
+    // clang's LTO merges the symbols of all the marks into one.
+    bool by_symbols = named && census.marks >= notes;
     const char *object = is_linked_file(binary) ? NULL : binary->path;
+
     if (named)
-        add_named_sources(coverage, binary, content->elf, &table);
+        add_named_sources(coverage, binary, content->elf, &table, by_symbols);
     else if (!object)
         coverage->exact = false;
     else if (binary->marks->len == 0)
         add_missing(coverage, object, unseen);
-
-    const Mark *link_time = NULL;
-    for (unsigned i = 0; i < binary->marks->len; i++) {
-        const Mark *mark = &g_array_index(binary->marks, Mark, i);
-        if (mark->state == MARK_LINK_TIME)
-            link_time = mark;
-        else if (!named)
-            add_marked(coverage, binary, object, *mark);
-    }
+    for (unsigned i = 0; !by_symbols && i < binary->marks->len; i++)
+        if (marks[i].state != MARK_LINK_TIME)
+            add_marked(coverage, binary, object, marks[i]);
     if (link_time)
-        add_lto_sources(coverage, binary, &table, *link_time);
+        add_link_time_code(coverage, binary, *link_time, census.lto_sources,
+                           by_symbols ? census.unnamed_marks : 0);
 }
 
 // Appends "a.c, b.c and 2 more (excluded)", naming at most *room files.
