@@ -109,6 +109,17 @@ walk self=$4"
     assert_line --partial "the new run is incomplete"
 }
 
+@test "real runs are compared across a rebuild, then pruned" {
+    prof-wrap cc -O2 "$FIXTURES/report/inlined.c" -o program && ./program 0
+    prof-wrap cc -O0 "$FIXTURES/report/inlined.c" -o program && ./program 300
+    run -1 prof-report --diff previous --fail-above 20
+    assert_line --regexp '^ +3 +6 +\+3  scale$'
+    assert_line --partial "fails the check at 20%: rest went from"
+    prof-report --prune 1
+    assert_equal "$(find profwrap.out -type f | wc -l)" 2
+    assert_calls scale=6
+}
+
 @test "--prune keeps the newest runs and their symbols" {
     c++ -O1 "$FIXTURES/report/shapes.cc" -o older
     "$PROFWRAP_BUILD_DIR/tests/tools/make-profile" profwrap.out/a older <<<$'process start=1\nmain'

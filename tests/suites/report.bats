@@ -53,6 +53,19 @@ write,2,0.005,0.005"
     assert_line "20.0%     10  20.0 ms  60.0 ms  solver::step(int)  shapes.cc:7"
 }
 
+@test "a real run has files, lines and the also-inlined mark, after the program is gone" {
+    prof-wrap cc -O2 "$FIXTURES/report/inlined.c" -o program
+    ./program
+    rm program
+    run prof-report
+    assert_line --regexp ' 3\* .* scale +inlined.c:5$'
+    assert_line --regexp ' 1  .* rest +inlined.c:12$'
+    assert_line --partial "* Also inlined"
+    run columns 1,2,9,11
+    assert_line scale,3,5,true
+    assert_line rest,1,12,false
+}
+
 @test "tree: depth first, the costliest callee first, recursion as a leaf" {
     describe_program
     run columns 1,2,4,6,9 --view tree
