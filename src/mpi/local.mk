@@ -14,7 +14,7 @@ libtools_a_SOURCES += \
 # The runtime's interface as one header, for the wrappers. Its date is part of the cache's key, so
 # it is also made anew when the generator changes.
 mpi_interface = src/format/profile_format.h src/format/job_format.h src/runtime/calls.h \
-	src/runtime/job/mpi_calls.h
+	src/runtime/job/mpi_calls.h src/format/mark.h src/format/own_code.h
 private_DATA += lib/profwrap-mpi-calls.h
 CLEANFILES += lib/profwrap-mpi-calls.h
 lib/profwrap-mpi-calls.h: $(mpi_interface) src/mpi/generate.c src/mpi/prototypes.c src/mpi/cache.c

@@ -34,6 +34,14 @@ assert_json() {
     assert_line "  1 of 1 source file"
 }
 
+@test "nor are the MPI wrappers" {
+    echo '#include <mpi.h>
+        int main(void) { return MPI_Init(0, 0); }' >mpi.c
+    prof-wrap mpicc mpi.c -o app
+    run -0 prof-check app
+    assert_line "  1 of 1 source file"
+}
+
 @test "nor is a compiler's library that kept its debug information" {
     # A stand-in for the libgcc.a of a GCC that was built from source.
     mkdir -p gcc/libgcc && mv second.c gcc/libgcc
