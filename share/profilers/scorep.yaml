@@ -40,6 +40,11 @@ build:
   # Version 6 finds no function in a position-independent program.
   - unless: shared static
     libraries: -no-pie
+  - no-argument: ^-[fq]openmp
+    last: true
+  # It rewrites OpenMP sources, and would have make depend on the copies that it then deletes.
+  - argument: ^(-Wp,)?-MM?D
+    plain-dependencies: true
 measure:
   - environment: SCOREP_EXPERIMENT_DIRECTORY=scorep-${name}
     read: ${reader} -r scorep-${name}/profile.cubex

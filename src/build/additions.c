@@ -219,6 +219,6 @@ GStrv additions_apply(const Additions *additions, const Command *command)
 
 bool additions_are_only_words(const Additions *additions, const Command *command)
 {
-    return !additions->mixed &&
+    return !additions->mixed && !additions->flags->plain_dependencies &&
            !rewrite_is_invasive(command, additions->flags, additions->keep_names);
 }

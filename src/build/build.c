@@ -8,6 +8,7 @@
 #include "build/goals.h"
 #include "build/outcome.h"
 #include "build/session.h"
+#include "build/summary.h"
 #include "build/variables.h"
 #include "common/files.h"
 #include "common/paths.h"
@@ -107,6 +108,8 @@ BuildResult *build_run(const Build *build, GError **error)
     inventory_refresh(inventory);
     if (result->succeeded)
         outcome_judge(inventory, way != WAY_COMPILER, result);
+    else if (build->setup)
+        summary_advice(inventory, result->summary);
     if (!result->succeeded)
         inventory_restore_deleted(inventory);
     inventory_remember(inventory, result->succeeded);

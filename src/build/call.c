@@ -43,6 +43,11 @@ static bool add_part(GPtrArray *steps, Setup *setup, GStrv argv, GError **error)
     g_autoptr(Additions) additions = additions_new(setup, part, NULL, error);
     if (!additions)
         return false;
+    g_auto(GStrv) rest = rewrite_without_dependencies(part);
+    bool asks = g_strv_length(rest + part->compiler_index + 1) < g_strv_length(part->words);
+    if (asks && additions->flags->plain_dependencies)
+        return add_part(steps, setup, rewrite_only_dependencies(part), error) &&
+               add_part(steps, setup, g_steal_pointer(&rest), error);
     // Each part has options that only another one uses.
     if (toolchain_find(setup, part).marking == MARKING_HEADER)
         words_add(additions->flags->compile, "-Qunused-arguments", NULL);
@@ -50,12 +55,20 @@ static bool add_part(GPtrArray *steps, Setup *setup, GStrv argv, GError **error)
     return true;
 }
 
-// Compiles each source alone and in order, as Fortran's modules need. Objects that only the link
-// uses go into `scratch`.
-static GPtrArray *plan_split(Setup *setup, const Command *command, const char *scratch,
+static bool takes_steps(const Additions *additions)
+{
+    return additions->mixed || additions->flags->plain_dependencies;
+}
+
+// With `mixed`, compiles each source alone and in order, as Fortran's modules need. Objects that
+// only the link uses go into `scratch`.
+static GPtrArray *plan_split(Setup *setup, const Command *command, bool mixed, const char *scratch,
                              GError **error)
 {
     g_autoptr(GPtrArray) steps = g_ptr_array_new_with_free_func((GDestroyNotify)step_free);
+    if (!mixed)
+        return add_part(steps, setup, g_strdupv(command->argv), error) ? g_steal_pointer(&steps)
+                                                                       : NULL;
     g_autoptr(GPtrArray) objects = words_new();
     bool links = command->stage == STAGE_LINK;
     for (unsigned i = 0; i < command->inputs->len; i++) {
@@ -89,12 +102,12 @@ char *call_show(Setup *setup, const Command *command, GError **error)
     g_autoptr(Additions) additions = additions_new(setup, command, NULL, error);
     if (!additions)
         return NULL;
-    g_autoptr(GPtrArray) steps = additions->mixed
-                                     ? plan_split(setup, command, ".", error)
+    g_autoptr(GPtrArray) steps = takes_steps(additions)
+                                     ? plan_split(setup, command, additions->mixed, ".", error)
                                      : g_ptr_array_new_with_free_func((GDestroyNotify)step_free);
     if (!steps)
         return NULL;
-    if (!additions->mixed)
+    if (!takes_steps(additions))
         add_step(steps, command, additions);
     GString *text = g_string_new(NULL);
     for (unsigned i = 0; i < steps->len; i++)
@@ -128,11 +141,12 @@ void call_exit_like(int wait_status)
     exit(128 + WTERMSIG(wait_status));
 }
 
-G_NORETURN static void run_split(Setup *setup, const Command *command)
+G_NORETURN static void run_split(Setup *setup, const Command *command, bool mixed)
 {
     g_autoptr(GError) error = NULL;
     g_autofree char *scratch = g_dir_make_tmp("profwrap-XXXXXX", &error);
-    g_autoptr(GPtrArray) steps = scratch ? plan_split(setup, command, scratch, &error) : NULL;
+    g_autoptr(GPtrArray) steps =
+        scratch ? plan_split(setup, command, mixed, scratch, &error) : NULL;
     int status = 0;
     for (unsigned i = 0; steps && i < steps->len && status == 0; i++) {
         const Step *step = steps->pdata[i];
@@ -172,8 +186,8 @@ void call_instrumented(Setup *setup, const Command *command, const char *name)
         cli_fail("%s", error->message);
     if (g_getenv(WRAP_SESSION))
         tell_session(g_getenv(WRAP_SESSION), command, additions->flags->skip);
-    if (additions->mixed)
-        run_split(setup, command);
+    if (takes_steps(additions))
+        run_split(setup, command, additions->mixed);
 
     g_auto(GStrv) argv = additions_apply(additions, command);
     g_autofree char *path = argv[0];

@@ -62,6 +62,8 @@ static void describe_silent(const Linked *linked, const Setup *setup, GPtrArray 
                          : linked->file->targeted      ? "none of its sources is"
                                                        : "profwrap did not see it being linked";
     words_add_printf(lines, "%s is not instrumented: %s", name, reason);
+    if (finding && reason == finding->problem)
+        words_add_printf(lines, "  to cure it, %s", finding->cure);
 }
 
 static void describe_each(const GPtrArray *files, const Setup *setup, GPtrArray *lines,
@@ -80,9 +82,14 @@ static void read_origin(G_GNUC_UNUSED const Binary *binary, const BinaryContent 
 {
     struct profiler_command *origin = data;
     g_autoptr(Dynamic) dynamic = dynamic_read(content->elf);
-    for (unsigned i = 0; i < dynamic->needed->len; i++)
+    for (unsigned i = 0; i < dynamic->needed->len; i++) {
         if (g_str_has_prefix(dynamic->needed->pdata[i], "libmpi"))
             origin->facts |= FACT_MPI;
+        // Debian has both MPIs at once, and its plain mpirun is Open MPI's.
+        if (g_str_has_prefix(dynamic->needed->pdata[i], "libmpich") &&
+            g_file_test("/usr/bin/mpirun.mpich", G_FILE_TEST_IS_EXECUTABLE))
+            origin->mpirun = "mpirun.mpich";
+    }
     Elf_Data *comment = elf_rawdata(elf_file_named_section(content->elf, ".comment"), NULL);
     if (comment && comment->d_buf && memmem(comment->d_buf, comment->d_size, "clang", 5))
         origin->family = "clang";
@@ -102,13 +109,27 @@ static void add_next_steps(const Linked *program, const Setup *setup, GPtrArray 
         words_add(lines, steps->note, NULL);
 }
 
-static void add_suggestions(const Inventory *inventory, GPtrArray *lines)
+void summary_advice(const Inventory *inventory, GPtrArray *lines)
 {
+    g_autoptr(GList) skipped = g_hash_table_get_keys(inventory->skipped);
+    for (const GList *sentence = skipped; sentence; sentence = sentence->next)
+        words_add(lines, sentence->data, NULL);
     g_autofree const char **sources =
         (const char **)g_hash_table_get_keys_as_array(inventory->sources, NULL);
     g_autofree char *advice = annotations_suggest(inventory->build->setup->profiler, sources);
     g_auto(GStrv) parts = advice ? g_strsplit(g_strchomp(advice), "\n", -1) : NULL;
     words_add_all(lines, parts);
+}
+
+static bool has_known_problem(const Outcome *outcome, const Setup *setup)
+{
+    for (unsigned i = 0; i < outcome->silent->len; i++) {
+        const Linked *linked = outcome->silent->pdata[i];
+        const Finding *finding = verdict_find(linked->verdict, setup->profiler->name);
+        if (finding && finding->problem && !linked->file->stale)
+            return true;
+    }
+    return false;
 }
 
 static void explain_failure(const Inventory *inventory, const Outcome *outcome, GPtrArray *lines)
@@ -117,7 +138,7 @@ static void explain_failure(const Inventory *inventory, const Outcome *outcome, 
     const char *cause;
     if (outcome->failed->len || (outcome->lost_output && outcome->stale->len))
         cause = "a compile or link failed, and the build hid that; see its output above";
-    else if (g_hash_table_size(inventory->skipped))
+    else if (g_hash_table_size(inventory->skipped) || has_known_problem(outcome, setup))
         cause = "see above";
     else if (outcome->compiled && (setup->include || setup->exclude))
         cause = "--include and --exclude leave no source";
@@ -160,10 +181,7 @@ void summary_instrumented(const Inventory *inventory, const Outcome *outcome, Bu
         g_autofree char *list = list_files(outcome->failed);
         words_add_printf(lines, "the compiler did not replace %s", list);
     }
-    g_autoptr(GList) skipped = g_hash_table_get_keys(inventory->skipped);
-    for (const GList *sentence = skipped; sentence; sentence = sentence->next)
-        words_add(lines, sentence->data, NULL);
-    add_suggestions(inventory, lines);
+    summary_advice(inventory, lines);
 
     if (!result->succeeded)
         explain_failure(inventory, outcome, lines);

@@ -24,5 +24,8 @@ typedef struct {
 // Adds the lines and the programs to a result whose `succeeded` is decided.
 void summary_instrumented(const Inventory *inventory, const Outcome *outcome, BuildResult *result);
 
-// The same after --off.
+// Only the lines that may also explain a failed build: the calls left alone, and a better -p.
+void summary_advice(const Inventory *inventory, GPtrArray *lines);
+
+// The lines after --off.
 void summary_plain(const Outcome *outcome, BuildResult *result);

@@ -69,15 +69,16 @@ GStrv rewrite_command(const Command *command, const profiler_flags *flags, bool 
 
     GPtrArray *out = words_new();
     words_extend(out, flags->prefix);
-    // A cache would not know what a profiler's own compiler adds.
-    if (!flags->prefix->len && !flags->compiler->len)
+    // A cache would not know what a profiler's own tool adds, nor that tool a response file.
+    bool through_tool = flags->prefix->len || flags->compiler->len;
+    if (!through_tool)
         words_add_some(out, command->argv, command->compiler_index);
     if (flags->compiler->len)
         words_extend(out, flags->compiler);
     else
         words_add(out, *compiler, NULL);
     words_extend(out, flags->link);
-    if (end == kept->len && is_unchanged(command, kept))
+    if (!through_tool && end == kept->len && is_unchanged(command, kept))
         words_add_all(out, compiler + 1);
     else
         words_add_some(out, (char **)kept->pdata, end);
@@ -141,5 +142,25 @@ GStrv rewrite_link_objects(const Command *command, char *const *objects)
             words_add_some(out, word, option.length);
         }
     }
+    return words_end(out);
+}
+
+GStrv rewrite_without_dependencies(const Command *command)
+{
+    GPtrArray *out = start_with_compiler(command);
+    unsigned length;
+    for (char **word = command->words; *word; word += length) {
+        length = read_word(word).length;
+        if (!g_regex_match_simple("^(-Wp,)?-M(M?D|P$|[FQT])", *word, G_REGEX_RAW, 0))
+            words_add_some(out, word, length);
+    }
+    return words_end(out);
+}
+
+GStrv rewrite_only_dependencies(const Command *command)
+{
+    GPtrArray *out = start_with_compiler(command);
+    words_add(out, "-fsyntax-only", "-w", NULL);
+    words_add_all(out, command->words);
     return words_end(out);
 }

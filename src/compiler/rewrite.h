@@ -17,3 +17,8 @@ bool rewrite_is_invasive(const Command *command, const profiler_flags *flags, bo
 GStrv rewrite_compile_one(const Command *command, unsigned input, const char *object);
 // The link, with each input replaced by its entry in `objects`, unless that is NULL.
 GStrv rewrite_link_objects(const Command *command, char *const *objects);
+
+// Splitting it into a command that writes only the file that -MD asks for, and one that does the
+// rest.
+GStrv rewrite_only_dependencies(const Command *command);
+GStrv rewrite_without_dependencies(const Command *command);

@@ -5,9 +5,9 @@
 
 static bool any_matches(const GRegex *pattern, const char *const *arguments)
 {
-    CONFIG_EACH (argument, arguments)
-        if (g_regex_match(pattern, *argument, 0, NULL))
-            return true;
+    CONFIG_EACH(argument, arguments)
+    if (g_regex_match(pattern, *argument, 0, NULL))
+        return true;
     return false;
 }
 
@@ -40,12 +40,17 @@ profiler_flags *profiler_flags_for(const profiler *definition, char *const *inst
                                    const struct profiler_command *command)
 {
     g_autoptr(profiler_flags) flags = profiler_flags_new(NULL);
-    CONFIG_EACH (next, definition->build) {
+    CONFIG_EACH(next, definition->build)
+    {
         const struct build_rule *rule = *next;
         if (!profiler_condition_holds(&rule->condition, command))
             continue;
-        if (rule->skip)
-            return profiler_flags_new(rule->skip);
+        if (rule->skip) {
+            profiler_flags_free(flags);
+            flags = profiler_flags_new(rule->skip);
+            break;
+        }
+        flags->plain_dependencies |= rule->plain_dependencies;
         placeholder_expand_words(flags->environment, rule->environment, install);
         placeholder_expand_words(flags->prefix, rule->prefix, install);
         placeholder_expand_words(flags->compiler, rule->compiler, install);

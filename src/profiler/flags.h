@@ -7,19 +7,21 @@ struct profiler_command {
     unsigned facts;               // enum profiler_fact
     const char *family;           // of the compiler, as in share/compilers.yaml: "gcc", "clang"...
     const char *const *arguments; // the user's, ending in NULL; may be NULL
+    const char *mpirun;           // what starts the program that it links; NULL for plain mpirun
 };
 
 // The command becomes:  environment  prefix  COMPILER  link  ARGUMENTS  compile  libraries
 // Each array holds strings, and is empty when there is nothing to add.
 typedef struct profiler_flags {
-    GPtrArray *environment; // NAME=VALUE
-    GPtrArray *prefix;      // goes before the compiler, and in place of a launcher such as ccache
-    GPtrArray *compiler;    // replaces the compiler
-    GPtrArray *compile;     // only with FACT_COMPILE
-    GPtrArray *link;        // only with FACT_LINK; works anywhere before an explicit MPI library
-    GPtrArray *libraries;   // only with FACT_LINK; must follow the objects
-    GPtrArray *conflicts;   // arguments to take out
-    const char *skip;       // if set, add nothing: the reason why this cannot be instrumented
+    GPtrArray *environment;  // NAME=VALUE
+    GPtrArray *prefix;       // goes before the compiler, and in place of a launcher such as ccache
+    GPtrArray *compiler;     // replaces the compiler
+    GPtrArray *compile;      // only with FACT_COMPILE
+    GPtrArray *link;         // only with FACT_LINK; works anywhere before an explicit MPI library
+    GPtrArray *libraries;    // only with FACT_LINK; must follow the objects
+    GPtrArray *conflicts;    // arguments to take out
+    bool plain_dependencies; // the plain compiler must write the file that -MD asks for
+    const char *skip;        // why this cannot be instrumented; then only <profwrap.h> is found
 } profiler_flags;
 
 // `install` is from profiler_find_install(). Runs nothing.

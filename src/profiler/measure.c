@@ -28,7 +28,8 @@ static struct measure_rule merge_rules(const profiler *definition,
                                        const struct profiler_command *link)
 {
     struct measure_rule all = {0};
-    CONFIG_EACH (next, definition->measure) {
+    CONFIG_EACH(next, definition->measure)
+    {
         const struct measure_rule *rule = *next;
         if (!profiler_condition_holds(&rule->condition, link))
             continue;
@@ -48,7 +49,8 @@ profiler_steps *profiler_steps_for(const profiler *definition, char *const *inst
     GString *run = g_string_new(NULL);
     // Each MPI has its own option for passing variables to the ranks; env works with all.
     if (link->facts & FACT_MPI)
-        g_string_append_printf(run, "mpirun -np 2 %s", rule.environment ? "env " : "");
+        g_string_append_printf(run, "%s -np 2 %s", link->mpirun ? link->mpirun : "mpirun",
+                               rule.environment ? "env " : "");
     append_words(run, rule.environment, values, true);
     append_words(run, rule.launcher, values, false);
     g_autofree char *quoted = shell_word(g_environ_getenv(values, "program"));

@@ -36,7 +36,8 @@ struct build_rule {
     struct condition condition;
     const char **compile, **link, **libraries, **prefix, **compiler, **environment, **conflicts;
     const char *skip; // why such a command cannot be instrumented
-    bool last;        // if it applies, no later rule does
+    bool plain_dependencies;
+    bool last; // if it applies, no later rule does
 };
 
 // A value that the install is asked for, once.

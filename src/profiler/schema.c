@@ -14,7 +14,8 @@ static bool read_facts(const struct config_node *node, void *target, GError **er
     const char **words;
     if (!config_words(node, &words, error))
         return false;
-    CONFIG_EACH (word, words) {
+    CONFIG_EACH(word, words)
+    {
         int bit = config_choose(node, *word, fact_names, error);
         if (bit < 0)
             return false;
@@ -27,7 +28,8 @@ static bool read_environment(const struct config_node *node, void *target, GErro
 {
     if (!config_words(node, target, error))
         return false;
-    CONFIG_EACH (word, *(const char ***)target) {
+    CONFIG_EACH(word, *(const char ***)target)
+    {
         size_t length = strspn(*word, NAME_CHARACTERS);
         if (!length || (*word)[length] != '=')
             return config_fail(node, error, "expected NAME=VALUE, found \"%s\"", *word);
@@ -62,6 +64,8 @@ static bool read_build(const struct config_node *node, void *target, GError **er
         {"compiler", config_words, offsetof(struct build_rule, compiler), false},
         {"environment", read_environment, offsetof(struct build_rule, environment), false},
         {"conflicts", config_words, offsetof(struct build_rule, conflicts), false},
+        {"plain-dependencies", config_boolean, offsetof(struct build_rule, plain_dependencies),
+         false},
         {"skip", config_text, offsetof(struct build_rule, skip), false},
         {"last", config_boolean, offsetof(struct build_rule, last), false},
         {0},

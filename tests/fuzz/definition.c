@@ -14,7 +14,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     char *install[] = {"prefix=/a b", "tool=/a b/it's", "libs=-lx '-L/a b'", "bad='", NULL};
     const char *arguments[] = {"-pthread", "-D\xff", "", NULL};
-    struct profiler_command command = {size | FACT_LINK, size % 2 ? "gcc" : NULL, arguments};
+    struct profiler_command command = {size | FACT_LINK, size % 2 ? "gcc" : NULL,
+                                       .arguments = arguments};
     profiler_flags_free(profiler_flags_for(definition, install, &command));
     profiler_steps_free(profiler_steps_for(definition, install, "a.out", &command));
     return 0;

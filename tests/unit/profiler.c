@@ -93,7 +93,7 @@ static void assert_flags(const profiler *definition, unsigned facts, const char 
 {
     char *install[] = {"tool=/a b/own", "libs=-lx '-L/c d'", NULL};
     g_auto(GStrv) words = g_strsplit(arguments, " ", -1);
-    struct profiler_command command = {facts, family, (const char **)words};
+    struct profiler_command command = {facts, family, .arguments = (const char **)words};
     g_autoptr(profiler_flags) flags = profiler_flags_for(definition, install, &command);
     g_autoptr(GString) text = g_string_new(flags->skip);
     append(text, flags->prefix);
