@@ -59,6 +59,35 @@ static void take_from_owners(struct shares *shares, const struct thread *thread,
     }
 }
 
+static uint64_t estimate_untimed_ns(const struct node *node, struct moment now)
+{
+    if (!node->is_short || node->flags & NODE_RECURSIVE)
+        return 0;
+    return ticks_to_ns(elapsed(node->timed_calls, node->calls) * node->usual_ticks, process.start,
+                       now);
+}
+
+static void divide_unsampled_owners(struct shares *shares, const struct thread *thread,
+                                    struct moment now)
+{
+    const struct node *node = thread->tree.root.next;
+    for (uint32_t i = 1; i < shares->size; i++, node = node->next)
+        shares->of_node[node->parent->index].wanted_ns += estimate_untimed_ns(node, now);
+    node = &thread->tree.root;
+    for (uint32_t i = 0; i < shares->size; i++, node = node->next) {
+        struct share *share = &shares->of_node[i];
+        uint64_t pool_ns = share->sampled_ns ? 0 : share->self_ns;
+        if (node->parent) {
+            const struct share *parent = &shares->of_node[node->parent->index];
+            uint64_t ns = scale(estimate_untimed_ns(node, now), parent->spare_ns, parent->wanted_ns);
+            pool_ns += ns;
+            share->self_ns += ns;
+        }
+        share->spare_ns = pool_ns < share->wanted_ns ? pool_ns : share->wanted_ns;
+        share->self_ns -= share->spare_ns;
+    }
+}
+
 bool shares_compute(struct shares *shares, const struct thread *thread, struct moment now)
 {
     const struct sample *first = samples_first(&thread->samples);
@@ -73,6 +102,7 @@ bool shares_compute(struct shares *shares, const struct thread *thread, struct m
     }
     uint64_t unsampled_ns = charge_owners(shares, thread, now);
     take_from_owners(shares, thread, sampler_hidden_wait_ns(thread, now), unsampled_ns);
+    divide_unsampled_owners(shares, thread, now);
     for (const struct sample *sample = first; sample; sample = sample->next) {
         if (is_self_time(shares, sample)) {
             shares->of_node[sample->node->index].self_ns += shares_sample_ns(shares, sample);

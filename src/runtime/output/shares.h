@@ -2,7 +2,8 @@
 //
 // An owner's time is exact. It is divided in proportion to the samples taken while it was the
 // owner: among itself, the short calls beneath it and the hooks. Only time that the thread slept
-// outside timed calls is not divided, since no sample saw it; it stays with the owners.
+// outside timed calls is not divided, since no sample saw it; it stays with the owners. An
+// owner too brief for any sample is divided by what its short calls took while they were timed.
 #pragma once
 
 #include "runtime/record/thread.h"
@@ -11,6 +12,7 @@ struct share {
     uint64_t self_ns;
     uint32_t samples;
     uint64_t sampled_ns, divided_ns; // as an owner: its samples' CPU time, and what they stand for
+    uint64_t wanted_ns, spare_ns;    // without samples: what its short calls need, and can have
 };
 
 struct shares {

@@ -24,7 +24,7 @@ void pages_unmap(void *pages, size_t size)
 
 void *arena_allocate(struct arena *arena, size_t size)
 {
-    size = (size + 15) & ~(size_t)15;
+    size = (size + 63) & ~(size_t)63;
     if (size > (size_t)(arena->end - arena->next)) {
         if (size > FIRST_BLOCK / 2)
             return pages_map(size);

@@ -1,5 +1,8 @@
 #include "runtime/record/frames.h"
 
+// What timing adds to the length that it measures.
+#define CLOCK_READ_TICKS (8 * NOMINAL_TICKS_PER_US / 1000)
+
 static void end_batch(struct node *node, uint64_t now)
 {
     // Recursive calls overlap, so their lengths add up to more than the time that has passed.
@@ -7,9 +10,11 @@ static void end_batch(struct node *node, uint64_t now)
     uint64_t ticks = node->batch_ticks < passed ? node->batch_ticks : passed;
     if (ticks < CALLS_PER_BATCH * LONG_CALL_TICKS) {
         node->is_short = true;
+        node->usual_ticks = elapsed(CLOCK_READ_TICKS, ticks / CALLS_PER_BATCH);
         node->target->flags |= NODE_SAMPLED;
         node->fast_key = node->callee.key;
     }
+    node->timed_calls += CALLS_PER_BATCH;
     node->batch_start = now;
     node->batch_ticks = 0;
     node->batch_calls = 0;

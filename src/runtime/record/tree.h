@@ -35,6 +35,7 @@ struct node {
     uint8_t batch_calls;
     uint32_t last_sample; // the serial number of the last sample taken in a call of it
     uint64_t batch_start, batch_ticks;
+    uint64_t timed_calls, usual_ticks; // the latter per call, when it proved short
     uint64_t calls_at_last_sample, calls_at_last_review;
 
     uint64_t own_ticks;   // while this was the innermost timed call
