@@ -10,20 +10,19 @@
 #define STATE_LIMIT 8
 
 // struct frame
-#define FRAME_NODE 0
+#define FRAME_SLOT 0
 #define FRAME_POSITION 8
 #define FRAME_TAIL_POSITION 16
 #define FRAME_TAIL_RETURN 24
 #define FRAME_TAIL_JUMP 32
 #define FRAME_SIZE 40
 
-// struct node
-#define NODE_FAST_KEY 0
-#define NODE_TARGET 8
-#define NODE_CALLS 16
-#define NODE_CHILDREN 24
-#define NODE_CHILD_MASK 32
-#define NODE_KEY 40
+// struct slot
+#define SLOT_KEY 0
+#define SLOT_CALLS 8
+#define SLOT_CHILDREN 16
+#define SLOT_CHILD_MASK 24
+#define SLOT_SIZE 32
 
 #ifndef __ASSEMBLER__
 

@@ -8,6 +8,8 @@
 
 #define RET 0xc3
 #define JMP_REL32 0xe9
+#define JMP_INDIRECT 0xff
+#define THROUGH_RIP_SLOT 0x25
 #define LONGEST_ENTRY 10 // endbr64 and the call of the hook
 
 .macro begin name
@@ -24,37 +26,32 @@
     .size \name, . - \name
 .endm
 
-// %rdx: the parent node. Leaves the first candidate for \key in %rdx, and clobbers %r11.
-.macro first_child key
+// Leaves in %r11 the slot where the search for \key starts, among the children of slot \parent.
+.macro first_slot key, parent
     mov \key, %r11
-    shr $1, %r11d
-    and NODE_CHILD_MASK(%rdx), %r11d
-    add NODE_CHILDREN(%rdx), %r11
-    mov (%r11), %rdx
+    add %r11d, %r11d
+    and SLOT_CHILD_MASK(\parent), %r11d
+    add SLOT_CHILDREN(\parent), %r11
 .endm
 
-// %rdx: the child; %rax: the frame below the new one.
-.macro count_and_fill_frame
-    incq NODE_CALLS(%rdx)
-    mov NODE_TARGET(%rdx), %rdx
-    mov %rdx, FRAME_SIZE + FRAME_NODE(%rax)
-    mov %rsp, FRAME_SIZE + FRAME_POSITION(%rax)
-.endm
-
-// Searches on from slot \slot of node \parent, whose child %rdx did not match \key.
-.macro next_child key, slot, parent, found, missing
-1:  cmp \key, NODE_KEY(%rdx)
-    je \missing // there, but timed
-    cmpq $0, NODE_KEY(%rdx)
+// Searches on after slot %r11.
+.macro later_slot key, parent, found, missing
+1:  cmpq $0, SLOT_KEY(%r11)
     je \missing
-    sub NODE_CHILDREN(\parent), \slot
-    add $8, \slot
-    and NODE_CHILD_MASK(\parent), \slot
-    add NODE_CHILDREN(\parent), \slot
-    mov (\slot), %rdx
-    cmp \key, NODE_FAST_KEY(%rdx)
+    sub SLOT_CHILDREN(\parent), %r11
+    add $SLOT_SIZE, %r11d
+    and SLOT_CHILD_MASK(\parent), %r11d
+    add SLOT_CHILDREN(\parent), %r11
+    cmp \key, SLOT_KEY(%r11)
     je \found
     jmp 1b
+.endm
+
+// %r11: the callee's slot; %rax: the frame below the new one.
+.macro count_and_fill_frame
+    incq SLOT_CALLS(%r11)
+    mov %r11, FRAME_SIZE + FRAME_SLOT(%rax)
+    mov %rsp, FRAME_SIZE + FRAME_POSITION(%rax)
 .endm
 
 // Calls a slow path for the hook that was just entered, keeping every register.
@@ -99,10 +96,10 @@ begin __profwrap_enter
     cmp %rsp, FRAME_POSITION(%rax)
     jbe .Lparent_has_left
     addq $FRAME_SIZE, %fs:STATE_TOP(%r11)
-    mov FRAME_NODE(%rax), %rdx
-    first_child (%rsp)
-    mov (%rsp), %r11
-    cmp %r11, NODE_FAST_KEY(%rdx)
+    mov FRAME_SLOT(%rax), %rdx
+    first_slot (%rsp), %rdx
+    mov (%rsp), %rdx
+    cmp %rdx, SLOT_KEY(%r11)
     jne .Lenter_collision
 .Lenter_found:
     count_and_fill_frame
@@ -123,40 +120,44 @@ begin __profwrap_enter
     mov %rax, %fs:STATE_TOP(%r11)
     jmp .Lcheck_parent
 .Lsame_caller:
+    // The commonest jumps of record/tail_calls.c.
     mov FRAME_TAIL_JUMP(%rax), %rdx
     cmpb $JMP_REL32, (%rdx)
-    jne .Lenter_slowly
+    jne .Lnot_direct
     movslq 1(%rdx), %r11
     lea 5(%rdx, %r11), %rdx
     mov (%rsp), %r11
     sub %rdx, %r11
     cmp $LONGEST_ENTRY, %r11
     ja .Lenter_slowly
-    // The callee takes over the frame of the function that jumped to it.
-    mov FRAME_NODE(%rax), %rdx
-    first_child (%rsp)
-    mov (%rsp), %r11
-    cmp %r11, NODE_FAST_KEY(%rdx)
+    mov FRAME_SLOT(%rax), %rdx
+.Ltake_over_frame:
+    first_slot (%rsp), %rdx
+    mov (%rsp), %rdx
+    cmp %rdx, SLOT_KEY(%r11)
     jne .Lenter_slowly
     sub $FRAME_SIZE, %rax
     jmp .Lenter_found
+.Lnot_direct:
+    cmpb $JMP_INDIRECT, (%rdx)
+    jne .Lenter_slowly
+    cmpb $THROUGH_RIP_SLOT, 1(%rdx)
+    je .Lenter_slowly
+    mov FRAME_SLOT(%rax), %rdx
+    mov (%rsp), %r11
+    cmp %r11, SLOT_KEY(%rdx)
+    jne .Ltake_over_frame
+    jmp .Lenter_slowly
 
 .Lenter_collision:
     mov %rcx, -24(%rsp)
-    mov %rsi, -32(%rsp)
-    mov FRAME_NODE(%rax), %rsi
-    mov %r11d, %ecx
-    shr $1, %ecx
-    and NODE_CHILD_MASK(%rsi), %rcx
-    add NODE_CHILDREN(%rsi), %rcx
-    next_child %r11, %rcx, %rsi, .Lenter_found_later, .Lenter_missing
+    mov FRAME_SLOT(%rax), %rcx
+    later_slot %rdx, %rcx, .Lenter_found_later, .Lenter_missing
 .Lenter_found_later:
     mov -24(%rsp), %rcx
-    mov -32(%rsp), %rsi
     jmp .Lenter_found
 .Lenter_missing:
     mov -24(%rsp), %rcx
-    mov -32(%rsp), %rsi
     mov HOOK_STATE@gottpoff(%rip), %r11
     mov %rax, %fs:STATE_TOP(%r11)
 .Lenter_slowly:
@@ -171,8 +172,9 @@ begin __return__
     mov %r11, -16(%rsp)
     mov HOOK_STATE@gottpoff(%rip), %r11
     mov %fs:STATE_TOP(%r11), %rax
+.Lcheck_own_frame:
     cmp %rsp, FRAME_POSITION(%rax)
-    jne .Lleave_slowly
+    jne .Lother_frame
     mov (%rsp), %rax
     cmpb $RET, (%rax)
     jne .Ltail_call
@@ -193,6 +195,15 @@ begin __return__
     mov -16(%rsp), %r11
     ret
 
+.Lother_frame:
+    // Perhaps that of a callee whose tail call went to code without hooks.
+    cmpq $0, FRAME_POSITION(%rax)
+    jne .Lleave_slowly
+    cmp %fs:STATE_LIMIT(%r11), %rax
+    jae .Lleave_slowly
+    sub $FRAME_SIZE, %rax
+    mov %rax, %fs:STATE_TOP(%r11)
+    jmp .Lcheck_own_frame
 .Lleave_slowly:
     mov -8(%rsp), %rax
     mov -16(%rsp), %r11
@@ -210,16 +221,15 @@ begin __cyg_profile_func_enter
     cmp %rsp, FRAME_POSITION(%rax)
     jbe .Lfunc_enter_slowly
     addq $FRAME_SIZE, %fs:STATE_TOP(%rcx)
-    mov FRAME_NODE(%rax), %rdx
-    first_child %rdi
-    cmp %rdi, NODE_FAST_KEY(%rdx)
+    mov FRAME_SLOT(%rax), %rdx
+    first_slot %rdi, %rdx
+    cmp %rdi, SLOT_KEY(%r11)
     jne .Lfunc_enter_collision
 .Lfunc_enter_found:
     count_and_fill_frame
     ret
 .Lfunc_enter_collision:
-    mov FRAME_NODE(%rax), %rsi
-    next_child %rdi, %r11, %rsi, .Lfunc_enter_found, .Lfunc_enter_missing
+    later_slot %rdi, %rdx, .Lfunc_enter_found, .Lfunc_enter_missing
 .Lfunc_enter_missing:
     mov %rax, %fs:STATE_TOP(%rcx)
 .Lfunc_enter_slowly:
@@ -235,8 +245,8 @@ begin __cyg_profile_func_exit
     cmp %rsp, FRAME_POSITION(%rax)
     jne .Lfunc_exit_slowly
     // An inlined function shares its position with its caller.
-    mov FRAME_NODE(%rax), %rax
-    cmp %rdi, NODE_KEY(%rax)
+    mov FRAME_SLOT(%rax), %rax
+    cmp %rdi, SLOT_KEY(%rax)
     jne .Lfunc_exit_slowly
     subq $FRAME_SIZE, %fs:STATE_TOP(%rcx)
     ret

@@ -89,10 +89,6 @@ static void write_new_modules(struct writing *writing)
     }
 }
 
-#define FOR_EACH_NODE(node, writing)                                                               \
-    for (const struct node *node = &(writing)->thread->tree.root;                                  \
-         node && node->index < (writing)->shares.size; node = node->next)
-
 static bool is_named(const struct node *node)
 {
     return node->callee.kind != NODE_FUNCTION && node->callee.kind != NODE_ROOT;
@@ -109,14 +105,15 @@ static uint64_t address_in_file(const struct callee *callee)
 static void write_nodes(struct writing *writing)
 {
     output_begin_chunk(writing->output, CHUNK_NODES);
-    FOR_EACH_NODE (node, writing) {
+    for (uint32_t index = 0; index < writing->shares.size; index++) {
+        const struct node *node = writing->thread->tree.nodes[index];
         const struct share *share = &writing->shares.of_node[node->index];
         struct profile_node record = {
             .parent = node->parent ? node->parent->index : 0,
             .kind = node->callee.kind,
             .flags = node->flags | (light_has_switched_off(node) ? NODE_CALLS_AT_LEAST : 0),
             .samples = share->samples,
-            .calls = node->calls,
+            .calls = node->slot->calls,
             .self_ns = share->self_ns,
             .bytes_out = node->bytes_out,
             .bytes_in = node->bytes_in,
@@ -178,7 +175,7 @@ static void write_events(struct writing *writing)
     for (; frame > thread->frames; frame--) {
         uint64_t start = frame->timed.start, ticks = elapsed(start, writing->output->now.ticks);
         if (frame_is_timed(frame))
-            write_event(writing, (struct trace_event){start, ticks, frame->timed.edge->index});
+            write_event(writing, (struct trace_event){start, ticks, frame->slot->index});
     }
     output_end_chunk(writing->output);
 }
@@ -187,7 +184,8 @@ static void write_counters(struct writing *writing)
 {
     static const uint64_t not_measured = UINT64_MAX;
     output_begin_chunk(writing->output, CHUNK_COUNTERS);
-    FOR_EACH_NODE (node, writing) {
+    for (uint32_t index = 0; index < writing->shares.size; index++) {
+        const struct node *node = writing->thread->tree.nodes[index];
         const uint64_t *counters = node->counters;
         for (unsigned i = 0; i < counting_events(); i++)
             output_write(writing->output, counters ? &counters[i] : &not_measured,
@@ -201,7 +199,8 @@ static void write_thread(struct writing *writing)
     struct output *output = writing->output;
     const struct thread *thread = writing->thread;
     write_new_modules(writing);
-    FOR_EACH_NODE (node, writing) {
+    for (uint32_t index = 0; index < writing->shares.size; index++) {
+        const struct node *node = writing->thread->tree.nodes[index];
         if (is_named(node))
             write_text_chunk(output, CHUNK_NAME, node->callee.name);
     }

@@ -28,8 +28,8 @@ static bool is_self_time(const struct shares *shares, const struct sample *sampl
 static uint64_t charge_owners(struct shares *shares, const struct thread *thread, struct moment now)
 {
     uint64_t unsampled_ns = 0;
-    const struct node *node = &thread->tree.root;
-    for (uint32_t i = 0; i < shares->size; i++, node = node->next) {
+    for (uint32_t i = 0; i < shares->size; i++) {
+        const struct node *node = thread->tree.nodes[i];
         struct share *share = &shares->of_node[i];
         uint64_t ticks = node->own_ticks;
         if (node == thread->owner && !thread->has_ended)
@@ -45,8 +45,8 @@ static uint64_t charge_owners(struct shares *shares, const struct thread *thread
 static void take_from_owners(struct shares *shares, const struct thread *thread, uint64_t slept_ns,
                              uint64_t unsampled_ns)
 {
-    const struct node *node = &thread->tree.root;
-    for (uint32_t i = 0; i < shares->size; i++, node = node->next) {
+    for (uint32_t i = 0; i < shares->size; i++) {
+        const struct node *node = thread->tree.nodes[i];
         struct share *share = &shares->of_node[i];
         if (!share->sampled_ns)
             continue;
@@ -61,25 +61,27 @@ static void take_from_owners(struct shares *shares, const struct thread *thread,
 
 static uint64_t estimate_untimed_ns(const struct node *node, struct moment now)
 {
-    if (!node->is_short || node->flags & NODE_RECURSIVE)
+    if (!node_is_short(node) || node->flags & NODE_RECURSIVE)
         return 0;
-    return ticks_to_ns(elapsed(node->timed_calls, node->calls) * node->usual_ticks, process.start,
-                       now);
+    return ticks_to_ns(elapsed(node->timed_calls, node->slot->calls) * node->usual_ticks,
+                       process.start, now);
 }
 
 static void divide_unsampled_owners(struct shares *shares, const struct thread *thread,
                                     struct moment now)
 {
-    const struct node *node = thread->tree.root.next;
-    for (uint32_t i = 1; i < shares->size; i++, node = node->next)
+    for (uint32_t i = 1; i < shares->size; i++) {
+        const struct node *node = thread->tree.nodes[i];
         shares->of_node[node->parent->index].wanted_ns += estimate_untimed_ns(node, now);
-    node = &thread->tree.root;
-    for (uint32_t i = 0; i < shares->size; i++, node = node->next) {
+    }
+    for (uint32_t i = 0; i < shares->size; i++) {
+        const struct node *node = thread->tree.nodes[i];
         struct share *share = &shares->of_node[i];
         uint64_t pool_ns = share->sampled_ns ? 0 : share->self_ns;
         if (node->parent) {
             const struct share *parent = &shares->of_node[node->parent->index];
-            uint64_t ns = scale(estimate_untimed_ns(node, now), parent->spare_ns, parent->wanted_ns);
+            uint64_t ns =
+                scale(estimate_untimed_ns(node, now), parent->spare_ns, parent->wanted_ns);
             pool_ns += ns;
             share->self_ns += ns;
         }

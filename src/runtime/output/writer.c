@@ -107,8 +107,9 @@ static bool is_idle_child(void)
     if (!(process.flags & PROCESS_FORKED))
         return false;
     for (const struct thread *thread = threads_first(); thread; thread = thread->next) {
-        for (const struct node *node = &thread->tree.root; node; node = node->next) {
-            if (node->calls && !node_is_library_call(node))
+        for (uint32_t i = 0, size = tree_size(&thread->tree); i < size; i++) {
+            const struct node *node = thread->tree.nodes[i];
+            if (node->slot->calls && !node_is_library_call(node))
                 return false;
         }
     }

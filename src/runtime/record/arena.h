@@ -9,7 +9,7 @@ struct arena {
     size_t last_block;
 };
 
-// Zeroed and aligned to 16 bytes; NULL when memory runs out.
+// Zeroed and aligned to a cache line; NULL when memory runs out.
 void *arena_allocate(struct arena *arena, size_t size);
 
 // Zeroed pages that cost nothing until touched; NULL when memory runs out. errno is kept.

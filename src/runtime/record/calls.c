@@ -18,18 +18,18 @@ static inline struct node *count_call(struct thread *thread, const struct profwr
                                       uintptr_t position)
 {
     const struct frame *top = HOOK_STATE.top;
-    struct node *caller = top->node;
+    struct node *caller = frame_node(thread, top);
     if (top->position <= position)
         caller = recorder_find_caller(thread, position, 0);
     if (node_is_library_call(caller))
         return NULL;
-    struct node *node = tree_find(caller, (uintptr_t)called);
+    struct node *node = tree_find(&thread->tree, caller, (uintptr_t)called);
     if (!node) {
         struct callee callee = {(uintptr_t)called, .name = called->name, .kind = called->kind};
         node = tree_child(&thread->tree, caller, &callee);
     }
     if (node)
-        node->calls++;
+        node->slot->calls++;
     return node;
 }
 
@@ -57,10 +57,10 @@ uint64_t profwrap_call_end(struct profwrap_call *call, uint64_t bytes_out, uint6
     uint64_t ticks = 0;
     if (frame > thread->frames && frame <= HOOK_STATE.top && frame_is_timed(frame)) {
         frames_pop_to(thread, frame);
-        frame->timed.edge->bytes_out += bytes_out;
+        frame_edge(thread, frame)->bytes_out += bytes_out;
         // Not when 0: another thread may be adding through profwrap_call_bytes_in.
         if (bytes_in)
-            frame->timed.edge->bytes_in += bytes_in;
+            frame_edge(thread, frame)->bytes_in += bytes_in;
         ticks = frames_stop_clock(thread, frame);
         sampler_add_library_call(thread, ticks);
         HOOK_STATE.top = frame - 1;
@@ -71,12 +71,12 @@ uint64_t profwrap_call_end(struct profwrap_call *call, uint64_t bytes_out, uint6
 
 uint64_t *profwrap_call_bytes_out(struct profwrap_call *call)
 {
-    return &((struct frame *)call)->timed.edge->bytes_out;
+    return &frame_edge(HOOK_STATE.thread, (struct frame *)call)->bytes_out;
 }
 
 uint64_t *profwrap_call_bytes_in(struct profwrap_call *call)
 {
-    return &((struct frame *)call)->timed.edge->bytes_in;
+    return &frame_edge(HOOK_STATE.thread, (struct frame *)call)->bytes_in;
 }
 
 int profwrap_call_count(const struct profwrap_callee *callee, void *here, uint64_t bytes_out,
@@ -95,10 +95,10 @@ int profwrap_call_count(const struct profwrap_callee *callee, void *here, uint64
     return node != NULL;
 }
 
-// The top bit is set so that it is no address.
+// A high bit is set so that it is no address.
 static uintptr_t region_key(const char *name)
 {
-    return hash_text(HASH_START, name) | UINT64_C(1) << 63;
+    return hash_text(HASH_START, name) >> 2 | UINT64_C(1) << 62;
 }
 
 // Between the enclosing function and its callees, where no exit hook mistakes it for either. The
@@ -110,7 +110,7 @@ static uintptr_t region_position(const struct thread *thread, void *here)
         return (thread->stack_top & -16) - 12;
     if (top->position == POSITION_BARRIER)
         return (uintptr_t)here - 12;
-    return frame_position(top) - (top->node->callee.kind == NODE_REGION ? 0 : 4);
+    return frame_position(top) - (frame_node(thread, top)->callee.kind == NODE_REGION ? 0 : 4);
 }
 
 void profwrap_region_open(const char *name, void *here)
@@ -120,9 +120,9 @@ void profwrap_region_open(const char *name, void *here)
         return;
     frames_pop_dead(thread, call_position(here));
     struct callee callee = {region_key(name), .name = name, .kind = NODE_REGION};
-    struct node *node = tree_child(&thread->tree, HOOK_STATE.top->node, &callee);
+    struct node *node = tree_child(&thread->tree, frame_node(thread, HOOK_STATE.top), &callee);
     if (node) {
-        node->calls++;
+        node->slot->calls++;
         frames_push(thread, node, region_position(thread, here));
     }
     frames_release(thread);
@@ -138,8 +138,9 @@ void profwrap_region_close(const char *name)
     // If this is the function's last statement and a tail call, its regions have ended already.
     if (frame->position == POSITION_TAIL && !frame_tail_may_go_on(frame))
         frame--;
-    for (; frame > thread->frames && frame->node->callee.kind == NODE_REGION; frame--) {
-        if (frame->node->callee.key == key) {
+    for (; frame > thread->frames && frame_node(thread, frame)->callee.kind == NODE_REGION;
+         frame--) {
+        if (frame_node(thread, frame)->callee.key == key) {
             frames_pop_to(thread, frame - 1);
             break;
         }

@@ -9,10 +9,9 @@ static void end_batch(struct node *node, uint64_t now)
     uint64_t passed = elapsed(node->batch_start, now);
     uint64_t ticks = node->batch_ticks < passed ? node->batch_ticks : passed;
     if (ticks < CALLS_PER_BATCH * LONG_CALL_TICKS) {
-        node->is_short = true;
         node->usual_ticks = elapsed(CLOCK_READ_TICKS, ticks / CALLS_PER_BATCH);
         node->target->flags |= NODE_SAMPLED;
-        node->fast_key = node->callee.key;
+        node->slot->key &= ~KEY_TIMED;
     }
     node->timed_calls += CALLS_PER_BATCH;
     node->batch_start = now;
@@ -22,7 +21,7 @@ static void end_batch(struct node *node, uint64_t now)
 
 void frames_stop_function_clock(struct thread *thread, struct frame *frame)
 {
-    struct node *node = frame->timed.edge;
+    struct node *node = frame_edge(thread, frame);
     node->batch_ticks += frames_stop_clock(thread, frame);
     if (++node->batch_calls == CALLS_PER_BATCH)
         end_batch(node, thread->last_tick);
@@ -30,8 +29,7 @@ void frames_stop_function_clock(struct thread *thread, struct frame *frame)
 
 void frames_time_again(struct node *node)
 {
-    node->fast_key = 0;
-    node->is_short = false;
+    node->slot->key |= KEY_TIMED;
 }
 
 void frames_pop(struct thread *thread)
@@ -39,7 +37,7 @@ void frames_pop(struct thread *thread)
     struct frame *frame = HOOK_STATE.top;
     if (frame == thread->barrier)
         thread->barrier = NULL;
-    else if (frame_is_timed(frame) && frame->node->callee.kind == NODE_FUNCTION)
+    else if (frame_is_timed(frame) && frame_node(thread, frame)->callee.kind == NODE_FUNCTION)
         frames_stop_function_clock(thread, frame);
     else if (frame_is_timed(frame))
         frames_stop_clock(thread, frame);
@@ -71,9 +69,10 @@ void frames_count_deferred(struct thread *thread)
         for (; done < count; done++) {
             struct deferred_call *call = &thread->memory->deferred[done];
             uint64_t calls = __atomic_exchange_n(&call->calls, 0, __ATOMIC_RELAXED);
-            struct node *node = tree_child(&thread->tree, HOOK_STATE.top->node, &call->callee);
+            struct node *node =
+                tree_child(&thread->tree, frame_node(thread, HOOK_STATE.top), &call->callee);
             if (node)
-                node->calls += calls;
+                node->slot->calls += calls;
         }
     } while (!__atomic_compare_exchange_n(&thread->deferred_count, &count, 0, false,
                                           __ATOMIC_RELAXED, __ATOMIC_RELAXED));

@@ -14,6 +14,18 @@
 #define LONG_CALL_TICKS (20 * NOMINAL_TICKS_PER_US)
 enum { CALLS_PER_BATCH = 32 };
 
+// The child that was entered.
+static inline struct node *frame_edge(const struct thread *thread, const struct frame *frame)
+{
+    return thread->tree.nodes[frame->slot->index];
+}
+
+// The call path: that child or, in a recursion, its ancestor.
+static inline struct node *frame_node(const struct thread *thread, const struct frame *frame)
+{
+    return frame_edge(thread, frame)->target;
+}
+
 static inline bool frame_is_timed(const struct frame *frame)
 {
     return frame->position & 1;
@@ -102,11 +114,10 @@ static inline struct frame *frames_push(struct thread *thread, struct node *edge
         return NULL;
     }
     struct frame *frame = HOOK_STATE.top + 1;
-    frame->node = edge->target;
+    frame->slot = edge->slot;
     frame->position = position;
-    if (!edge->is_short) {
+    if (!node_is_short(edge)) {
         frame->position = position - 1;
-        frame->timed.edge = edge;
         frame->timed.outer_owner = thread->owner;
         frame->timed.start = frames_change_owner(thread, edge->target);
     }
@@ -122,7 +133,7 @@ static inline uint64_t frames_stop_clock(struct thread *thread, struct frame *fr
     uint64_t now = frames_change_owner(thread, frame->timed.outer_owner);
     uint64_t ticks = elapsed(frame->timed.start, now);
     if (trace_is_on)
-        trace_add(&thread->trace, frame->timed.edge->index, frame->timed.start, ticks);
+        trace_add(&thread->trace, frame->slot->index, frame->timed.start, ticks);
     return ticks;
 }
 

@@ -54,7 +54,7 @@ static void push_barrier(struct thread *thread)
 {
     struct frame *top = HOOK_STATE.top;
     if (top < frames_limit(thread)) {
-        top[1].node = top->node;
+        top[1].slot = top->slot;
         top[1].position = POSITION_BARRIER;
         thread->barrier = HOOK_STATE.top = top + 1;
     }
@@ -69,7 +69,7 @@ static void suspend(struct thread *thread, struct suspended *context)
     }
     const struct frame *frame = thread->barrier + 1;
     for (; frame <= HOOK_STATE.top && context->count < MOST_SUSPENDED_CALLS; frame++) {
-        context->calls[context->count].node = frame->node;
+        context->calls[context->count].node = frame_node(thread, frame);
         context->calls[context->count++].position = frame_position(frame);
     }
     frames_pop_to(thread, thread->barrier);
@@ -80,8 +80,8 @@ static void resume(struct thread *thread, const struct suspended *context)
     if (thread->barrier)
         frames_pop_to(thread, context->is_coroutine ? thread->barrier : thread->barrier - 1);
     for (unsigned i = 0; i < context->count; i++) {
-        struct node *node =
-            tree_child(&thread->tree, HOOK_STATE.top->node, &context->calls[i].node->callee);
+        struct node *node = tree_child(&thread->tree, frame_node(thread, HOOK_STATE.top),
+                                       &context->calls[i].node->callee);
         if (node)
             frames_push(thread, node, context->calls[i].position);
     }

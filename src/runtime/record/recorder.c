@@ -11,17 +11,16 @@
 #define CHECK_OFFSET(type, field, offset) _Static_assert(offsetof(struct type, field) == offset, "")
 CHECK_OFFSET(hook_state, top, STATE_TOP);
 CHECK_OFFSET(hook_state, limit, STATE_LIMIT);
-CHECK_OFFSET(frame, node, FRAME_NODE);
+CHECK_OFFSET(frame, slot, FRAME_SLOT);
 CHECK_OFFSET(frame, position, FRAME_POSITION);
 CHECK_OFFSET(frame, tail.position, FRAME_TAIL_POSITION);
 CHECK_OFFSET(frame, tail.return_address, FRAME_TAIL_RETURN);
 CHECK_OFFSET(frame, tail.jump, FRAME_TAIL_JUMP);
-CHECK_OFFSET(node, fast_key, NODE_FAST_KEY);
-CHECK_OFFSET(node, target, NODE_TARGET);
-CHECK_OFFSET(node, calls, NODE_CALLS);
-CHECK_OFFSET(node, children, NODE_CHILDREN);
-CHECK_OFFSET(node, child_mask, NODE_CHILD_MASK);
-CHECK_OFFSET(node, callee.key, NODE_KEY);
+CHECK_OFFSET(slot, key, SLOT_KEY);
+CHECK_OFFSET(slot, calls, SLOT_CALLS);
+CHECK_OFFSET(slot, children, SLOT_CHILDREN);
+CHECK_OFFSET(slot, child_mask, SLOT_CHILD_MASK);
+_Static_assert(sizeof(struct slot) == SLOT_SIZE, "");
 _Static_assert(sizeof(struct frame) == FRAME_SIZE, "");
 
 // How far below a tail call into a library its callbacks are still recognised.
@@ -67,15 +66,15 @@ struct node *recorder_find_caller(struct thread *thread, uintptr_t position, uin
             if (is_callback_of_tail_call(top, position))
                 top->position = top->tail.position;
         } else if (frame_tail_may_go_on(top) &&
-                   (!site ||
-                    tail_call_reaches(top->tail.jump, site, top->node->callee.key == site))) {
+                   (!site || tail_call_reaches(top->tail.jump, site,
+                                               frame_node(thread, top)->callee.key == site))) {
             // The callee takes over the frame, so a chain of tail calls needs no more memory.
             HOOK_STATE.top = top - 1;
-            return top->node;
+            return frame_node(thread, top);
         }
     }
     frames_pop_dead(thread, position);
-    return HOOK_STATE.top->node;
+    return frame_node(thread, HOOK_STATE.top);
 }
 
 static void load_module(void *file)
@@ -96,29 +95,32 @@ void profwrap_enter(uintptr_t key, uintptr_t position, uintptr_t site, struct pr
             frames_defer_call(HOOK_STATE.thread, &callee);
         return;
     }
+    // The hooks may have missed because the caller's slot has an outdated table.
+    slot_share_children(HOOK_STATE.top->slot, frame_node(thread, HOOK_STATE.top)->slot);
     struct node *caller;
     if (key == site) {
         caller = recorder_find_caller(thread, position, site);
     } else {
         // A function that was inlined has the same position as its caller.
         frames_pop_dead(thread, position - 8);
-        caller = HOOK_STATE.top->node;
+        caller = frame_node(thread, HOOK_STATE.top);
     }
-    struct node *child = tree_find(caller, key);
+    struct node *child = tree_find(&thread->tree, caller, key);
     if (!child && file->record)
         child = tree_child(&thread->tree, caller, &callee);
     if (child) {
-        child->calls++;
+        child->slot->calls++;
         frames_push(thread, child, position);
     }
     frames_release(thread);
 }
 
-static bool is_frame_of(const struct frame *frame, uintptr_t key, uintptr_t position)
+static bool is_frame_of(const struct thread *thread, const struct frame *frame, uintptr_t key,
+                        uintptr_t position)
 {
     if (frame->position == POSITION_BARRIER || frame->position == POSITION_TAIL)
         return false;
-    return key ? frame->node->callee.key == key : frame_position(frame) == position;
+    return key ? frame_node(thread, frame)->callee.key == key : frame_position(frame) == position;
 }
 
 // The frame of the function that is leaving. NULL if it has none: it began on another thread's
@@ -126,9 +128,10 @@ static bool is_frame_of(const struct frame *frame, uintptr_t key, uintptr_t posi
 static struct frame *find_own_frame(const struct thread *thread, uintptr_t key, uintptr_t position)
 {
     for (struct frame *frame = HOOK_STATE.top; frame > thread->frames; frame--) {
-        if (is_frame_of(frame, key, position))
+        if (is_frame_of(thread, frame, key, position))
             return frame;
-        if (frame->position != POSITION_BARRIER && frame->node->callee.kind != NODE_REGION &&
+        if (frame->position != POSITION_BARRIER &&
+            frame_node(thread, frame)->callee.kind != NODE_REGION &&
             !frame_is_dead(thread, frame, position))
             break;
     }

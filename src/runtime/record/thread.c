@@ -157,22 +157,23 @@ void thread_start(void)
     lend_signal_stack(memory);
     thread->memory = memory;
     thread->frames = memory->frames;
-    thread->frames[0] = (struct frame){.node = &thread->tree.root, .position = POSITION_BARRIER};
+    thread->frames[0] =
+        (struct frame){.slot = &thread->tree.root_slot, .position = POSITION_BARRIER};
     thread->stack_top = find_stack_top();
     HOOK_STATE.top = thread->frames;
     begin_recording(thread);
 }
 
-static void move_frames(struct thread *thread)
+static void move_frames(const struct thread *from, struct thread *thread)
 {
     for (struct frame *frame = thread->frames; frame <= HOOK_STATE.top; frame++) {
+        const struct node *edge = tree_copy_path(&thread->tree, frame_edge(from, frame));
+        frame->slot = edge->slot;
         if (frame_is_timed(frame)) {
-            frame->timed.edge = tree_copy_path(&thread->tree, frame->timed.edge);
             frame->timed.outer_owner = thread->owner;
             frame->timed.start = thread->last_tick;
-            thread->owner = frame->timed.edge->target;
+            thread->owner = edge->target;
         }
-        frame->node = tree_copy_path(&thread->tree, frame->node);
     }
 }
 
@@ -193,6 +194,6 @@ void thread_restart_after_fork(void)
     thread->frames = parent->frames;
     thread->barrier = parent->barrier;
     thread->stack_top = parent->stack_top;
-    move_frames(thread);
+    move_frames(parent, thread);
     begin_recording(thread);
 }

@@ -8,13 +8,12 @@
 
 // One active call, on a stack of our own.
 struct frame {
-    struct node *node;
+    struct slot *slot; // of the child that was entered
     // A multiple of 4, as hooks/layout.h defines it, less 1 while the call is timed; or one of the
     // POSITION_ values. The hooks handle a frame themselves only if it is the plain position.
     uintptr_t position;
     union {
         struct {
-            struct node *edge;        // the child that was entered, whose target is `node`
             struct node *outer_owner; // of the timed call around this one
             uint64_t start;
         } timed;

@@ -1,77 +1,82 @@
 #include "runtime/record/tree.h"
 
 // A table grows rather than let two keys share a slot, until it is this sparse.
-enum { MOST_SLOTS_PER_CHILD = 16, LONGEST_NAME = 4096 };
+enum { MOST_SLOTS_PER_CHILD = 8, LONGEST_NAME = 4096 };
 
 // Matches no function, yet does not end a search as an empty slot does.
 enum { RETIRED_KEY = 1 };
 
-uint64_t tree_most_paths = 1000000;
+uint64_t tree_most_paths = 2000000;
 static uint64_t paths;
 
-static struct node no_child;
-static struct node *no_children[] = {&no_child};
+static struct slot no_children[1];
 
-static void init_node(struct node *node)
+static void init_holder(struct node *node, struct slot *slot)
 {
     node->target = node;
-    node->children = no_children;
+    node->slot = slot;
+    slot->key = KEY_TIMED;
+    slot->children = no_children;
 }
 
 void tree_init(struct tree *tree)
 {
-    init_node(&tree->root);
-    init_node(&tree->folded);
-    tree->last = &tree->root;
+    init_holder(&tree->root, &tree->root_slot);
+    init_holder(&tree->folded, &tree->folded_slot);
+    tree->nodes = tree->first_nodes;
+    tree->capacity = sizeof tree->first_nodes / sizeof *tree->nodes;
+    tree->nodes[0] = &tree->root;
     tree->size = 1;
 }
 
 static size_t slot_count(const struct node *node)
 {
-    return node->child_mask / sizeof(struct node *) + 1;
+    return node->slot->child_mask / sizeof(struct slot) + 1;
 }
 
 static bool grow_table(struct tree *tree, struct node *parent)
 {
-    size_t slots = slot_count(parent) * 4;
-    struct node grown;
-    grown.children = arena_allocate(&tree->arena, slots * sizeof(struct node *));
-    grown.child_mask = (slots - 1) * sizeof(struct node *);
+    size_t old_count = slot_count(parent);
+    struct slot grown = {.child_mask = (2 * old_count - 1) * sizeof grown};
+    grown.children = arena_allocate(&tree->arena, 2 * old_count * sizeof grown);
     if (!grown.children)
         return false;
-    for (size_t i = 0; i < slots; i++)
-        grown.children[i] = &no_child;
-    for (size_t i = 0; i < slot_count(parent); i++) {
-        struct node *child = parent->children[i];
-        if (child->callee.key > RETIRED_KEY)
-            *tree_slot(&grown, child->callee.key) = child;
+    for (struct slot *old = parent->slot->children; old_count; old_count--, old++) {
+        if (!old->key)
+            continue;
+        if (old->key != RETIRED_KEY) {
+            struct slot *slot = slot_find(&grown, old->key & ~KEY_TIMED);
+            *slot = *old;
+            __atomic_store_n(&tree->nodes[slot->index]->slot, slot, __ATOMIC_RELEASE);
+        }
+        old->key = 0;
     }
-    // An interrupted hook may pair the old mask with the new table, but never the reverse.
-    parent->children = grown.children;
-    __atomic_store_n(&parent->child_mask, grown.child_mask, __ATOMIC_RELEASE);
+    slot_share_children(parent->slot, &grown);
     return true;
-}
-
-static bool is_half_full(const struct node *parent)
-{
-    return 2 * ((size_t)parent->child_count + 1) > slot_count(parent);
 }
 
 static bool wants_more_slots(const struct node *parent, uintptr_t key)
 {
-    if (is_half_full(parent))
-        return true;
-    size_t home = (((uint32_t)key >> 1) & parent->child_mask) / sizeof(struct node *);
-    return parent->children[home] != &no_child &&
-           slot_count(parent) < MOST_SLOTS_PER_CHILD * (size_t)parent->child_count;
+    const struct slot *home = &parent->slot->children[key >> 4 & (slot_count(parent) - 1)];
+    size_t children = parent->child_count + 1;
+    return slot_count(parent) < (home->key ? MOST_SLOTS_PER_CHILD : 2) * children;
 }
 
-static bool link_child(struct tree *tree, struct node *parent, struct node *child)
+static bool make_room(struct tree *tree, struct node *parent, uintptr_t key)
 {
-    if (wants_more_slots(parent, child->callee.key) && !grow_table(tree, parent))
+    while (wants_more_slots(parent, key)) {
+        if (!grow_table(tree, parent))
+            return false;
+    }
+    if (tree->size < tree->capacity)
+        return true;
+    struct node **nodes = arena_allocate(&tree->arena, 2 * tree->capacity * sizeof *nodes);
+    if (!nodes)
         return false;
-    *tree_slot(parent, child->callee.key) = child;
-    parent->child_count++;
+    for (uint32_t i = 0; i < tree->size; i++)
+        nodes[i] = tree->nodes[i];
+    __atomic_store_n(&tree->nodes, nodes, __ATOMIC_RELEASE);
+    tree->capacity *= 2;
     return true;
 }
 
@@ -97,10 +102,12 @@ static struct node *find_ancestor(struct node *node, uintptr_t key)
 // `holder` is the node whose table gets the new one.
 static struct node *add_node(struct tree *tree, struct node *holder, const struct callee *callee)
 {
+    if (!make_room(tree, holder, callee->key))
+        return NULL;
     struct node *node = arena_allocate(&tree->arena, sizeof *node);
     if (!node)
         return NULL;
-    init_node(node);
+    node->target = node;
     node->callee = *callee;
     if (callee->kind != NODE_FUNCTION)
         node->callee.name = copy_name(tree, callee->name);
@@ -114,30 +121,25 @@ static struct node *add_node(struct tree *tree, struct node *holder, const struc
         node->target = ancestor;
         node->flags = NODE_RECURSIVE;
     }
-    if (!link_child(tree, holder, node))
-        return NULL;
-    tree->last->next = node;
-    tree->last = node;
+    node->slot = slot_find(holder->slot, callee->key);
+    *node->slot = (struct slot){callee->key | KEY_TIMED, 0, no_children, 0, node->index};
+    holder->child_count++;
+    tree->nodes[node->index] = node;
     __atomic_store_n(&tree->size, node->index + 1, __ATOMIC_RELEASE);
     return node;
 }
 
 struct node *tree_child(struct tree *tree, struct node *parent, const struct callee *callee)
 {
-    struct node *child = tree_find(parent, callee->key);
+    struct node *child = tree_find(tree, parent, callee->key);
     if (child)
         return child;
     if (__atomic_load_n(&paths, __ATOMIC_RELAXED) < tree_most_paths) {
         __atomic_fetch_add(&paths, 1, __ATOMIC_RELAXED);
         return add_node(tree, parent, callee);
     }
-    child = tree_find(&tree->folded, callee->key);
-    if (!child)
-        child = add_node(tree, &tree->folded, callee);
-    // Letting the hooks find it must not cost memory for every old path.
-    if (child && (parent->flags & NODE_FOLDED || !is_half_full(parent)))
-        link_child(tree, parent, child);
-    return child;
+    child = tree_find(tree, &tree->folded, callee->key);
+    return child ? child : add_node(tree, &tree->folded, callee);
 }
 
 struct node *tree_copy_path(struct tree *tree, const struct node *original)
@@ -151,11 +153,9 @@ struct node *tree_copy_path(struct tree *tree, const struct node *original)
 
 void tree_retire_module(struct tree *tree, const struct module *module)
 {
-    struct node *node = &tree->root;
-    for (uint32_t left = tree_size(tree); left; left--, node = node->next) {
-        if (node->callee.kind == NODE_FUNCTION && node->callee.module == module) {
-            node->fast_key = 0;
-            node->callee.key = RETIRED_KEY;
-        }
+    for (uint32_t i = 0, size = tree_size(tree); i < size; i++) {
+        struct node *node = tree->nodes[i];
+        if (node->callee.kind == NODE_FUNCTION && node->callee.module == module)
+            node->slot->key = node->callee.key = RETIRED_KEY;
     }
 }

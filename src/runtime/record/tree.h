@@ -19,36 +19,44 @@ struct callee {
     enum profile_node_kind kind;
 };
 
-struct node {
-    // The hooks read these; see hooks/layout.h.
-    uintptr_t fast_key;  // the key if the hooks may count a call themselves, else 0
-    struct node *target; // where the call goes on: this node, or the ancestor that it re-enters
+// A node's entry in its parent's table: all that the hooks need, so that a call touches one cache
+// line. A table that grows leaves its old slots with no key, but otherwise readable.
+struct slot {
+    uintptr_t
+        key; // 0 if empty; with KEY_TIMED, which the hooks do not find, unless calls are short
     uint64_t calls;
-    struct node **children; // open addressing, by key
-    uintptr_t child_mask;   // of a byte offset into `children`
-    struct callee callee;
+    struct slot *children; // open addressing, by key; an outdated table if the node is recursive
+    uint32_t child_mask;   // of a byte offset into `children`
+    uint32_t index;        // of the node
+};
 
-    struct node *parent, *next; // `next` is in order of creation
+#define KEY_TIMED (UINT64_C(1) << 63)
+
+struct node {
+    struct slot *slot;
+    struct node *target; // where a call goes on: this node, or the ancestor that it re-enters
+    struct callee callee;
+    uint64_t own_ticks; // while this was the innermost timed call
     uint32_t index, child_count;
     uint16_t flags; // enum profile_node_flags
-    bool is_short;  // only counted, not timed
     uint8_t batch_calls;
-    uint32_t last_sample; // the serial number of the last sample taken in a call of it
+    uint32_t last_sample; // the number of the last sample taken in a call of it
+    uint64_t bytes_out, bytes_in;
+    struct node *parent;
     uint64_t batch_start, batch_ticks;
     uint64_t timed_calls, usual_ticks; // the latter per call, when it proved short
     uint64_t calls_at_last_sample, calls_at_last_review;
-
-    uint64_t own_ticks;   // while this was the innermost timed call
-    uint64_t overhead_ns; // CPU time of the samples that fell in the hooks meanwhile
-    uint64_t bytes_out, bytes_in;
-    uint64_t *counters; // hardware events meanwhile, or NULL
+    uint64_t overhead_ns; // CPU time of the samples that fell in the hooks while it was the owner
+    uint64_t *counters;   // hardware events while it was the owner, or NULL
 };
 
 struct tree {
+    struct node **nodes; // by index; the root is the first, and a parent precedes its children
+    uint32_t size, capacity;
     struct node root;
     struct node folded; // not a path: holds the nodes made once the cap was reached
-    struct node *last;
-    uint32_t size; // nodes from `root` on that are complete
+    struct slot root_slot, folded_slot;
+    struct node *first_nodes[64];
     struct arena arena;
 };
 
@@ -63,20 +71,36 @@ static inline bool node_is_library_call(const struct node *node)
     return kind == NODE_MPI || kind == NODE_IO || kind == NODE_WAIT;
 }
 
-static inline struct node **tree_slot(const struct node *parent, uintptr_t key)
+// Whether its calls are only counted, not timed.
+static inline bool node_is_short(const struct node *node)
 {
-    for (uintptr_t offset = (uint32_t)key >> 1;; offset += sizeof(struct node *)) {
-        struct node **slot = &parent->children[(offset & parent->child_mask) / sizeof *slot];
-        if ((*slot)->callee.key == key || !(*slot)->callee.key)
+    return !(node->slot->key & KEY_TIMED);
+}
+
+// The slot that has this key, or the empty one where it belongs.
+static inline struct slot *slot_find(const struct slot *parent, uintptr_t key)
+{
+    for (uint32_t offset = 2 * key;; offset += sizeof *parent) {
+        struct slot *slot = &parent->children[(offset & parent->child_mask) / sizeof *slot];
+        if ((slot->key & ~KEY_TIMED) == key || !slot->key)
             return slot;
     }
 }
 
 // The child with this key, or NULL.
-static inline struct node *tree_find(const struct node *parent, uintptr_t key)
+static inline struct node *tree_find(const struct tree *tree, const struct node *parent,
+                                     uintptr_t key)
 {
-    struct node *child = *tree_slot(parent, key);
-    return child->callee.key ? child : NULL;
+    const struct slot *slot = slot_find(parent->slot, key);
+    return slot->key ? tree->nodes[slot->index] : NULL;
+}
+
+// Gives a slot the table of another.
+static inline void slot_share_children(struct slot *slot, const struct slot *source)
+{
+    // An interrupted hook may pair the old mask with the new table, but never the reverse.
+    slot->children = source->children;
+    __atomic_store_n(&slot->child_mask, source->child_mask, __ATOMIC_RELEASE);
 }
 
 // The child for this callee, made if need be. NULL when memory runs out.

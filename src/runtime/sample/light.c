@@ -160,17 +160,16 @@ void light_review(struct thread *thread)
     if (!try_lock())
         return;
     uint64_t run_ns = thread->samples.last.moment.ns - process.start.ns;
-    struct node *node = thread->samples.next_to_review;
-    if (!node)
-        node = &thread->tree.root;
-    for (int left = NODES_PER_REVIEW; left && node && light_is_on; left--, node = node->next) {
-        uint64_t calls = node->calls - node->calls_at_last_review;
-        if (calls && node->is_short && node->fast_key) {
-            node->calls_at_last_review = node->calls;
+    uint32_t *next = &thread->samples.next_to_review, size = thread->tree.size;
+    for (uint32_t i = 0; i < NODES_PER_REVIEW && i < size && light_is_on; i++) {
+        *next = *next + 1 < size ? *next + 1 : 0;
+        struct node *node = thread->tree.nodes[*next];
+        uint64_t calls = node->slot->calls - node->calls_at_last_review;
+        if (calls && node_is_short(node)) {
+            node->calls_at_last_review += calls;
             add_calls(&node->callee, calls, run_ns);
         }
     }
-    thread->samples.next_to_review = node;
     unlock();
 }
 

@@ -74,7 +74,7 @@ static struct node *enter(struct placement *place, struct node *node, const stru
 static struct node *place_hidden_calls(struct placement *place, const struct frame *frame,
                                        uintptr_t *address)
 {
-    struct node *node = frame->node;
+    struct node *node = frame_node(place->thread, frame);
     place->last_address = *address = walk_to(place, frame, true);
     for (unsigned i = place->hidden_count; i--;) {
         add(place, SAMPLE_CALL, node, *address);
@@ -93,7 +93,7 @@ static void place_callers(struct placement *place, const struct frame *innermost
         uintptr_t address = frame->position == POSITION_BARRIER ? 0 : walk_to(place, frame, false);
         // A region and the function around it share one place.
         if (address != place->last_address)
-            add(place, SAMPLE_CALL, frame->node, address);
+            add(place, SAMPLE_CALL, frame_node(place->thread, frame), address);
         place->last_address = address;
     }
 }
@@ -109,7 +109,7 @@ static bool has_ended(const struct thread *thread, const struct frame *frame, ui
         !frame_tail_may_go_on(frame))
         return true;
     // Its exit hook may be gone too; the walk finds it again if it is still active.
-    return light_is_on && light_has_switched_off(frame->node);
+    return light_is_on && light_has_switched_off(frame_node(thread, frame));
 }
 
 static void time_long_calls_again(struct thread *thread)
@@ -117,13 +117,14 @@ static void time_long_calls_again(struct thread *thread)
     uint32_t taken = thread->samples.taken;
     struct frame *frame = HOOK_STATE.top;
     for (int left = MOST_FRAMES_PLACED; left && frame > thread->frames; left--, frame--) {
-        struct node *node = frame->node;
-        if (!node->is_short || node->last_sample == taken)
+        struct node *node = frame_edge(thread, frame);
+        uint64_t calls = node->slot->calls;
+        if (!node_is_short(node) || node->last_sample == taken)
             continue;
-        if (node->last_sample == taken - 1 && node->calls - node->calls_at_last_sample <= FEW_CALLS)
+        if (node->last_sample == taken - 1 && calls - node->calls_at_last_sample <= FEW_CALLS)
             frames_time_again(node);
         node->last_sample = taken;
-        node->calls_at_last_sample = node->calls;
+        node->calls_at_last_sample = calls;
     }
 }
 
@@ -134,7 +135,7 @@ void place_sample(struct thread *thread, struct walk *walk, uint64_t ns)
     while (has_ended(thread, HOOK_STATE.top, walk->sp))
         frames_pop(thread);
     const struct frame *top = HOOK_STATE.top;
-    if (node_is_library_call(top->node))
+    if (node_is_library_call(frame_node(thread, top)))
         return;
     thread->samples.serial++;
     uintptr_t address;
@@ -157,8 +158,9 @@ void place_library_time(struct thread *thread, uint64_t ns)
     place_callers(&place, top - 1);
     if (light_is_on) {
         // The call was entered beneath the nearest function with hooks; its time moves on.
-        place.owner = top->node;
+        struct node *called = frame_node(thread, top);
+        place.owner = called;
         add(&place, SAMPLE_SELF,
-            place.hidden_count ? enter(&place, caller, &top->node->callee) : top->node, 0);
+            place.hidden_count ? enter(&place, caller, &called->callee) : called, 0);
     }
 }

@@ -34,8 +34,8 @@ struct samples {
     uint64_t library_ticks; // in library calls since the last reading,
     long library_sleeps;    // and how many of those were long enough to have slept
     uint64_t unplaced_library_ticks;
-    uint64_t hidden_wait_ns;     // asleep, but not in any call that we time
-    struct node *next_to_review; // by light mode
+    uint64_t hidden_wait_ns; // asleep, but not in any call that we time
+    uint32_t next_to_review; // by light mode
 };
 
 // Adds `sample->ns` to the entry for that place, but only once for each serial number.
