@@ -92,7 +92,7 @@ count_at_once(const struct profwrap_callee *callee, void *here, int fd,
     uint64_t out = operation == FILE_WRITE ? bytes : 0, in = bytes - out;
     struct node *node = recorder_known_call(callee, here);
     if (node) {
-        node->calls++;
+        node->slot->calls++;
         node->bytes_out += out;
         node->bytes_in += in;
     } else if (!profwrap_call_count(callee, here, out, in)) {

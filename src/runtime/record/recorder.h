@@ -24,7 +24,8 @@ static inline struct node *recorder_known_call(const struct profwrap_callee *cal
     const struct frame *top = HOOK_STATE.top;
     if (!HOOK_STATE.limit || top->position <= call_position(here))
         return NULL;
-    return tree_find(top->node, (uintptr_t)callee);
+    const struct thread *thread = HOOK_STATE.thread;
+    return tree_find(&thread->tree, frame_node(thread, top), (uintptr_t)callee);
 }
 
 static inline bool recorder_is_outside_functions(void)

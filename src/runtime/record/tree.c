@@ -1,5 +1,7 @@
 #include "runtime/record/tree.h"
 
+#include "runtime/record/trace.h"
+
 // A table grows rather than let two keys share a slot, until it is this sparse.
 enum { MOST_SLOTS_PER_CHILD = 8, LONGEST_NAME = 4096 };
 
@@ -123,6 +125,9 @@ static struct node *add_node(struct tree *tree, struct node *holder, const struc
     }
     node->slot = slot_find(holder->slot, callee->key);
     *node->slot = (struct slot){callee->key | KEY_TIMED, 0, no_children, 0, node->index};
+    // A function that calls itself owns the time either way; only a timeline would tell.
+    if (ancestor == holder && callee->kind == NODE_FUNCTION && !trace_is_on)
+        node->slot->key = callee->key;
     holder->child_count++;
     tree->nodes[node->index] = node;
     __atomic_store_n(&tree->size, node->index + 1, __ATOMIC_RELEASE);
