@@ -24,20 +24,22 @@ seconds=$(best_seconds 20 prof-report)
 ratio "prof-report / gprof, 5,000 C++ functions" "$seconds" "$(best_seconds 20 "gprof gprofiled")" s 0.5
 ratio "the same / gprof's flat profile alone" "$seconds" "$(best_seconds 20 "gprof -p gprofiled")" s
 
-# paths COUNT: a tree of that many paths, ten wide and up to five deep, through app's functions.
+# paths COUNT FLAGS: a tree of that many paths, ten wide and up to five deep, through app's
+# functions. With FLAGS 8 it is traced, and each path has an event and samples.
 paths() {
-    nm app | awk -v count="$1" '
+    nm app | awk -v count="$1" -v flags="$2" '
         function grow(id, depth,    child) {
-            printf "%*s%s calls=%d self=%g\n", depth, "", names[id % n], id % 97 + 1, id % 89 / 10
+            printf "%*s%s calls=%d self=%g samples=%d\n", depth, "", names[id % n], id % 97 + 1,
+                id % 89 / 10, flags
             for (child = 10 * id + 1; child <= 10 * id + 10 && child < count; child++)
                 grow(child, depth + 1)
         }
         / T _ZN/ { names[n++] = $3 }
-        END { print "process flags=8"; grow(0, 0) }'
+        END { print "process flags=" flags; grow(0, 0) }'
 }
 
-paths 10000 | "$make_profile" profwrap.out/small app
-paths 100000 | "$make_profile" profwrap.out/large app
+paths 10000 8 | "$make_profile" profwrap.out/small app
+paths 100000 8 | "$make_profile" profwrap.out/large app
 growth() {
     ratio "100,000 / 10,000 paths, $1" "$(best_seconds 2 "prof-report large $2")" \
         "$(best_seconds 3 "prof-report small $2")" s 12
@@ -58,12 +60,12 @@ done
 
 # job RANKS: prints the seconds and the megabytes that its report takes.
 job() {
-    paths 2000 | "$make_profile" "profwrap.out/job" app "$1"
+    paths 2000 0 | "$make_profile" "profwrap.out/job" app "$1"
     /usr/bin/time -f '%e %M' prof-report job --view ranks -o report.txt 2>&1 |
         awk '{ print $1, $2 / 1024 }'
     rm -r profwrap.out/job
 }
-read -r few_seconds _ < <(job 1000)
-read -r many_seconds megabytes < <(job 10000)
+read -r few_seconds _ <<<"$(job 1000)"
+read -r many_seconds megabytes <<<"$(job 10000)"
 ratio "10,000 / 1,000 ranks of 2,000 paths" "$many_seconds" "$few_seconds" s 12
 ratio "memory for 10,000 ranks / its limit" "$megabytes" 256 MB 1

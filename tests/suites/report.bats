@@ -59,11 +59,11 @@ write,2,0.005,0.005"
     rm program
     run prof-report
     assert_line --regexp ' 3\* .* scale +inlined.c:5$'
-    assert_line --regexp ' 1  .* rest +inlined.c:12$'
+    assert_line --regexp ' 1  .* rest +inlined.c:13$'
     assert_line --partial "* Also inlined"
     run columns 1,2,9,11
     assert_line scale,3,5,true
-    assert_line rest,1,12,false
+    assert_line rest,1,13,false
 }
 
 @test "tree: depth first, the costliest callee first, recursion as a leaf" {

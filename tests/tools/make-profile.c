@@ -11,7 +11,8 @@
 //     +0x1139                             below the line before; an address for a name
 //     notice:TEXT
 //
-// Times are milliseconds. Names may have C escapes, and need \040 for a space.
+// Times are milliseconds. Names may have C escapes, and need \040 for a space. A path's samples
+// all fall on its function's start, and in a traced process each path gets one event.
 #include "common/cli.h"
 #include "format/profile_format.h"
 
@@ -90,10 +91,31 @@ static uint64_t ns_setting(const char *line, const char *name, double unset)
     return (uint64_t)(setting(line, name, unset) * 1e6);
 }
 
+static void add_array(uint32_t kind, GArray *array)
+{
+    if (array->len)
+        add_chunk(chunks, kind, array->data, array->len * g_array_get_element_size(array));
+}
+
 static void end_thread(void)
 {
-    if (nodes->len)
-        add_chunk(chunks, CHUNK_NODES, nodes->data, nodes->len * sizeof(struct profile_node));
+    g_autoptr(GArray) samples = g_array_new(FALSE, FALSE, sizeof(struct profile_sample));
+    g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(struct profile_event));
+    uint64_t clock_ns = 0;
+    for (uint32_t i = 1; i < nodes->len; i++) {
+        const struct profile_node *node = &g_array_index(nodes, struct profile_node, i);
+        struct profile_sample sample = {
+            i, SAMPLE_SELF, 0, node->samples, node->address, node->self_ns};
+        struct profile_event event = {i, 0, clock_ns, node->self_ns};
+        clock_ns += node->self_ns;
+        if (node->samples)
+            g_array_append_val(samples, sample);
+        if (process.flags & PROCESS_TRACED)
+            g_array_append_val(events, event);
+    }
+    add_array(CHUNK_NODES, nodes);
+    add_array(CHUNK_SAMPLES, samples);
+    add_array(CHUNK_EVENTS, events);
     g_array_set_size(nodes, 0);
 }
 
