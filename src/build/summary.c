@@ -5,7 +5,6 @@
 #include "common/files.h"
 #include "common/words.h"
 #include "profiler/annotations.h"
-#include "profiler/measure.h"
 
 enum { MAX_LINES = 5, MAX_NAMES = 4 };
 
@@ -95,13 +94,19 @@ static void read_origin(G_GNUC_UNUSED const Binary *binary, const BinaryContent 
         origin->family = "clang";
 }
 
-static void add_next_steps(const Linked *program, const Setup *setup, GPtrArray *lines)
+profiler_steps *summary_steps(const profiler *definition, char *const *install, const char *program,
+                              const Verdict *verdict)
 {
     struct profiler_command origin = {.family = "gcc"};
-    binary_free(binary_visit(program->verdict->binary->path, read_origin, &origin, NULL));
-    g_autofree char *name = path_to_type(program->file->path);
+    binary_free(binary_visit(verdict->binary->path, read_origin, &origin, NULL));
+    g_autofree char *name = path_to_type(program);
+    return profiler_steps_for(definition, install, name, &origin);
+}
+
+static void add_next_steps(const Linked *program, const Setup *setup, GPtrArray *lines)
+{
     g_autoptr(profiler_steps) steps =
-        profiler_steps_for(setup->profiler, setup->install, name, &origin);
+        summary_steps(setup->profiler, setup->install, program->file->path, program->verdict);
     words_add_printf(lines, "next, run it:  %s", steps->run);
     if (steps->read)
         words_add_printf(lines, "then read the result:  %s", steps->read);

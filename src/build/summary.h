@@ -3,6 +3,7 @@
 
 #include "binary/verdict.h"
 #include "build/inventory.h"
+#include "profiler/measure.h"
 
 // A program or shared library.
 typedef struct {
@@ -29,3 +30,7 @@ void summary_advice(const Inventory *inventory, GPtrArray *lines);
 
 // The lines after --off.
 void summary_plain(const Outcome *outcome, BuildResult *result);
+
+// What to type to run a program, named by its absolute path, and to read what it records.
+profiler_steps *summary_steps(const profiler *definition, char *const *install, const char *program,
+                              const Verdict *verdict);

@@ -67,7 +67,7 @@ static bool check_markers(const char *text, const char *begin, const char *end, 
 {
     const char *stray = !begin || (end && end < begin) ? end : !end ? begin : NULL;
     if (!stray)
-        stray = find_line(next_line(begin), BEGIN);
+        stray = find_line(next_line(begin), BEGIN) ?: find_line(next_line(end), END);
     if (stray)
         return error_set(error,
                          "%s:%u: a Makefile can have one profwrap block, between a \"# >>>\" and "

@@ -3,14 +3,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "common/cli.h"
 #include "common/error.h"
+#include "common/files.h"
 #include "makefile/block.h"
 #include "makefile/lines.h"
 #include "makefile/origin.h"
+#include "makefile/shell.h"
 
 #define BACKUP_SUFFIX ".profwrap.bak"
 
@@ -39,45 +40,37 @@ bool edit_set_block(GPtrArray *changes, const char *path, const char *content, G
     return true;
 }
 
-static bool remove_unless_kept(GPtrArray *changes, const char *path, const GPtrArray *kept,
-                               GError **error)
+char *edit_read_block(const char *path)
 {
-    bool is_kept =
-        kept && g_ptr_array_find_with_equal_func((GPtrArray *)kept, path, g_str_equal, NULL);
-    return is_kept || !g_file_test(path, G_FILE_TEST_EXISTS) ||
-           edit_set_block(changes, path, NULL, error);
+    g_autofree char *text = makefile_load(path, NULL);
+    g_auto(Unblocked) parts = {0};
+    return text && block_remove(text, path, &parts, NULL) ? g_steal_pointer(&parts.content) : NULL;
 }
 
-bool edit_remove_blocks(GPtrArray *changes, const Project *project, const GPtrArray *kept,
-                        GError **error)
+static bool remove_from(GPtrArray *changes, char *const *paths, char *const *kept, GError **error)
 {
-    g_autoptr(Origin) origin = origin_find(project->makefile, error);
-    g_autofree char *text = origin ? makefile_load(project->makefile, error) : NULL;
-    g_auto(Unblocked) top = {0};
-    if (!text || !block_remove(text, project->makefile, &top, error))
-        return false;
-    g_auto(GStrv) others = block_others(top.content);
-    for (char **other = others; *other; other++) {
-        if (!remove_unless_kept(changes, *other, kept, error))
-            return false;
-    }
-    for (guint i = 0; i < origin->files->len; i++) {
-        if (!remove_unless_kept(changes, origin->files->pdata[i], kept, error))
+    for (; *paths; paths++) {
+        bool is_kept = kept && g_strv_contains((const char *const *)kept, *paths);
+        if (!is_kept && g_file_test(*paths, G_FILE_TEST_EXISTS) &&
+            !edit_set_block(changes, *paths, NULL, error))
             return false;
     }
     return true;
 }
 
-// The part of `path` below `folder`, or NULL.
-static const char *below(const char *path, const char *folder)
+bool edit_remove_blocks(GPtrArray *changes, const Project *project, char *const *kept,
+                        GError **error)
 {
-    size_t length = g_str_equal(folder, "/") ? 0 : strlen(folder);
-    return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
+    g_autoptr(Origin) origin = origin_find(project->makefile, error);
+    g_autofree char *top = edit_read_block(project->makefile);
+    g_auto(GStrv) others = block_others(top);
+    return origin && remove_from(changes, others, kept, error) &&
+           remove_from(changes, origin->files, kept, error);
 }
 
 static const char *shown(const char *path, const Project *project)
 {
-    return below(path, project->folder) ?: path;
+    return files_below(path, project->folder) ?: path;
 }
 
 // A private file with this content, whose name ends like `path`'s so that an editor knows its kind.
@@ -95,28 +88,17 @@ static char *temporary_copy(const char *path, const char *content, GError **erro
     return NULL;
 }
 
-static bool run_attached(const char *const *argv, int highest_status, GError **error)
-{
-    int status = 0;
-    fflush(stdout);
-    return g_spawn_sync(NULL, (char **)argv, NULL,
-                        G_SPAWN_SEARCH_PATH | G_SPAWN_CHILD_INHERITS_STDIN, NULL, NULL, NULL, NULL,
-                        &status, error) &&
-           ((WIFEXITED(status) && WEXITSTATUS(status) <= highest_status) ||
-            error_set(error, "%s failed", argv[0]));
-}
-
 static bool print_one_diff(const Change *change, const char *base, bool colour, GError **error)
 {
     g_autofree char *after = temporary_copy(change->path, change->after, error);
     if (!after)
         return false;
     // With "./", -p0 and -p1 both work. A tab tells patch where a name with spaces ends.
-    const char *name = below(change->path, base);
+    const char *name = files_below(change->path, base);
     g_autofree char *label = g_strconcat("--label=./", name, strchr(name, ' ') ? "\t" : "", NULL);
     const char *argv[] = {
         "diff", "-au", colour ? "--color=always" : "-u", label, label, change->path, after, NULL};
-    bool printed = run_attached(argv, 1, error);
+    bool printed = shell_run(argv, 1, error);
     unlink(after);
     return printed;
 }
@@ -127,7 +109,8 @@ bool edit_print_diff(const GPtrArray *changes, const char *folder, bool colour, 
     for (guint i = 0; i < changes->len; i++) {
         const Change *change = changes->pdata[i];
         // patch refuses a path that is absolute or has "..".
-        for (const char *from = i ? base : change->path; !below(change->path, base); from = base) {
+        for (const char *from = i ? base : change->path; !files_below(change->path, base);
+             from = base) {
             char *parent = g_path_get_dirname(from);
             g_free(base);
             base = parent;
@@ -150,7 +133,7 @@ bool edit_by_hand(GPtrArray *changes, GError **error)
         if (!copy)
             return false;
         const char *argv[] = {"sh", "-c", "eval \"${VISUAL:-${EDITOR:-vi}}\" '\"$0\"'", copy, NULL};
-        bool ran = run_attached(argv, 0, NULL) || error_set(error, "the editor failed");
+        bool ran = shell_run(argv, 0, NULL) || error_set(error, "the editor failed");
         g_autofree char *edited = ran ? makefile_load(copy, error) : NULL;
         unlink(copy);
         g_auto(Unblocked) parts = {0};

@@ -5,13 +5,16 @@
 #include "makefile/project.h"
 #include "makefile/transaction.h"
 
+// The content of a file's block, or NULL if it has none or cannot be read.
+char *edit_read_block(const char *path);
+
 // Adds the change that gives the file a block with this content, or with NULL no block.
 // Adds nothing if the file is so already, or is among the changes.
 bool edit_set_block(GPtrArray *changes, const char *path, const char *content, GError **error);
 
 // Adds the changes that take the block out of each of the project's Makefiles that is not in
 // `kept`, a list of paths or NULL.
-bool edit_remove_blocks(GPtrArray *changes, const Project *project, const GPtrArray *kept,
+bool edit_remove_blocks(GPtrArray *changes, const Project *project, char *const *kept,
                         GError **error);
 
 // Prints a unified diff that `patch` accepts with -p0 or -p1. Its paths are from `folder` if that

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "common/words.h"
 #include "makefile/lines.h"
 
 enum { HEADER_LINES = 6 };
@@ -103,10 +104,11 @@ Origin *origin_find(const char *makefile, GError **error)
     if (!text)
         return NULL;
     Origin *origin = g_new(Origin, 1);
-    origin->files = g_ptr_array_new_with_free_func(g_free);
-    origin->kind = classify(makefile, text, origin->files);
-    if (origin->kind != ORIGIN_AUTOMAKE || origin->files->len > 1)
-        g_ptr_array_add(origin->files, g_strdup(makefile));
+    GPtrArray *files = words_new();
+    origin->kind = classify(makefile, text, files);
+    if (origin->kind != ORIGIN_AUTOMAKE || files->len > 1)
+        words_add(files, makefile, NULL);
+    origin->files = words_end(files);
     return origin;
 }
 
@@ -124,6 +126,6 @@ const char *origin_name(const Origin *origin)
 
 void origin_free(Origin *origin)
 {
-    g_ptr_array_unref(origin->files);
+    g_strfreev(origin->files);
     g_free(origin);
 }

@@ -16,7 +16,7 @@ typedef struct {
     OriginKind kind;
     // The files that take the block, each before what is made from it. The Makefile is among them
     // unless make will regenerate it.
-    GPtrArray *files;
+    GStrv files;
 } Origin;
 
 Origin *origin_find(const char *makefile, GError **error);

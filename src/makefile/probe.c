@@ -3,8 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "build/dry_run.h"
+#include "build/variables.h"
 #include "makefile/block.h"
+#include "makefile/dry_run.h"
 #include "makefile/shell.h"
 
 #define BANNER "profwrap-probe\t"
@@ -96,7 +97,7 @@ static bool run_make(char *const *make, const char *options, char *const *env, D
         g_strv_builder_add(words, *make);
     g_strv_builder_add(words, options);
     g_strv_builder_add(words, "-j1");
-    g_strv_builder_add(words, "PROFWRAP=0");
+    g_strv_builder_add(words, WRAP_BLOCK_OFF);
     g_auto(GStrv) argv = g_strv_builder_end(words);
     return dry_run(argv, env, run, error);
 }

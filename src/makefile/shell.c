@@ -1,6 +1,10 @@
 #include "makefile/shell.h"
 
+#include <stdio.h>
 #include <string.h>
+#include <sys/wait.h>
+
+#include "common/error.h"
 
 typedef struct {
     const char *at;
@@ -150,4 +154,15 @@ char *shell_join(char *const *words)
         g_string_append_printf(text, "%s%s", text->len ? " " : "", quoted);
     }
     return g_string_free(text, false);
+}
+
+bool shell_run(const char *const *argv, int highest_status, GError **error)
+{
+    int status = 0;
+    fflush(stdout);
+    return g_spawn_sync(NULL, (char **)argv, NULL,
+                        G_SPAWN_SEARCH_PATH | G_SPAWN_CHILD_INHERITS_STDIN, NULL, NULL, NULL, NULL,
+                        &status, error) &&
+           ((WIFEXITED(status) && WEXITSTATUS(status) <= highest_status) ||
+            error_set(error, "%s failed", argv[0]));
 }

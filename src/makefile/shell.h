@@ -19,3 +19,6 @@ char *shell_quote(const char *word);
 
 // The same for several, with spaces between them.
 char *shell_join(char *const *words);
+
+// Runs a program with our input and output. Fails if its exit status is above `highest_status`.
+bool shell_run(const char *const *argv, int highest_status, GError **error);

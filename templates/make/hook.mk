@@ -1,4 +1,4 @@
 # Recipes start through a script that adds the profiler's flags to each compile and link.
-PROFWRAP_HOOK != @ADAPT@ --hook || echo '$$(error install profwrap, or build with PROFWRAP=0)'
+PROFWRAP_HOOK != @ADAPT@ --print-hook || echo '$$(error install profwrap, or build with PROFWRAP=0)'
 override PROFWRAP_SHELLFLAGS := $(.SHELLFLAGS)
 override .SHELLFLAGS = $(PROFWRAP_HOOK) $(SHELL) $(PROFWRAP_SHELLFLAGS)

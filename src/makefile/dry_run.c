@@ -1,13 +1,13 @@
-#include "build/dry_run.h"
+#include "makefile/dry_run.h"
 
-#include <ftw.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "build/dry_guard.h"
+#include "build/environment.h"
 #include "common/error.h"
+#include "common/files.h"
 #include "common/paths.h"
+#include "makefile/dry_guard.h"
 
 #define GUARD "profwrap-dry.so"
 
@@ -37,11 +37,8 @@ static char **prepend(char **env, const char *name, const char *value)
 
 static char **guarded_environment(const char *scratch, const char *guard, char *const *extra_env)
 {
-    char **env = g_get_environ();
-    for (; extra_env && *extra_env; extra_env++) {
-        g_auto(GStrv) pair = g_strsplit(*extra_env, "=", 2);
-        env = g_environ_setenv(env, pair[0], pair[1], true);
-    }
+    char **env = environment_merge(g_get_environ(), extra_env,
+                                   extra_env ? g_strv_length((GStrv)extra_env) : 0);
     g_autofree char *cache = g_build_filename(g_get_user_cache_dir(), PACKAGE_NAME, NULL);
     g_autofree char *real_cache = realpath(cache, NULL);
     env = g_environ_setenv(env, DRY_CACHE_VARIABLE, real_cache ? real_cache : scratch, true);
@@ -51,13 +48,6 @@ static char **guarded_environment(const char *scratch, const char *guard, char *
     env = g_environ_setenv(env, "CCACHE_DISABLE", "1", true);
     env = prepend(env, "ASAN_OPTIONS", "verify_asan_link_order=0");
     return prepend(env, "LD_PRELOAD", guard);
-}
-
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
-                        G_GNUC_UNUSED int type, G_GNUC_UNUSED struct FTW *position)
-{
-    remove(path);
-    return 0;
 }
 
 bool dry_run(char *const *argv, char *const *extra_env, DryRun *run, GError **error)
@@ -76,7 +66,7 @@ bool dry_run(char *const *argv, char *const *extra_env, DryRun *run, GError **er
                                &run->err, &status, error);
         run->succeeded = started && status == 0;
     }
-    nftw(made, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    files_remove_tree(made);
     return started;
 }
 

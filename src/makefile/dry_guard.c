@@ -20,7 +20,7 @@
 #include <unistd.h>
 #include <utime.h>
 
-#include "build/dry_guard.h"
+#include "makefile/dry_guard.h"
 
 #define REAL(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
 

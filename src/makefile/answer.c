@@ -1,0 +1,137 @@
+#include "makefile/answer.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "build/additions.h"
+#include "build/environment.h"
+#include "build/variables.h"
+#include "common/cli.h"
+#include "common/error.h"
+#include "common/files.h"
+#include "common/words.h"
+#include "compiler/rewrite.h"
+#include "makefile/shell.h"
+
+static GStrv own_flags(const Setup *setup, Slot slot, const char *family)
+{
+    unsigned facts =
+        slot == SLOT_LINK ? FACT_LINK | FACT_C : FACT_COMPILE | slot_info[slot].language;
+    g_autoptr(profiler_flags) flags = profiler_flags_for(
+        setup->profiler, setup->install, &(struct profiler_command){facts, family, NULL});
+    GPtrArray *words = words_new();
+    words_extend(words, flags->link);
+    words_extend(words, flags->libraries);
+    // What follows is for <profwrap.h>, and moves with profwrap.
+    for (guint i = 0; i < flags->compile->len; i++) {
+        if (g_str_has_prefix(flags->compile->pdata[i], "-DPROFWRAP"))
+            break;
+        words_add(words, flags->compile->pdata[i], NULL);
+    }
+    return words_end(words);
+}
+
+GStrv answer_fixed_flags(const Setup *setup, Slot slot)
+{
+    g_auto(GStrv) for_gcc = own_flags(setup, slot, "gcc");
+    g_auto(GStrv) for_clang = own_flags(setup, slot, "clang");
+    bool fixed = !profiler_is_builtin(setup->profiler) &&
+                 g_strv_equal((const char **)for_gcc, (const char **)for_clang);
+    return fixed ? g_steal_pointer(&for_gcc) : g_new0(char *, 1);
+}
+
+// Whether `words` has all of `run`, side by side.
+static bool has_run(char *const *words, char *const *run)
+{
+    for (; *words; words++) {
+        size_t same = 0;
+        while (run[same] && g_strcmp0(words[same], run[same]) == 0)
+            same++;
+        if (!run[same])
+            return true;
+    }
+    return false;
+}
+
+// Leaves out what the block has spelled out, and everything if an outer make has added it.
+static char *missing_words(const Setup *setup, Slot slot, const profiler_flags *flags,
+                           char *const *arguments)
+{
+    GPtrArray *words = words_new();
+    words_extend(words, flags->link);
+    words_extend(words, flags->compile);
+    words_extend(words, flags->libraries);
+    g_auto(GStrv) fixed = answer_fixed_flags(setup, slot);
+    for (char **word = fixed; *word && has_run(arguments, fixed); word++) {
+        guint index;
+        if (g_ptr_array_find_with_equal_func(words, *word, g_str_equal, &index))
+            g_ptr_array_remove_index(words, index);
+    }
+    g_auto(GStrv) missing = words_end(words);
+    return has_run(arguments, missing) ? g_strdup("") : shell_join(missing);
+}
+
+static Command *sample_command(const Setup *setup, Slot slot, char *const *arguments)
+{
+    GPtrArray *words = words_new();
+    words_add_all(words, arguments);
+    // The first word may be swallowed: "-MF $@" has no value while make reads the block.
+    words_add(words, "-w", slot_info[slot].sample, slot == SLOT_LINK ? NULL : "-c", NULL);
+    g_auto(GStrv) argv = words_end(words);
+    return command_new(setup->compilers, argv, NULL);
+}
+
+char *answer_flags(Setup *setup, const char *kind, char *const *arguments, GError **error)
+{
+    Slot slot = 0;
+    while (slot < SLOT_COUNT && !g_str_equal(kind, slot_info[slot].name))
+        slot++;
+    if (slot == SLOT_COUNT || !arguments[0]) {
+        error_set(error, "use --print-flags=c|c++|fortran|link -- COMPILER [FLAG...]");
+        return NULL;
+    }
+    const char *intercepting = g_getenv(WRAP_SETUP);
+    if (intercepting && *intercepting)
+        return g_strdup("");
+    g_autoptr(Command) command = sample_command(setup, slot, arguments);
+    if (!command) {
+        cli_say("%s is not a compiler that profwrap knows; it is not instrumented", arguments[0]);
+        return g_strdup("");
+    }
+    g_autoptr(Additions) additions = additions_new(setup, command, NULL, error);
+    if (!additions)
+        return NULL;
+    if (additions->flags->skip)
+        cli_say("%s is not instrumented: %s", arguments[0], additions->flags->skip);
+    else if (rewrite_is_invasive(command, additions->flags, false))
+        cli_say("more flags are not enough for this build; run prof-adapt --apply --intercept");
+    else if (!additions_are_only_words(additions, command))
+        // No flag undoes -s, but the linker obeys the last, and this one keeps the names.
+        words_add(additions->flags->libraries, "-Wl,--strip-debug", NULL);
+    return missing_words(setup, slot, additions->flags, arguments);
+}
+
+char *answer_hook(const Setup *setup, GError **error)
+{
+    g_auto(GStrv) settings = environment_intercepting(setup, error);
+    if (!settings)
+        return NULL;
+    g_autofree char *exports = shell_join(settings);
+    g_autofree char *script =
+        g_strdup_printf("export %s " WRAP_BLOCK_OFF "\nexec \"$@\"\n", exports);
+    g_autofree char *path = files_cache_entry("recipes", script);
+    g_autofree char *quoted = path ? shell_quote(path) : NULL;
+    if (!path || !g_str_equal(path, quoted)) {
+        error_set(error,
+                  "the cache in %s cannot be written, or has a name that make cannot pass to a "
+                  "shell; set XDG_CACHE_HOME to another folder",
+                  g_get_user_cache_dir());
+        return NULL;
+    }
+    // A crash may have left it empty, and an empty script would make every recipe succeed.
+    g_autofree char *cached = NULL;
+    g_file_get_contents(path, &cached, NULL, NULL);
+    if (g_strcmp0(cached, script) != 0 && !files_write_private(path, script, strlen(script), error))
+        return NULL;
+    return g_steal_pointer(&path);
+}

@@ -1,0 +1,18 @@
+// What a block asks prof-adapt each time make reads it. The flags are not stored in the Makefile,
+// so they fit the compiler and the install of the day. Adapted Makefiles outlive releases: these
+// questions, and the form of their answers, must not change.
+#pragma once
+
+#include "build/setup.h"
+#include "makefile/plan.h"
+
+// --print-flags=KIND -- COMPILER FLAGS...: the shell words that such a command still needs.
+// Warns if words are not enough.
+char *answer_flags(Setup *setup, const char *kind, char *const *arguments, GError **error);
+
+// --print-hook: the path of a shell script that runs its arguments with compilers intercepted.
+char *answer_hook(const Setup *setup, GError **error);
+
+// The flags of a profiler other than the built-in one, where they are the same for any compiler.
+// A block spells these out. May be empty.
+GStrv answer_fixed_flags(const Setup *setup, Slot slot);

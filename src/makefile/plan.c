@@ -1,0 +1,276 @@
+#include "makefile/plan.h"
+
+#include <string.h>
+
+#include "common/error.h"
+#include "makefile/block.h"
+#include "makefile/lines.h"
+#include "makefile/origin.h"
+#include "makefile/survey.h"
+
+// With more, the hook's one block is the smaller edit.
+enum { MAX_FILES = 4 };
+
+const SlotInfo slot_info[SLOT_COUNT] = {
+    [SLOT_C] = {"c", "CFLAGS", "C compile", FACT_C, "sample.c"},
+    [SLOT_CXX] = {"c++", "CXXFLAGS", "C++ compile", FACT_CXX, "sample.cc"},
+    [SLOT_FORTRAN] = {"fortran", "FFLAGS", "Fortran compile", FACT_FORTRAN, "sample.f90"},
+    [SLOT_LINK] = {"link", "LDFLAGS", "link", 0, "sample.o"},
+};
+
+// One slot of one Makefile.
+typedef struct {
+    const Steps *steps;
+    const Survey *survey;
+    const FilePlan *plan; // as far as it is made
+    Slot slot;
+    GPtrArray *served; // of Step
+} Choice;
+
+bool slot_serves(Slot slot, const Command *command)
+{
+    if (slot == SLOT_LINK)
+        return command_links(command);
+    for (guint i = 0; command_compiles(command) && i < command->inputs->len; i++) {
+        const Input *input = command_input(command, i);
+        if (input_is_code(input) && input->language == slot_info[slot].language)
+            return true;
+    }
+    return false;
+}
+
+static const Via *via_at(const Step *step, guint index)
+{
+    return &g_array_index(step->seen->via, Via, index);
+}
+
+static unsigned times_reached(const Step *step, const char *makefile, const char *name)
+{
+    unsigned times = 0;
+    for (guint i = 0; i < step->seen->via->len; i++)
+        times += via_at(step, i)->name == name && via_at(step, i)->makefile == makefile;
+    return times;
+}
+
+static bool check_step(const Step *step, GError **obstacle)
+{
+    unsigned languages = 0;
+    for (Slot slot = 0; slot < SLOT_LINK; slot++)
+        languages += slot_serves(slot, step->command);
+    if (step->command->partial)
+        return step_obstructs(step, "is a partial link", obstacle);
+    if (languages > 1 || command_has_input(step->command, INPUT_ASSEMBLER) ||
+        (!languages && !command_links(step->command)))
+        return step_obstructs(step, "needs flags of its own", obstacle);
+    if (step->seen->computed)
+        return step_obstructs(step, "is partly computed by the shell", obstacle);
+    for (char **word = step->seen->words; *word; word++) {
+        if (**word == '@')
+            return step_obstructs(step, "takes its arguments from a file", obstacle);
+    }
+    if (!step->seen->via->len)
+        return step_obstructs(step, "takes no variable that can be appended to", obstacle);
+    for (guint i = 1; i < step->seen->via->len; i++) {
+        if (via_at(step, i)->makefile != via_at(step, 0)->makefile)
+            return step_obstructs(step, "takes variables from more than one Makefile", obstacle);
+    }
+    return true;
+}
+
+// Compile flags do no harm to a link or a dependency scan; link flags do.
+static bool may_stray_to(const Choice *choice, const Step *step)
+{
+    if (!step->command || choice->slot == SLOT_LINK || command_compiles(step->command))
+        return false;
+    for (Slot slot = 0; slot < choice->slot; slot++) {
+        if (times_reached(step, choice->plan->makefile, choice->plan->appends[slot].variable))
+            return false;
+    }
+    return true;
+}
+
+// The commands that a variable reaches, or NULL if it misses one or strays where it must not.
+static GPtrArray *reached_by(const Choice *choice, const char *name)
+{
+    g_autoptr(GPtrArray) reached = g_ptr_array_new();
+    guint served = 0;
+    for (guint i = 0; i < choice->steps->all->len; i++) {
+        Step *step = &g_array_index(choice->steps->all, Step, i);
+        unsigned times = times_reached(step, choice->plan->makefile, name);
+        bool needs_it = served < choice->served->len && choice->served->pdata[served] == step;
+        served += needs_it;
+        if (times > 1 || (times ? !needs_it && !may_stray_to(choice, step) : needs_it))
+            return NULL;
+        if (times)
+            g_ptr_array_add(reached, step);
+    }
+    return g_steal_pointer(&reached);
+}
+
+static bool reaches_all(const GPtrArray *steps, const Via *via)
+{
+    for (guint i = 0; i < steps->len; i++) {
+        if (!times_reached(steps->pdata[i], via->makefile, via->name))
+            return false;
+    }
+    return true;
+}
+
+// The one compiler that gets these flags, whatever CC is set to later; or NULL.
+static char *common_compiler(const Choice *choice, const GPtrArray *reached)
+{
+    const Step *first = choice->served->pdata[0];
+    for (guint i = first->seen->via->len; i-- > 0;) {
+        const Via *via = via_at(first, i);
+        if (via->is_compiler && reaches_all(reached, via))
+            return g_strdup_printf("$(%s)", via->name);
+    }
+    const char *literal = first->seen->words[0];
+    for (guint i = 0; i < reached->len; i++) {
+        const Step *step = reached->pdata[i];
+        if (via_at(step, 0)->is_compiler || !g_str_equal(step->seen->words[0], literal))
+            return NULL;
+    }
+    return survey_recipes_have(choice->survey, literal) ? block_quote(literal, NULL) : NULL;
+}
+
+// A value ends before that of a variable which holds it.
+static bool is_nested(const Choice *choice, guint index)
+{
+    const Step *first = choice->served->pdata[0];
+    for (guint i = index + 1; i < first->seen->via->len; i++) {
+        if (!via_at(first, i)->is_compiler &&
+            survey_nests(choice->survey, via_at(first, i)->name, via_at(first, index)->name))
+            return true;
+    }
+    return false;
+}
+
+static char *make_query(const Choice *choice, const char *compiler)
+{
+    const Step *first = choice->served->pdata[0];
+    GString *query = g_string_new(compiler);
+    for (guint i = 0; i < first->seen->via->len; i++) {
+        const Via *via = via_at(first, i);
+        if (!via->is_compiler && !is_nested(choice, i) && reaches_all(choice->served, via))
+            g_string_append_printf(query, " $(%s)", via->name);
+    }
+    return g_string_free(query, false);
+}
+
+// Lower is better: the variable that a reader would expect.
+static int rank(const Choice *choice, guint index)
+{
+    const char *name = via_at(choice->served->pdata[0], index)->name;
+    if (g_str_equal(name, slot_info[choice->slot].variable))
+        return 0;
+    bool for_link = strstr(name, "LIB") || strstr(name, "LD") || name[0] == 'L';
+    return 1 + 4 * (for_link != (choice->slot == SLOT_LINK)) + 2 * is_nested(choice, index) +
+           !strstr(name, "FLAG");
+}
+
+// `make CFLAGS=-O3` would drop flags that came into CFLAGS through another variable.
+static bool is_inside_usual(const Choice *choice, const char *name)
+{
+    const char *usual = g_intern_string(slot_info[choice->slot].variable);
+    return times_reached(choice->served->pdata[0], choice->plan->makefile, usual) &&
+           name != usual && survey_nests(choice->survey, usual, name);
+}
+
+static bool choose(const Choice *choice, Append *append)
+{
+    const Step *first = choice->served->pdata[0];
+    int best = G_MAXINT;
+    for (guint i = 0; i < first->seen->via->len && best > 0; i++) {
+        const Via *via = via_at(first, i);
+        if (via->is_compiler || rank(choice, i) >= best || is_inside_usual(choice, via->name) ||
+            survey_sets_per_target(choice->survey, via->name))
+            continue;
+        g_autoptr(GPtrArray) reached = reached_by(choice, via->name);
+        g_autofree char *compiler = reached ? common_compiler(choice, reached) : NULL;
+        if (!compiler)
+            continue;
+        best = rank(choice, i);
+        g_free(append->query);
+        *append = (Append){via->name, make_query(choice, compiler), choice->served->len};
+    }
+    return append->variable;
+}
+
+static bool plan_file(FilePlan *plan, const Steps *steps, const Survey *survey, GError **obstacle)
+{
+    for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
+        g_autoptr(GPtrArray) served = g_ptr_array_new();
+        for (guint i = 0; i < steps->builds->len; i++) {
+            Step *step = steps->builds->pdata[i];
+            if (via_at(step, 0)->makefile == plan->makefile && slot_serves(slot, step->command))
+                g_ptr_array_add(served, step);
+        }
+        Choice choice = {steps, survey, plan, slot, served};
+        if (served->len && !choose(&choice, &plan->appends[slot]))
+            return error_set(obstacle, "in %s, no one variable reaches every %s and nothing else",
+                             plan->makefile, slot_info[slot].noun);
+    }
+    return true;
+}
+
+// Whether an `override` at the end of this file is safe and will last.
+static bool check_file(const char *makefile, GError **obstacle)
+{
+    if (makefile[0] == '/' || strstr(makefile, ".."))
+        return error_set(obstacle, "%s is outside this folder", makefile);
+    g_autoptr(Origin) origin = origin_find(makefile, obstacle);
+    g_autofree char *text = origin ? makefile_load(makefile, obstacle) : NULL;
+    g_auto(Unblocked) parts = {0};
+    if (!text || !block_remove(text, makefile, &parts, obstacle))
+        return false;
+    if (origin->kind != ORIGIN_HAND)
+        return error_set(obstacle, "%s is generated", makefile);
+    if (block_would_precede_settings(parts.own))
+        return error_set(obstacle, "%s goes on below the line that `make depend` keeps", makefile);
+    g_autofree char *includer = survey_find_includer(makefile);
+    return !includer || error_set(obstacle, "%s is included by %s", makefile, includer);
+}
+
+static void clear_plan(void *plan)
+{
+    for (Slot slot = 0; slot < SLOT_COUNT; slot++)
+        g_free(((FilePlan *)plan)->appends[slot].query);
+}
+
+static bool list_files(GArray *plans, const Steps *steps, GError **obstacle)
+{
+    const char *top = g_array_index(steps->probe->makes, ProbeMake, 0).makefile;
+    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < steps->builds->len; i++) {
+        const Step *step = steps->builds->pdata[i];
+        if (!check_step(step, obstacle))
+            return false;
+        FilePlan plan = {.makefile = via_at(step, 0)->makefile};
+        if (g_hash_table_add(listed, (char *)plan.makefile))
+            g_array_insert_val(plans, plan.makefile == top ? 0 : plans->len, plan);
+    }
+    if (plans->len > MAX_FILES || !g_hash_table_contains(listed, top))
+        return error_set(obstacle, "the work is done by other Makefiles than %s", top);
+    return true;
+}
+
+GArray *plan_appends(const Steps *steps, GError **obstacle)
+{
+    g_autoptr(GArray) plans = g_array_new(false, false, sizeof(FilePlan));
+    g_array_set_clear_func(plans, clear_plan);
+    if (!list_files(plans, steps, obstacle))
+        return NULL;
+    g_autoptr(Survey) survey = survey_new(steps->probe);
+    const char *special = survey_special_link(survey);
+    if (special) {
+        error_set(obstacle, "some targets are built with %s", special);
+        return NULL;
+    }
+    for (guint i = 0; i < plans->len; i++) {
+        FilePlan *plan = &g_array_index(plans, FilePlan, i);
+        if (!check_file(plan->makefile, obstacle) || !plan_file(plan, steps, survey, obstacle))
+            return NULL;
+    }
+    return g_steal_pointer(&plans);
+}

@@ -1,0 +1,147 @@
+#include "makefile/render.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/error.h"
+#include "common/paths.h"
+#include "common/words.h"
+#include "makefile/answer.h"
+#include "makefile/block.h"
+#include "makefile/shell.h"
+
+#define COMMAND "prof-adapt"
+#define OPTIONS "# Made with: " COMMAND " "
+
+static void add_each(GPtrArray *words, const char *option, char *const *values)
+{
+    for (; values && *values; values++)
+        words_add_printf(words, "%s=%s", option, *values);
+}
+
+GStrv render_options(const SetupOptions *options)
+{
+    GPtrArray *words = words_new();
+    if (options->profiler && !g_str_equal(options->profiler, PROFILER_BUILTIN))
+        words_add(words, "-p", options->profiler, NULL);
+    add_each(words, "--profiler-dir", (char *[]){options->profiler_dir, NULL});
+    add_each(words, "--include", options->include);
+    add_each(words, "--exclude", options->exclude);
+    if (options->loops || options->counts)
+        words_add(words, options->counts ? "--counts" : "--loops", NULL);
+    if (options->embed)
+        words_add(words, "--embed", NULL);
+    return words_end(words);
+}
+
+bool render_read_options(const char *content, SetupOptions *options, GError **error)
+{
+    const char *start = strstr(content, OPTIONS);
+    if (!start)
+        return true;
+    start += strlen(OPTIONS) - strlen(COMMAND " ");
+    g_autofree char *line = g_strndup(start, strcspn(start, "\n"));
+    g_auto(GStrv) words = NULL;
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    setup_options_add(options, context);
+    return g_shell_parse_argv(line, NULL, &words, error) &&
+           g_option_context_parse_strv(context, &words, error);
+}
+
+static bool append_quoted(GString *text, char *const *words, GError **error)
+{
+    for (; *words; words++) {
+        g_autofree char *quoted = block_quote(*words, error);
+        if (!quoted)
+            return false;
+        g_string_append_printf(text, " %s", quoted);
+    }
+    return true;
+}
+
+// The name alone if PATH finds this very command, so that the block holds no path of one machine.
+static bool append_command(GString *text, GError **error)
+{
+    g_autofree char *self = paths_command(COMMAND);
+    g_autofree char *found = g_find_program_in_path(COMMAND);
+    g_autofree char *real = found ? realpath(found, NULL) : NULL;
+    if (g_strcmp0(real, self) == 0) {
+        g_string_append(text, COMMAND);
+        return true;
+    }
+    g_autofree char *folder = g_path_get_dirname(self);
+    g_autofree char *quoted = block_quote(folder, error);
+    if (quoted)
+        g_string_append_printf(text, "PATH=%s:\"$$PATH\" " COMMAND, quoted);
+    return quoted;
+}
+
+// The call of prof-adapt as Makefile text. Starts `body` with the options, for later reading.
+static char *render_call(const SetupOptions *options, GString *body, GError **error)
+{
+    g_auto(GStrv) words = render_options(options);
+    g_autoptr(GString) call = g_string_new(NULL);
+    if (!append_command(call, error) || !append_quoted(call, words, error))
+        return NULL;
+    g_autofree char *line = shell_join(words);
+    if (*line)
+        g_string_append_printf(body, OPTIONS "%s\n", line);
+    return g_strdup(call->str);
+}
+
+static bool append_fixed_flags(GString *body, const Setup *setup, const FilePlan *plan,
+                               GError **error)
+{
+    g_autofree char *prefix = g_ascii_strup(setup->profiler->name, -1);
+    g_strcanon(prefix, G_CSET_A_2_Z G_CSET_DIGITS, '_');
+    g_autoptr(GString) appends = g_string_new(NULL);
+    for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
+        g_auto(GStrv) fixed = plan->appends[slot].variable ? answer_fixed_flags(setup, slot) : NULL;
+        if (!fixed || !*fixed)
+            continue;
+        g_string_append_printf(body, "%s_%s =", prefix, slot_info[slot].variable);
+        if (!append_quoted(body, fixed, error))
+            return false;
+        g_string_append_c(body, '\n');
+        g_string_append_printf(appends, "override %s += $(%s_%s)\n", plan->appends[slot].variable,
+                               prefix, slot_info[slot].variable);
+    }
+    g_string_append(body, appends->str);
+    return true;
+}
+
+char *render_flags(const Setup *setup, const SetupOptions *options, const FilePlan *plan,
+                   GError **error)
+{
+    g_autoptr(GString) body = g_string_new(NULL);
+    g_autofree char *call = render_call(options, body, error);
+    if (!call || !append_fixed_flags(body, setup, plan, error))
+        return NULL;
+    // Inside $(shell), a user's parenthesis or # would be make's.
+    bool is_short = g_str_equal(call, COMMAND);
+    if (!is_short)
+        g_string_append_printf(body, "PROFWRAP_ADAPT := %s\n", call);
+    g_autoptr(GString) appends = g_string_new(NULL);
+    for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
+        const Append *append = &plan->appends[slot];
+        if (!append->variable)
+            continue;
+        const SlotInfo *info = &slot_info[slot];
+        g_string_append_printf(body, "PROFWRAP_%s := $(shell %s --print-flags=%s -- %s)\n",
+                               info->variable, is_short ? call : "$(PROFWRAP_ADAPT)", info->name,
+                               append->query);
+        g_string_append_printf(appends, "override %s += $(PROFWRAP_%s)\n", append->variable,
+                               info->variable);
+    }
+    g_autofree char *check = block_template("make/flags-check.mk", error, NULL);
+    return check ? g_strconcat(body->str, check, appends->str, NULL) : NULL;
+}
+
+char *render_hook(const SetupOptions *options, bool bourne, GError **error)
+{
+    g_autoptr(GString) body = g_string_new(NULL);
+    g_autofree char *call = render_call(options, body, error);
+    const char *name = bourne ? "make/hook.mk" : "make/hook-other-shell.mk";
+    g_autofree char *hook = call ? block_template(name, error, "ADAPT", call, NULL) : NULL;
+    return hook ? g_strconcat(body->str, hook, NULL) : NULL;
+}

@@ -1,0 +1,29 @@
+// Sorts the commands of a dry run into compiler calls and the rest, and notices where a build does
+// work that a dry run cannot show.
+#pragma once
+
+#include "compiler/command.h"
+#include "makefile/probe.h"
+
+typedef struct {
+    const ProbeCommand *seen;
+    Command *command; // NULL unless it calls a compiler
+} Step;
+
+typedef struct {
+    Probe *probe;
+    GArray *all;       // of Step, but for those that only print
+    GPtrArray *builds; // those of them that make an object, a library or a program
+    GError *hidden;    // how the build may compile, link or strip unseen; NULL if it does not
+} Steps;
+
+// Takes over the probe. Returns NULL for a NULL one.
+Steps *steps_new(const Compilers *compilers, Probe *probe);
+void steps_free(Steps *steps);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Steps, steps_free)
+
+// The absolute paths that the compiles and links write.
+GStrv steps_outputs(const Steps *steps);
+
+// Sets *obstacle to "`COMMAND` WHY", and returns false.
+bool step_obstructs(const Step *step, const char *why, GError **obstacle);

@@ -1,0 +1,19 @@
+# shellcheck shell=bash
+# A proposal by prof-adapt, against one `make -nB` of the same project.
+
+for sources in 100 10000; do
+    mkdir "$sources" && cd "$sources" || exit
+    seq -f 'f%g.c' "$sources" | xargs touch
+    cat >Makefile <<'END'
+CFLAGS = -O2 -Wall
+LDLIBS = -lm
+app: $(patsubst %.c,%.o,$(wildcard *.c))
+	$(CC) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+END
+    # Also fills the cache of what the compiler accepts.
+    prof-adapt 2>/dev/null | grep -c '^+override CFLAGS' >/dev/null
+    runs=$((sources > 1000 ? 3 : 20))
+    ratio "proposal / make -nB, $sources sources" "$(best_seconds "$runs" prof-adapt)" \
+        "$(best_seconds "$runs" 'make -nB')" s 4
+    cd .. || exit
+done
