@@ -5,12 +5,7 @@
 const functionColumns = {
     name: functionColumn("Function", (func) => func),
     selfShare: shareColumn("Self %", (func) => func.self, (func) => func.kind),
-    self: {
-        title: "Self",
-        style: "number",
-        key: (func) => func.self,
-        cell: (func) => `${func.rough ? "~ " : ""}${timeText(func.self)}`,
-    },
+    self: { title: "Self", style: "number", key: (func) => func.self, cell: selfText },
     total: numberColumn("Total", (func) => func.total, timeText),
     calls: callsColumn,
     place: {
@@ -20,6 +15,11 @@ const functionColumns = {
         cell: (func) => el("span", { title: func.file }, placeText(func)),
     },
 };
+
+/** @param {Func} func */
+function selfText(func) {
+    return `${func.rough ? "~ " : ""}${timeText(func.self)}`;
+}
 
 /** @returns {View} */
 function functionsView() {
@@ -65,7 +65,7 @@ function functionDetails(func) {
         el("p", { class: "muted" }, func.file ? `${func.file}:${func.line}` : ""),
         el("p", { class: "links" }, ...links),
         el("dl", {},
-            figure("Self", `${timeText(func.self)} (${percentText(func.self, rootPath.total)})`),
+            figure("Self", `${selfText(func)} (${percentText(func.self, rootPath.total)})`),
             figure("Total", `${timeText(func.total)} (${percentText(func.total, rootPath.total)})`),
             figure("Calls", callsText(func)),
             figure("Per call", perCall)),

@@ -8,6 +8,7 @@
  * @property {Kind} kind
  * @property {number[]} values
  * @property {number} most the value that gets the full colour
+ * @property {string} note stands after the cells
  *
  * @typedef {object} GridOptions
  * @property {string} label
@@ -18,7 +19,7 @@
  * @property {boolean} [square]
  */
 
-const GRID_WIDTH = 900;
+const GRID_WIDTH = 800;
 const WIDEST_CELL = 76;
 const NARROWEST_CELL_WITH_TEXT = 56;
 
@@ -35,8 +36,9 @@ function grid({ label, columns, rows, format, describe, square }) {
         const text = roomy && value ? format(value) : "";
         return el("td", { style: `--level: ${value / (most || 1)}` }, text);
     }));
-    const body = rows.map((row, i) =>
-        el("tr", { class: row.kind }, el("th", { scope: "row" }, row.label), ...cells[i]));
+    const body = rows.map((row, i) => el("tr", { class: row.kind },
+        el("th", { scope: "row" }, row.label), ...cells[i],
+        el("td", { class: "note" }, roomy ? "" : row.note)));
     const table = el("table", { tabindex: "0", "aria-label": label },
         el("thead", {}, el("tr", {}, el("th"), ...headings)), el("tbody", {}, ...body));
 

@@ -18,16 +18,18 @@ function rangeText(lane, [first, last]) {
 /** @param {HeatMap} map */
 function heatCard({ lane, lanes, columns, rows }) {
     const title = `Self time by ${lane}`;
-    const most = Math.max(...rows.map((row) => row.max));
     const { processes, ranks } = profile.run;
     return card(title,
         grid({
             label: title,
             columns: columns.map(([first]) => first),
-            rows: rows.map((row) => {
-                const func = functions[row.func];
-                return { label: functionLink(func), kind: func.kind, values: row.cells, most };
-            }),
+            rows: rows.map(({ func, cells, max }) => ({
+                label: functionLink(functions[func]),
+                kind: functions[func].kind,
+                values: cells,
+                most: max,
+                note: `max ${timeText(max)}`,
+            })),
             format: timeText,
             describe: (row, column) => {
                 const { func, cells, sum, max, slowest } = rows[row];
@@ -36,7 +38,7 @@ function heatCard({ lane, lanes, columns, rows }) {
                     `max ${timeText(max)} on ${lane} ${slowest})`;
             },
         }),
-        help(`The stronger the colour, the longer the time, up to ${timeText(most)}. `,
+        help("In each row, the stronger the colour, the longer the time. ",
             lanes > columns.length ? `Each column shows the slowest of its ${lane}s. ` : "",
             lane === "thread" && processes > 1 ?
                 `Columns are named ${ranks > 1 ? "rank" : "process"}.thread.` : ""));
@@ -51,8 +53,10 @@ function matrixCard({ groups, bytes, messages }) {
         grid({
             label: title,
             columns: groups.map(([first]) => String(first)),
-            rows: bytes.map((values, i) =>
-                ({ label: i % labelEvery ? "" : String(groups[i][0]), kind: "mpi", values, most })),
+            rows: bytes.map((values, i) => {
+                const label = i % labelEvery ? "" : String(groups[i][0]);
+                return { label, kind: "mpi", values, most, note: "" };
+            }),
             format: bytesText,
             describe: (from, to) =>
                 `From ${rangeText("rank", groups[from])} to ${rangeText("rank", groups[to])}: ` +

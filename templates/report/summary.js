@@ -28,20 +28,20 @@ function fillNotices() {
 
 /** @returns {Child[]} */
 function verdict() {
-    const [first] = hottest;
-    if (!first) {
-        return ["This run was too short for any time to be measured."];
+    const ranked = hottest.filter((func) => func !== rootPath.func);
+    if (ranked.length === 0) {
+        return ["No time was measured in any instrumented function."];
     }
-    const share = el("b", {}, percentText(first.self, rootPath.total));
-    /** @type {Child[]} */
-    const words = first === rootPath.func ?
-        [share, " of the time passed outside the instrumented functions."] :
-        [share, " of the time went to ", functionLink(first), "."];
+    const share = el("b", {}, percentText(ranked[0].self, rootPath.total));
+    const words = [share, " of the time went to ", functionLink(ranked[0]), "."];
 
     let sum = 0;
-    const most = 1 + hottest.findIndex((func) => (sum += func.self) >= 0.8 * rootPath.total);
+    const most = 1 + ranked.findIndex((func) => (sum += func.self) >= 0.8 * rootPath.total);
     if (most > 1) {
         words.push(` The top ${most} functions took ${percentText(sum, rootPath.total)}.`);
+    }
+    if (hottest[0] === rootPath.func) {
+        words.push(` ${percentText(rootPath.self, rootPath.total)} passed outside all functions.`);
     }
     return words;
 }
@@ -133,14 +133,14 @@ function hotPathCard() {
         callsColumn,
     ];
     const hidden = chain.length - shown.length;
-    return chain.length === 0 ? [] : [card("Hottest call path", new Table(columns, shown).element,
+    return chain.length < 2 ? [] : [card("Hottest call path", new Table(columns, shown).element,
         help(hidden > 0 ? `Below ${plural(hidden, "more caller")}. ` : "",
             el("a", { href: `#flame/${shown[0].index}` }, "Show it in the flame graph")))];
 }
 
 /**
- * By how much the slowest rank or thread exceeds the mean, worst first. The time in MPI and in
- * waits is left out: it is how the others pay for an imbalance, not its cause.
+ * By how much the slowest rank or thread exceeds the mean, worst first. Time in MPI, waiting
+ * and idle time are left out: they are how the others pay for an imbalance, not its cause.
  * @param {HeatMap} map
  * @returns {Imbalance[]}
  */
@@ -152,7 +152,7 @@ function findImbalances(map) {
             return { func: functions[row.func], row, mean, excess: row.max - mean };
         })
         .filter(({ func, excess }) =>
-            excess > 0 && func !== rootPath.func && func.kind !== "mpi" && func.kind !== "wait")
+            excess > 0 && !func.rough && ["compute", "region", "io"].includes(func.kind))
         .sort((a, b) => b.excess - a.excess);
 }
 

@@ -121,7 +121,8 @@ const callsColumn = {
     title: "Calls",
     style: "number",
     key: (row) => row.calls,
-    cell: (row) => el("span", { class: row.alsoInlined ? "inlined" : "" }, callsText(row)),
+    cell: (row) => row === rootPath.func ? "" :
+        el("span", { class: row.alsoInlined ? "inlined" : "" }, callsText(row)),
 };
 
 /**

@@ -1,4 +1,4 @@
-// Shows the tables of prof-report's own views (loops, mpi, io, counters), each column as its type says.
+// Shows the tables of prof-report's own views, each column as its type says.
 "use strict";
 
 /** @type {Record<string, (value: number) => string>} */

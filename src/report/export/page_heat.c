@@ -3,6 +3,8 @@
 #include "report/export/page_data.h"
 
 enum { HEAT_FUNCTIONS = 24, HEAT_COLUMNS = 128 };
+// In a function with under 1/500 of the time, differences are mostly noise.
+enum { SMALLEST_SHARE = 500 };
 
 struct heat {
     GPtrArray *hottest;             // struct function *
@@ -22,7 +24,7 @@ static GPtrArray *find_hottest(const struct profile *profile)
     GPtrArray *hottest = g_ptr_array_new();
     for (unsigned i = 0; i < profile->functions->len; i++) {
         struct function *function = profile->functions->pdata[i];
-        if (function->cost.self_ns > 0)
+        if (function->cost.self_ns > profile->root->cost.total_ns / SMALLEST_SHARE)
             g_ptr_array_add(hottest, function);
     }
     g_ptr_array_sort(hottest, by_falling_self_time);
