@@ -15,6 +15,7 @@ runtime_sources = \
 	src/runtime/process/modules.c src/runtime/process/modules.h \
 	src/runtime/process/process.c src/runtime/process/process.h \
 	src/runtime/process/signals.c src/runtime/process/signals.h \
+	src/runtime/process/static_start.c \
 	src/runtime/record/calls.c \
 	src/runtime/record/arena.c src/runtime/record/arena.h \
 	src/runtime/record/clock.h \

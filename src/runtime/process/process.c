@@ -25,12 +25,8 @@ static struct stat first_stderr;
 
 bool process_can_start(void)
 {
-#ifdef RUNTIME_STATIC
-    return process.has_constructed;
-#else
     // Another library's constructor may call into the program, as into its own malloc.
-    return process.has_constructed || environ;
-#endif
+    return process.has_constructed || (environ && !process_lacks_thread_storage());
 }
 
 bool process_is_recorded(void)

@@ -19,6 +19,16 @@ struct process {
 
 extern struct process process;
 
+// True in a static program's ifunc resolvers; see static_start.c.
+static inline bool process_lacks_thread_storage(void)
+{
+#ifdef RUNTIME_STATIC
+    return !process.has_constructed;
+#else
+    return false;
+#endif
+}
+
 // Whether libc is ready for use.
 bool process_can_start(void);
 

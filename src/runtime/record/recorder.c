@@ -84,6 +84,8 @@ static void load_module(void *file)
 
 void profwrap_enter(uintptr_t key, uintptr_t position, uintptr_t site, struct profwrap_module *file)
 {
+    if (process_lacks_thread_storage())
+        return;
     if (!HOOK_STATE.thread)
         recorder_start_thread();
     struct thread *thread = frames_claim(position);
@@ -150,7 +152,7 @@ static void leave_by_tail_call(struct thread *thread, struct frame *frame, uintp
 
 void profwrap_leave(uintptr_t key, uintptr_t position, uintptr_t site, struct profwrap_module *file)
 {
-    struct thread *thread = frames_claim(position);
+    struct thread *thread = process_lacks_thread_storage() ? NULL : frames_claim(position);
     if (!thread)
         return;
     struct frame *frame = find_own_frame(thread, key, position);

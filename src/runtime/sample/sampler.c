@@ -44,18 +44,20 @@ static uint64_t wall_outside_libraries(const struct samples *samples, struct mom
         samples->last.moment.ns + ticks_to_ns(samples->library_ticks, process.start, now), now.ns);
 }
 
-// Returns the CPU time since the last reading. Time off the processor counts as a hidden wait only
-// if the thread slept; otherwise it was preempted, which is no function's doing in particular.
+// Returns the weight of a sample: the time since the last one, with any that the thread was kept
+// off the processor, but without any that it may have slept.
 static uint64_t advance(struct samples *samples)
 {
     struct reading now = take_reading();
-    uint64_t cpu_ns = elapsed(samples->last.cpu_ns, now.cpu_ns);
-    if (now.sleeps - samples->last.sleeps > samples->library_sleeps)
-        samples->hidden_wait_ns += elapsed(cpu_ns, wall_outside_libraries(samples, now.moment));
+    long sleeps = now.sleeps - samples->last.sleeps;
+    uint64_t ns = sleeps ? elapsed(samples->last.cpu_ns, now.cpu_ns)
+                         : elapsed(samples->last.moment.ns, now.moment.ns);
+    if (sleeps > samples->library_sleeps)
+        samples->hidden_wait_ns += elapsed(ns, wall_outside_libraries(samples, now.moment));
     samples->last = now;
     samples->library_ticks = 0;
     samples->library_sleeps = 0;
-    return cpu_ns;
+    return ns;
 }
 
 uint64_t sampler_hidden_wait_ns(const struct thread *thread, struct moment now)

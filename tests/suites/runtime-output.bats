@@ -1,0 +1,137 @@
+#!/usr/bin/env bats
+# However a program ends and wherever it writes, it behaves like the plain one and loses nothing.
+
+load ../helpers
+load ../runtime
+
+setup_file() {
+    cd "$BATS_FILE_TMPDIR" || return
+    export XDG_CACHE_HOME=$BATS_FILE_TMPDIR/cache
+    gcc -O2 "$FIXTURES/runtime/endings.c" -o plain
+    build gcc endings.c -static
+    mv app static
+    build gcc endings.c
+}
+
+setup() {
+    enter_scratch
+    cp "$BATS_FILE_TMPDIR/app" .
+    ulimit -c 0
+}
+
+@test "every ending gives the plain program's output and status, and a profile" {
+    for ending in abort abort-handled interrupt one-shot raised-again overflow _exit quick_exit \
+        handlers sigwait exec; do
+        run "$BATS_FILE_TMPDIR/plain" $ending
+        want="$ending $status $output"
+        for program in app static; do
+            rm -rf profwrap.out
+            run "$BATS_FILE_TMPDIR/$program" $ending
+            assert_equal "$ending $status $output" "$want"
+            assert_calls work=1000
+        done
+    done
+}
+
+@test "a process killed outright leaves a profile marked as partial, busy or waiting" {
+    for ending in spin pause; do
+        rm -rf profwrap.out
+        ./app $ending 3>&- &
+        for _ in {1..200}; do
+            compgen -G 'profwrap.out/*/*.prof' >/dev/null && break
+            sleep 0.05
+        done
+        kill -KILL $!
+        wait $! || true
+        assert_calls work=1000
+        run prof-report
+        assert_output --regexp '[Pp]artial'
+    done
+}
+
+@test "a profile stays readable after a rebuild, and a stripped twin does not spoil it" {
+    strip -o twin app
+    ./twin
+    ./app
+    assert_calls work=1000
+    ./twin
+    assert_calls work=1000
+    PROFWRAP_OUTPUT=elsewhere/deeper ./app
+    build gcc resolver.c
+    run prof-report elsewhere/deeper --format csv
+    assert_line --regexp '^work,1000,'
+}
+
+@test "a program without a build id keeps its names" {
+    build gcc endings.c -Wl,--build-id=none
+    ./app
+    rm app
+    assert_calls work=1000
+}
+
+@test "the output folder holds no code and no environment" {
+    SECRET_OF_THE_TEST=hunter2 ./app
+    run grep -r hunter2 profwrap.out
+    assert_failure 1
+    run readelf -SW profwrap.out/symbols/*
+    assert_line --regexp '\.text +NOBITS'
+}
+
+@test "the place of the profile is told to a terminal only" {
+    run ./app
+    assert_output ""
+    run script -qec ./app /dev/null
+    assert_output --regexp "^profwrap: the profile is in $PWD/profwrap.out/app-[0-9]{8}-"
+}
+
+@test "with a folder that cannot be made, the program ends as usual and says so once" {
+    touch profwrap.out
+    run -4 ./app _exit
+    assert_equal "${#lines[@]}" 1
+    assert_output --partial "the profile was lost: cannot write to $PWD/profwrap.out"
+}
+
+@test "with no room for the file, the same holds and nothing is left half written" {
+    run -4 bash -c 'ulimit -f 0; exec ./app _exit'
+    assert_equal "${#lines[@]}" 1
+    assert_output --partial "the profile was lost"
+    assert_equal "$(find profwrap.out -type f)" ""
+    run -4 strace -o /dev/null -e inject=pwrite64:error=ENOSPC ./app _exit
+    assert_output --partial "No space left on device"
+}
+
+@test "a folder that vanishes during the run is made again, with its symbols" {
+    ./app vanish
+    assert_calls work=1000
+}
+
+@test "if the program's own folder is gone, it still runs" {
+    mkdir gone
+    run -4 bash -c 'cd gone && rmdir ../gone && exec "$0" _exit' "$PWD/app"
+    assert_output --partial "the profile was lost"
+}
+
+@test "a thousand programs starting at once keep a thousand runs, and one copy of the symbols" {
+    seq 1000 | xargs -P 1000 -n 1 ./app
+    assert_equal "$(find profwrap.out -name '*.prof' -printf '%h\n' | sort -u | wc -l)" 1000
+    assert_equal "$(find profwrap.out/symbols -type f | wc -l)" 1
+    assert_calls work=1000
+}
+
+@test "a set-user-ID program ignores our variables" {
+    if [ "$EUID" = 0 ]; then
+        install -o nobody -m 4755 "$BATS_FILE_TMPDIR/static" app
+    else
+        # Only root can give a file away, so a stand-in tells libc what the kernel would.
+        echo 'extern int __libc_enable_secure;
+            static void secure(void) { __libc_enable_secure = 1; }
+            __attribute__((section(".preinit_array"), used)) static void (*early)(void) = secure;' |
+            gcc -x c -c - -o secure.o
+        build gcc endings.c -static secure.o
+    fi
+    PROFWRAP_OUTPUT=$PWD/chosen PROFWRAP_MODE=nonsense run ./app
+    assert_output ""
+    assert [ ! -e chosen ]
+    assert_calls work=1000
+    assert_equal "$(find profwrap.out ! -user "$EUID")" ""
+}

@@ -1,0 +1,152 @@
+#!/usr/bin/env bats
+# The built-in profiler counts each call path exactly, however control gets there.
+
+load ../helpers
+load ../runtime
+
+@test "the program cases pass" {
+    "$TESTS/cases/run" programs
+}
+
+@test "the program cases count the same when linked statically" {
+    for name in crash.c exceptions.cc fork-exec.c longjmp.c own-malloc.c threads.c; do
+        source=$TESTS/cases/programs/$name
+        prof-wrap -q "$([[ $name = *.cc ]] && echo g++ || echo gcc)" -O2 -static "$source" -o app
+        run ./app
+        read -ra calls < <(sed -n 's|^// calls: ||p' "$source")
+        assert_calls "${calls[@]}"
+    done
+}
+
+@test "random calls, tail calls and long jumps land on the paths that the program counts itself" {
+    for way in "gcc" "gcc -O0" "gcc -Os -no-pie" "gcc -fno-plt -fcf-protection" "clang"; do
+        read -ra words <<<"$way"
+        build "${words[0]}" random_calls.c "${words[@]:1}"
+        for seed in 1 2 3; do
+            ./app $seed | sort >want
+            assert [ "$(wc -l <want)" -gt 200 ]
+            call_paths | awk '$1 ~ /;f[0-7]$/ { print $1, $2 }' | sort >got
+            diff want got || fail "with $way and seed $seed"
+        done
+    done
+}
+
+@test "tail calls through the PLT of a shared library keep their caller" {
+    prof-wrap -q gcc -O2 -fPIC -shared "$FIXTURES/runtime/random_calls.c" -o libcalls.so
+    gcc -o app -L. -lcalls -Wl,-rpath,"$PWD"
+    ./app 4 | sort >want
+    call_paths | awk '$1 ~ /;f[0-7]$/ { print $1, $2 }' | sort | diff want -
+}
+
+@test "a tail call into the C library keeps its callbacks and waits" {
+    build gcc tail_calls.c
+    ./app
+    assert_paths "main;order 100" "main;order;compare 100" "main;nap 100" "main;nap;usleep 100"
+}
+
+@test "a catch ends the calls that the exception left" {
+    for way in "g++" "g++ -static-libstdc++" "clang++"; do
+        read -ra words <<<"$way"
+        build "${words[0]}" unwinding.cc "${words[@]:1}"
+        ./app
+        assert_paths "main;middle();thrower() 101" "main;roomy() 100"
+        assert_near "main's share with $way" "$(function_value main self_percent)" 100 15
+    done
+}
+
+@test "coroutines appear beneath whoever resumes them, and handlers beneath what they interrupt" {
+    for compiler in gcc clang; do
+        build $compiler stacks.c
+        ./app
+        assert_paths "main;resume 2002" "main;resume;work 2002" "main;resume;coroutine 2" \
+            "main;resume;coroutine;work 2000" "main;resume;coroutine;yield 2000" \
+            "main;handler;work 1001"
+    done
+}
+
+@test "calls by a signal handler are exact, even when it interrupts the recorder" {
+    build gcc handlers.c
+    ticks=$(./app)
+    assert [ "$ticks" -gt 100 ]
+    assert_calls on_tick="$ticks" in_handler="$ticks" work=1000 jump=10000000 leaf=10001000
+}
+
+build_plugins() {
+    for name in alpha omega; do
+        prof-wrap -q gcc -O2 -fPIC -shared -DNAME=$name "$FIXTURES/runtime/plugin.c" -o $name.so
+    done
+}
+
+@test "libraries loaded in turn at one address are told apart, even if deleted" {
+    build_plugins
+    build gcc host.c
+    ./app ./alpha.so ./omega.so ./alpha.so ./alpha.so -
+    assert_calls alpha=300 omega=100
+}
+
+@test "an instrumented library is profiled under a plain program" {
+    build_plugins
+    gcc "$FIXTURES/runtime/host.c" -o plain
+    ./plain ./alpha.so ./omega.so
+    assert_paths "entry;alpha 100" "entry;omega 100"
+}
+
+@test "an ifunc's resolver does no harm" {
+    for flag in -pie -static -static-pie; do
+        build gcc resolver.c $flag
+        ./app
+        assert_calls work=10
+    done
+}
+
+@test "pthreads and OpenMP together are counted for each thread" {
+    build gcc threads.c -fopenmp
+    ./app mixed
+    assert_calls work=6000 team=3
+    for thread in 1 2 3 4 5 6; do
+        run prof-report --thread $thread --format csv
+        assert_line --regexp '^work,1000,'
+    done
+}
+
+@test "thousands of threads share trees, and every call still counts" {
+    build gcc threads.c -fopenmp
+    ./app many
+    assert_calls once=3000 work=3000
+    assert [ "$(prof-report --view threads --format csv | wc -l)" -le 1026 ]
+}
+
+@test "threads can be cancelled, and sampling goes on afterwards" {
+    build gcc threads.c -fopenmp
+    ./app cancel
+    assert_near "tiny's share" "$(function_value tiny self_percent)" 100 30
+}
+
+@test "vector arguments survive a thread's first hook" {
+    build gcc threads.c -fopenmp -march=native -Wno-psabi
+    run ./app vectors
+    assert_output "2 4 6 8"
+}
+
+@test "the hooks' slow paths call nothing of libc that may touch vector registers" {
+    cd "$PROFWRAP_BUILD_DIR/src/runtime/record"
+    run nm -u arena.o counting.o frames.o recorder.o tail_calls.o trace.o tree.o vectors.o
+    assert_success
+    refute_line --regexp ' (mem|str)[a-z]*$'
+}
+
+@test "past the cap on call paths, functions keep their counts and the report says so" {
+    build gcc random_calls.c
+    want=$(PROFWRAP_MAX_PATHS=20 ./app 1 | awk '/f7 / { sum += $2 } END { print sum }')
+    assert_calls f7="$want"
+    assert [ "$(call_paths | wc -l)" -lt 35 ]
+    run prof-report
+    assert_output --regexp 'cap|fold'
+}
+
+@test "calls nested past the limit are still counted" {
+    build gcc deep.c -pthread
+    ./app
+    assert_calls descend=1000000
+    assert_paths "run;after 1"
+}
