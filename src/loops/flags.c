@@ -1,7 +1,7 @@
 #include "loops/flags.h"
 
 #include "common/paths.h"
-#include "loops/plugin.h"
+#include "loops/compile/plugin.h"
 
 #include <glib.h>
 

@@ -1,5 +1,5 @@
 // What --loops and --counts add to a build. Flags are all that they need, for every compiler, so
-// the same ones serve a wrapped build and an adapted Makefile; plugin.c tells how.
+// the same ones serve a wrapped build and an adapted Makefile; compile/plugin.c tells how.
 #pragma once
 
 enum loops_level {

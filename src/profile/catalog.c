@@ -86,6 +86,7 @@ static const struct module *find_module(struct profile *profile, const struct fi
     module->is_program = recorded->is_program;
     module->key = intern(profile, recorded->key);
     module->path = intern(profile, recorded->path);
+    module->modified_unix_ns = recorded->modified_unix_ns;
     open_symbols(profile, module);
     g_ptr_array_add(profile->modules, module);
     g_hash_table_insert(profile->internals->modules_by_key, (char *)intern(profile, identity),

@@ -11,6 +11,7 @@ struct file_module {
     bool is_program;
     const char *key;
     const char *path;
+    uint64_t modified_unix_ns;
 };
 
 struct file_thread {

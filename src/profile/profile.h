@@ -22,6 +22,7 @@ struct module {
     const char *path;         // where it was during the run
     const char *symbols_path; // the copy of its symbols that the output folder keeps
     struct Symbols *symbols;  // that copy, open (binary/symbols.h); NULL if it is unreadable
+    uint64_t modified_unix_ns; // the time that the file had
 };
 
 // What was measured for a call path or a function.

@@ -6,6 +6,7 @@ dist_man_MANS += man/prof-report.1
 
 libtools_a_SOURCES += \
 	src/report/counter_columns.c \
+	src/report/annotated.c src/report/annotated.h \
 	src/report/csv.c src/report/csv.h \
 	src/report/destination.c src/report/destination.h \
 	src/report/diff.c src/report/diff.h \
@@ -23,8 +24,10 @@ libtools_a_SOURCES += \
 	src/report/view_callers.c \
 	src/report/view_functions.c \
 	src/report/view_io.c \
+	src/report/view_loops.c \
 	src/report/view_mpi.c \
 	src/report/view_ranks.c \
+	src/report/view_source.c \
 	src/report/view_threads.c \
 	src/report/view_tree.c \
 	src/report/views.h

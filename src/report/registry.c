@@ -10,6 +10,8 @@ const struct view report_views[] = {
     {"functions", "the functions that took the most time", view_functions},
     {"tree", "the call tree", view_tree},
     {"callers", "the callers and callees of --function", view_callers},
+    {"source", "the hot functions' source, with the time of each line", view_source},
+    {"loops", "the time and trips of each loop; build with --loops or --counts", view_loops},
     {"threads", "the time of each process and thread", view_threads},
     {"mpi", "MPI calls with their time and bytes", view_mpi},
     {"ranks", "how evenly the ranks share the work", view_ranks},

@@ -47,6 +47,7 @@ struct cell {
         double real;
     };
     bool missing;     // not measured: "-" in text, empty in CSV, null in JSON
+    bool blank;       // if it is missing, text shows nothing at all
     bool at_least;    // a lower bound
     bool approximate; // text shows "~" before it
 };

@@ -71,7 +71,7 @@ static char *format_value(enum column_type type, struct cell cell)
 static char *format_number(const struct column *column, struct cell cell)
 {
     if (cell.missing)
-        return g_strdup("-");
+        return g_strdup(cell.blank ? "" : "-");
     char *value = format_value(column->type, cell);
     if (!cell.at_least && !cell.approximate)
         return value;

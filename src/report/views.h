@@ -9,6 +9,8 @@ enum { VIEW_TEXT_ROWS = 20 };
 bool view_functions(struct report *report, GError **error);
 bool view_tree(struct report *report, GError **error);
 bool view_callers(struct report *report, GError **error);
+bool view_source(struct report *report, GError **error);
+bool view_loops(struct report *report, GError **error);
 bool view_threads(struct report *report, GError **error);
 bool view_mpi(struct report *report, GError **error);
 bool view_ranks(struct report *report, GError **error);

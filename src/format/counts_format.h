@@ -1,0 +1,22 @@
+// CHUNK_EDGE_COUNTS: how often a process built with --counts took the edges of its control-flow
+// graphs. The graphs are in the modules' symbol files; src/loops/unit.h describes them.
+//
+// The chunk is a series of profile_edge_counts, each followed by its counters, as uint64_t.
+// Functions that never ran are left out, and the same key may occur more than once.
+#pragma once
+
+#include <stdint.h>
+
+// Names one function's graph in one object file. The last three are the compiler's own numbers.
+struct profile_graph_key {
+    uint32_t unit;
+    uint32_t ident;
+    uint32_t line_checksum;
+    uint32_t graph_checksum;
+};
+
+struct profile_edge_counts {
+    struct profile_graph_key key;
+    uint32_t counters;
+    uint32_t reserved;
+};

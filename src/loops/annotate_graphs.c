@@ -1,0 +1,259 @@
+// Adds the loops of each module's graphs, and the counts of all processes.
+#include "binary/symbols.h"
+#include "common/error.h"
+#include "loops/annotator.h"
+#include "loops/tally.h"
+#include "loops/trips.h"
+#include "profile/chunks.h"
+
+#include <string.h>
+
+struct merger {
+    struct annotator *annotator;
+    GHashTable *counters; // struct profile_edge_counts *, followed by its sums -> itself
+    GHashTable *loops;    // a key of find_loop's -> struct source_loop *
+};
+
+static guint counters_hash(const void *key)
+{
+    const struct profile_edge_counts *header = key;
+    return (header->key.unit * 31 + header->key.ident) * 31 + header->key.line_checksum;
+}
+
+static gboolean counters_equal(const void *a, const void *b)
+{
+    const struct profile_edge_counts *left = a, *right = b;
+    return memcmp(&left->key, &right->key, sizeof left->key) == 0 &&
+           left->counters == right->counters;
+}
+
+static size_t record_size(const struct profile_edge_counts *header)
+{
+    return sizeof *header + header->counters * sizeof(uint64_t);
+}
+
+// The counts that follow from counters are sums of them, so the processes can be added up first.
+static bool sum_counters(const struct chunk *chunk, void *data, GError **error)
+{
+    GHashTable *sums = data;
+    for (size_t offset = 0; offset < chunk->size;) {
+        const struct profile_edge_counts *header = (const void *)((char *)chunk->data + offset);
+        if (chunk->size - offset < sizeof *header || chunk->size - offset < record_size(header))
+            return error_set(error, "its counts are cut short");
+        struct profile_edge_counts *sum = g_hash_table_lookup(sums, header);
+        for (uint32_t i = 0; sum && i < header->counters; i++)
+            ((uint64_t *)(sum + 1))[i] += ((const uint64_t *)(header + 1))[i];
+        if (!sum)
+            g_hash_table_add(sums, g_memdup2(header, record_size(header)));
+        offset += record_size(header);
+    }
+    return true;
+}
+
+// Takes the counters out, so that an object that is in two modules is counted once.
+static void solve(struct merger *merger, struct graph *graph)
+{
+    struct profile_edge_counts wanted = {.key = graph->key, .counters = graph->counter_count};
+    g_autofree struct profile_edge_counts *sums = NULL;
+    g_hash_table_steal_extended(merger->counters, &wanted, (void **)&sums, NULL);
+    graph_solve(graph, sums ? (uint64_t *)(sums + 1) : NULL);
+}
+
+static struct routine *add_routine(struct merger *merger, const Unit *unit,
+                                   const struct graph *graph)
+{
+    struct source_file *file = annotator_file(merger->annotator, graph->start.file);
+    struct routine *routine = annotator_routine(merger->annotator, file, graph->start.line, NULL);
+    routine->has_instances |= routine->linker_name && routine->linker_name != graph->name;
+    routine->linker_name = routine->linker_name ?: graph->name;
+    routine->is_fortran = unit->flags & UNIT_FORTRAN;
+    // A Fortran unit's END comes after the procedures that it contains.
+    unsigned end = routine->is_fortran ? graph->end_line : 0;
+    if (!routine->is_fortran)
+        routine->last_line = MAX(routine->last_line, graph->end_line);
+    for (const struct block *block = graph->blocks; block < graph->blocks + graph->block_count;
+         block++)
+        for (uint32_t i = 0; i < block->place_count; i++)
+            if (graph_owns(graph, block->places[i]) && block->places[i].line != end)
+                routine->last_line = MAX(routine->last_line, block->places[i].line);
+    return routine;
+}
+
+// Loops without a statement are told apart by their order on the line.
+static struct source_loop *find_loop(struct merger *merger, GHashTable *used,
+                                     const struct nest_loop *found, struct source_loop *parent,
+                                     const GArray *outline)
+{
+    const struct statement *statement = found->statement;
+    unsigned line = statement ? statement->line : found->first_line;
+    ptrdiff_t number = statement ? statement - outline_at(outline, 0) : -1;
+    g_autofree char *key = NULL;
+    struct source_loop *loop;
+    do {
+        g_free(key);
+        key = g_strdup_printf("%p %p %u %td", (void *)found->file, (void *)parent, line, number--);
+        loop = g_hash_table_lookup(merger->loops, key);
+    } while (loop && !statement && g_hash_table_contains(used, loop));
+
+    if (!loop) {
+        loop = g_new(struct source_loop, 1);
+        *loop = (struct source_loop){
+            .file = annotator_file(merger->annotator, found->file),
+            .first_line = line,
+            .last_line = statement ? statement->end : found->last_line,
+            .depth = parent ? parent->depth + 1 : 1,
+            .parent = parent,
+            .children = g_ptr_array_new(),
+            .is_goto = statement && statement->kind == STATEMENT_GOTO_LOOP,
+            .counted = true,
+        };
+        struct source_loop **link = &annotator_line(loop->file, line)->opens;
+        while (*link)
+            link = &(*link)->next_on_line;
+        *link = loop;
+        g_ptr_array_add(loop->file->loops, loop);
+        g_ptr_array_add(parent ? parent->children : merger->annotator->annotation->nests, loop);
+        g_hash_table_insert(merger->loops, g_steal_pointer(&key), loop);
+    }
+    g_hash_table_add(used, loop);
+    return loop;
+}
+
+static bool encloses(const struct source_loop *outer, const struct source_loop *inner)
+{
+    while (inner && inner != outer)
+        inner = inner->parent;
+    return inner;
+}
+
+static void claim_line(struct source_line *line, struct source_loop *loop)
+{
+    line->loops = line->loops ?: g_ptr_array_new();
+    for (guint i = line->loops->len; i-- > 0;) {
+        if (encloses(loop, line->loops->pdata[i]))
+            return;
+        if (encloses(line->loops->pdata[i], loop))
+            g_ptr_array_remove_index(line->loops, i);
+    }
+    g_ptr_array_add(line->loops, loop);
+}
+
+// The lines of inlined code are left out: its samples reach the loop through the line of the call.
+static void claim_lines(const Nest *nest, const struct nest_loop *found, struct source_loop *loop)
+{
+    if (found->statement && found->statement->kind == STATEMENT_TESTED_LOOP)
+        claim_line(annotator_line(loop->file, loop->first_line), loop);
+    for (guint i = 0; i < found->blocks->len; i++) {
+        const struct block *block = &nest->graph->blocks[nest_loop_block(found, i)];
+        if (nest->innermost[nest_loop_block(found, i)] != found)
+            continue;
+        for (uint32_t k = 0; k < block->place_count; k++)
+            if (place_within(block->places[k], found->file, loop->first_line, loop->last_line))
+                claim_line(annotator_line(loop->file, block->places[k].line), loop);
+    }
+}
+
+static void add_loops(struct merger *merger, const Nest *nest, struct routine *routine,
+                      bool counted)
+{
+    g_autoptr(GHashTable) merged = g_hash_table_new(NULL, NULL); // nest_loop -> source_loop
+    g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < nest->loops->len; i++) {
+        struct nest_loop *found = nest->loops->pdata[i];
+        struct source_loop *loop = g_hash_table_lookup(merged, found->parent);
+        if (found->file && !found->is_scaffolding) {
+            const GArray *outline = unit_outline(nest->unit, found->file);
+            // What must be inlined has its loops once, in the function that they were written in.
+            bool own = graph_owns(nest->graph, (struct place){found->file, found->first_line});
+            bool same_text =
+                loop && (own || place_within((struct place){found->file, found->first_line},
+                                             loop->file->path, loop->first_line, loop->last_line));
+            loop = find_loop(merger, used, found, same_text ? loop : NULL, outline);
+            loop->routine = own || !loop->routine ? routine : loop->routine;
+            loop->is_outlined = is_outlined(nest->graph->name);
+            struct trips trips = trips_count(nest, found);
+            loop->counted &= counted && outline && !trips.uncertain;
+            loop->entries += trips.entries;
+            loop->iterations += trips.iterations;
+            claim_lines(nest, found, loop);
+        }
+        g_hash_table_insert(merged, found, loop);
+    }
+}
+
+// An OpenMP body starts with the line of its directive, which its parent has counted.
+static void add_counts(struct merger *merger, const Nest *nest)
+{
+    g_autoptr(GArray) tallies = tally_lines(nest);
+    for (guint i = 0; i < tallies->len; i++) {
+        const struct line_tally *tally = &g_array_index(tallies, struct line_tally, i);
+        if (is_outlined(nest->graph->name) && tally->place.line == nest->graph->start.line)
+            continue;
+        struct source_line *line =
+            annotator_line(annotator_file(merger->annotator, tally->place.file), tally->place.line);
+        line->counted = true;
+        line->lacks_count |= tally->uncertain;
+        line->count += tally->count;
+        line->has_true |= tally->has_true;
+        line->lacks_true |= !tally->has_true && tally->count;
+        line->true_count += tally->true_count;
+    }
+}
+
+static void add_unit(struct merger *merger, const Unit *unit)
+{
+    Annotation *annotation = merger->annotator->annotation;
+    annotation->has_graphs = true;
+    g_autoptr(GList) sources = g_hash_table_get_values(unit->sources);
+    for (const GList *item = sources; item; item = item->next) {
+        const struct unit_source *source = item->data;
+        struct source_file *file = annotator_file(merger->annotator, source->path);
+        file->has_versions |= file->checksum && strcmp(file->checksum, source->checksum) != 0;
+        file->checksum = g_string_chunk_insert_const(annotation->strings, source->checksum);
+    }
+    for (guint i = 0; i < unit->graphs->len; i++) {
+        struct graph *graph = unit->graphs->pdata[i];
+        bool counted = unit->flags & UNIT_COUNTED;
+        if (counted)
+            solve(merger, graph);
+        annotation->has_counts |= counted;
+        graph_clean_lines(unit, graph);
+        g_autoptr(Nest) nest = nest_find(unit, graph);
+        struct routine *routine = add_routine(merger, unit, graph);
+        add_loops(merger, nest, routine, counted);
+        if (counted)
+            add_counts(merger, nest);
+    }
+}
+
+static void add_module(struct merger *merger, const struct module *module)
+{
+    size_t size = 0;
+    const char *section =
+        module->symbols ? symbols_section(module->symbols, UNIT_SECTION, &size) : NULL;
+    for (size_t offset = 0; section && offset < size;) {
+        g_autoptr(GError) error = NULL;
+        g_autoptr(Unit) unit = unit_unpack(section, size, &offset, &error);
+        if (!unit) {
+            profile_notice(merger->annotator->annotation->profile, "Loops of %s are left out: %s.",
+                           module->path, error->message);
+            return;
+        }
+        add_unit(merger, unit);
+    }
+}
+
+void annotate_graphs(struct annotator *annotator)
+{
+    struct profile *profile = annotator->annotation->profile;
+    g_autoptr(GHashTable) counters =
+        g_hash_table_new_full(counters_hash, counters_equal, g_free, NULL);
+    g_autoptr(GHashTable) loops = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    struct merger merger = {annotator, counters, loops};
+    profile_visit_chunks(profile, CHUNK_BIT(CHUNK_EDGE_COUNTS), sum_counters, counters);
+    for (guint i = 0; i < profile->modules->len; i++)
+        add_module(&merger, profile->modules->pdata[i]);
+    if (g_hash_table_size(counters))
+        profile_notice(profile, "The counts of %u functions fit no graph, and are left out.",
+                       g_hash_table_size(counters));
+}

@@ -1,0 +1,165 @@
+// Adds each sample to its line, to the lines that it was inlined into, and to their loops.
+#include "binary/symbols.h"
+#include "loops/annotator.h"
+#include "loops/unit.h"
+#include "profile/samples.h"
+
+#include <string.h>
+
+struct joiner {
+    struct annotator *annotator;
+    GHashTable
+        *files; // a name in the debug information -> struct source_file *; NULL if the system's
+    GRegex *system_files;
+};
+
+// With -fdebug-prefix-map a name may be relative, where the graphs have the whole path.
+static const char *path_with_graphs(const Annotation *annotation, const char *relative)
+{
+    g_autofree char *end = g_canonicalize_filename(relative, "/");
+    g_autoptr(GList) paths = g_hash_table_get_keys(annotation->files);
+    const char *found = NULL;
+    for (const GList *item = paths; item; item = item->next) {
+        if (!g_str_has_suffix(item->data, end))
+            continue;
+        if (found)
+            return NULL;
+        found = item->data;
+    }
+    return found;
+}
+
+static struct source_file *find_file(struct joiner *joiner, const char *name)
+{
+    void *file = NULL;
+    if (g_hash_table_lookup_extended(joiner->files, name, NULL, &file))
+        return file;
+    g_autofree char *path = g_canonicalize_filename(name, NULL);
+    const char *known =
+        g_path_is_absolute(name) ? NULL : path_with_graphs(joiner->annotator->annotation, name);
+    if (!g_regex_match(joiner->system_files, path, 0, NULL))
+        file = annotator_file(joiner->annotator, known ?: g_intern_string(path));
+    g_hash_table_insert(joiner->files, (char *)name, file);
+    return file;
+}
+
+static void add_to_nest(struct source_loop *loop, const struct sample *sample, double part)
+{
+    for (; loop && loop->credited != sample; loop = loop->parent) {
+        loop->time.ns += (uint64_t)((double)sample->ns * part);
+        loop->time.samples += (uint64_t)((double)sample->count * part + 0.5);
+    }
+}
+
+static void mark_nest(struct source_loop *loop, const struct sample *sample)
+{
+    for (; loop; loop = loop->parent)
+        loop->credited = sample;
+}
+
+// Loops side by side on one line share its time, by their iterations if those are known.
+static void add_to_loops(const GPtrArray *loops, const struct sample *sample, bool in_outlined)
+{
+    double whole = 0;
+    for (guint i = 0; i < loops->len; i++)
+        whole += 1 + (double)((struct source_loop *)loops->pdata[i])->iterations;
+    for (guint i = 0; i < loops->len; i++) {
+        struct source_loop *loop = loops->pdata[i];
+        // The call that starts an OpenMP body may carry a line from within that body.
+        if (loop->is_outlined && !in_outlined)
+            continue;
+        loop->shares_time |= loops->len > 1;
+        add_to_nest(loop, sample, (1 + (double)loop->iterations) / whole);
+    }
+    for (guint i = 0; i < loops->len; i++)
+        mark_nest(loops->pdata[i], sample);
+}
+
+static bool has_graph_at(const struct source_file *file, unsigned line)
+{
+    for (guint i = 0; file->checksum && i < file->routines->len; i++) {
+        const struct routine *routine = file->routines->pdata[i];
+        if (line >= routine->first_line && line <= routine->last_line)
+            return true;
+    }
+    return false;
+}
+
+// Without a graph, a function's extent is known only from its samples.
+static void extend_routine(struct joiner *joiner, struct source_file *file,
+                           const InlineFrame *frame, SourcePlace definition)
+{
+    unsigned line = frame->place.line;
+    if (has_graph_at(file, line))
+        return;
+    bool has_start = definition.file && definition.line && definition.line <= line &&
+                     find_file(joiner, definition.file) == file;
+    const char *name = frame->function ?: "?";
+    struct routine *routine = annotator_routine(
+        joiner->annotator, file, has_start ? definition.line : line, has_start ? NULL : name);
+    routine->has_instances |= routine->name && strcmp(routine->name, name) != 0;
+    routine->name = routine->name ?: name;
+    routine->first_line = MIN(routine->first_line, line);
+    routine->last_line = MAX(routine->last_line, line);
+}
+
+// Time in the system's headers is the own time of the first line outside them.
+static void add_sample(struct joiner *joiner, const struct sample *sample, const GArray *chain)
+{
+    Annotation *annotation = joiner->annotator->annotation;
+    const struct module *module = sample->module;
+    const Symbol *symbol = symbols_find(module->symbols, sample->address);
+    bool is_self = sample->kind == SAMPLE_SELF;
+    for (guint i = 0; i < chain->len; i++) {
+        const InlineFrame *frame = &g_array_index(chain, InlineFrame, i);
+        struct source_file *file =
+            frame->place.file && frame->place.line ? find_file(joiner, frame->place.file) : NULL;
+        if (!file)
+            continue;
+        if (!file->built_unix_ns || module->modified_unix_ns < file->built_unix_ns)
+            file->built_unix_ns = module->modified_unix_ns;
+        struct source_line *line = annotator_line(file, frame->place.line);
+        if (!line->credited)
+            extend_routine(joiner, file, frame,
+                           i + 1 == chain->len ? symbols_definition(module->symbols, symbol)
+                                               : (SourcePlace){0});
+        if (is_self) {
+            line->self_ns += sample->ns;
+            annotation->placed.ns += sample->ns;
+            annotation->placed.samples += sample->count;
+            is_self = false;
+        }
+        if (line->credited == sample)
+            continue;
+        line->credited = sample;
+        line->time.ns += sample->ns;
+        line->time.samples += sample->count;
+        if (line->loops)
+            add_to_loops(line->loops, sample, is_outlined(symbol->linker_name));
+    }
+}
+
+void annotate_samples(struct annotator *annotator)
+{
+    g_autoptr(GPtrArray) samples = profile_read_samples(annotator->annotation->profile);
+    g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree char *pattern = g_strdelimit(g_strdup(UNIT_SYSTEM_FILES), ";", '|');
+    g_autoptr(GRegex) system_files = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    struct joiner joiner = {annotator, files, system_files};
+
+    // Samples are ordered by address, and many paths may share one.
+    g_autoptr(GArray) chain = NULL;
+    const struct sample *previous = NULL;
+    for (guint i = 0; i < samples->len; i++) {
+        const struct sample *sample = samples->pdata[i];
+        if (!sample->module || !sample->module->symbols)
+            continue;
+        if (!previous || previous->module != sample->module ||
+            previous->address != sample->address) {
+            g_clear_pointer(&chain, g_array_unref);
+            chain = symbols_inline_chain(sample->module->symbols, sample->address);
+        }
+        add_sample(&joiner, sample, chain);
+        previous = sample;
+    }
+}

@@ -1,0 +1,126 @@
+#include "loops/annotator.h"
+
+#include "binary/names.h"
+#include "profile/names.h"
+
+#include <string.h>
+
+static void line_free(void *data)
+{
+    struct source_line *line = data;
+    g_clear_pointer(&line->loops, g_ptr_array_unref);
+    g_free(line);
+}
+
+static void loop_free(void *data)
+{
+    struct source_loop *loop = data;
+    g_ptr_array_unref(loop->children);
+    g_free(loop);
+}
+
+static void file_free(void *data)
+{
+    struct source_file *file = data;
+    g_hash_table_unref(file->lines);
+    g_ptr_array_unref(file->routines);
+    g_ptr_array_unref(file->loops);
+    g_free(file);
+}
+
+struct source_file *annotator_file(struct annotator *annotator, const char *interned_path)
+{
+    struct source_file *file = g_hash_table_lookup(annotator->annotation->files, interned_path);
+    if (!file) {
+        file = g_new0(struct source_file, 1);
+        file->path = interned_path;
+        file->lines = g_hash_table_new_full(NULL, NULL, NULL, line_free);
+        file->routines = g_ptr_array_new_with_free_func(g_free);
+        file->loops = g_ptr_array_new_with_free_func(loop_free);
+        g_hash_table_insert(annotator->annotation->files, (char *)interned_path, file);
+    }
+    return file;
+}
+
+struct source_line *source_file_line(const struct source_file *file, unsigned number)
+{
+    return g_hash_table_lookup(file->lines, GUINT_TO_POINTER(number));
+}
+
+struct source_line *annotator_line(struct source_file *file, unsigned number)
+{
+    struct source_line *line = source_file_line(file, number);
+    if (!line)
+        g_hash_table_insert(file->lines, GUINT_TO_POINTER(number),
+                            line = g_new0(struct source_line, 1));
+    return line;
+}
+
+struct routine *annotator_routine(struct annotator *annotator, struct source_file *file,
+                                  unsigned line, const char *name)
+{
+    g_autofree char *key = g_strdup_printf("%p %u %s", (void *)file, name ? 0 : line, name ?: "");
+    struct routine *routine = g_hash_table_lookup(annotator->routines, key);
+    if (!routine) {
+        routine = g_new(struct routine, 1);
+        *routine = (struct routine){.file = file, .first_line = line, .last_line = line};
+        g_ptr_array_add(file->routines, routine);
+        g_hash_table_insert(annotator->routines, g_steal_pointer(&key), routine);
+    }
+    return routine;
+}
+
+bool is_outlined(const char *linker_name)
+{
+    return strstr(linker_name, "._omp_fn.") || strstr(linker_name, ".omp_outlined");
+}
+
+// Only the debug information has the name of a Fortran main program or of clang's OpenMP body.
+static const char *name_from_profile(const struct profile *profile, const struct routine *routine)
+{
+    for (guint i = 0; i < profile->functions->len; i++) {
+        const struct function *function = profile->functions->pdata[i];
+        struct function_source source = function_source(function);
+        if (source.line == routine->first_line && g_strcmp0(source.file, routine->file->path) == 0)
+            return function->name;
+    }
+    return NULL;
+}
+
+const char *routine_name(Annotation *annotation, struct routine *routine)
+{
+    const char *linker_name = routine->linker_name;
+    if (!routine->name &&
+        (name_is_fortran_main(linker_name) || name_is_anonymous_openmp(linker_name)))
+        routine->name = name_from_profile(annotation->profile, routine);
+    g_autofree char *name =
+        routine->name ? g_strdup(routine->name) : name_in_source(linker_name, routine->is_fortran);
+    g_autofree char *general =
+        routine->has_instances && strchr(name, '<') ? function_name_abridged(name, 0, false) : NULL;
+    routine->has_instances = false;
+    return routine->name = g_string_chunk_insert_const(annotation->strings, general ?: name);
+}
+
+Annotation *annotation_read(struct profile *profile)
+{
+    Annotation *annotation = g_new(Annotation, 1);
+    *annotation = (Annotation){
+        .profile = profile,
+        .files = g_hash_table_new_full(NULL, NULL, NULL, file_free),
+        .nests = g_ptr_array_new(),
+        .strings = g_string_chunk_new(1 << 12),
+    };
+    g_autoptr(GHashTable) routines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    struct annotator annotator = {annotation, routines};
+    annotate_graphs(&annotator);
+    annotate_samples(&annotator);
+    return annotation;
+}
+
+void annotation_free(Annotation *annotation)
+{
+    g_hash_table_unref(annotation->files);
+    g_ptr_array_unref(annotation->nests);
+    g_string_chunk_free(annotation->strings);
+    g_free(annotation);
+}

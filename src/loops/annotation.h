@@ -1,0 +1,92 @@
+// What a run tells about its source files: the time of each line from the samples, and where the
+// build kept graphs, the loops and the counts.
+//
+// Everything is merged by its place in the source, so a template's instances, and the copies of an
+// inline function, are one.
+#pragma once
+
+#include "profile/profile.h"
+
+// A time that rests on fewer samples than this may be wrong by a third or more.
+enum { ANNOTATION_FEW_SAMPLES = 10 };
+
+struct sampled_time {
+    uint64_t ns;
+    uint64_t samples;
+};
+
+// A function's lines.
+struct routine {
+    struct source_file *file;
+    unsigned first_line;
+    unsigned last_line;
+    const char *name;        // see routine_name
+    const char *linker_name; // from a graph, or NULL
+    bool is_fortran;
+    bool has_instances; // several functions are made from these lines
+};
+
+struct source_loop {
+    struct routine *routine;
+    struct source_file *file;
+    unsigned first_line;
+    unsigned last_line;
+    unsigned depth; // 1 for an outermost loop of its function
+    struct source_loop *parent;
+    GPtrArray *children;
+    struct source_loop *next_on_line; // the next one with the same first line
+    bool is_goto;                     // it has no head: its first line is part of its body
+    bool counted;
+    uint64_t entries;
+    uint64_t iterations;
+    struct sampled_time time; // with the loops inside it and the functions that it calls
+    bool shares_time;         // with another loop on one of its lines: samples cannot tell which
+    bool is_outlined;         // in the body of an OpenMP construct
+    const void *credited;     // the latest sample that was added to it
+};
+
+struct source_line {
+    struct sampled_time time; // with the code inlined there and the functions that it calls
+    uint64_t self_ns;         // without them
+    bool counted;
+    bool lacks_count; // part of it is not known
+    uint64_t count;
+    bool has_true; // it has an IF, whose outcome is known
+    bool lacks_true;
+    uint64_t true_count;
+    struct source_loop *opens; // the first loop that starts on it, or NULL
+    GPtrArray *loops;          // the innermost ones that it has code in; NULL if there are none
+    const void *credited;
+};
+
+struct source_file {
+    const char *path; // interned
+    // How to tell whether it has changed: by the checksum that came with its graphs, if there is
+    // one
+    const char *checksum;
+    bool has_versions;      // objects were compiled from different states of it
+    uint64_t built_unix_ns; // else by the time of the oldest module with code of it; 0 if unknown
+    GHashTable *lines;      // number -> struct source_line *
+    GPtrArray *routines;    // struct routine *; they may overlap
+    GPtrArray *loops;       // struct source_loop *
+};
+
+typedef struct annotation {
+    struct profile *profile;
+    GHashTable *files; // interned path -> struct source_file *
+    GPtrArray *nests;  // the outermost struct source_loop *
+    bool has_graphs;
+    bool has_counts;
+    struct sampled_time placed; // the self time that samples could put on a line
+    GStringChunk *strings;
+} Annotation;
+
+// What cannot be read is left out, and named in the profile's notices.
+Annotation *annotation_read(struct profile *profile);
+void annotation_free(Annotation *annotation);
+
+// NULL if nothing is known about the line.
+struct source_line *source_file_line(const struct source_file *file, unsigned number);
+
+// As in the source. The arguments of a template with several instances are left out.
+const char *routine_name(Annotation *annotation, struct routine *routine);

@@ -1,0 +1,148 @@
+#include "loops/compile/compile.h"
+
+#include "common/cli.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+Command *command_copy(const Command *command)
+{
+    Command *copy = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < command->len; i++)
+        g_ptr_array_add(copy, g_strdup(command->pdata[i]));
+    return copy;
+}
+
+void command_add(Command *command, ...)
+{
+    va_list words;
+    va_start(words, command);
+    for (const char *word; (word = va_arg(words, const char *));)
+        g_ptr_array_add(command, g_strdup(word));
+    va_end(words);
+}
+
+guint command_find(const Command *command, const char *pattern)
+{
+    for (guint i = command->len - 1; i > 1; i--)
+        if (g_pattern_match_simple(pattern, command->pdata[i]))
+            return i;
+    return 0;
+}
+
+const char *command_value(const Command *command, const char *pattern)
+{
+    guint index = command_find(command, pattern);
+    return index && index + 1 < command->len ? command->pdata[index + 1] : NULL;
+}
+
+void command_set_output(Command *command, const char *output)
+{
+    char **word = (char **)&command->pdata[command_find(command, "-o") + 1];
+    g_free(*word);
+    *word = g_strdup(output);
+}
+
+static char **vector_of(const Command *command)
+{
+    return memcpy(g_new0(char *, command->len + 1), command->pdata, command->len * sizeof(char *));
+}
+
+int command_run(const Command *command, char **messages)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char **words = vector_of(command);
+    int status;
+    if (!g_spawn_sync(NULL, words, NULL,
+                      G_SPAWN_FILE_AND_ARGV_ZERO | G_SPAWN_LEAVE_DESCRIPTORS_OPEN, NULL, NULL, NULL,
+                      messages, &status, &error))
+        cli_fail("%s", error->message);
+    return status;
+}
+
+void command_exec(const Command *command)
+{
+    execv(command->pdata[0], vector_of(command) + 1);
+    cli_fail("cannot run %s: %s", (char *)command->pdata[0], g_strerror(errno));
+}
+
+void exit_on_failure(int wait_status)
+{
+    if (WIFSIGNALED(wait_status)) {
+        raise(WTERMSIG(wait_status));
+        exit(EXIT_FAILURE);
+    }
+    if (WEXITSTATUS(wait_status))
+        exit(WEXITSTATUS(wait_status));
+}
+
+char *run_graph_pass(const Command *pass, const Command *real)
+{
+    char *messages;
+    if (command_run(pass, &messages) == 0)
+        return messages;
+    exit_on_failure(command_run(real, NULL));
+    cli_fail("%s cannot write a control-flow graph; build without --loops and --counts:\n%.2000s",
+             (char *)pass->pdata[0], messages);
+}
+
+char *scratch_file(const char *contents)
+{
+    int fd = memfd_create("profwrap", 0);
+    if (fd < 0 || dprintf(fd, "%s", contents) < 0)
+        cli_fail("cannot make a file in memory: %s", g_strerror(errno));
+    return g_strdup_printf("/proc/self/fd/%d", fd);
+}
+
+GBytes *pack_notes(struct unit_recipe recipe, const char *notes_path, uint32_t *id)
+{
+    g_autoptr(GError) error = NULL;
+    char *notes;
+    size_t size;
+    if (!g_file_get_contents(notes_path, &notes, &size, &error))
+        cli_fail("%s", error->message);
+    g_autoptr(GBytes) owned = recipe.notes = g_bytes_new_take(notes, size);
+    bool has_graphs = false;
+    g_autoptr(GBytes) unit = size ? unit_pack(&recipe, id, &has_graphs, &error) : NULL;
+    if (error)
+        cli_fail("%s; build without --loops and --counts", error->message);
+    return has_graphs ? g_steal_pointer(&unit) : NULL;
+}
+
+void assembly_add_section(GString *assembly, const char *name, const char *flags, GBytes *bytes)
+{
+    enum { WORDS_PER_LINE = 16 };
+    size_t size;
+    const char *data = g_bytes_get_data(bytes, &size);
+    g_string_append_printf(assembly, "\n.pushsection %s, \"%s\", %%progbits", name, flags);
+    for (size_t i = 0; i * sizeof(uint64_t) < size; i++) {
+        uint64_t word = 0;
+        memcpy(&word, data + i * sizeof word, MIN(sizeof word, size - i * sizeof word));
+        char text[32];
+        snprintf(text, sizeof text, "%s%#" G_GINT64_MODIFIER "x",
+                 i % WORDS_PER_LINE ? "," : "\n.8byte ", word);
+        g_string_append(assembly, text);
+    }
+    g_string_append(assembly, "\n.popsection\n");
+}
+
+// The guard is for link-time optimisation, which joins the assembly of many objects.
+void assembly_add_stubs(GString *assembly, const char *const *names)
+{
+    g_string_append_printf(assembly,
+                           ".ifndef .Lprofwrap_no_counts\n"
+                           ".set .Lprofwrap_no_counts, 1\n"
+                           ".pushsection .text.profwrap_no_counts, \"axG\", %%progbits, "
+                           "profwrap_no_%s, comdat\n"
+                           ".balign 4\n",
+                           *names);
+    for (; *names; names++)
+        g_string_append_printf(assembly, ".weak %s\n.hidden %s\n%s:\n", *names, *names, *names);
+    g_string_append(assembly, "ret\n.popsection\n.endif\n");
+}

@@ -1,0 +1,54 @@
+// One call of a compiler proper (cc1, cc1plus, f951, clang -cc1), made to put its unit
+// (loops/unit.h) into its output.
+//
+// The graph is taken before any inlining or optimisation, since those copy, merge and delete loops.
+// For --loops it comes from a pass of its own, so that the real one is the user's command exactly.
+// Nothing but the output is written to disk. A failure ends the process with a message.
+#pragma once
+
+#include "loops/unit.h"
+
+#include <stdbool.h>
+
+// Words, the first of which is the program's path and the second its argv[0].
+typedef GPtrArray Command;
+
+G_NORETURN void compile_with_gcc(const Command *command, bool counts);
+G_NORETURN void compile_with_clang(const Command *command, bool counts);
+
+Command *command_copy(const Command *command);
+
+// Appends copies of words, up to a NULL.
+void command_add(Command *command, ...) G_GNUC_NULL_TERMINATED;
+
+// The index of the last word that matches a pattern with * in it, or 0.
+guint command_find(const Command *command, const char *pattern);
+
+// The word after the last such one, or NULL.
+const char *command_value(const Command *command, const char *pattern);
+
+// Replaces the word after -o.
+void command_set_output(Command *command, const char *output);
+
+// Returns the wait status. With `messages`, standard error is kept there instead of shown.
+int command_run(const Command *command, char **messages);
+G_NORETURN void command_exec(const Command *command);
+
+// If the command failed, ends this process in the same way.
+void exit_on_failure(int wait_status);
+
+// Runs a pass that only gathers the graph, and returns its messages. If it fails, `real` is run to
+// say what is wrong with the source.
+char *run_graph_pass(const Command *pass, const Command *real);
+
+// The path of a new file in memory, which child processes can open too.
+char *scratch_file(const char *contents);
+
+// Packs the notes at a path. Returns NULL if the source has no function.
+GBytes *pack_notes(struct unit_recipe recipe, const char *notes_path, uint32_t *id);
+
+// Appends assembly that puts bytes into a section that is not loaded.
+void assembly_add_section(GString *assembly, const char *name, const char *flags, GBytes *bytes);
+
+// Appends assembly that defines weak, empty functions, so that a link without our runtime works.
+void assembly_add_stubs(GString *assembly, const char *const *names);

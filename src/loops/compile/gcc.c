@@ -1,0 +1,94 @@
+// GCC's compilers write assembly, so the unit is appended to that.
+#include "common/cli.h"
+#include "loops/compile/compile.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+// The passes that would run before the graph is taken. Those after it still optimise the code.
+#define EARLY_PASSES "tree-early_optimizations"
+
+static enum language language_of(const Command *command)
+{
+    if (!g_str_has_suffix(command->pdata[0], "f951"))
+        return LANGUAGE_C;
+    return command_find(command, "-ffixed-form") > command_find(command, "-ffree-form")
+               ? LANGUAGE_FORTRAN_FIXED
+               : LANGUAGE_FORTRAN_FREE;
+}
+
+static Command *with_notes(const Command *command, const char *notes)
+{
+    g_autofree char *option = g_strconcat("-fprofile-note=", notes, NULL);
+    Command *pass = command_copy(command);
+    command_add(pass, "-ftest-coverage", option, "-fprofile-exclude-files=" UNIT_SYSTEM_FILES,
+                "-fdisable-" EARLY_PASSES, "-fno-early-inlining", NULL);
+    return pass;
+}
+
+static void compile_unchanged(const Command *command, const char *notes)
+{
+    // With -flto, the compiler stops soon after the graph.
+    g_autoptr(GPtrArray) pass = with_notes(command, notes);
+    command_add(pass, "-w", "-flto", "-fno-fat-lto-objects", NULL);
+    command_set_output(pass, "/dev/null");
+    g_free(run_graph_pass(pass, command));
+    exit_on_failure(command_run(command, NULL));
+}
+
+static void compile_counting(const Command *command, const char *notes)
+{
+    g_autoptr(GPtrArray) pass = with_notes(command, notes);
+    // Under LTO the stubs would be lost. The built-in fork and exec would call gcov's library.
+    command_add(pass, "-fprofile-arcs", "-fprofile-update=atomic", "-fno-lto", NULL);
+    if (language_of(command) == LANGUAGE_C)
+        command_add(pass, "-fno-builtin-fork", "-fno-builtin-execl", "-fno-builtin-execlp",
+                    "-fno-builtin-execle", "-fno-builtin-execv", "-fno-builtin-execvp",
+                    "-fno-builtin-execve", NULL);
+    if (g_log_writer_supports_color(STDERR_FILENO))
+        g_ptr_array_insert(pass, 2, g_strdup("-fdiagnostics-color=always"));
+
+    // GCC announces each pass that is switched off, and nothing silences that.
+    g_autofree char *messages = NULL;
+    int status = command_run(pass, &messages);
+    g_auto(GStrv) lines = g_strsplit(messages, "\n", -1);
+    for (char **line = lines; *line; line++)
+        if (!strstr(*line, "pass " EARLY_PASSES) && (**line || line[1]))
+            fprintf(stderr, "%s\n", *line);
+    exit_on_failure(status);
+}
+
+static void append(const char *output, const GString *assembly)
+{
+    FILE *file = strcmp(output, "-") == 0 ? stdout : fopen(output, "a");
+    if (!file || fputs(assembly->str, file) < 0 || fclose(file) != 0)
+        cli_fail("cannot write %s: %s", output, g_strerror(errno));
+}
+
+void compile_with_gcc(const Command *command, bool counts)
+{
+    g_autofree char *notes = scratch_file("");
+    if (counts)
+        compile_counting(command, notes);
+    else
+        compile_unchanged(command, notes);
+
+    struct unit_recipe recipe = {counts ? UNIT_COUNTED : 0, .language = language_of(command)};
+    uint32_t id;
+    g_autoptr(GBytes) unit = pack_notes(recipe, notes, &id);
+    if (unit) {
+        g_autoptr(GString) assembly = g_string_new(NULL);
+        assembly_add_section(assembly, UNIT_SECTION, "", unit);
+        // An LTO link keeps only such sections, and takes the prefix off.
+        if (counts)
+            assembly_add_stubs(
+                assembly, (const char *[]){"__gcov_init", "__gcov_exit", "__gcov_merge_add", NULL});
+        else if (command_find(command, "-flto*"))
+            assembly_add_section(assembly, ".gnu.debuglto_" UNIT_SECTION, "e", unit);
+        append(command_value(command, "-o"), assembly);
+    }
+    exit(EXIT_SUCCESS);
+}

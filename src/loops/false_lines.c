@@ -1,0 +1,178 @@
+// GCC gives some blocks a line that has no code in them, mostly that of a label. To count a jump it
+// splits the edge, and the new block gets the line of the label that the jump goes to; in Fortran,
+// that is the line of the statement before the label. Taken at their word, such blocks make `K = 0`
+// before a GOTO loop run once for each trip.
+#include "loops/nest.h"
+
+struct cleaner {
+    const Unit *unit;
+    struct graph *graph;
+};
+
+bool graph_owns(const struct graph *graph, struct place place)
+{
+    // An OpenMP body is said to end where it starts.
+    unsigned last = graph->end_line > graph->start.line ? graph->end_line : UINT32_MAX;
+    return place_within(place, graph->start.file, graph->start.line, last);
+}
+
+static unsigned first_line(const struct block *block)
+{
+    return block->place_count ? block->places[0].line : 0;
+}
+
+static void drop_first_line(struct block *block)
+{
+    block->places++;
+    block->place_count--;
+}
+
+// The last statement of a kind whose head covers the place, or NULL.
+static const struct statement *head_over(const struct cleaner *cleaner, struct place place,
+                                         enum statement_kind kind)
+{
+    const GArray *outline = unit_outline(cleaner->unit, place.file);
+    for (guint i = outline ? outline_seek(outline, place.line + 1) : 0; i-- > 0;) {
+        const struct statement *statement = outline_at(outline, i);
+        if (statement->head_end < place.line)
+            break;
+        if (statement->kind == kind)
+            return statement;
+    }
+    return NULL;
+}
+
+// The jump of a SELECT CASE may have the line of the construct's last statement, and each case
+// starts with the line before it.
+static void clean_select(const struct cleaner *cleaner, struct block *branch)
+{
+    if (block_jump_count(branch) < 2)
+        return;
+    if (!head_over(cleaner, block_last_place(branch), STATEMENT_SELECT)) {
+        if (branch->place_count < 2 ||
+            !head_over(cleaner, branch->places[branch->place_count - 2], STATEMENT_SELECT))
+            return;
+        branch->place_count--;
+    }
+    FOR_EACH_OUT (edge, branch) {
+        struct block *target = &cleaner->graph->blocks[edge->to];
+        if (target->place_count >= 2 &&
+            (block_only_in(target) || first_line(target) == block_last_place(branch).line))
+            drop_first_line(target);
+    }
+}
+
+// Whether a block with this line of the loop is inside it, not before it.
+static bool is_inside(const struct cleaner *cleaner, const struct statement *loop, unsigned line)
+{
+    // GCC's C loops with a test start with a jump to it.
+    bool sets_up = loop->kind == STATEMENT_TESTED_LOOP && !(cleaner->unit->flags & UNIT_FORTRAN);
+    sets_up |= loop->kind != STATEMENT_GOTO_LOOP && !(loop->flags & STATEMENT_NO_SET_UP);
+    sets_up |= !(loop->flags & STATEMENT_STARTS_LINE);
+    return statement_is_loop(loop) && line <= loop->end && (!sets_up || line > loop->head_end);
+}
+
+// A loop that starts a function or a case has the line of that in its header.
+static bool starts_before_its_loop(const struct cleaner *cleaner, const struct block *block)
+{
+    if (block->place_count < 2 || block_only_in(block))
+        return false;
+    struct place first = block->places[0], second = block->places[1];
+    const GArray *outline = unit_outline(cleaner->unit, first.file);
+    if (!outline || !graph_owns(cleaner->graph, first) || !graph_owns(cleaner->graph, second))
+        return false;
+    for (guint i = outline_seek(outline, first.line + 1);
+         i < outline->len && outline_at(outline, i)->line <= second.line; i++)
+        if (is_inside(cleaner, outline_at(outline, i), second.line))
+            return true;
+    return false;
+}
+
+// The block before one that may be a split edge; else NULL. GCC splits no edge within one line.
+static const struct block *split_from(const struct graph *graph, const struct block *block)
+{
+    if (!block_is_thin(block) || !block->place_count)
+        return NULL;
+    const struct block *source = &graph->blocks[block_only_in(block)->from];
+    return source->out_count >= 2 && block_last_place(source).line != first_line(block) ? source
+                                                                                        : NULL;
+}
+
+static bool runs_on(const struct graph *graph, const struct block *block)
+{
+    return first_line(&graph->blocks[block->out->to]) == first_line(block);
+}
+
+// Whether the source says that the way into this block is a jump to a label.
+static bool follows_jump(const struct cleaner *cleaner, const struct block *block,
+                         const struct block *source)
+{
+    if (block_jump_count(source) != 2)
+        return false;
+    struct place place = block_last_place(source);
+    unsigned line = first_line(block);
+    const struct statement *test = head_over(cleaner, place, STATEMENT_IF);
+    if (test && test->flags & STATEMENT_HEAD_ONLY_JUMPS)
+        return true;
+    if (block_jump(source, 0) != block_only_in(block))
+        return test && test->else_jump;
+    const struct statement *loop = head_over(cleaner, place, STATEMENT_TESTED_LOOP);
+    if (!test || !test->then_jump)
+        return loop && line <= loop->end;
+    // The label's line is after the IF only if a statement stands between them.
+    const struct block *other = &cleaner->graph->blocks[block_jump(source, 1)->to];
+    return line <= test->then_jump || test->else_jump ||
+           (other > source && first_line(other) <= line);
+}
+
+static void clean_fortran_splits(const struct cleaner *cleaner)
+{
+    const struct graph *graph = cleaner->graph;
+    const struct block *end = graph->blocks + graph->block_count;
+    // For each line, the least distance from a branch to a block with it: 0 if that is surely code.
+    g_autoptr(GHashTable) nearest = g_hash_table_new(NULL, NULL);
+    g_autofree unsigned *distances = g_new0(unsigned, graph->block_count);
+    for (struct block *block = graph->blocks; block < end; block++) {
+        const struct block *source = split_from(graph, block);
+        unsigned *distance = &distances[block - graph->blocks];
+        if (source && !runs_on(graph, block) && follows_jump(cleaner, block, source))
+            block->place_count = 0;
+        else if (source && !runs_on(graph, block))
+            *distance = first_line(block) - block_last_place(source).line;
+        for (uint32_t i = 0; i < block->place_count; i++) {
+            void *line = GUINT_TO_POINTER(block->places[i].line), *known;
+            if (!g_hash_table_lookup_extended(nearest, line, NULL, &known) ||
+                *distance < GPOINTER_TO_UINT(known))
+                g_hash_table_insert(nearest, line, GUINT_TO_POINTER(*distance));
+        }
+    }
+    for (struct block *block = graph->blocks; block < end; block++)
+        if (distances[block - graph->blocks] >
+            GPOINTER_TO_UINT(g_hash_table_lookup(nearest, GUINT_TO_POINTER(first_line(block)))))
+            block->place_count = 0;
+}
+
+// In C, the label's line is the first of the block that it labels.
+static void clean_c_splits(const struct cleaner *cleaner)
+{
+    const struct graph *graph = cleaner->graph;
+    for (struct block *block = graph->blocks; block < graph->blocks + graph->block_count; block++)
+        if (split_from(graph, block) && runs_on(graph, block))
+            block->place_count = 0;
+}
+
+void graph_clean_lines(const Unit *unit, struct graph *graph)
+{
+    if (unit->flags & UNIT_CLANG)
+        return;
+    struct cleaner cleaner = {unit, graph};
+    if (!(unit->flags & UNIT_FORTRAN))
+        clean_c_splits(&cleaner);
+    for (struct block *block = graph->blocks; block < graph->blocks + graph->block_count; block++) {
+        clean_select(&cleaner, block);
+        while (starts_before_its_loop(&cleaner, block))
+            drop_first_line(block);
+    }
+    if (unit->flags & UNIT_FORTRAN)
+        clean_fortran_splits(&cleaner);
+}

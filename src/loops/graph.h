@@ -1,0 +1,102 @@
+// One function's control-flow graph, as the compiler saw it before optimising.
+//
+// Blocks are numbered in the order of the code that the front end made, which follows the source,
+// except that GCC puts the test of a C loop after its body.
+#pragma once
+
+#include "format/counts_format.h"
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { BLOCK_ENTRY, BLOCK_EXIT, BLOCK_FIRST };
+
+// File names are interned (g_intern_string), so they compare as pointers.
+struct place {
+    const char *file;
+    unsigned line;
+};
+
+// What clang calls a block. GCC does not say.
+enum block_role {
+    ROLE_OTHER = '.',
+    ROLE_LOOP_BODY = 'b',
+    ROLE_THEN = 't',
+};
+
+struct edge {
+    uint32_t from;
+    uint32_t to;
+    bool measured;  // it has a counter; the counts of the others follow from those
+    bool fake;      // no jump: it stands for a call that may not return, or may return twice
+    bool throws;    // taken by an exception
+    bool uncertain; // the counters do not determine its count
+    int64_t count;
+    struct edge *next_in; // the next edge into `to`
+};
+
+struct block {
+    struct edge *out; // GCC lists the edge for "true" before that for "false"
+    uint32_t out_count;
+    struct edge *first_in;
+    struct place *places; // its lines, in order
+    uint32_t place_count;
+    enum block_role role;
+    bool uncertain;
+    int64_t count;
+};
+
+struct graph {
+    struct profile_graph_key key;
+    const char *name; // for the linker
+    struct place start;
+    unsigned end_line; // 0 if the compiler does not say
+    struct block *blocks;
+    uint32_t block_count;
+    struct edge *edges; // in the order of the counters
+    uint32_t edge_count;
+    uint32_t counter_count;
+    struct place *places;
+};
+
+#define FOR_EACH_OUT(edge_, block_)                                                                \
+    for (struct edge *edge_ = (block_)->out; edge_ != (block_)->out + (block_)->out_count; edge_++)
+#define FOR_EACH_IN(edge_, block_)                                                                 \
+    for (struct edge *edge_ = (block_)->first_in; edge_; edge_ = edge_->next_in)
+
+void graph_free(struct graph *graph);
+
+// Replaces the edges with copies of these, which it sorts by the block that they leave.
+void graph_set_edges(struct graph *graph, GArray *edges);
+
+// Sets the count of every edge and block from the `counter_count` counters; NULL means all zero.
+void graph_solve(struct graph *graph, const uint64_t *counters);
+
+// Whether the edge is a jump that the source spells out: neither fake nor an exception's.
+static inline bool edge_is_jump(const struct edge *edge)
+{
+    return !edge->fake && !edge->throws;
+}
+
+// The number of jumps out of a block, and the one at an index (NULL past the last).
+unsigned block_jump_count(const struct block *block);
+struct edge *block_jump(const struct block *block, unsigned index);
+
+// The only edge into a block, or NULL.
+struct edge *block_only_in(const struct block *block);
+
+// Whether a block has one line, one way in and one way out. It may be a small statement, or only
+// an edge that the compiler split to have a place for its counter.
+bool block_is_thin(const struct block *block);
+
+// The block's last line; {NULL, 0} if it has none.
+struct place block_last_place(const struct block *block);
+
+// Whether all the block's lines, if it has any, are from `first` to `last` of this file.
+bool block_lies_within(const struct block *block, const char *file, unsigned first, unsigned last);
+
+static inline bool place_within(struct place place, const char *file, unsigned first, unsigned last)
+{
+    return place.file == file && place.line >= first && place.line <= last;
+}

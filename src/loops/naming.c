@@ -1,0 +1,128 @@
+#include "loops/naming.h"
+
+// The loop's own lines if it has any; else those of the file that it was included from.
+static void find_lines(const struct graph *graph, struct nest_loop *loop)
+{
+    for (int only_own = 1; only_own >= 0 && !loop->file; only_own--) {
+        for (guint i = 0; i < loop->blocks->len; i++) {
+            const struct block *block = &graph->blocks[nest_loop_block(loop, i)];
+            for (uint32_t k = 0; k < block->place_count; k++) {
+                struct place place = block->places[k];
+                if (only_own ? !graph_owns(graph, place) : loop->file && place.file != loop->file)
+                    continue;
+                loop->first_line = loop->file ? MIN(loop->first_line, place.line) : place.line;
+                loop->last_line = MAX(loop->last_line, place.line);
+                loop->file = place.file;
+            }
+        }
+    }
+}
+
+// A statement that spans the loop may still not be it: one that always leaves is no loop at all.
+static bool fits(const struct statement *statement, const struct nest_loop *loop)
+{
+    if (!statement_is_loop(statement) || loop->last_line > statement->end ||
+        loop->first_line < (statement->directive ?: statement->line))
+        return false;
+    if (statement->kind == STATEMENT_TESTED_LOOP)
+        return statement->directive || loop->first_line <= statement->head_end;
+    return loop->last_line >= statement->tail;
+}
+
+// Whether the parent has only its statement's head outside this loop. OpenMP wraps a loop in such
+// ones, which fetch the next chunk or step the outer index of a collapsed nest.
+static bool is_all_of_parent(const Nest *nest, const struct nest_loop *loop)
+{
+    const struct nest_loop *parent = loop->parent;
+    const struct statement *statement = parent ? parent->statement : NULL;
+    if (!statement || !statement->directive)
+        return false;
+    for (guint i = 0; i < parent->blocks->len; i++) {
+        uint32_t block = nest_loop_block(parent, i);
+        if (!nest_contains(nest, loop, block) &&
+            !block_lies_within(&nest->graph->blocks[block], parent->file, statement->directive,
+                               statement->head_end))
+            return false;
+    }
+    return true;
+}
+
+static bool names_ancestor(const struct statement *statement, const struct nest_loop *loop)
+{
+    while ((loop = loop->parent) && loop->statement != statement)
+        continue;
+    return loop;
+}
+
+// The outermost statement that fits and is free. Failing that, code that was inlined twice has two
+// loops for one statement.
+static const struct statement *find_statement(const struct naming *naming, const GArray *outline,
+                                              const struct nest_loop *loop)
+{
+    const struct graph *graph = naming->nest->graph;
+    bool own = graph_owns(graph, (struct place){loop->file, loop->first_line});
+    const struct statement *around = loop->parent ? loop->parent->statement : NULL;
+    const struct statement *copied = NULL;
+    unsigned from = !own                                         ? 0
+                    : around && loop->parent->file == loop->file ? around->line
+                                                                 : graph->start.line;
+    for (guint i = outline_seek(outline, from); i < outline->len; i++) {
+        const struct statement *statement = outline_at(outline, i);
+        if ((statement->directive ?: statement->line) > loop->first_line)
+            break;
+        if (!fits(statement, loop) || names_ancestor(statement, loop))
+            continue;
+        if (!g_hash_table_contains(naming->taken, statement))
+            return statement;
+        copied = own ? NULL : statement;
+    }
+    return copied;
+}
+
+void naming_name(struct naming *naming, struct nest_loop *loop)
+{
+    find_lines(naming->nest->graph, loop);
+    const GArray *outline = unit_outline(naming->nest->unit, loop->file);
+    if (!outline)
+        return;
+    loop->statement = find_statement(naming, outline, loop);
+    if (loop->statement) {
+        g_hash_table_add(naming->taken, (void *)loop->statement);
+    } else if (is_all_of_parent(naming->nest, loop) && loop->file == loop->parent->file) {
+        loop->statement = loop->parent->statement;
+        loop->parent->is_scaffolding = true;
+    }
+}
+
+const struct statement *naming_inner_at_header(const struct naming *naming,
+                                               const struct nest_loop *loop)
+{
+    const struct block *header = &naming->nest->graph->blocks[loop->header];
+    if (!loop->statement || !header->place_count || naming->nest->unit->flags & UNIT_CLANG)
+        return NULL;
+    const GArray *outline = unit_outline(naming->nest->unit, loop->file);
+    const struct statement *end = outline_at(outline, 0) + outline->len;
+    for (const struct statement *inner = loop->statement + 1;
+         inner < end && inner->line <= header->places[0].line; inner++) {
+        if (!statement_is_loop(inner) || inner->end > loop->statement->end ||
+            !place_within(header->places[0], loop->file, inner->line, inner->end))
+            continue;
+        // Lines cannot tell where an inner loop starts that is on the line of the outer one.
+        bool may_start = inner == loop->statement + 1 && inner->flags & STATEMENT_STARTS_BODY;
+        if (naming->nest->unit->flags & UNIT_FORTRAN
+                ? inner->line > loop->statement->head_end ||
+                      loop->statement->kind == STATEMENT_GOTO_LOOP
+                : may_start && loop->statement->kind != STATEMENT_TESTED_LOOP)
+            return inner;
+    }
+    return NULL;
+}
+
+bool naming_edge_is_in(const struct naming *naming, const struct edge *edge,
+                       const struct statement *statement, const char *file)
+{
+    const struct block *block = &naming->nest->graph->blocks[edge->from];
+    if (!block->place_count && block_only_in(block))
+        block = &naming->nest->graph->blocks[block_only_in(block)->from];
+    return place_within(block_last_place(block), file, statement->line, statement->end);
+}

@@ -1,0 +1,51 @@
+// The loops of one function, found in its graph and named after the statements of its outline.
+#pragma once
+
+#include "loops/unit.h"
+
+// Loops that nest deeper are taken as part of the one at this depth.
+enum { NEST_DEEPEST = 128 };
+
+struct nest_loop {
+    struct nest_loop *parent;
+    unsigned depth; // 1 for an outermost loop
+    uint32_t header;
+    GArray *blocks; // uint32_t, rising; with those of the loops inside it
+    const char *file;
+    unsigned first_line; // of its blocks
+    unsigned last_line;
+    const struct statement *statement; // NULL if a macro, an array expression or OpenMP made it
+    bool is_scaffolding;               // it only deals out OpenMP's chunks to the loop inside
+    bool shares_header;                // with a loop inside it
+};
+
+typedef struct nest {
+    const Unit *unit;
+    struct graph *graph;
+    GPtrArray *loops;             // struct nest_loop *: a parent, then its children in order
+    struct nest_loop **innermost; // for each block; NULL outside all loops
+    struct nest_loop **closes;    // for each edge: the loop that it starts anew, or NULL
+} Nest;
+
+// The graph must have been through graph_clean_lines.
+Nest *nest_find(const Unit *unit, struct graph *graph);
+void nest_free(Nest *nest);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Nest, nest_free)
+
+bool nest_contains(const Nest *nest, const struct nest_loop *loop, uint32_t block);
+
+static inline struct nest_loop *nest_closed_by(const Nest *nest, const struct edge *edge)
+{
+    return nest->closes[edge - nest->graph->edges];
+}
+
+static inline uint32_t nest_loop_block(const struct nest_loop *loop, guint index)
+{
+    return g_array_index(loop->blocks, uint32_t, index);
+}
+
+// Whether a line belongs to the function's own text, not to code that was inlined or included.
+bool graph_owns(const struct graph *graph, struct place place);
+
+// Takes away the lines that GCC gives to blocks in which no code of those lines stands.
+void graph_clean_lines(const Unit *unit, struct graph *graph);

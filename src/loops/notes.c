@@ -1,0 +1,255 @@
+// The notes are a header, then records of a tag, a length and 32-bit words. The layout is that of
+// GCC's gcov-io.h; clang writes that of GCC 4.8 or 11.
+#include "loops/notes.h"
+
+#include "common/error.h"
+
+#include <string.h>
+
+enum {
+    MAGIC = 0x67636e6f,
+    TAG_FUNCTION = 0x01000000,
+    TAG_BLOCKS = 0x01410000,
+    TAG_ARCS = 0x01430000,
+    TAG_LINES = 0x01450000,
+    ARC_ON_TREE = 1,
+    ARC_FAKE = 2,
+    ARC_FALLS_THROUGH = 4,
+};
+
+// Reading past the end gives zeros and sets `failed`.
+struct cursor {
+    const char *data;
+    size_t size;
+    bool failed;
+};
+
+struct block_place {
+    uint32_t block;
+    struct place place;
+};
+
+struct reader {
+    unsigned major; // the GCC release whose format this is
+    uint32_t stamp;
+    const char *folder;
+    GHashTable *files; // a name as it is written -> its absolute path
+    GPtrArray *graphs;
+    struct graph *graph; // being read, with the following
+    GArray *edges;       // struct edge
+    GArray *places;      // struct block_place
+};
+
+static struct cursor take(struct cursor *from, size_t size)
+{
+    if (size > from->size) {
+        *from = (struct cursor){.data = from->data, .failed = true};
+        return *from;
+    }
+    from->data += size;
+    from->size -= size;
+    return (struct cursor){from->data - size, size, false};
+}
+
+static uint32_t take_word(struct cursor *from)
+{
+    uint32_t word = 0;
+    struct cursor bytes = take(from, sizeof word);
+    if (!bytes.failed)
+        memcpy(&word, bytes.data, sizeof word);
+    return word;
+}
+
+// A length, then that much. Lengths were in words before GCC 12.
+static struct cursor take_sized(const struct reader *reader, struct cursor *from)
+{
+    size_t length = take_word(from);
+    return take(from, reader->major >= 12 ? length : length * sizeof(uint32_t));
+}
+
+static const char *take_string(const struct reader *reader, struct cursor *from)
+{
+    struct cursor text = take_sized(reader, from);
+    if (text.size && !text.data[text.size - 1])
+        return text.data;
+    from->failed |= text.size > 0;
+    return "";
+}
+
+static const char *take_file(struct reader *reader, struct cursor *from)
+{
+    const char *name = take_string(reader, from);
+    if (!*name)
+        return NULL;
+    const char *path = g_hash_table_lookup(reader->files, name);
+    if (!path) {
+        g_autofree char *absolute = g_canonicalize_filename(name, reader->folder);
+        path = g_intern_string(absolute);
+        g_hash_table_insert(reader->files, (char *)name, (char *)path);
+    }
+    return path;
+}
+
+// The version is text: "B22*" for 12.2, "408*" for 4.8.
+static bool read_header(struct reader *reader, struct cursor *from, GError **error)
+{
+    if (take_word(from) != MAGIC)
+        return error_set(error, "these are not control-flow notes");
+    uint32_t version = take_word(from);
+    unsigned first = version >> 24, second = (version >> 16 & 0xff) - '0';
+    if (version >> 8 == ('4' << 16 | '0' << 8 | '8'))
+        reader->major = 4;
+    else if (first >= 'A' && first <= 'Z' && second <= 9)
+        reader->major = (first - 'A') * 10 + second;
+    if (reader->major != 4 && (reader->major < 10 || reader->major > NOTES_NEWEST_GCC))
+        return error_set(error,
+                         "the control-flow notes have an unknown format (version %#x); profwrap "
+                         "reads those of clang and of GCC 10 to %d",
+                         version, NOTES_NEWEST_GCC);
+    reader->stamp = take_word(from);
+    if (reader->major >= 12)
+        take_word(from); // a checksum
+    if (reader->major >= 10) {
+        take_string(reader, from); // the compiler's folder
+        take_word(from);
+    }
+    return true;
+}
+
+static bool read_function(struct reader *reader, struct cursor *record)
+{
+    struct graph *graph = reader->graph = g_new0(struct graph, 1);
+    g_ptr_array_add(reader->graphs, graph);
+    graph->key.unit = reader->stamp;
+    graph->key.ident = take_word(record);
+    graph->key.line_checksum = take_word(record);
+    graph->key.graph_checksum = take_word(record);
+    graph->name = g_intern_string(take_string(reader, record));
+    if (reader->major >= 10)
+        take_word(record); // whether the compiler made the function up
+    graph->start.file = take_file(reader, record);
+    graph->start.line = take_word(record);
+    if (reader->major >= 10) {
+        take_word(record); // the column
+        graph->end_line = take_word(record);
+        take_word(record);
+    }
+    return graph->start.file;
+}
+
+static bool read_blocks(struct reader *reader, struct cursor *record)
+{
+    if (reader->graph->block_count)
+        return false;
+    reader->graph->block_count = reader->major >= 10
+                                     ? take_word(record)
+                                     : take(record, record->size).size / sizeof(uint32_t);
+    return reader->graph->block_count >= BLOCK_FIRST;
+}
+
+static bool read_arcs(struct reader *reader, struct cursor *record)
+{
+    uint32_t from = take_word(record), blocks = reader->graph->block_count;
+    guint first = reader->edges->len;
+    if (from >= blocks || from == BLOCK_EXIT ||
+        (first && from <= g_array_index(reader->edges, struct edge, first - 1).from))
+        return false;
+    bool calls = false;
+    while (record->size) {
+        struct edge edge = {.from = from, .to = take_word(record)};
+        uint32_t flags = take_word(record);
+        if (edge.to >= blocks || edge.to == BLOCK_ENTRY)
+            return false;
+        edge.measured = !(flags & ARC_ON_TREE);
+        edge.fake = flags & ARC_FAKE;
+        edge.throws = !(flags & (ARC_FAKE | ARC_FALLS_THROUGH));
+        calls |= edge.fake && from != BLOCK_ENTRY;
+        g_array_append_val(reader->edges, edge);
+    }
+    // A block with a fake edge ends in a call, and a call's only jump is to the next block.
+    for (guint i = first; i < reader->edges->len; i++)
+        g_array_index(reader->edges, struct edge, i).throws &= calls;
+    return true;
+}
+
+static bool read_lines(struct reader *reader, struct cursor *record)
+{
+    struct block_place line = {.block = take_word(record)};
+    if (line.block >= reader->graph->block_count ||
+        (reader->places->len &&
+         line.block <
+             g_array_index(reader->places, struct block_place, reader->places->len - 1).block))
+        return false;
+    do {
+        line.place.line = take_word(record);
+        if (!line.place.line)
+            line.place.file = take_file(reader, record);
+        else if (line.place.file)
+            g_array_append_val(reader->places, line);
+    } while (line.place.file);
+    return true;
+}
+
+// `budget` is the number of blocks that the rest of the notes may still claim.
+static bool finish_function(struct reader *reader, size_t *budget)
+{
+    struct graph *graph = g_steal_pointer(&reader->graph);
+    if (!graph)
+        return true;
+    if (!graph->block_count || graph->block_count > *budget)
+        return false;
+    *budget -= graph->block_count;
+    graph->blocks = g_new0(struct block, graph->block_count);
+    graph_set_edges(graph, reader->edges);
+
+    graph->places = g_new(struct place, reader->places->len);
+    for (guint i = reader->places->len; i-- > 0;) {
+        const struct block_place *line = &g_array_index(reader->places, struct block_place, i);
+        graph->places[i] = line->place;
+        graph->blocks[line->block].places = &graph->places[i];
+        graph->blocks[line->block].place_count++;
+    }
+    g_array_set_size(reader->edges, 0);
+    g_array_set_size(reader->places, 0);
+    return true;
+}
+
+static bool read_records(struct reader *reader, struct cursor *from)
+{
+    size_t budget = from->size / sizeof(uint32_t);
+    while (from->size) {
+        uint32_t tag = take_word(from);
+        struct cursor record = take_sized(reader, from);
+        bool good = true;
+        if (tag == TAG_FUNCTION)
+            good = finish_function(reader, &budget) && read_function(reader, &record);
+        else if (tag == TAG_BLOCKS)
+            good = reader->graph && read_blocks(reader, &record);
+        else if (tag == TAG_ARCS)
+            good = reader->graph && read_arcs(reader, &record);
+        else if (tag == TAG_LINES)
+            good = reader->graph && read_lines(reader, &record);
+        // Anything left over means a layout that is not the expected one.
+        if (!good || record.failed || record.size)
+            return false;
+    }
+    return !from->failed && finish_function(reader, &budget);
+}
+
+GPtrArray *notes_read(const void *data, size_t size, const char *folder, GError **error)
+{
+    g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) graphs = g_ptr_array_new_with_free_func((GDestroyNotify)graph_free);
+    g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(struct edge));
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(struct block_place));
+    struct reader reader = {
+        .folder = folder, .files = files, .graphs = graphs, .edges = edges, .places = places};
+    struct cursor cursor = {data, size, false};
+    if (!read_header(&reader, &cursor, error))
+        return NULL;
+    if (!read_records(&reader, &cursor)) {
+        error_set(error, "the control-flow notes are damaged, or have an unknown format");
+        return NULL;
+    }
+    return g_steal_pointer(&graphs);
+}

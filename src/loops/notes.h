@@ -1,0 +1,11 @@
+// Reads the control-flow notes (the .gcno format) that GCC and clang write for gcov.
+#pragma once
+
+#include "loops/graph.h"
+
+// The newest format that is known. A later one is refused, since a guess could give wrong counts.
+enum { NOTES_NEWEST_GCC = 16 };
+
+// Returns an array of struct graph *, which the caller unrefs. Relative file names are taken from
+// the absolute `folder`. Each key's `unit` is the stamp of the notes.
+GPtrArray *notes_read(const void *data, size_t size, const char *folder, GError **error);

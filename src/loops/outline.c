@@ -1,0 +1,45 @@
+#include "loops/outline.h"
+
+#include <string.h>
+
+size_t source_start(const char *text, size_t size)
+{
+    return size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+}
+
+GArray *outline_source(const char *text, size_t size, enum language language)
+{
+    size_t start = source_start(text, size);
+    GArray *outline = g_array_new(FALSE, TRUE, sizeof(struct statement));
+    if (language == LANGUAGE_C)
+        outline_c(text + start, size - start, outline);
+    else
+        outline_fortran(text + start, size - start, language == LANGUAGE_FORTRAN_FIXED, outline);
+
+    guint kept = 0;
+    for (guint i = 0; i < outline->len; i++)
+        if (outline_at(outline, i)->end)
+            g_array_index(outline, struct statement, kept++) = *outline_at(outline, i);
+    return g_array_set_size(outline, kept);
+}
+
+guint outline_seek(const GArray *outline, unsigned line)
+{
+    guint low = 0, high = outline->len;
+    while (low < high) {
+        guint middle = low + (high - low) / 2;
+        if (outline_at(outline, middle)->line < line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+const struct statement *outline_first_if(const GArray *outline, const struct statement *loop)
+{
+    const struct statement *next = loop + 1;
+    bool has_one = loop->flags & STATEMENT_STARTS_WITH_IF &&
+                   next < outline_at(outline, 0) + outline->len && next->kind == STATEMENT_IF;
+    return has_one ? next : NULL;
+}

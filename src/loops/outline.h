@@ -1,0 +1,77 @@
+// Where a source file's loops and IFs stand.
+//
+// Loops are found in the graph, but a graph is the same for `while (c)` and for
+// `for (;;) if (!c) break`, whose bodies start a different number of times, and optimising
+// compilers leave no block for a `break`. The outline settles such questions. It is made at compile
+// time from the text, without preprocessing, and travels with the graph.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum language { LANGUAGE_C, LANGUAGE_FORTRAN_FREE, LANGUAGE_FORTRAN_FIXED };
+
+// These numbers are stored in users' programs: add to them, but do not change them.
+enum statement_kind {
+    STATEMENT_IF = 0,
+    STATEMENT_SELECT = 1,
+    STATEMENT_TESTED_LOOP = 2, // for, while and DO with a condition or bounds
+    STATEMENT_OPEN_LOOP = 3,   // the body always starts: do-while, for (;;), a bare DO
+    STATEMENT_GOTO_LOOP = 4,   // from a label to the last jump back to it
+};
+
+enum statement_flags {
+    STATEMENT_STARTS_LINE = 1,       // only labels, braces and `else` stand before it on its line
+    STATEMENT_STARTS_BODY = 2,       // a loop that is first in another's body, and sets nothing up
+    STATEMENT_EMPTY = 4,             // a loop that is all test
+    STATEMENT_BODY_ON_HEAD = 8,      // its body starts on the last line of its head
+    STATEMENT_BODY_BRANCHES = 16,    // and has a condition of its own on that line
+    STATEMENT_BODY_MAY_BRANCH = 32,  // or a call, which may be a macro that hides one
+    STATEMENT_HEAD_MAY_BRANCH = 64,  // the same, of its condition
+    STATEMENT_HEAD_ONLY_JUMPS = 128, // Fortran's arithmetic IF
+    STATEMENT_STARTS_WITH_IF = 256,  // a loop whose body does; the IF is next in the outline
+    STATEMENT_NO_SET_UP = 512,       // a loop whose head has no code that runs before it
+    STATEMENT_AFTER_BRACE = 1024,    // an IF whose line starts with `} else`
+};
+
+// All but the first three members are line numbers, or 0.
+struct statement {
+    uint32_t kind;
+    uint32_t flags;
+    uint32_t operators; // how many && || ? .and. .or. its condition has
+    uint32_t directive; // an OpenMP directive that applies to it
+    uint32_t line;      // its keyword or label
+    uint32_t head_end;  // the end of its condition or bounds
+    uint32_t tail;      // a loop's closing test: the `while` of do-while, the IF of IF-GOTO
+    uint32_t end;
+    uint32_t then_jump; // the jump that is all that an IF does when true
+    uint32_t else_jump; // and when false
+};
+
+// Where a source's text starts: after its byte order mark, if it has one.
+size_t source_start(const char *text, size_t size);
+
+// Returns an array of struct statement, in the order of the text. Any text is accepted.
+GArray *outline_source(const char *text, size_t size, enum language language);
+
+// The first statement whose `line` is at least `line`; `outline->len` if there is none.
+guint outline_seek(const GArray *outline, unsigned line);
+
+// The IF that a loop's body starts with, or NULL.
+const struct statement *outline_first_if(const GArray *outline, const struct statement *loop);
+
+static inline const struct statement *outline_at(const GArray *outline, guint index)
+{
+    return &g_array_index(outline, struct statement, index);
+}
+
+static inline bool statement_is_loop(const struct statement *statement)
+{
+    return statement->kind >= STATEMENT_TESTED_LOOP;
+}
+
+// The readers behind outline_source. Each label becomes a STATEMENT_GOTO_LOOP, whose `end` stays 0
+// unless something jumps back to it.
+void outline_c(const char *text, size_t size, GArray *outline);
+void outline_fortran(const char *text, size_t size, bool fixed_form, GArray *outline);

@@ -1,0 +1,186 @@
+// A statement may spread over many blocks, and its count is that of the first. Adding blocks up,
+// as gcov does, counts the trips of a loop on the line, or the arms of a condition, too.
+#include "loops/tally.h"
+
+#include "loops/conditions.h"
+#include "loops/trips.h"
+
+struct line {
+    struct line_tally tally;
+    uint32_t block;                  // where its first statement starts
+    const struct statement *body_if; // the IF that starts the body of a loop on this line
+    uint32_t body;                   // and its block
+    bool from_loops;                 // its count is that of the loop that starts it
+};
+
+static guint place_hash(const void *key)
+{
+    const struct place *place = key;
+    return g_direct_hash(place->file) + place->line;
+}
+
+static gboolean place_equal(const void *a, const void *b)
+{
+    const struct place *left = a, *right = b;
+    return left->file == right->file && left->line == right->line;
+}
+
+static struct line *line_at(GHashTable *lines, struct place place)
+{
+    struct line *line = g_hash_table_lookup(lines, &place);
+    if (!line) {
+        line = g_new0(struct line, 1);
+        line->tally.place = place;
+        g_hash_table_insert(lines, &line->tally.place, line);
+    }
+    return line;
+}
+
+// Whether the line goes on from a block before this one.
+static bool continues(const struct graph *graph, const struct block *block, struct place place)
+{
+    FOR_EACH_IN (edge, block) {
+        const struct block *before = &graph->blocks[edge->from];
+        for (uint32_t i = 0; i < before->place_count; i++)
+            if (place_equal(&before->places[i], &place))
+                return true;
+    }
+    return false;
+}
+
+static void add_blocks(const Nest *nest, GHashTable *lines)
+{
+    const struct graph *graph = nest->graph;
+    // GCC puts the function's first line into its first block, even if that starts a loop.
+    const struct edge *call = block_jump(&graph->blocks[BLOCK_ENTRY], 0);
+    if (call)
+        *line_at(lines, graph->start) =
+            (struct line){{.place = graph->start, .count = call->count}, .block = call->to};
+    for (uint32_t index = BLOCK_FIRST; index < graph->block_count; index++) {
+        const struct block *block = &graph->blocks[index];
+        for (uint32_t i = 0; i < block->place_count; i++) {
+            struct line *line = line_at(lines, block->places[i]);
+            if (!line->block) {
+                line->block = index;
+                line->tally.count = block->count;
+                line->tally.uncertain = block->uncertain;
+            } else if (!graph_owns(graph, block->places[i]) && line->block != index &&
+                       !continues(graph, block, block->places[i])) {
+                line->tally.count += block->count; // another copy of what must be inlined
+            }
+        }
+    }
+}
+
+// In `} else if (c)` and `} while (c)`, the brace may have code, which comes first. Moves the line
+// on to the start of its test.
+static void skip_brace(const struct graph *graph, struct line *line, unsigned last_line)
+{
+    enum { FURTHEST_BLOCK = 1000 };
+    struct place place = line->tally.place;
+    uint32_t index = line->block, end = MIN(graph->block_count, index + FURTHEST_BLOCK);
+    while (index < end && !(block_jump_count(&graph->blocks[index]) == 2 &&
+                            place_within(block_last_place(&graph->blocks[index]), place.file,
+                                         place.line, last_line)))
+        index++;
+    if (!line->block || index == end)
+        return;
+    for (const struct edge *in; (in = block_only_in(&graph->blocks[index])) && in->from < index &&
+                                place_within(block_last_place(&graph->blocks[in->from]), place.file,
+                                             place.line, last_line);)
+        index = in->from;
+    line->block = index;
+    line->tally.count = graph->blocks[index].count;
+    line->tally.uncertain = graph->blocks[index].uncertain;
+}
+
+// A loop statement runs once for each entry, wherever the compiler puts its test.
+static void add_loops(const Nest *nest, GHashTable *lines)
+{
+    for (guint i = 0; i < nest->loops->len; i++) {
+        const struct nest_loop *loop = nest->loops->pdata[i];
+        if (!loop->statement || loop->statement->kind == STATEMENT_GOTO_LOOP ||
+            loop->is_scaffolding)
+            continue;
+        struct trips trips = trips_count(nest, loop);
+        struct line *line = line_at(lines, (struct place){loop->file, loop->statement->line});
+        struct place tail = {loop->file, loop->statement->tail};
+        if (tail.line > loop->statement->line && g_hash_table_contains(lines, &tail))
+            skip_brace(nest->graph, line_at(lines, tail), loop->statement->end);
+        if (!line->body_if) {
+            line->body_if = outline_first_if(unit_outline(nest->unit, loop->file), loop->statement);
+            line->body = trips.body;
+        }
+        if (loop->statement->flags & STATEMENT_STARTS_LINE &&
+            (!line->from_loops || !graph_owns(nest->graph, line->tally.place))) {
+            line->tally.count = (line->from_loops ? line->tally.count : 0) + trips.entries;
+            line->tally.uncertain = trips.uncertain;
+            line->from_loops = true;
+        }
+    }
+}
+
+// The line's first IF, and the block where it starts. NULL if there is none, or that is not known.
+static const struct statement *find_if(const Nest *nest, const GArray *outline, struct line *line,
+                                       uint32_t *start)
+{
+    unsigned number = line->tally.place.line;
+    for (guint i = outline_seek(outline, number);
+         i < outline->len && outline_at(outline, i)->line == number; i++) {
+        const struct statement *statement = outline_at(outline, i);
+        if (statement->kind != STATEMENT_IF)
+            continue;
+        if (statement->flags & STATEMENT_AFTER_BRACE)
+            skip_brace(nest->graph, line, statement->head_end);
+        *start = statement->flags & STATEMENT_STARTS_LINE ? line->block
+                 : statement == line->body_if             ? line->body
+                                                          : 0;
+        return *start ? statement : NULL;
+    }
+    return NULL;
+}
+
+// A jump that is all of an arm has no block of its own, or one with the wrong line.
+static void add_jump(GHashTable *lines, const struct line *line, const struct statement *statement,
+                     unsigned jump, uint64_t count)
+{
+    if (jump > statement->head_end) {
+        struct line *target = line_at(lines, (struct place){line->tally.place.file, jump});
+        target->tally.count = count;
+    }
+}
+
+static void add_ifs(const Nest *nest, GHashTable *lines)
+{
+    g_autoptr(GList) all = g_hash_table_get_values(lines);
+    for (const GList *item = all; item; item = item->next) {
+        struct line *line = item->data;
+        const GArray *outline = unit_outline(nest->unit, line->tally.place.file);
+        uint32_t start;
+        const struct statement *statement = outline ? find_if(nest, outline, line, &start) : NULL;
+        struct outcomes outcomes;
+        if (!statement || !graph_owns(nest->graph, line->tally.place) ||
+            !condition_count(nest, start, line->tally.place.file, statement, &outcomes))
+            continue;
+        line->tally.has_true = true;
+        line->tally.true_count = outcomes.when_true;
+        if (!(nest->unit->flags & UNIT_CLANG)) {
+            add_jump(lines, line, statement, statement->then_jump, outcomes.when_true);
+            add_jump(lines, line, statement, statement->else_jump, outcomes.when_false);
+        }
+    }
+}
+
+GArray *tally_lines(const Nest *nest)
+{
+    g_autoptr(GHashTable) lines = g_hash_table_new_full(place_hash, place_equal, NULL, g_free);
+    add_blocks(nest, lines);
+    add_loops(nest, lines);
+    add_ifs(nest, lines);
+
+    GArray *tallies = g_array_new(FALSE, FALSE, sizeof(struct line_tally));
+    g_autoptr(GList) all = g_hash_table_get_values(lines);
+    for (const GList *item = all; item; item = item->next)
+        g_array_append_val(tallies, ((struct line *)item->data)->tally);
+    return tallies;
+}

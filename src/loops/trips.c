@@ -1,0 +1,215 @@
+// A loop with a test on top passes its header once more than it starts its body, unless it is left
+// from within. So the iterations are the edges that lead from the test to the body, and what
+// differs between compilers is how to find where the test ends.
+#include "loops/trips.h"
+
+static const struct block *block_at(const Nest *nest, uint32_t index)
+{
+    return &nest->graph->blocks[index];
+}
+
+static void count_entries(const Nest *nest, const struct nest_loop *loop, struct trips *trips)
+{
+    for (guint i = 0; i < loop->blocks->len; i++) {
+        FOR_EACH_IN (edge, block_at(nest, nest_loop_block(loop, i))) {
+            const struct nest_loop *closed = nest_closed_by(nest, edge);
+            if (!nest_contains(nest, loop, edge->from) || (closed && closed->depth < loop->depth)) {
+                trips->entries += edge->count;
+                trips->uncertain |= edge->uncertain;
+            }
+        }
+    }
+}
+
+// With no test on top, the body starts at the header, except when an inner loop goes back there.
+static void count_header(const Nest *nest, const struct nest_loop *loop, struct trips *trips)
+{
+    const struct block *header = block_at(nest, loop->header);
+    trips->body = loop->header;
+    trips->iterations = header->count;
+    trips->uncertain |= header->uncertain;
+    FOR_EACH_IN (edge, header) {
+        const struct nest_loop *closed = nest_closed_by(nest, edge);
+        if (closed && closed->depth > loop->depth)
+            trips->iterations -= MIN((uint64_t)edge->count, trips->iterations);
+    }
+}
+
+// Clang names the first block of the body.
+static bool count_named_body(const Nest *nest, const struct nest_loop *loop, struct trips *trips)
+{
+    for (guint i = 0; i < loop->blocks->len; i++) {
+        uint32_t index = nest_loop_block(loop, i);
+        const struct block *block = block_at(nest, index);
+        if (block->role == ROLE_LOOP_BODY && nest->innermost[index] == loop) {
+            trips->iterations = block->count;
+            trips->uncertain |= block->uncertain;
+            trips->body = index;
+            return true;
+        }
+    }
+    return false;
+}
+
+// The blocks of a loop's test, gathered from its header on.
+struct test {
+    const Nest *nest;
+    const struct nest_loop *loop;
+    GHashTable *blocks;
+    unsigned exits;
+    bool ends_loop; // a block that leaves the loop also goes back to the header
+};
+
+static bool test_has(const struct test *test, uint32_t block)
+{
+    return g_hash_table_contains(test->blocks, GUINT_TO_POINTER(block));
+}
+
+static bool test_reaches(const struct test *test, uint32_t block)
+{
+    FOR_EACH_IN (edge, block_at(test->nest, block))
+        if (edge_is_jump(edge) && test_has(test, edge->from))
+            return true;
+    return block == test->loop->header;
+}
+
+static void test_add(struct test *test, uint32_t block)
+{
+    g_hash_table_add(test->blocks, GUINT_TO_POINTER(block));
+    bool leaves = false, returns = false;
+    FOR_EACH_OUT (edge, block_at(test->nest, block)) {
+        const struct block *target = block_at(test->nest, edge->to);
+        bool only_passes = !target->place_count && block_is_thin(target);
+        leaves |= edge_is_jump(edge) && !nest_contains(test->nest, test->loop, edge->to);
+        returns |= (only_passes ? target->out->to : edge->to) == test->loop->header;
+    }
+    test->exits += leaves;
+    test->ends_loop |= leaves && returns;
+}
+
+static void count_from_test(const struct test *test, struct trips *trips)
+{
+    const struct nest_loop *loop = test->loop;
+    trips->body = loop->header;
+    for (guint i = 0; i < loop->blocks->len; i++) {
+        if (!test_has(test, nest_loop_block(loop, i)))
+            continue;
+        FOR_EACH_OUT (edge, block_at(test->nest, nest_loop_block(loop, i))) {
+            if (edge_is_jump(edge) && nest_contains(test->nest, loop, edge->to) &&
+                (edge->to == loop->header || !test_has(test, edge->to))) {
+                trips->iterations += edge->count;
+                trips->uncertain |= edge->uncertain;
+                trips->body = edge->to;
+            }
+        }
+    }
+}
+
+// Whether the body stands before the header: GCC's C loops, and loops entered by a goto.
+static bool is_rotated(const Nest *nest, const struct nest_loop *loop)
+{
+    if (nest_loop_block(loop, 0) == loop->header || loop->shares_header)
+        return false;
+    enum statement_kind kind = loop->statement ? loop->statement->kind : STATEMENT_GOTO_LOOP;
+    if (kind == STATEMENT_TESTED_LOOP && !(nest->unit->flags & UNIT_FORTRAN))
+        return true;
+    // Other blocks there may be only the back edges, split.
+    for (guint i = 0; nest_loop_block(loop, i) != loop->header; i++) {
+        const struct block *block = block_at(nest, nest_loop_block(loop, i));
+        if (!block_is_thin(block) || (block->place_count && kind == STATEMENT_GOTO_LOOP))
+            return true;
+    }
+    return false;
+}
+
+// The statement that may be a test on top: the loop's own, or an IF that starts a loop of GOTOs.
+static const struct statement *top_statement(const Nest *nest, const struct nest_loop *loop)
+{
+    const struct statement *statement = loop->statement;
+    if (statement->kind == STATEMENT_TESTED_LOOP)
+        return statement;
+    if (statement->kind != STATEMENT_GOTO_LOOP)
+        return NULL;
+    return outline_first_if(unit_outline(nest->unit, loop->file), statement);
+}
+
+// Returns whether the loop starts with a test.
+static bool gather_top_test(struct test *test)
+{
+    const struct nest_loop *loop = test->loop;
+    // The loops that gfortran makes of array expressions have one, on their line.
+    struct statement implied = {.flags = STATEMENT_BODY_ON_HEAD, .head_end = loop->last_line};
+    const struct statement *head = loop->statement ? top_statement(test->nest, loop)
+                                   : test->nest->unit->flags & UNIT_FORTRAN ? &implied
+                                                                            : NULL;
+    if (!head || loop->shares_header)
+        return false;
+    unsigned first = loop->statement ? loop->statement->line : loop->first_line;
+    unsigned most_exits = head->flags & STATEMENT_BODY_ON_HEAD && !(head->flags & STATEMENT_EMPTY)
+                              ? 1 + head->operators
+                              : UINT32_MAX;
+    for (guint i = 0; i < loop->blocks->len && test->exits < most_exits; i++) {
+        uint32_t block = nest_loop_block(loop, i);
+        if (test->nest->innermost[block] == loop && test_reaches(test, block) &&
+            block_lies_within(block_at(test->nest, block), loop->file, first, head->head_end))
+            test_add(test, block);
+    }
+    return test->exits && (!test->ends_loop || head->flags & STATEMENT_EMPTY);
+}
+
+// gfortran's DO with a step, and an OpenMP loop, are skipped by a test before them if they have no
+// trips. So they were entered as often as the first block of their head ran.
+static void count_guarded_entries(const Nest *nest, const struct nest_loop *loop,
+                                  struct trips *trips)
+{
+    const struct statement *statement = loop->statement;
+    const struct nest_loop *outer = loop;
+    while (outer->parent && outer->parent->is_scaffolding)
+        outer = outer->parent;
+    // Walks back over the blocks of the head.
+    const struct block *first = NULL;
+    for (uint32_t index = nest_loop_block(outer, 0); index-- > BLOCK_FIRST;) {
+        const struct block *block = block_at(nest, index);
+        if (nest->innermost[index] != outer->parent && block->place_count > 1)
+            break;
+        if (nest->innermost[index] != outer->parent || !block->place_count)
+            continue;
+        unsigned start = statement->directive ?: statement->line;
+        struct place last = block_last_place(block);
+        if (last.file == loop->file && last.line < start)
+            break;
+        if (place_within(last, loop->file, start, statement->head_end))
+            first = block;
+        if (first == block && block->places[0].line < start)
+            break;
+    }
+    if (first && (statement->directive || statement->flags & STATEMENT_STARTS_LINE))
+        trips->entries = first->count;
+}
+
+struct trips trips_count(const Nest *nest, const struct nest_loop *loop)
+{
+    struct trips trips = {0};
+    count_entries(nest, loop, &trips);
+    g_autoptr(GHashTable) blocks = g_hash_table_new(NULL, NULL);
+    struct test test = {.nest = nest, .loop = loop, .blocks = blocks};
+    bool guarded = loop->statement && loop->statement->directive;
+    if (count_named_body(nest, loop, &trips)) {
+        // It needs no test.
+    } else if (is_rotated(nest, loop)) {
+        for (guint i = 0; i < loop->blocks->len; i++)
+            if (nest_loop_block(loop, i) >= loop->header &&
+                test_reaches(&test, nest_loop_block(loop, i)))
+                test_add(&test, nest_loop_block(loop, i));
+        count_from_test(&test, &trips);
+    } else if (gather_top_test(&test)) {
+        count_from_test(&test, &trips);
+    } else {
+        count_header(nest, loop, &trips);
+        guarded |= loop->statement && loop->statement->kind == STATEMENT_TESTED_LOOP &&
+                   nest->unit->flags & UNIT_FORTRAN;
+    }
+    if (guarded)
+        count_guarded_entries(nest, loop, &trips);
+    return trips;
+}

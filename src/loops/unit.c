@@ -1,0 +1,205 @@
+#include "loops/unit.h"
+
+#include "common/error.h"
+#include "loops/clang_blocks.h"
+#include "loops/notes.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#define MAGIC "PWGRAPHS"
+#define STATEMENT_TYPE "(uuuuuuuuuu)"
+#define SOURCES_TYPE "a(aysa" STATEMENT_TYPE ")"
+#define UNIT_TYPE "(uuayaya" CLANG_BLOCKS_TYPE SOURCES_TYPE ")"
+
+enum { FORMAT_VERSION = 1 };
+
+struct header {
+    char magic[8];
+    uint32_t version;
+    uint32_t size;
+};
+
+GBytes *source_read(const char *path, GError **error)
+{
+    struct stat status;
+    char *text;
+    size_t size;
+    if (stat(path, &status) != 0)
+        error_set_errno(error, "cannot read %s", path);
+    else if (!S_ISREG(status.st_mode) || status.st_size > UNIT_LARGEST_SOURCE)
+        error_set(error, "%s is not a file of at most %d MiB", path, UNIT_LARGEST_SOURCE >> 20);
+    else if (g_file_get_contents(path, &text, &size, error))
+        return g_bytes_new_take(text, size);
+    return NULL;
+}
+
+char *source_checksum(GBytes *text)
+{
+    return g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, text);
+}
+
+static void pack_source(GVariantBuilder *sources, GHashTable *seen, const char *path,
+                        enum language language)
+{
+    g_autoptr(GBytes) text = g_hash_table_add(seen, (char *)path) ? source_read(path, NULL) : NULL;
+    if (!text)
+        return;
+    g_autofree char *checksum = source_checksum(text);
+    g_autoptr(GArray) outline =
+        outline_source(g_bytes_get_data(text, NULL), g_bytes_get_size(text), language);
+    g_variant_builder_add(sources, "(^ays@a" STATEMENT_TYPE ")", path, checksum,
+                          g_variant_new_fixed_array(G_VARIANT_TYPE(STATEMENT_TYPE), outline->data,
+                                                    outline->len, sizeof(struct statement)));
+}
+
+static GVariant *pack_sources(const GPtrArray *graphs, enum language language)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    GVariantBuilder sources = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE(SOURCES_TYPE));
+    for (guint i = 0; i < graphs->len; i++) {
+        const struct graph *graph = graphs->pdata[i];
+        pack_source(&sources, seen, graph->start.file, language);
+        for (const struct block *block = graph->blocks; block < graph->blocks + graph->block_count;
+             block++)
+            for (uint32_t line = 0; line < block->place_count; line++)
+                pack_source(&sources, seen, block->places[line].file, language);
+    }
+    return g_variant_builder_end(&sources);
+}
+
+static GVariant *pack_blocks(const GPtrArray *graphs, GHashTable *clang_blocks, GError **error)
+{
+    g_auto(GVariantBuilder) all = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" CLANG_BLOCKS_TYPE));
+    for (guint i = 0; clang_blocks && i < graphs->len; i++) {
+        struct graph *graph = graphs->pdata[i];
+        GVariant *blocks = g_hash_table_lookup(clang_blocks, graph->name);
+        if (!clang_blocks_apply(blocks, graph, error))
+            return NULL;
+        g_variant_builder_add_value(&all, blocks);
+    }
+    return g_variant_builder_end(&all);
+}
+
+GBytes *unit_pack(const struct unit_recipe *recipe, uint32_t *id, bool *has_graphs, GError **error)
+{
+    g_autofree char *folder = g_get_current_dir();
+    size_t size;
+    const void *notes = g_bytes_get_data(recipe->notes, &size);
+    g_autoptr(GPtrArray) graphs = notes_read(notes, size, folder, error);
+    GVariant *blocks = graphs ? pack_blocks(graphs, recipe->clang_blocks, error) : NULL;
+    if (!blocks)
+        return NULL;
+
+    // GCC hands its stamp to the runtime. Clang's is the same for all files of one shape.
+    *has_graphs = graphs->len > 0;
+    *id = *has_graphs ? ((struct graph *)graphs->pdata[0])->key.unit : 0;
+    if (recipe->flags & UNIT_CLANG)
+        *id = g_bytes_hash(recipe->notes) ^ g_str_hash(folder);
+
+    g_autoptr(GVariant) unit = g_variant_ref_sink(
+        g_variant_new("(uu^ay@ay@a" CLANG_BLOCKS_TYPE "@" SOURCES_TYPE ")", *id,
+                      recipe->flags | (recipe->language == LANGUAGE_C ? 0 : UNIT_FORTRAN), folder,
+                      g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, recipe->notes, TRUE),
+                      blocks, pack_sources(graphs, recipe->language)));
+    struct header header = {.version = FORMAT_VERSION, .size = g_variant_get_size(unit)};
+    memcpy(header.magic, MAGIC, sizeof header.magic);
+    GByteArray *bytes = g_byte_array_append(g_byte_array_new(), (guint8 *)&header, sizeof header);
+    return g_byte_array_free_to_bytes(
+        g_byte_array_append(bytes, g_variant_get_data(unit), header.size));
+}
+
+static void source_free(void *data)
+{
+    struct unit_source *source = data;
+    g_free(source->checksum);
+    g_array_unref(source->outline);
+    g_free(source);
+}
+
+void unit_free(Unit *unit)
+{
+    g_ptr_array_unref(unit->graphs);
+    g_hash_table_unref(unit->sources);
+    g_free(unit);
+}
+
+static GHashTable *unpack_sources(GVariantIter *packed)
+{
+    GHashTable *sources = g_hash_table_new_full(NULL, NULL, NULL, source_free);
+    const char *path, *checksum;
+    GVariant *outline;
+    while (
+        g_variant_iter_next(packed, "(^&ay&s@a" STATEMENT_TYPE ")", &path, &checksum, &outline)) {
+        size_t count;
+        const void *statements =
+            g_variant_get_fixed_array(outline, &count, sizeof(struct statement));
+        struct unit_source *source = g_new(struct unit_source, 1);
+        *source = (struct unit_source){
+            g_intern_string(path), g_strdup(checksum),
+            g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(struct statement)), statements,
+                                count)};
+        g_hash_table_insert(sources, (char *)source->path, source);
+        g_variant_unref(outline);
+    }
+    return sources;
+}
+
+static bool unpack_blocks(GPtrArray *graphs, GVariantIter *packed, GError **error)
+{
+    for (guint i = 0; i < graphs->len; i++) {
+        g_autoptr(GVariant) blocks = g_variant_iter_next_value(packed);
+        if (!clang_blocks_apply(blocks, graphs->pdata[i], error))
+            return false;
+    }
+    return true;
+}
+
+static GVariant *take_variant(const char *section, size_t size, size_t *offset, GError **error)
+{
+    struct header header = {0};
+    memcpy(&header, section + *offset, MIN(sizeof header, size - *offset));
+    bool ours = memcmp(header.magic, MAGIC, sizeof header.magic) == 0;
+    if (ours && header.version > FORMAT_VERSION) {
+        error_set(error, "its graphs have an unknown format (version %u); use a later profwrap",
+                  header.version);
+        return NULL;
+    }
+    if (!ours || sizeof header + header.size > size - *offset) {
+        error_set(error, "its section " UNIT_SECTION " is damaged");
+        return NULL;
+    }
+    g_autoptr(GBytes) bytes = g_bytes_new(section + *offset + sizeof header, header.size);
+    for (*offset += sizeof header + header.size; *offset < size && !section[*offset];)
+        ++*offset;
+    return g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(UNIT_TYPE), bytes, FALSE));
+}
+
+Unit *unit_unpack(const char *section, size_t size, size_t *offset, GError **error)
+{
+    g_autoptr(GVariant) packed = take_variant(section, size, offset, error);
+    if (!packed)
+        return NULL;
+    uint32_t id, flags;
+    const char *folder;
+    g_autoptr(GVariant) notes = NULL;
+    g_autoptr(GVariantIter) blocks = NULL;
+    g_autoptr(GVariantIter) sources = NULL;
+    g_variant_get(packed, "(uu^&ay@aya" CLANG_BLOCKS_TYPE SOURCES_TYPE ")", &id, &flags, &folder,
+                  &notes, &blocks, &sources);
+    g_autoptr(GPtrArray) graphs = notes_read(g_variant_get_data(notes), g_variant_get_size(notes),
+                                             g_path_is_absolute(folder) ? folder : "/", error);
+    if (!graphs || (flags & UNIT_CLANG && !unpack_blocks(graphs, blocks, error)))
+        return NULL;
+    for (guint i = 0; i < graphs->len; i++)
+        ((struct graph *)graphs->pdata[i])->key.unit = id;
+    Unit *unit = g_new(Unit, 1);
+    *unit = (Unit){flags, g_steal_pointer(&graphs), unpack_sources(sources)};
+    return unit;
+}
+
+const GArray *unit_outline(const Unit *unit, const char *file)
+{
+    const struct unit_source *source = g_hash_table_lookup(unit->sources, file);
+    return source ? source->outline : NULL;
+}

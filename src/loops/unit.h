@@ -1,0 +1,67 @@
+// What an object file built with --loops or --counts carries in its section UNIT_SECTION. The
+// linker joins these, and the runtime keeps the section with each run's symbols.
+//
+// A unit is "PWGRAPHS", a 32-bit version and a 32-bit size, then a GVariant of that size:
+//
+//     u                   its id: the `unit` of its graphs' keys
+//     u                   unit_flags
+//     ay                  the compiler's folder
+//     ay                  the compiler's control-flow notes, unchanged
+//     a(aya(uu))          for clang: each function's blocks, as in clang_blocks.h
+//     a(aysa(uuuuuuuuuu)) each source's path, SHA-256 and outline
+//
+// Zeros may follow it. It holds no source text.
+#pragma once
+
+#include "loops/graph.h"
+#include "loops/outline.h"
+
+#define UNIT_SECTION ".profwrap.graphs"
+
+// Code from files that match is the system's, and gets no graph.
+#define UNIT_SYSTEM_FILES "^/usr/include/;^/usr/lib/gcc/;/include/c[+][+]/;/lib/clang/"
+
+enum unit_flags {
+    UNIT_COUNTED = 1,
+    UNIT_CLANG = 2,
+    UNIT_FORTRAN = 4,
+};
+
+struct unit_source {
+    const char *path; // interned
+    char *checksum;
+    GArray *outline;
+};
+
+typedef struct unit {
+    uint32_t flags;
+    GPtrArray *graphs;   // struct graph *
+    GHashTable *sources; // interned path -> struct unit_source *, for those that could be read
+} Unit;
+
+// What the compile knows.
+struct unit_recipe {
+    uint32_t flags; // UNIT_FORTRAN follows from the language
+    enum language language;
+    GBytes *notes;
+    GHashTable *clang_blocks; // from clang_blocks_read; NULL for GCC
+};
+
+// Reads the sources that the notes name, from the current folder. Sets *id, and *has_graphs to
+// whether the unit has any function.
+GBytes *unit_pack(const struct unit_recipe *recipe, uint32_t *id, bool *has_graphs, GError **error);
+
+// Reads the unit at *offset of a section, and moves *offset to the next one or to `size`.
+Unit *unit_unpack(const char *section, size_t size, size_t *offset, GError **error);
+void unit_free(Unit *unit);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unit, unit_free)
+
+// The outline of a file of the unit, or NULL.
+const GArray *unit_outline(const Unit *unit, const char *file);
+
+// The contents of a source; NULL unless it is a regular file of at most UNIT_LARGEST_SOURCE bytes.
+enum { UNIT_LARGEST_SOURCE = 256 << 20 };
+GBytes *source_read(const char *path, GError **error);
+
+// What `checksum` would be for this text. The caller frees it.
+char *source_checksum(GBytes *text);

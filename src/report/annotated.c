@@ -1,0 +1,52 @@
+#include "report/annotated.h"
+
+#include "profile/names.h"
+
+Annotation *report_annotation(struct report *report)
+{
+    return report_keep(report, annotation_read(report->profile), (GDestroyNotify)annotation_free);
+}
+
+RoutineFilter routine_filter(const struct report *report)
+{
+    const char *wanted = report->options->function;
+    const struct function *picked = wanted ? report_pick_function(report, NULL) : NULL;
+    g_autofree char *bare = picked ? function_name_bare(picked->name) : NULL;
+    // A name that is only part of a called function's may be the whole of an inlined one's.
+    bool exact = bare && (strcmp(picked->name, wanted) == 0 || strchr(wanted, ':') ||
+                          g_ascii_strcasecmp(bare, wanted) == 0);
+    return (RoutineFilter){wanted, exact ? g_steal_pointer(&bare) : NULL};
+}
+
+bool routine_filter_passes(const RoutineFilter *filter, const char *name)
+{
+    if (!filter->bare_name)
+        return !filter->wanted || strcasestr(name, filter->wanted);
+    g_autofree char *bare = function_name_bare(name);
+    const char *rest =
+        g_str_has_prefix(bare, filter->bare_name) ? bare + strlen(filter->bare_name) : "?";
+    return !*rest || g_str_has_prefix(rest, " [OpenMP");
+}
+
+void routine_filter_clear(RoutineFilter *filter)
+{
+    g_free(filter->bare_name);
+}
+
+void table_note_counts(struct table *table, const Annotation *annotation)
+{
+    if (!annotation->has_counts)
+        return;
+    table_note(table, "Counting slows short loops most; for times, build with --loops instead.");
+    const GPtrArray *processes = annotation->profile->processes;
+    for (guint i = 0; i < processes->len; i++) {
+        uint32_t ending = ((const struct process *)processes->pdata[i])->header.ending;
+        if (ending == ENDING_SIGNAL || ending == ENDING_PARTIAL) {
+            profile_notice(
+                annotation->profile,
+                "A process was stopped in mid-flight, so the counts of the functions that "
+                "were running may be off by one for each thread.");
+            return;
+        }
+    }
+}

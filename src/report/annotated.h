@@ -1,0 +1,21 @@
+// What the source and loops views share.
+#pragma once
+
+#include "loops/annotation.h"
+#include "report/report.h"
+
+// The run's annotation, which the report owns.
+Annotation *report_annotation(struct report *report);
+
+// Whether --function leaves a routine in. One that was always inlined can be named too.
+typedef struct {
+    const char *wanted; // NULL for all
+    char *bare_name;    // of the function of the profile that it names; NULL if there is none
+} RoutineFilter;
+RoutineFilter routine_filter(const struct report *report);
+bool routine_filter_passes(const RoutineFilter *filter, const char *name);
+void routine_filter_clear(RoutineFilter *filter);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RoutineFilter, routine_filter_clear)
+
+// Says what a reader of counts must know.
+void table_note_counts(struct table *table, const Annotation *annotation);

@@ -1,0 +1,203 @@
+// --view source: the hot functions' lines, with their time and, after --counts, their counts.
+#include "common/error.h"
+#include "loops/listing.h"
+#include "loops/source_text.h"
+#include "report/annotated.h"
+#include "report/text.h"
+#include "report/views.h"
+
+// Unless asked for more, text lists a few functions, and of a long one only the lines around
+// those that have 1% of its time.
+enum { TEXT_FUNCTIONS = 5, TEXT_WHOLE_LINES = 60, TEXT_CONTEXT = 2, TEXT_HOT_PERCENT = 1 };
+
+static const struct column columns[] = {
+    {"file", NULL, COLUMN_PATH},
+    {"line", NULL, COLUMN_LINE},
+    {"function", NULL, COLUMN_NAME},
+    {"depth", NULL, COLUMN_ID},
+    {"count", "count", COLUMN_COUNT},
+    {"true_count", "true", COLUMN_COUNT},
+    {"iterations", "trips", COLUMN_COUNT},
+    {"seconds", NULL, COLUMN_SECONDS},
+    {"self_seconds", NULL, COLUMN_SECONDS},
+    {"percent", "time%", COLUMN_SHARE},
+    {"samples", NULL, COLUMN_COUNT},
+    {"text", "line  source", COLUMN_TEXT},
+};
+
+struct lister {
+    struct report *report;
+    Annotation *annotation;
+    struct table *table;
+    GHashTable *texts; // struct source_file * -> its lines; NULL if they cannot be shown
+    bool abridges;
+    bool few_samples;
+};
+
+static const GPtrArray *text_of(struct lister *lister, struct source_file *file)
+{
+    if (!g_hash_table_contains(lister->texts, file)) {
+        g_autoptr(GError) error = NULL;
+        g_hash_table_insert(lister->texts, file, source_text_read(file, &error));
+        if (error)
+            profile_notice(lister->report->profile,
+                           "%s. Its text is not shown, and line numbers are those of the build.",
+                           error->message);
+    }
+    return g_hash_table_lookup(lister->texts, file);
+}
+
+static struct cell cell_if(bool known, struct cell cell)
+{
+    return known ? cell : (struct cell){.missing = true, .blank = true};
+}
+
+// A program gets the line as it is. A reader gets it numbered, and indented by its loops if the
+// listing has counts.
+static const char *shown_text(const struct lister *lister, unsigned number, unsigned depth,
+                              const char *text)
+{
+    if (lister->report->options->no_source)
+        text = NULL;
+    if (!lister->report->options->for_reading)
+        return text;
+    if (!text || !lister->annotation->has_counts)
+        return table_keep(lister->table, "%4u  %s", number, text ?: "");
+    return table_keep(lister->table, "%4u  %*s%s", number, (int)(2 * depth), "",
+                      text + strspn(text, " "));
+}
+
+static void add_line(struct lister *lister, struct routine *routine, unsigned number,
+                     unsigned depth, const char *text)
+{
+    static const struct source_line nothing;
+    const struct source_line *line = source_file_line(routine->file, number) ?: &nothing;
+    const struct source_loop *loop = line->opens;
+    bool counted = line->counted && !line->lacks_count &&
+                   !(text && source_text_is_structure(text, routine->is_fortran));
+    bool timed = line->time.ns || !lister->report->options->for_reading;
+    struct cell share = cell_share(line->time.ns, lister->report->profile->root->cost.total_ns);
+    share.approximate = line->time.samples < ANNOTATION_FEW_SAMPLES;
+    lister->few_samples |= share.approximate && line->time.ns;
+    TABLE_ADD_ROW(
+        lister->table, line, cell_text(routine->file->path), cell_number(number),
+        cell_text(routine->name), cell_if(lister->annotation->has_graphs, cell_number(depth)),
+        cell_if(counted, cell_number(line->count)),
+        cell_if(line->has_true && !line->lacks_true, cell_number(line->true_count)),
+        cell_if(loop && loop->counted, cell_number(loop ? loop->iterations : 0)),
+        cell_number(line->time.ns), cell_number(line->self_ns), cell_if(timed, share),
+        cell_number(line->time.samples), cell_text(shown_text(lister, number, depth, text)));
+}
+
+static bool is_near_hot_line(const struct listing *listing, unsigned number)
+{
+    for (unsigned near = number - MIN(number, TEXT_CONTEXT); near <= number + TEXT_CONTEXT;
+         near++) {
+        const struct source_line *line = source_file_line(listing->routine->file, near);
+        if (line && line->time.ns && line->time.ns * 100 >= listing->self_ns * TEXT_HOT_PERCENT)
+            return true;
+    }
+    return false;
+}
+
+static void add_gap(struct lister *lister)
+{
+    struct cell cells[G_N_ELEMENTS(columns)];
+    for (size_t i = 0; i < G_N_ELEMENTS(cells); i++)
+        cells[i] = cell_if(column_is_text(&columns[i]), cell_text(" ..."));
+    table_add_row(lister->table, NULL, cells, G_N_ELEMENTS(cells));
+}
+
+static void add_lines(struct lister *lister, const struct listing *listing)
+{
+    struct routine *routine = listing->routine;
+    const GPtrArray *text = text_of(lister, routine->file);
+    unsigned first = routine->first_line;
+    if (!text || !first || listing->last_line > text->len) {
+        for (guint i = 0; i < listing->lines->len; i++) {
+            unsigned number = g_array_index(listing->lines, unsigned, i);
+            const struct source_line *line = source_file_line(routine->file, number);
+            add_line(lister, routine, number,
+                     line->loops ? ((struct source_loop *)line->loops->pdata[0])->depth : 0, NULL);
+        }
+        return;
+    }
+    // Without a graph, the function is known to reach only as far as its last sample.
+    unsigned last = MIN(listing->last_line + (routine->linker_name ? 0 : TEXT_CONTEXT), text->len);
+    g_autofree unsigned *depths = listing_depths(listing, text, last);
+    bool whole = !lister->abridges || last - first < TEXT_WHOLE_LINES || !listing->self_ns;
+    bool skipping = false;
+    for (unsigned number = first; number <= last; number++) {
+        bool shown = whole || number == first || is_near_hot_line(listing, number);
+        if (shown)
+            add_line(lister, routine, number, depths[number - first], text->pdata[number - 1]);
+        else if (!skipping)
+            add_gap(lister);
+        skipping = !shown;
+    }
+}
+
+static void add_table(struct lister *lister, const struct listing *listing)
+{
+    struct table *table = lister->table =
+        report_add_table(lister->report, "source", columns, G_N_ELEMENTS(columns));
+    table->empty = "No sample fell on a line of source: the run was too short, or the program has "
+                   "no line information.";
+    if (!lister->annotation->has_counts) {
+        table_hide_column(table, "count");
+        table_hide_column(table, "true_count");
+        table_hide_column(table, "iterations");
+    }
+    if (!listing)
+        return;
+    g_autofree char *time = text_duration((double)listing->self_ns);
+    table->title =
+        table_keep(table, "%s, %s:%u: %s (%.1f%%) on its own lines", listing->routine->name,
+                   listing->routine->file->path, listing->routine->first_line, time,
+                   cell_share(listing->self_ns, lister->report->profile->root->cost.total_ns).real);
+}
+
+static void free_text(void *text)
+{
+    if (text)
+        g_ptr_array_unref(text);
+}
+
+// A program gets one table, so that CSV has it all; a reader gets one for each function.
+bool view_source(struct report *report, GError **error)
+{
+    const struct report_options *options = report->options;
+    struct lister lister = {
+        .report = report,
+        .annotation = report_annotation(report),
+        .texts = report_keep(report, g_hash_table_new_full(NULL, NULL, NULL, free_text),
+                             (GDestroyNotify)g_hash_table_unref),
+        .abridges = options->for_reading && options->limit && !options->function,
+    };
+    g_autoptr(GArray) listings = annotation_listings(lister.annotation);
+    g_auto(RoutineFilter) filter = routine_filter(report);
+    guint listed = 0;
+    for (; listed < listings->len && !(lister.abridges && listed == TEXT_FUNCTIONS); listed++) {
+        const struct listing *listing = &g_array_index(listings, struct listing, listed);
+        if (!routine_filter_passes(&filter, routine_name(lister.annotation, listing->routine)))
+            continue;
+        if (options->for_reading || !lister.table)
+            add_table(&lister, options->for_reading ? listing : NULL);
+        add_lines(&lister, listing);
+    }
+    if (!lister.table && options->function)
+        return error_set(error, "no function that fits \"%s\" has samples or counts",
+                         options->function);
+    if (!lister.table)
+        add_table(&lister, NULL);
+
+    if (listed < listings->len)
+        table_note(lister.table,
+                   "... and %u more functions; name one with --function, or use --limit 0.",
+                   listings->len - listed);
+    if (lister.table->rows->len)
+        table_note(lister.table, "A line's time is sampled, and includes what it calls.%s",
+                   lister.few_samples ? " ~ marks too few samples to tell: run for longer." : "");
+    table_note_counts(lister.table, lister.annotation);
+    return true;
+}

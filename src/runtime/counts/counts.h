@@ -1,0 +1,18 @@
+// Edge counters of programs built with --counts. The compiler's code increments them in place; the
+// recorder only has to know where they are.
+#pragma once
+
+#include "format/counts_format.h"
+#include "runtime/calls.h"
+
+// The counters of one function. A program or library keeps its own list of them, at first NULL.
+struct profwrap_counted;
+
+// Adds a function's counters to the profile and to the list. Called from constructors, which the
+// loader runs one at a time.
+PROFWRAP_EXPORT void profwrap_counts_add(struct profwrap_counted **list,
+                                         const struct profile_edge_counts *header,
+                                         uint64_t *counters);
+
+// Keeps a copy of the list's counters, whose library is about to be unloaded.
+PROFWRAP_EXPORT void profwrap_counts_detach(struct profwrap_counted *list);
