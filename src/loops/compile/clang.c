@@ -31,19 +31,19 @@ static void link_module(Command *pass, const char *text)
 {
     g_autofree char *source = scratch_file(text);
     g_autofree char *bitcode = scratch_file("");
-    g_autoptr(GPtrArray) assemble = g_ptr_array_new_with_free_func(g_free);
-    command_add(assemble, pass->pdata[0], pass->pdata[1], "-cc1", "-triple",
+    g_autoptr(GPtrArray) assemble = words_new();
+    words_add(assemble, pass->pdata[0], pass->pdata[1], "-cc1", "-triple",
                 command_value(pass, "-triple"), "-emit-llvm-bc", "-disable-llvm-passes", "-w",
                 "-fno-temp-file", "-o", bitcode, "-x", "ir", source, NULL);
     exit_on_failure(command_run(assemble, NULL));
-    command_add(pass, "-mlink-bitcode-file", bitcode, NULL);
+    words_add(pass, "-mlink-bitcode-file", bitcode, NULL);
 }
 
 static void add_counting(Command *pass, uint32_t id)
 {
     g_autofree char *data_file = g_strdup_printf("-coverage-data-file=%u", id);
     // With lifetime markers, the jumps out of a scope would all pass through one block.
-    command_add(pass, data_file, "-fprofile-update=atomic", "-disable-lifetime-markers",
+    words_add(pass, data_file, "-fprofile-update=atomic", "-disable-lifetime-markers",
                 needs_switches(pass) ? "-fprofile-arcs" : NULL, NULL);
 }
 
@@ -53,12 +53,12 @@ static GBytes *take_graph(const Command *command, bool counts, uint32_t *id)
     g_autofree char *notes_option = g_strconcat("-coverage-notes-file=", notes, NULL);
     g_autoptr(GPtrArray) pass = command_copy(command);
     command_set_output(pass, "/dev/null");
-    command_add(pass, "-emit-llvm-only", "-w", "-fprofile-exclude-files=" UNIT_SYSTEM_FILES,
+    words_add(pass, "-emit-llvm-only", "-w", "-fprofile-exclude-files=" UNIT_SYSTEM_FILES,
                 notes_option, needs_switches(pass) ? "-ftest-coverage" : NULL, NULL);
     guint discard = command_find(pass, "-discard-value-names");
     if (discard)
         g_ptr_array_remove_index(pass, discard);
-    command_add(pass, "-mllvm", "-print-after=insert-gcov-profiling", NULL);
+    words_add(pass, "-mllvm", "-print-after=insert-gcov-profiling", NULL);
     if (counts) {
         add_counting(pass, 0);
         link_module(pass, count_every_edge);
@@ -82,7 +82,7 @@ void compile_with_clang(const Command *command, bool counts)
     if (counts) {
         assembly_add_stubs(module, stubs);
         g_string_append(module, ".set __gcov_fork, fork\n");
-        command_add(pass, "-fprofile-exclude-files=" UNIT_SYSTEM_FILES, NULL);
+        words_add(pass, "-fprofile-exclude-files=" UNIT_SYSTEM_FILES, NULL);
         add_counting(pass, id);
     }
     g_string_replace(module, "\"", "\\22", 0);

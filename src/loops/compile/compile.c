@@ -13,20 +13,11 @@
 
 Command *command_copy(const Command *command)
 {
-    Command *copy = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < command->len; i++)
-        g_ptr_array_add(copy, g_strdup(command->pdata[i]));
+    Command *copy = words_new();
+    words_extend(copy, command);
     return copy;
 }
 
-void command_add(Command *command, ...)
-{
-    va_list words;
-    va_start(words, command);
-    for (const char *word; (word = va_arg(words, const char *));)
-        g_ptr_array_add(command, g_strdup(word));
-    va_end(words);
-}
 
 guint command_find(const Command *command, const char *pattern)
 {
@@ -49,15 +40,11 @@ void command_set_output(Command *command, const char *output)
     *word = g_strdup(output);
 }
 
-static char **vector_of(const Command *command)
-{
-    return memcpy(g_new0(char *, command->len + 1), command->pdata, command->len * sizeof(char *));
-}
 
 int command_run(const Command *command, char **messages)
 {
     g_autoptr(GError) error = NULL;
-    g_autofree char **words = vector_of(command);
+    g_auto(GStrv) words = words_end(command_copy(command));
     int status;
     if (!g_spawn_sync(NULL, words, NULL,
                       G_SPAWN_FILE_AND_ARGV_ZERO | G_SPAWN_LEAVE_DESCRIPTORS_OPEN, NULL, NULL, NULL,
@@ -68,7 +55,7 @@ int command_run(const Command *command, char **messages)
 
 void command_exec(const Command *command)
 {
-    execv(command->pdata[0], vector_of(command) + 1);
+    execv(command->pdata[0], words_end(command_copy(command)) + 1);
     cli_fail("cannot run %s: %s", (char *)command->pdata[0], g_strerror(errno));
 }
 

@@ -6,6 +6,7 @@
 // Nothing but the output is written to disk. A failure ends the process with a message.
 #pragma once
 
+#include "common/words.h"
 #include "loops/unit.h"
 
 #include <stdbool.h>
@@ -17,9 +18,6 @@ G_NORETURN void compile_with_gcc(const Command *command, bool counts);
 G_NORETURN void compile_with_clang(const Command *command, bool counts);
 
 Command *command_copy(const Command *command);
-
-// Appends copies of words, up to a NULL.
-void command_add(Command *command, ...) G_GNUC_NULL_TERMINATED;
 
 // The index of the last word that matches a pattern with * in it, or 0.
 guint command_find(const Command *command, const char *pattern);

@@ -22,9 +22,9 @@ static enum language language_of(const Command *command)
 
 static Command *with_notes(const Command *command, const char *notes)
 {
-    g_autofree char *option = g_strconcat("-fprofile-note=", notes, NULL);
     Command *pass = command_copy(command);
-    command_add(pass, "-ftest-coverage", option, "-fprofile-exclude-files=" UNIT_SYSTEM_FILES,
+    words_add_printf(pass, "-fprofile-note=%s", notes);
+    words_add(pass, "-ftest-coverage", "-fprofile-exclude-files=" UNIT_SYSTEM_FILES,
                 "-fdisable-" EARLY_PASSES, "-fno-early-inlining", NULL);
     return pass;
 }
@@ -33,7 +33,7 @@ static void compile_unchanged(const Command *command, const char *notes)
 {
     // With -flto, the compiler stops soon after the graph.
     g_autoptr(GPtrArray) pass = with_notes(command, notes);
-    command_add(pass, "-w", "-flto", "-fno-fat-lto-objects", NULL);
+    words_add(pass, "-w", "-flto", "-fno-fat-lto-objects", NULL);
     command_set_output(pass, "/dev/null");
     g_free(run_graph_pass(pass, command));
     exit_on_failure(command_run(command, NULL));
@@ -43,9 +43,9 @@ static void compile_counting(const Command *command, const char *notes)
 {
     g_autoptr(GPtrArray) pass = with_notes(command, notes);
     // Under LTO the stubs would be lost. The built-in fork and exec would call gcov's library.
-    command_add(pass, "-fprofile-arcs", "-fprofile-update=atomic", "-fno-lto", NULL);
+    words_add(pass, "-fprofile-arcs", "-fprofile-update=atomic", "-fno-lto", NULL);
     if (language_of(command) == LANGUAGE_C)
-        command_add(pass, "-fno-builtin-fork", "-fno-builtin-execl", "-fno-builtin-execlp",
+        words_add(pass, "-fno-builtin-fork", "-fno-builtin-execl", "-fno-builtin-execlp",
                     "-fno-builtin-execle", "-fno-builtin-execv", "-fno-builtin-execvp",
                     "-fno-builtin-execve", NULL);
     if (g_log_writer_supports_color(STDERR_FILENO))

@@ -55,9 +55,8 @@ int main(int argc, char **argv)
     expandargv(&argc, &argv);
     if (argc < 4)
         cli_fail("usage: " PLUGIN_HELPER " PROGRAM ARGV0 ARGUMENT...");
-    g_autoptr(GPtrArray) command = g_ptr_array_new_with_free_func(g_free);
-    for (int i = 1; i < argc; i++)
-        command_add(command, argv[i], NULL);
+    g_autoptr(GPtrArray) command = words_new();
+    words_add_all(command, argv + 1);
 
     bool is_clang = strcmp(argv[3], "-cc1") == 0;
     if (!is_clang && !g_regex_match_simple("/(cc1[a-z]*|f951|lto1)$", argv[1], 0, 0)) {
