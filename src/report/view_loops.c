@@ -117,7 +117,7 @@ bool view_loops(struct report *report, G_GNUC_UNUSED GError **error)
     add_rows(&lister, annotation->nests);
     if (lister.few_samples)
         table_note(table,
-                   "~ and - mark times with too few samples to tell (under %d): run for longer.",
+                   "Times marked ~ or - have under %d samples, too few to tell: run for longer.",
                    ANNOTATION_FEW_SAMPLES);
     if (lister.shared_lines)
         table_note(table, "~ also marks loops side by side on one line, which share its time.");

@@ -5,13 +5,14 @@
 #include "loops/compile/plugin.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-__attribute__((constructor)) static void restart_under_helper(int argc, char **argv)
+__attribute__((constructor)) static void restart_under_helper(int argc)
 {
     static char helper[PATH_MAX], compiler[PATH_MAX];
     char **command = calloc(argc + 3, sizeof *command);
@@ -23,7 +24,10 @@ __attribute__((constructor)) static void restart_under_helper(int argc, char **a
                  slash ? (int)(slash + 1 - self.dli_fname) : 0, self.dli_fname);
         command[0] = helper;
         command[1] = compiler;
-        memcpy(command + 2, argv, argc * sizeof *argv);
+        // GCC has rewritten argv by now, but the kernel's strings still follow one another.
+        command[2] = program_invocation_name;
+        for (int i = 3; i < argc + 2; i++)
+            command[i] = strchr(command[i - 1], '\0') + 1;
         execv(helper, command);
     }
     perror("profwrap: cannot start " PLUGIN_HELPER);
