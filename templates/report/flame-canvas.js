@@ -136,16 +136,17 @@ function childFrames(parent, scale) {
 }
 
 /**
- * As much of a label as fits: the name and its suffix, the name, or the start of the name.
+ * As much of a label as fits: it loses the suffix, then the name's scope, then the name's end.
  * @param {CanvasRenderingContext2D} pen
- * @param {string} name
+ * @param {string} scoped
  * @param {string} suffix
  * @param {number} room
  */
-function fitted(pen, name, suffix, room) {
+function fitted(pen, scoped, suffix, room) {
+    const name = scoped.replace(/.*::/, "");
     /** @param {string} text */
     const fits = (text) => pen.measureText(text).width <= room;
-    const whole = [name + suffix, name].find(fits);
+    const whole = [scoped + suffix, scoped, name].find(fits);
     if (whole !== undefined) {
         return whole;
     }

@@ -61,7 +61,7 @@ function functionDetails(func) {
     }
     const perCall = `${func.atLeast ? "≤ " : ""}${timeText(func.total / (func.calls || 1))}`;
     return [
-        el("h2", {}, func.name),
+        el("h2", { class: "function" }, func.name),
         el("p", { class: "muted" }, func.file ? `${func.file}:${func.line}` : ""),
         el("p", { class: "links" }, ...links),
         el("dl", {},

@@ -49,32 +49,30 @@ function sourceView() {
         title: "Function",
         style: "name",
         cell: (listing) => {
-            const href = `#source/${listings.indexOf(listing)}`;
-            return el("a", { class: "function", href, title: listing.name }, shortName(listing));
+            const { name } = listing;
+            const { short } = functionsByName.get(name) || { short: name };
+            return functionLink({ index: listings.indexOf(listing), name, short }, "source");
         },
     };
     const share = numberColumn("Self %", (/** @type {Listing} */ listing) => listing.time,
-        (ns) => percentText(ns, rootPath.total));
+        (ns) => ns > 0 ? percentText(ns, rootPath.total) : "");
     byId("source-index").append(new Table([nameColumn, share], listings).element);
 
     return (item, line) => {
         const index = listings[item] ? item : 0;
         const listing = listings[index];
+        const lines = listingTable(listing.rows, line);
         markCurrent(byId("source-index"), `#source/${index}`);
         byId("source-listing").replaceChildren(
             el("h2", { class: "function" }, listing.name),
             el("p", { class: "muted" }, listing.file),
-            listingTable(listing.rows, line),
+            lines,
             ...sourceTable.notes.map((note) => help(note)));
-        const chosen = document.querySelector(".listing .chosen");
-        (chosen || document.body).scrollIntoView({ block: chosen ? "center" : "start" });
+        const wanted = lines.querySelector(".chosen") || lines.querySelector(".hottest");
+        if (wanted instanceof HTMLElement) {
+            lines.scrollTop = wanted.offsetTop - lines.clientHeight / 3;
+        }
     };
-}
-
-/** @param {Listing} listing */
-function shortName({ name }) {
-    const func = functionsByName.get(name);
-    return func ? func.short : name;
 }
 
 /**
@@ -90,7 +88,11 @@ function listingTable(rows, chosenLine) {
     const body = el("tbody");
     for (const row of rows) {
         const { line, depth, text } = row.cells;
-        const marks = [lineTime(row) > 0 ? "hot" : "", line === chosenLine ? "chosen" : ""];
+        const marks = [
+            lineTime(row) > 0 ? "hot" : "",
+            lineTime(row) === most ? "hottest" : "",
+            line === chosenLine ? "chosen" : "",
+        ];
         const style = `--level: ${lineTime(row) / most}; --depth: ${depth || 0}`;
         body.append(el("tr", { class: marks.join(" "), style },
             ...figures.map((column) =>

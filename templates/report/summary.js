@@ -59,7 +59,7 @@ function fillFigures(worst) {
     /** @type {[boolean, string, string][]} */
     const figures = [
         [true, "Wall time", timeText(wall)],
-        [threads > 1, "Summed over threads", timeText(splitSum())],
+        [threads > 1, `Summed over ${threads > ranks ? "threads" : "ranks"}`, timeText(splitSum())],
         [ranks > 1, "MPI ranks", countText(ranks)],
         [processes > ranks, "Processes", countText(processes)],
         [threads > processes, "Threads", countText(threads)],
@@ -78,7 +78,7 @@ function fillSplit() {
         if (ns > 0) {
             byId("split").append(el("div", { class: kind, style: `flex: ${100 * ns / sum}` }));
         }
-        if (ns > 0 || kind === "overhead") {
+        if (ns > (kind === "outside" ? sum / 1000 : 0) || kind === "overhead") {
             byId("split-legend").append(legendItem(kind, " ", el("b", {}, percentText(ns, sum)),
                 " ", el("span", { class: "muted" }, timeText(ns))));
         }
@@ -97,20 +97,19 @@ function loopsCard() {
     if (!table) {
         return [];
     }
-    // A loop's time includes its calls. Capping it at the function's self time keeps the loops
-    // that merely drive the program from crowding out those that do the work.
-    /** @param {ViewRow} row */
-    const work = ({ cells }) => {
+    // A loop's time includes its calls, so those that merely drive the program would come first.
+    const nests = table.rows.filter((row) => row.indent === 0 && row.cells.seconds);
+    const working = nests.filter(({ cells }) => {
         const func = functionsByName.get(String(cells.function));
-        return Math.min(Number(cells.seconds), func ? func.self : Infinity);
-    };
-    const outermost = table.rows.filter((row) => row.indent === 0 && work(row) > 0)
-        .sort((a, b) => work(b) - work(a)).slice(0, SUMMARY_ROWS)
-        .sort((a, b) => Number(b.cells.seconds) - Number(a.cells.seconds));
+        return !func || func.self >= Number(cells.seconds) / 2;
+    });
+    const shown = (working.length > 0 ? working : nests).slice(0, SUMMARY_ROWS);
+    const leftOut = working.length > 0 && working.length < nests.length;
     const columns = table.columns.filter(({ type }) => type !== "count" && type !== "real");
-    return outermost.length === 0 ? [] : [card("Hottest loop nests",
-        new Table(viewColumns({ ...table, columns }, "compute"), outermost).element,
-        help(el("a", { href: "#loops" }, "Show all loops")))];
+    return shown.length === 0 ? [] : [card("Hottest loop nests",
+        new Table(viewColumns({ ...table, columns }, "compute"), shown).element,
+        help(leftOut ? "Without those that mostly make calls. " : "",
+            el("a", { href: "#loops" }, "Show all loops")))];
 }
 
 /** The chain of calls that takes the longest callee at each step, until the time spreads out. */

@@ -83,10 +83,18 @@ function shareBar(percent, kind) {
         el("span", {}, percentText(percent, 100)), el("i", { style: `--share: ${percent}%` }));
 }
 
-/** @param {Func} func */
-function functionLink(func) {
-    const href = `#functions/${func.index}`;
-    return el("a", { class: "function", href, title: func.name }, func.short);
+/**
+ * Text that loses its start where there is no room for it, as a path or a scoped name should.
+ * @param {string} text
+ */
+function keepingEnd(text) {
+    return el("span", { class: "keeps-end" }, el("bdi", {}, text));
+}
+
+/** @param {{index: number, name: string, short: string}} func */
+function functionLink({ index, name, short }, view = "functions") {
+    return el("a", { class: "function", href: `#${view}/${index}`, title: name },
+        short.includes("::") ? keepingEnd(short) : short);
 }
 
 /**
@@ -94,7 +102,7 @@ function functionLink(func) {
  * @param {Child} child
  */
 function indented(levels, child) {
-    return el("span", { style: `padding-left: ${levels * 10}px` }, child);
+    return el("div", { class: "indented", style: `padding-left: ${levels * 12}px` }, child);
 }
 
 /**
