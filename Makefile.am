@@ -30,7 +30,7 @@ dist_man_MANS =
 dist_doc_DATA = README.md NEWS
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE $(data_trees) docs debian profwrap.pc.in
+EXTRA_DIST = LICENSE scripts $(data_trees) docs debian profwrap.pc.in
 
 include src/common/local.mk
 include src/format/local.mk

@@ -1,7 +1,7 @@
 # `make check` runs the tests, `make bench` the benchmarks.
 
 EXTRA_DIST += tests/run tests/helpers.bash tests/report.bash tests/suites tests/cases tests/bench tests/fixtures \
-	tests/fuzz tests/install
+	tests/fuzz tests/cross tests/install
 
 check-local: all $(check_PROGRAMS)
 	'$(srcdir)/tests/run' '$(abs_builddir)' $(SUITES)
@@ -10,3 +10,18 @@ bench: all $(check_PROGRAMS)
 	'$(srcdir)/tests/bench/run' '$(abs_builddir)' $(BENCHES)
 
 .PHONY: bench
+
+# For tests/fuzz/run.
+tests/fuzz/%.fuzz: $(srcdir)/tests/fuzz/%.c libtools.a
+	@$(MKDIR_P) $(@D)
+	$(AM_V_CCLD)$(COMPILE) -fsanitize=fuzzer -o $@ $< $(LDADD)
+
+# clang-tidy on every C file that is built, with the flags that it is built with.
+tidy_sources = $(sort $(filter %.c,$(SOURCES)) \
+	$(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/tests/fuzz/*.c)))
+tidy: $(tidy_sources:=.tidy)
+%.c.tidy:
+	@clang-tidy --quiet '$(srcdir)/$*.c' -- $(DEFS) $(AM_CPPFLAGS) $(AM_CFLAGS) -I. \
+		-DPRIVATE_FROM_BINDIR='""' -DDATA_FROM_BINDIR='""' 2>/dev/null
+
+.PHONY: tidy
