@@ -1,6 +1,6 @@
 # `make check` runs the tests, `make bench` the benchmarks.
 
-EXTRA_DIST += tests/run tests/helpers.bash tests/report.bash tests/suites tests/cases tests/bench tests/fixtures \
+EXTRA_DIST += tests/run $(wildcard $(srcdir)/tests/*.bash) tests/suites tests/cases tests/bench tests/fixtures \
 	tests/fuzz tests/cross tests/install
 
 check-local: all $(check_PROGRAMS)

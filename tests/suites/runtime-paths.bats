@@ -109,6 +109,13 @@ build_plugins() {
     done
 }
 
+@test "spinning at the end of a parallel region is not the function's own time" {
+    build gcc threads.c -fopenmp
+    OMP_WAIT_POLICY=active ./app uneven
+    assert_near "uneven's own time" "$(function_value uneven self_seconds)" 0 0.1
+    assert_paths "main;uneven;(OpenMP library) 0"
+}
+
 @test "thousands of threads share trees, and every call still counts" {
     build gcc threads.c -fopenmp
     ./app many

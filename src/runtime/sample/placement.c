@@ -4,6 +4,8 @@
 #include "runtime/record/frames.h"
 #include "runtime/sample/light.h"
 
+#include <string.h>
+
 enum { MOST_HIDDEN_CALLS = 48, MOST_FRAMES_PLACED = 200 };
 
 // So few calls between two samples that both find a function running mean that its calls are long.
@@ -128,6 +130,14 @@ static void time_long_calls_again(struct thread *thread)
     }
 }
 
+// Its threads spin while they wait for each other, which is no function's work.
+static bool is_in_openmp_library(uintptr_t pc)
+{
+    const char *path = walk_file_at(pc);
+    return strstr(path, "/libgomp.so") || strstr(path, "/libomp.so") ||
+           strstr(path, "/libiomp5.so");
+}
+
 void place_sample(struct thread *thread, struct walk *walk, uint64_t ns)
 {
     // An owner whose call has ended unseen was charged this time, and so has to pass it on.
@@ -139,7 +149,16 @@ void place_sample(struct thread *thread, struct walk *walk, uint64_t ns)
         return;
     thread->samples.serial++;
     uintptr_t address;
-    const struct node *node = place_hidden_calls(&place, top, &address);
+    bool is_openmp = is_in_openmp_library(walk->pc);
+    struct node *node = place_hidden_calls(&place, top, &address);
+    if (is_openmp) {
+        static const struct callee openmp = {(uintptr_t)&openmp, .name = "(OpenMP library)",
+                                             .kind = NODE_WAIT};
+        add(&place, SAMPLE_CALL, node, address);
+        node = enter(&place, node, &openmp);
+        node->flags |= NODE_SAMPLED;
+        address = 0;
+    }
     add(&place, SAMPLE_SELF, node, address);
     place_callers(&place, top);
     time_long_calls_again(thread);

@@ -7,23 +7,34 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <link.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 enum { MOST_STEPS = 200, PAGE = 4096 };
 
-static const uint8_t *table_for(uintptr_t pc)
+struct code_file {
+    const uint8_t *table;
+    const char *path;
+};
+
+static struct code_file file_at(uintptr_t pc)
 {
     const struct module *module = modules_find(pc);
     if (module)
-        return module->unwind_table;
+        return (struct code_file){module->unwind_table, module->path};
 #ifdef DLFO_EH_SEGMENT_TYPE
     // From glibc 2.35 on; before that, no look-up is safe in a signal handler.
     struct dl_find_object object;
     if (_dl_find_object((void *)pc, &object) == 0)
-        return object.dlfo_eh_frame;
+        return (struct code_file){object.dlfo_eh_frame, object.dlfo_link_map->l_name};
 #endif
-    return NULL;
+    return (struct code_file){NULL, ""};
+}
+
+const char *walk_file_at(uintptr_t pc)
+{
+    return file_at(pc).path;
 }
 
 // The kernel tries each new page first: it reads the set before it rejects the operation.
@@ -42,7 +53,7 @@ static bool read_stack(struct walk *walk, uintptr_t address, uintptr_t *value)
 
 static bool describe(struct walk *walk)
 {
-    const uint8_t *table = table_for(walk->pc);
+    const uint8_t *table = file_at(walk->pc).table;
     struct frame_rules rules;
     if (!table || !frame_rules_find(table, walk->pc, &walk->function, &rules))
         return false;
@@ -89,7 +100,7 @@ void walk_up(struct walk *walk)
 
 uintptr_t walk_function_at(uintptr_t pc)
 {
-    const uint8_t *table = table_for(pc);
+    const uint8_t *table = file_at(pc).table;
     struct frame_rules rules;
     uintptr_t function;
     return table && frame_rules_find(table, pc, &function, &rules) ? function : 0;
@@ -122,6 +133,12 @@ uintptr_t walk_function_at(uintptr_t pc)
 {
     (void)pc;
     return 0;
+}
+
+const char *walk_file_at(uintptr_t pc)
+{
+    (void)pc;
+    return "";
 }
 
 #endif

@@ -28,3 +28,6 @@ void walk_up(struct walk *walk);
 
 // The first address of the function that holds `pc`, or 0.
 uintptr_t walk_function_at(uintptr_t pc);
+
+// The path of the library that holds `pc`, or "".
+const char *walk_file_at(uintptr_t pc);

@@ -84,7 +84,7 @@ REAL_CALL static void destroy(struct term *term)
 int main(void)
 {
     long sum = 0;
-    for (int round = 0; round < 1500; round++) {
+    for (int round = 0; round < 15000; round++) {
         struct term *program = build(9);
         for (int i = 0; i < 20; i++)
             sum += program->evaluate(program);
