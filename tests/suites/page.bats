@@ -99,7 +99,7 @@ assert_text() {
     assert_text '#function-table .function' write tiny solve prepare main heavy
 
     press / olv
-    assert_text '#function-table tbody tr' 'solve 5.0% 50.0 ms 750 ms 1 known.c:18'
+    assert_text '#function-table tbody tr' 'solve 5.0% 50.0 ms 750 ms 1'
     click '#function-table .function'
     assert_text '#callees tbody tr' 'heavy 45.0% 450 ms 3' 'tiny 25.0% 250 ms ≥ 2,000'
 }
@@ -146,5 +146,77 @@ assert_text() {
     for address in flame/99 functions/-1 source/3/4 constructor; do
         visit "$PWD/empty.html#$address"
     done
-    assert_text '#verdict' 'This run was too short for any time to be measured.'
+    assert_text '#verdict' 'No time was measured in any instrumented function.'
+}
+
+@test "a loop leads to its source, with the counts beside it" {
+    build_in counted --counts gcc -O0 "$FIXTURES/export/known.c"
+    ./program
+    prof-report -o page.html
+    visit "$PWD/page.html"
+    run text_of '#highlights .card:nth-child(2) tbody tr:first-child'
+    assert_output --regexp '^known.c:14 heavy '
+    click 'nav a[href="#loops"]'
+    run text_of '#loops-view tbody tr'
+    assert_line --regexp '^known.c:14 heavy 4 80,000,000 '
+    click '#loops-view a[href$="/14"]'
+    run text_of '.listing .chosen + tr'
+    assert_output --regexp '^80,000,000 .*15 sink \+= i; // the hot line$'
+
+    prof-report --no-source -o page.html
+    refute grep 'the hot line' page.html
+    visit "$PWD/page.html#source"
+    run text_of '.listing tbody tr'
+    assert_line --regexp '^80,000,000 .*15$'
+}
+
+@test "an MPI job shows its calls, its slowest rank and who sent what to whom" {
+    record_ring
+    prof-report -o page.html
+    visit "$PWD/page.html"
+    run text_of '#highlights tbody tr'
+    assert_line --regexp '^compute .* rank 1$'
+    click 'nav a[href="#parallel"]'
+    assert_text '#parallel-view .card:last-child tbody tr' '0 10.0 KiB' '1 20.0 KiB' '2 30.0 KiB'
+    click '#parallel-view .card:last-child tr:last-child td:first-of-type'
+    assert_text '#parallel-view .card:last-child .status' \
+        'From rank 2 to rank 0: 30.0 KiB in 10 messages'
+    click 'nav a[href="#mpi"]'
+    run text_of '#mpi-view tbody tr'
+    assert_line --regexp '^MPI_Sendrecv 30 .* 60.0 KiB 60.0 KiB '
+}
+
+@test "names, paths and source stay text" {
+    record_hostile
+    prof-report -o page.html
+    visit "$PWD/page.html#functions"
+    run in_page 'return [...document.querySelectorAll("#function-table .function")]
+        .map((link) => link.title).join("\n");'
+    while read -r name; do
+        assert_line "$name"
+    done < <(hostile_names)
+    for view in summary flame source; do
+        click "nav a[href='#$view']"
+    done
+    run text_of '#source-listing p, .listing .code'
+    assert_line --partial 'a;"</script>.c'
+    assert_line --partial '// </script><img src=x onerror='
+    assert_equal "$(in_page 'return [document.title, document.images.length].join();')" \
+        '<i>program – profwrap,0'
+}
+
+@test "100,000 call paths are all there to search and zoom" {
+    build_in paths gcc -O0 "$FIXTURES/export/paths.c"
+    ./program
+    prof-report -o page.html
+    visit "$PWD/page.html#flame"
+    press / paths.c
+    run text_of '#flame-matches'
+    assert_output --regexp '^111,111 call paths'
+    visit "$PWD/page.html#flame"
+    press / a7 Enter
+    assert_text '#flame-status a' a7
+    click '#flame-status a'
+    run text_of '#callers td:last-child'
+    assert_output "$(yes 1,000 | head -10)"
 }
