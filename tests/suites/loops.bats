@@ -1,0 +1,316 @@
+#!/usr/bin/env bats
+# --loops and --counts, and the source and loops views.
+
+load ../helpers
+
+setup() {
+    enter_scratch
+    cp "$FIXTURES"/loops/* .
+}
+
+# build ARGUMENT...: prof-wrap, which must succeed.
+build() {
+    run prof-wrap "$@"
+    assert_success
+}
+
+# assert_loop LINE DEPTH ENTRIES ITERATIONS
+assert_loop() {
+    run prof-report --view loops --format csv
+    assert_line --regexp "^[^,]*,$1,.*,$2,$3,$4,[0-9]+\.[0-9]+,[0-9.]+,[0-9.]*,[0-9]+,"
+}
+
+# assert_counts FILE LINE=COUNT[/TRUE]...
+assert_counts() {
+    local want count true
+    run prof-report --view source --format csv
+    for want in "${@:2}"; do
+        IFS=/ read -r count true <<<"${want#*=}"
+        assert_line --regexp "/$1,${want%=*},(\"[^\"]*\"|[^,]*),[0-9]+,$count,$true,"
+    done
+}
+
+# check_generated FORM EXTENSION SEEDS COMPILER ARGUMENT...: random programs get the counts that
+# their twins count for themselves.
+check_generated() {
+    local seed twin=twin.f90 twin_compiler=(gfortran -ffree-line-length-none)
+    [ "$1" != c ] || twin=twin.c twin_compiler=(gcc)
+    gcc -c oracle.c
+    for seed in $3; do
+        "$PROFWRAP_BUILD_DIR/tests/tools/make-loops" "$1" "$seed" "plain.$2" "$twin" >meanings
+        "${twin_compiler[@]}" "$twin" oracle.o -o twin
+        ./twin >counts
+        build --counts "${@:4}" -w "plain.$2" oracle.o -o plain
+        ./plain
+        prof-report --view loops --format csv >loops.csv
+        prof-report --view source --format csv >source.csv
+        run awk -f compare.awk counts meanings loops.csv source.csv
+        [ -z "$output" ] || fail "seed $seed: $output"
+    done
+}
+
+@test "generated C programs get exact counts from gcc" {
+    check_generated c c "1 2 3 14 29 34 56 58" gcc -O2
+    check_generated c c "4 5" gcc -O0
+}
+
+@test "generated programs get exact counts from g++" {
+    check_generated c cc "44 47" g++ -O3
+}
+
+@test "generated C programs get exact counts from clang" {
+    check_generated c c "1 2 4 6" clang -O2
+    check_generated c c 3 clang -O0
+}
+
+@test "generated Fortran programs get exact counts, in both source forms" {
+    check_generated fixed f "1 7 8 10 28 30 31 33" gfortran -O2
+    check_generated free f90 "2 44" gfortran -O0
+}
+
+@test "the statement before a GOTO loop runs once" {
+    build --counts gfortran -O2 goto.f
+    ./a.out
+    assert_counts goto.f 4=1 5=777 6=777/776 7=1 9=7 10=10/6
+    assert_loop 5 1 1 777
+    assert_loop 7 1 1 7
+    assert_loop 9 2 7 10
+    assert_line --index 0 --regexp '^file,line,function,depth,entries,iterations,seconds,'
+    assert_line --partial ',cards,'
+}
+
+@test "the listing is indented by loop depth, and the loops are nested" {
+    build --counts gfortran -O2 goto.f
+    ./a.out
+    run prof-report --view source --width 0
+    assert_line --regexp '^ +1 +7 +7  DO 20 I'
+    assert_line --regexp '^ +7 +10 +9    DO 20 J'
+    assert_line --regexp '^ +10 +6 +10      IF \(MOD'
+    run prof-report --view loops
+    assert_line --regexp ' 1 +7 +- +7\.00  goto\.f:7-11 +cards$'
+    assert_line --regexp ' 7 +10 +- +1\.43    goto\.f:9-11 +cards$'
+    assert_output --partial 'too few to tell'
+}
+
+@test "a source gives the same counts with CRLF, a byte order mark and no final newline" {
+    { printf '\xef\xbb\xbf// caf\xe9\n' && tail -n +2 endings.c | sed 's/$/\r/' | head -c -2; } >saved.c
+    build --counts gcc -O2 saved.c
+    ./a.out abort || true
+    assert_counts saved.c 26=10/1 28=9
+    assert_line --regexp ',        if \(i == 10\)$'
+    sed -i 's/$/\r/; y/DOIF/doif/' goto.f
+    build --counts gfortran -O2 goto.f
+    ./a.out
+    assert_counts goto.f 4=1 6=777/776 9=7
+}
+
+@test "templates are summed over their instances and files, through exceptions" {
+    for compiler in g++ clang++; do
+        build --counts "$compiler" -O2 templates.cc other.cc
+        ./a.out
+        assert_loop 6 1 3 9
+        assert_loop 14 1 1 10
+        assert_equal "${#lines[@]}" 3
+        assert_counts sum.hh 5=3 7=9/4 8=4
+        assert_counts templates.cc 7=10/3 17=10 18=7/1 20=6 22=3
+    done
+}
+
+@test "counts are right with threads and OpenMP" {
+    build --counts gcc -O2 -fopenmp threads.c
+    ./a.out
+    assert_loop 7 1 4 4000000
+    assert_loop 20 1 3 1000
+    assert_loop 21 2 1000 7000
+    assert_loop 24 1 3 100
+    assert_equal "${#lines[@]}" 7
+}
+
+@test "counts are summed over ranks" {
+    build --counts mpicc.mpich -O2 ranks.c
+    mpirun.mpich -np 2 ./a.out
+    assert_loop 10 1 2 300
+    run prof-report --view loops --format csv --rank 1
+    assert_line --partial ',main,1,1,200,'
+}
+
+@test "counts survive abort, _exit, exec and a crash; a fork's child adds only its own" {
+    for compiler in gcc clang; do
+        build --counts "$compiler" -O2 endings.c
+        for ending in abort _exit exec crash; do
+            ./a.out "$ending" || true
+            assert_loop 25 1 1 10
+        done
+        run prof-report --view loops --width 0
+        assert_output --partial 'may be off by one'
+        ./a.out fork
+        assert_loop 25 1 1 40
+    done
+}
+
+@test "counts survive the unloading of a library" {
+    build --counts gcc -O2 -fPIC -shared unload.c -o libwork.so
+    build --counts gcc -O2 unload.c
+    ./a.out
+    assert_loop 8 1 2 42
+}
+
+@test "two runs never mix, and each stays readable after a rebuild" {
+    build --counts gfortran -O2 goto.f
+    ./a.out
+    first=$(echo profwrap.out/*a.out*)
+    ./a.out one more
+    assert_loop 5 1 1 779
+    build gfortran goto.f
+    run prof-report "$first" --view loops --format csv
+    assert_line --partial ',1,1,777,'
+}
+
+@test "it works with -pipe, LTO, static links, stripping and -march=native" {
+    for flags in "gcc -pipe -march=native" "gcc -flto" "clang -flto" "gcc -static" \
+        "gcc -s -ffunction-sections -Wl,--gc-sections"; do
+        # shellcheck disable=SC2086
+        build --counts $flags -O2 endings.c
+        ./a.out _exit
+        assert_loop 25 1 1 10
+        # shellcheck disable=SC2086
+        build --loops $flags -O2 endings.c
+        ./a.out _exit
+        assert_loop 25 1 '' ''
+    done
+}
+
+write_makefile() {
+    # shellcheck disable=SC2016
+    printf '%s\n' 'CFLAGS = -O2 -Wall -Werror -MMD' 'app: endings.o' \
+        $'\t$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@' '-include *.d' >Makefile
+}
+
+@test "nothing but the build's own files is left, and a plain make still links" {
+    write_makefile
+    before=$(ls)
+    for compiler in gcc clang; do
+        build --counts make CC="$compiler"
+        refute_output --partial note:
+        ./app fork
+        rm -r app profwrap.out
+        make CC="$compiler"
+        ./app fork
+        rm app endings.o endings.d
+        assert_equal "$(ls)" "$before"
+    done
+}
+
+@test "an adapted Makefile counts, with either compiler" {
+    write_makefile
+    prof-adapt --counts --apply
+    for compiler in gcc clang; do
+        make -B CC="$compiler"
+        ./app fork
+        assert_loop 25 1 1 40
+    done
+    assert_equal "$(find . -name '*.gc??')" ''
+}
+
+@test "--loops changes no machine code" {
+    for command in "gcc -O0 split.c" "gcc -O3 -fopenmp threads.c" "g++ -O2 templates.cc" \
+        "gfortran -O2 goto.f" "clang -O0 split.c" "clang++ -O2 templates.cc"; do
+        # shellcheck disable=SC2086
+        build $command -c -o object.o
+        objdump --disassemble --reloc object.o >without
+        # shellcheck disable=SC2086
+        build --loops $command -c -o object.o
+        objdump --disassemble --reloc object.o | diff without -
+        readelf --sections --wide object.o | grep -q profwrap.graphs
+    done
+}
+
+# assert_shares VIEW COLUMN OFFSET: the percentage in a column is within 5 points of what split.c
+# printed for each loop, in the rows from its line to OFFSET lines below.
+assert_shares() {
+    prof-report --view "$1" --format csv >table.csv
+    run awk -F '[ ,]' -v column="$2" -v offset="$3" '
+        NR == FNR { wanted[$1] = $2; next }
+        { for (line in wanted) if ($2 >= line + 0 && $2 <= line + offset) got[line] += $column }
+        END { for (line in wanted)
+                  print (got[line] - wanted[line]) ^ 2 <= 25 ? "near" : line ": " got[line] " for " wanted[line] }
+    ' shares table.csv
+    assert_output $'near\nnear\nnear'
+}
+
+@test "a known split between three loops is reported within 5 points" {
+    for compiler in gcc clang; do
+        build --loops "$compiler" -O2 split.c
+        ./a.out >shares
+        assert_shares loops 8 0
+        run prof-report --view loops
+        assert_line --index 3 --regexp 'split\.c:34-35 +main$'
+    done
+}
+
+@test "the source view needs no option at build time, and shows inlined code" {
+    build gcc -O2 split.c
+    ./a.out >shares
+    assert_shares source 10 1
+    run prof-report --view source --function inlined
+    assert_line --regexp '^ *[0-9.]+%  +14      return x \* 6364136223846793005'
+    run prof-report --view source --no-source
+    refute_output --partial 6364136223846793005
+    run prof-report --view loops
+    assert_output --partial 'built without --loops'
+
+    sed -i '1i // A new line.' split.c
+    run prof-report --view source --width 0
+    assert_output --partial 'split.c has changed since the build'
+    refute_output --partial 'return x'
+}
+
+@test "with graphs, a changed source is known by its contents" {
+    build --counts gcc -O2 endings.c
+    ./a.out _exit
+    touch endings.c
+    run prof-report --view source
+    assert_output --partial 'if (i == 10)'
+
+    sed -i '1d' endings.c
+    touch -d 2001-01-01 endings.c
+    for view in source loops; do
+        run prof-report --view "$view" --width 0
+        assert_output --partial 'endings.c has changed since the build'
+        refute_output --partial 'if (i'
+    done
+    rm endings.c
+    assert_loop 25 1 1 10
+    run prof-report --view source --width 0
+    assert_output --regexp 'cannot read .*endings.c'
+}
+
+@test "graphs of an unknown format get a message and no numbers" {
+    build --counts gcc -O2 endings.c
+    cp a.out built
+    # shellcheck disable=SC2016
+    for edit in 's/oncg...B/oncg*00Z/s' 's/PWGRAPHS\x01/PWGRAPHS\x09/'; do
+        rm -rf profwrap.out
+        perl -0777 -pe "$edit" built >a.out
+        ./a.out _exit
+        run prof-report --view loops --width 0
+        assert_output --regexp 'Loops of .*a.out are left out: .* unknown format'
+        refute_output --partial endings.c
+    done
+}
+
+@test "a source with a mistake gets the compiler's message, once" {
+    echo 'int main(void) { return missing; }' >wrong.c
+    for command in "--loops gcc" "--counts gcc" "--counts clang"; do
+        # shellcheck disable=SC2086
+        run prof-wrap $command -c wrong.c
+        assert_failure
+        assert_equal "$(grep -c 'error:.*missing' <<<"$output")" 1
+    done
+}
+
+@test "--counts refuses a build with coverage counters of its own" {
+    run prof-wrap --counts gcc --coverage endings.c
+    assert_failure
+    assert_output --partial 'cannot be combined'
+}
