@@ -47,4 +47,4 @@ variables: >-
 
 # A command with such an input, output or working folder is a build system's test of the compiler.
 probes: >-
-  (^|/)(conftest[^/]*|CompilerId\w*|CMake\w*(CompilerId|CompilerABI)\.\w+|CMakeScratch|CMakeTmp|cmTC_[^/]*|meson-private)(/|$)|^/dev/null$
+  (^|/)(conftest(\.[^/]*)?|CompilerId\w*|CMake\w*(CompilerId|CompilerABI)\.\w+|CMakeScratch|CMakeTmp|cmTC_[^/]*|meson-private)(/|$)|^/dev/null$

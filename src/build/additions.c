@@ -62,8 +62,18 @@ static void add_preprocessor_flags(const Call *call, GPtrArray *out)
             words_add_some(out, word, option.length);
 }
 
-static void add_runtime(const Call *call, GPtrArray *link)
+static bool forbids_undefined(const Command *command)
 {
+    for (char **word = command->words; *word; word++)
+        if (strstr(*word, "-no-undefined") ||
+            g_regex_match_simple("(^|,|-z)defs(,|$)", *word, G_REGEX_RAW, 0))
+            return true;
+    return false;
+}
+
+static void add_runtime(const Call *call, profiler_flags *flags)
+{
+    GPtrArray *link = flags->link;
     g_autofree char *dir = paths_private("");
     g_auto(GStrv) loops = loops_link_flags(call->setup->loops);
     words_add(link, "-Wl,--wrap=__cxa_begin_catch,-u,profwrap_module", NULL);
@@ -81,6 +91,9 @@ static void add_runtime(const Call *call, GPtrArray *link)
         words_add_printf(link, "-Wl,--whole-archive,%s/libprofwrap-embedded.a,--no-whole-archive",
                          dir);
         words_add(link, "-Wl,--export-dynamic-symbol=profwrap_*", NULL);
+    } else if (forbids_undefined(call->command)) {
+        // A library finds the recorder in the program that loads it.
+        words_add(flags->libraries, "-Wl,-z,undefs", NULL);
     }
 }
 
@@ -105,7 +118,7 @@ static bool add_link(const Call *call, profiler_flags *flags, GError **error)
         return true;
     if (!add_mpi_wrappers(call, flags, error))
         return false;
-    add_runtime(call, flags->link);
+    add_runtime(call, flags);
     return true;
 }
 
@@ -122,7 +135,7 @@ static void add_compile(const Call *call, MarkState state, GPtrArray *compile)
         .profiler = mark_hash(call->setup->profiler->name),
         .setup = call->setup->id,
     };
-    if (state == MARK_INSTRUMENTED && loops)
+    if (state == MARK_INSTRUMENTED && loops && command_compiles(command))
         g_ptr_array_add(compile, loops_compile_flag(loops));
     if (state == MARK_EXCLUDED)
         add_preprocessor_flags(call, compile);
@@ -135,6 +148,16 @@ static void add_compile(const Call *call, MarkState state, GPtrArray *compile)
         marking_add_compile(compile, call->toolchain.marking, mark, !command_compiles(command));
     if (call->toolchain.marking == MARKING_HEADER && command_has_input(command, INPUT_PREPROCESSED))
         words_add(compile, "-Qunused-arguments", NULL);
+}
+
+// A build may compile with -S and assemble in a step of its own.
+static bool assembles_hooks(const Command *command, const char *dir)
+{
+    const Input *input = command->inputs->len == 1 ? command_input(command, 0) : NULL;
+    g_autofree char *base = g_canonicalize_filename(dir ? dir : ".", NULL);
+    g_autofree char *path = input ? g_canonicalize_filename(input->path, base) : NULL;
+    return input && input->kind == INPUT_ASSEMBLER && g_str_has_suffix(path, ".s") &&
+           toolchain_calls_hooks(path);
 }
 
 static MarkState choose_state(const Call *call, const char *dir, bool *mixed)
@@ -177,6 +200,8 @@ static bool instrument(const Call *call, const char *dir, Additions *additions, 
         steps ? ask_profiler(call, steps) : profiler_flags_new(NULL);
     if (flags->skip && state == MARK_INSTRUMENTED)
         state = MARK_NO_HOOKS;
+    if (state == MARK_ASSEMBLER && call->builtin && assembles_hooks(command, dir))
+        state = MARK_INSTRUMENTED;
     if (command_compiles(command) || command_has_input(command, INPUT_ASSEMBLER))
         add_compile(call, state, flags->compile);
     if (state == MARK_FREESTANDING)

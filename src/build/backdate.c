@@ -69,8 +69,8 @@ void backdate_undo(const char *root)
     const char *file;
     gint64 seconds, nanoseconds;
     struct stat status;
-    while (g_variant_iter_loop(&entries, "(^&ayxx)", &file, &seconds, &nanoseconds))
-        if (lstat(file, &status) == 0 && status.st_mtime <= PRODUCT_HEADER)
+    while (g_variant_iter_next(&entries, "(^&ayxx)", &file, &seconds, &nanoseconds))
+        if (lstat(file, &status) == 0 && status.st_mtime <= PRODUCT_INTERMEDIATE)
             set_time(file, (struct timespec){seconds, nanoseconds});
     unlink(path);
 }

@@ -17,7 +17,7 @@
 
 // How one command is run.
 typedef enum {
-    WAY_IDLE,      // it builds nothing, so is not judged
+    WAY_IDLE,      // it is meant to build nothing
     WAY_COMPILER,  // it is one compiler call, which goes straight to the driver
     WAY_HOOKED,    // the hook has stale files look old
     WAY_BACKDATED, // they really are made old
@@ -103,11 +103,12 @@ BuildResult *build_run(const Build *build, GError **error)
 
     BuildResult *result = g_new(BuildResult, 1);
     *result = (BuildResult){status, status == 0, words_new(), words_new()};
-    if (way == WAY_IDLE)
+    // An idle command shows files only if it ran a compiler after all.
+    if (way == WAY_IDLE && !inventory->files->len)
         return result;
     inventory_refresh(inventory);
     if (result->succeeded)
-        outcome_judge(inventory, way != WAY_COMPILER, result);
+        outcome_judge(inventory, way >= WAY_HOOKED, result);
     else if (build->setup)
         summary_advice(inventory, result->summary);
     if (!result->succeeded)

@@ -109,6 +109,9 @@ char *call_show(Setup *setup, const Command *command, GError **error)
         return NULL;
     if (!takes_steps(additions))
         add_step(steps, command, additions);
+    if (additions->flags->skip)
+        cli_say("%s is left alone: %s", command->argv[command->compiler_index],
+                additions->flags->skip);
     GString *text = g_string_new(NULL);
     for (unsigned i = 0; i < steps->len; i++)
         show_step(text, steps->pdata[i]);

@@ -11,7 +11,8 @@ G_NORETURN void call_unchanged(const char *path, char *const *argv);
 // clang++. Inside a build, it first tells prof-wrap what is about to happen.
 G_NORETURN void call_instrumented(Setup *setup, const Command *command, const char *name);
 
-// The commands that call_instrumented() would run, as lines for a shell.
+// The commands that call_instrumented() would run, as lines for a shell. If it would instrument
+// nothing, it says why on stderr.
 char *call_show(Setup *setup, const Command *command, GError **error);
 
 // Ends this process with the exit status, or by the signal, that a wait status shows.

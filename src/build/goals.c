@@ -21,9 +21,10 @@ static void add_dir(Request *request, const char *dir)
 
 static void add_goal(Request *request, const char *goal)
 {
-    // A goal such as "cleanbuild" or "clean-all-and-make" may well compile, so is not among these.
-    static const char idle[] = "^(.*[-_/.])?([a-z]*clean|clean[-_]?(all|up|local|objs?)|clobber|"
-                               "mrproper|purge|uninstall|help|[ce]?tags|dep(s|end)?|dist)$";
+    // Not just any word that ends in "clean", which may be a program's name.
+    static const char idle[] =
+        "^(.*[-_/.])?((all|deep|dist|full|mostly|real|super|very)?clean"
+        "([-_]?(all|up|local|objs?))?|clobber|mrproper|purge|uninstall|help|[ce]?tags|depend)$";
     request->goals++;
     request->idle_goals += g_regex_match_simple(idle, goal, G_REGEX_RAW | G_REGEX_CASELESS, 0);
 }

@@ -69,11 +69,13 @@ static void judge(Inventory *inventory, BuildFile *file)
     const ManifestEntry *entry = manifest_find(inventory->manifest, file->path);
     bool known = entry && entry->identity == file->identity && entry->standing != STANDING_KEPT;
     file->kind = product.kind;
-    file->belongs |= file->remade || (product.binary && binary_is_marked(product.binary));
+    bool marked = product.binary && binary_is_marked(product.binary);
+    bool hides_setup = is_linked(file->kind) || (!marked && file->kind != PRODUCT_ARCHIVE);
+    file->belongs |= file->remade || marked;
     if (file->remade || !file->kind || (known && entry->wanted == inventory->wanted))
         file->stale = false;
-    else if (known && entry->wanted && (is_linked(file->kind) || file->kind == PRODUCT_HEADER))
-        file->stale = true; // it was made for another set-up, in a way that may not show
+    else if (known && entry->wanted && hides_setup)
+        file->stale = true;
     else
         file->stale = product_is_stale(&product, inventory->build->setup);
 }
@@ -187,7 +189,7 @@ void inventory_remember(Inventory *inventory, bool succeeded)
         ManifestEntry entry = {file->identity, inventory->wanted, STANDING_CURRENT, 0};
         if (file->stale)
             entry = (ManifestEntry){file->identity, 0, STANDING_KEPT, inventory->command};
-        else if (file->kind == PRODUCT_NONE || file->kind >= PRODUCT_OBJECT)
+        else if (file->kind == PRODUCT_NONE || (file->kind >= PRODUCT_OBJECT && !file->is_proof))
             entry.standing = STANDING_SETTLED;
         if (file->identity && !(file->stale && file->targeted))
             manifest_set(inventory->manifest, file->path, entry);

@@ -15,6 +15,7 @@ typedef struct {
     bool remade;   // during this build
     bool targeted; // a compiler set out to write it
     bool belongs;  // it is not merely something from elsewhere that the build uses
+    bool is_proof; // that the build is instrumented, so the next one must see it too
     int old_fd;    // keeps a program or library that the build may delete; else -1
 } BuildFile;
 

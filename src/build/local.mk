@@ -22,6 +22,8 @@ libtools_a_SOURCES += \
 
 bin_PROGRAMS += bin/prof-wrap
 bin_prof_wrap_SOURCES = src/cmd/prof-wrap.c
+dist_man_MANS += man/prof-wrap.1
+EXTRA_DIST += tests/wrap.bash
 
 private_PROGRAMS += lib/prof-driver
 lib_prof_driver_SOURCES = src/build/driver.c

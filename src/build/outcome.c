@@ -1,11 +1,12 @@
 #include "build/outcome.h"
 
 #include "build/summary.h"
+#include "build/toolchain.h"
 #include "common/words.h"
 
 static bool is_present(const BuildFile *file)
 {
-    return file->identity && file->belongs && file->kind && file->kind != PRODUCT_HEADER;
+    return file->identity && file->belongs && file->kind && file->kind != PRODUCT_INTERMEDIATE;
 }
 
 static bool shows_any_product(const Inventory *inventory)
@@ -16,12 +17,12 @@ static bool shows_any_product(const Inventory *inventory)
     return false;
 }
 
-// Stops at the first file that decides the matter.
+// Stops at a program that decides the matter.
 static bool look_at(const char *path, void *data)
 {
     Inventory *inventory = data;
     const BuildFile *file = inventory_look(inventory, inventory->root, path);
-    return !file || !is_present(file) || file->stale == !!inventory->build->setup;
+    return !file || file->kind != PRODUCT_PROGRAM || file->stale == !!inventory->build->setup;
 }
 
 static void judge_linked(Checker *checker, const BuildFile *file, const Setup *setup,
@@ -51,15 +52,17 @@ static bool is_behind_libtool(const BuildFile *file)
 static bool has_instrumented_part(const Inventory *inventory)
 {
     for (unsigned i = 0; i < inventory->files->len; i++) {
-        const BuildFile *file = inventory->files->pdata[i];
-        if (!is_present(file) || file->kind < PRODUCT_ARCHIVE)
+        BuildFile *file = inventory->files->pdata[i];
+        if (!is_present(file) || file->kind < PRODUCT_ARCHIVE || file->stale)
             continue;
         g_auto(Product) product = product_read(file->path);
-        if (product.binary && binary_is_instrumented(product.binary, inventory->build->setup))
-            return true;
+        if (!product.binary)
+            continue;
         // Some compilers take the hooks but no mark.
-        if (product.binary && file->targeted && file->remade && !binary_is_marked(product.binary) &&
-            !g_hash_table_size(inventory->skipped))
+        file->is_proof = binary_is_marked(product.binary)
+                             ? binary_is_instrumented(product.binary, inventory->build->setup)
+                             : toolchain_calls_hooks(product.binary->path);
+        if (file->is_proof)
             return true;
     }
     return false;

@@ -72,7 +72,8 @@ static uint32_t hash_setup(const Setup *setup)
     g_autofree char *text = g_strdup_printf(
         "%s\n%s\n%s\n%s\n%s\n%d", setup->profiler->name, definition ? definition : "", install,
         pattern_text(setup->include), pattern_text(setup->exclude), setup->loops);
-    return mark_hash(text);
+    // clang's assembler refuses a mark whose highest bit is set.
+    return mark_hash(text) >> 1;
 }
 
 static bool check_builtin_options(const Setup *setup, GError **error)

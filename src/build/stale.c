@@ -1,7 +1,9 @@
 #include "build/stale.h"
 
 #include <fts.h>
+#include <sys/stat.h>
 
+#include "common/files.h"
 #include "compiler/inputs.h"
 
 static Binary *read_beside(const char *path, const char *folder, const char *suffix)
@@ -43,8 +45,9 @@ static bool is_source(const char *path)
 
 Product product_read(const char *path)
 {
-    if (g_str_has_suffix(path, ".gch") || g_str_has_suffix(path, ".pch"))
-        return (Product){.kind = PRODUCT_HEADER};
+    if (g_str_has_suffix(path, ".gch") || g_str_has_suffix(path, ".pch") ||
+        (g_str_has_suffix(path, ".s") && files_contain(path, "\n\t.ident\t\"")))
+        return (Product){.kind = PRODUCT_INTERMEDIATE};
     Binary *binary = is_source(path) ? NULL : binary_read(path, NULL);
     Binary *behind = binary ? read_behind(binary) : NULL;
     if (!behind)
@@ -106,7 +109,7 @@ bool binary_is_stale(const Binary *binary, const Setup *setup)
 
 bool product_is_stale(const Product *product, const Setup *setup)
 {
-    if (product->kind == PRODUCT_HEADER)
+    if (product->kind == PRODUCT_INTERMEDIATE)
         return setup;
     return product->binary && binary_is_stale(product->binary, setup);
 }
@@ -120,6 +123,8 @@ static bool holds_no_products(const char *name)
 
 void products_search(const char *dir, bool (*visit)(const char *path, void *data), void *data)
 {
+    g_autoptr(GRegex) names =
+        g_regex_new("\\.(.?o.?|obj|l?a|so\\.[0-9.]+|[gp]ch|s)$", G_REGEX_RAW, 0, NULL);
     char *roots[] = {(char *)dir, NULL};
     FTS *tree = fts_open(roots, FTS_PHYSICAL | FTS_XDEV | FTS_NOCHDIR, NULL);
     if (!tree)
@@ -128,7 +133,9 @@ void products_search(const char *dir, bool (*visit)(const char *path, void *data
     for (int count = 0; count < TREE_MAX_ENTRIES && (entry = fts_read(tree)); count++) {
         if (entry->fts_info == FTS_D && entry->fts_level > 0 && holds_no_products(entry->fts_name))
             fts_set(tree, entry, FTS_SKIP);
-        if (entry->fts_info == FTS_F && !is_source(entry->fts_name) &&
+        if (entry->fts_info == FTS_F &&
+            (entry->fts_statp->st_mode & S_IXUSR ||
+             g_regex_match(names, entry->fts_name, 0, NULL)) &&
             !visit(entry->fts_path, data))
             break;
     }

@@ -12,7 +12,7 @@ typedef enum {
     PRODUCT_LIBRARY,
     PRODUCT_ARCHIVE,
     PRODUCT_OBJECT,
-    PRODUCT_HEADER, // precompiled
+    PRODUCT_INTERMEDIATE, // a precompiled header, or assembler that a compiler wrote
 } ProductKind;
 
 typedef struct {

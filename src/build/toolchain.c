@@ -5,6 +5,7 @@
 
 #include "binary/binary.h"
 #include "build/environment.h"
+#include "build/variables.h"
 #include "common/files.h"
 #include "common/paths.h"
 #include "common/words.h"
@@ -70,19 +71,13 @@ static void try_marking(const Trial *trial, Toolchain *toolchain)
     }
 }
 
-// Some compilers only warn about a flag that they do not know, so look at what they made.
-static bool calls_a_hook(const char *object)
+bool toolchain_calls_hooks(const char *path)
 {
-    static const char *const hooks[] = {"__profwrap_enter", "__cyg_profile_func_enter"};
-    g_autofree char *bytes = NULL;
-    size_t size = 0;
-    g_file_get_contents(object, &bytes, &size, NULL);
-    for (size_t i = 0; bytes && i < G_N_ELEMENTS(hooks); i++)
-        if (memmem(bytes, size, hooks[i], strlen(hooks[i])))
-            return true;
-    return false;
+    return files_contain(path, "__profwrap_enter") ||
+           files_contain(path, "__cyg_profile_func_enter");
 }
 
+// Some compilers only warn about a flag that they do not know, so look at what they made.
 static void try_hooks(const Trial *trial, Toolchain *toolchain)
 {
     g_autoptr(profiler) builtin = profiler_load(PROFILER_BUILTIN, NULL);
@@ -95,7 +90,7 @@ static void try_hooks(const Trial *trial, Toolchain *toolchain)
         };
         g_autoptr(profiler_flags) flags = profiler_flags_for(builtin, install, &question);
         g_autoptr(Binary) object = try_flags(trial, flags->compile);
-        if (object && calls_a_hook(trial->object))
+        if (object && toolchain_calls_hooks(trial->object))
             return;
     }
 }
@@ -141,7 +136,10 @@ static char *cache_file(const Setup *setup, const Command *command, const char *
     add_file_identity(key, builtin);
     CONFIG_EACH(variable, setup->compilers->variables)
     g_string_append_printf(key, "\n%s", g_getenv(*variable) ? g_getenv(*variable) : "");
-    return files_cache_entry("compilers", key->str);
+    char *file = files_cache_entry("compilers", key->str);
+    if (file || !g_getenv(WRAP_SESSION))
+        return file;
+    return g_strdup_printf("%s/compiler-%x", g_getenv(WRAP_SESSION), g_str_hash(key->str));
 }
 
 static bool load(const char *path, Toolchain *toolchain)

@@ -27,3 +27,6 @@ const char *toolchain_family(Toolchain toolchain, const Command *command);
 
 // FACT_X86_64, if that holds and the compiler can use it.
 unsigned toolchain_facts(Toolchain toolchain);
+
+// Whether an object or an assembler file names the built-in profiler's hooks.
+bool toolchain_calls_hooks(const char *path);

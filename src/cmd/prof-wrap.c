@@ -54,7 +54,7 @@ static int print(char *text, const GError *error)
 static bool needs_no_check(Setup *setup, const Command *command)
 {
     if (command_links(command))
-        return false;
+        return command->opts_out;
     g_autoptr(Additions) additions = additions_new(setup, command, NULL, NULL);
     return additions && !additions->flags->skip;
 }

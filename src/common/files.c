@@ -27,6 +27,15 @@ void files_remove_tree(const char *dir)
     nftw(dir, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
+bool files_contain(const char *path, const char *text)
+{
+    g_autoptr(GMappedFile) file =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+    return file && g_mapped_file_get_length(file) &&
+           memmem(g_mapped_file_get_contents(file), g_mapped_file_get_length(file), text,
+                  strlen(text));
+}
+
 const char *files_below(const char *path, const char *dir)
 {
     size_t length = g_str_equal(dir, "/") ? 0 : strlen(dir);

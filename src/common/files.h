@@ -14,5 +14,8 @@ bool files_write_private(const char *path, const void *bytes, size_t size, GErro
 // Removes a folder and all in it, as far as it can. Follows no symbolic link.
 void files_remove_tree(const char *dir);
 
+// Whether a regular file holds this text anywhere.
+bool files_contain(const char *path, const char *text);
+
 // What follows "DIR/" in `path`, or NULL if it is not below `dir`. Both are absolute and canonical.
 const char *files_below(const char *path, const char *dir);

@@ -9,3 +9,6 @@ libtools_a_SOURCES += \
 	src/compiler/options.c src/compiler/options.h \
 	src/compiler/response.c src/compiler/response.h \
 	src/compiler/rewrite.c src/compiler/rewrite.h
+
+check_PROGRAMS += tests/unit/compiler.test
+tests_unit_compiler_test_SOURCES = tests/unit/compiler.c

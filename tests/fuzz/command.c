@@ -1,0 +1,41 @@
+// A compiler command line, one word to a line. The same bytes are the response file @self.
+#include <stdint.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "compiler/rewrite.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    CompilerRow row = {"gcc g++ mpicc.*", FACT_C, NULL, false};
+    g_autoptr(GRegex) probes = g_regex_new("conftest", G_REGEX_RAW, 0, NULL);
+    Compilers compilers = {
+        .rows = (CompilerRow *[]){&row, NULL}, .launchers = "ccache", .probes = probes};
+
+    int fd = memfd_create("self", 0);
+    g_assert_true(write(fd, data, size) == (ssize_t)size);
+    g_autofree char *text = g_strndup(size ? (const char *)data : "", size);
+    g_auto(GStrv) argv = g_strsplit(text, "\n", -1);
+    for (char **word = argv; *word; word++)
+        if (g_str_equal(*word, "@self")) {
+            g_free(*word);
+            *word = g_strdup_printf("@/proc/self/fd/%d", fd);
+        }
+    g_autoptr(Command) command = command_new(&compilers, argv, "/nowhere");
+    close(fd);
+    if (!command)
+        return 0;
+
+    // With nothing to add, not a word may change.
+    g_autoptr(profiler_flags) flags = profiler_flags_new(NULL);
+    g_auto(GStrv) same = rewrite_command(command, flags, false);
+    g_assert_cmpstrv(same, argv);
+
+    g_strfreev(rewrite_command(command, flags, true));
+    g_ptr_array_unref(command_outputs(command));
+    if (command->inputs->len)
+        g_strfreev(rewrite_compile_one(command, command->inputs->len - 1, "object.o"));
+    g_autofree char **objects = g_new0(char *, command->inputs->len);
+    g_strfreev(rewrite_link_objects(command, objects));
+    return 0;
+}

@@ -1,0 +1,202 @@
+#!/usr/bin/env bats
+# prof-wrap as the prefix of one compiler call. tests/unit/compiler.c has the classification.
+load ../helpers
+load ../wrap
+
+# stand_in NAME SCRIPT: a stand-in for a compiler that is not packaged.
+stand_in() {
+    mkdir -p bin
+    printf '#!/bin/sh\n%s\n' "$2" >"bin/$1"
+    chmod +x "bin/$1"
+    PATH=$PWD/bin:$PATH
+}
+
+@test "compiles and links in one step, and says what to type next" {
+    run -0 prof-wrap gcc -O2 app.c work.c -o app -lm
+    assert_line "prof-wrap: ./app is instrumented: 2 of 2 source files"
+    assert_line --partial "prof-report"
+    assert_profiled
+}
+
+@test "prints nothing as the prefix in a Makefile" {
+    usual_makefile
+    run -0 make -s CC="prof-wrap gcc"
+    assert_output ""
+    assert_profiled
+}
+
+@test "--show prints a command that a shell runs to the same effect, and runs nothing" {
+    mv work.c "it's \$work.c"
+    run -0 prof-wrap --show gcc app.c "it's \$work.c" -o app -lm
+    assert [ ! -e app ]
+    sh -c "$output"
+    assert_profiled
+}
+
+@test "queries and preprocessing give the compiler's own output" {
+    local compiler arguments
+    for compiler in gcc clang; do
+        for arguments in --version -v -dumpmachine "-MM app.c" "-E app.c" "-c app.c -o"; do
+            # shellcheck disable=SC2086
+            assert_equal "$(prof-wrap $compiler $arguments 2>&1; echo $?)" \
+                "$($compiler $arguments 2>&1; echo $?)"
+        done
+    done
+}
+
+@test "a source may come on standard input, after -x" {
+    prof-wrap gcc -pipe -c -x c - -o work.o <work.c
+    prof-wrap gcc work.o -x c - -o app -lm <app.c
+    assert_profiled
+}
+
+@test "clang -Werror accepts every kind of input" {
+    printf '.section .note.GNU-stack,"",%%progbits\n' | tee plain.s >cpp.S
+    clang -E work.c -o work.i
+    local source
+    for source in plain.s cpp.S work.i; do
+        run -0 prof-wrap clang -Werror -c "$source"
+        assert_output ""
+    done
+    prof-wrap clang -Werror -Wall -MMD -c -- app.c
+    assert_equal "$(<app.d)" "app.o: app.c"
+    run -0 prof-wrap clang -Werror app.o plain.o cpp.o work.c -o app -lm
+    assert_output --partial "(assembler)"
+    assert_profiled
+}
+
+@test "assembling under -pipe leaves standard input alone" {
+    echo .text >plain.s
+    echo "not assembler" | prof-wrap gcc -pipe -c plain.s
+}
+
+@test "precompiled headers are made and used" {
+    echo '#include <math.h>' >common.h
+    prof-wrap gcc common.h
+    echo '#error the precompiled header was not used' >common.h
+    prof-wrap gcc -Werror -Winvalid-pch -include common.h app.c work.c -o app -lm
+    assert_profiled
+
+    echo '#include <math.h>' >other.h
+    prof-wrap clang -Werror -x c-header other.h -o other.h.pch
+    prof-wrap clang -Werror -include-pch other.h.pch app.c work.c -o app -lm
+    assert_profiled
+}
+
+@test "LTO keeps the user's assembler options, beside objects with other marks" {
+    prof-wrap gcc -O2 -flto -Wa,--noexecstack -c app.c
+    prof-wrap --include work gcc -O2 -flto -Wa,--noexecstack -c work.c
+    run -0 prof-wrap -q gcc app.o work.o -o app -lm
+    assert_output ""
+    assert_profiled
+    prof-wrap clang -O2 -flto -fuse-ld=lld app.c work.c -o app -lm
+    assert_profiled
+}
+
+@test "the runtime is linked whatever the linker and the order of libraries" {
+    prof-wrap gcc -fPIE -c app.c work.c
+    local options
+    for options in "-lc -Wl,--as-needed" -fuse-ld=gold -fuse-ld=lld -static-pie -no-pie; do
+        # shellcheck disable=SC2086
+        prof-wrap gcc $options app.o work.o -o app -lm
+        assert_profiled
+        rm -r profwrap.out
+    done
+}
+
+@test "-s in a response file or a -Wl list does not cost the names" {
+    echo '-s -Wl,-O1,--strip-all -Xlinker -x -lm' >link.rsp
+    prof-wrap gcc app.c work.c @link.rsp -o app
+    assert_profiled
+}
+
+@test "a C99 inline function without an external definition still links" {
+    echo 'inline int twice(int n) { return 2 * n; } int main(int n, char **v) { return twice(n) - 2; }' >inline.c
+    prof-wrap gcc -O2 inline.c
+    prof-wrap clang -O2 inline.c
+}
+
+@test "--exclude picks among the sources of one command" {
+    local compiler
+    for compiler in gcc clang; do
+        run -0 prof-wrap --exclude 'work\.c$' $compiler -Werror app.c work.c -o app -lm
+        assert_output --partial "1 of 2 source files; missing: work.c (excluded)"
+    done
+    prof-wrap --include '^work' gcc -c app.c work.c
+    prof-check -q work.o
+    assert_plain app.o
+}
+
+@test "folders above the project do not match --exclude" {
+    prof-wrap --exclude '/work/' gcc "$PWD/app.c" "$PWD/work.c" -o app -lm
+    assert_profiled
+}
+
+@test "a link with nothing instrumented fails" {
+    gcc -c app.c work.c
+    run -1 prof-wrap gcc app.o work.o -o app -lm
+    assert_output --partial "nothing will be recorded"
+}
+
+@test "freestanding and foreign code is left alone, and named" {
+    echo 'void _start(void) { for (;;); }' >bare.c
+    run -1 prof-wrap gcc -ffreestanding -nostdlib -static bare.c -o bare
+    assert_output --partial "gcc was left alone: it is told to do without the C library"
+    assert [ -x bare ]
+    run -0 prof-wrap --show clang --target=riscv32-none-elf -c bare.c
+    assert_line --partial "another processor"
+    assert_line "clang --target=riscv32-none-elf -c bare.c"
+}
+
+@test "a stand-in compiler without the fast hooks gets the portable ones" {
+    # shellcheck disable=SC2016
+    stand_in gcc-7 'case "$*" in *-minstrument-return*) exit 1; esac; exec gcc "$@"'
+    run -0 prof-wrap --show gcc-7 -c app.c
+    assert_output --partial " -finstrument-functions "
+    prof-wrap gcc-7 app.c work.c -o app -lm
+    assert_profiled
+}
+
+@test "a stand-in compiler that accepts no hooks is left alone, and named" {
+    # shellcheck disable=SC2016
+    stand_in nvc 'case "$*" in *-finstrument*) exit 1; esac; exec gcc "$@"'
+    usual_makefile
+    echo 'work.o: CC = nvc' >>Makefile
+    run -0 prof-wrap make
+    assert_output --partial "1 of 2 source files; missing: work.c"
+    assert_output --partial "nvc was left alone: it accepts none"
+}
+
+@test "a compiler is tried once, and again when it changes" {
+    # shellcheck disable=SC2016
+    stand_in cc 'echo >>calls; exec gcc "$@"'
+    prof-wrap cc -c app.c
+    rm calls
+    prof-wrap cc -c work.c
+    assert_equal "$(wc -l <calls)" 1
+    # shellcheck disable=SC2016
+    stand_in cc 'exec clang "$@"'
+    run -0 prof-wrap --show cc -c app.c
+    assert_output --partial after-inlining
+}
+
+@test "--embed needs no file of profwrap's at run time" {
+    prof-wrap --embed gcc -fPIC -shared -Wl,--no-undefined work.c -o libwork.so -lm
+    prof-wrap --embed gcc app.c ./libwork.so -o app
+    run -0 ldd app
+    refute_output --partial profwrap
+    assert_profiled
+}
+
+@test "bad usage gets a clear error" {
+    run -2 prof-wrap
+    assert_output --partial "prof-wrap make"
+    run -2 prof-wrap --exclude '*.c' make
+    assert_output --partial "--exclude takes a regular expression"
+    run -2 prof-wrap --show make
+    assert_output --partial "make is not a compiler"
+    run -2 prof-wrap -p gprof --loops make
+    assert_output --partial "need the built-in profiler"
+    run -127 prof-wrap no-such-make
+    assert_output --partial "cannot run no-such-make"
+}

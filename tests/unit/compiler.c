@@ -1,0 +1,195 @@
+// Classifying and rewriting compiler command lines.
+#include "common/files.h"
+#include "common/paths.h"
+#include "common/words.h"
+#include "compiler/options.h"
+#include "compiler/rewrite.h"
+
+static Compilers *compilers;
+
+static Command *classify(const char *line, const char *dir)
+{
+    g_auto(GStrv) argv = NULL;
+    g_assert_true(g_shell_parse_argv(line, NULL, &argv, NULL));
+    return command_new(compilers, argv, dir ? dir : "/project");
+}
+
+static void assert_words(GStrv words, const char *line)
+{
+    g_auto(GStrv) expected = NULL;
+    g_assert_true(g_shell_parse_argv(line, NULL, &expected, NULL));
+    g_assert_cmpstrv(words, expected);
+    g_strfreev(words);
+}
+
+static void test_table_is_sorted(void)
+{
+    for (const OptionRow *row = option_table + 1; row->name; row++)
+        g_assert_cmpstr(row[-1].name, <, row->name);
+}
+
+static void test_names(void)
+{
+    static const char *const known[] = {
+        "cc",
+        "/usr/bin/g++",
+        "gcc-12",
+        "gcc12",
+        "clang++-14.0",
+        "x86_64-linux-gnu-gcc-12",
+        "arm-none-eabi-gcc",
+        "mpif90.openmpi",
+        "ifx",
+        "x86_64-conda-linux-gnu-cc",
+    };
+    static const char *const others[] = {
+        "gcc-ar",       "gcc-ar-12", "x86_64-linux-gnu-gcc-nm",
+        "clang-format", "cc1",       "cc1plus",
+        "c++filt",      "check-gcc", "gcc/",
+        "gcc.sh",       "",          "mpicalc",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
+        g_assert_nonnull(compilers_find(compilers, known[i]));
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
+        g_assert_null(compilers_find(compilers, others[i]));
+}
+
+static void test_stages(void)
+{
+    static const struct {
+        const char *line;
+        Stage stage;
+    } cases[] = {
+        {"gcc", STAGE_NONE},
+        {"gcc -v", STAGE_NONE},
+        {"gcc -###", STAGE_NONE},
+        {"gcc --version a.c", STAGE_NONE},
+        {"gcc -print-file-name=libc.a", STAGE_NONE},
+        {"gcc -Wl,--version", STAGE_NONE},
+        {"mpicc -show -c a.c", STAGE_NONE},
+        {"mpicc --showme:link", STAGE_NONE},
+        {"clang -cc1 -emit-obj a.c", STAGE_NONE},
+        {"ccache -s", STAGE_NONE},
+        {"gcc -c a.c -o", STAGE_NONE},
+        {"gcc -include a.c -MF b.c -T c.o", STAGE_NONE},
+        {"gcc -c a.o", STAGE_NONE},
+        {"gcc conftest.c", STAGE_NONE},
+        {"gcc -o cmTC_1a2b3 a.o", STAGE_NONE},
+        {"gcc -x c - -o /dev/null", STAGE_NONE},
+        {"gcc -c -E -S a.c", STAGE_PREPROCESS},
+        {"gcc -c -MM a.c", STAGE_PREPROCESS},
+        {"gcc -fsyntax-only a.c", STAGE_SYNTAX},
+        {"gcc a.h", STAGE_HEADER},
+        {"g++ -c -x c++-header a.cc", STAGE_HEADER},
+        {"gcc -S -c a.c", STAGE_ASSEMBLY},
+        {"gcc --compile -MD a.c", STAGE_OBJECT},
+        {"gcc -c -dumpbase x -dumpdir y a.c", STAGE_OBJECT},
+        {"gfortran -J -E -c a.f90", STAGE_OBJECT},
+        {"gcc -c conftests.c", STAGE_OBJECT},
+        {"distcc -c a.c", STAGE_OBJECT},
+        {"ccache distcc ./own-compiler -c a.c", STAGE_OBJECT},
+        {"gcc -v a.c", STAGE_LINK},
+        {"gcc -MMD a.c -o -c", STAGE_LINK},
+        {"gcc a.o -Xlinker -E -Xclang -S", STAGE_LINK},
+        {"gcc -lmain", STAGE_LINK},
+        {"gcc -shared -Wl,--whole-archive,liba.a", STAGE_LINK},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Command) command = classify(cases[i].line, NULL);
+        if (command->stage != cases[i].stage)
+            g_error("%s: stage %d, not %d", cases[i].line, command->stage, cases[i].stage);
+    }
+    g_autoptr(Command) probe = classify("cc -c src.c", "/b/CMakeFiles/CMakeScratch/TryCompile-x");
+    g_assert_cmpint(probe->stage, ==, STAGE_NONE);
+    g_assert_null(classify("make -C cc", NULL));
+}
+
+static void test_links(void)
+{
+    g_autoptr(Command) partial = classify("gcc -nostdlib -Wl,-O1,-r a.o", NULL);
+    g_assert_true(!command_links(partial) && !partial->freestanding);
+    g_autoptr(Command) bare = classify("gcc -nodefaultlibs a.o", NULL);
+    g_assert_true(bare->freestanding);
+    g_autoptr(Command) libtool = classify("g++ -shared -nostdlib a.o -lstdc++ -lc", NULL);
+    g_assert_true(libtool->shared && !libtool->freestanding);
+    g_autoptr(Command) mostly = classify("g++ -static-libstdc++ -flto -fno-lto a.o", NULL);
+    g_assert_true(!mostly->is_static && !mostly->lto);
+}
+
+static void test_outputs(void)
+{
+    g_autoptr(Command) command = classify("gcc -c dir/a.b.c -x c b -x none c.o", NULL);
+    assert_words(words_end(command_outputs(command)), "a.b.o b.o");
+}
+
+static void assert_rewritten(const char *line, const char *dir, const char *expected)
+{
+    g_autoptr(profiler_flags) flags = profiler_flags_new(NULL);
+    words_add(flags->link, "LINK", NULL);
+    words_add(flags->compile, "COMPILE", NULL);
+    words_add(flags->libraries, "LIBRARY", NULL);
+    words_add(flags->conflicts, "-fconflict", NULL);
+    g_autoptr(Command) command = classify(line, dir);
+    assert_words(rewrite_command(command, flags, true), expected);
+}
+
+static void test_rewrite(void)
+{
+    assert_rewritten("ccache gcc '' 'a b.c' -Wl, -Wl,a,,b", NULL,
+                     "ccache gcc LINK '' 'a b.c' -Wl, -Wl,a,,b COMPILE LIBRARY");
+    assert_rewritten("gcc -x c a", NULL, "gcc LINK -x c a COMPILE -x none LIBRARY");
+    assert_rewritten("clang -O2 -- -s", NULL, "clang LINK -O2 COMPILE LIBRARY -- -s");
+    assert_rewritten("gcc -s -Wl,-s -Wl,-S,-O1 -fconflict -o -s a.o", NULL,
+                     "gcc LINK -Wl,-O1 -o -s a.o COMPILE LIBRARY");
+}
+
+static void test_split(void)
+{
+    g_autoptr(Command) command = classify("gcc -I inc a.c -xc b -x none c.o -o app -lm", NULL);
+    assert_words(rewrite_compile_one(command, 1, "1.o"), "gcc -I inc -lm -c -o 1.o -x c b");
+    assert_words(rewrite_link_objects(command, (char *[]){"0.o", "1.o", NULL}),
+                 "gcc -I inc 0.o 1.o c.o -o app -lm");
+}
+
+static void write_in(const char *dir, const char *name, const char *text)
+{
+    g_autofree char *path = g_build_filename(dir, name, NULL);
+    g_assert_true(g_file_set_contents(path, text, -1, NULL));
+}
+
+static void test_response_files(void)
+{
+    g_autofree char *dir = g_dir_make_tmp(NULL, NULL);
+    write_in(dir, "outer", "@inner \"a b.c\" \\\xe9.c\r\n@empty\r\n");
+    write_in(dir, "inner", "-c");
+    write_in(dir, "empty", " \n");
+    write_in(dir, "loop", "@loop @loop @loop");
+    write_in(dir, "strip", "-s a.o");
+
+    g_autoptr(Command) nested = classify("gcc @outer @missing", dir);
+    assert_words(g_strdupv(nested->words), "-c 'a b.c' \xe9.c @missing");
+    g_assert_cmpint(nested->stage, ==, STAGE_OBJECT);
+    assert_rewritten("gcc @outer", dir, "gcc LINK @outer COMPILE LIBRARY");
+    assert_rewritten("gcc @loop", dir, "gcc LINK @loop COMPILE LIBRARY");
+    assert_rewritten("gcc @strip", dir, "gcc LINK a.o COMPILE LIBRARY");
+    files_remove_tree(dir);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_autofree char *bin = g_test_build_filename(G_TEST_BUILT, "..", "..", "bin", NULL);
+    g_autofree char *absolute = g_canonicalize_filename(bin, NULL);
+    paths_set_bin_dir(absolute);
+    compilers = compilers_load(NULL);
+    g_assert_nonnull(compilers);
+    g_test_add_func("/options/sorted", test_table_is_sorted);
+    g_test_add_func("/names", test_names);
+    g_test_add_func("/command/stages", test_stages);
+    g_test_add_func("/command/links", test_links);
+    g_test_add_func("/command/outputs", test_outputs);
+    g_test_add_func("/command/response-files", test_response_files);
+    g_test_add_func("/rewrite/insert", test_rewrite);
+    g_test_add_func("/rewrite/split", test_split);
+    return g_test_run();
+}
