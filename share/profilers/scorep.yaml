@@ -76,3 +76,9 @@ recognise:
     - when: {in: program, stripped: true, calls: __cyg_profile_func_enter, unless: *other-events}
       reason: it is stripped, and Score-P finds functions by their symbols
       cure: build it without -s and strip
+    - when:
+        in: program
+        needs: libscorep_adapter_mpi_mgmt*
+        unless: [needs: libmpi*, calls: "MPI_* mpi_* *Initialize*"]
+      reason: it is linked for MPI but calls none, and Score-P writes only at MPI_Finalize
+      cure: build it with the plain compiler in place of mpicc

@@ -22,8 +22,9 @@ build:
   - unless: fortran
     compile: $(includes)
   # In a position-independent program TAU shows addresses and no names.
+  # With LTO the linker learns too late that the hooks are needed.
   - unless: shared
-    link: -Wl,-u,Tau_start
+    link: -Wl,-u,__cyg_profile_func_enter
     libraries: -no-pie $(libs)
   - family: clang
     compile: -finstrument-functions-after-inlining

@@ -17,8 +17,9 @@ static GStrv own_flags(const Setup *setup, Slot slot, const char *family)
 {
     unsigned facts =
         slot == SLOT_LINK ? FACT_LINK | FACT_C : FACT_COMPILE | slot_info[slot].language;
-    g_autoptr(profiler_flags) flags = profiler_flags_for(
-        setup->profiler, setup->install, &(struct profiler_command){.facts = facts, .family = family});
+    g_autoptr(profiler_flags) flags =
+        profiler_flags_for(setup->profiler, setup->install,
+                           &(struct profiler_command){.facts = facts, .family = family});
     GPtrArray *words = words_new();
     words_extend(words, flags->link);
     words_extend(words, flags->libraries);

@@ -16,3 +16,4 @@ dist_man_MANS += man/profwrap-profiler.5 man/profwrap.3
 
 check_PROGRAMS += tests/unit/profiler.test
 tests_unit_profiler_test_SOURCES = tests/unit/profiler.c
+EXTRA_DIST += tests/profilers.bash
