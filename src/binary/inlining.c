@@ -1,6 +1,6 @@
-// Reading every inlined call of a large program is slow. But a unit that inlines a function also
-// describes it in the abstract, near the top of its tree; so those descriptions say which few
-// units are worth reading in full.
+// A unit that inlines a function describes it in the abstract, near the top of its tree. That is
+// quick to read, and is there even when no instruction is left of the call. But GCC says the same
+// of a function that it merely cloned; then those units' inlined calls must be read.
 #include "binary/inlining.h"
 
 #include <dwarf.h>
@@ -9,9 +9,9 @@ struct Inlining {
     DebugInfo *info;
     GHashTable *inlined;    // name -> GArray of Dwarf_Die: what the units read so far inline
     GHashTable *origins;    // the addresses of those entries, to take each only once
-    GHashTable *units_read; // a set of Dwarf_Die *
-    GHashTable *candidates; // name -> GArray of the units that describe it; NULL until needed
-    Dwarf_Die *unit;        // being searched for candidates
+    GHashTable *units_read; // a set of Dwarf_CU *
+    GHashTable *claimed;    // name -> GArray of Dwarf_Die: abstract entries that say "inlined"
+    GHashTable *candidates; // the same, of those whose units may be worth reading
 };
 
 static GHashTable *new_name_table(void)
@@ -19,36 +19,17 @@ static GHashTable *new_name_table(void)
     return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
 }
 
-static void add_under_name(GHashTable *table, Dwarf_Die *function, const void *value, size_t size)
+static void add_under_name(GHashTable *table, Dwarf_Die *function)
 {
     const char *name = debug_entry_name(function);
     if (!name)
         return;
     GArray *values = g_hash_table_lookup(table, name);
     if (!values) {
-        values = g_array_new(FALSE, FALSE, size);
+        values = g_array_new(FALSE, FALSE, sizeof *function);
         g_hash_table_insert(table, (void *)name, values);
     }
-    g_array_append_vals(values, value, 1);
-}
-
-Inlining *inlining_new(DebugInfo *info)
-{
-    Inlining *inlining = g_new0(Inlining, 1);
-    inlining->info = info;
-    inlining->inlined = new_name_table();
-    inlining->origins = g_hash_table_new(NULL, NULL);
-    inlining->units_read = g_hash_table_new(NULL, NULL);
-    return inlining;
-}
-
-void inlining_free(Inlining *inlining)
-{
-    g_hash_table_unref(inlining->inlined);
-    g_hash_table_unref(inlining->origins);
-    g_hash_table_unref(inlining->units_read);
-    g_clear_pointer(&inlining->candidates, g_hash_table_unref);
-    g_free(inlining);
+    g_array_append_vals(values, function, 1);
 }
 
 static void note_call(Dwarf_Die *call, void *data)
@@ -58,12 +39,12 @@ static void note_call(Dwarf_Die *call, void *data)
     Dwarf_Die origin;
     if (dwarf_formref_die(dwarf_attr(call, DW_AT_abstract_origin, &attribute), &origin) &&
         g_hash_table_add(inlining->origins, origin.addr))
-        add_under_name(inlining->inlined, &origin, &origin, sizeof origin);
+        add_under_name(inlining->inlined, &origin);
 }
 
 static void read_unit(Inlining *inlining, Dwarf_Die *unit)
 {
-    if (g_hash_table_add(inlining->units_read, unit))
+    if (g_hash_table_add(inlining->units_read, unit->cu))
         debug_entry_walk(unit, DW_TAG_inlined_subroutine, true, note_call, inlining);
 }
 
@@ -72,63 +53,105 @@ static void note_candidate(Dwarf_Die *function, void *data)
     Inlining *inlining = data;
     Dwarf_Attribute attribute;
     Dwarf_Word how;
-    // This is no proof: GCC also says so of a function that it merely cloned.
-    if (dwarf_formudata(dwarf_attr(function, DW_AT_inline, &attribute), &how) == 0 &&
-        (how == DW_INL_inlined || how == DW_INL_declared_inlined))
-        add_under_name(inlining->candidates, function, &inlining->unit, sizeof inlining->unit);
+    if (dwarf_formudata(dwarf_attr(function, DW_AT_inline, &attribute), &how) != 0)
+        return;
+    bool claimed = how == DW_INL_inlined || how == DW_INL_declared_inlined;
+    if (claimed)
+        add_under_name(inlining->claimed, function);
+    // GCC's entry for all the variants of a constructor or destructor says nothing either way.
+    const char *name = debug_entry_name(function);
+    if (claimed || (name && (strstr(name, "C4") || strstr(name, "D4"))))
+        add_under_name(inlining->candidates, function);
 }
 
 static void find_candidates(Inlining *inlining)
 {
-    inlining->candidates = new_name_table();
     GArray *units = debug_info_units(inlining->info);
     for (unsigned i = 0; i < units->len; i++) {
-        inlining->unit = &g_array_index(units, Dwarf_Die, i);
+        Dwarf_Die *unit = &g_array_index(units, Dwarf_Die, i);
         // GCC's link-time optimiser inlines functions that other units describe.
-        if (g_strcmp0(dwarf_diename(inlining->unit), "<artificial>") == 0)
-            read_unit(inlining, inlining->unit);
+        if (g_strcmp0(dwarf_diename(unit), "<artificial>") == 0)
+            read_unit(inlining, unit);
         else
-            debug_entry_walk(inlining->unit, DW_TAG_subprogram, false, note_candidate, inlining);
+            debug_entry_walk(unit, DW_TAG_subprogram, false, note_candidate, inlining);
     }
 }
 
-// Static functions of different files may share a name, but hardly their line as well.
-static bool is_known(const Inlining *inlining, const char *name, Dwarf_Die *function,
-                     const Dwarf_Die *unit)
+Inlining *inlining_new(DebugInfo *info)
 {
-    GArray *origins = g_hash_table_lookup(inlining->inlined, name);
-    for (unsigned i = 0; origins && i < origins->len; i++) {
-        Dwarf_Die *origin = &g_array_index(origins, Dwarf_Die, i);
-        int line = 0, origin_line = 0;
-        if (function && dwarf_decl_line(function, &line) == 0 &&
-            dwarf_decl_line(origin, &origin_line) == 0) {
-            if (line == origin_line)
-                return true;
-        } else if (origin->cu == unit->cu) {
+    Inlining *inlining = g_new0(Inlining, 1);
+    inlining->info = info;
+    inlining->inlined = new_name_table();
+    inlining->origins = g_hash_table_new(NULL, NULL);
+    inlining->units_read = g_hash_table_new(NULL, NULL);
+    inlining->claimed = new_name_table();
+    inlining->candidates = new_name_table();
+    find_candidates(inlining);
+    return inlining;
+}
+
+void inlining_free(Inlining *inlining)
+{
+    g_hash_table_unref(inlining->inlined);
+    g_hash_table_unref(inlining->origins);
+    g_hash_table_unref(inlining->units_read);
+    g_hash_table_unref(inlining->claimed);
+    g_hash_table_unref(inlining->candidates);
+    g_free(inlining);
+}
+
+// The function that is asked about.
+typedef struct {
+    const char *name;
+    Dwarf_CU *unit;
+    int line; // 0 if unknown
+} Wanted;
+
+// Static functions of different files may share a name, but hardly their line as well.
+static bool is_listed(GHashTable *table, const Wanted *wanted)
+{
+    GArray *entries = g_hash_table_lookup(table, wanted->name);
+    for (unsigned i = 0; entries && i < entries->len; i++) {
+        Dwarf_Die *entry = &g_array_index(entries, Dwarf_Die, i);
+        int line;
+        bool has_lines = wanted->line > 0 && dwarf_decl_line(entry, &line) == 0;
+        if (has_lines ? line == wanted->line : entry->cu == wanted->unit)
             return true;
-        }
     }
     return false;
 }
 
-bool inlining_happened(Inlining *inlining, uint64_t start, const char *name)
+static bool has_inlined_call(Inlining *inlining, const Wanted *wanted)
 {
-    Dwarf_Die *unit = debug_info_unit(inlining->info, start);
-    Dwarf_Die *function = debug_info_function(inlining->info, start);
-    if (function)
-        name = debug_entry_name(function);
-    if (!unit || !name)
-        return false;
-    read_unit(inlining, unit);
-    if (is_known(inlining, name, function, unit))
-        return true;
-    if (!inlining->candidates)
-        find_candidates(inlining);
-    GArray *units = g_hash_table_lookup(inlining->candidates, name);
-    for (unsigned i = 0; !is_known(inlining, name, function, unit); i++) {
-        if (!units || i == units->len)
+    GArray *entries = g_hash_table_lookup(inlining->candidates, wanted->name);
+    for (unsigned i = 0; !is_listed(inlining->inlined, wanted); i++) {
+        Dwarf_Die unit;
+        if (!entries || i == entries->len)
             return false;
-        read_unit(inlining, g_array_index(units, Dwarf_Die *, i));
+        if (dwarf_diecu(&g_array_index(entries, Dwarf_Die, i), &unit, NULL, NULL))
+            read_unit(inlining, &unit);
     }
     return true;
+}
+
+bool inlining_happened(Inlining *inlining, uint64_t start, const char *name, bool has_clones)
+{
+    const Dwarf_Die *unit = debug_info_unit(inlining->info, start);
+    if (!unit)
+        return false;
+    Wanted wanted = {name, unit->cu, 0};
+    Dwarf_Die *function = debug_info_function(inlining->info, start);
+    if (function) {
+        // A constructor's variants have their own names, but one origin.
+        Dwarf_Attribute attribute;
+        Dwarf_Die origin;
+        if (dwarf_formref_die(dwarf_attr(function, DW_AT_abstract_origin, &attribute), &origin))
+            function = &origin;
+        wanted.name = debug_entry_name(function);
+        dwarf_decl_line(function, &wanted.line);
+    }
+    if (!wanted.name)
+        return false;
+    return (!has_clones && is_listed(inlining->claimed, &wanted)) ||
+           has_inlined_call(inlining, &wanted);
 }

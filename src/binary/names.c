@@ -29,6 +29,18 @@ size_t name_base_length(const char *linker_name)
     return rest - linker_name + strcspn(rest, ".@");
 }
 
+char *name_base(const char *linker_name)
+{
+    return g_strndup(linker_name, name_base_length(linker_name));
+}
+
+bool name_is_clone(const char *linker_name)
+{
+    const char *suffixes = linker_name + name_base_length(linker_name);
+    return strstr(suffixes, ".isra") || strstr(suffixes, ".constprop") ||
+           strstr(suffixes, ".part.");
+}
+
 bool name_depends_on_language(const char *linker_name)
 {
     size_t length = name_base_length(linker_name);
@@ -37,7 +49,7 @@ bool name_depends_on_language(const char *linker_name)
 
 bool name_is_fortran_main(const char *linker_name)
 {
-    g_autofree char *base = g_strndup(linker_name, name_base_length(linker_name));
+    g_autofree char *base = name_base(linker_name);
     return g_str_equal(base, "MAIN__") || g_str_equal(base, "MAIN_") ||
            g_str_equal(base, "_QQmain");
 }

@@ -7,6 +7,12 @@
 // The length of a linker name without its clone suffixes and symbol version.
 size_t name_base_length(const char *linker_name);
 
+// A copy of that much of it.
+char *name_base(const char *linker_name);
+
+// Whether this is a specialised copy or a part of a function.
+bool name_is_clone(const char *linker_name);
+
 // Whether Fortran would have to be read differently from C: `solve_` may be either.
 bool name_depends_on_language(const char *linker_name);
 

@@ -17,8 +17,9 @@ struct Symbols {
     GArray *code;      // of Symbol, by address
     bool uses_fortran; // calls a Fortran library; decides where no debug information does
     GHashTable *names; // a Symbol, or the address of a name in the DWARF -> the name in the source
-    DebugInfo *debug;  // this and the next are NULL until needed
+    DebugInfo *debug;  // this and the rest are NULL until needed
     Inlining *inlining;
+    GHashTable *cloned; // a set of linker names without suffixes
 };
 
 static void add_code(Symbols *symbols, const SymbolTable *table, size_t first, size_t end)
@@ -63,6 +64,7 @@ void symbols_free(Symbols *symbols)
 {
     if (!symbols)
         return;
+    g_clear_pointer(&symbols->cloned, g_hash_table_unref);
     g_clear_pointer(&symbols->inlining, inlining_free);
     g_clear_pointer(&symbols->debug, debug_info_free);
     g_hash_table_unref(symbols->names);
@@ -154,12 +156,26 @@ SourcePlace symbols_definition(Symbols *symbols, const Symbol *symbol)
     return debug_info_definition(debug_info(symbols), symbol->start);
 }
 
+static GHashTable *find_cloned(const GArray *code)
+{
+    GHashTable *cloned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (unsigned i = 0; i < code->len; i++) {
+        const char *name = g_array_index(code, Symbol, i).linker_name;
+        if (name_is_clone(name))
+            g_hash_table_add(cloned, name_base(name));
+    }
+    return cloned;
+}
+
 bool symbols_also_inlined(Symbols *symbols, const Symbol *symbol)
 {
-    if (!symbols->inlining)
+    if (!symbols->inlining) {
         symbols->inlining = inlining_new(debug_info(symbols));
-    g_autofree char *base = g_strndup(symbol->linker_name, name_base_length(symbol->linker_name));
-    return inlining_happened(symbols->inlining, symbol->start, base);
+        symbols->cloned = find_cloned(symbols->code);
+    }
+    g_autofree char *base = name_base(symbol->linker_name);
+    return inlining_happened(symbols->inlining, symbol->start, base,
+                             g_hash_table_contains(symbols->cloned, base));
 }
 
 SourcePlace symbols_line(Symbols *symbols, uint64_t address)

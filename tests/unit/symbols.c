@@ -95,6 +95,16 @@ static void test_cxx(const void *command)
     assert_place(frames[2].place, "shapes.cc", 17, 17);
 }
 
+static void test_inlining(const void *command)
+{
+    g_auto(Program) program = build(command);
+    g_assert_true(symbols_also_inlined(program.symbols, find(&program, "_ZL5scalei")));
+    g_assert_true(symbols_also_inlined(program.symbols, find(&program, "_ZN7InlinedC2Ei")));
+    g_assert_false(symbols_also_inlined(program.symbols, find(&program, "_ZN6CalledC2Ei")));
+    g_assert_false(
+        symbols_also_inlined(program.symbols, find(&program, "_ZL6clonedii.constprop.0")));
+}
+
 // The .dwo files are gone, as when a profile is read on another machine.
 static void test_split_debug_information(void)
 {
@@ -196,6 +206,8 @@ int main(int argc, char **argv)
     g_test_add_data_func("/symbols/clang-g1", CXX("clang++ -g1 -fdebug-info-for-profiling"),
                          test_cxx);
     g_test_add_data_func("/symbols/clang-g", CXX("clang++ -g"), test_cxx);
+    g_test_add_data_func("/symbols/inlining-g1", CXX("g++ -g1"), test_inlining);
+    g_test_add_data_func("/symbols/inlining-g", CXX("g++ -g"), test_inlining);
     g_test_add_func("/symbols/split", test_split_debug_information);
     g_test_add_func("/symbols/no-debug", test_no_debug_information);
     g_test_add_data_func("/symbols/fortran-g1", FORTRAN("-g1"), test_fortran);
