@@ -31,8 +31,6 @@ PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.68], [],
   [PROFWRAP_MISSING([GLib 2.68], [libglib2.0-dev], [glib2-devel])])
 PKG_CHECK_MODULES([YAML], [yaml-0.1], [],
   [PROFWRAP_MISSING([libyaml], [libyaml-dev], [libyaml-devel])])
-PKG_CHECK_MODULES([PCRE2], [libpcre2-8], [],
-  [PROFWRAP_MISSING([PCRE2], [libpcre2-dev], [pcre2-devel])])
 PKG_CHECK_MODULES([ELF], [libelf], [],
   [PROFWRAP_MISSING([libelf], [libelf-dev], [elfutils-libelf-devel])])
 PKG_CHECK_MODULES([DW], [libdw], [],
