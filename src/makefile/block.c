@@ -121,13 +121,15 @@ static GPtrArray *tail_markers(const GArray *lines)
     g_ptr_array_add(markers, g_strdup("DO NOT DELETE"));
     for (guint i = 0; i < lines->len && markers->len < MAX_MARKERS; i++) {
         const Line *line = &g_array_index(lines, Line, i);
-        if (line->kind != LINE_RECIPE || !span_contains(line->text, "akefile"))
+        if (line->kind != LINE_RECIPE ||
+            !(span_contains(line->text, "sed ") || span_contains(line->text, "awk ")))
             continue;
         g_autofree char *recipe = g_strndup(line->text.start, line->text.length);
         for (const char *at = strchr(recipe, '/'); at; at = strchr(at + 1, '/')) {
             const char *start = at + 1 + strspn(at + 1, "^\\# ");
             size_t length = strcspn(start, "/\\$.*'\"");
-            if (length >= MIN_MARKER_LENGTH && markers->len < MAX_MARKERS)
+            bool is_address = at > recipe && strchr("'\",", at[-1]);
+            if (is_address && length >= MIN_MARKER_LENGTH && markers->len < MAX_MARKERS)
                 g_ptr_array_add(markers, g_strndup(start, length));
         }
     }

@@ -1,6 +1,9 @@
 #include "makefile/dry_run.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "build/environment.h"
@@ -50,6 +53,33 @@ static char **guarded_environment(const char *scratch, const char *guard, char *
     return prepend(env, "LD_PRELOAD", guard);
 }
 
+// Closes the file.
+static char *take_text(int fd)
+{
+    g_autoptr(GMappedFile) file = fd < 0 ? NULL : g_mapped_file_new_from_fd(fd, false, NULL);
+    size_t length = file ? g_mapped_file_get_length(file) : 0;
+    char *text = g_strndup(length ? g_mapped_file_get_contents(file) : "", length);
+    if (fd >= 0)
+        close(fd);
+    return text;
+}
+
+// Make writes line by line: through a pipe, each would cost a switch of processes.
+static bool capture(char *const *argv, char **env, DryRun *run, GError **error)
+{
+    int out = memfd_create("out", MFD_CLOEXEC), err = memfd_create("err", MFD_CLOEXEC);
+    GPid child = 0;
+    bool started = ((out >= 0 && err >= 0) || error_set_errno(error, "cannot run %s", argv[0])) &&
+                   g_spawn_async_with_fds(NULL, (char **)argv, env,
+                                          G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL,
+                                          NULL, &child, -1, out, err, error);
+    int status = 0;
+    run->succeeded = started && TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) > 0 && status == 0;
+    run->out = take_text(out);
+    run->err = take_text(err);
+    return started;
+}
+
 bool dry_run(char *const *argv, char *const *extra_env, DryRun *run, GError **error)
 {
     *run = (DryRun){0};
@@ -58,14 +88,8 @@ bool dry_run(char *const *argv, char *const *extra_env, DryRun *run, GError **er
         return false;
     g_autofree char *scratch = realpath(made, NULL);
     g_autofree char *guard = guard_path(scratch, error);
-    bool started = false;
-    if (guard) {
-        g_auto(GStrv) env = guarded_environment(scratch, guard, extra_env);
-        int status = 0;
-        started = g_spawn_sync(NULL, (char **)argv, env, G_SPAWN_SEARCH_PATH, NULL, NULL, &run->out,
-                               &run->err, &status, error);
-        run->succeeded = started && status == 0;
-    }
+    g_auto(GStrv) env = guard ? guarded_environment(scratch, guard, extra_env) : NULL;
+    bool started = env && capture(argv, env, run, error);
     files_remove_tree(made);
     return started;
 }

@@ -59,6 +59,12 @@ static GArray *take_markers(char **words)
     return all;
 }
 
+char *probe_without_markers(const char *text)
+{
+    g_autoptr(GRegex) marker = g_regex_new(" ?" MARKER "[^ ']*", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_literal(marker, text, -1, 0, "", 0, NULL);
+}
+
 static void clear_command(void *data)
 {
     ProbeCommand *command = data;

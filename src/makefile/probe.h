@@ -43,6 +43,9 @@ Probe *probe_variables(char *const *make, GError **error);
 // The same without `via`, as if each Makefile in `endings` (name -> text) ended with that text.
 Probe *probe_with_endings(char *const *make, GHashTable *endings, GError **error);
 
+// Text from a command, less the markers that quotes have kept inside its words.
+char *probe_without_markers(const char *text);
+
 // The explicit targets that a user might name as goals, sorted.
 GPtrArray *probe_goals(char *const *make, GError **error);
 

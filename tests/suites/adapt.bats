@@ -156,6 +156,16 @@ END
     cmp Makefile.profwrap.bak "$TESTS/cases/builds/libs-in-ldflags/Makefile"
 }
 
+@test "after --apply, a plain make remakes archive members and what sub-makes built" {
+    mkdir members && cd members && project
+    printf 'CFLAGS = -DOWN_FLAG\nARFLAGS = rU\nLDLIBS = -lm\napp: app.o w.a\nw.a: w.a(work.o)\n' >Makefile
+    make -s && prof-adapt --apply && make -s
+    assert_instrumented
+    mkdir ../hidden && cd ../hidden && project recursive-literal-make
+    make -s && prof-adapt --apply && make -s
+    assert_instrumented prog/app
+}
+
 @test "-p dlio defines DLIO_CFLAGS and DLIO_LDFLAGS, whatever its folder is called" {
     project
     # A stand-in for an install of DLIO Profiler.

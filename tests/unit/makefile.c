@@ -81,6 +81,7 @@ static void test_place(void)
         {"a:\n\n# DO NOT DELETE\na: b\n", "\n# DO NOT DELETE\na: b\n"},
         {"d:\n\tsed '/^\\# Dependencies/q' Makefile\n# Dependencies\n", "# Dependencies\n"},
         {"a:\n# DO NOT DELETE the next line\n\tb\n", ""},
+        {"# README says\nd:\n\tsed -n p doc/README Makefile\n# README\n", ""},
         {"ifdef A\n# DO NOT DELETE\nendif\n", ""},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
