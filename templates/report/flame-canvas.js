@@ -53,7 +53,8 @@ class FlameCanvas {
             }
         }
         const top = path.depth * FRAME_HEIGHT;
-        const least = top + FRAME_HEIGHT - this.scroller.clientHeight;
+        // Its callees matter more than its callers, so it goes no lower than the middle.
+        const least = top - this.scroller.clientHeight / 2;
         this.scroller.scrollTop = Math.min(top, Math.max(least, this.scroller.scrollTop));
         this.draw();
     }

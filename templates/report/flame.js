@@ -70,7 +70,7 @@ function describePath(path) {
 function steerFlame(flame, event) {
     const { current } = flame;
     const siblings = current.parent ? current.parent.children : [current];
-    const row = flame.rows[current.depth].map((frame) => frame.path);
+    const row = (flame.rows[current.depth] || []).map((frame) => frame.path);
     /** @param {number} step */
     const beside = (step) =>
         siblings[siblings.indexOf(current) + step] || row[row.indexOf(current) + step];

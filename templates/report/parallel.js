@@ -7,12 +7,12 @@ function parallelView() {
 }
 
 /**
- * "rank 3", or "ranks 8 to 15".
+ * "rank 3", or "ranks 8–15".
  * @param {string} lane
  * @param {(string | number)[]} range
  */
 function rangeText(lane, [first, last]) {
-    return first === last ? `${lane} ${first}` : `${lane}s ${first} to ${last}`;
+    return first === last ? `${lane} ${first}` : `${lane}s ${first}–${last}`;
 }
 
 /** @param {HeatMap} map */

@@ -141,6 +141,15 @@ is_excluded() {
     assert_output tiny
 }
 
+@test "trace: a full buffer is reported" {
+    echo 'int main(void) { for (int i = 0; i < 600000; i++) write(1, "", 1); }' >many.c
+    prof-wrap gcc -include unistd.h many.c
+    PROFWRAP_TRACE=1 ./a.out >/dev/null
+    run prof-report --format trace -o /dev/null
+    assert_success
+    assert_output --regexp 'calls shorter than [0-9.]+ .?s may be missing'
+}
+
 @test "trace: names stay text" {
     export_run hostile trace
     run jq -r '[.traceEvents[].name] | unique[]' trace

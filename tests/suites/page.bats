@@ -116,19 +116,22 @@ assert_text() {
     assert_equal "$(in_page "$background")" 'rgb(244, 245, 247)'
 }
 
-@test "among 300 ranks, the summary names the slow one and the heat map shows it" {
+@test "among 300 ranks, the slow one is named, and the heat map and matrix group the ranks" {
     cp "$PAGES/known" .
     for rank in {0..299}; do
-        printf 'process rank=%d ranks=300\nthread\nheavy calls=1 self=%d\n' "$rank" \
-            $((rank == 200 ? 400 : 100))
+        echo "process rank=$rank ranks=300"
+        echo "messages to=$(((rank + 1) % 300)) count=2 bytes=100"
+        echo "heavy calls=1 self=$((rank == 200 ? 400 : 100))"
     done | described ranks
     visit "$PWD/ranks.html"
     assert_text '#highlights .card:nth-child(2) tbody tr' 'heavy 101 ms 400 ms +299 ms rank 200'
     click 'nav a[href="#parallel"]'
     click '.grid td:nth-of-type(66)'
     press Right
+    click '#parallel-view .card:last-child tr:last-child td:first-of-type'
     assert_text '.grid .status' \
-        'heavy, ranks 198 to 200: 400 ms (mean 101 ms, max 400 ms on rank 200)'
+        'heavy, ranks 198–200: 400 ms (mean 101 ms, max 400 ms on rank 200)' \
+        'From ranks 295–299 to ranks 0–4: 100 B in 2 messages'
 }
 
 @test "threads get a heat map of their own" {
@@ -184,6 +187,22 @@ assert_text() {
     click 'nav a[href="#mpi"]'
     run text_of '#mpi-view tbody tr'
     assert_line --regexp '^MPI_Sendrecv 30 .* 60.0 KiB 60.0 KiB '
+}
+
+@test "PAPI counts and files have their tables" {
+    build_in events gcc -O2 -pthread "$FIXTURES/papi/events.c" -lsde
+    PROFWRAP_EVENTS=sde:::orchard::apples ./program
+    prof-report -o page.html
+    visit "$PWD/page.html#counters"
+    run text_of '#counters-view tbody tr'
+    assert_line --regexp '^pick .* 1,270$'
+
+    build_in files gcc -O0 "$FIXTURES/export/known.c"
+    ./program >out
+    prof-report -o page.html
+    visit "$PWD/page.html#io"
+    run text_of '#io-view tbody tr'
+    assert_line --regexp ' 5 B '
 }
 
 @test "names, paths and source stay text" {

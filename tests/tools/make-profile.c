@@ -9,11 +9,13 @@
 //     main calls=1 self=10                a call path; also flags, out, in, samples
 //      mpi:MPI_Send calls=3 out=24        a space more per level; also io:, wait:, region:
 //     +0x1139                             below the line before; an address for a name
+//     messages to=1 count=3 bytes=24      what the process sent to another rank
 //     notice:TEXT
 //
 // Times are milliseconds. Names may have C escapes, and need \040 for a space. A path's samples
 // all fall on its function's start, and in a traced process each path gets one event.
 #include "common/cli.h"
+#include "format/job_format.h"
 #include "format/profile_format.h"
 
 #include <stdbool.h>
@@ -231,6 +233,10 @@ static void add_line(const char *line)
     if (g_str_has_prefix(line, "notice:")) {
         g_autofree char *text = g_strcompress(strchr(line, ':') + 1);
         add_chunk(chunks, CHUNK_NOTICE, text, strlen(text) + 1);
+    } else if (g_str_has_prefix(line, "messages ")) {
+        struct profile_messages sent = {process.rank, setting(line, "to", 0),
+                                        setting(line, "count", 1), setting(line, "bytes", 0)};
+        add_chunk(chunks, CHUNK_MESSAGES, &sent, sizeof sent);
     } else if (g_str_has_prefix(line, "thread")) {
         begin_thread(line);
     } else {

@@ -58,7 +58,8 @@ static void write_rules(FILE *out, const struct function *function)
 
     // Score-P's build makes other clones ("dot.isra.0") than this one did.
     g_autofree char *name = g_strdup(linker_name(function));
-    name[1 + strcspn(name + 1, ".")] = '\0';
+    if (*name != '.')
+        name[strcspn(name, ".")] = '\0';
     fputs("  EXCLUDE MANGLED", out);
     write_pattern(out, name);
     write_pattern(out, name);
