@@ -35,6 +35,8 @@ runtime_sources = \
 	src/runtime/sample/samples.c src/runtime/sample/samples.h \
 	src/runtime/sample/unwind.c src/runtime/sample/unwind.h
 
+dist_man_MANS += man/profwrap.7
+
 include src/runtime/io/local.mk
 include src/runtime/job/local.mk
 include src/runtime/counts/local.mk

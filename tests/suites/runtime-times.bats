@@ -82,3 +82,11 @@ assert_split() {
     assert_output --partial "PROFWRAP_MODE=lite is ignored"
     assert_calls work=1000
 }
+
+@test "the example in profwrap(7) works" {
+    cp "$TESTS"/../share/examples/heat/* .
+    sed -n '/^\.Bd -literal/,/^\.Ed/{/^\.[BE]d/!p}' "$TESTS/../man/profwrap.7" >example
+    run bash -e example
+    assert_success
+    assert_line --regexp '>=[0-9]+ .* conductivity +plate.c'
+}

@@ -148,7 +148,8 @@ void symbols_keep(struct output *output, struct module *module)
 {
     // /proc still has a program that was rebuilt while it ran.
     if (is_kept(output, module, DETAIL_LINES) ||
-        keep_from(output, module, module->is_program ? "/proc/self/exe" : module->path))
+        (module->is_program && keep_from(output, module, "/proc/self/exe")) ||
+        keep_from(output, module, module->path))
         return;
     if (!is_kept(output, module, DETAIL_SYMBOLS) && !is_kept(output, module, DETAIL_NONE))
         is_kept(output, module, DETAIL_LINES);

@@ -10,6 +10,8 @@
 
 enum { TABLE_BITS = 15, TABLE_SIZE = 1 << TABLE_BITS, NODES_PER_REVIEW = 2048, PAGE = 4096 };
 
+enum { BUSY_SAMPLES = 4, QUIET_REVIEW_INTERVAL = 16 };
+
 // Hot: called this often, and at least once in every HOT_INTERVAL_NS of the run.
 enum { HOT_CALLS = 20000, HOT_INTERVAL_NS = 100000 };
 
@@ -157,7 +159,9 @@ static void add_calls(const struct callee *callee, uint64_t calls, uint64_t run_
 
 void light_review(struct thread *thread)
 {
-    if (!try_lock())
+    // While no sample falls in the hooks, there is little to gain from looking.
+    uint32_t quiet_samples = thread->samples.taken - thread->samples.taken_at_last_overhead;
+    if ((quiet_samples > BUSY_SAMPLES && quiet_samples % QUIET_REVIEW_INTERVAL) || !try_lock())
         return;
     uint64_t run_ns = thread->samples.last.moment.ns - process.start.ns;
     uint32_t *next = &thread->samples.next_to_review, size = thread->tree.size;

@@ -98,6 +98,7 @@ static void take_sample(struct thread *thread, const ucontext_t *context)
     if (is_in_hooks(&walk) || !frames_claim(walk.sp)) {
         if (!node_is_library_call(thread->owner))
             thread->owner->overhead_ns += ns;
+        thread->samples.taken_at_last_overhead = thread->samples.taken;
         return;
     }
     place_sample(thread, &walk, ns);

@@ -35,6 +35,7 @@ struct samples {
     long library_sleeps;    // and how many of those were long enough to have slept
     uint64_t unplaced_library_ticks;
     uint64_t hidden_wait_ns; // asleep, but not in any call that we time
+    uint32_t taken_at_last_overhead;
     uint32_t next_to_review; // by light mode
 };
 
