@@ -21,6 +21,11 @@ prose() {
     prof-report --width 0 "$@"
 }
 
+# listed Views|Formats: the names that --help gives under that heading.
+listed() {
+    prof-report --help | sed -n "/^$1:/,/^\$/s/^  \([a-z-]*\) .*/\1/p"
+}
+
 # on_terminal COMMAND: runs a shell command with a pseudo-terminal as its output.
 on_terminal() {
     TERM=xterm script --quiet --return --command "$1" /dev/null </dev/null

@@ -18,10 +18,10 @@ struct Symbols;
 struct module {
     uint32_t index;
     bool is_program;
-    const char *key;          // its name in symbols/
-    const char *path;         // where it was during the run
-    const char *symbols_path; // the copy of its symbols that the output folder keeps
-    struct Symbols *symbols;  // that copy, open (binary/symbols.h); NULL if it is unreadable
+    const char *key;           // its name in symbols/
+    const char *path;          // where it was during the run
+    const char *symbols_path;  // the copy of its symbols that the output folder keeps
+    struct Symbols *symbols;   // that copy, open (binary/symbols.h); NULL if it is unreadable
     uint64_t modified_unix_ns; // the time that the file had
 };
 
@@ -117,6 +117,7 @@ struct profile {
     uint32_t flags;         // profile_process_flags of all processes, or-ed
     bool incomplete;        // a file was unreadable, a rank is missing, or a process was cut short
     uint64_t chunk_kinds;
+    uint64_t samples; // CPU samples that fell on any call path
     struct time_split time;
 
     // Each of these holds pointers, and an element's `index` is its position.

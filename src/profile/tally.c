@@ -174,6 +174,7 @@ void tally_end_run(struct profile *profile)
         if (path->parent)
             path->parent->cost.total_ns += path->cost.total_ns;
         cost_add(&path->function->cost, &path->cost);
+        profile->samples += path->cost.samples;
     }
     for (unsigned i = 0; i < profile->functions->len; i++) {
         struct function *function = profile->functions->pdata[i];

@@ -3,9 +3,13 @@
 #include "report/text.h"
 #include "report/views.h"
 
+#include <math.h>
+
 // A change is taken for noise below this time: a few samples. A function's must also reach this
 // share of the run, since among hundreds of small functions some always vary a lot.
 enum { NOISE_NS = 10 * 1000 * 1000, NOISE_PERCENT_OF_RUN = 5 };
+// A time that comes from samples must also change by this many standard deviations.
+enum { NOISE_DEVIATIONS = 3 };
 
 enum { OLD, NEW };
 
@@ -163,6 +167,15 @@ static void judge(GPtrArray *regressions, const char *what, uint64_t old_ns, uin
     g_ptr_array_add(regressions, g_strdup_printf("%s went %s", what, how));
 }
 
+// A count of samples varies by its square root.
+static double sampling_variance(const struct profile *profile, const struct cost *cost)
+{
+    if (!(cost->flags & NODE_SAMPLED) || profile->samples == 0)
+        return 0;
+    double ns_per_sample = (double)profile->time.compute_ns / (double)profile->samples;
+    return ns_per_sample * (double)cost->total_ns;
+}
+
 GPtrArray *diff_regressions(const struct profile *old, const struct profile *new, double percent)
 {
     GPtrArray *regressions = g_ptr_array_new_with_free_func(g_free);
@@ -176,9 +189,13 @@ GPtrArray *diff_regressions(const struct profile *old, const struct profile *new
     g_autoptr(GPtrArray) pairs = pair_up(old, new);
     for (unsigned i = 0; i < pairs->len; i++) {
         const struct pair *pair = pairs->pdata[i];
-        if (pair->present[OLD] && pair->present[NEW])
-            judge(regressions, pair->name, pair->cost[OLD].total_ns, pair->cost[NEW].total_ns,
-                  percent, MAX(NOISE_NS, share_ns));
+        const struct cost *cost = pair->cost;
+        if (!pair->present[OLD] || !pair->present[NEW])
+            continue;
+        double deviation_ns =
+            sqrt(sampling_variance(old, &cost[OLD]) + sampling_variance(new, &cost[NEW]));
+        judge(regressions, pair->name, cost[OLD].total_ns, cost[NEW].total_ns, percent,
+              fmax(fmax(NOISE_NS, share_ns), NOISE_DEVIATIONS * deviation_ns));
     }
     return regressions;
 }

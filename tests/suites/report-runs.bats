@@ -109,6 +109,39 @@ walk self=$4"
     assert_line --partial "the new run is incomplete"
 }
 
+@test "--fail-above allows for the scatter of a sampled time" {
+    for samples in 10 20 60; do
+        describe $samples <<<"process wall=400
+main self=$((400 - 4 * samples)) samples=$((100 - samples))
+ leaf self=$((4 * samples)) samples=$samples flags=8"
+    done
+    run -0 prof-report --diff 10 20 --fail-above 20
+    run -1 prof-report --diff 10 60 --fail-above 20
+}
+
+@test "a run stored in the first format still opens, in every view and format" {
+    tar -xzf "$FIXTURES/report/version-1/stored.tar.gz"
+    assert_calls relax=300000 descend=20 main=2
+    run columns 1,8,9
+    assert_line --regexp '^relax,.*/ring.c,9$'
+    run columns 1,2,4,5 --view mpi
+    assert_line MPI_Send,1,400,0
+    run columns 1-4 --view ranks --table messages
+    assert_line 0,1,1,400
+    run columns 1,5 --view io
+    assert_line /dev/null,800
+    run columns 2,3,5,6 --view loops
+    assert_line 11,relax,300000,15000000
+    for view in $(listed Views); do
+        prof-report --view "$view" --function relax
+    done
+    for format in $(listed Formats); do
+        prof-report --format "$format" -o "report.$format"
+    done
+    assert grep -q MPI_Recv report.trace
+    assert_equal "$(jq -c '[.run.ranks, .run.threads, .notices]' report.json)" '[2,4,[]]'
+}
+
 @test "real runs are compared across a rebuild, then pruned" {
     prof-wrap cc -O2 "$FIXTURES/report/inlined.c" -o program && ./program 0
     prof-wrap cc -O0 "$FIXTURES/report/inlined.c" -o program && ./program 300

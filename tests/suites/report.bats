@@ -423,7 +423,7 @@ EOF
     for word in $(prof-report --help | sed -n 's/^  \(-., \)\?--\([a-z-]*\).*/\2/p'); do
         assert grep -q -E -e "(Fl|[,|]) -$word( |$)" "$page"
     done
-    for word in $(prof-report --help | sed -n 's/^  \([a-z][a-z-]*\)  .*/\1/p'); do
+    for word in $(listed Views) $(listed Formats); do
         assert grep -q -x ".It Cm $word" "$page"
     done
 }
