@@ -128,13 +128,10 @@ static void note_differences(struct profile *new, const struct profile *old)
 
 bool diff_build(struct report *report, const struct profile *old, GError **error)
 {
-    const struct function *picked = NULL;
+    const struct function *picked;
     report->view = "diff";
-    if (report->options->function) {
-        picked = report_pick_function(report, error);
-        if (!picked)
-            return false;
-    }
+    if (!report_pick_any_function(report, &picked, error))
+        return false;
     g_autofree char *date = text_date(old->start_unix_ns);
     g_autofree char *wall = describe_change(old->wall_ns, report->profile->wall_ns);
     struct table *times =

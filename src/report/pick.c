@@ -115,6 +115,13 @@ const struct function *report_pick_function(const struct report *report, GError 
     return NULL;
 }
 
+bool report_pick_any_function(const struct report *report, const struct function **picked,
+                              GError **error)
+{
+    *picked = report->options->function ? report_pick_function(report, error) : NULL;
+    return *picked || !report->options->function;
+}
+
 GPtrArray *report_functions(const struct report *report, GError **error)
 {
     const struct profile *profile = report->profile;

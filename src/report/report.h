@@ -80,6 +80,10 @@ void *report_keep(struct report *report, void *data, GDestroyNotify destroy);
 // part of it, optionally after "FILE:". If several fit equally well, the error lists them.
 const struct function *report_pick_function(const struct report *report, GError **error);
 
+// The same where --function is optional: without it, *picked is NULL.
+bool report_pick_any_function(const struct report *report, const struct function **picked,
+                              GError **error);
+
 // For tables whose subjects are functions, or call paths: adds the columns kind, file, line, module
 // and also_inlined. Text shows the file and line if `show_source`.
 void table_add_function_columns(struct table *table, bool show_source);

@@ -7,22 +7,38 @@ static const struct column columns[] = {
     {"bytes_received", "received", COLUMN_BYTES}, {"percent", "time%", COLUMN_SHARE},
 };
 
+// By function index: the cost of all paths, or of those that are `picked` or lie below it.
+static struct cost *sum_paths(const struct profile *profile, const struct function *picked)
+{
+    struct cost *costs = g_new0(struct cost, profile->functions->len);
+    g_autofree bool *within = g_new0(bool, profile->paths->len);
+    for (unsigned i = 1; i < profile->paths->len; i++) {
+        const struct call_path *path = profile->paths->pdata[i];
+        within[i] = !picked || path->function == picked || within[path->parent->index];
+        if (within[i])
+            cost_add(&costs[path->function->index], &path->cost);
+    }
+    return costs;
+}
+
 bool view_mpi(struct report *report, GError **error)
 {
-    g_autoptr(GPtrArray) functions = report_functions(report, error);
-    if (!functions)
+    const struct profile *profile = report->profile;
+    const struct function *picked;
+    if (!report_pick_any_function(report, &picked, error))
         return false;
+    g_autofree struct cost *costs = sum_paths(profile, picked);
     struct table *table = report_add_table(report, "mpi", columns, G_N_ELEMENTS(columns));
     table->sort = "seconds";
-    table->empty = "No MPI call was recorded.";
-    for (unsigned i = 0; i < functions->len; i++) {
-        const struct function *function = functions->pdata[i];
-        const struct cost *cost = &function->cost;
-        if (function->kind == NODE_MPI)
+    table->empty = picked ? "That function made no MPI call." : "No MPI call was recorded.";
+    for (unsigned i = 0; i < profile->functions->len; i++) {
+        const struct function *function = profile->functions->pdata[i];
+        const struct cost *cost = &costs[i];
+        if (function->kind == NODE_MPI && (cost->calls || cost->total_ns))
             TABLE_ADD_ROW(table, function, cell_text(function->name), cell_calls_of(cost),
                           cell_number(cost->total_ns), cell_number(cost->bytes_out),
                           cell_number(cost->bytes_in),
-                          cell_share(cost->total_ns, report->profile->root->cost.total_ns));
+                          cell_share(cost->total_ns, profile->root->cost.total_ns));
     }
     return true;
 }

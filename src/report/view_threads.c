@@ -1,4 +1,5 @@
 // --view threads: where the time of each thread of each process went.
+#include "common/error.h"
 #include "report/views.h"
 
 enum { TEXT_THREADS = 64 };
@@ -44,8 +45,12 @@ void table_add_time_split(struct table *table, const struct profile *profile, si
     }
 }
 
-bool view_threads(struct report *report, G_GNUC_UNUSED GError **error)
+bool view_threads(struct report *report, GError **error)
 {
+    if (report->options->function)
+        return error_set(
+            error,
+            "the threads view is of whole threads; for a function in one of them, use --thread N");
     const struct profile *profile = report->profile;
     struct table *table = report_add_table(report, "threads", columns, G_N_ELEMENTS(columns));
     table->sort = "rank";

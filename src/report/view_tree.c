@@ -84,12 +84,9 @@ static void add_path(const struct report *report, struct table *table, const str
 bool view_tree(struct report *report, GError **error)
 {
     const struct profile *profile = report->profile;
-    const struct function *picked = NULL;
-    if (report->options->function) {
-        picked = report_pick_function(report, error);
-        if (!picked)
-            return false;
-    }
+    const struct function *picked;
+    if (!report_pick_any_function(report, &picked, error))
+        return false;
     struct table *table = report_add_table(report, "tree", columns, G_N_ELEMENTS(columns));
     table->text_limit = TEXT_PATHS;
     table->empty = "No instrumented function was called.";

@@ -132,8 +132,9 @@ main self=$((400 - 4 * samples)) samples=$((100 - samples))
     assert_line /dev/null,800
     run columns 2,3,5,6 --view loops
     assert_line 11,relax,300000,15000000
-    for view in $(listed Views); do
-        prof-report --view "$view" --function relax
+    prof-report --function relax -o report.callers
+    for view in $(listed Views | grep -v callers); do
+        prof-report --view "$view" -o "report.$view"
     done
     for format in $(listed Formats); do
         prof-report --format "$format" -o "report.$format"

@@ -163,6 +163,8 @@ walk,7,0.006,caller"
     assert_output "function,calls,seconds,bytes_sent,bytes_received
 MPI_Recv,2,0.07,0,800
 MPI_Send,3,0.006,808,0"
+    run columns 1,2,4 --view mpi --function work
+    assert_output $'function,calls,bytes_sent\nMPI_Send,1,8'
 }
 
 @test "ranks: min, mean, max and the slowest, with a rank's threads summed" {
@@ -402,6 +404,7 @@ EOF
 --sort speed|it has: function, calls,
 --view tree --sort self|has a fixed order
 --view ranks --table x|it has: functions, ranks
+--view threads --function leaf|use --thread N
 --view callers|needs --function
 --limit -1|needs a whole number
 --fail-above 5|needs --diff
