@@ -87,16 +87,23 @@ char *scratch_file(const char *contents)
     return g_strdup_printf("/proc/self/fd/%d", fd);
 }
 
+GBytes *scratch_read(const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    char *contents;
+    size_t size;
+    if (!g_file_get_contents(path, &contents, &size, &error))
+        cli_fail("%s", error->message);
+    return g_bytes_new_take(contents, size);
+}
+
 GBytes *pack_notes(struct unit_recipe recipe, const char *notes_path, uint32_t *id)
 {
     g_autoptr(GError) error = NULL;
-    char *notes;
-    size_t size;
-    if (!g_file_get_contents(notes_path, &notes, &size, &error))
-        cli_fail("%s", error->message);
-    g_autoptr(GBytes) owned = recipe.notes = g_bytes_new_take(notes, size);
+    g_autoptr(GBytes) notes = recipe.notes = scratch_read(notes_path);
     bool has_graphs = false;
-    g_autoptr(GBytes) unit = size ? unit_pack(&recipe, id, &has_graphs, &error) : NULL;
+    g_autoptr(GBytes) unit =
+        g_bytes_get_size(notes) ? unit_pack(&recipe, id, &has_graphs, &error) : NULL;
     if (error)
         cli_fail("%s; build without --loops and --counts", error->message);
     return has_graphs ? g_steal_pointer(&unit) : NULL;

@@ -42,6 +42,9 @@ char *run_graph_pass(const Command *pass, const Command *real);
 // The path of a new file in memory, which child processes can open too.
 char *scratch_file(const char *contents);
 
+// What such a file holds, followed by a NUL that its size does not include.
+GBytes *scratch_read(const char *path);
+
 // Packs the notes at a path. Returns NULL if the source has no function.
 GBytes *pack_notes(struct unit_recipe recipe, const char *notes_path, uint32_t *id);
 

@@ -39,9 +39,43 @@ static void compile_unchanged(const Command *command, const char *notes)
     exit_on_failure(command_run(command, NULL));
 }
 
-static void compile_counting(const Command *command, const char *notes)
+// GCC's compilers lie in a folder that is named after their target.
+static bool targets_x86_64(const Command *command)
 {
+    return strstr(command->pdata[0], "/x86_64-") && !command_find(command, "-m*32");
+}
+
+// A locked add costs several times a plain one. While the process has one thread, this jumps over
+// the lock prefix of each counter's. The compiler was told to leave %r11 alone.
+static char *skip_needless_locks(const char *assembly)
+{
+    // The weak pointer, to "no", stands in for that of libprofwrap-counts.a.
+    static const char stub[] =
+        ".pushsection .data.profwrap_no_threads, \"awG\", @progbits, profwrap_no_threads, comdat\n"
+        ".weak profwrap_single_threaded\n"
+        ".hidden profwrap_single_threaded\n"
+        ".balign 8\n"
+        "profwrap_single_threaded: .8byte . + 8, 0\n"
+        ".popsection\n";
+    g_autoptr(GRegex) increment = g_regex_new("^\\tlock (add|inc)q\\t.*__gcov0\\..*\\(%rip\\)",
+                                              G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autofree char *replaced = g_regex_replace(increment, assembly, -1, 0,
+                                                "\tmovq\tprofwrap_single_threaded(%rip), %r11\n"
+                                                "\tcmpb\t$0, (%r11)\n"
+                                                "\tjne\t.+3\n"
+                                                "\\0",
+                                                0, NULL);
+    return g_strconcat(replaced, stub, NULL);
+}
+
+// Returns the assembly.
+static char *compile_counting(const Command *command, const char *notes)
+{
+    g_autofree char *output = scratch_file("");
     g_autoptr(GPtrArray) pass = with_notes(command, notes);
+    command_set_output(pass, output);
+    if (targets_x86_64(command))
+        words_add(pass, "-ffixed-r11", NULL);
     // Under LTO the stubs would be lost. The built-in fork and exec would call gcov's library.
     words_add(pass, "-fprofile-arcs", "-fprofile-update=atomic", "-fno-lto", NULL);
     if (language_of(command) == LANGUAGE_C)
@@ -59,11 +93,15 @@ static void compile_counting(const Command *command, const char *notes)
         if (!strstr(*line, "pass " EARLY_PASSES) && (**line || line[1]))
             fprintf(stderr, "%s\n", *line);
     exit_on_failure(status);
+
+    g_autoptr(GBytes) assembly = scratch_read(output);
+    const char *text = g_bytes_get_data(assembly, NULL);
+    return targets_x86_64(command) ? skip_needless_locks(text) : g_strdup(text);
 }
 
-static void append(const char *output, const GString *assembly)
+static void write_output(const char *output, const char *mode, const GString *assembly)
 {
-    FILE *file = strcmp(output, "-") == 0 ? stdout : fopen(output, "a");
+    FILE *file = strcmp(output, "-") == 0 ? stdout : fopen(output, mode);
     if (!file || fputs(assembly->str, file) < 0 || fclose(file) != 0)
         cli_fail("cannot write %s: %s", output, g_strerror(errno));
 }
@@ -71,24 +109,22 @@ static void append(const char *output, const GString *assembly)
 void compile_with_gcc(const Command *command, bool counts)
 {
     g_autofree char *notes = scratch_file("");
-    if (counts)
-        compile_counting(command, notes);
-    else
+    g_autofree char *code = counts ? compile_counting(command, notes) : NULL;
+    if (!counts)
         compile_unchanged(command, notes);
 
     struct unit_recipe recipe = {counts ? UNIT_COUNTED : 0, .language = language_of(command)};
     uint32_t id;
     g_autoptr(GBytes) unit = pack_notes(recipe, notes, &id);
-    if (unit) {
-        g_autoptr(GString) assembly = g_string_new(NULL);
+    g_autoptr(GString) assembly = g_string_new(code);
+    if (unit)
         assembly_add_section(assembly, UNIT_SECTION, "", unit);
-        // An LTO link keeps only such sections, and takes the prefix off.
-        if (counts)
-            assembly_add_stubs(
-                assembly, (const char *[]){"__gcov_init", "__gcov_exit", "__gcov_merge_add", NULL});
-        else if (command_find(command, "-flto*"))
-            assembly_add_section(assembly, ".gnu.debuglto_" UNIT_SECTION, "e", unit);
-        append(command_value(command, "-o"), assembly);
-    }
+    if (unit && counts)
+        assembly_add_stubs(assembly,
+                           (const char *[]){"__gcov_init", "__gcov_exit", "__gcov_merge_add", NULL});
+    // An LTO link keeps only sections with this prefix, and takes it off.
+    if (unit && !counts && command_find(command, "-flto*"))
+        assembly_add_section(assembly, ".gnu.debuglto_" UNIT_SECTION, "e", unit);
+    write_output(command_value(command, "-o"), counts ? "w" : "a", assembly);
     exit(EXIT_SUCCESS);
 }

@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <string.h>
+#include <sys/single_threaded.h>
 
 struct profwrap_counted {
     struct profile_edge_counts header;
@@ -92,4 +93,9 @@ void profwrap_counts_detach(struct profwrap_counted *list)
         uint64_t *copy = counters ? allocate(size_of_counters(function)) : NULL;
         function->counters = copy ? memcpy(copy, counters, size_of_counters(function)) : NULL;
     }
+}
+
+const char *profwrap_counts_single_threaded(void)
+{
+    return &__libc_single_threaded;
 }

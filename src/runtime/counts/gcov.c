@@ -10,6 +10,10 @@
 // What -Wl,-u asks for. The weak functions would satisfy their own names.
 struct profwrap_counted *profwrap_counts;
 
+// Counters are incremented with a lock unless this points to a byte that is set. It comes from the
+// recorder, since the program may be linked against an older libc.
+const char *profwrap_single_threaded = "";
+
 // Runs after the program's own destructors.
 __attribute__((destructor(101))) static void detach(void)
 {
@@ -46,6 +50,7 @@ struct gcov_functions {
 
 void __gcov_init(const struct gcov_unit *unit)
 {
+    profwrap_single_threaded = profwrap_counts_single_threaded();
     void *const *word = &unit->merge[1];
     while (!*word)
         word++;

@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# What --loops and --counts cost: at run time, per compile, and in the report.
+
+workloads=$BENCH/workloads
+
+# build PROGRAM COMMAND...
+build() {
+    "${@:2}" -o "$1" >/dev/null 2>&1
+}
+
+for name in stencil interpreter; do
+    compile=(gcc -O2 "$workloads/$name.c")
+    build plain "${compile[@]}"
+    build gcov "${compile[@]}" --coverage -fprofile-update=atomic
+    build racy "${compile[@]}" --coverage
+    build loops prof-wrap --loops "${compile[@]}"
+    build counts prof-wrap --counts "${compile[@]}"
+    plain=$(best_seconds 3 ./plain)
+    counts=$(best_seconds 2 ./counts)
+    ratio "$name: --loops / plain" "$(best_seconds 3 ./loops)" "$plain" s
+    ratio "$name: --counts / plain" "$counts" "$plain" s
+    ratio "$name: added by --counts / by thread-safe gcov" "$(calc "$counts - $plain")" \
+        "$(calc "$(best_seconds 1 ./gcov) - $plain")" s 0.5
+    ratio "$name: --counts / gcov, wrong with threads" "$counts" "$(best_seconds 2 ./racy)" s
+done
+
+for compile in "gcc interpreter.c" "g++ containers.cc" "clang interpreter.c"; do
+    command="${compile% *} -O2 -c $workloads/${compile#* } -o object.o"
+    without=$(best_seconds 2 "prof-wrap $command")
+    for option in --loops --counts; do
+        ratio "$compile: with $option / without" \
+            "$(best_seconds 2 "prof-wrap $option $command")" "$without" s
+    done
+done
+
+# many_loops FUNCTIONS: the time of both views of a program with that many functions of two loops.
+many_loops() {
+    awk -v count="$1" 'BEGIN {
+        for (i = 0; i < count; i++)
+            printf "__attribute__((constructor)) void f%d(void)\n{\nfor (int i = 0; i < 2; i++)\n" \
+                "for (int j = 0; j < i; j++)\nif (j)\nbreak;\n}\n", i
+        print "int main(void) {}"
+    }' >many.c
+    build many prof-wrap --counts gcc many.c
+    ./many
+    calc "$(best_seconds 3 'prof-report --view loops') + $(best_seconds 3 'prof-report --view source')"
+}
+ratio "both views: 10,000 loops / 1,000 loops" "$(many_loops 5000)" "$(many_loops 500)" s 12
