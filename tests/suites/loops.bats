@@ -248,6 +248,14 @@ assert_shares() {
     done
 }
 
+@test "a loop's time does not count recursion twice" {
+    build --loops gcc -O2 recursive.c
+    ./a.out
+    prof-report --view loops --format csv >table.csv
+    run awk -F, '$4 == 1 { sum += $8 } END { print (sum > 80 && sum <= 101) ? "whole" : sum }' table.csv
+    assert_output whole
+}
+
 @test "the source view needs no option at build time, and shows inlined code" {
     build gcc -O2 split.c
     ./a.out >shares

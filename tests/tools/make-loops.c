@@ -55,8 +55,9 @@ static const struct language c = {
                   "%E\n%:1%lif (%t!(%M)%u) goto %2;%i\n%Bgoto %1;\n%:2%l%S\n",
                   "%E\n%:1\n%lif (%t%M%u) {%i\n%l%S\ngoto %1;\n}\n",
                   "%l%Eif (%t%C%u) goto %2;\n%:1%i%l%S\n%:2%l%S\n%lif (%t%M%u)\n%(%lgoto %1;%)\n"),
-    .start = "#ifdef __cplusplus\nextern \"C\"\n#endif\nunsigned next(void);\n"
- "#ifdef __cplusplus\nextern \"C\"\n#endif\nint more(void), tick(int), test(int, int);\n",
+    .start =
+        "#ifdef __cplusplus\nextern \"C\"\n#endif\nunsigned next(void);\n"
+        "#ifdef __cplusplus\nextern \"C\"\n#endif\nint more(void), tick(int), test(int, int);\n",
     .function = "unsigned f%d(unsigned x)\n{\n%%B%%lif (%%tx == 1%%u) goto done;\n%%Bdone:\n"
                 "return x;\n}\n",
     .end = "int main(void)\n{\n%efor (int i = 0; i < 40; i++) {%i\nf0(next()), f1(next()), "

@@ -33,8 +33,8 @@ static void link_module(Command *pass, const char *text)
     g_autofree char *bitcode = scratch_file("");
     g_autoptr(GPtrArray) assemble = words_new();
     words_add(assemble, pass->pdata[0], pass->pdata[1], "-cc1", "-triple",
-                command_value(pass, "-triple"), "-emit-llvm-bc", "-disable-llvm-passes", "-w",
-                "-fno-temp-file", "-o", bitcode, "-x", "ir", source, NULL);
+              command_value(pass, "-triple"), "-emit-llvm-bc", "-disable-llvm-passes", "-w",
+              "-fno-temp-file", "-o", bitcode, "-x", "ir", source, NULL);
     exit_on_failure(command_run(assemble, NULL));
     words_add(pass, "-mlink-bitcode-file", bitcode, NULL);
 }
@@ -44,7 +44,7 @@ static void add_counting(Command *pass, uint32_t id)
     g_autofree char *data_file = g_strdup_printf("-coverage-data-file=%u", id);
     // With lifetime markers, the jumps out of a scope would all pass through one block.
     words_add(pass, data_file, "-fprofile-update=atomic", "-disable-lifetime-markers",
-                needs_switches(pass) ? "-fprofile-arcs" : NULL, NULL);
+              needs_switches(pass) ? "-fprofile-arcs" : NULL, NULL);
 }
 
 static GBytes *take_graph(const Command *command, bool counts, uint32_t *id)
@@ -54,7 +54,7 @@ static GBytes *take_graph(const Command *command, bool counts, uint32_t *id)
     g_autoptr(GPtrArray) pass = command_copy(command);
     command_set_output(pass, "/dev/null");
     words_add(pass, "-emit-llvm-only", "-w", "-fprofile-exclude-files=" UNIT_SYSTEM_FILES,
-                notes_option, needs_switches(pass) ? "-ftest-coverage" : NULL, NULL);
+              notes_option, needs_switches(pass) ? "-ftest-coverage" : NULL, NULL);
     guint discard = command_find(pass, "-discard-value-names");
     if (discard)
         g_ptr_array_remove_index(pass, discard);

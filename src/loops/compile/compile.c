@@ -18,7 +18,6 @@ Command *command_copy(const Command *command)
     return copy;
 }
 
-
 guint command_find(const Command *command, const char *pattern)
 {
     for (guint i = command->len - 1; i > 1; i--)
@@ -39,7 +38,6 @@ void command_set_output(Command *command, const char *output)
     g_free(*word);
     *word = g_strdup(output);
 }
-
 
 int command_run(const Command *command, char **messages)
 {

@@ -25,7 +25,7 @@ static Command *with_notes(const Command *command, const char *notes)
     Command *pass = command_copy(command);
     words_add_printf(pass, "-fprofile-note=%s", notes);
     words_add(pass, "-ftest-coverage", "-fprofile-exclude-files=" UNIT_SYSTEM_FILES,
-                "-fdisable-" EARLY_PASSES, "-fno-early-inlining", NULL);
+              "-fdisable-" EARLY_PASSES, "-fno-early-inlining", NULL);
     return pass;
 }
 
@@ -80,8 +80,8 @@ static char *compile_counting(const Command *command, const char *notes)
     words_add(pass, "-fprofile-arcs", "-fprofile-update=atomic", "-fno-lto", NULL);
     if (language_of(command) == LANGUAGE_C)
         words_add(pass, "-fno-builtin-fork", "-fno-builtin-execl", "-fno-builtin-execlp",
-                    "-fno-builtin-execle", "-fno-builtin-execv", "-fno-builtin-execvp",
-                    "-fno-builtin-execve", NULL);
+                  "-fno-builtin-execle", "-fno-builtin-execv", "-fno-builtin-execvp",
+                  "-fno-builtin-execve", NULL);
     if (g_log_writer_supports_color(STDERR_FILENO))
         g_ptr_array_insert(pass, 2, g_strdup("-fdiagnostics-color=always"));
 
@@ -120,8 +120,8 @@ void compile_with_gcc(const Command *command, bool counts)
     if (unit)
         assembly_add_section(assembly, UNIT_SECTION, "", unit);
     if (unit && counts)
-        assembly_add_stubs(assembly,
-                           (const char *[]){"__gcov_init", "__gcov_exit", "__gcov_merge_add", NULL});
+        assembly_add_stubs(
+            assembly, (const char *[]){"__gcov_init", "__gcov_exit", "__gcov_merge_add", NULL});
     // An LTO link keeps only sections with this prefix, and takes it off.
     if (unit && !counts && command_find(command, "-flto*"))
         assembly_add_section(assembly, ".gnu.debuglto_" UNIT_SECTION, "e", unit);

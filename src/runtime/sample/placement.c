@@ -86,16 +86,29 @@ static struct node *place_hidden_calls(struct placement *place, const struct fra
     return node;
 }
 
+static bool is_above(const struct node *caller, const struct node *node)
+{
+    while ((node = node->parent) && node != caller)
+        continue;
+    return node;
+}
+
+// As in the tree, a function that recurses gets the sample once, in its innermost call.
 static void place_callers(struct placement *place, const struct frame *innermost)
 {
     const struct frame *frame = innermost;
+    const struct node *placed = frame_node(place->thread, frame);
     while (frame->position != POSITION_BARRIER && place->walk->is_valid &&
            innermost - frame < MOST_FRAMES_PLACED) {
         frame--;
         uintptr_t address = frame->position == POSITION_BARRIER ? 0 : walk_to(place, frame, false);
+        const struct node *node = frame_node(place->thread, frame);
+        if (!is_above(node, placed))
+            continue;
         // A region and the function around it share one place.
         if (address != place->last_address)
-            add(place, SAMPLE_CALL, frame_node(place->thread, frame), address);
+            add(place, SAMPLE_CALL, node, address);
+        placed = node;
         place->last_address = address;
     }
 }
