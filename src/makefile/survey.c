@@ -76,9 +76,14 @@ bool survey_sets_per_target(const Survey *survey, const char *name)
 
 bool survey_nests(const Survey *survey, const char *outer, const char *inner)
 {
+    // FLAGS_GNU may be written $(FLAGS_$(COMPILER)).
+    const char *last_part = strrchr(inner, '_');
+    g_autofree char *computed =
+        last_part ? g_strdup_printf("(%.*s_$", (int)(last_part - inner), inner) : NULL;
     for (guint i = 0; i < survey->lines->len; i++) {
         const Line *line = &g_array_index(survey->lines, Line, i);
-        if (span_is(line->name, outer) && has_word(line->value, inner, "(){}"))
+        if (span_is(line->name, outer) && (has_word(line->value, inner, "(){}") ||
+                                           (computed && span_contains(line->value, computed))))
             return true;
     }
     return false;
