@@ -1,6 +1,6 @@
 /* Assembled ahead of each source by GCC (see gcc.specs). Adds the mark of src/format/mark.h. */
-.ifndef .Lprofwrap_marked
-.set .Lprofwrap_marked, 1
+.ifndef profwrap_mark
+.set profwrap_mark, .Lprofwrap_mark
 .pushsection .note.profwrap, "a", %note
 .balign 4
 .long 9, 8, 1
