@@ -27,6 +27,7 @@ assert_split() {
     build gcc split.c
     PROFWRAP_MODE=light assert_split
     assert_equal "$(function_value tiny calls_at_least)" true
+    assert_equal "$(function_value sometimes_blocks calls_at_least)" true
 }
 
 @test "light mode switches off hot, short functions only, and keeps their time under each caller" {

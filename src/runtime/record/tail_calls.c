@@ -2,7 +2,8 @@
 
 #include <stddef.h>
 
-enum { JMP_REL8 = 0xeb, JMP_REL32 = 0xe9, BND_PREFIX = 0xf2, LONGEST_ENTRY = 10 };
+enum { CALL_REL32 = 0xe8, JMP_REL8 = 0xeb, JMP_REL32 = 0xe9, BND_PREFIX = 0xf2 };
+enum { LONGEST_ENTRY = 10 }; // endbr64 and the call of the hook
 
 typedef int32_t unaligned_int32 __attribute__((aligned(1), may_alias));
 
@@ -37,4 +38,10 @@ bool tail_call_reaches(const uint8_t *jump, uintptr_t site, bool is_itself)
     const uint8_t *target = jump_target(jump);
     // A jump through a register may go anywhere, but a loop that calls one function is likelier.
     return target ? site - (uintptr_t)target <= LONGEST_ENTRY : !is_itself;
+}
+
+uintptr_t tail_call_first_callee(uintptr_t return_address)
+{
+    const uint8_t *call = (const uint8_t *)return_address - 5;
+    return *call == CALL_REL32 ? return_address + *(const unaligned_int32 *)(call + 1) : 0;
 }

@@ -14,3 +14,7 @@ static inline bool tail_call_follows(uintptr_t site)
 // Whether `jump` can have led to the function whose entry hook returns to `site`.
 // `is_itself`: that function is the one that jumped.
 bool tail_call_reaches(const uint8_t *jump, uintptr_t site, bool is_itself);
+
+// The target of the direct call that returns to this address. For any other call it is 0, or an
+// arbitrary number.
+uintptr_t tail_call_first_callee(uintptr_t return_address);

@@ -2,6 +2,7 @@
 
 #include "runtime/process/modules.h"
 #include "runtime/record/frames.h"
+#include "runtime/record/tail_calls.h"
 #include "runtime/sample/light.h"
 
 #include <string.h>
@@ -36,15 +37,28 @@ static void add(struct placement *place, enum profile_sample_kind kind, const st
     samples_add(&place->thread->samples, &place->thread->tree.arena, &sample);
 }
 
-static void note_if_hidden(struct placement *place)
+static void note_if_hidden(struct placement *place, uintptr_t function, uintptr_t address)
 {
-    const struct callee *callee = light_function_at(place->walk->function);
+    const struct callee *callee = light_function_at(function);
     unsigned count = place->hidden_count;
     if (callee && count < MOST_HIDDEN_CALLS &&
         !(count && place->hidden[count - 1].callee == callee)) {
         place->hidden[count].callee = callee;
-        place->hidden[count].address = place->walk->pc;
+        place->hidden[count].address = address;
         place->hidden_count++;
+    }
+}
+
+// Steps to the caller. `has_frame`: the function that it called has a frame of ours.
+static void walk_up_noting_hidden(struct placement *place, bool has_frame)
+{
+    struct walk *walk = place->walk;
+    note_if_hidden(place, walk->function, walk->pc);
+    walk_up(walk);
+    // If another function was called than the one found, it has left by a tail call.
+    if (walk->is_valid && !has_frame && modules_find(walk->pc)) {
+        uintptr_t called = tail_call_first_callee(walk->pc + 1);
+        note_if_hidden(place, called, called);
     }
 }
 
@@ -57,9 +71,11 @@ static uintptr_t walk_to(struct placement *place, const struct frame *frame, boo
         cfa = UINTPTR_MAX;
     else if (frame->position == POSITION_TAIL)
         cfa++; // past the function that it jumped to
-    for (; walk->is_valid && walk->cfa < cfa; walk_up(walk)) {
+    while (walk->is_valid && walk->cfa < cfa) {
         if (is_innermost && light_is_on)
-            note_if_hidden(place);
+            walk_up_noting_hidden(place, walk->cfa == frame_position(frame) + 16);
+        else
+            walk_up(walk);
     }
     if (frame->position == POSITION_TAIL)
         return (uintptr_t)frame->tail.jump;
