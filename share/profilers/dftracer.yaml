@@ -1,6 +1,27 @@
 title: DFTracer
 summary: a trace of I/O calls and annotated regions
 get: pip install dftracer
+recognise:
+  replaces: instrument-functions uftrace
+  signs:
+    - needs: libdftracer*
+    # DLIO Profiler has the same functions, so only the library tells the two apart.
+    - calls: initialize_region
+      with: [calls: finalize_region]
+      in: object library
+      unless: [needs: libdlio_profiler*]
+    - calls: _ZN8DFTracer*
+  silent:
+    - when:
+        in: program
+        unless:
+          - calls: initialize_region initialize_main _ZN8DFTracer* __cyg_profile_func_enter
+          - needs: libdftracer_preload*
+          - marked: true # prof-wrap's run command preloads that
+      reason: it is linked with the library, but nothing in it is annotated
+      cure: >-
+        mark functions with DFTRACER_C_FUNCTION_START() and _END(), or trace its I/O
+        by preloading libdftracer_preload.so
 annotations:
   calls: dlio
   headers: dftracer/dftracer.h
@@ -23,24 +44,3 @@ measure:
       DFTRACER_INIT=PRELOAD LD_PRELOAD=${libdir}/libdftracer_preload.so
     read: zcat -f dftracer-*.pfw*
     note: The trace has one JSON event on each line; Perfetto opens it.
-recognise:
-  replaces: instrument-functions uftrace
-  signs:
-    - needs: libdftracer*
-    # DLIO Profiler has the same functions, so only the library tells the two apart.
-    - calls: initialize_region
-      with: [calls: finalize_region]
-      in: object library
-      unless: [needs: libdlio_profiler*]
-    - calls: _ZN8DFTracer*
-  silent:
-    - when:
-        in: program
-        unless:
-          - calls: initialize_region initialize_main _ZN8DFTracer* __cyg_profile_func_enter
-          - needs: libdftracer_preload*
-          - marked: true # prof-wrap's run command preloads that
-      reason: it is linked with the library, but nothing in it is annotated
-      cure: >-
-        mark functions with DFTRACER_C_FUNCTION_START() and _END(), or trace its I/O
-        by preloading libdftracer_preload.so

@@ -1,6 +1,26 @@
 title: DLIO Profiler
 summary: a trace of I/O calls and annotated regions
 get: pip install dlio_profiler_py
+recognise:
+  signs:
+    - needs: libdlio_profiler*
+    # DFTracer has the same functions, so only the library tells the two apart.
+    - calls: initialize_region
+      with: [calls: finalize_region]
+      in: object library
+      unless: [needs: libdftracer*]
+    - calls: _ZN12DLIOProfiler*
+  silent:
+    - when:
+        in: program
+        unless:
+          - calls: initialize_region initialize_main _ZN12DLIOProfiler*
+          - needs: libdlio_profiler_preload*
+          - marked: true # prof-wrap's run command preloads that
+      reason: it is linked with the library, but nothing in it is annotated
+      cure: >-
+        mark functions with DLIO_PROFILER_C_FUNCTION_START() and _END(), or trace its I/O
+        by preloading libdlio_profiler_preload.so
 annotations:
   calls: dlio
   headers: dlio_profiler/dlio_profiler.h
@@ -23,23 +43,3 @@ measure:
       DLIO_PROFILER_INIT=PRELOAD LD_PRELOAD=${libdir}/libdlio_profiler_preload.so
     read: cat dlio-*.pfw
     note: The trace has one JSON event on each line; Perfetto opens it.
-recognise:
-  signs:
-    - needs: libdlio_profiler*
-    # DFTracer has the same functions, so only the library tells the two apart.
-    - calls: initialize_region
-      with: [calls: finalize_region]
-      in: object library
-      unless: [needs: libdftracer*]
-    - calls: _ZN12DLIOProfiler*
-  silent:
-    - when:
-        in: program
-        unless:
-          - calls: initialize_region initialize_main _ZN12DLIOProfiler*
-          - needs: libdlio_profiler_preload*
-          - marked: true # prof-wrap's run command preloads that
-      reason: it is linked with the library, but nothing in it is annotated
-      cure: >-
-        mark functions with DLIO_PROFILER_C_FUNCTION_START() and _END(), or trace its I/O
-        by preloading libdlio_profiler_preload.so

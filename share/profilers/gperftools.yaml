@@ -1,6 +1,12 @@
 title: gperftools
 summary: sampled CPU time
 get: apt install libgoogle-perftools-dev google-perftools
+recognise:
+  signs:
+    - needs: libprofiler.so* libtcmalloc_and_profiler.so*
+    - calls: ProfilerStart ProfilerStartWithOptions HeapProfilerStart
+    - {defines: ProfilerStart, in: program}
+    - {text: "*CPUPROFILE_FREQUENCY", static: true, stripped: true}
 annotations:
   headers: gperftools/profiler.h google/profiler.h
 install:
@@ -25,9 +31,3 @@ measure:
     launcher: [sh, -c, 'CPUPROFILE=$CPUPROFILE.$$ exec "$0" "$@"']
     read: ${reader} --text ${program} ${name}.prof.*
     note: Delete the .prof files between runs, or pprof adds them up.
-recognise:
-  signs:
-    - needs: libprofiler.so* libtcmalloc_and_profiler.so*
-    - calls: ProfilerStart ProfilerStartWithOptions HeapProfilerStart
-    - {defines: ProfilerStart, in: program}
-    - {text: "*CPUPROFILE_FREQUENCY", static: true, stripped: true}

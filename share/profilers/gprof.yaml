@@ -1,20 +1,6 @@
 title: gprof
 summary: call counts and sampled times of one thread
 get: apt install binutils
-install:
-  tool: gprof
-  reader: gprof
-build:
-  - compile: -pg
-    link: -pg
-    conflicts: -fomit-frame-pointer
-measure:
-  - read: ${reader} -b ${program} gmon.out
-  # Each rank would overwrite the others' file.
-  - when: mpi
-    environment: GMON_OUT_PREFIX=gmon.out
-    read: ${reader} -b ${program} gmon.out.*
-    note: Delete gmon.out.* between runs, or gprof adds them up.
 recognise:
   signs:
     - calls: &mcount mcount _mcount __fentry__ __gnu_mcount_nc
@@ -36,3 +22,17 @@ recognise:
         unless: [calls: *mcount, defines: *mcount, {static: true, stripped: true}]
       reason: it was linked with -pg, but no function counts its calls
       cure: compile with -pg too
+install:
+  tool: gprof
+  reader: gprof
+build:
+  - compile: -pg
+    link: -pg
+    conflicts: -fomit-frame-pointer
+measure:
+  - read: ${reader} -b ${program} gmon.out
+  # Each rank would overwrite the others' file.
+  - when: mpi
+    environment: GMON_OUT_PREFIX=gmon.out
+    read: ${reader} -b ${program} gmon.out.*
+    note: Delete gmon.out.* between runs, or gprof adds them up.

@@ -1,6 +1,15 @@
 title: mpiP
 summary: time and bytes of MPI calls, by call site
 get: spack install mpip, or https://github.com/LLNL/mpiP
+recognise:
+  signs:
+    - needs: libmpiP.so*
+    - {defines: mpiPi mpiPi_init, in: program}
+    - {text: "*Storing mpiP output in*", static: true, stripped: true}
+  silent:
+    - when: {in: program, needs: libmpiP.so*, after: libmpi.so* libmpich.so* libmpi_cray.so*}
+      reason: the MPI library comes before libmpiP, so no call passes through mpiP
+      cure: put -lmpiP before the MPI library in the link
 install:
   library: mpiP
   variables: MPIP_ROOT MPIP_DIR MPIP_HOME
@@ -15,12 +24,3 @@ build:
     libraries: -L${libdir} -Wl,-rpath,${libdir}
 measure:
   - read: cat "$(ls -t ${name}.*.mpiP | head -n 1)"
-recognise:
-  signs:
-    - needs: libmpiP.so*
-    - {defines: mpiPi mpiPi_init, in: program}
-    - {text: "*Storing mpiP output in*", static: true, stripped: true}
-  silent:
-    - when: {in: program, needs: libmpiP.so*, after: libmpi.so* libmpich.so* libmpi_cray.so*}
-      reason: the MPI library comes before libmpiP, so no call passes through mpiP
-      cure: put -lmpiP before the MPI library in the link

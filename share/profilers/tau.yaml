@@ -1,6 +1,20 @@
 title: TAU
 summary: profiles and traces for pprof and ParaProf
 get: spack install tau, or https://tau.uoregon.edu
+recognise:
+  replaces: instrument-functions uftrace
+  signs:
+    - needs: libTAU.so* libTAUsh*
+    - {defines: Tau_init_initializeTAU, in: program}
+    - calls: &timers Tau_start Tau_start_timer Tau_lite_start_timer Tau_profile_c_timer
+    - {text: "*TAU_CALLPATH_DEPTH", static: true, stripped: true}
+  silent:
+    - when:
+        in: program
+        stub: __cyg_profile_func_enter
+        unless: [calls: *timers, defines: *timers]
+      reason: its function hooks are bound to the C library's empty ones
+      cure: put TAU's libraries after the objects in the link
 annotations:
   calls: tau
   headers: TAU.h Profile/Profiler.h
@@ -34,17 +48,3 @@ build:
     compile: -finstrument-functions-exclude-file-list=/include/c++/,/lib/gcc/
 measure:
   - read: ${reader}
-recognise:
-  replaces: instrument-functions uftrace
-  signs:
-    - needs: libTAU.so* libTAUsh*
-    - {defines: Tau_init_initializeTAU, in: program}
-    - calls: &timers Tau_start Tau_start_timer Tau_lite_start_timer Tau_profile_c_timer
-    - {text: "*TAU_CALLPATH_DEPTH", static: true, stripped: true}
-  silent:
-    - when:
-        in: program
-        stub: __cyg_profile_func_enter
-        unless: [calls: *timers, defines: *timers]
-      reason: its function hooks are bound to the C library's empty ones
-      cure: put TAU's libraries after the objects in the link

@@ -1,6 +1,19 @@
 title: LLVM XRay
 summary: a trace of every call, for clang
 get: apt install clang llvm libclang-rt-dev
+recognise:
+  signs:
+    - section: xray_instr_map
+    - {defines: __xray_init, in: program}
+  silent:
+    - when:
+        in: program
+        unless: [defines: __xray_init, {stripped: true, text: "*XRAY_OPTIONS"}]
+      reason: it was linked without the XRay runtime
+      cure: add -fxray-instrument to the link of the program
+    - when: {in: program, unless: [section: xray_instr_map]}
+      reason: it has the XRay runtime, but no instrumented function
+      cure: compile with -fxray-instrument -fxray-instruction-threshold=1
 install:
   tool: llvm-xray llvm-xray-*
 build:
@@ -18,16 +31,3 @@ measure:
     read: >-
       ${tool} account --instr_map=${program} --sort=sum --sortorder=dsc --deduce-sibling-calls
       --keep-going "$(ls -t xray-log.${name}.* | head -n 1)"
-recognise:
-  signs:
-    - section: xray_instr_map
-    - {defines: __xray_init, in: program}
-  silent:
-    - when:
-        in: program
-        unless: [defines: __xray_init, {stripped: true, text: "*XRAY_OPTIONS"}]
-      reason: it was linked without the XRay runtime
-      cure: add -fxray-instrument to the link of the program
-    - when: {in: program, unless: [section: xray_instr_map]}
-      reason: it has the XRay runtime, but no instrumented function
-      cure: compile with -fxray-instrument -fxray-instruction-threshold=1

@@ -19,7 +19,7 @@ typedef struct {
 
 Recogniser *recogniser_new(GError **error)
 {
-    GPtrArray *definitions = profiler_load_all(error);
+    GPtrArray *definitions = profiler_load_recognition(error);
     if (!definitions)
         return NULL;
     Recogniser *recogniser = g_new(Recogniser, 1);

@@ -1,11 +1,7 @@
 #include "profiler/annotations.h"
 
 #include "common/paths.h"
-
-static void add(GPtrArray *words, const char *start, const char *rest)
-{
-    g_ptr_array_add(words, g_strconcat(start, rest, NULL));
-}
+#include "common/words.h"
 
 static bool has_argument(const struct profiler_command *command, const char *word)
 {
@@ -20,21 +16,21 @@ void annotations_add_flags(const profiler *definition, const struct profiler_com
         // Searched last, so that a real <dlio_profiler/dlio_profiler.h> wins over ours.
         bool gnu = !g_strcmp0(command->family, "gcc") || !g_strcmp0(command->family, "clang");
         g_autofree char *headers = paths_data("include");
-        add(flags->compile, gnu ? "-idirafter" : "-I", headers);
+        words_add_printf(flags->compile, gnu ? "-idirafter%s" : "-I%s", headers);
         g_autofree char *upper = backend ? g_ascii_strup(backend, -1) : NULL;
         if (upper)
-            add(flags->compile, "-DPROFWRAP_WITH_", upper);
+            words_add_printf(flags->compile, "-DPROFWRAP_WITH_%s", upper);
     }
     if (!backend || !(command->facts & FACT_FORTRAN || has_argument(command, "-lgfortran")))
         return;
     // The module's own routines do nothing, and the linker sends the calls to ours instead. It
     // cannot do so within one object, which LTO makes of them all.
     if (command->facts & FACT_COMPILE && command->facts & FACT_LTO)
-        add(flags->compile, "-DPROFWRAP_NO_STUBS", NULL);
+        words_add(flags->compile, "-DPROFWRAP_NO_STUBS", NULL);
     if (command->facts & FACT_LINK) {
         g_autofree char *name = g_strconcat("libprofwrap-fortran-", backend, ".a", NULL);
         g_autofree char *archive = paths_private(name);
-        add(flags->link, "-Wl,--wrap=profwrap_begin_,--wrap=profwrap_end_", NULL);
+        words_add(flags->link, "-Wl,--wrap=profwrap_begin_,--wrap=profwrap_end_", NULL);
         // Before the profiler's own libraries, which it calls.
         g_ptr_array_insert(flags->libraries, 0, g_strconcat("-Wl,", archive, NULL));
     }

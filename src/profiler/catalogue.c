@@ -2,6 +2,7 @@
 #include "profiler/profiler.h"
 
 #include "common/error.h"
+#include "common/files.h"
 #include "common/paths.h"
 
 static void add_folder(GTree *paths, const char *folder)
@@ -30,8 +31,8 @@ static GTree *find_definitions(void)
     GTree *paths = g_tree_new_full(compare_names, NULL, g_free, g_free);
     const char *search_path = g_getenv("PROFWRAP_PROFILER_PATH");
     g_auto(GStrv) folders = g_strsplit(search_path ? search_path : "", ":", -1);
-    CONFIG_EACH (folder, folders)
-        add_folder(paths, *folder);
+    CONFIG_EACH(folder, folders)
+    add_folder(paths, *folder);
     g_autofree char *own = g_build_filename(g_get_user_config_dir(), "profwrap", "profilers", NULL);
     add_folder(paths, own);
     g_autofree char *shipped = paths_data("profilers");
@@ -39,10 +40,15 @@ static GTree *find_definitions(void)
     return paths;
 }
 
+static profiler *load_file(const char *path, const char *last_key, GError **error)
+{
+    config_file *file = config_load_until(path, last_key, error);
+    return file ? profiler_read(file, path, error) : NULL;
+}
+
 profiler *profiler_load_file(const char *path, GError **error)
 {
-    config_file *file = config_load(path, error);
-    return file ? profiler_read(file, path, error) : NULL;
+    return load_file(path, NULL, error);
 }
 
 profiler *profiler_load(const char *name, GError **error)
@@ -58,17 +64,32 @@ profiler *profiler_load(const char *name, GError **error)
     return NULL;
 }
 
-GPtrArray *profiler_load_all(GError **error)
+// Users' files are always read whole: their order is their own, and their mistakes must show.
+static GPtrArray *load_all(const char *last_shipped_key, GError **error)
 {
+    g_autofree char *shipped = paths_data("profilers");
+    g_autofree char *folder = g_canonicalize_filename(shipped, NULL);
     g_autoptr(GTree) paths = find_definitions();
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)profiler_free);
     for (GTreeNode *node = g_tree_node_first(paths); node; node = g_tree_node_next(node)) {
-        profiler *definition = profiler_load_file(g_tree_node_value(node), error);
+        const char *path = g_tree_node_value(node);
+        profiler *definition =
+            load_file(path, files_below(path, folder) ? last_shipped_key : NULL, error);
         if (!definition)
             return NULL;
         g_ptr_array_add(all, definition);
     }
     return g_steal_pointer(&all);
+}
+
+GPtrArray *profiler_load_all(GError **error)
+{
+    return load_all(NULL, error);
+}
+
+GPtrArray *profiler_load_recognition(GError **error)
+{
+    return load_all("recognise", error);
 }
 
 bool profiler_is_builtin(const profiler *definition)

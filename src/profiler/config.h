@@ -35,7 +35,9 @@ struct config_node {
 };
 
 config_file *config_load(const char *path, GError **error);
-// The same for text in memory; `path` is for messages.
+// The same, but what follows that key of the outermost mapping is not read.
+config_file *config_load_until(const char *path, const char *last_key, GError **error);
+// Reads text in memory; `path` is for messages.
 config_file *config_parse(const char *path, const char *text, size_t size, GError **error);
 void config_free(config_file *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(config_file, config_free)

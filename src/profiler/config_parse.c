@@ -29,6 +29,8 @@ struct anchor {
 struct loader {
     config_file *file;
     const char *text;
+    const char *last_key; // of the outermost mapping, or NULL to read it all
+    bool stopped;
     yaml_parser_t parser;
     GHashTable *anchors; // name -> struct anchor
     GPtrArray *pending;  // the items of the collections that are open
@@ -111,6 +113,13 @@ static bool too_deep(const struct config_node *node, GError **error)
 static struct config_node *read_node(struct loader *loader, const yaml_event_t *event,
                                      unsigned depth, GError **error);
 
+static bool has_last_value(const struct loader *loader)
+{
+    guint count = loader->pending->len;
+    const struct config_node *key = count % 2 ? NULL : loader->pending->pdata[count - 2];
+    return key && loader->last_key && g_strcmp0(key->text, loader->last_key) == 0;
+}
+
 static bool read_items(struct loader *loader, struct config_node *node, unsigned depth,
                        GError **error)
 {
@@ -118,7 +127,7 @@ static bool read_items(struct loader *loader, struct config_node *node, unsigned
         return too_deep(node, error);
     node->height = 1;
     guint first = loader->pending->len;
-    for (;;) {
+    while (!loader->stopped) {
         yaml_event_t event;
         if (!next_event(loader, &event, error))
             return false;
@@ -130,6 +139,7 @@ static bool read_items(struct loader *loader, struct config_node *node, unsigned
             return false;
         node->height = MAX(node->height, item->height + 1);
         g_ptr_array_add(loader->pending, item);
+        loader->stopped = depth == 0 && node->kind == CONFIG_MAP && has_last_value(loader);
     }
     node->count = loader->pending->len - first;
     node->items = config_alloc(loader->file, node->count * sizeof *node->items);
@@ -195,7 +205,8 @@ static struct config_node *read_node(struct loader *loader, const yaml_event_t *
 static bool read_stream(struct loader *loader, GError **error)
 {
     config_file *file = loader->file;
-    for (bool ok = true; ok;) {
+    bool ok = true;
+    while (ok && !loader->stopped) {
         yaml_event_t event;
         if (!next_event(loader, &event, error))
             return false;
@@ -215,17 +226,19 @@ static bool read_stream(struct loader *loader, GError **error)
         }
         yaml_event_delete(&event);
     }
-    return false;
+    return ok;
 }
 
-config_file *config_parse(const char *path, const char *text, size_t size, GError **error)
+static config_file *parse(const char *path, const char *text, size_t size, const char *last_key,
+                          GError **error)
 {
     g_autoptr(config_file) file = g_new0(config_file, 1);
     file->path = g_strdup(path);
     file->owned = g_array_new(false, false, sizeof(struct owned));
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
-    struct loader loader = {.file = file, .text = text, .anchors = anchors, .pending = pending};
+    struct loader loader = {
+        .file = file, .text = text, .last_key = last_key, .anchors = anchors, .pending = pending};
     yaml_parser_initialize(&loader.parser);
     yaml_parser_set_input_string(&loader.parser, (const unsigned char *)text, size);
     bool ok = read_stream(&loader, error);
@@ -233,7 +246,17 @@ config_file *config_parse(const char *path, const char *text, size_t size, GErro
     return ok ? g_steal_pointer(&file) : NULL;
 }
 
+config_file *config_parse(const char *path, const char *text, size_t size, GError **error)
+{
+    return parse(path, text, size, NULL, error);
+}
+
 config_file *config_load(const char *path, GError **error)
+{
+    return config_load_until(path, NULL, error);
+}
+
+config_file *config_load_until(const char *path, const char *last_key, GError **error)
 {
     struct stat status;
     g_autofree char *text = NULL;
@@ -245,6 +268,6 @@ config_file *config_load(const char *path, GError **error)
     else if (status.st_size > CONFIG_MAX_BYTES)
         error_set(error, "%s: larger than the limit of %d bytes", path, CONFIG_MAX_BYTES);
     else if (g_file_get_contents(path, &text, &size, error))
-        return config_parse(path, text, size, error);
+        return parse(path, text, size, last_key, error);
     return NULL;
 }

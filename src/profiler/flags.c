@@ -1,5 +1,6 @@
 #include "profiler/flags.h"
 
+#include "common/words.h"
 #include "profiler/annotations.h"
 #include "profiler/placeholder.h"
 
@@ -24,13 +25,13 @@ profiler_flags *profiler_flags_new(const char *skip)
 {
     profiler_flags *flags = g_new(profiler_flags, 1);
     *flags = (profiler_flags){
-        .environment = g_ptr_array_new_with_free_func(g_free),
-        .prefix = g_ptr_array_new_with_free_func(g_free),
-        .compiler = g_ptr_array_new_with_free_func(g_free),
-        .compile = g_ptr_array_new_with_free_func(g_free),
-        .link = g_ptr_array_new_with_free_func(g_free),
-        .libraries = g_ptr_array_new_with_free_func(g_free),
-        .conflicts = g_ptr_array_new_with_free_func(g_free),
+        .environment = words_new(),
+        .prefix = words_new(),
+        .compiler = words_new(),
+        .compile = words_new(),
+        .link = words_new(),
+        .libraries = words_new(),
+        .conflicts = words_new(),
         .skip = skip,
     };
     return flags;

@@ -1,13 +1,15 @@
 #include "profiler/install.h"
 
 #include "common/error.h"
+#include "common/words.h"
 #include "profiler/placeholder.h"
 #include "profiler/search.h"
 
 // The install's own copy if it has one, else a name that PATH finds, else the usual name.
 static char *find_reader(const char *const *names, const char *prefix)
 {
-    CONFIG_EACH (name, names) {
+    CONFIG_EACH(name, names)
+    {
         g_autofree char *own = prefix ? g_build_filename(prefix, "bin", *name, NULL) : NULL;
         g_autofree char *on_path = g_find_program_in_path(*name);
         if (own && g_file_test(own, G_FILE_TEST_IS_EXECUTABLE) && g_strcmp0(own, on_path) != 0)
@@ -20,9 +22,10 @@ static char *find_reader(const char *const *names, const char *prefix)
 
 static bool run_queries(const profiler *definition, GStrv *values, GError **error)
 {
-    CONFIG_EACH (next, definition->install.queries) {
+    CONFIG_EACH(next, definition->install.queries)
+    {
         const struct install_query *query = *next;
-        g_autoptr(GPtrArray) argv = g_ptr_array_new_with_free_func(g_free);
+        g_autoptr(GPtrArray) argv = words_new();
         placeholder_expand_words(argv, query->command, *values);
         if (!argv->len)
             return error_set(error, "%s: the query \"%s\" has no command", definition->path,

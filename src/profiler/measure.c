@@ -1,5 +1,6 @@
 #include "profiler/measure.h"
 
+#include "common/words.h"
 #include "profiler/placeholder.h"
 
 static GStrv with_program(char *const *install, const char *program)
@@ -14,7 +15,7 @@ static GStrv with_program(char *const *install, const char *program)
 static void append_words(GString *command, const char *const *words, char *const *values,
                          bool assignments)
 {
-    g_autoptr(GPtrArray) expanded = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) expanded = words_new();
     placeholder_expand_words(expanded, words, values);
     for (guint i = 0; i < expanded->len; i++) {
         const char *word = expanded->pdata[i];

@@ -51,13 +51,15 @@ GStrv prefix_glob(const char *folder, const char *pattern)
 static char *find_part(const char *prefix, const char *const *dirs, const char *before,
                        const char *const *names, const char *after)
 {
-    CONFIG_EACH (name, names) {
-        CONFIG_EACH (dir, dirs) {
+    CONFIG_EACH(name, names)
+    {
+        CONFIG_EACH(dir, dirs)
+        {
             g_autofree char *pattern = g_strconcat(*dir, "/", before, *name, after, NULL);
             g_auto(GStrv) paths = prefix_glob(prefix, pattern);
-            CONFIG_EACH (path, paths)
-                if (g_file_test(*path, G_FILE_TEST_IS_REGULAR))
-                    return g_strdup(*path);
+            CONFIG_EACH(path, paths)
+            if (g_file_test(*path, G_FILE_TEST_IS_REGULAR))
+                return g_strdup(*path);
         }
     }
     return NULL;

@@ -4,8 +4,7 @@ runtime_sources += src/runtime/regions/regions.c
 
 include_HEADERS = share/include/profwrap.h share/include/profwrap.F90
 
-fortran_shim_flags = $(AM_CFLAGS) -I$(srcdir)/share/include -DPROFWRAP_SKIP -fPIC \
-	-fvisibility=hidden
+fortran_shim_flags = $(AM_CFLAGS) -I$(srcdir)/share/include
 private_LIBRARIES += lib/libprofwrap-fortran-builtin.a
 lib_libprofwrap_fortran_builtin_a_SOURCES = src/runtime/regions/fortran.c
 lib_libprofwrap_fortran_builtin_a_CFLAGS = $(fortran_shim_flags) -DPROFWRAP_WITH_BUILTIN
