@@ -19,3 +19,9 @@ private_DATA += lib/profwrap-mpi-calls.h
 CLEANFILES += lib/profwrap-mpi-calls.h
 lib/profwrap-mpi-calls.h: $(mpi_interface) src/mpi/generate.c src/mpi/prototypes.c src/mpi/cache.c
 	$(AM_V_GEN)$(MKDIR_P) lib && (cd '$(srcdir)' && sed '/^#include "/d' $(mpi_interface)) >$@
+
+check_PROGRAMS += tests/unit/mpi.test
+tests_unit_mpi_test_SOURCES = tests/unit/mpi.c
+
+dist_man_MANS += man/profwrap-calls.7
+EXTRA_DIST += tests/mpi.bash tests/tables.bash

@@ -1,0 +1,104 @@
+#!/usr/bin/env bats
+# I/O and waits in the built-in profiler.
+
+load ../helpers
+load ../tables
+
+# assert_files ROW...: rows of file,bytes_read,bytes_written, for files in this folder.
+assert_files() {
+    assert_rows io 1,4,5 "${@/#/$PWD/}"
+}
+
+# seconds FUNCTION COLUMN: from the functions view.
+seconds() {
+    rows functions "1,$2" | awk -F, -v name="$1" '$1 == name { print $2 }'
+}
+
+assert_at_least() {
+    awk "BEGIN { exit !(${1:-0} >= $2) }" || fail "$1 is less than $2"
+}
+
+@test "POSIX and stdio calls have exact counts and bytes, and results and errno are untouched" {
+    gcc -O2 "$FIXTURES/io/files.c" -o plain
+    ./plain >expected
+    for flags in '' '-D_FORTIFY_SOURCE=2 -D_FILE_OFFSET_BITS=64' -static --embed; do
+        # shellcheck disable=SC2086
+        if [ "$flags" = --embed ]; then
+            prof-wrap --embed gcc -O2 "$FIXTURES/io/files.c" -o files
+        else
+            prof-wrap gcc -O2 $flags "$FIXTURES/io/files.c" -o files
+        fi
+        ./files >printed
+        diff expected printed
+        assert_files posix.dat,15,527 other.dat,0,9 stream.txt,25016,25016 inline.txt,11000,11000 \
+            "printed,0,$(wc -c <printed)"
+        assert_line '(pipes),6,6'
+        assert_equal "${#lines[@]}" 6
+        assert_rows io 1,2,7,9 "$PWD/posix.dat,14,3,7"
+        assert_calls open=3 write=8 read=3 pread=1 fopen=5 fprintf=3000 fscanf=3001 putc=10000 \
+            getc=10002 fgets=1 fread=1 fclose=4
+        assert_rows callers:fopen 1,2 streams,3 inline_streams,2
+    done
+}
+
+@test "C++ streams and Fortran I/O are seen, also what is flushed as the program ends" {
+    prof-wrap g++ -O2 "$FIXTURES/io/streams.cc" -o streams
+    assert_equal "$(./streams)" 5000
+    assert_files cxx.txt,50000,50000
+    assert_line '(standard output),0,5'
+    assert_rows callers:fclose 1,2 'save(),1'
+
+    prof-wrap gfortran -O2 "$FIXTURES/io/records.f90" -o records
+    ./records
+    assert_files field.bin,800000,800000 log.txt,0,100
+}
+
+@test "a function that seldom blocks is charged its waits; a free lock is not recorded" {
+    prof-wrap gcc -O2 -pthread "$FIXTURES/io/waits.c" -o waits
+    ./waits
+    assert_calls seldom_blocks=200000 usleep=4 poll=1 'pthread_mutex_lock (contended)=1' \
+        pthread_join=2 sem_wait=2 pthread_cond_timedwait=1 wait=1 clean_up=1
+    assert_at_least "$(seconds seldom_blocks 4)" 0.19
+    assert_at_least "$(seconds poll 3)" 0.29
+    assert_rows callers:usleep 1,2 seldom_blocks,4
+    # The forked child's 5 bytes, and its parent's 6 only once.
+    assert_rows io 1,5 '(pipes),11'
+}
+
+@test "with more files than the table holds, sums stay exact and the costly file keeps its row" {
+    prof-wrap gcc -O2 "$FIXTURES/io/many.c" -o many
+    ./many 12000
+    assert_files large,0,8388608
+    assert_equal "${#lines[@]}" 4097
+    assert_equal "$(awk -F, '{ sum += $3 } END { print sum }' <<<"$output")" $((8388608 + 12000))
+    run prof-report --view io --width 0
+    assert_output --partial 'summed as (other files)'
+}
+
+@test "file names stay text, and a very long one keeps its end" {
+    echo '#include <stdio.h>
+        int main(int argc, char **argv) {
+            while (*++argv) fputs("ab", fopen(*argv, "w"));
+        }' >names.c
+    prof-wrap gcc names.c -o names
+    local deep
+    deep=$(printf '%0200d/' 1 2 3 4 5 6)
+    mkdir -p "$deep"
+    ./names $'a,"b"\n\e[0m\xff' "${deep}end"
+    run prof-report --view io --format csv
+    assert_line --partial 'a,""b""\n\x1b[0m\xff"'
+    assert_line --regexp '^\.\.\.0.*6/end,2,'
+}
+
+@test "a program may have functions of its own with the names that are interposed" {
+    echo 'int getline(char *line, int size) { line[0] = 0; return size; }
+        int sleep(double seconds) { return seconds * 4; }' >own.c
+    echo 'int getline(char *, int), sleep(double);
+        int main(void) { char line[1]; return getline(line, 5) + sleep(0.5); }' >main.c
+    for how in 'gcc' '--embed gcc' 'gcc -static'; do
+        # shellcheck disable=SC2086
+        prof-wrap $how -std=c99 main.c own.c -o own
+        run -7 ./own
+        assert_calls getline=1 sleep=1
+    done
+}

@@ -1,0 +1,294 @@
+#!/usr/bin/env bats
+# MPI jobs, under Open MPI and MPICH with their own mpirun.
+
+load ../helpers
+load ../mpi
+load ../tables
+
+# The programs that several tests run are built once for each MPI, all at once, into an empty cache.
+setup_file() {
+    cd "$BATS_FILE_TMPDIR" || return
+    export XDG_CACHE_HOME=$BATS_FILE_TMPDIR/cache BUILT=$BATS_FILE_TMPDIR
+    cp "$FIXTURES"/mpi/*.* .
+    cat >Makefile <<'END'
+all: $(foreach mpi,openmpi mpich,$(addsuffix .$(mpi),traffic threads bindings endings))
+traffic.%: traffic.c ; mpicc.$* -O2 -w $< -o $@
+threads.%: threads.c ; mpicc.$* -O2 -w -pthread $< -o $@
+bindings.%: bindings.f90 ; mpifort.$* -O2 -w -fopenmp $< -o $@
+endings.%: endings.cc ; mpicxx.$* -O2 $< -o $@
+END
+    prof-wrap make -s -j4
+}
+
+# assert_mpi ROW...: the MPI view has these rows of function,calls,bytes_sent,bytes_received.
+assert_mpi() {
+    assert_rows mpi 1,2,4,5 "$@"
+}
+
+check_traffic() {
+    "mpirun.$1" -np 3 "$BUILT/traffic.$1"
+    assert_mpi MPI_Init,3,0,0 MPI_Finalize,3,0,0 MPI_Comm_rank,3,0,0 MPI_Wtime,6,0,0 \
+        MPI_T_init_thread,3,0,0 MPI_T_cvar_get_num,3,0,0 MPI_Pcontrol,6,0,0 MPI_Barrier,6,0,0 \
+        MPI_Send,13,1000,0 MPI_Ssend,2,44,0 MPI_Recv,12,0,1044 MPI_Sendrecv,3,24,24 \
+        MPI_Isend,150,1800,0 MPI_Irecv,153,0,1800 MPI_Wait,6,0,0 MPI_Waitall,24,0,0 \
+        MPI_Send_init,3,0,0 MPI_Startall,12,240,240 MPI_Put,1,24,0 MPI_Get,1,0,28 \
+        MPI_Bcast,3,40,80 MPI_Reduce,3,48,16 MPI_Allreduce,3,48,48 MPI_Gather,3,12,12 \
+        MPI_Gatherv,3,24,24 MPI_Scatter,3,24,24 MPI_Allgather,3,12,36 MPI_Alltoallv,3,72,72 \
+        MPI_Ialltoall,3,72,72 MPI_Neighbor_alltoall,3,24,24 \
+        MPI_File_write_at_all,3,120,0 MPI_File_read_at,3,0,60
+    # The wrappers' own calls are not the program's.
+    refute_output --regexp 'MPI_Type_size|MPI_Get_count|MPI_Comm_size|MPI_Group'
+
+    run rows ranks 1-4 --table messages
+    assert_output "$(printf '%s\n' 0,1,65,1688 0,2,2,28 1,0,1,28 1,2,55,688 2,0,55,688 2,1,1,40)"
+
+    # Neither the MPI's own files, nor its threads, nor what it does while paused.
+    run rows io 1,2,4,5
+    assert_output "$PWD/shared.dat,15,60,120"
+    run rows threads 1,3
+    assert_output $'0,0\n1,0\n2,0'
+    run prof-report --format json
+    refute_output --regexp '"kind": ?"(io|wait)"'
+    assert_output --partial "MPI_Pcontrol(0)"
+
+    run prof-report --view callers --function MPI_Irecv --format csv
+    assert_line --regexp '^(nonblocking|post),'
+    assert_equal "$(count_runs)" 1
+}
+
+@test "Open MPI: exact calls and bytes in C" {
+    check_traffic openmpi
+}
+
+@test "MPICH: exact calls and bytes in C" {
+    check_traffic mpich
+}
+
+@test "mpif.h, use mpi and use mpi_f08 count each call once, with threads too" {
+    for mpi in openmpi mpich; do
+        "mpirun.$mpi" -np 2 "$BUILT/bindings.$mpi"
+        run rows mpi 1,2,4,5
+        assert_output "$(printf '%s\n' MPI_Allreduce,6,48,48 MPI_Alltoallv,6,48,48 \
+            MPI_Bcast,2,16,16 MPI_Comm_get_attr,6,0,0 MPI_Comm_get_name,6,0,0 MPI_Comm_rank,2,0,0 \
+            MPI_Finalize,2,0,0 MPI_Init_thread,2,0,0 MPI_Irecv,6,0,72 MPI_Isend,6,72,0 \
+            MPI_Pcontrol,4,0,0 MPI_Recv,3,0,120 MPI_Send,3,120,0 MPI_Sendrecv_replace,4,16,16 \
+            MPI_Waitall,6,0,0 MPI_Wtime,12,0,0 | LC_ALL=C sort)"
+        assert_rows callers:MPI_Send 1,2 with_header,1 with_module,1 with_f08,1
+        run rows io 1
+        assert_output ''
+    done
+}
+
+@test "threads that communicate at once are counted exactly" {
+    for mpi in openmpi mpich; do
+        "mpirun.$mpi" -np 2 "$BUILT/threads.$mpi"
+        assert_mpi MPI_Isend,240,480,0 MPI_Send,6,60,0 MPI_Irecv,246,0,540 MPI_Waitall,242,0,0
+        run rows ranks 1-4 --table messages
+        assert_output $'0,1,123,270\n1,0,123,270'
+    done
+}
+
+# exported PATTERN FILE...
+exported() {
+    nm -D --defined-only "${@:2}" | awk '$2 ~ /[TWi]/ { print $3 }' | grep -E "$1" | LC_ALL=C sort -u
+}
+
+@test "every function that the library exports is wrapped" {
+    for mpi in openmpi mpich; do
+        local program=$BUILT/bindings.$mpi libraries
+        mapfile -t libraries < <(ldd "$program" | awk '/libmpi/ { print $3 }')
+        exported '^MPIX?_(T_)?[A-Za-z][a-z_0-9]*[a-z0-9]$' "${libraries[@]}" |
+            grep -Ev '_f(08)?$' >in-c
+        assert [ "$(wc -l <in-c)" -gt 400 ]
+        assert grep -q MPI_T_pvar_read in-c
+        # In Fortran: each procedure that has a C function, in whichever interface.
+        exported '^mpix?_.*[^_]_$' "${libraries[@]}" |
+            awk 'NR == FNR { c[tolower($0)]; next }
+                { name = $0; sub(/(_f08|_f08ts|_cptr)?(_large)?_$/, "", name) } name in c' in-c - \
+            >in-fortran
+        assert [ "$(wc -l <in-fortran)" -gt 600 ]
+        run comm -23 <(LC_ALL=C sort in-c in-fortran) <(exported . "$program") --nocheck-order
+        assert_output ''
+    done
+}
+
+@test "a rank that aborts, is killed or does not finalize is named, and the rest is reported" {
+    for mpi in openmpi mpich; do
+        run ! "mpirun.$mpi" -np 2 "$BUILT/endings.$mpi" abort
+        assert_rows ranks:ranks 1 0 1
+        assert_rows mpi 1,2 MPI_Init,2 MPI_Abort,1
+        run prof-report --width 0
+        assert_line 'Called MPI_Abort (code 3): rank 1.'
+
+        run ! "mpirun.$mpi" -np 2 "$BUILT/endings.$mpi" kill
+        assert_rows ranks:ranks 1,3 1,partial
+        assert_rows mpi 1,2 MPI_Init,2
+
+        run "mpirun.$mpi" -np 2 "$BUILT/endings.$mpi" no-finalize
+        run prof-report --width 0
+        assert_line --regexp '^Ended without MPI_Finalize: ranks? (0-)?1\.$'
+    done
+    assert_equal "$(count_runs)" 6
+}
+
+@test "processes that never call MPI_Init still form their job's run" {
+    for mpi in openmpi mpich openmpi mpich; do
+        "mpirun.$mpi" -np 2 "$BUILT/endings.$mpi" no-init
+        assert_rows ranks:ranks 1 0 1
+    done
+    assert_equal "$(count_runs)" 4
+}
+
+# Two names for this machine give each rank a proxy of its own, as on two nodes.
+@test "a Hydra job on several nodes is one run, even if its port is used again" {
+    local two_nodes=(mpirun.mpich -launcher fork -hosts 'localhost,127.0.0.1' -np 2)
+    "${two_nodes[@]}" "$BUILT/endings.mpich" no-init
+    assert_rows ranks:ranks 1 0 1
+    local port=$((20000 + $$ % 10000))
+    for _ in 1 2; do
+        MPIEXEC_PORT_RANGE=$port:$((port + 9)) "${two_nodes[@]}" "$BUILT/endings.mpich" finish
+        assert_mpi MPI_Barrier,4,0,0
+    done
+    assert_equal "$(count_runs)" 3
+}
+
+@test "an unknown launcher, and none at all, still give one run per job" {
+    for _ in 1 2; do
+        mpirun.mpich -np 2 env -u MPI_LOCALNRANKS "$BUILT/endings.mpich" finish
+        assert_mpi MPI_Barrier,4,0,0
+        "$BUILT/endings.mpich" finish
+        assert_mpi MPI_Barrier,2,0,0
+    done
+    assert_equal "$(count_runs)" 4
+}
+
+# These variables stand in for Slurm.
+@test "each srun step and array task is its own run, and one task is no job" {
+    task() {
+        SLURM_JOB_ID=$1 SLURM_STEP_ID=$2 SLURM_STEP_NUM_TASKS=$3 SLURM_PROCID=$4 \
+            "$BUILT/endings.mpich" no-init
+    }
+    task 70 0 2 0 && task 70 0 2 1
+    task 70 1 2 0 && task 70 1 2 1
+    task 72 0 1 0 && task 72 0 1 0
+    task 71 0 3 0 && task 71 0 3 2
+    assert_equal "$(count_runs)" 5
+    run prof-report --width 0
+    assert_output --partial 'Missing from this job of 3: rank 1,'
+}
+
+@test "a bare -lmpi gets the right header, and the program needs no cache" {
+    cp -a "$XDG_CACHE_HOME" cache
+    export XDG_CACHE_HOME=$PWD/cache
+    # shellcheck disable=SC2046
+    prof-wrap gcc -O2 -w $(pkg-config --cflags mpich) -c "$FIXTURES/mpi/threads.c"
+    prof-wrap gcc threads.o -lmpich -o threads
+    assert_equal "$(stat -c %a cache/profwrap/mpi/* | sort -u)" 700
+    rm -r cache
+    mpirun.mpich -np 2 ./threads
+    assert_mpi MPI_Send,6,60,0
+}
+
+@test "MPI calls of shared libraries count once, instrumented or not" {
+    for name in plain profiled; do
+        echo "#include <mpi.h>
+            void $name(void) { char c = 0; MPI_Bcast(&c, 1, MPI_CHAR, 0, MPI_COMM_WORLD); }" >$name.c
+    done
+    echo '#include <mpi.h>
+        void plain(void), profiled(void);
+        int main(void) { MPI_Init(0, 0); plain(); profiled(); return MPI_Finalize(); }' >main.c
+    mpicc.mpich -shared -fPIC plain.c -o libplain.so
+    prof-wrap mpicc.mpich -shared -fPIC profiled.c -o libprofiled.so
+    prof-wrap mpicc.mpich main.c ./libplain.so ./libprofiled.so -o main
+    mpirun.mpich -np 2 ./main
+    assert_mpi MPI_Bcast,4,2,2
+    assert_rows callers:MPI_Bcast 1,2 main,2 profiled,2
+}
+
+@test "with --embed, the ranks need nothing of the install" {
+    prof-wrap --embed mpicxx.openmpi -O2 "$FIXTURES/mpi/endings.cc" -o endings
+    run readelf --dynamic endings
+    refute_output --partial profwrap
+    mpirun.openmpi -np 2 ./endings finish
+    assert_mpi MPI_Barrier,4,0,0
+}
+
+@test "an adapted Makefile profiles MPI too" {
+    cp "$FIXTURES/mpi/threads.c" .
+    # shellcheck disable=SC2016
+    printf '%s\n' 'CC = mpicc.mpich' 'CFLAGS = -O2 -w' 'threads: threads.o' \
+        $'\t$(CC) $(LDFLAGS) -o $@ threads.o' >Makefile
+    prof-adapt --apply
+    run ! grep -F "$XDG_CACHE_HOME" Makefile
+    make
+    mpirun.mpich -np 2 ./threads
+    assert_mpi MPI_Send,6,60,0
+}
+
+# stand_in shared|static [FLAG...]: builds fixtures/mpi/stand-in as an install in ./mpi.
+stand_in() {
+    rm -rf mpi && mkdir -p mpi/lib mpi/include
+    cp "$FIXTURES/mpi/stand-in/mpi.h" mpi/include
+    gcc -fPIC "${@:2}" -c "$FIXTURES/mpi/stand-in/library.c" -o mpi/library.o
+    if [ "$1" = shared ]; then
+        gcc -shared mpi/library.o -o mpi/lib/libmpi.so
+    else
+        ar rc mpi/lib/libmpi.a mpi/library.o
+    fi
+}
+
+link_with_stand_in() {
+    prof-wrap gcc -Impi/include "$FIXTURES/mpi/stand-in/program.c" -Lmpi/lib -lmpi \
+        -Wl,-rpath,"$PWD/mpi/lib" -o program "$@"
+}
+
+@test "a stand-in MPI without PMPI_, or without PMPI_T_, is measured; shared or static" {
+    for layer in -DNO_PMPI -DWITH_PMPI; do
+        for form in shared: static: static:-static; do
+            stand_in "${form%:*}" "$layer"
+            # shellcheck disable=SC2086
+            run link_with_stand_in ${form#*:}
+            assert_success
+            refute_output --partial warning
+            ./program
+            run rows mpi 1,2,4,5
+            assert_output "$(printf '%s\n' MPI_Finalize,1,0,0 MPI_Init,1,0,0 MPI_Recv,5,0,60 \
+                MPI_Send,5,60,0 MPI_T_init_thread,1,0,0)"
+        done
+    done
+}
+
+@test "a program's own MPI function wins, and a library of stubs is no MPI" {
+    stand_in shared -DWITH_PMPI
+    echo 'int MPI_Finalize(void) { return __builtin_puts("mine") < 0; }' >own.c
+    link_with_stand_in own.c
+    run ./program
+    assert_output mine
+    assert_mpi MPI_Send,5,60,0
+
+    ar rc libmpi_stubs.a mpi/library.o
+    prof-wrap gcc -Impi/include "$FIXTURES/mpi/stand-in/program.c" -L. -lmpi_stubs -o serial
+    ./serial
+    run rows mpi 1
+    assert_output ''
+}
+
+@test "an MPI whose header cannot be found fails the link, and says what to do" {
+    stand_in shared
+    prof-wrap gcc -Impi/include -c "$FIXTURES/mpi/stand-in/program.c"
+    mv mpi/include elsewhere
+    run ! prof-wrap gcc program.o -Lmpi/lib -lmpi -o program
+    assert_output --partial 'cannot read the mpi.h of mpi/lib/libmpi.so (put its mpicc on PATH'
+    prof-wrap gcc program.o -I elsewhere -L mpi/lib -l mpi -o program
+}
+
+@test "the manual's examples run" {
+    cp "$FIXTURES/mpi/traffic.c" app.c
+    printf '%s\n' 'CC = mpicc' 'CFLAGS = -w' 'app:' >Makefile
+    sed -n '/^\.Sh EXAMPLES/,/^\.Sh SEE/p' "$TESTS/../man/profwrap-calls.7" |
+        sed -n '/^\.Bd/,/^\.Ed/{/^\./!p}' >examples
+    run -0 sh -e examples
+    assert_output --partial MPI_Irecv
+    assert_output --partial 'Who sends how much to whom'
+    assert_output --partial shared.dat
+}
