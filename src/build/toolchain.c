@@ -117,23 +117,15 @@ static Toolchain run_trial(const Command *command)
     return toolchain;
 }
 
-static void add_file_identity(GString *key, const char *path)
-{
-    struct stat file = {0};
-    stat(path, &file);
-    g_string_append_printf(key, "\n%s %jd %jd", path, (intmax_t)file.st_size,
-                           (intmax_t)file.st_mtime);
-}
-
 // `name` is the compiler with its target. All else that could change the answer is added to it.
 static char *cache_file(const Setup *setup, const Command *command, const char *name)
 {
     g_autoptr(GString) key = g_string_new(PACKAGE_VERSION);
     g_string_append(key, name);
     g_autofree char *path = g_find_program_in_path(command->argv[command->compiler_index]);
-    add_file_identity(key, path ? path : "");
+    files_add_identity(key, path ? path : "");
     g_autofree char *builtin = paths_data("profilers/" PROFILER_BUILTIN ".yaml");
-    add_file_identity(key, builtin);
+    files_add_identity(key, builtin);
     CONFIG_EACH(variable, setup->compilers->variables)
     g_string_append_printf(key, "\n%s", g_getenv(*variable) ? g_getenv(*variable) : "");
     char *file = files_cache_entry("compilers", key->str);

@@ -1,6 +1,7 @@
 #include "common/files.h"
 
 #include <ftw.h>
+#include <stdint.h>
 #include <stdio.h>
 
 char *files_cache_entry(const char *folder, const char *key)
@@ -8,6 +9,14 @@ char *files_cache_entry(const char *folder, const char *key)
     g_autofree char *dir = g_build_filename(g_get_user_cache_dir(), PACKAGE_NAME, folder, NULL);
     g_autofree char *name = g_compute_checksum_for_string(G_CHECKSUM_SHA1, key, -1);
     return g_mkdir_with_parents(dir, 0700) == 0 ? g_build_filename(dir, name, NULL) : NULL;
+}
+
+void files_add_identity(GString *key, const char *path)
+{
+    struct stat file = {0};
+    stat(path, &file);
+    g_string_append_printf(key, "\n%s %jd %jd.%ld", path, (intmax_t)file.st_size,
+                           (intmax_t)file.st_mtime, file.st_mtim.tv_nsec);
 }
 
 bool files_write_private(const char *path, const void *bytes, size_t size, GError **error)

@@ -1,5 +1,6 @@
 #include "mpi/c_compiler.h"
 
+#include "common/words.h"
 #include "mpi/libraries.h"
 #include "mpi/tool.h"
 
@@ -65,16 +66,15 @@ GPtrArray *c_compiler_for(const char *library, const char *const *link_command, 
 
     compiler = tool_command(link_command[0]);
     g_autofree char *folder = g_path_get_dirname(library);
-    g_ptr_array_add(compiler, g_strdup_printf("-I%s/../include", folder));
+    words_add_printf(compiler, "-I%s/../include", folder);
     for (const char *const *word = link_command + 1; *word; word++) {
         bool is_separate = word[1] && (g_str_equal(*word, "-I") || g_str_equal(*word, "-isystem"));
         if (is_separate || g_str_has_prefix(*word, "-I"))
             g_ptr_array_add(compiler, g_strconcat(*word, is_separate ? word[1] : NULL, NULL));
     }
     // An MPI that was built within the project.
-    g_ptr_array_add(compiler, g_strdup_printf("-I%s", folder));
-    g_ptr_array_add(compiler, g_strdup_printf("-I%s/include", folder));
-    g_ptr_array_add(compiler, g_strdup("-I."));
-    g_ptr_array_add(compiler, g_strdup("-xc"));
+    words_add_printf(compiler, "-I%s", folder);
+    words_add_printf(compiler, "-I%s/include", folder);
+    words_add(compiler, "-I.", "-xc", NULL);
     return compiler;
 }

@@ -1,6 +1,7 @@
 #include "mpi/cache.h"
 
 #include "common/error.h"
+#include "common/files.h"
 #include "common/paths.h"
 #include "mpi/c_compiler.h"
 #include "mpi/generate.h"
@@ -9,10 +10,9 @@
 #include "mpi/tool.h"
 
 #include <fcntl.h>
-#include <glib/gstdio.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define RUNTIME_HEADER "profwrap-mpi-calls.h"
@@ -21,16 +21,6 @@ static const char *const templates[] = {
     "mpi/wrappers.c", "mpi/header.h",  "mpi/peers.h", "mpi/requests.h",
     "mpi/rules.h",    "mpi/traffic.h", NULL};
 
-static char *cache_root(GError **error)
-{
-    g_autofree char *root = g_build_filename(g_get_user_cache_dir(), "profwrap", "mpi", NULL);
-    if (g_mkdir_with_parents(root, 0700) != 0) {
-        error_set_errno(error, "cannot make %s (XDG_CACHE_HOME moves it)", root);
-        return NULL;
-    }
-    return g_steal_pointer(&root);
-}
-
 ScratchDir *scratch_dir_new(GError **error)
 {
     return g_dir_make_tmp("profwrap-mpi-XXXXXX", error);
@@ -38,47 +28,47 @@ ScratchDir *scratch_dir_new(GError **error)
 
 void scratch_dir_remove(ScratchDir *dir)
 {
-    g_autoptr(GDir) listing = g_dir_open(dir, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *path = g_build_filename(dir, name, NULL);
-        g_remove(path);
-    }
-    g_rmdir(dir);
+    files_remove_tree(dir);
     g_free(dir);
-}
-
-static void add_file_to_key(GChecksum *key, const char *path)
-{
-    GStatBuf status = {0};
-    g_stat(path, &status);
-    g_autofree char *real = realpath(path, NULL);
-    g_autofree char *line =
-        g_strdup_printf("%s %jd %jd.%ld\n", real ? real : path, (intmax_t)status.st_size,
-                        (intmax_t)status.st_mtime, status.st_mtim.tv_nsec);
-    g_checksum_update(key, (const guchar *)line, -1);
 }
 
 // Changes with the libraries, the templates and the generator.
 static char *key_for(const GPtrArray *libraries)
 {
-    enum { DIGITS = 24 };
-    g_autoptr(GChecksum) key = g_checksum_new(G_CHECKSUM_SHA256);
-    for (unsigned i = 0; i < libraries->len; i++)
-        add_file_to_key(key, libraries->pdata[i]);
+    GString *key = g_string_new(NULL);
+    for (unsigned i = 0; i < libraries->len; i++) {
+        g_autofree char *real = realpath(libraries->pdata[i], NULL);
+        files_add_identity(key, real ? real : libraries->pdata[i]);
+    }
     g_autofree char *runtime_header = paths_private(RUNTIME_HEADER);
-    add_file_to_key(key, runtime_header);
+    files_add_identity(key, runtime_header);
     for (const char *const *name = templates; *name; name++) {
         g_autofree char *path = paths_template(*name);
-        add_file_to_key(key, path);
+        files_add_identity(key, path);
     }
-    return g_strndup(g_checksum_get_string(key), DIGITS);
+    return g_string_free(key, false);
+}
+
+// For a user with no writable home, as in many containers.
+static char *temporary_entry(const char *key, GError **error)
+{
+    g_autofree char *root = g_strdup_printf("%s/profwrap-mpi.%u", g_get_tmp_dir(), geteuid());
+    struct stat status;
+    mkdir(root, 0700);
+    if (lstat(root, &status) != 0 || status.st_mode != (S_IFDIR | 0700) ||
+        status.st_uid != geteuid()) {
+        error_set(error, "there is no private folder for the MPI wrappers; set XDG_CACHE_HOME to "
+                         "one that you can write to");
+        return NULL;
+    }
+    g_autofree char *name = g_compute_checksum_for_string(G_CHECKSUM_SHA1, key, -1);
+    return g_build_filename(root, name, NULL);
 }
 
 static bool write_text(const char *dir, const char *name, const GString *text, GError **error)
 {
     g_autofree char *path = g_build_filename(dir, name, NULL);
-    return g_file_set_contents_full(path, text->str, text->len, G_FILE_SET_CONTENTS_NONE, 0600,
-                                    error);
+    return files_write_private(path, text->str, text->len, error);
 }
 
 static bool compile(const GPtrArray *compiler, const char *dir, GError **error)
@@ -138,7 +128,7 @@ static bool build_atomically(const char *dir, const GPtrArray *libraries,
         return false;
     // A cleaner of old files may have left part of it.
     if (!is_built(dir))
-        scratch_dir_remove(g_strdup(dir));
+        files_remove_tree(dir);
     return rename(draft, dir) == 0 || is_built(dir) ||
            error_set_errno(error, "cannot make %s", dir);
 }
@@ -146,14 +136,14 @@ static bool build_atomically(const char *dir, const GPtrArray *libraries,
 char *cache_wrappers(const GPtrArray *libraries, const char *const *link_command,
                      const char *scratch, GError **error)
 {
-    g_autofree char *root = cache_root(error), *key = key_for(libraries);
-    if (!root)
+    g_autofree char *key = key_for(libraries), *dir = files_cache_entry("mpi", key);
+    if (!dir && !(dir = temporary_entry(key, error)))
         return NULL;
-    g_autofree char *dir = g_build_filename(root, key, NULL);
     if (is_built(dir))
         return g_steal_pointer(&dir);
 
     // The lock only saves parallel links from all compiling the same; not every file system has it.
+    g_autofree char *root = g_path_get_dirname(dir);
     int lock = open(root, O_RDONLY | O_CLOEXEC);
     flock(lock, LOCK_EX);
     bool built = is_built(dir) || build_atomically(dir, libraries, link_command, scratch, error);

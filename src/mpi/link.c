@@ -1,5 +1,6 @@
 #include "mpi/link.h"
 
+#include "common/words.h"
 #include "mpi/cache.h"
 #include "mpi/libraries.h"
 
@@ -9,20 +10,11 @@ bool mpi_link_uses_mpi(const char *const *command)
     return libraries_are_named(probe) || libraries_come_with_compiler(command[0]);
 }
 
-// -Xlinker keeps a path safe from commas and from an earlier -x.
-static void add_for_linker(GStrvBuilder *words, const char *prefix, const char *dir,
-                           const char *name)
-{
-    g_autofree char *word = g_strdup_printf("%s%s/%s", prefix, dir, name);
-    g_strv_builder_add(words, "-Xlinker");
-    g_strv_builder_add(words, word);
-}
-
 // Once the wrappers define every MPI function, --as-needed would drop the libraries behind them.
-static void keep_shared_libraries(GStrvBuilder *words, const GPtrArray *libraries,
+static void keep_shared_libraries(GPtrArray *words, const GPtrArray *libraries,
                                   const char *const *command)
 {
-    g_strv_builder_add(words, "-Wl,--push-state,--no-as-needed,-Bdynamic");
+    words_add(words, "-Wl,--push-state,--no-as-needed,-Bdynamic", NULL);
     for (unsigned i = 0; i < libraries->len; i++) {
         const char *path = libraries->pdata[i];
         if (libraries_is_archive(path))
@@ -31,10 +23,9 @@ static void keep_shared_libraries(GStrvBuilder *words, const GPtrArray *librarie
         g_autofree char *name = g_path_get_basename(path);
         g_autofree char *word =
             g_strv_contains(command, path) ? g_strdup(path) : g_strconcat("-l:", name, NULL);
-        g_strv_builder_add(words, "-Xlinker");
-        g_strv_builder_add(words, word);
+        words_add(words, "-Xlinker", word, NULL);
     }
-    g_strv_builder_add(words, "-Wl,--pop-state");
+    words_add(words, "-Wl,--pop-state", NULL);
 }
 
 struct mpi_link *mpi_link_new(const char *const *command, GError **error)
@@ -48,21 +39,23 @@ struct mpi_link *mpi_link_new(const char *const *command, GError **error)
     for (unsigned i = 0; i < libraries->len; i++)
         archives += libraries_is_archive(libraries->pdata[i]);
 
-    g_autoptr(GStrvBuilder) leading = g_strv_builder_new(), trailing = g_strv_builder_new();
+    g_autoptr(GPtrArray) leading = words_new(), trailing = words_new();
     if (libraries->len) {
         g_autofree char *dir = cache_wrappers(libraries, command, scratch, error);
         if (!dir)
             return NULL;
         // An archive gives only what is wanted before it. Otherwise the wrappers go last, so that
         // the link's own archives get their turn to define MPI functions.
-        add_for_linker(archives ? leading : trailing, "", dir, CACHE_OBJECT);
+        g_autofree char *object = g_build_filename(dir, CACHE_OBJECT, NULL);
+        words_add(archives ? leading : trailing, "-Xlinker", object, NULL);
         if (archives)
-            add_for_linker(leading, "@", dir, CACHE_LINK_OPTIONS);
+            words_add_printf(leading, "-Wl,@%s/" CACHE_LINK_OPTIONS, dir);
         if (archives < libraries->len)
             keep_shared_libraries(trailing, libraries, command);
     }
     struct mpi_link *link = g_new(struct mpi_link, 1);
-    *link = (struct mpi_link){g_strv_builder_end(leading), g_strv_builder_end(trailing)};
+    *link = (struct mpi_link){words_end(g_steal_pointer(&leading)),
+                              words_end(g_steal_pointer(&trailing))};
     return link;
 }
 

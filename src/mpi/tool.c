@@ -1,11 +1,12 @@
 #include "mpi/tool.h"
 
 #include "common/error.h"
+#include "common/words.h"
 
 GPtrArray *tool_command(const char *program)
 {
-    GPtrArray *command = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(command, g_strdup(program));
+    GPtrArray *command = words_new();
+    words_add(command, program, NULL);
     return command;
 }
 

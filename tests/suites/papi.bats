@@ -71,7 +71,7 @@ count() {
     assert_line --partial 'PROFWRAP_EVENTS: NO_SUCH_EVENT is not counted'
 
     PROFWRAP_EVENTS=sde:::orchard::plums "$EVENTS"
-    assert_regex "$(count sde:::orchard::plums pick)" '^(no column)?$'
+    assert_equal "$(count sde:::orchard::plums pick)" ''
     run prof-report --width 0
     assert_output --partial plums
 }
