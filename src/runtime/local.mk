@@ -79,5 +79,5 @@ lib_libprofwrap_static_a_CPPFLAGS = $(AM_CPPFLAGS) -DRUNTIME_STATIC
 private_DATA += lib/libprofwrap-static.wrap
 CLEANFILES += lib/libprofwrap-static.wrap
 lib/libprofwrap-static.wrap: lib/libprofwrap-static.a
-	$(AM_V_GEN)$(NM) $< | sed -n 's/.* [TW] __wrap_/--wrap=/p' >$@.new && \
+	$(AM_V_GEN)$(NM) $< | sed -n 's/.* [TWi] __wrap_/--wrap=/p' >$@.new && \
 		echo --eh-frame-hdr >>$@.new && mv $@.new $@

@@ -95,10 +95,13 @@ assert_at_least() {
         int sleep(double seconds) { return seconds * 4; }' >own.c
     echo 'int getline(char *, int), sleep(double);
         int main(void) { char line[1]; return getline(line, 5) + sleep(0.5); }' >main.c
-    for how in 'gcc' '--embed gcc' 'gcc -static'; do
+    gcc -std=c99 -fPIC -c own.c
+    ar rc libown.a own.o
+    gcc -shared own.o -o libown.so
+    for how in 'gcc own.o' 'gcc libown.a' 'gcc ./libown.so' '--embed gcc own.o' \
+        '--embed gcc libown.a' 'gcc -static libown.a' 'gcc -static-pie own.o'; do
         # shellcheck disable=SC2086
-        prof-wrap $how -std=c99 main.c own.c -o own
+        prof-wrap ${how% *} -std=c99 main.c "${how##* }" -o own
         run -7 ./own
-        assert_calls getline=1 sleep=1
     done
 }

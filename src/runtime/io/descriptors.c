@@ -10,7 +10,7 @@
 
 // A call on the descriptor `fd`. One that reads or writes returns its bytes.
 #define ON_FD(operation, type, name, shown, parameters, arguments)                                 \
-    INTERPOSE(type, name, parameters)                                                              \
+    INTERPOSE_LIBC(type, name, parameters)                                                         \
     {                                                                                              \
         struct profwrap_call *call = TIMED_BEGIN(#shown, NODE_IO);                                 \
         type result = REAL(name) arguments;                                                        \
@@ -23,7 +23,7 @@
 
 // A call that returns a new descriptor.
 #define OPENS(name, shown, parameters, arguments)                                                  \
-    INTERPOSE(int, name, parameters)                                                               \
+    INTERPOSE_LIBC(int, name, parameters)                                                          \
     {                                                                                              \
         struct profwrap_call *call = TIMED_BEGIN(#shown, NODE_IO);                                 \
         int fd = REAL(name) arguments;                                                             \
@@ -33,7 +33,7 @@
 
 // The same for one that takes a mode after `flags` if it may create a file.
 #define OPENS_WITH_MODE(name, shown, parameters, arguments)                                        \
-    INTERPOSE(int, name, parameters)                                                               \
+    INTERPOSE_LIBC(int, name, parameters)                                                          \
     {                                                                                              \
         va_list rest;                                                                              \
         va_start(rest, flags);                                                                     \
@@ -48,7 +48,7 @@
 
 // A call that moves bytes from the descriptor `in` to `out`. The file written gets the time.
 #define COPIES(name, shown, parameters, arguments)                                                 \
-    INTERPOSE(ssize_t, name, parameters)                                                           \
+    INTERPOSE_LIBC(ssize_t, name, parameters)                                                      \
     {                                                                                              \
         struct profwrap_call *call = TIMED_BEGIN(#shown, NODE_IO);                                 \
         ssize_t result = REAL(name) arguments;                                                     \
@@ -168,7 +168,7 @@ BY_NAME(int, msync, msync, (void *address, size_t size, int flags), (address, si
 
 // Of fcntl's many uses, only waiting for a lock can take long.
 #define FCNTL(name)                                                                                \
-    INTERPOSE(int, name, (int fd, int action, ...))                                                \
+    INTERPOSE_LIBC(int, name, (int fd, int action, ...))                                           \
     {                                                                                              \
         va_list rest;                                                                              \
         va_start(rest, action);                                                                    \
@@ -186,7 +186,7 @@ FCNTL(fcntl64)
 // Every way to close a descriptor comes here, recorded or not, or its number would keep the name of
 // the old file. It is forgotten first, since another thread may get the number at once.
 
-INTERPOSE(int, close, (int fd))
+INTERPOSE_LIBC(int, close, (int fd))
 {
     struct profwrap_call *call = TIMED_BEGIN("close", NODE_IO);
     struct file *file = files_remembered(fd);
@@ -197,19 +197,19 @@ INTERPOSE(int, close, (int fd))
     return result;
 }
 
-INTERPOSE(int, close_range, (unsigned first, unsigned last, int flags))
+INTERPOSE_LIBC(int, close_range, (unsigned first, unsigned last, int flags))
 {
     files_forget(first, last);
     return REAL(close_range)(first, last, flags);
 }
 
-INTERPOSE(void, closefrom, (int first))
+INTERPOSE_LIBC(void, closefrom, (int first))
 {
     files_forget(first > 0 ? first : 0, UINT_MAX);
     REAL(closefrom)(first);
 }
 
-INTERPOSE(int, closedir, (DIR * folder))
+INTERPOSE_LIBC(int, closedir, (DIR * folder))
 {
     // glibc answers EINVAL to NULL, though its header rules that out.
     DIR *volatile maybe_null = folder;
@@ -218,14 +218,14 @@ INTERPOSE(int, closedir, (DIR * folder))
     return REAL(closedir)(folder);
 }
 
-INTERPOSE(int, dup2, (int from, int to))
+INTERPOSE_LIBC(int, dup2, (int from, int to))
 {
     int result = REAL(dup2)(from, to);
     files_forget(to, to);
     return result;
 }
 
-INTERPOSE(int, dup3, (int from, int to, int flags))
+INTERPOSE_LIBC(int, dup3, (int from, int to, int flags))
 {
     int result = REAL(dup3)(from, to, flags);
     files_forget(to, to);

@@ -111,7 +111,7 @@ count_at_once(const struct profwrap_callee *callee, void *here, int fd,
               moved)                                                                               \
     static const struct profwrap_callee callee_##name = {#shown, NODE_IO};                         \
     static type timed_##name(void *here, size_t most MORE parameters);                             \
-    INTERPOSE(type, name, parameters)                                                              \
+    INTERPOSE_LIBC(type, name, parameters)                                                         \
     {                                                                                              \
         size_t most = wanted;                                                                      \
         ptrdiff_t room = buffer_room(stream, operation);                                           \
@@ -191,7 +191,7 @@ WRITES(int, puts, puts, (const char *text), (text), stdout, strlen(text) + 1,
 // clang-format on
 
 // A byte that is put back will be counted again when it is read.
-INTERPOSE(int, ungetc, (int byte, FILE *in))
+INTERPOSE_LIBC(int, ungetc, (int byte, FILE *in))
 {
     static const struct profwrap_callee callee = {"ungetc", NODE_IO};
     int result = REAL(ungetc)(byte, in);
@@ -207,7 +207,7 @@ INTERPOSE(int, ungetc, (int byte, FILE *in))
 
 // What the inline getc_unlocked and putc_unlocked call at the end of the buffer.
 #define BUFFER_END(operation, name, shown, parameters, arguments)                                  \
-    INTERPOSE(int, name, parameters)                                                               \
+    INTERPOSE_LIBC(int, name, parameters)                                                          \
     {                                                                                              \
         struct stream_call timed = STREAM_BEGIN(shown, stream);                                    \
         if (timed.call && (timed.shared = descriptor_of(stream_fd(stream))))                       \
@@ -229,7 +229,7 @@ BUFFER_END(FILE_WRITE, __overflow, "putc_unlocked (flush)", (FILE * stream, int 
     va_end(values)
 
 #define PRINTS(TAKES, name, shown, parameters, stream, real_call)                                  \
-    INTERPOSE(int, name, parameters)                                                               \
+    INTERPOSE_LIBC(int, name, parameters)                                                          \
     {                                                                                              \
         struct stream_call timed = STREAM_BEGIN(#shown, stream);                                   \
         TAKES(int result = real_call);                                                             \
@@ -237,7 +237,7 @@ BUFFER_END(FILE_WRITE, __overflow, "putc_unlocked (flush)", (FILE * stream, int 
         return result;                                                                             \
     }
 #define PRINTS_TO_FD(TAKES, name, shown, parameters, real_call)                                    \
-    INTERPOSE(int, name, parameters)                                                               \
+    INTERPOSE_LIBC(int, name, parameters)                                                          \
     {                                                                                              \
         struct profwrap_call *call = TIMED_BEGIN(#shown, NODE_IO);                                 \
         TAKES(int result = real_call);                                                             \
@@ -282,7 +282,7 @@ static size_t bytes_scanned(const FILE *in, const char *old_position, const char
 }
 
 #define SCANS(TAKES, name, shown, parameters, stream, real)                                        \
-    INTERPOSE(int, name, parameters)                                                               \
+    INTERPOSE_LIBC(int, name, parameters)                                                          \
     {                                                                                              \
         struct stream_call timed = STREAM_BEGIN(#shown, stream);                                   \
         const char *position = (stream)->_IO_read_ptr, *end = (stream)->_IO_read_end;              \
@@ -307,7 +307,7 @@ SCANF_FAMILY(__isoc23_)
 #endif
 
 #define OPENS(name, shown, parameters, arguments)                                                  \
-    INTERPOSE(FILE *, name, parameters)                                                            \
+    INTERPOSE_LIBC(FILE *, name, parameters)                                                       \
     {                                                                                              \
         struct profwrap_call *call = TIMED_BEGIN(#shown, NODE_IO);                                 \
         FILE *stream = REAL(name) arguments;                                                       \
@@ -316,7 +316,7 @@ SCANF_FAMILY(__isoc23_)
     }
 
 #define MANAGES(type, name, shown, parameters, arguments)                                          \
-    INTERPOSE(type, name, parameters)                                                              \
+    INTERPOSE_LIBC(type, name, parameters)                                                         \
     {                                                                                              \
         struct stream_call timed = STREAM_BEGIN(#shown, stream);                                   \
         type result = REAL(name) arguments;                                                        \
@@ -332,7 +332,7 @@ static bool is_idle_flush(const FILE *stream)
 
 // fflush(NULL) flushes every stream, so no one file is charged.
 #define FLUSHES(name)                                                                              \
-    INTERPOSE(int, name, (FILE * stream))                                                          \
+    INTERPOSE_LIBC(int, name, (FILE * stream))                                                     \
     {                                                                                              \
         if (is_idle_flush(stream))                                                                 \
             return REAL(name)(stream);                                                             \
@@ -345,7 +345,7 @@ static bool is_idle_flush(const FILE *stream)
     }
 
 #define CLOSES(name)                                                                               \
-    INTERPOSE(int, name, (FILE * stream))                                                          \
+    INTERPOSE_LIBC(int, name, (FILE * stream))                                                     \
     {                                                                                              \
         struct stream_call timed = STREAM_BEGIN(#name, stream);                                    \
         files_forget(stream_fd(stream), stream_fd(stream));                                        \
@@ -374,7 +374,7 @@ CLOSES(fclose)
 CLOSES(pclose)
 // clang-format on
 
-INTERPOSE(void, rewind, (FILE * stream))
+INTERPOSE_LIBC(void, rewind, (FILE * stream))
 {
     struct stream_call timed = STREAM_BEGIN("rewind", stream);
     REAL(rewind)(stream);

@@ -6,6 +6,24 @@
 #include "runtime/interpose.h"
 #include "runtime/io/files.h"
 
+#ifdef RUNTIME_STATIC
+// A program may have a getline or sleep of its own, with other parameters, and --wrap redirects
+// those calls too. They go straight there: the linker puts the program's code before libc's.
+void __libc_start_main(void);
+#define INTERPOSE_LIBC(type, name, parameters)                                                     \
+    type __real_##name parameters;                                                                 \
+    static type interposed_##name parameters;                                                      \
+    __attribute__((used)) static __typeof__(&__real_##name) choose_##name(void)                    \
+    {                                                                                              \
+        bool is_libc = (uintptr_t)__real_##name > (uintptr_t)__libc_start_main;                    \
+        return is_libc ? interposed_##name : __real_##name;                                        \
+    }                                                                                              \
+    type __wrap_##name parameters __attribute__((ifunc("choose_" #name)));                         \
+    static type interposed_##name parameters
+#else
+#define INTERPOSE_LIBC INTERPOSE
+#endif
+
 // Above 0 while the thread is in an MPI call that is not recorded, whose I/O is not the program's.
 extern __thread int io_muted __attribute__((tls_model("initial-exec"), visibility("hidden")));
 
@@ -35,7 +53,7 @@ void timed_end_open(struct profwrap_call *call, int fd);
 
 // Interposes a function that is only timed.
 #define TIMED(kind, type, name, shown, parameters, arguments)                                      \
-    INTERPOSE(type, name, parameters)                                                              \
+    INTERPOSE_LIBC(type, name, parameters)                                                         \
     {                                                                                              \
         struct profwrap_call *call = TIMED_BEGIN(shown, kind);                                     \
         type result = REAL(name) arguments;                                                        \

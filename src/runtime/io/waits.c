@@ -87,7 +87,7 @@ WAIT(int, mtx_timedlock, (void *mutex, const void *limit), (mutex, limit))
 // A lock that is free is taken with no recording at all. Unless `at_once` shows that, `try_name`
 // finds out.
 #define LOCK(name, lock_type, try_name, busy, at_once)                                             \
-    INTERPOSE(int, name, (lock_type * lock))                                                       \
+    INTERPOSE_LIBC(int, name, (lock_type * lock))                                                  \
     {                                                                                              \
         if (at_once)                                                                               \
             return REAL(name)(lock);                                                               \
