@@ -74,6 +74,9 @@ static bool forbids_undefined(const Command *command)
 static void add_runtime(const Call *call, profiler_flags *flags)
 {
     GPtrArray *link = flags->link;
+    // The recorder stands in for libc's functions, so it goes just before libc: a getline or send
+    // in one of the project's own libraries must still win.
+    GPtrArray *before_libc = call->command->names_libc ? link : flags->libraries;
     g_autofree char *dir = paths_private("");
     g_auto(GStrv) loops = loops_link_flags(call->setup->loops);
     words_add(link, "-Wl,--wrap=__cxa_begin_catch,-u,profwrap_module", NULL);
@@ -84,12 +87,12 @@ static void add_runtime(const Call *call, profiler_flags *flags)
                          dir);
         words_add_printf(link, "-Wl,@%s/libprofwrap-static.wrap", dir);
     } else if (!call->setup->embed) {
-        words_add_printf(link, "-Wl,--push-state,--no-as-needed,%s/libprofwrap.so,--pop-state",
-                         dir);
+        words_add_printf(before_libc,
+                         "-Wl,--push-state,--no-as-needed,%s/libprofwrap.so,--pop-state", dir);
         words_add_printf(link, "-Wl,-rpath,%s", dir);
     } else if (!call->command->shared) {
-        words_add_printf(link, "-Wl,--whole-archive,%s/libprofwrap-embedded.a,--no-whole-archive",
-                         dir);
+        words_add_printf(before_libc,
+                         "-Wl,--whole-archive,%s/libprofwrap-embedded.a,--no-whole-archive", dir);
         words_add(link, "-Wl,--export-dynamic-symbol=profwrap_*", NULL);
     } else if (forbids_undefined(call->command)) {
         // A library finds the recorder in the program that loads it.

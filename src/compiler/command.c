@@ -8,7 +8,7 @@
 typedef struct {
     Command *command;
     const char *forced_language;
-    bool only_files, links_something, no_default_libc, names_libc;
+    bool only_files, links_something, no_default_libc;
 } Scan;
 
 static void stop_at(Command *command, Stage stage)
@@ -31,7 +31,7 @@ static void scan_link_option(Scan *scan, Option option)
 {
     Command *command = scan->command;
     if (option.meaning == OPTION_LIBRARY) {
-        scan->names_libc |= g_str_equal(option.value, "c");
+        scan->command->names_libc |= g_str_equal(option.value, "c");
         scan->links_something = true;
     } else if (option.meaning == OPTION_LINKER) {
         scan_linker_word(command, option.value);
@@ -112,7 +112,7 @@ static void scan_words(Command *command)
         }
     }
     // libtool links C++ libraries with -nostdlib and then names libc itself.
-    command->freestanding |= scan.no_default_libc && !scan.names_libc && !command->partial;
+    command->freestanding |= scan.no_default_libc && !command->names_libc && !command->partial;
     command->is_static &= !command->shared;
 
     bool translates = command_has_input(command, INPUT_SOURCE) ||

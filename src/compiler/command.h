@@ -29,6 +29,7 @@ typedef struct {
     bool shared, is_static, partial; // the kind of link; a dynamic program has none of these
     bool lto;
     bool freestanding; // it does without the C library
+    bool names_libc;   // with -lc
     bool opts_out;     // -DPROFWRAP_SKIP
 } Command;
 

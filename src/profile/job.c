@@ -66,5 +66,6 @@ void job_add_notices(struct profile *profile)
     name_ranks(profile, &aborted, abort_text);
     name_ranks(profile, &unstarted, "Ended within MPI_Init");
     name_ranks(profile, &unfinished, "Ended without MPI_Finalize");
-    name_ranks(profile, &paused, "MPI calls after MPI_Pcontrol(0) count as their callers' own time");
+    name_ranks(profile, &paused,
+               "MPI calls after MPI_Pcontrol(0) count as their callers' own time");
 }

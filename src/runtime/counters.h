@@ -14,7 +14,7 @@ enum { MOST_COUNTERS = 16 };
 struct counter_source {
     unsigned count;                              // of events, at most MOST_COUNTERS
     void *(*start)(void);                        // the thread's state; NULL if it cannot count
-    bool (*read)(void *state, uint64_t *values); // running totals; false if there are none now
+    bool (*read)(void *state, uint64_t *values); // running totals, or UINT64_MAX; false if none
     void (*stop)(void *state);
 };
 

@@ -64,6 +64,14 @@ check_traffic() {
     check_traffic mpich
 }
 
+@test "MPICH: large counts, persistent collectives, partitions and sessions" {
+    prof-wrap mpicc.mpich -O2 "$FIXTURES/mpi/newer.c" -o newer
+    mpirun.mpich -np 2 ./newer
+    assert_mpi MPI_Session_init,2,0,0 MPI_Allgatherv_c,2,12,24 MPI_Isendrecv,2,16,16 \
+        MPI_Start,6,60,60 MPI_Startall,2,200,200 MPI_Isend_c,2,56,0 MPI_Mrecv_c,2,0,56
+    assert_rows ranks:messages 1-4 0,1,3,236 1,0,2,36
+}
+
 @test "mpif.h, use mpi and use mpi_f08 count each call once, with threads too" {
     for mpi in openmpi mpich; do
         "mpirun.$mpi" -np 2 "$BUILT/bindings.$mpi"
@@ -256,6 +264,18 @@ link_with_stand_in() {
                 MPI_Send,5,60,0 MPI_T_init_thread,1,0,0)"
         done
     done
+}
+
+@test "with no cache folder to write to, the wrappers go to a private temporary one" {
+    stand_in shared
+    export XDG_CACHE_HOME=/dev/null/cache TMPDIR=$PWD
+    link_with_stand_in
+    ./program
+    assert_mpi MPI_Send,5,60,0
+    assert_equal "$(stat -c %a "profwrap-mpi.$UID")" 700
+    chmod 777 "profwrap-mpi.$UID"
+    run ! link_with_stand_in
+    assert_output --partial 'set XDG_CACHE_HOME'
 }
 
 @test "a program's own MPI function wins, and a library of stubs is no MPI" {

@@ -70,10 +70,11 @@ count() {
     run prof-report --width 0
     assert_line --partial 'PROFWRAP_EVENTS: NO_SUCH_EVENT is not counted'
 
-    PROFWRAP_EVENTS=sde:::orchard::plums "$EVENTS"
+    PROFWRAP_EVENTS=sde:::orchard::plums,$APPLES "$EVENTS"
+    assert_equal "$(count $APPLES pick)" 1270
     assert_equal "$(count sde:::orchard::plums pick)" ''
     run prof-report --width 0
-    assert_output --partial plums
+    assert_line 'PAPI never gave a count for sde:::orchard::plums.'
 }
 
 # A stand-in for another release: the real PAPI behind a libpapi.so that wants another version.

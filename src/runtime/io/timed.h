@@ -8,14 +8,15 @@
 
 #ifdef RUNTIME_STATIC
 // A program may have a getline or sleep of its own, with other parameters, and --wrap redirects
-// those calls too. They go straight there: the linker puts the program's code before libc's.
-void __libc_start_main(void);
+// those calls too. They go straight there: the linker puts the program's code before libc's, which
+// begins with this function.
+void __libc_init_first(void);
 #define INTERPOSE_LIBC(type, name, parameters)                                                     \
     type __real_##name parameters;                                                                 \
     static type interposed_##name parameters;                                                      \
     __attribute__((used)) static __typeof__(&__real_##name) choose_##name(void)                    \
     {                                                                                              \
-        bool is_libc = (uintptr_t)__real_##name > (uintptr_t)__libc_start_main;                    \
+        bool is_libc = (uintptr_t)__real_##name > (uintptr_t)__libc_init_first;                    \
         return is_libc ? interposed_##name : __real_##name;                                        \
     }                                                                                              \
     type __wrap_##name parameters __attribute__((ifunc("choose_" #name)));                         \

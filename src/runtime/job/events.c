@@ -93,6 +93,7 @@ static void *start_thread(void)
     return NULL;
 }
 
+// A software event that nothing has defined yet reads as -1, which is COUNTER_NOT_MEASURED.
 static bool read_thread(void *state, uint64_t *values)
 {
     const struct sets *sets = state;

@@ -3,6 +3,8 @@
 #include "runtime/extension.h"
 #include "runtime/io/timed.h"
 #include "runtime/job/launcher.h"
+#include "runtime/output/snapshots.h"
+#include "runtime/process/process.h"
 #include "runtime/record/arena.h"
 
 #include <string.h>
@@ -127,6 +129,16 @@ void profwrap_mpi_control(int level)
         profwrap_snapshot();
 }
 
+// In a job's first second, the other ranks have saved next to nothing. They are about to, as this
+// one would have, so they get that moment before the launcher kills them.
+static void await_early_snapshots(void)
+{
+    enum { LONGEST_US = 500000, GRACE_US = 100000 };
+    uint64_t until_due_us = elapsed(clock_ticks(), snapshots.due_tick) / NOMINAL_TICKS_PER_US;
+    if (job_ranks > 1 && clock_ns(CLOCK_MONOTONIC) - process.start.ns < NS_PER_SECOND)
+        usleep((until_due_us < LONGEST_US ? until_due_us : LONGEST_US) + GRACE_US);
+}
+
 bool profwrap_mpi_reach(enum profile_job_stage stage, int abort_code)
 {
     if (job.stage >= stage)
@@ -136,6 +148,8 @@ bool profwrap_mpi_reach(enum profile_job_stage stage, int abort_code)
     // Neither call need return: if one rank fails, the launcher may kill all the others outright.
     if (stage == JOB_FINALIZING || stage == JOB_ABORTED)
         profwrap_snapshot();
+    if (stage == JOB_ABORTED)
+        await_early_snapshots();
     return true;
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/record/counting.h"
 
+#include "format/job_format.h"
 #include "runtime/counters.h"
 #include "runtime/record/frames.h"
 #include "runtime/record/vectors.h"
@@ -50,6 +51,20 @@ void counting_stop(struct thread *thread)
     thread->counters = NULL;
 }
 
+static uint64_t *new_counts(struct thread *thread)
+{
+    uint64_t *counts = arena_allocate(&thread->tree.arena, source->count * sizeof *counts);
+    for (unsigned i = 0; counts && i < source->count; i++)
+        counts[i] = COUNTER_NOT_MEASURED;
+    return counts;
+}
+
+static void add_difference(uint64_t *count, uint64_t before, uint64_t now)
+{
+    if (before != COUNTER_NOT_MEASURED && now != COUNTER_NOT_MEASURED)
+        *count = (*count == COUNTER_NOT_MEASURED ? 0 : *count) + (now > before ? now - before : 0);
+}
+
 static void read_and_charge(void *argument)
 {
     struct thread *thread = argument;
@@ -61,10 +76,10 @@ static void read_and_charge(void *argument)
     if (!counters->has_last)
         return;
     if (had_last && !owner->counters)
-        owner->counters = arena_allocate(&thread->tree.arena, source->count * sizeof *now);
+        owner->counters = new_counts(thread);
     for (unsigned i = 0; i < source->count; i++) {
-        if (had_last && owner->counters && now[i] > counters->last[i])
-            owner->counters[i] += now[i] - counters->last[i];
+        if (had_last && owner->counters)
+            add_difference(&owner->counters[i], counters->last[i], now[i]);
         counters->last[i] = now[i];
     }
 }
