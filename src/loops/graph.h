@@ -61,7 +61,8 @@ struct graph {
 };
 
 #define FOR_EACH_OUT(edge_, block_)                                                                \
-    for (struct edge *edge_ = (block_)->out; edge_ != (block_)->out + (block_)->out_count; edge_++)
+    for (struct edge *edge_ = (block_)->out;                                                       \
+         edge_ && edge_ != (block_)->out + (block_)->out_count; edge_++)
 #define FOR_EACH_IN(edge_, block_)                                                                 \
     for (struct edge *edge_ = (block_)->first_in; edge_; edge_ = edge_->next_in)
 

@@ -51,3 +51,6 @@ src/loops/compile/plugin.$(OBJEXT) lib/profwrap-loops.so$(EXEEXT) lib/profwrap-c
 
 check_PROGRAMS += tests/tools/make-loops
 tests_tools_make_loops_SOURCES = tests/tools/make-loops.c
+
+check_PROGRAMS += tests/unit/loops.test
+tests_unit_loops_test_SOURCES = tests/unit/loops.c
