@@ -193,6 +193,13 @@ static const char *why_left_alone(const Call *call)
     return NULL;
 }
 
+// Whether the sources, compiled alone, would be kept away from the profiler's prefix.
+static bool compile_goes_around(const Call *call)
+{
+    g_autoptr(profiler_flags) flags = ask_profiler(call, FACT_COMPILE);
+    return !flags->prefix->len;
+}
+
 static bool instrument(const Call *call, const char *dir, Additions *additions, GError **error)
 {
     const Command *command = call->command;
@@ -201,6 +208,8 @@ static bool instrument(const Call *call, const char *dir, Additions *additions, 
     unsigned steps = (state == MARK_INSTRUMENTED ? FACT_COMPILE : 0) | (links ? FACT_LINK : 0);
     profiler_flags *flags = additions->flags =
         steps ? ask_profiler(call, steps) : profiler_flags_new(NULL);
+    if (flags->prefix->len && steps == (FACT_COMPILE | FACT_LINK) && compile_goes_around(call))
+        additions->mixed = true;
     if (flags->skip && state == MARK_INSTRUMENTED)
         state = MARK_NO_HOOKS;
     if (state == MARK_ASSEMBLER && call->builtin && assembles_hooks(command, dir))

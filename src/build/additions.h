@@ -12,7 +12,7 @@ typedef struct {
     // the command is left uninstrumented, unless the user asked for that.
     profiler_flags *flags;
     bool keep_names; // options that strip must go
-    bool mixed;      // --include and --exclude choose only some of its sources: split it first
+    bool mixed;      // its sources and link are not all treated alike: split it first
 } Additions;
 
 // `dir` is where the command runs; NULL means here. The first call for a compiler may try it out,

@@ -175,6 +175,9 @@ scorep_wrap() {
     grep __cyg_profile_func_enter work.s
     nm piped.o | grep __cyg_profile_func_enter
     nm app.o | grep __cyg_profile_func_enter
+    run scorep_wrap gcc -x c - -x none app.c -o app <work.c
+    measure
+    assert_events function 22
 }
 
 @test "with OpenMP the plain compiler writes the dependency file, not Score-P" {
