@@ -163,11 +163,13 @@ static struct profile *load(const char *name)
         .progress = destination_show_progress,
     };
     g_autoptr(GError) error = NULL;
-    g_autofree char *run = runs_find(name, &error);
-    if (!run)
+    char *found = runs_find(name, &error);
+    if (!found)
         fail(error);
-    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, run_out_of_memory,
-                      (char *)g_intern_string(run));
+    // The handler needs the name for as long as the process lives.
+    const char *run = g_intern_string(found);
+    g_free(found);
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, run_out_of_memory, (char *)run);
     struct profile *profile = profile_load(run, &options, &error);
     if (!profile)
         fail(error);

@@ -75,7 +75,7 @@ static void read_program(void)
     g_autofree char *copy = g_build_filename(output_dir, PROFILE_SYMBOLS_DIR, symbols_key, NULL);
     write_file(copy, content, size);
 
-    addresses = g_hash_table_new(g_str_hash, g_str_equal);
+    addresses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (char *line = strtok(listing, "\n"); line; line = strtok(NULL, "\n"))
         g_hash_table_insert(addresses, g_strdup(strrchr(line, ' ') + 1),
                             GSIZE_TO_POINTER(strtoul(line, NULL, 16)));
