@@ -37,7 +37,11 @@ function verdict() {
 
     let sum = 0;
     const most = 1 + ranked.findIndex((func) => (sum += func.self) >= 0.8 * rootPath.total);
-    if (most > 1) {
+    const computing = ranked.find((func) => func.kind === "compute");
+    if (computing && computing !== ranked[0]) {
+        words.push(" The program's own hottest function is ", functionLink(computing),
+            `, with ${percentText(computing.self, rootPath.total)}.`);
+    } else if (most > 1) {
         words.push(` The top ${most} functions took ${percentText(sum, rootPath.total)}.`);
     }
     if (hottest[0] === rootPath.func) {

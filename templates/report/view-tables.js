@@ -65,7 +65,8 @@ function textCell(row, { name, type }) {
     const isPlace = name === "file" && "line" in row.cells;
     const href = isPlace && sourceAddress(placeOf(row));
     const label = keepingEnd(isPlace ? placeText(placeOf(row)) : text);
-    return href ? el("a", { href, title: text }, label) : el("span", { title: text }, label);
+    return href ? el("a", { href, title: text }, label) :
+        el("span", { title: text, class: type === "name" ? "function" : "" }, label);
 }
 
 /**

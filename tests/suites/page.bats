@@ -134,13 +134,16 @@ assert_text() {
         'From ranks 295–299 to ranks 0–4: 100 B in 2 messages'
 }
 
-@test "threads get a heat map of their own" {
+@test "threads get a heat map, and one that waits does not hide the hottest code" {
     cp "$PAGES/known" .
-    printf '%s\n' process thread 'main self=10' ' heavy self=30' thread 'heavy self=70' |
-        described threads
-    visit "$PWD/threads.html#parallel"
+    printf '%s\n' process thread 'main' ' wait:pthread_join self=150' ' heavy self=30' \
+        thread 'heavy self=70' | described threads
+    visit "$PWD/threads.html"
+    run text_of '#verdict'
+    assert_output --regexp '^60.0% .* pthread_join\. .* is heavy, with 40.0%\.$'
+    click 'nav a[href="#parallel"]'
     assert_text '#parallel-view h2' 'Self time by thread'
-    assert_text '.grid tbody tr' 'heavy 30.0 ms 70.0 ms' 'main 10.0 ms'
+    assert_text '.grid tbody tr' 'pthread_join 150 ms' 'heavy 30.0 ms 70.0 ms'
 }
 
 @test "every view opens for a run that measured nothing, whatever the address" {
