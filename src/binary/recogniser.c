@@ -26,10 +26,10 @@ Recogniser *recogniser_new(GError **error)
     *recogniser = (Recogniser){definitions, trace_index_new()};
     for (unsigned i = 0; i < definitions->len; i++) {
         const profiler *definition = definitions->pdata[i];
-        CONFIG_EACH(sign, definition->recognition.signs)
-        trace_index_add(recogniser->index, *sign);
-        CONFIG_EACH(rule, definition->recognition.silent)
-        trace_index_add(recogniser->index, &(*rule)->when);
+        CONFIG_EACH (sign, definition->recognition.signs)
+            trace_index_add(recogniser->index, *sign);
+        CONFIG_EACH (rule, definition->recognition.silent)
+            trace_index_add(recogniser->index, &(*rule)->when);
     }
     return recogniser;
 }
@@ -68,12 +68,12 @@ static bool holds(const Subject *subject, const struct signature *signature,
         !is_needed_after(subject->specimen->dynamic, found[TRACE_NEEDS], signature->after))
         return false;
     const char *unused[TRACE_KINDS];
-    CONFIG_EACH(part, signature->with)
-    if (!holds(subject, *part, unused))
-        return false;
-    CONFIG_EACH(part, signature->unless)
-    if (holds(subject, *part, unused))
-        return false;
+    CONFIG_EACH (part, signature->with)
+        if (!holds(subject, *part, unused))
+            return false;
+    CONFIG_EACH (part, signature->unless)
+        if (holds(subject, *part, unused))
+            return false;
     return true;
 }
 
@@ -110,9 +110,9 @@ static const struct silent_rule *find_silence(Subject subject, const profiler *d
     if (subject.specimen->in_program)
         subject.place = IN_PROGRAM;
     const char *unused[TRACE_KINDS];
-    CONFIG_EACH(rule, definition->recognition.silent)
-    if (holds(&subject, &(*rule)->when, unused))
-        return *rule;
+    CONFIG_EACH (rule, definition->recognition.silent)
+        if (holds(&subject, &(*rule)->when, unused))
+            return *rule;
     return NULL;
 }
 
@@ -131,8 +131,7 @@ static Finding *examine(const Subject *subject, const profiler *definition)
     bool marked = subject->marked;
     FindingState state = marked ? STATE_RECORDS : states[definition->recognition.weight];
     g_autoptr(Finding) finding = NULL;
-    CONFIG_EACH(sign, definition->recognition.signs)
-    {
+    CONFIG_EACH (sign, definition->recognition.signs) {
         const char *found[TRACE_KINDS];
         if (!holds(subject, *sign, found))
             continue;
@@ -186,8 +185,8 @@ void recogniser_drop_replaced(const Recogniser *recogniser, GPtrArray *findings)
         const Finding *finding = findings_lookup(findings, definition->name);
         if (!finding || finding->state > STATE_INERT)
             continue;
-        CONFIG_EACH(name, definition->recognition.replaces)
-        g_ptr_array_remove(findings, findings_lookup(findings, *name));
+        CONFIG_EACH (name, definition->recognition.replaces)
+            g_ptr_array_remove(findings, findings_lookup(findings, *name));
     }
 }
 
@@ -195,9 +194,9 @@ const char *recogniser_library_owner(const Recogniser *recogniser, const char *n
 {
     for (unsigned i = 0; i < recogniser->definitions->len; i++) {
         const profiler *definition = recogniser->definitions->pdata[i];
-        CONFIG_EACH(sign, definition->recognition.signs)
-        if (patterns_match((*sign)->patterns[TRACE_NEEDS], name))
-            return definition->name;
+        CONFIG_EACH (sign, definition->recognition.signs)
+            if (patterns_match((*sign)->patterns[TRACE_NEEDS], name))
+                return definition->name;
     }
     return NULL;
 }

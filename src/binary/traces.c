@@ -49,9 +49,9 @@ static bool pattern_matches(const char *pattern, const char *name)
 
 bool patterns_match(const char *const *patterns, const char *name)
 {
-    CONFIG_EACH(pattern, patterns)
-    if (pattern_matches(*pattern, name))
-        return true;
+    CONFIG_EACH (pattern, patterns)
+        if (pattern_matches(*pattern, name))
+            return true;
     return false;
 }
 
@@ -71,18 +71,17 @@ void trace_index_free(TraceIndex *index)
 void trace_index_add(TraceIndex *index, const struct signature *signature)
 {
     for (int kind = TRACE_CALLS; kind <= TRACE_STUB; kind++) {
-        CONFIG_EACH(pattern, signature->patterns[kind])
-        {
+        CONFIG_EACH (pattern, signature->patterns[kind]) {
             size_t plain = strcspn(*pattern, wildcards);
             bool filed = plain >= KEY_LENGTH || (*pattern)[plain] == '\0';
             GSList **list = filed ? &index->buckets[bucket_of(*pattern)] : &index->unfiled;
             *list = g_slist_prepend(*list, (void *)*pattern);
         }
     }
-    CONFIG_EACH(part, signature->with)
-    trace_index_add(index, *part);
-    CONFIG_EACH(part, signature->unless)
-    trace_index_add(index, *part);
+    CONFIG_EACH (part, signature->with)
+        trace_index_add(index, *part);
+    CONFIG_EACH (part, signature->unless)
+        trace_index_add(index, *part);
 }
 
 static bool list_matches(const GSList *patterns, const char *name)
@@ -160,8 +159,8 @@ static void read_lto_options(Traces *traces, const Elf_Data *data)
     g_auto(GStrv) options = NULL;
     g_autofree char *line = g_strndup(data->d_buf, data->d_size);
     if (g_shell_parse_argv(line, NULL, &options, NULL))
-        CONFIG_EACH(option, options)
-    add(traces, TRACE_OPTION, keep(traces, *option, strlen(*option)));
+        CONFIG_EACH (option, options)
+            add(traces, TRACE_OPTION, keep(traces, *option, strlen(*option)));
 }
 
 static void read_sections(Traces *traces, const Binary *binary)
@@ -279,8 +278,7 @@ static const char *find_in_bitcode(Traces *traces, const char *pattern)
 const char *traces_find(Traces *traces, enum trace_kind kind, const char *const *patterns)
 {
     if (kind == TRACE_TEXT || (kind == TRACE_CALLS && !traces->content->elf)) {
-        CONFIG_EACH(pattern, patterns)
-        {
+        CONFIG_EACH (pattern, patterns) {
             const char *found = kind == TRACE_TEXT ? find_text(traces, *pattern)
                                                    : find_in_bitcode(traces, *pattern);
             if (found)

@@ -126,8 +126,8 @@ static char *cache_file(const Setup *setup, const Command *command, const char *
     files_add_identity(key, path ? path : "");
     g_autofree char *builtin = paths_data("profilers/" PROFILER_BUILTIN ".yaml");
     files_add_identity(key, builtin);
-    CONFIG_EACH(variable, setup->compilers->variables)
-    g_string_append_printf(key, "\n%s", g_getenv(*variable) ? g_getenv(*variable) : "");
+    CONFIG_EACH (variable, setup->compilers->variables)
+        g_string_append_printf(key, "\n%s", g_getenv(*variable) ? g_getenv(*variable) : "");
     char *file = files_cache_entry("compilers", key->str);
     if (file || !g_getenv(WRAP_SESSION))
         return file;

@@ -62,16 +62,15 @@ char *annotations_suggest(const profiler *chosen, const char *const *sources)
         g_regex_new("^(?:\\xEF\\xBB\\xBF)?[ \\t]*#[ \\t]*include[ \\t]*[<\"]([^>\"\\n]+)",
                     G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_OPTIMIZE, 0, NULL);
     g_autoptr(GHashTable) includers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    CONFIG_EACH(source, sources)
-    add_includes(includers, directive, *source);
+    CONFIG_EACH (source, sources)
+        add_includes(includers, directive, *source);
 
     GString *advice = g_string_new(NULL);
     for (guint i = 0; i < all->len; i++) {
         const profiler *other = all->pdata[i];
         if (!other->build || strcmp(other->name, chosen->name) == 0)
             continue;
-        CONFIG_EACH(header, other->annotations.headers)
-        {
+        CONFIG_EACH (header, other->annotations.headers) {
             const char *source = g_hash_table_lookup(includers, *header);
             if (source) {
                 g_string_append_printf(advice, "%s includes <%s>: to measure with %s, add -p %s\n",

@@ -31,8 +31,8 @@ static GTree *find_definitions(void)
     GTree *paths = g_tree_new_full(compare_names, NULL, g_free, g_free);
     const char *search_path = g_getenv("PROFWRAP_PROFILER_PATH");
     g_auto(GStrv) folders = g_strsplit(search_path ? search_path : "", ":", -1);
-    CONFIG_EACH(folder, folders)
-    add_folder(paths, *folder);
+    CONFIG_EACH (folder, folders)
+        add_folder(paths, *folder);
     g_autofree char *own = g_build_filename(g_get_user_config_dir(), "profwrap", "profilers", NULL);
     add_folder(paths, own);
     g_autofree char *shipped = paths_data("profilers");

@@ -6,9 +6,9 @@
 
 static bool any_matches(const GRegex *pattern, const char *const *arguments)
 {
-    CONFIG_EACH(argument, arguments)
-    if (g_regex_match(pattern, *argument, 0, NULL))
-        return true;
+    CONFIG_EACH (argument, arguments)
+        if (g_regex_match(pattern, *argument, 0, NULL))
+            return true;
     return false;
 }
 
@@ -41,8 +41,7 @@ profiler_flags *profiler_flags_for(const profiler *definition, char *const *inst
                                    const struct profiler_command *command)
 {
     g_autoptr(profiler_flags) flags = profiler_flags_new(NULL);
-    CONFIG_EACH(next, definition->build)
-    {
+    CONFIG_EACH (next, definition->build) {
         const struct build_rule *rule = *next;
         if (!profiler_condition_holds(&rule->condition, command))
             continue;

@@ -8,8 +8,7 @@
 // The install's own copy if it has one, else a name that PATH finds, else the usual name.
 static char *find_reader(const char *const *names, const char *prefix)
 {
-    CONFIG_EACH(name, names)
-    {
+    CONFIG_EACH (name, names) {
         g_autofree char *own = prefix ? g_build_filename(prefix, "bin", *name, NULL) : NULL;
         g_autofree char *on_path = g_find_program_in_path(*name);
         if (own && g_file_test(own, G_FILE_TEST_IS_EXECUTABLE) && g_strcmp0(own, on_path) != 0)
@@ -22,8 +21,7 @@ static char *find_reader(const char *const *names, const char *prefix)
 
 static bool run_queries(const profiler *definition, GStrv *values, GError **error)
 {
-    CONFIG_EACH(next, definition->install.queries)
-    {
+    CONFIG_EACH (next, definition->install.queries) {
         const struct install_query *query = *next;
         g_autoptr(GPtrArray) argv = words_new();
         placeholder_expand_words(argv, query->command, *values);

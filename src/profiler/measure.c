@@ -29,8 +29,7 @@ static struct measure_rule merge_rules(const profiler *definition,
                                        const struct profiler_command *link)
 {
     struct measure_rule all = {0};
-    CONFIG_EACH(next, definition->measure)
-    {
+    CONFIG_EACH (next, definition->measure) {
         const struct measure_rule *rule = *next;
         if (!profiler_condition_holds(&rule->condition, link))
             continue;

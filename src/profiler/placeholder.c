@@ -38,14 +38,13 @@ char *placeholder_expand_shell(const char *command, char *const *values)
 
 void placeholder_expand_words(GPtrArray *out, const char *const *words, char *const *values)
 {
-    CONFIG_EACH(word, words)
-    {
+    CONFIG_EACH (word, words) {
         if (g_str_has_prefix(*word, "$(") && g_str_has_suffix(*word, ")")) {
             const char *answer = value_of(values, *word + 2, strlen(*word) - 3);
             g_auto(GStrv) parts = NULL;
             if (answer && g_shell_parse_argv(answer, NULL, &parts, NULL))
-                CONFIG_EACH(part, parts)
-            g_ptr_array_add(out, g_strdup(*part));
+                CONFIG_EACH (part, parts)
+                    g_ptr_array_add(out, g_strdup(*part));
         } else {
             g_ptr_array_add(out, expand(*word, values, false));
         }
@@ -73,9 +72,9 @@ static bool has_value(const profiler *definition, const char *name, bool measuri
     for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
         if (known[i].given && strcmp(known[i].name, name) == 0)
             return true;
-    CONFIG_EACH(query, recipe->queries)
-    if (strcmp((*query)->name, name) == 0)
-        return true;
+    CONFIG_EACH (query, recipe->queries)
+        if (strcmp((*query)->name, name) == 0)
+            return true;
     return false;
 }
 

@@ -4,14 +4,14 @@
 
 // Debian keeps libraries in a folder per architecture.
 #ifdef __x86_64__
-#define MULTIARCH "x86_64-linux-*"
+#define TRIPLET_DIR "lib/x86_64-linux-*"
 #else
-#define MULTIARCH "*-linux-*"
+#define TRIPLET_DIR "lib/*-linux-*"
 #endif
 
 // Where an install keeps each of its parts, as patterns below its prefix.
 static const char *const tool_dirs[] = {"bin", ".", NULL};
-static const char *const library_dirs[] = {"lib64", "lib", "lib/" MULTIARCH, ".", NULL};
+static const char *const library_dirs[] = {"lib64", "lib", TRIPLET_DIR, ".", NULL};
 static const char *const header_dirs[] = {"include", NULL};
 static const char *const file_dirs[] = {".", NULL};
 
@@ -27,7 +27,7 @@ char *prefix_of(const char *path)
     char *prefix = g_canonicalize_filename(path, NULL);
     if (g_file_test(prefix, G_FILE_TEST_IS_REGULAR))
         prefix = parent_of(prefix);
-    if (g_pattern_match_simple("*/lib/" MULTIARCH, prefix))
+    if (g_pattern_match_simple("*/" TRIPLET_DIR, prefix))
         prefix = parent_of(prefix);
     return g_strv_contains(inner, strrchr(prefix, '/') + 1) ? parent_of(prefix) : prefix;
 }
@@ -51,15 +51,13 @@ GStrv prefix_glob(const char *folder, const char *pattern)
 static char *find_part(const char *prefix, const char *const *dirs, const char *before,
                        const char *const *names, const char *after)
 {
-    CONFIG_EACH(name, names)
-    {
-        CONFIG_EACH(dir, dirs)
-        {
+    CONFIG_EACH (name, names) {
+        CONFIG_EACH (dir, dirs) {
             g_autofree char *pattern = g_strconcat(*dir, "/", before, *name, after, NULL);
             g_auto(GStrv) paths = prefix_glob(prefix, pattern);
-            CONFIG_EACH(path, paths)
-            if (g_file_test(*path, G_FILE_TEST_IS_REGULAR))
-                return g_strdup(*path);
+            CONFIG_EACH (path, paths)
+                if (g_file_test(*path, G_FILE_TEST_IS_REGULAR))
+                    return g_strdup(*path);
         }
     }
     return NULL;

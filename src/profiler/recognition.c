@@ -8,8 +8,7 @@ static bool read_places(const struct config_node *node, void *target, GError **e
     const char **words;
     if (!config_words(node, &words, error))
         return false;
-    CONFIG_EACH(word, words)
-    {
+    CONFIG_EACH (word, words) {
         int place = config_choose(node, *word, places, error);
         if (place < 0)
             return false;
@@ -33,8 +32,7 @@ static bool read_patterns(const struct config_node *node, void *target, GError *
     if (!config_words(node, target, error))
         return false;
     const char **patterns = *(const char ***)target;
-    CONFIG_EACH(pattern, patterns)
-    {
+    CONFIG_EACH (pattern, patterns) {
         const char *bracket = strrchr(*pattern, '[');
         if (bracket && !strchr(bracket, ']'))
             return config_fail(node, error, "bad pattern: a [ has no ]");

@@ -14,8 +14,7 @@ static bool read_facts(const struct config_node *node, void *target, GError **er
     const char **words;
     if (!config_words(node, &words, error))
         return false;
-    CONFIG_EACH(word, words)
-    {
+    CONFIG_EACH (word, words) {
         int bit = config_choose(node, *word, fact_names, error);
         if (bit < 0)
             return false;
@@ -28,8 +27,7 @@ static bool read_environment(const struct config_node *node, void *target, GErro
 {
     if (!config_words(node, target, error))
         return false;
-    CONFIG_EACH(word, *(const char ***)target)
-    {
+    CONFIG_EACH (word, *(const char ***)target) {
         size_t length = strspn(*word, NAME_CHARACTERS);
         if (!length || (*word)[length] != '=')
             return config_fail(node, error, "expected NAME=VALUE, found \"%s\"", *word);

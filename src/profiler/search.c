@@ -48,9 +48,9 @@ static bool try_prefix(struct search *search, const char *prefix)
 static bool try_matches(struct search *search, const char *folder, const char *pattern)
 {
     g_auto(GStrv) prefixes = prefix_glob(folder, pattern);
-    CONFIG_EACH(prefix, prefixes)
-    if (try_prefix(search, *prefix))
-        return true;
+    CONFIG_EACH (prefix, prefixes)
+        if (try_prefix(search, *prefix))
+            return true;
     return false;
 }
 
@@ -61,9 +61,9 @@ static bool try_named(struct search *search, const char *label, const char *path
         return missed(search, "%s: %s does not exist", label, path);
     g_autofree char *prefix = prefix_of(path), *lacking = NULL;
     search->found = prefix_examine(search->recipe, prefix, &lacking);
-    CONFIG_EACH(pattern, search->recipe->below)
-    if (!search->found)
-        try_matches(search, prefix, *pattern);
+    CONFIG_EACH (pattern, search->recipe->below)
+        if (!search->found)
+            try_matches(search, prefix, *pattern);
     if (!search->found)
         return missed(search, "%s: %s has no %s", label, prefix, lacking);
     // Naming one of several files, as TAU_MAKEFILE does, chooses it.
@@ -77,8 +77,7 @@ static bool try_named(struct search *search, const char *label, const char *path
 
 static bool try_variables(struct search *search)
 {
-    CONFIG_EACH(variable, search->recipe->variables)
-    {
+    CONFIG_EACH (variable, search->recipe->variables) {
         const char *value = g_getenv(*variable);
         if (!value || !*value)
             missed(search, "%s: not set", *variable);
@@ -93,12 +92,10 @@ static bool try_search_paths(struct search *search)
 {
     static const char *const variables[] = {"PATH", "LD_LIBRARY_PATH", "LIBRARY_PATH",
                                             "CMAKE_PREFIX_PATH", NULL};
-    CONFIG_EACH(variable, variables)
-    {
+    CONFIG_EACH (variable, variables) {
         const char *value = g_getenv(*variable);
         g_auto(GStrv) folders = g_strsplit(value ? value : "", ":", -1);
-        CONFIG_EACH(folder, folders)
-        {
+        CONFIG_EACH (folder, folders) {
             g_autofree char *prefix = prefix_of(*folder);
             // The system's own folders are in every PATH, so a library there comes last.
             bool system = !strcmp(prefix, "/") || !strcmp(prefix, "/usr");
@@ -112,8 +109,7 @@ static bool try_search_paths(struct search *search)
 
 static bool try_pkg_config(struct search *search)
 {
-    CONFIG_EACH(package, search->recipe->pkg_config)
-    {
+    CONFIG_EACH (package, search->recipe->pkg_config) {
         g_autofree char *label = g_strconcat("pkg-config ", *package, NULL);
         const char *argv[] = {"pkg-config", "--variable=libdir", "--", *package, NULL};
         g_autofree char *libdir = output_of((char **)argv, NULL);
@@ -134,11 +130,10 @@ static bool try_pip(struct search *search)
         g_autofree char *output = output_of((char **)argv, NULL);
         folders = g_strsplit(output ? output : "", "\n", -1);
     }
-    CONFIG_EACH(package, search->recipe->pip)
-    {
-        CONFIG_EACH(folder, folders)
-        if (try_matches(search, *folder, *package))
-            return true;
+    CONFIG_EACH (package, search->recipe->pip) {
+        CONFIG_EACH (folder, folders)
+            if (try_matches(search, *folder, *package))
+                return true;
         missed(search, "%s in python3's site-packages", *package);
     }
     return false;
