@@ -10,6 +10,7 @@
 #include "build/session.h"
 #include "build/summary.h"
 #include "build/variables.h"
+#include "common/cli.h"
 #include "common/files.h"
 #include "common/paths.h"
 #include "common/words.h"
@@ -84,6 +85,7 @@ static int run_command(Inventory *inventory, const Compilers *compilers, Way way
     int status = session_run(inventory, argv, environment, tools, error);
     if (way == WAY_BACKDATED)
         backdate_undo(inventory->root);
+    inventory_refresh(inventory);
     return status;
 }
 
@@ -98,6 +100,12 @@ BuildResult *build_run(const Build *build, GError **error)
         backdate_undo(root);
     g_autoptr(Inventory) inventory = inventory_new(build, root, way >= WAY_HOOKED);
     int status = run_command(inventory, compilers, way, error);
+    const BuildFile *input =
+        status == 0 && way == WAY_HOOKED ? inventory_reveal_new_inputs(inventory) : NULL;
+    if (input) {
+        cli_say("building again, for what depends on the new %s", input->path);
+        status = run_command(inventory, compilers, way, error);
+    }
     if (status < 0)
         return NULL;
 
@@ -106,7 +114,6 @@ BuildResult *build_run(const Build *build, GError **error)
     // An idle command shows files only if it ran a compiler after all.
     if (way == WAY_IDLE && !inventory->files->len)
         return result;
-    inventory_refresh(inventory);
     if (result->succeeded)
         outcome_judge(inventory, way >= WAY_HOOKED, result);
     else if (build->setup)

@@ -170,15 +170,17 @@ static void tell_session(const char *session, const Command *command, const char
 {
     g_autoptr(GPtrArray) outputs = command_outputs(command);
     for (unsigned i = 0; i < outputs->len; i++)
-        message_send(session, TELL_OUTPUT, outputs->pdata[i]);
+        message_send(session, TELL_OUTPUT, outputs->pdata[i], "");
+    bool one_to_one = command->stage == STAGE_OBJECT && outputs->len == command->inputs->len;
     for (unsigned i = 0; outputs->len && i < command->inputs->len; i++)
         if (command_input(command, i)->kind == INPUT_SOURCE)
-            message_send(session, TELL_SOURCE, command_input(command, i)->path);
+            message_send(session, TELL_SOURCE, command_input(command, i)->path,
+                         one_to_one ? outputs->pdata[i] : "");
     if (!skip || !outputs->len)
         return;
     g_autofree char *name = g_path_get_basename(command->argv[command->compiler_index]);
     g_autofree char *sentence = g_strdup_printf("%s was left alone: %s", name, skip);
-    message_send(session, TELL_SKIPPED, sentence);
+    message_send(session, TELL_SKIPPED, sentence, "");
 }
 
 void call_instrumented(Setup *setup, const Command *command, const char *name)

@@ -6,10 +6,14 @@
 #include "build/message.h"
 #include "common/files.h"
 
+// An object's origin is the compiler's folder, this, and the source as the compiler was given it.
+#define ORIGIN_SEPARATOR "//"
+
 static void file_free(BuildFile *file)
 {
     if (file->old_fd >= 0)
         close(file->old_fd);
+    g_free(file->origin);
     g_free(file->path);
     g_free(file);
 }
@@ -59,8 +63,24 @@ static void keep_old(BuildFile *file)
 
 static bool is_from_this_build(const Inventory *inventory, const struct stat *status)
 {
-    int64_t time = status->st_mtim.tv_sec * G_USEC_PER_SEC + status->st_mtim.tv_nsec / 1000;
-    return time >= inventory->start && time <= g_get_real_time();
+    return file_time(status) >= inventory->start && file_time(status) <= g_get_real_time();
+}
+
+// A change of --include or --exclude does not concern an object whose source stays chosen, or not.
+static bool differs_only_in_choice(const Inventory *inventory, const Binary *object)
+{
+    const Setup *setup = inventory->build->setup;
+    const ManifestEntry *entry = manifest_find(inventory->manifest, object->path);
+    struct stat status;
+    if (!setup || !entry || entry->flags != setup->id_of_flags || object->marks->len != 1 ||
+        stat(object->path, &status) != 0 || file_identity(&status) != entry->identity)
+        return false;
+    g_auto(GStrv) origin = g_strsplit(manifest_origin(entry), ORIGIN_SEPARATOR, 2);
+    if (!origin[0] || !origin[1])
+        return false;
+    MarkState wanted =
+        setup_selects(setup, origin[1], origin[0]) ? MARK_INSTRUMENTED : MARK_EXCLUDED;
+    return g_array_index(object->marks, Mark, 0).state == wanted;
 }
 
 static void judge(Inventory *inventory, BuildFile *file)
@@ -70,14 +90,17 @@ static void judge(Inventory *inventory, BuildFile *file)
     bool known = entry && entry->identity == file->identity && entry->standing != STANDING_KEPT;
     file->kind = product.kind;
     bool marked = product.binary && binary_is_marked(product.binary);
-    bool hides_setup = is_linked(file->kind) || (!marked && file->kind != PRODUCT_ARCHIVE);
+    bool hides_setup = (is_linked(file->kind) || (!marked && file->kind != PRODUCT_ARCHIVE)) &&
+                       !(product.binary && product.binary->foreign);
     file->belongs |= file->remade || marked;
     if (file->remade || !file->kind || (known && entry->wanted == inventory->wanted))
         file->stale = false;
     else if (known && entry->wanted && hides_setup)
         file->stale = true;
     else
-        file->stale = product_is_stale(&product, inventory->build->setup);
+        file->stale =
+            product_is_stale(&product, inventory->build->setup) &&
+            !(file->kind == PRODUCT_OBJECT && differs_only_in_choice(inventory, product.binary));
 }
 
 static void update(Inventory *inventory, BuildFile *file, bool first_sight)
@@ -129,7 +152,7 @@ BuildFile *inventory_look(Inventory *inventory, const char *dir, const char *pat
 
 int inventory_false_time(const Inventory *inventory, const BuildFile *file)
 {
-    if (!file->stale)
+    if (!file->stale || file->revealed)
         return 0;
     g_autofree char *dir = g_path_get_dirname(file->path);
     if (access(dir, W_OK) != 0)
@@ -149,6 +172,35 @@ void inventory_expect(Inventory *inventory, const char *dir, const char *path)
         return;
     file->targeted = file->belongs = true;
     keep_old(file);
+}
+
+void inventory_add_source(Inventory *inventory, const char *dir, const char *source,
+                          const char *object)
+{
+    g_hash_table_add(inventory->sources, g_canonicalize_filename(source, dir));
+    BuildFile *file = *object ? inventory_look(inventory, dir, object) : NULL;
+    if (!file)
+        return;
+    g_free(file->origin);
+    file->origin = g_strconcat(dir, ORIGIN_SEPARATOR, source, NULL);
+}
+
+const BuildFile *inventory_reveal_new_inputs(Inventory *inventory)
+{
+    const BuildFile *found = NULL;
+    int64_t last_build = manifest_time(inventory->manifest);
+    for (unsigned i = 0; last_build && i < inventory->files->len; i++) {
+        BuildFile *file = inventory->files->pdata[i];
+        const ManifestEntry *entry = manifest_find(inventory->manifest, file->path);
+        struct stat status;
+        if (!file->targeted && inventory_false_time(inventory, file) &&
+            !(entry && entry->identity == file->identity) && stat(file->path, &status) == 0 &&
+            file_time(&status) >= last_build) {
+            file->revealed = true;
+            found = file;
+        }
+    }
+    return found;
 }
 
 void inventory_refresh(Inventory *inventory)
@@ -183,16 +235,18 @@ void inventory_restore_deleted(Inventory *inventory)
 
 void inventory_remember(Inventory *inventory, bool succeeded)
 {
+    const Setup *setup = inventory->build->setup;
     // What a failed build made is judged by its marks next time.
     for (unsigned i = 0; succeeded && i < inventory->files->len; i++) {
         const BuildFile *file = inventory->files->pdata[i];
-        ManifestEntry entry = {file->identity, inventory->wanted, STANDING_CURRENT, 0};
+        ManifestEntry entry = {file->identity, inventory->wanted, STANDING_CURRENT, 0,
+                               setup ? setup->id_of_flags : 0};
         if (file->stale)
-            entry = (ManifestEntry){file->identity, 0, STANDING_KEPT, inventory->command};
+            entry = (ManifestEntry){file->identity, 0, STANDING_KEPT, inventory->command, 0};
         else if (file->kind == PRODUCT_NONE || (file->kind >= PRODUCT_OBJECT && !file->is_proof))
             entry.standing = STANDING_SETTLED;
         if (file->identity && !(file->stale && file->targeted))
-            manifest_set(inventory->manifest, file->path, entry);
+            manifest_set(inventory->manifest, file->path, entry, file->origin);
     }
     manifest_save(inventory->manifest);
 }

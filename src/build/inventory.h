@@ -8,10 +8,12 @@
 #include "build/stale.h"
 
 typedef struct {
-    char *path; // absolute, with no symbolic links
+    char *path;   // absolute, with no symbolic links
+    char *origin; // of an object compiled in this build: its source
     ProductKind kind;
     uint64_t identity; // when last looked at; 0 if it was missing
     bool stale;
+    bool revealed; // it shows its own time though it is stale
     bool remade;   // during this build
     bool targeted; // a compiler set out to write it
     bool belongs;  // it is not merely something from elsewhere that the build uses
@@ -30,7 +32,7 @@ typedef struct {
     GHashTable *by_path;
     Manifest *manifest;
     uint32_t wanted;
-    uint64_t command;
+    uint32_t command;
     int64_t start;
 } Inventory;
 
@@ -48,6 +50,15 @@ int inventory_false_time(const Inventory *inventory, const BuildFile *file);
 
 // A compiler is about to write this file.
 void inventory_expect(Inventory *inventory, const char *dir, const char *path);
+
+// A compiler is about to read this source. `object` is the file made from it alone, or empty.
+void inventory_add_source(Inventory *inventory, const char *dir, const char *source,
+                          const char *object);
+
+// A stale file that the build did not remake is an input. If one is new since the last build, its
+// false time may have kept something from being rebuilt. Has all such files show their own time
+// from now on, and returns one of them, or NULL.
+const BuildFile *inventory_reveal_new_inputs(Inventory *inventory);
 
 // Once the build has ended: looks at every product again.
 void inventory_refresh(Inventory *inventory);

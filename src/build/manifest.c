@@ -5,8 +5,8 @@
 #include "build/message.h"
 #include "common/files.h"
 
-// Then come entries, each followed by its path and a zero byte.
-static const char magic[] = "profwrap manifest 1\n";
+// Then come entries, each followed by its path and its origin, with a zero byte each.
+static const char magic[] = "profwrap manifest 2\n";
 
 typedef struct {
     ManifestEntry entry;
@@ -19,13 +19,29 @@ struct Manifest {
     bool changed;
 };
 
-static void insert(Manifest *manifest, const char *path, const void *entry)
+const char *manifest_origin(const ManifestEntry *found)
 {
-    size_t size = strlen(path) + 1;
-    Record *record = g_malloc(sizeof *record + size);
+    const char *path = ((const Record *)found)->path;
+    return path + strlen(path) + 1;
+}
+
+static size_t record_size(const char *path, const char *origin)
+{
+    return sizeof(Record) + strlen(path) + strlen(origin) + 2;
+}
+
+static void insert(Manifest *manifest, const char *path, const void *entry, const char *origin)
+{
+    Record *record = g_malloc(record_size(path, origin));
     memcpy(&record->entry, entry, sizeof record->entry);
-    memcpy(record->path, path, size);
+    stpcpy(stpcpy(record->path, path) + 1, origin);
     g_hash_table_replace(manifest->records, record->path, record);
+}
+
+int64_t manifest_time(const Manifest *manifest)
+{
+    struct stat status;
+    return manifest->file && stat(manifest->file, &status) == 0 ? file_time(&status) : 0;
 }
 
 Manifest *manifest_load(const char *root)
@@ -40,8 +56,9 @@ Manifest *manifest_load(const char *root)
         return manifest;
     for (size_t at = strlen(magic); at + sizeof(ManifestEntry) < size;) {
         const char *path = bytes + at + sizeof(ManifestEntry);
-        insert(manifest, path, bytes + at);
-        at += sizeof(ManifestEntry) + strlen(path) + 1;
+        const char *origin = MIN(path + strlen(path) + 1, bytes + size);
+        insert(manifest, path, bytes + at, origin);
+        at += record_size(path, origin);
     }
     return manifest;
 }
@@ -59,7 +76,8 @@ void manifest_save(Manifest *manifest)
     EACH_RECORD(record, manifest)
     {
         if (access(record->path, F_OK) == 0)
-            g_string_append_len(bytes, (char *)record, sizeof *record + strlen(record->path) + 1);
+            g_string_append_len(bytes, (char *)record,
+                                record_size(record->path, manifest_origin(&record->entry)));
     }
     files_write_private(manifest->file, bytes->str, bytes->len, NULL);
 }
@@ -77,12 +95,14 @@ const ManifestEntry *manifest_find(const Manifest *manifest, const char *path)
     return record ? &record->entry : NULL;
 }
 
-void manifest_set(Manifest *manifest, const char *path, ManifestEntry entry)
+void manifest_set(Manifest *manifest, const char *path, ManifestEntry entry, const char *origin)
 {
     const ManifestEntry *old = manifest_find(manifest, path);
     if (old && memcmp(old, &entry, sizeof entry) == 0)
         return;
-    insert(manifest, path, &entry);
+    if (!origin)
+        origin = old && old->identity == entry.identity ? manifest_origin(old) : "";
+    insert(manifest, path, &entry, origin);
     manifest->changed = true;
 }
 

@@ -16,7 +16,8 @@ typedef struct {
     uint64_t identity; // from file_identity()
     uint32_t wanted;   // what that build wanted; 0 for plain files
     uint32_t standing;
-    uint64_t command; // for STANDING_KEPT, a hash of that build's command
+    uint32_t command; // for STANDING_KEPT, a hash of that build's command
+    uint32_t flags;   // Setup.id_of_flags
 } ManifestEntry;
 
 typedef struct Manifest Manifest;
@@ -28,7 +29,12 @@ void manifest_free(Manifest *manifest);
 
 // Paths are absolute, with no symbolic links.
 const ManifestEntry *manifest_find(const Manifest *manifest, const char *path);
-void manifest_set(Manifest *manifest, const char *path, ManifestEntry entry);
+// `origin` is a text on how the file was made. NULL keeps the old one unless the file has changed.
+void manifest_set(Manifest *manifest, const char *path, ManifestEntry entry, const char *origin);
+const char *manifest_origin(const ManifestEntry *found);
+
+// When it was stored, in microseconds since the epoch; 0 if it never was.
+int64_t manifest_time(const Manifest *manifest);
 
 // The sorted identities of the settled files, as an array of uint64_t.
 GArray *manifest_settled(const Manifest *manifest, uint32_t wanted);

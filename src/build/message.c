@@ -15,12 +15,13 @@ struct sockaddr_un message_address(int session_fd)
     return address;
 }
 
-int message_send(const char *session, MessageKind kind, const char *text)
+int message_send(const char *session, MessageKind kind, const char *text, const char *detail)
 {
-    char message[MESSAGE_MAX] = {kind};
-    if (strlen(text) >= PATH_MAX || !getcwd(message + 1, PATH_MAX))
+    char message[MESSAGE_MAX];
+    message[0] = kind;
+    if (strlen(text) >= PATH_MAX || strlen(detail) >= PATH_MAX || !getcwd(message + 1, PATH_MAX))
         return 0;
-    size_t size = stpcpy(message + strlen(message) + 1, text) + 1 - message;
+    size_t size = stpcpy(stpcpy(message + strlen(message) + 1, text) + 1, detail) + 1 - message;
 
     int dir = openat(AT_FDCWD, session, O_PATH | O_CLOEXEC);
     int server = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);

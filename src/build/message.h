@@ -17,16 +17,16 @@ typedef enum {
     ASK_TIME_FOR_SCRIPT = 't', // the asker may be looking at any file, for any reason
     // The answer is 1 if there is now a copy of the archive in which its stale members are old.
     ASK_ARCHIVE = 'A',
-    TELL_OUTPUT = 'O', // a compiler is about to write this file
-    TELL_SOURCE = 'S',
+    TELL_OUTPUT = 'O',  // a compiler is about to write this file
+    TELL_SOURCE = 'S',  // the detail, unless empty, is the object made from it alone
     TELL_SKIPPED = 'N', // not a path, but a sentence on a compiler that was left alone
 } MessageKind;
 
-// On the wire: the kind, the sender's working folder, a zero byte, the text, a zero byte.
-enum { MESSAGE_MAX = 2 * PATH_MAX + 1 };
+// On the wire: the kind; then the sender's folder, the text and the detail, each with a zero byte.
+enum { MESSAGE_MAX = 3 * PATH_MAX + 1 };
 
 // Returns the answer, or 0 if prof-wrap is gone. It may change errno.
-int message_send(const char *session, MessageKind kind, const char *text);
+int message_send(const char *session, MessageKind kind, const char *text, const char *detail);
 
 // Goes through the open folder, since a socket's name must be short.
 struct sockaddr_un message_address(int session_fd);
@@ -42,6 +42,12 @@ static inline uint64_t file_identity(const struct stat *file)
         hash ^= hash >> 29;
     }
     return hash;
+}
+
+// In microseconds since the epoch.
+static inline int64_t file_time(const struct stat *file)
+{
+    return file->st_mtim.tv_sec * INT64_C(1000000) + file->st_mtim.tv_nsec / 1000;
 }
 
 static inline int identity_compare(const void *left, const void *right)

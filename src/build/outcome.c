@@ -35,6 +35,7 @@ static void judge_linked(Checker *checker, const BuildFile *file, const Setup *s
     bool records = verdict_records(verdict, setup->profiler->name) ||
                    (!is_program && !profiler_is_builtin(setup->profiler) &&
                     binary_is_instrumented(verdict->binary, setup));
+    outcome->foreign |= verdict->binary->foreign;
     Linked *linked = g_new(Linked, 1);
     *linked = (Linked){file, verdict};
     g_ptr_array_add(!records     ? outcome->silent
@@ -93,8 +94,8 @@ static bool leaves_silent_program(const Outcome *outcome)
 {
     for (unsigned i = 0; i < outcome->silent->len; i++) {
         const BuildFile *file = ((Linked *)outcome->silent->pdata[i])->file;
-        if (file->kind == PRODUCT_PROGRAM &&
-            (!file->stale || outcome->failed->len || outcome->lost_output))
+        if (file->kind == PRODUCT_PROGRAM && (file->remade || !(file->stale || outcome->foreign) ||
+                                              outcome->failed->len || outcome->lost_output))
             return true;
     }
     return false;
@@ -145,7 +146,7 @@ void outcome_judge(Inventory *inventory, bool search, BuildResult *result)
     g_autoptr(GPtrArray) libraries = g_ptr_array_new_with_free_func((GDestroyNotify)linked_free);
     g_autoptr(GPtrArray) silent = g_ptr_array_new_with_free_func((GDestroyNotify)linked_free);
     g_autoptr(GPtrArray) stale = g_ptr_array_new(), failed = g_ptr_array_new();
-    Outcome outcome = {programs, libraries, silent, stale, failed, 0, false, false};
+    Outcome outcome = {programs, libraries, silent, stale, failed, .products = 0};
     gather(inventory, checker, &outcome);
     if (inventory->build->setup)
         judge_instrumented(inventory, &outcome, result);

@@ -57,7 +57,7 @@ static int answer(Session *session, MessageKind kind, const char *dir, const cha
         inventory_expect(inventory, dir, text);
         break;
     case TELL_SOURCE:
-        g_hash_table_add(inventory->sources, g_canonicalize_filename(text, dir));
+        inventory_add_source(inventory, dir, text, text + strlen(text) + 1);
         break;
     case TELL_SKIPPED:
         g_hash_table_add(inventory->skipped, g_strdup(text));
@@ -69,10 +69,10 @@ static int answer(Session *session, MessageKind kind, const char *dir, const cha
 static void serve_one(Session *session)
 {
     int client = accept4(session->listener, NULL, NULL, SOCK_CLOEXEC);
-    char message[MESSAGE_MAX + 2];
+    char message[MESSAGE_MAX + 3];
     ssize_t size = recv(client, message, MESSAGE_MAX, 0);
     if (size > 1 && message[1] == '/') {
-        message[size] = message[size + 1] = '\0';
+        memset(message + size, 0, 3);
         const char *dir = message + 1;
         unsigned char reply = answer(session, message[0], dir, dir + strlen(dir) + 1);
         send(client, &reply, 1, MSG_NOSIGNAL);

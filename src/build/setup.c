@@ -64,16 +64,18 @@ static const char *pattern_text(const GRegex *regex)
     return regex ? g_regex_get_pattern(regex) : "";
 }
 
-static uint32_t hash_setup(const Setup *setup)
+static void set_ids(Setup *setup)
 {
     g_autofree char *definition = NULL;
     g_file_get_contents(setup->profiler->path, &definition, NULL, NULL);
     g_autofree char *install = g_strjoinv("\n", setup->install);
-    g_autofree char *text = g_strdup_printf(
-        "%s\n%s\n%s\n%s\n%s\n%d", setup->profiler->name, definition ? definition : "", install,
-        pattern_text(setup->include), pattern_text(setup->exclude), setup->loops);
+    g_autofree char *flags = g_strdup_printf("%s\n%s\n%s\n%d", setup->profiler->name,
+                                             definition ? definition : "", install, setup->loops);
+    g_autofree char *all =
+        g_strjoin("\n", flags, pattern_text(setup->include), pattern_text(setup->exclude), NULL);
+    setup->id_of_flags = mark_hash(flags);
     // clang's assembler refuses a mark whose highest bit is set.
-    return mark_hash(text) >> 1;
+    setup->id = mark_hash(all) >> 1;
 }
 
 static bool check_builtin_options(const Setup *setup, GError **error)
@@ -101,7 +103,7 @@ Setup *setup_new(const SetupOptions *options, GError **error)
         !(setup->profiler = profiler_load(name, error)) || !check_builtin_options(setup, error) ||
         !(setup->install = profiler_find_install(setup->profiler, options->profiler_dir, error)))
         return NULL;
-    setup->id = hash_setup(setup);
+    set_ids(setup);
     return g_steal_pointer(&setup);
 }
 

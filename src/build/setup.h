@@ -29,6 +29,7 @@ typedef struct {
     enum loops_level loops;
     bool embed;
     uint32_t id;            // Mark.setup; objects with the same one are compiled alike
+    uint32_t id_of_flags;   // the same, but for the choice of sources; setup_decode() omits it
     GHashTable *toolchains; // toolchain.c's memory
 } Setup;
 

@@ -35,7 +35,7 @@ static ProductKind kind_of(const Binary *binary)
         [BINARY_ARCHIVE] = PRODUCT_ARCHIVE,        [BINARY_THIN_ARCHIVE] = PRODUCT_ARCHIVE,
         [BINARY_SHARED_LIBRARY] = PRODUCT_LIBRARY, [BINARY_PROGRAM] = PRODUCT_PROGRAM,
     };
-    return binary && !binary->foreign ? kinds[binary->kind] : PRODUCT_NONE;
+    return binary ? kinds[binary->kind] : PRODUCT_NONE;
 }
 
 static bool is_source(const char *path)
@@ -61,14 +61,12 @@ void product_clear(Product *product)
     g_clear_pointer(&product->binary, binary_free);
 }
 
-static unsigned count_marks(const Binary *binary, const Setup *setup, bool only_instrumented)
+static bool has_only_marks_of(const Binary *binary, const Setup *setup)
 {
-    unsigned count = 0;
-    for (unsigned i = 0; i < binary->marks->len; i++) {
-        Mark mark = g_array_index(binary->marks, Mark, i);
-        count += mark.setup == setup->id && (!only_instrumented || mark.state == MARK_INSTRUMENTED);
-    }
-    return count;
+    for (unsigned i = 0; i < binary->marks->len; i++)
+        if (g_array_index(binary->marks, Mark, i).setup != setup->id)
+            return false;
+    return binary->marks->len;
 }
 
 bool binary_is_marked(const Binary *binary)
@@ -84,14 +82,19 @@ bool binary_is_instrumented(const Binary *binary, const Setup *setup)
     for (unsigned i = 0; i < binary->members->len; i++)
         if (binary_is_instrumented(binary->members->pdata[i], setup))
             return true;
-    return count_marks(binary, setup, true) ||
-           (binary->marks->len && g_array_index(binary->marks, Mark, 0).state == MARK_LINK_TIME);
+    for (unsigned i = 0; i < binary->marks->len; i++) {
+        Mark mark = g_array_index(binary->marks, Mark, i);
+        if (mark.state == MARK_LINK_TIME ||
+            (mark.state == MARK_INSTRUMENTED && mark.profiler == mark_hash(setup->profiler->name)))
+            return true;
+    }
+    return false;
 }
 
 bool binary_is_stale(const Binary *binary, const Setup *setup)
 {
     ProductKind kind = kind_of(binary);
-    if (kind == PRODUCT_NONE)
+    if (kind == PRODUCT_NONE || binary->foreign)
         return false;
     if (!setup)
         return binary_is_marked(binary);
@@ -100,7 +103,7 @@ bool binary_is_stale(const Binary *binary, const Setup *setup)
             return true;
     if (kind == PRODUCT_ARCHIVE)
         return false;
-    if (!binary->marks->len || count_marks(binary, setup, false) < binary->marks->len)
+    if (!has_only_marks_of(binary, setup))
         return true;
     // Of all the ways to link, only the usual one for the built-in profiler shows in the file.
     return kind != PRODUCT_OBJECT &&

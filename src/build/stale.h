@@ -21,18 +21,18 @@ typedef struct {
     bool stand_in;  // it is one of those
 } Product;
 
-// A file that cannot be read, or is for another processor, is of no kind.
+// A file that cannot be read is of no kind.
 Product product_read(const char *path);
 void product_clear(Product *product);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Product, product_clear)
 
-// `setup` is NULL if plain files are wanted.
+// `setup` is NULL if plain files are wanted. A file for another processor is never stale.
 bool product_is_stale(const Product *product, const Setup *setup);
 bool binary_is_stale(const Binary *binary, const Setup *setup);
 
 // Whether any of it was compiled or linked by profwrap.
 bool binary_is_marked(const Binary *binary);
-// Whether any of it is instrumented code of this set-up.
+// Whether any of it is instrumented for this set-up's profiler.
 bool binary_is_instrumented(const Binary *binary, const Setup *setup);
 
 // Calls `visit` for the regular files in and below a folder that may be products, until it returns

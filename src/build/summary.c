@@ -56,7 +56,9 @@ static void describe_silent(const Linked *linked, const Setup *setup, GPtrArray 
 {
     g_autofree char *name = path_to_type(linked->file->path);
     const Finding *finding = verdict_find(linked->verdict, setup->profiler->name);
-    const char *reason = linked->file->stale           ? "the build did not remake it"
+    const char *reason = linked->verdict->binary->foreign
+                             ? "it is for another processor or word size"
+                         : linked->file->stale         ? "the build did not remake it"
                          : finding && finding->problem ? finding->problem
                          : linked->file->targeted      ? "none of its sources is"
                                                        : "profwrap did not see it being linked";
@@ -143,7 +145,8 @@ static void explain_failure(const Inventory *inventory, const Outcome *outcome, 
     const char *cause;
     if (outcome->failed->len || (outcome->lost_output && outcome->stale->len))
         cause = "a compile or link failed, and the build hid that; see its output above";
-    else if (g_hash_table_size(inventory->skipped) || has_known_problem(outcome, setup))
+    else if (g_hash_table_size(inventory->skipped) || outcome->foreign ||
+             has_known_problem(outcome, setup))
         cause = "see above";
     else if (outcome->compiled && (setup->include || setup->exclude))
         cause = "--include and --exclude leave no source";

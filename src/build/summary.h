@@ -19,6 +19,7 @@ typedef struct {
     GPtrArray *failed;               // those of them that a compiler set out to write
     unsigned products;
     bool compiled;    // some compiler call was seen
+    bool foreign;     // a program or library is for another processor
     bool lost_output; // one left no file
 } Outcome;
 

@@ -78,10 +78,13 @@ GStrv rewrite_command(const Command *command, const profiler_flags *flags, bool 
     else
         words_add(out, *compiler, NULL);
     words_extend(out, flags->link);
-    if (!through_tool && end == kept->len && is_unchanged(command, kept))
+    bool inserts = end < kept->len && (flags->compile->len || flags->libraries->len);
+    if (!through_tool && !inserts && is_unchanged(command, kept)) {
         words_add_all(out, compiler + 1);
-    else
+        end = kept->len;
+    } else {
         words_add_some(out, (char **)kept->pdata, end);
+    }
     words_extend(out, flags->compile);
     // A library's path would be compiled under the user's -x.
     if (flags->libraries->len && command->inputs->len &&

@@ -1,5 +1,5 @@
 // New command lines from old ones. The user's words keep their order, and a response file stays one
-// unless a word in it must go.
+// unless a word must go, or be put before a --.
 #pragma once
 
 #include "compiler/command.h"

@@ -73,13 +73,14 @@ interrupt() {
     refute_output --partial profwrap
 }
 
-@test "changing --exclude rebuilds, and excluded files are not stale for ever" {
+@test "changing --exclude rebuilds what it concerns, and excluded files are not stale for ever" {
     usual_makefile
     run -0 prof-wrap --exclude work make
     assert_output --partial "missing: work.c (excluded)"
     run -0 prof-wrap --exclude work make
     assert_line --partial "up to date"
-    prof-wrap make
+    run -0 prof-wrap make
+    refute_output --partial app.c
     assert_profiled
     run -1 prof-wrap --include nothing make
     assert_output --partial "--include and --exclude"
@@ -106,6 +107,10 @@ interrupt() {
     echo 'int newer(void) { return 2; }' | cc -c -x c - -o vendor.o
     prof-wrap make
     nm app | grep -q newer
+    echo 'int added(void) { return 3; }' | cc -c -x c - -o added.o
+    echo 'app: added.o' >>Makefile
+    prof-wrap make
+    nm app | grep -q added
 }
 
 @test "a sub-make outside the folder is rebuilt too" {
@@ -232,6 +237,15 @@ interrupt() {
     run -1 prof-wrap make
     assert_output --partial "./app is not instrumented"
     assert_output --partial "stamp file"
+}
+
+@test "a tree built for another processor fails, and is not rebuilt" {
+    echo 'void _start(void) {}' >bare.c
+    makefile 'bare: bare.c ; clang --target=riscv32-none-elf -mno-relax -nostdlib -fuse-ld=lld -o $@ $<'
+    make
+    run -1 prof-wrap make
+    assert_line --partial "up to date"
+    assert_output --partial "another processor"
 }
 
 @test "a build that hides a failed compile fails" {

@@ -48,7 +48,7 @@ void times_start(void)
 static int ask(MessageKind kind, const char *path)
 {
     int saved_errno = errno;
-    int answer = message_send(session, kind, path);
+    int answer = message_send(session, kind, path, "");
     errno = saved_errno;
     return answer;
 }
