@@ -65,7 +65,7 @@ bool edit_remove_blocks(GPtrArray *changes, const Project *project, char *const 
     g_autofree char *top = edit_read_block(project->makefile);
     g_auto(GStrv) others = block_others(top);
     return origin && remove_from(changes, others, kept, error) &&
-           remove_from(changes, origin->files, kept, error);
+           (kept || remove_from(changes, origin->chain, NULL, error));
 }
 
 static const char *shown(const char *path, const Project *project)
@@ -177,7 +177,8 @@ static char *add_backup(GPtrArray *steps, const char *path, const char *content)
 }
 
 // Adds the change with its backup, and returns the words for it.
-static char *add_steps(GPtrArray *steps, const Change *change, const Project *project)
+static char *add_steps(GPtrArray *steps, const Change *change, const Project *project,
+                       bool keeps_time)
 {
     g_auto(Unblocked) before = {0};
     g_auto(Unblocked) after = {0};
@@ -188,7 +189,7 @@ static char *add_steps(GPtrArray *steps, const Change *change, const Project *pr
     bool loses_nothing = g_strcmp0(users_text, change->after) == 0;
     g_autofree char *backup = loses_nothing ? find_backup(change->path, users_text)
                                             : add_backup(steps, change->path, users_text);
-    changes_add(steps, change->path, change->before, change->after, NULL);
+    changes_add(steps, change->path, change->before, change->after, NULL)->keeps_time = keeps_time;
     if (loses_nothing && backup) {
         changes_add(steps, backup, users_text, NULL, NULL);
         return g_strdup_printf("restored %s", name);
@@ -204,8 +205,14 @@ bool edit_save(const Project *project, const GPtrArray *changes, GError **error)
 {
     g_autoptr(GPtrArray) steps = changes_new();
     g_autoptr(GPtrArray) messages = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < changes->len; i++)
-        g_ptr_array_add(messages, add_steps(steps, changes->pdata[i], project));
+    g_autoptr(Origin) origin = origin_find(project->makefile, error);
+    if (!origin)
+        return false;
+    for (guint i = 0; i < changes->len; i++) {
+        const Change *change = changes->pdata[i];
+        g_ptr_array_add(messages,
+                        add_steps(steps, change, project, origin_keeps_time(origin, change->path)));
+    }
     if (steps->len && !transaction_commit(project->folder, steps, error))
         return false;
     for (guint i = 0; i < messages->len; i++)

@@ -12,8 +12,8 @@ char *edit_read_block(const char *path);
 // Adds nothing if the file is so already, or is among the changes.
 bool edit_set_block(GPtrArray *changes, const char *path, const char *content, GError **error);
 
-// Adds the changes that take the block out of each of the project's Makefiles that is not in
-// `kept`, a list of paths or NULL.
+// Adds the changes that take the block out of the project's Makefiles. With `kept`, the top one
+// and those listed keep theirs.
 bool edit_remove_blocks(GPtrArray *changes, const Project *project, char *const *kept,
                         GError **error);
 

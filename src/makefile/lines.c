@@ -228,9 +228,15 @@ char *makefile_load(const char *path, GError **error)
     gsize length = 0;
     if (!check_loadable(path, error) || !g_file_get_contents(path, &text, &length, error))
         return NULL;
-    if (strlen(text) == length)
+    if (strlen(text) != length)
+        error_set(error,
+                  "%s has NUL bytes, which make cannot read; if it is UTF-16, save it as UTF-8",
+                  path);
+    else if (strchr(text, '\r') && !strchr(text, '\n'))
+        error_set(error,
+                  "%s has lines that end in CR alone, which make cannot read; save it with LF",
+                  path);
+    else
         return g_steal_pointer(&text);
-    error_set(error, "%s has NUL bytes, which make cannot read; if it is UTF-16, save it as UTF-8",
-              path);
     return NULL;
 }

@@ -39,5 +39,6 @@ GArray *lines_read(const char *text);
 bool span_is(Span span, const char *text);
 bool span_contains(Span span, const char *text);
 
-// The content of a Makefile. Refuses what is not a regular file, is too large or has a NUL byte.
+// The content of a Makefile. Refuses what is not a regular file, is too large or is not text that
+// make reads.
 char *makefile_load(const char *path, GError **error);

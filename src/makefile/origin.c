@@ -85,8 +85,7 @@ static OriginKind classify(const char *makefile, const char *text, GPtrArray *so
     g_autofree char *template = find_source(makefile, text, ".in");
     if (am && template) {
         g_ptr_array_add(sources, g_steal_pointer(&am));
-        if (!make_runs_automake(text))
-            g_ptr_array_add(sources, g_steal_pointer(&template));
+        g_ptr_array_add(sources, g_steal_pointer(&template));
         return ORIGIN_AUTOMAKE;
     }
     // Makefile.in is also a name for settings that the Makefile includes.
@@ -106,9 +105,10 @@ Origin *origin_find(const char *makefile, GError **error)
     Origin *origin = g_new(Origin, 1);
     GPtrArray *files = words_new();
     origin->kind = classify(makefile, text, files);
-    if (origin->kind != ORIGIN_AUTOMAKE || files->len > 1)
-        words_add(files, makefile, NULL);
-    origin->files = words_end(files);
+    words_add(files, makefile, NULL);
+    origin->chain = words_end(files);
+    bool regenerates = origin->kind == ORIGIN_AUTOMAKE && make_runs_automake(text);
+    origin->files = g_strdupv(regenerates ? (char *[]){origin->chain[0], NULL} : origin->chain);
     return origin;
 }
 
@@ -124,8 +124,14 @@ const char *origin_name(const Origin *origin)
     return names[origin->kind];
 }
 
+bool origin_keeps_time(const Origin *origin, const char *path)
+{
+    return origin->chain[1] && (origin->files[1] || !g_str_has_suffix(path, ".am"));
+}
+
 void origin_free(Origin *origin)
 {
+    g_strfreev(origin->chain);
     g_strfreev(origin->files);
     g_free(origin);
 }

@@ -40,12 +40,13 @@ GPtrArray *changes_new(void)
     return g_ptr_array_new_with_free_func(change_free);
 }
 
-void changes_add(GPtrArray *changes, const char *path, const char *before, const char *after,
-                 const char *like)
+Change *changes_add(GPtrArray *changes, const char *path, const char *before, const char *after,
+                    const char *like)
 {
     Change change = {g_strdup(path), g_strdup(before), g_strdup(after),
-                     g_strdup(like ? like : path)};
+                     g_strdup(like ? like : path), false};
     g_ptr_array_add(changes, g_memdup2(&change, sizeof change));
+    return changes->pdata[changes->len - 1];
 }
 
 static char *staged_path(const char *path)
@@ -86,23 +87,25 @@ static void sync_folder_of(const char *path)
     }
 }
 
-static bool copy_permissions(const char *like, int fd)
+static bool copy_attributes(const Change *change, int fd)
 {
     struct stat status;
-    if (stat(like, &status) != 0)
+    if (stat(change->like, &status) != 0 ||
+        (change->keeps_time &&
+         futimens(fd, (struct timespec[]){status.st_atim, status.st_mtim}) != 0))
         return false;
     // Only root can give a file away, but a colleague can keep its group.
     if (fchown(fd, status.st_uid, status.st_gid) != 0 && fchown(fd, -1, status.st_gid) != 0 &&
         errno != EPERM && errno != EINVAL)
         return false;
     char list[4096];
-    ssize_t length = getxattr(like, ACCESS_LIST, list, sizeof list);
+    ssize_t length = getxattr(change->like, ACCESS_LIST, list, sizeof list);
     return (length <= 0 || fsetxattr(fd, ACCESS_LIST, list, length, 0) == 0) &&
            fchmod(fd, status.st_mode & ALLPERMS) == 0;
 }
 
 // Leaves the cause of a failure in errno.
-static bool write_new(const char *path, const char *content, const char *like)
+static bool write_new(const char *path, const char *content, const Change *change)
 {
     unlink(path);
     int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
@@ -110,7 +113,7 @@ static bool write_new(const char *path, const char *content, const char *like)
     if (!file)
         return false;
     bool written = fputs(content, file) != EOF && fflush(file) == 0 &&
-                   (!like || copy_permissions(like, fd)) && fsync(fd) == 0;
+                   (!change || copy_attributes(change, fd)) && fsync(fd) == 0;
     int cause = errno;
     if (fclose(file) != 0 && written)
         return false;
@@ -250,7 +253,7 @@ static bool prepare(const char *pending, const GPtrArray *changes, GError **erro
     for (guint i = 0; i < changes->len; i++) {
         const Change *change = changes->pdata[i];
         g_autofree char *staged = staged_path(change->path);
-        if (change->after && !write_new(staged, change->after, change->like))
+        if (change->after && !write_new(staged, change->after, change))
             return error_set_errno(error, "cannot write %s", change->path);
     }
     return true;

@@ -13,14 +13,15 @@ typedef struct {
     char *before; // the content; NULL if the file is to be created
     char *after;  // NULL if it is to be deleted
     char *like;   // the file whose owner and permissions it gets
+    bool keeps_time;
 } Change;
 
 // An empty array of Change pointers. Files are changed in its order.
 GPtrArray *changes_new(void);
 
 // Copies its arguments. `like` is NULL for the file itself.
-void changes_add(GPtrArray *changes, const char *path, const char *before, const char *after,
-                 const char *like);
+Change *changes_add(GPtrArray *changes, const char *path, const char *before, const char *after,
+                    const char *like);
 
 // Waits until no other prof-adapt works in `folder`, keeps others out until the process exits, and
 // recovers from one that was killed.

@@ -99,6 +99,9 @@ END
     printf 'a:\n    cc a.c\n' >spaces.mk
     run -2 prof-adapt spaces.mk
     assert_output --partial 'spaces.mk:2: *** missing separator'
+    tr '\n' '\r' <Makefile >mac.mk
+    run -2 prof-adapt mac.mk
+    assert_output --partial 'mac.mk has lines that end in CR alone'
     iconv -t utf-16 Makefile >wide.mk
     run -2 prof-adapt wide.mk
     assert_output --partial 'wide.mk has NUL bytes'
@@ -126,6 +129,15 @@ END
     assert_equal "$(prof-adapt | grep '^+++')" '+++ ./Makefile.am'
     prof-adapt --apply
     automake && ./config.status && make -s
+    assert_instrumented
+    prof-adapt --revert
+    run -1 grep -l profwrap Makefile*
+    without_profwrap make -s
+    assert_plain
+    # Where make cannot run Automake, all three files are edited.
+    sed -i 's/^AUTOMAKE = .*/AUTOMAKE = automake-0.0/' Makefile
+    prof-adapt --apply --rebuild
+    grep -q profwrap Makefile.am
     assert_instrumented
 }
 
@@ -217,6 +229,14 @@ builds_with() {
 @test "the hook keeps the Makefile's own shell" {
     project compiler-hard-coded
     printf '.ONESHELL:\nSHELL = bash\napp: check\ncheck:\n\t[[ $(SHELL) = bash ]]\n' >>Makefile
+    prof-adapt --apply --rebuild
+    assert_instrumented
+}
+
+@test "the hook works under a shell that is not like sh" {
+    project compiler-hard-coded
+    printf '#!/bin/sh\n[ "$1" = -c ] && exec sh "$@"\n' >other && chmod +x other
+    echo 'SHELL = ./other' >>Makefile
     prof-adapt --apply --rebuild
     assert_instrumented
 }
