@@ -42,7 +42,7 @@ static bool run_queries(const profiler *definition, GStrv *values, GError **erro
 static GStrv locate(const profiler *definition, const char *dir, GError **error)
 {
     if (!profiler_needs_install(definition))
-        return g_new0(char *, 1);
+        return words_end(words_new());
     g_autoptr(GString) places = g_string_new(NULL);
     g_auto(GStrv) values = search_install(definition, dir, places);
     const char *prefix = values ? g_environ_getenv(values, "prefix") : NULL;

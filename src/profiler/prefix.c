@@ -1,5 +1,7 @@
 #include "profiler/prefix.h"
 
+#include "common/words.h"
+
 #include <glob.h>
 
 // Debian keeps libraries in a folder per architecture.
@@ -40,11 +42,11 @@ GStrv prefix_glob(const char *folder, const char *pattern)
     g_string_append_printf(full, "/%s", pattern);
     glob_t found = {0};
     glob(full->str, 0, NULL, &found);
-    GStrv paths = g_new0(char *, found.gl_pathc + 1);
+    GPtrArray *paths = words_new();
     for (size_t i = 0; i < found.gl_pathc; i++)
-        paths[i] = g_canonicalize_filename(found.gl_pathv[i], NULL);
+        g_ptr_array_add(paths, g_canonicalize_filename(found.gl_pathv[i], NULL));
     globfree(&found);
-    return paths;
+    return words_end(paths);
 }
 
 // The first of `names`, each between `before` and `after`, that is a file in one of `dirs`.
