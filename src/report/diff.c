@@ -18,6 +18,7 @@ struct pair {
     const char *name;
     struct cost cost[2];
     bool present[2];
+    double ns_per_sample[2]; // 0 for a time that does not rest on samples
 };
 
 static const struct column time_columns[] = {
@@ -48,7 +49,8 @@ static GPtrArray *pair_up(const struct profile *old, const struct profile *new)
     GPtrArray *pairs = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     for (int side = OLD; side <= NEW; side++) {
-        const GPtrArray *functions = (side == OLD ? old : new)->functions;
+        const struct profile *profile = side == OLD ? old : new;
+        const GPtrArray *functions = profile->functions;
         for (unsigned i = 1; i < functions->len; i++) {
             const struct function *function = functions->pdata[i];
             struct pair *pair = g_hash_table_lookup(by_name, function->name);
@@ -60,6 +62,9 @@ static GPtrArray *pair_up(const struct profile *old, const struct profile *new)
             }
             cost_add(&pair->cost[side], &function->cost);
             pair->present[side] = true;
+            if (function->cost.flags & NODE_SAMPLED && profile->samples)
+                pair->ns_per_sample[side] =
+                    (double)profile->time.compute_ns / (double)profile->samples;
         }
     }
     return pairs;
@@ -82,11 +87,20 @@ static struct cell calls_change(const struct pair *pair)
     return exact ? change(pair->cost[OLD].calls, pair->cost[NEW].calls) : cell_missing();
 }
 
+// The change that sampling alone may cause: a count of samples varies by its square root.
+static double scatter_of(const struct pair *pair, uint64_t old_ns, uint64_t new_ns)
+{
+    return NOISE_DEVIATIONS * sqrt(pair->ns_per_sample[OLD] * (double)old_ns +
+                                   pair->ns_per_sample[NEW] * (double)new_ns);
+}
+
 static const char *status_of(const struct pair *pair)
 {
     uint64_t old = pair->cost[OLD].self_ns, new = pair->cost[NEW].self_ns;
     if (!pair->present[OLD] || !pair->present[NEW])
         return pair->present[NEW] ? "new" : "gone";
+    if (fabs(change(old, new).real) < scatter_of(pair, old, new))
+        return "unclear";
     return old == new ? "same" : old < new ? "slower" : "faster";
 }
 
@@ -164,15 +178,6 @@ static void judge(GPtrArray *regressions, const char *what, uint64_t old_ns, uin
     g_ptr_array_add(regressions, g_strdup_printf("%s went %s", what, how));
 }
 
-// A count of samples varies by its square root.
-static double sampling_variance(const struct profile *profile, const struct cost *cost)
-{
-    if (!(cost->flags & NODE_SAMPLED) || profile->samples == 0)
-        return 0;
-    double ns_per_sample = (double)profile->time.compute_ns / (double)profile->samples;
-    return ns_per_sample * (double)cost->total_ns;
-}
-
 GPtrArray *diff_regressions(const struct profile *old, const struct profile *new, double percent)
 {
     GPtrArray *regressions = g_ptr_array_new_with_free_func(g_free);
@@ -189,10 +194,9 @@ GPtrArray *diff_regressions(const struct profile *old, const struct profile *new
         const struct cost *cost = pair->cost;
         if (!pair->present[OLD] || !pair->present[NEW])
             continue;
-        double deviation_ns =
-            sqrt(sampling_variance(old, &cost[OLD]) + sampling_variance(new, &cost[NEW]));
+        double scatter_ns = scatter_of(pair, cost[OLD].total_ns, cost[NEW].total_ns);
         judge(regressions, pair->name, cost[OLD].total_ns, cost[NEW].total_ns, percent,
-              fmax(fmax(NOISE_NS, share_ns), NOISE_DEVIATIONS * deviation_ns));
+              fmax(fmax(NOISE_NS, share_ns), scatter_ns));
     }
     return regressions;
 }

@@ -11,13 +11,14 @@ static const struct column columns[] = {
 static struct cost *sum_paths(const struct profile *profile, const struct function *picked)
 {
     struct cost *costs = g_new0(struct cost, profile->functions->len);
-    g_autofree bool *within = g_new0(bool, profile->paths->len);
+    bool *within = g_new0(bool, profile->paths->len);
     for (unsigned i = 1; i < profile->paths->len; i++) {
         const struct call_path *path = profile->paths->pdata[i];
         within[i] = !picked || path->function == picked || within[path->parent->index];
         if (within[i])
             cost_add(&costs[path->function->index], &path->cost);
     }
+    g_free(within);
     return costs;
 }
 
@@ -27,7 +28,7 @@ bool view_mpi(struct report *report, GError **error)
     const struct function *picked;
     if (!report_pick_any_function(report, &picked, error))
         return false;
-    g_autofree struct cost *costs = sum_paths(profile, picked);
+    const struct cost *costs = report_keep(report, sum_paths(profile, picked), g_free);
     struct table *table = report_add_table(report, "mpi", columns, G_N_ELEMENTS(columns));
     table->sort = "seconds";
     table->empty = picked ? "That function made no MPI call." : "No MPI call was recorded.";

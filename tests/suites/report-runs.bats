@@ -116,7 +116,9 @@ main self=$((400 - 4 * samples)) samples=$((100 - samples))
  leaf self=$((4 * samples)) samples=$samples flags=8"
     done
     run -0 prof-report --diff 10 20 --fail-above 20
+    assert_line --regexp ' leaf +unclear$'
     run -1 prof-report --diff 10 60 --fail-above 20
+    assert_line --regexp ' leaf +slower$'
 }
 
 @test "a run stored in the first format still opens, in every view and format" {
