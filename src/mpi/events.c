@@ -51,13 +51,13 @@ static bool can_count(const struct papi *papi, int code)
 
 static void list_range(struct lister *lister, int code, int component)
 {
-    g_autofree struct event *event = g_new0(struct event, 1);
+    static struct event event;
     for (int step = ENUM_FIRST; lister->enum_cmp_event(&code, step, component) == PAPI_OK;
          step = ENUM_NEXT) {
-        if (lister->get_event_info(code, event) != PAPI_OK || !can_count(&lister->papi, code))
+        if (lister->get_event_info(code, &event) != PAPI_OK || !can_count(&lister->papi, code))
             continue;
-        fprintf(lister->out, "  %-24s %s\n", event->name,
-                g_strdelimit(event->description, "\n", ' '));
+        fprintf(lister->out, "  %-24s %s\n", event.name,
+                g_strdelimit(event.description, "\n", ' '));
         lister->listed++;
     }
 }

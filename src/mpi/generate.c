@@ -137,11 +137,10 @@ static unsigned fortran_argument_count(const struct prototype *prototype)
 static void wrap_procedure(struct generator *generator, const struct prototype *prototype,
                            const char *procedure)
 {
-    g_auto(GStrv) spellings = g_new0(char *, 5);
-    spellings[0] = g_strconcat(procedure, "_", NULL);
-    spellings[1] = g_strconcat(procedure, "__", NULL);
-    spellings[2] = g_strdup(procedure);
-    spellings[3] = g_ascii_strup(procedure, -1);
+    g_autofree char *upper = g_ascii_strup(procedure, -1);
+    g_autofree char *all =
+        g_strdup_printf("%s_ %s__ %s %s", procedure, procedure, procedure, upper);
+    g_auto(GStrv) spellings = g_strsplit(all, " ", -1);
     const char *first = NULL;
     for (char **spelling = spellings; *spelling; spelling++) {
         const char *linkage = linkage_of(generator, *spelling);

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # MPI jobs, under Open MPI and MPICH with their own mpirun.
+# shellcheck disable=SC2030,SC2031 # Each test has its own environment, as intended.
 
 load ../helpers
 load ../mpi
