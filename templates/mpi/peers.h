@@ -16,6 +16,9 @@ struct translation {
 
 static pthread_mutex_t translations_lock = PTHREAD_MUTEX_INITIALIZER;
 
+// Counts the translations freed, after which a handle may stand for another object.
+static unsigned long translations_freed;
+
 static struct translation *new_translation(MPI_Group group)
 {
     int size = 0;
@@ -64,15 +67,24 @@ static void stay_loaded(void)
     {                                                                                              \
         OWN_MPI_Group_free(&((struct translation *)translation)->group);                           \
         free(translation);                                                                         \
+        __atomic_fetch_add(&translations_freed, 1, __ATOMIC_RELAXED);                              \
         return MPI_SUCCESS;                                                                        \
     }                                                                                              \
     static struct translation *attached_to_##Kind(MPI_##Kind object)                               \
     {                                                                                              \
-        struct translation *translation = NULL;                                                    \
+        static __thread struct {                                                                   \
+            MPI_##Kind object;                                                                     \
+            struct translation *translation;                                                       \
+            unsigned long freed;                                                                   \
+        } last;                                                                                    \
+        if (last.translation && last.object == object && last.freed == translations_freed)         \
+            return last.translation;                                                               \
         int found = 0;                                                                             \
+        last.object = object;                                                                      \
+        last.freed = translations_freed;                                                           \
         if (Kind##_keyval != MPI_KEYVAL_INVALID)                                                   \
-            OWN_MPI_##Kind##_get_attr(object, Kind##_keyval, &translation, &found);                \
-        return found ? translation : NULL;                                                         \
+            OWN_MPI_##Kind##_get_attr(object, Kind##_keyval, &last.translation, &found);           \
+        return last.translation = found ? last.translation : NULL;                                 \
     }                                                                                              \
     static uint32_t peer_in_##Kind(MPI_##Kind object, int rank)                                    \
     {                                                                                              \

@@ -23,7 +23,7 @@ static uint64_t bytes_in(MPI_Status *status)
 static void start_request(struct profwrap_call *call, MPI_Request request,
                           struct profwrap_handle *handle)
 {
-    if (call)
+    if (call && !handle->traffic.in_status)
         profwrap_mpi_count(call, &handle->traffic);
     handle->received = call && handle->traffic.in_status ? profwrap_call_bytes_in(call) : NULL;
     if (handle->received || handle->persistent)

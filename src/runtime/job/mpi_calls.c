@@ -9,9 +9,6 @@
 
 #include <string.h>
 
-// Stands for a call made while MPI_Pcontrol has recording switched off.
-#define PAUSED_CALL ((struct profwrap_call *)&job)
-
 static struct profile_job job;
 static bool paused, concurrent = true;
 static uint32_t own_rank, job_ranks;
@@ -52,11 +49,8 @@ struct profwrap_call *profwrap_mpi_begin_fortran(const struct profwrap_callee *c
     return call;
 }
 
-struct profwrap_call *profwrap_mpi_charged(const struct profwrap_callee *callee,
-                                           struct profwrap_call *own)
+struct profwrap_call *profwrap_mpi_fortran_call(const struct profwrap_callee *callee)
 {
-    if (own)
-        return own == PAUSED_CALL ? NULL : own;
     struct profwrap_call *call = current.fortran_call;
     if (!call || (callee != current.fortran_callee &&
                   strcmp(callee->name, current.fortran_callee->name) != 0))
@@ -97,7 +91,8 @@ static void add_message(struct flow *flow, uint64_t bytes)
 
 void profwrap_mpi_count(struct profwrap_call *call, const struct profwrap_traffic *traffic)
 {
-    *profwrap_call_bytes_out(call) += traffic->sent;
+    if (traffic->sent)
+        *profwrap_call_bytes_out(call) += traffic->sent;
     // Another thread may be completing a receive that this call path posted.
     if (traffic->received)
         add(profwrap_call_bytes_in(call), traffic->received);

@@ -6,6 +6,10 @@
 #include "runtime/calls.h"
 
 #include <stdbool.h>
+#include <stddef.h>
+
+// Stands for a call made while MPI_Pcontrol has recording switched off.
+#define PAUSED_CALL ((struct profwrap_call *)1)
 
 // As profwrap_call_begin and _end, but honouring MPI_Pcontrol.
 PROFWRAP_EXPORT struct profwrap_call *profwrap_mpi_begin(const struct profwrap_callee *callee,
@@ -17,9 +21,16 @@ PROFWRAP_EXPORT void profwrap_mpi_end(struct profwrap_call *call);
 PROFWRAP_EXPORT struct profwrap_call *
 profwrap_mpi_begin_fortran(const struct profwrap_callee *callee, void *here);
 
+// The Fortran call of that function that the thread is in, or NULL. It is given out only once.
+PROFWRAP_EXPORT struct profwrap_call *
+profwrap_mpi_fortran_call(const struct profwrap_callee *callee);
+
 // The call that a C function's bytes belong to: `own`, or the Fortran call around it, or NULL.
-PROFWRAP_EXPORT struct profwrap_call *profwrap_mpi_charged(const struct profwrap_callee *callee,
-                                                           struct profwrap_call *own);
+static inline struct profwrap_call *profwrap_mpi_charged(const struct profwrap_callee *callee,
+                                                         struct profwrap_call *own)
+{
+    return own == PAUSED_CALL ? NULL : own ? own : profwrap_mpi_fortran_call(callee);
+}
 
 // What one call, or one start of a persistent request, moves.
 struct profwrap_traffic {
