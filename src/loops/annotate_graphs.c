@@ -141,7 +141,7 @@ static void claim_line(struct source_line *line, struct source_loop *loop)
 // The lines of inlined code are left out: its samples reach the loop through the line of the call.
 static void claim_lines(const Nest *nest, const struct nest_loop *found, struct source_loop *loop)
 {
-    if (found->statement && found->statement->kind == STATEMENT_TESTED_LOOP)
+    if (found->is_tested)
         claim_line(annotator_line(loop->file, loop->first_line), loop);
     for (guint i = 0; i < found->blocks->len; i++) {
         const struct block *block = &nest->graph->blocks[nest_loop_block(found, i)];
@@ -170,7 +170,7 @@ static void add_loops(struct merger *merger, const Nest *nest, struct routine *r
                                              loop->file->path, loop->first_line, loop->last_line));
             loop = find_loop(merger, used, found, same_text ? loop : NULL, outline);
             loop->routine = own || !loop->routine ? routine : loop->routine;
-            loop->is_outlined = is_outlined(nest->graph->name);
+            loop->is_outlined = graph_is_outlined(nest->graph->name);
             struct trips trips = trips_count(nest, found);
             loop->counted &= counted && outline && !trips.uncertain;
             loop->entries += trips.entries;
@@ -187,7 +187,7 @@ static void add_counts(struct merger *merger, const Nest *nest)
     g_autoptr(GArray) tallies = tally_lines(nest);
     for (guint i = 0; i < tallies->len; i++) {
         const struct line_tally *tally = &g_array_index(tallies, struct line_tally, i);
-        if (is_outlined(nest->graph->name) && tally->place.line == nest->graph->start.line)
+        if (graph_is_outlined(nest->graph->name) && tally->place.line == nest->graph->start.line)
             continue;
         struct source_line *line =
             annotator_line(annotator_file(merger->annotator, tally->place.file), tally->place.line);

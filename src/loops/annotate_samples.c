@@ -135,7 +135,7 @@ static void add_sample(struct joiner *joiner, const struct sample *sample, const
         line->time.ns += sample->ns;
         line->time.samples += sample->count;
         if (line->loops)
-            add_to_loops(line->loops, sample, is_outlined(symbol->linker_name));
+            add_to_loops(line->loops, sample, graph_is_outlined(symbol->linker_name));
     }
 }
 

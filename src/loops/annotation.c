@@ -70,11 +70,6 @@ struct routine *annotator_routine(struct annotator *annotator, struct source_fil
     return routine;
 }
 
-bool is_outlined(const char *linker_name)
-{
-    return strstr(linker_name, "._omp_fn.") || strstr(linker_name, ".omp_outlined");
-}
-
 // Only the debug information has the name of a Fortran main program or of clang's OpenMP body.
 static const char *name_from_profile(const struct profile *profile, const struct routine *routine)
 {

@@ -19,6 +19,3 @@ struct routine *annotator_routine(struct annotator *annotator, struct source_fil
 // Loops and counts. These come first, since samples are added to loops too.
 void annotate_graphs(struct annotator *annotator);
 void annotate_samples(struct annotator *annotator);
-
-// Whether a function with this linker name is the body of an OpenMP construct.
-bool is_outlined(const char *linker_name);

@@ -27,19 +27,10 @@ static void drop_first_line(struct block *block)
     block->place_count--;
 }
 
-// The last statement of a kind whose head covers the place, or NULL.
 static const struct statement *head_over(const struct cleaner *cleaner, struct place place,
                                          enum statement_kind kind)
 {
-    const GArray *outline = unit_outline(cleaner->unit, place.file);
-    for (guint i = outline ? outline_seek(outline, place.line + 1) : 0; i-- > 0;) {
-        const struct statement *statement = outline_at(outline, i);
-        if (statement->head_end < place.line)
-            break;
-        if (statement->kind == kind)
-            return statement;
-    }
-    return NULL;
+    return outline_head_over(unit_outline(cleaner->unit, place.file), place.line, kind);
 }
 
 // The jump of a SELECT CASE may have the line of the construct's last statement, and each case
@@ -66,7 +57,8 @@ static void clean_select(const struct cleaner *cleaner, struct block *branch)
 static bool is_inside(const struct cleaner *cleaner, const struct statement *loop, unsigned line)
 {
     // GCC's C loops with a test start with a jump to it.
-    bool sets_up = loop->kind == STATEMENT_TESTED_LOOP && !(cleaner->unit->flags & UNIT_FORTRAN);
+    bool sets_up = loop->kind == STATEMENT_TESTED_LOOP && !(loop->flags & STATEMENT_MAY_BE_OPEN) &&
+                   !(cleaner->unit->flags & UNIT_FORTRAN);
     sets_up |= loop->kind != STATEMENT_GOTO_LOOP && !(loop->flags & STATEMENT_NO_SET_UP);
     sets_up |= !(loop->flags & STATEMENT_STARTS_LINE);
     return statement_is_loop(loop) && line <= loop->end && (!sets_up || line > loop->head_end);

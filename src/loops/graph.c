@@ -1,11 +1,18 @@
 #include "loops/graph.h"
 
+#include <string.h>
+
 void graph_free(struct graph *graph)
 {
     g_free(graph->blocks);
     g_free(graph->edges);
     g_free(graph->places);
     g_free(graph);
+}
+
+bool graph_is_outlined(const char *linker_name)
+{
+    return strstr(linker_name, "._omp_fn.") || strstr(linker_name, ".omp_outlined");
 }
 
 static int by_source(const void *a, const void *b)

@@ -74,6 +74,9 @@ void graph_set_edges(struct graph *graph, GArray *edges);
 // Sets the count of every edge and block from the `counter_count` counters; NULL means all zero.
 void graph_solve(struct graph *graph, const uint64_t *counters);
 
+// Whether a function with this linker name is the body of an OpenMP construct.
+bool graph_is_outlined(const char *linker_name);
+
 // Whether the edge is a jump that the source spells out: neither fake nor an exception's.
 static inline bool edge_is_jump(const struct edge *edge)
 {

@@ -22,21 +22,24 @@ static void find_lines(const struct graph *graph, struct nest_loop *loop)
 static bool fits(const struct statement *statement, const struct nest_loop *loop)
 {
     if (!statement_is_loop(statement) || loop->last_line > statement->end ||
-        loop->first_line < (statement->directive ?: statement->line))
+        loop->first_line < statement_start(statement))
         return false;
     if (statement->kind == STATEMENT_TESTED_LOOP)
-        return statement->directive || loop->first_line <= statement->head_end;
+        return statement->directive || statement->flags & STATEMENT_MAY_BE_OPEN ||
+               loop->first_line <= statement->head_end;
     return loop->last_line >= statement->tail;
 }
 
-// Whether the parent has only its statement's head outside this loop. OpenMP wraps a loop in such
-// ones, which fetch the next chunk or step the outer index of a collapsed nest.
+// OpenMP wraps a loop in others, which fetch the next chunk or step the outer index of a collapsed
+// nest. Then the inner one has the directive's line, or the parent has none but the head's.
 static bool is_all_of_parent(const Nest *nest, const struct nest_loop *loop)
 {
     const struct nest_loop *parent = loop->parent;
     const struct statement *statement = parent ? parent->statement : NULL;
     if (!statement || !statement->directive)
         return false;
+    if (loop->first_line < statement->line)
+        return true;
     for (guint i = 0; i < parent->blocks->len; i++) {
         uint32_t block = nest_loop_block(parent, i);
         if (!nest_contains(nest, loop, block) &&
@@ -68,7 +71,7 @@ static const struct statement *find_statement(const struct naming *naming, const
                                                                  : graph->start.line;
     for (guint i = outline_seek(outline, from); i < outline->len; i++) {
         const struct statement *statement = outline_at(outline, i);
-        if ((statement->directive ?: statement->line) > loop->first_line)
+        if (statement_start(statement) > loop->first_line)
             break;
         if (!fits(statement, loop) || names_ancestor(statement, loop))
             continue;
@@ -77,6 +80,29 @@ static const struct statement *find_statement(const struct naming *naming, const
         copied = own ? NULL : statement;
     }
     return copied;
+}
+
+// Such as the loop that adds a thread's result to an OpenMP reduction.
+static bool is_on_directive(const struct graph *graph, const GArray *outline,
+                            const struct nest_loop *loop)
+{
+    guint next = outline_seek(outline, loop->last_line + 1);
+    unsigned directive = next < outline->len ? outline_at(outline, next)->directive : 0;
+    return (directive && loop->first_line >= directive) ||
+           (graph_is_outlined(graph->name) && loop->last_line == graph->start.line);
+}
+
+// GCC puts the test of `while (more)` after the body, where `while (TRUE)` has none.
+static bool has_test(const Nest *nest, const struct nest_loop *loop)
+{
+    const struct statement *statement = loop->statement;
+    if (!statement || statement->kind != STATEMENT_TESTED_LOOP)
+        return false;
+    if (!(statement->flags & STATEMENT_MAY_BE_OPEN) || statement->flags & STATEMENT_EMPTY)
+        return true;
+    return nest_loop_block(loop, 0) != loop->header &&
+           place_within(block_last_place(&nest->graph->blocks[loop->header]), loop->file,
+                        statement->line, statement->head_end);
 }
 
 void naming_name(struct naming *naming, struct nest_loop *loop)
@@ -91,7 +117,10 @@ void naming_name(struct naming *naming, struct nest_loop *loop)
     } else if (is_all_of_parent(naming->nest, loop) && loop->file == loop->parent->file) {
         loop->statement = loop->parent->statement;
         loop->parent->is_scaffolding = true;
+    } else {
+        loop->is_scaffolding = is_on_directive(naming->nest->graph, outline, loop);
     }
+    loop->is_tested = has_test(naming->nest, loop);
 }
 
 const struct statement *naming_inner_at_header(const struct naming *naming,
@@ -112,7 +141,7 @@ const struct statement *naming_inner_at_header(const struct naming *naming,
         if (naming->nest->unit->flags & UNIT_FORTRAN
                 ? inner->line > loop->statement->head_end ||
                       loop->statement->kind == STATEMENT_GOTO_LOOP
-                : may_start && loop->statement->kind != STATEMENT_TESTED_LOOP)
+                : may_start && !loop->is_tested)
             return inner;
     }
     return NULL;
@@ -122,7 +151,8 @@ bool naming_edge_is_in(const struct naming *naming, const struct edge *edge,
                        const struct statement *statement, const char *file)
 {
     const struct block *block = &naming->nest->graph->blocks[edge->from];
-    if (!block->place_count && block_only_in(block))
-        block = &naming->nest->graph->blocks[block_only_in(block)->from];
+    enum { MOST_EMPTY_BLOCKS = 8 };
+    for (int i = 0; i < MOST_EMPTY_BLOCKS && !block->place_count && block->first_in; i++)
+        block = &naming->nest->graph->blocks[block->first_in->from];
     return place_within(block_last_place(block), file, statement->line, statement->end);
 }

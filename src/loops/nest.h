@@ -14,9 +14,10 @@ struct nest_loop {
     const char *file;
     unsigned first_line; // of its blocks
     unsigned last_line;
-    const struct statement *statement; // NULL if a macro, an array expression or OpenMP made it
-    bool is_scaffolding;               // it only deals out OpenMP's chunks to the loop inside
-    bool shares_header;                // with a loop inside it
+    const struct statement *statement; // NULL if a macro or an array expression made it
+    bool is_tested;      // its statement has a condition, and the compiler found it not constant
+    bool is_scaffolding; // OpenMP made it, to deal out chunks or to finish a reduction
+    bool shares_header;  // with a loop inside it
 };
 
 typedef struct nest {

@@ -43,3 +43,16 @@ const struct statement *outline_first_if(const GArray *outline, const struct sta
                    next < outline_at(outline, 0) + outline->len && next->kind == STATEMENT_IF;
     return has_one ? next : NULL;
 }
+
+const struct statement *outline_head_over(const GArray *outline, unsigned line,
+                                          enum statement_kind kind)
+{
+    for (guint i = outline ? outline_seek(outline, line + 1) : 0; i-- > 0;) {
+        const struct statement *statement = outline_at(outline, i);
+        if (statement->head_end < line)
+            break;
+        if (statement->kind == kind)
+            return statement;
+    }
+    return NULL;
+}

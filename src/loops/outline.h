@@ -33,6 +33,7 @@ enum statement_flags {
     STATEMENT_STARTS_WITH_IF = 256,  // a loop whose body does; the IF is next in the outline
     STATEMENT_NO_SET_UP = 512,       // a loop whose head has no code that runs before it
     STATEMENT_AFTER_BRACE = 1024,    // an IF whose line starts with `} else`
+    STATEMENT_MAY_BE_OPEN = 2048,    // its condition is one word, which may be a constant
 };
 
 // All but the first three members are line numbers, or 0.
@@ -58,12 +59,22 @@ GArray *outline_source(const char *text, size_t size, enum language language);
 // The first statement whose `line` is at least `line`; `outline->len` if there is none.
 guint outline_seek(const GArray *outline, unsigned line);
 
+// The last statement of a kind whose head covers the line, or NULL. `outline` may be NULL.
+const struct statement *outline_head_over(const GArray *outline, unsigned line,
+                                          enum statement_kind kind);
+
 // The IF that a loop's body starts with, or NULL.
 const struct statement *outline_first_if(const GArray *outline, const struct statement *loop);
 
 static inline const struct statement *outline_at(const GArray *outline, guint index)
 {
     return &g_array_index(outline, struct statement, index);
+}
+
+// Its first line, or that of its directive.
+static inline unsigned statement_start(const struct statement *statement)
+{
+    return statement->directive ?: statement->line;
 }
 
 static inline bool statement_is_loop(const struct statement *statement)

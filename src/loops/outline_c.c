@@ -175,6 +175,7 @@ static void add_for_or_while(struct parser *parser, guint index, guint head)
                        ? is_always_true(parser, index + 2, ")")
                        : start_end < head && is_always_true(parser, start_end + 1, ";");
     loop.kind = endless ? STATEMENT_OPEN_LOOP : STATEMENT_TESTED_LOOP;
+    loop.flags |= head == index + 3 ? STATEMENT_MAY_BE_OPEN : 0;
     loop.directive = parser->tokens[index].directive;
     guint inside = inside_braces(parser, head + 1);
     inside += is(parser, inside, ";") && inside > head + 1;

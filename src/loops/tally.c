@@ -48,6 +48,15 @@ static bool continues(const struct graph *graph, const struct block *block, stru
     return false;
 }
 
+// Compilers are careless about which line of an IF's condition a test is on, so it all counts as
+// the first.
+static struct place start_of_if(const Nest *nest, struct place place)
+{
+    const struct statement *statement =
+        outline_head_over(unit_outline(nest->unit, place.file), place.line, STATEMENT_IF);
+    return statement ? (struct place){place.file, statement->line} : place;
+}
+
 static void add_blocks(const Nest *nest, GHashTable *lines)
 {
     const struct graph *graph = nest->graph;
@@ -59,7 +68,7 @@ static void add_blocks(const Nest *nest, GHashTable *lines)
     for (uint32_t index = BLOCK_FIRST; index < graph->block_count; index++) {
         const struct block *block = &graph->blocks[index];
         for (uint32_t i = 0; i < block->place_count; i++) {
-            struct line *line = line_at(lines, block->places[i]);
+            struct line *line = line_at(lines, start_of_if(nest, block->places[i]));
             if (!line->block) {
                 line->block = index;
                 line->tally.count = block->count;
@@ -94,25 +103,36 @@ static void skip_brace(const struct graph *graph, struct line *line, unsigned la
     line->tally.uncertain = graph->blocks[index].uncertain;
 }
 
-// A loop statement runs once for each entry, wherever the compiler puts its test.
+static void add_loop_statement(const Nest *nest, GHashTable *lines, const struct nest_loop *loop,
+                               struct line *line, const struct trips *trips)
+{
+    struct place tail = {loop->file, loop->statement->tail};
+    if (tail.line > loop->statement->line && g_hash_table_contains(lines, &tail))
+        skip_brace(nest->graph, line_at(lines, tail), loop->statement->end);
+    if (!line->body_if) {
+        line->body_if = outline_first_if(unit_outline(nest->unit, loop->file), loop->statement);
+        line->body = trips->body;
+    }
+}
+
+// A line that starts with a loop runs once for each entry, wherever the compiler puts the test.
 static void add_loops(const Nest *nest, GHashTable *lines)
 {
     for (guint i = 0; i < nest->loops->len; i++) {
         const struct nest_loop *loop = nest->loops->pdata[i];
-        if (!loop->statement || loop->statement->kind == STATEMENT_GOTO_LOOP ||
-            loop->is_scaffolding)
+        const struct statement *statement = loop->statement;
+        if (!loop->file || loop->is_scaffolding ||
+            (statement ? statement->kind == STATEMENT_GOTO_LOOP
+                       : loop->first_line != loop->last_line))
             continue;
         struct trips trips = trips_count(nest, loop);
-        struct line *line = line_at(lines, (struct place){loop->file, loop->statement->line});
-        struct place tail = {loop->file, loop->statement->tail};
-        if (tail.line > loop->statement->line && g_hash_table_contains(lines, &tail))
-            skip_brace(nest->graph, line_at(lines, tail), loop->statement->end);
-        if (!line->body_if) {
-            line->body_if = outline_first_if(unit_outline(nest->unit, loop->file), loop->statement);
-            line->body = trips.body;
-        }
-        if (loop->statement->flags & STATEMENT_STARTS_LINE &&
-            (!line->from_loops || !graph_owns(nest->graph, line->tally.place))) {
+        struct line *line = line_at(
+            lines, (struct place){loop->file, statement ? statement->line : loop->first_line});
+        if (statement)
+            add_loop_statement(nest, lines, loop, line, &trips);
+        bool starts_line = (statement && statement->flags & STATEMENT_STARTS_LINE) ||
+                           (!line->from_loops && nest_contains(nest, loop, line->block));
+        if (starts_line && (!line->from_loops || !graph_owns(nest->graph, line->tally.place))) {
             line->tally.count = (line->from_loops ? line->tally.count : 0) + trips.entries;
             line->tally.uncertain = trips.uncertain;
             line->from_loops = true;

@@ -110,13 +110,14 @@ static bool is_rotated(const Nest *nest, const struct nest_loop *loop)
 {
     if (nest_loop_block(loop, 0) == loop->header || loop->shares_header)
         return false;
-    enum statement_kind kind = loop->statement ? loop->statement->kind : STATEMENT_GOTO_LOOP;
-    if (kind == STATEMENT_TESTED_LOOP && !(nest->unit->flags & UNIT_FORTRAN))
+    bool may_rotate = !loop->statement || loop->statement->kind == STATEMENT_GOTO_LOOP ||
+                      loop->statement->directive;
+    if (loop->is_tested && !(nest->unit->flags & UNIT_FORTRAN))
         return true;
     // Other blocks there may be only the back edges, split.
     for (guint i = 0; nest_loop_block(loop, i) != loop->header; i++) {
         const struct block *block = block_at(nest, nest_loop_block(loop, i));
-        if (!block_is_thin(block) || (block->place_count && kind == STATEMENT_GOTO_LOOP))
+        if (!block_is_thin(block) || (block->place_count && may_rotate))
             return true;
     }
     return false;
@@ -126,7 +127,7 @@ static bool is_rotated(const Nest *nest, const struct nest_loop *loop)
 static const struct statement *top_statement(const Nest *nest, const struct nest_loop *loop)
 {
     const struct statement *statement = loop->statement;
-    if (statement->kind == STATEMENT_TESTED_LOOP)
+    if (loop->is_tested)
         return statement;
     if (statement->kind != STATEMENT_GOTO_LOOP)
         return NULL;
@@ -144,7 +145,7 @@ static bool gather_top_test(struct test *test)
                                                                             : NULL;
     if (!head || loop->shares_header)
         return false;
-    unsigned first = loop->statement ? loop->statement->line : loop->first_line;
+    unsigned first = loop->statement ? statement_start(loop->statement) : loop->first_line;
     unsigned most_exits = head->flags & STATEMENT_BODY_ON_HEAD && !(head->flags & STATEMENT_EMPTY)
                               ? 1 + head->operators
                               : UINT32_MAX;
@@ -174,7 +175,7 @@ static void count_guarded_entries(const Nest *nest, const struct nest_loop *loop
             break;
         if (nest->innermost[index] != outer->parent || !block->place_count)
             continue;
-        unsigned start = statement->directive ?: statement->line;
+        unsigned start = statement_start(statement);
         struct place last = block_last_place(block);
         if (last.file == loop->file && last.line < start)
             break;
@@ -206,8 +207,7 @@ struct trips trips_count(const Nest *nest, const struct nest_loop *loop)
         count_from_test(&test, &trips);
     } else {
         count_header(nest, loop, &trips);
-        guarded |= loop->statement && loop->statement->kind == STATEMENT_TESTED_LOOP &&
-                   nest->unit->flags & UNIT_FORTRAN;
+        guarded |= loop->is_tested && nest->unit->flags & UNIT_FORTRAN;
     }
     if (guarded)
         count_guarded_entries(nest, loop, &trips);

@@ -16,7 +16,7 @@ build() {
 
 # assert_loop LINE DEPTH ENTRIES ITERATIONS
 assert_loop() {
-    run prof-report --view loops --format csv
+    run --separate-stderr prof-report --view loops --format csv
     assert_line --regexp "^[^,]*,$1,.*,$2,$3,$4,[0-9]+\.[0-9]+,[0-9.]+,[0-9.]*,[0-9]+,"
 }
 
@@ -50,16 +50,16 @@ check_generated() {
 }
 
 @test "generated C programs get exact counts from gcc" {
-    check_generated c c "1 2 3 14 29 34 56 58" gcc -O2
-    check_generated c c "4 5" gcc -O0
+    check_generated c c "1 2 3 4 5 6 7 8" gcc -O2
+    check_generated c c "9 10 11" gcc -O0
 }
 
 @test "generated programs get exact counts from g++" {
-    check_generated c cc "44 47" g++ -O3
+    check_generated c cc "12 13" g++ -O3
 }
 
 @test "generated C programs get exact counts from clang" {
-    check_generated c c "1 2 4 6" clang -O2
+    check_generated c c "1 2 4 5" clang -O2
     check_generated c c 3 clang -O0
 }
 
@@ -124,6 +124,18 @@ check_generated() {
     assert_loop 21 2 1000 7000
     assert_loop 24 1 3 100
     assert_equal "${#lines[@]}" 7
+}
+
+@test "Fortran's OpenMP loops count as they do without it" {
+    for option in -fopenmp -fno-openmp; do
+        build --counts gfortran -O2 "$option" directives.f90
+        OMP_NUM_THREADS=1 ./a.out
+        assert_loop 7 1 1 30
+        assert_loop 9 2 30 600
+        assert_loop 16 1 1 20
+        assert_loop 20 1 1 10
+        assert_equal "${#lines[@]}" 5
+    done
 }
 
 @test "counts are summed over ranks" {

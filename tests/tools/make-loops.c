@@ -45,6 +45,8 @@ static const struct language c = {
                   "%l%efor (int %v = %n;\n%v > 0 && x % 11;\n%v--) {%i\n%L}\n",
                   "%l%ewhile (%M) {%i\n%L}\n", "%l%edo {%i\n%L} while (%M);\n",
                   "%efor (;;) {%i\n%lif (%t!(%M)%u)\n%(%lbreak;%)\n%L}\n",
+                  "%ewhile (FOREVER) {%i\n%L%lif (%t!(%M)%u) break;\n}\n",
+                  "%lx++; %eREPEAT(%n) %(%ix += 5;%)\n",
                   "%ewhile (1) {%i\n%B%lif (%t!(%M)%u) break;\n}\n", "%l%ewhile (%M)%(%i\n;%)\n",
                   "%l%ewhile (%M) %(%ix++;%)\n", "%l%edo %(%ix++;%) while (%M);\n",
                   "%l%efor (int %v = %n; %v; %v--) %(%iif (%t%C%u) x += 9;%)\n",
@@ -56,6 +58,7 @@ static const struct language c = {
                   "%E\n%:1\n%lif (%t%M%u) {%i\n%l%S\ngoto %1;\n}\n",
                   "%l%Eif (%t%C%u) goto %2;\n%:1%i%l%S\n%:2%l%S\n%lif (%t%M%u)\n%(%lgoto %1;%)\n"),
     .start =
+        "#define FOREVER 1\n#define REPEAT(n) for (int k = n; k; k--)\n"
         "#ifdef __cplusplus\nextern \"C\"\n#endif\nunsigned next(void);\n"
         "#ifdef __cplusplus\nextern \"C\"\n#endif\nint more(void), tick(int), test(int, int);\n",
     .function = "unsigned f%d(unsigned x)\n{\n%%B%%lif (%%tx == 1%%u) goto done;\n%%Bdone:\n"
