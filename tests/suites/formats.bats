@@ -86,7 +86,7 @@ is_excluded() {
     run annotate --auto=no --tree=calling
     assert_line --partial 'known.c:heavy (3x)'
     assert_line --partial 'known.c:heavy (1x)'
-    assert_line --partial 'known.c:tiny (2000000x)'
+    assert_line --partial 'known.c:tiny (50000000x)'
     assert_line --partial 'known.c:descend (4x)'
     refute_output --partial 'lower bounds'
 }
@@ -173,7 +173,7 @@ is_excluded() {
     for name in main solve heavy prepare descend tinyish; do
         refute is_excluded "$name"
     done
-    assert grep -qx '  # tiny: 2000000 calls' scorep-filter
+    assert grep -qx '  # tiny: 50000000 calls' scorep-filter
 }
 
 @test "scorep-filter: callers of MPI stay" {

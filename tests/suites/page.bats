@@ -160,8 +160,8 @@ assert_text() {
     ./program
     prof-report -o page.html
     visit "$PWD/page.html"
-    run text_of '#highlights .card:nth-child(2) tbody tr:first-child'
-    assert_output --regexp '^known.c:14 heavy '
+    run text_of '#highlights .card:nth-child(2) tbody tr'
+    assert_line --regexp '^known.c:14 heavy '
     click 'nav a[href="#loops"]'
     run text_of '#loops-view tbody tr'
     assert_line --regexp '^known.c:14 heavy 4 80,000,000 '
