@@ -121,12 +121,13 @@ char *answer_hook(const Setup *setup, GError **error)
     g_autofree char *script =
         g_strdup_printf("export %s " WRAP_BLOCK_OFF "\nexec \"$@\"\n", exports);
     g_autofree char *path = files_cache_entry("recipes", script);
-    g_autofree char *quoted = path ? shell_quote(path) : NULL;
-    if (!path || !g_str_equal(path, quoted)) {
-        error_set(error,
-                  "the cache in %s cannot be written, or has a name that make cannot pass to a "
-                  "shell; set XDG_CACHE_HOME to another folder",
-                  g_get_user_cache_dir());
+    // Make would expand a $ in the answer.
+    if (!path || strpbrk(path, "$'\n")) {
+        error_set(
+            error,
+            "the cache in %s cannot be written, or has $ or ' in its name; set XDG_CACHE_HOME to "
+            "another folder",
+            g_get_user_cache_dir());
         return NULL;
     }
     // A crash may have left it empty, and an empty script would make every recipe succeed.
@@ -134,5 +135,5 @@ char *answer_hook(const Setup *setup, GError **error)
     g_file_get_contents(path, &cached, NULL, NULL);
     if (g_strcmp0(cached, script) != 0 && !files_write_private(path, script, strlen(script), error))
         return NULL;
-    return g_steal_pointer(&path);
+    return shell_quote(path);
 }

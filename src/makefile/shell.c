@@ -142,7 +142,10 @@ GArray *shell_read_line(const char **text)
 
 char *shell_quote(const char *word)
 {
-    size_t plain = strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=/.,:@%");
+    size_t plain = 0;
+    while (word[plain] && (g_ascii_isalnum(word[plain]) || strchr("_-+=/.,:@%", word[plain]) ||
+                           (unsigned char)word[plain] > 127))
+        plain++;
     return plain && !word[plain] ? g_strdup(word) : g_shell_quote(word);
 }
 

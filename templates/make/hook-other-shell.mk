@@ -1,3 +1,3 @@
 # Recipes start through a script that adds the profiler's flags to each compile and link.
-PROFWRAP_HOOK != @ADAPT@ --print-hook || echo '$$(error install profwrap, or build with PROFWRAP=0)'
+PROFWRAP_HOOK != @ADAPT@ --print-hook || echo '$$(error prof-adapt failed or is missing; PROFWRAP=0 builds without it)'
 override SHELL := /bin/sh $(PROFWRAP_HOOK) $(SHELL)

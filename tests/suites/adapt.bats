@@ -215,7 +215,7 @@ builds_with() {
     without_profwrap make -sB PROFWRAP=0
     assert_plain
     run -2 without_profwrap make -sB
-    assert_output --partial 'install profwrap, or build with PROFWRAP=0'
+    assert_output --partial 'prof-adapt failed or is missing; PROFWRAP=0 builds without it'
 }
 
 @test "appended flags follow CC, CFLAGS and LDFLAGS, and PROFWRAP=0 needs no profwrap" {
@@ -223,7 +223,8 @@ builds_with() {
 }
 
 @test "so does the hook" {
-    builds_with libs-in-ldflags --intercept
+    XDG_CACHE_HOME="$BATS_TEST_TMPDIR/José's cache" run -2 prof-adapt --print-hook
+    XDG_CACHE_HOME="$BATS_TEST_TMPDIR/José #1" builds_with libs-in-ldflags --intercept
 }
 
 @test "the hook keeps the Makefile's own shell" {
