@@ -89,6 +89,7 @@ bool block_remove(const char *text, const char *path, Unblocked *result, GError 
     }
     if (!check_markers(text, begin, end, path, error))
         return false;
+    g_assert(begin && end);
     const char *first = next_line(begin), *rest = next_line(end);
     g_autofree char *content = g_strndup(first, end - first);
     result->content = replace(content, "\r\n", "\n");
