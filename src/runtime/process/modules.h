@@ -3,7 +3,7 @@
 
 #include "runtime/hooks/layout.h"
 
-#include <limits.h>
+#include <linux/limits.h>
 #include <stdbool.h>
 #include <stddef.h>
 

@@ -3,7 +3,7 @@
 
 #include "runtime/record/clock.h"
 
-#include <limits.h>
+#include <linux/limits.h>
 #include <stdbool.h>
 #include <sys/types.h>
 
