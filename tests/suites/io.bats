@@ -41,6 +41,20 @@ assert_at_least() {
     done
 }
 
+@test "buffered calls on one stream go to the right caller: threads, tail calls and recursion" {
+    echo '#include <pthread.h>
+        #include <stdio.h>
+        __attribute__((noipa)) void last(void) { putc(1, stdout); }
+        __attribute__((noipa)) void deep(int n) { if (n) deep(n - 1), putc(2, stdout), putc(3, stdout); }
+        void *both(void *unused) { for (int i = 0; i < 20000; i++) last(), deep(2); return 0; }
+        int main(void) { pthread_t t; pthread_create(&t, 0, both, 0); both(0); pthread_join(t, 0); }' \
+        >bytes.c
+    prof-wrap gcc -O2 -pthread bytes.c -o bytes
+    ./bytes >out
+    assert_rows callers:putc 1,2 last,40000 deep,160000
+    assert_rows io 1,2,5 "$PWD/out,200000,200000"
+}
+
 @test "C++ streams and Fortran I/O are seen, also what is flushed as the program ends" {
     prof-wrap g++ -O2 "$FIXTURES/io/streams.cc" -o streams
     assert_equal "$(./streams)" 5000

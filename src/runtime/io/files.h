@@ -23,7 +23,8 @@ struct file {
 
 struct descriptor {
     struct file *file;
-    uint64_t serial; // the file's, when it was looked up
+    uint64_t serial;          // the file's, when it was looked up
+    struct node *latest_call; // see recorder_known_call
     // For a stream that is also used through getc_unlocked or putc_unlocked, which are inline: how
     // far into its buffer the bytes have been counted.
     bool used_inline;

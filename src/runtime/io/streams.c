@@ -90,7 +90,7 @@ count_at_once(const struct profwrap_callee *callee, void *here, int fd,
     if (!file || io_muted)
         return false;
     uint64_t out = operation == FILE_WRITE ? bytes : 0, in = bytes - out;
-    struct node *node = recorder_known_call(callee, here);
+    struct node *node = recorder_known_call(callee, here, &descriptors[fd].latest_call);
     if (node) {
         node->slot->calls++;
         node->bytes_out += out;

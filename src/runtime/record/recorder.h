@@ -18,14 +18,19 @@ static inline uintptr_t call_position(void *here)
 }
 
 // The node of a library call, if the caller is plain to see and has made it before; else NULL.
-// Like the hooks' own fast path, this needs no claim.
-static inline struct node *recorder_known_call(const struct profwrap_callee *callee, void *here)
+// `*latest` keeps the answer for next time, and threads may share it. Like the hooks' own fast
+// path, this needs no claim.
+static inline struct node *recorder_known_call(const struct profwrap_callee *callee, void *here,
+                                               struct node **latest)
 {
     const struct frame *top = HOOK_STATE.top;
     if (!HOOK_STATE.limit || top->position <= call_position(here))
         return NULL;
+    struct node *node = __atomic_load_n(latest, __ATOMIC_RELAXED);
+    if (node && node->callee.key == (uintptr_t)callee && node->parent->slot == top->slot)
+        return node;
     const struct thread *thread = HOOK_STATE.thread;
-    return tree_find(&thread->tree, frame_node(thread, top), (uintptr_t)callee);
+    return *latest = tree_find(&thread->tree, frame_node(thread, top), (uintptr_t)callee);
 }
 
 static inline bool recorder_is_outside_functions(void)
