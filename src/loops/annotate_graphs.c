@@ -181,23 +181,38 @@ static void add_loops(struct merger *merger, const Nest *nest, struct routine *r
     }
 }
 
-// An OpenMP body starts with the line of its directive, which its parent has counted.
+// A lambda or an OpenMP body starts on a line of the function around it, whose count that line
+// gets.
 static void add_counts(struct merger *merger, const Nest *nest)
 {
     g_autoptr(GArray) tallies = tally_lines(nest);
+    struct place start = nest->graph->start;
     for (guint i = 0; i < tallies->len; i++) {
         const struct line_tally *tally = &g_array_index(tallies, struct line_tally, i);
-        if (graph_is_outlined(nest->graph->name) && tally->place.line == nest->graph->start.line)
+        struct source_file *file = annotator_file(merger->annotator, tally->place.file);
+        struct line_counts *counts = &annotator_line(file, tally->place.line)->counts;
+        bool are_calls = place_within(tally->place, start.file, start.line, start.line);
+        if (counts->counted && are_calls && !counts->are_calls)
             continue;
-        struct source_line *line =
-            annotator_line(annotator_file(merger->annotator, tally->place.file), tally->place.line);
-        line->counted = true;
-        line->lacks_count |= tally->uncertain;
-        line->count += tally->count;
-        line->has_true |= tally->has_true;
-        line->lacks_true |= !tally->has_true && tally->count;
-        line->true_count += tally->true_count;
+        if (!counts->counted || are_calls != counts->are_calls)
+            *counts = (struct line_counts){.counted = true, .are_calls = are_calls};
+        counts->count += tally->count;
+        counts->lacks_count |= tally->uncertain;
+        counts->true_count += tally->true_count;
+        counts->has_true |= tally->has_true;
+        counts->lacks_true |= !tally->has_true && tally->count;
     }
+}
+
+// Initialisers of globals, thunks and deleting destructors have only other code's lines.
+static bool is_made_up(const char *linker_name)
+{
+    static const char *const patterns[] = {"__cxx_global_*", "_GLOBAL__*", "_Z41__static_init*",
+                                           "_ZTh*",          "_ZTv*",      "_Z*D0Ev"};
+    for (size_t i = 0; *linker_name == '_' && i < G_N_ELEMENTS(patterns); i++)
+        if (g_pattern_match_simple(patterns[i], linker_name))
+            return true;
+    return false;
 }
 
 static void add_unit(struct merger *merger, const Unit *unit)
@@ -217,6 +232,8 @@ static void add_unit(struct merger *merger, const Unit *unit)
         if (counted)
             solve(merger, graph);
         annotation->has_counts |= counted;
+        if (is_made_up(graph->name))
+            continue;
         graph_clean_lines(unit, graph);
         g_autoptr(Nest) nest = nest_find(unit, graph);
         struct routine *routine = add_routine(merger, unit, graph);

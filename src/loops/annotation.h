@@ -45,15 +45,21 @@ struct source_loop {
     const void *credited;     // the latest sample that was added to it
 };
 
+// A figure that is lacking for one of the functions made from the line is not shown.
+struct line_counts {
+    bool counted;
+    bool are_calls; // a function starts on the line
+    bool lacks_count;
+    bool has_true; // it has an IF
+    bool lacks_true;
+    uint64_t count;
+    uint64_t true_count;
+};
+
 struct source_line {
     struct sampled_time time; // with the code inlined there and the functions that it calls
     uint64_t self_ns;         // without them
-    bool counted;
-    bool lacks_count; // part of it is not known
-    uint64_t count;
-    bool has_true; // it has an IF, whose outcome is known
-    bool lacks_true;
-    uint64_t true_count;
+    struct line_counts counts;
     struct source_loop *opens; // the first loop that starts on it, or NULL
     GPtrArray *loops;          // the innermost ones that it has code in; NULL if there are none
     const void *credited;

@@ -48,8 +48,8 @@ static bool take_lines(struct listing *listing, const GList **numbers)
             continue;
         g_array_append_val(listing->lines, number);
         listing->self_ns += line->self_ns;
-        listing->statements += line->count;
-        ran |= line->count || line->time.ns;
+        listing->statements += line->counts.count;
+        ran |= line->counts.count || line->time.ns;
     }
     return ran;
 }

@@ -73,7 +73,7 @@ static void add_line(struct lister *lister, struct routine *routine, unsigned nu
     static const struct source_line nothing;
     const struct source_line *line = source_file_line(routine->file, number) ?: &nothing;
     const struct source_loop *loop = line->opens;
-    bool counted = line->counted && !line->lacks_count &&
+    bool counted = line->counts.counted && !line->counts.lacks_count &&
                    !(text && source_text_is_structure(text, routine->is_fortran));
     bool timed = line->time.ns || !lister->report->options->for_reading;
     struct cell share = cell_share(line->time.ns, lister->report->profile->root->cost.total_ns);
@@ -82,8 +82,9 @@ static void add_line(struct lister *lister, struct routine *routine, unsigned nu
     TABLE_ADD_ROW(
         lister->table, line, cell_text(routine->file->path), cell_number(number),
         cell_text(routine->name), cell_if(lister->annotation->has_graphs, cell_number(depth)),
-        cell_if(counted, cell_number(line->count)),
-        cell_if(line->has_true && !line->lacks_true, cell_number(line->true_count)),
+        cell_if(counted, cell_number(line->counts.count)),
+        cell_if(line->counts.has_true && !line->counts.lacks_true,
+                cell_number(line->counts.true_count)),
         cell_if(loop && loop->counted, cell_number(loop ? loop->iterations : 0)),
         cell_number(line->time.ns), cell_number(line->self_ns), cell_if(timed, share),
         cell_number(line->time.samples), cell_text(shown_text(lister, number, depth, text)));

@@ -112,6 +112,8 @@ check_generated() {
         assert_loop 14 1 1 10
         assert_equal "${#lines[@]}" 3
         assert_counts sum.hh 5=3 7=9/4 8=4
+        assert_counts other.cc 7=1 9=1 16=1
+        refute_line --partial other.cc,74,
         assert_counts templates.cc 7=10/3 17=10 18=7/1 20=6 22=3
     done
 }

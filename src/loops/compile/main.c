@@ -44,7 +44,8 @@ static bool makes_code(const Command *command, bool is_clang)
     static const char *const clang_code[] = {"-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc",
                                              NULL};
     static const char *const gcc_other[] = {"-E", "-fsyntax-only", "--output-pch*", NULL};
-    return command_value(command, "-o") && !reads_standard_input(command) &&
+    bool is_source = g_strcmp0(command_value(command, "-x"), "ir") != 0;
+    return is_source && command_value(command, "-o") && !reads_standard_input(command) &&
            !g_str_has_suffix(command->pdata[0], "lto1") &&
            (is_clang ? has_any(command, clang_code) : !has_any(command, gcc_other));
 }
