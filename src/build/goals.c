@@ -24,7 +24,7 @@ static void add_goal(Request *request, const char *goal)
     // Not just any word that ends in "clean", which may be a program's name.
     static const char idle[] =
         "^(.*[-_/.])?((all|deep|dist|full|mostly|real|super|very)?clean"
-        "([-_]?(all|up|local|objs?))?|clobber|mrproper|purge|uninstall|help|[ce]?tags|depend)$";
+        "([-_].*|all|up|objs?)?|clobber|mrproper|purge|wipe|uninstall|help|[ce]?tags|depend)$";
     request->goals++;
     request->idle_goals += g_regex_match_simple(idle, goal, G_REGEX_RAW | G_REGEX_CASELESS, 0);
 }

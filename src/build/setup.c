@@ -92,7 +92,7 @@ static bool check_builtin_options(const Setup *setup, GError **error)
 
 Setup *setup_new(const SetupOptions *options, GError **error)
 {
-    g_autoptr(Setup) setup = g_new0(Setup, 1);
+    Setup *setup = g_new0(Setup, 1);
     setup->root = g_get_current_dir();
     setup->loops = options->counts ? LOOPS_COUNTED : options->loops ? LOOPS_TIMED : LOOPS_OFF;
     setup->embed = options->embed;
@@ -101,10 +101,12 @@ Setup *setup_new(const SetupOptions *options, GError **error)
         !join_patterns("--exclude", options->exclude, &setup->exclude, error) ||
         !(setup->compilers = compilers_load(error)) ||
         !(setup->profiler = profiler_load(name, error)) || !check_builtin_options(setup, error) ||
-        !(setup->install = profiler_find_install(setup->profiler, options->profiler_dir, error)))
+        !(setup->install = profiler_find_install(setup->profiler, options->profiler_dir, error))) {
+        setup_free(setup);
         return NULL;
+    }
     set_ids(setup);
-    return g_steal_pointer(&setup);
+    return setup;
 }
 
 void setup_free(Setup *setup)
@@ -168,7 +170,7 @@ Setup *setup_decode(const char *text, GError **error)
         return NULL;
     }
     paths_set_bin_dir(fields[BIN_DIR]);
-    g_autoptr(Setup) setup = g_new0(Setup, 1);
+    Setup *setup = g_new0(Setup, 1);
     setup->root = g_strdup(fields[ROOT]);
     setup->id = read_number(fields[ID]);
     setup->loops = read_number(fields[LOOPS]);
@@ -177,9 +179,11 @@ Setup *setup_decode(const char *text, GError **error)
     if ((*fields[INCLUDE] && !(setup->include = new_regex(fields[INCLUDE], error))) ||
         (*fields[EXCLUDE] && !(setup->exclude = new_regex(fields[EXCLUDE], error))) ||
         !(setup->compilers = compilers_load(error)) ||
-        !(setup->profiler = profiler_load_file(fields[DEFINITION], error)))
+        !(setup->profiler = profiler_load_file(fields[DEFINITION], error))) {
+        setup_free(setup);
         return NULL;
-    return g_steal_pointer(&setup);
+    }
+    return setup;
 }
 
 // Folders above the root are no part of the project, so `--exclude test` must not match

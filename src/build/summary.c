@@ -31,6 +31,14 @@ static char *list_files(const GPtrArray *files)
     return g_string_free(list, false);
 }
 
+static unsigned count_sources(const GPtrArray *coverage, unsigned first)
+{
+    unsigned count = 0;
+    for (unsigned i = first; i < coverage->len; i++)
+        count += ((Coverage *)coverage->pdata[i])->instrumented;
+    return count;
+}
+
 static void describe_recording(const Linked *linked, const Setup *setup, GPtrArray *lines)
 {
     g_autofree char *name = path_to_type(linked->file->path);
@@ -40,7 +48,12 @@ static void describe_recording(const Linked *linked, const Setup *setup, GPtrArr
         return;
     }
     g_autofree char *own = coverage_describe(coverage->pdata[0], MAX_NAMES);
-    words_add_printf(lines, "%s is instrumented: %s", name, own);
+    unsigned in_libraries = count_sources(coverage, 1);
+    if (in_libraries)
+        words_add_printf(lines, "%s is instrumented: %s; and %u in its libraries", name, own,
+                         in_libraries);
+    else
+        words_add_printf(lines, "%s is instrumented: %s", name, own);
     for (unsigned i = 1; i < coverage->len; i++) {
         const Coverage *library = coverage->pdata[i];
         if (library->instrumented && !library->missing->len)
@@ -163,14 +176,9 @@ static void explain_failure(const Inventory *inventory, const Outcome *outcome, 
 // The largest is most likely the one that matters, and not a helper or a test.
 static int larger_first(const void *left, const void *right)
 {
-    const Linked *const *pair[] = {left, right};
-    long sources[2] = {0};
-    for (int side = 0; side < 2; side++) {
-        const GPtrArray *coverage = (*pair[side])->verdict->coverage;
-        for (unsigned i = 0; i < coverage->len; i++)
-            sources[side] += ((Coverage *)coverage->pdata[i])->instrumented;
-    }
-    return (sources[0] < sources[1]) - (sources[0] > sources[1]);
+    unsigned a = count_sources((*(Linked **)left)->verdict->coverage, 0);
+    unsigned b = count_sources((*(Linked **)right)->verdict->coverage, 0);
+    return (a < b) - (a > b);
 }
 
 void summary_instrumented(const Inventory *inventory, const Outcome *outcome, BuildResult *result)

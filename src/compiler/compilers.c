@@ -40,11 +40,12 @@ Compilers *compilers_load(GError **error)
         {0},
     };
     g_autofree char *path = paths_data("compilers.yaml");
-    g_autoptr(Compilers) compilers = g_new0(Compilers, 1);
+    Compilers *compilers = g_new0(Compilers, 1);
     compilers->file = config_load(path, error);
-    if (!compilers->file || !config_map(config_root(compilers->file), fields, compilers, error))
-        return NULL;
-    return g_steal_pointer(&compilers);
+    if (compilers->file && config_map(config_root(compilers->file), fields, compilers, error))
+        return compilers;
+    compilers_free(compilers);
+    return NULL;
 }
 
 void compilers_free(Compilers *compilers)

@@ -187,7 +187,7 @@ interrupt() {
         'other.lo: other.cc ; $(LT) --tag=CXX --mode=compile g++ -c $<'
     make
     run -0 prof-wrap make
-    assert_line --partial "./app is instrumented"
+    assert_line --partial "./app is instrumented: 1 of 1 source file; and 2 in its libraries"
     assert_profiled
     run -0 prof-wrap make
     assert_line --partial "up to date"
