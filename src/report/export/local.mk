@@ -12,3 +12,5 @@ libtools_a_SOURCES += \
 	src/report/export/page_views.c \
 	src/report/export/scorep_filter.c \
 	src/report/export/trace.c
+
+dist_doc_DATA += docs/formats.md docs/report.png
