@@ -2,9 +2,11 @@
 
 private_PROGRAMS += lib/profwrap-dry.so
 lib_profwrap_dry_so_SOURCES = src/makefile/dry_guard.c src/makefile/dry_guard.h
-lib_profwrap_dry_so_CFLAGS = $(AM_CFLAGS) -fPIC -fno-sanitize=all -DPROFWRAP_SKIP
-lib_profwrap_dry_so_LDFLAGS = $(AM_LDFLAGS) -shared -fno-sanitize=all -DPROFWRAP_SKIP
+lib_profwrap_dry_so_LDFLAGS = $(AM_LDFLAGS) -shared
 lib_profwrap_dry_so_LDADD = -ldl
+# It is loaded into make and its children, so these must follow the user's CFLAGS.
+%/dry_guard.$(OBJEXT) %/profwrap-dry.so$(EXEEXT): override CFLAGS += -fPIC -fno-sanitize=all \
+	-DPROFWRAP_SKIP
 
 libtools_a_SOURCES += \
 	src/makefile/adapt.c src/makefile/adapt.h \
