@@ -22,6 +22,12 @@ static GStrv from_compiler_on(const Command *command)
     return words_end(words);
 }
 
+static bool uses_mpi(const Command *command)
+{
+    g_auto(GStrv) words = from_compiler_on(command);
+    return command->row->mpi || mpi_link_uses_mpi((const char **)words);
+}
+
 static unsigned find_facts(const Call *call)
 {
     const Command *command = call->command;
@@ -31,9 +37,7 @@ static unsigned find_facts(const Call *call)
     // g++ compiles a .c file as C++.
     if (!language || (language == FACT_C && command->row->language == FACT_CXX))
         language = command->row->language;
-    g_auto(GStrv) words = from_compiler_on(command);
-    bool mpi = command->row->mpi || mpi_link_uses_mpi((const char **)words);
-    return language | toolchain_facts(call->toolchain) | (mpi ? FACT_MPI : 0) |
+    return language | toolchain_facts(call->toolchain) | (uses_mpi(command) ? FACT_MPI : 0) |
            (command->shared ? FACT_SHARED : 0) | (command->is_static ? FACT_STATIC : 0) |
            (command->lto ? FACT_LTO : 0);
 }
@@ -102,9 +106,9 @@ static void add_runtime(const Call *call, profiler_flags *flags)
 
 static bool add_mpi_wrappers(const Call *call, profiler_flags *flags, GError **error)
 {
-    g_auto(GStrv) words = from_compiler_on(call->command);
-    if (!mpi_link_uses_mpi((const char **)words))
+    if (!uses_mpi(call->command))
         return true;
+    g_auto(GStrv) words = from_compiler_on(call->command);
     g_autoptr(MpiLink) link = mpi_link_new((const char **)words, error);
     if (!link)
         return false;

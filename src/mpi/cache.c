@@ -95,8 +95,8 @@ static bool build(const char *dir, const GPtrArray *libraries, const char *const
     g_autofree char *header = paths_template("mpi/header.h"), *text = NULL;
     if (!tool_run(compiler, &text, error, "-std=gnu11", "-w", "-E", "-P", header, NULL)) {
         g_prefix_error(error,
-                       "cannot read the mpi.h of %s (put its mpicc on PATH, or its -I in "
-                       "the link): ",
+                       "cannot read the mpi.h of %s (put its mpicc on PATH, or the header's folder "
+                       "on CPATH): ",
                        library);
         return false;
     }

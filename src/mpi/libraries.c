@@ -13,8 +13,7 @@ static bool base_name_matches(const char *pattern, const char *path)
 
 bool libraries_come_with_compiler(const char *compiler)
 {
-    return base_name_matches("^(mpi|h5p(cc|fc|c\\+\\+))|-mpi(cc|cxx|c\\+\\+|f)", compiler) ||
-           (g_getenv("CRAYPE_VERSION") && base_name_matches("^(cc|CC|ftn)$", compiler));
+    return g_getenv("CRAYPE_VERSION") && base_name_matches("^(cc|CC|ftn)$", compiler);
 }
 
 bool libraries_is_mpi(const char *path)

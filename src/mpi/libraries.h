@@ -4,7 +4,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-// Whether a compiler is mpicc or its kin, or may add MPI as Cray's do.
+// Whether a compiler is one of Cray's, which add MPI under ordinary names.
 bool libraries_come_with_compiler(const char *compiler);
 
 // Whether a file is an MPI's own library, not a tool for it or a set of serial stubs.

@@ -10,7 +10,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
-// Whether it links through mpicc or its kin, or names an MPI library. Runs and reads nothing.
+// Whether it names an MPI library, or a Cray compiler. share/compilers.yaml knows mpicc and its
+// kin. Runs and reads nothing.
 bool mpi_link_uses_mpi(const char *const *command);
 
 // Words to add to the command; each array is NULL-ended and may be empty. Both also work before

@@ -300,6 +300,8 @@ link_with_stand_in() {
     mv mpi/include elsewhere
     run ! prof-wrap gcc program.o -Lmpi/lib -lmpi -o program
     assert_output --partial 'cannot read the mpi.h of mpi/lib/libmpi.so (put its mpicc on PATH'
+    CPATH=elsewhere prof-wrap gcc program.o -Lmpi/lib -lmpi -o program
+    touch mpi/lib/libmpi.so
     prof-wrap gcc program.o -I elsewhere -L mpi/lib -l mpi -o program
 }
 

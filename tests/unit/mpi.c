@@ -50,8 +50,6 @@ static void test_uses_mpi(void)
         const char *command;
         bool uses_mpi;
     } cases[] = {
-        {"mpicc a.o", true},
-        {"/opt/bin/mpif90.mpich a.o", true},
         {"gcc a.o -lmpi", true},
         {"gcc a.o -l mpich", true},
         {"gfortran a.o -lmpi_mpifh", true},
