@@ -48,7 +48,7 @@ src/runtime/%.$(OBJEXT) lib/libprofwrap.so$(EXEEXT): override CFLAGS += -DPROFWR
 	-fno-sanitize=all -fno-lto -fno-stack-protector -include $(srcdir)/src/format/own_code.h
 if X86_64
 # See record/vectors.h. The compiler must not bring in memset or memcpy either.
-src/runtime/record/%.$(OBJEXT): override CFLAGS += -mgeneral-regs-only -ffreestanding
+src/runtime/record/%.$(OBJEXT): override CFLAGS += -mgeneral-regs-only -fno-builtin
 endif
 
 # In every instrumented program and library.

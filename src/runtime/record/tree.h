@@ -8,6 +8,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+// A function's key is its start, or lies after a call of 5 or 6 bytes and perhaps an endbr64.
+static const uint8_t key_offsets[] = {0, 5, 6, 9, 10};
+
 // What was called.
 struct callee {
     uintptr_t key;  // what the hooks look up; a hash or an address for the named kinds

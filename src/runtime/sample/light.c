@@ -66,10 +66,8 @@ static struct short_function *slot_for(uintptr_t key)
     return &functions[index];
 }
 
-// The key is the function's start, or lies after a call of 5 or 6 bytes and perhaps an endbr64.
 static struct short_function *function_at(uintptr_t start)
 {
-    static const uint8_t key_offsets[] = {0, 5, 6, 9, 10};
     for (size_t i = 0; start && i < sizeof key_offsets; i++) {
         struct short_function *function = slot_for(start + key_offsets[i]);
         if (function->callee.key && function->callee.module->is_loaded)

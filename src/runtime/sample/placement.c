@@ -18,11 +18,11 @@ struct placement {
     const struct node *owner;
     uint64_t ns;
     uintptr_t last_address;
-    // Active functions whose hooks light mode has switched off, innermost first.
+    // Active functions that have no frame, innermost first: one that is before its entry hook or
+    // past its exit hook, and those that light mode has switched off.
     unsigned hidden_count;
     struct {
-        const struct callee *callee;
-        uintptr_t address;
+        uintptr_t function, address;
     } hidden[MOST_HIDDEN_CALLS];
 };
 
@@ -39,11 +39,10 @@ static void add(struct placement *place, enum profile_sample_kind kind, const st
 
 static void note_if_hidden(struct placement *place, uintptr_t function, uintptr_t address)
 {
-    const struct callee *callee = light_function_at(function);
     unsigned count = place->hidden_count;
-    if (callee && count < MOST_HIDDEN_CALLS &&
-        !(count && place->hidden[count - 1].callee == callee)) {
-        place->hidden[count].callee = callee;
+    if (modules_find(function) && count < MOST_HIDDEN_CALLS &&
+        !(count && place->hidden[count - 1].function == function)) {
+        place->hidden[count].function = function;
         place->hidden[count].address = address;
         place->hidden_count++;
     }
@@ -56,7 +55,7 @@ static void walk_up_noting_hidden(struct placement *place, bool has_frame)
     note_if_hidden(place, walk->function, walk->pc);
     walk_up(walk);
     // If another function was called than the one found, it has left by a tail call.
-    if (walk->is_valid && !has_frame && modules_find(walk->pc)) {
+    if (light_is_on && walk->is_valid && !has_frame && modules_find(walk->pc)) {
         uintptr_t called = tail_call_first_callee(walk->pc + 1);
         note_if_hidden(place, called, called);
     }
@@ -72,7 +71,7 @@ static uintptr_t walk_to(struct placement *place, const struct frame *frame, boo
     else if (frame->position == POSITION_TAIL)
         cfa++; // past the function that it jumped to
     while (walk->is_valid && walk->cfa < cfa) {
-        if (is_innermost && light_is_on)
+        if (is_innermost)
             walk_up_noting_hidden(place, walk->cfa == frame_position(frame) + 16);
         else
             walk_up(walk);
@@ -88,6 +87,20 @@ static struct node *enter(struct placement *place, struct node *node, const stru
     return child ? child->target : node;
 }
 
+// NULL if the function is not instrumented, or has never been called from here.
+static struct node *enter_hidden(struct placement *place, struct node *node, uintptr_t function)
+{
+    const struct callee *switched_off = light_is_on ? light_function_at(function) : NULL;
+    if (switched_off)
+        return enter(place, node, switched_off);
+    for (size_t i = 0; i < sizeof key_offsets; i++) {
+        const struct node *child = tree_find(&place->thread->tree, node, function + key_offsets[i]);
+        if (child)
+            return child->target;
+    }
+    return NULL;
+}
+
 // Returns the node of the innermost function, and in *address where that is running.
 static struct node *place_hidden_calls(struct placement *place, const struct frame *frame,
                                        uintptr_t *address)
@@ -95,8 +108,11 @@ static struct node *place_hidden_calls(struct placement *place, const struct fra
     struct node *node = frame_node(place->thread, frame);
     place->last_address = *address = walk_to(place, frame, true);
     for (unsigned i = place->hidden_count; i--;) {
+        struct node *child = enter_hidden(place, node, place->hidden[i].function);
+        if (!child)
+            continue;
         add(place, SAMPLE_CALL, node, *address);
-        node = enter(place, node, place->hidden[i].callee);
+        node = child;
         *address = place->hidden[i].address;
     }
     return node;
@@ -209,6 +225,7 @@ void place_library_time(struct thread *thread, uint64_t ns)
         struct node *called = frame_node(thread, top);
         place.owner = called;
         add(&place, SAMPLE_SELF,
-            place.hidden_count ? enter(&place, caller, &called->callee) : called, 0);
+            caller != frame_node(thread, top - 1) ? enter(&place, caller, &called->callee) : called,
+            0);
     }
 }
