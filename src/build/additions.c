@@ -94,6 +94,9 @@ static void add_runtime(const Call *call, profiler_flags *flags)
         words_add_printf(before_libc,
                          "-Wl,--push-state,--no-as-needed,%s/libprofwrap.so,--pop-state", dir);
         words_add_printf(link, "-Wl,-rpath,%s", dir);
+        // The program will run with the system's C library, which has all that the recorder needs.
+        if (call->toolchain.own_libc)
+            words_add(link, "-Wl,--allow-shlib-undefined", NULL);
     } else if (!call->command->shared) {
         words_add_printf(before_libc,
                          "-Wl,--whole-archive,%s/libprofwrap-embedded.a,--no-whole-archive", dir);

@@ -25,6 +25,14 @@ static bool look_at(const char *path, void *data)
     return !file || file->kind != PRODUCT_PROGRAM || file->stale == !!inventory->build->setup;
 }
 
+static bool has_opted_out(const Binary *binary)
+{
+    for (unsigned i = 0; i < binary->marks->len; i++)
+        if (g_array_index(binary->marks, Mark, i).state != MARK_SKIPPED)
+            return false;
+    return binary->marks->len;
+}
+
 static void judge_linked(Checker *checker, const BuildFile *file, const Setup *setup,
                          Outcome *outcome)
 {
@@ -32,6 +40,10 @@ static void judge_linked(Checker *checker, const BuildFile *file, const Setup *s
     if (!verdict)
         return;
     bool is_program = file->kind == PRODUCT_PROGRAM;
+    if (!is_program && has_opted_out(verdict->binary)) {
+        verdict_free(verdict);
+        return;
+    }
     bool records = verdict_records(verdict, setup->profiler->name) ||
                    (!is_program && !profiler_is_builtin(setup->profiler) &&
                     binary_is_instrumented(verdict->binary, setup));

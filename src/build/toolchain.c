@@ -35,14 +35,14 @@ unsigned toolchain_facts(G_GNUC_UNUSED Toolchain toolchain)
     return 0;
 }
 
-// What the trial's source compiles to with these flags; NULL if it does not.
+// What the trial's source becomes with these flags; NULL if the compiler fails.
 static Binary *try_flags(const Trial *trial, const GPtrArray *flags)
 {
     GPtrArray *words = words_new();
     words_add(words, trial->command->argv[trial->command->compiler_index], NULL);
     words_extend(words, trial->command->target);
     words_extend(words, flags);
-    words_add(words, "-c", trial->source, "-o", trial->object, NULL);
+    words_add(words, trial->source, "-o", trial->object, NULL);
     g_auto(GStrv) argv = words_end(words);
     g_auto(GStrv) environment = environment_below_compiler();
     environment = g_environ_setenv(environment, "CCACHE_DISABLE", "1", true);
@@ -62,6 +62,7 @@ static void try_marking(const Trial *trial, Toolchain *toolchain)
     for (MarkingMethod method = 0; method <= MARKING_NONE && !toolchain->works; method++) {
         g_autoptr(GPtrArray) flags = words_new();
         marking_add_compile(flags, method, (Mark){.state = MARK_SKIPPED}, false);
+        words_add(flags, "-c", NULL);
         g_autoptr(Binary) object = try_flags(trial, flags);
         if (!object)
             continue;
@@ -89,10 +90,21 @@ static void try_hooks(const Trial *trial, Toolchain *toolchain)
             .family = toolchain_family(*toolchain, trial->command),
         };
         g_autoptr(profiler_flags) flags = profiler_flags_for(builtin, install, &question);
+        words_add(flags->compile, "-c", NULL);
         g_autoptr(Binary) object = try_flags(trial, flags->compile);
         if (object && toolchain_calls_hooks(trial->object))
             return;
     }
+}
+
+static bool links_recorder(const Trial *trial)
+{
+    g_autofree char *recorder = paths_private("libprofwrap.so");
+    g_autoptr(GPtrArray) flags = words_new();
+    words_add(flags, "-nostartfiles", NULL);
+    words_add_printf(flags, "-Wl,-e,0,--no-as-needed,%s", recorder);
+    g_autoptr(Binary) program = try_flags(trial, flags);
+    return program;
 }
 
 static Toolchain run_trial(const Command *command)
@@ -113,6 +125,7 @@ static Toolchain run_trial(const Command *command)
         try_marking(&trial, &toolchain);
     if (toolchain.works && !toolchain.foreign)
         try_hooks(&trial, &toolchain);
+    toolchain.own_libc = toolchain.hooks != HOOKS_NONE && !links_recorder(&trial);
     files_remove_tree(dir);
     return toolchain;
 }
@@ -137,10 +150,9 @@ static char *cache_file(const Setup *setup, const Command *command, const char *
 static bool load(const char *path, Toolchain *toolchain)
 {
     g_autofree char *text = NULL;
-    if (!path || !g_file_get_contents(path, &text, NULL, NULL) ||
-        !g_pattern_match_simple("???", text) || strspn(text, "012") != 3)
+    if (!path || !g_file_get_contents(path, &text, NULL, NULL) || strspn(text, "012") != 4)
         return false;
-    *toolchain = (Toolchain){true, text[0] - '0', text[1] - '0', text[2] - '0'};
+    *toolchain = (Toolchain){true, text[0] - '0', text[1] - '0', text[2] - '0', text[3] - '0'};
     return true;
 }
 
@@ -151,7 +163,8 @@ static Toolchain load_or_try(const Setup *setup, const Command *command, const c
     if (load(path, &toolchain))
         return toolchain;
     toolchain = run_trial(command);
-    const char text[] = {'0' + toolchain.foreign, '0' + toolchain.marking, '0' + toolchain.hooks};
+    const char text[] = {'0' + toolchain.foreign, '0' + toolchain.own_libc, '0' + toolchain.marking,
+                         '0' + toolchain.hooks};
     if (path && toolchain.works)
         files_write_private(path, text, sizeof text, NULL);
     return toolchain;

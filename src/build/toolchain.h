@@ -13,8 +13,9 @@ typedef enum {
 } HookSupport;
 
 typedef struct {
-    bool works;   // it compiled the trial
-    bool foreign; // its code is for another processor or word size
+    bool works;    // it compiled the trial
+    bool foreign;  // its code is for another processor or word size
+    bool own_libc; // it links with a C library that is older than the recorder's, as conda's do
     MarkingMethod marking;
     HookSupport hooks;
 } Toolchain;

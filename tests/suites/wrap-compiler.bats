@@ -167,6 +167,15 @@ stand_in() {
     assert_output --partial "nvc was left alone: it accepts none"
 }
 
+@test "a stand-in compiler with an older C library of its own links the recorder" {
+    # shellcheck disable=SC2016
+    stand_in cc 'case "$*" in *allow-shlib-undefined*) ;; *libprofwrap.so*) exit 1; esac; exec gcc "$@"'
+    prof-wrap cc app.c work.c -o app -lm
+    assert_profiled
+    run -0 prof-wrap --show gcc app.c
+    refute_output --partial allow-shlib-undefined
+}
+
 @test "a compiler is tried once, and again when it changes" {
     # shellcheck disable=SC2016
     stand_in cc 'echo >>calls; exec gcc "$@"'
