@@ -105,6 +105,6 @@ bool clang_blocks_apply(GVariant *blocks, struct graph *graph, GError **error)
     graph_set_edges(graph, edges);
     graph->end_line = 0; // clang gives the end of the first block
     for (uint32_t block = BLOCK_FIRST; block < graph->block_count; block++)
-        graph->blocks[block].role = roles[block - BLOCK_FIRST];
+        graph->blocks[block].role = (unsigned char)roles[block - BLOCK_FIRST];
     return true;
 }

@@ -20,6 +20,15 @@ struct header {
     uint32_t size;
 };
 
+// To a C compiler, a lone carriage return ends a line too.
+static char *end_lines_with_newlines(char *text, size_t size)
+{
+    for (char *at = text; (at = memchr(at, '\r', text + size - at)); at++)
+        if (at[1] != '\n')
+            *at = '\n';
+    return text;
+}
+
 GBytes *source_read(const char *path, GError **error)
 {
     struct stat status;
@@ -30,7 +39,7 @@ GBytes *source_read(const char *path, GError **error)
     else if (!S_ISREG(status.st_mode) || status.st_size > UNIT_LARGEST_SOURCE)
         error_set(error, "%s is not a file of at most %d MiB", path, UNIT_LARGEST_SOURCE >> 20);
     else if (g_file_get_contents(path, &text, &size, error))
-        return g_bytes_new_take(text, size);
+        return g_bytes_new_take(end_lines_with_newlines(text, size), size);
     return NULL;
 }
 

@@ -13,11 +13,13 @@ for name in stencil interpreter; do
     build plain "${compile[@]}"
     build gcov "${compile[@]}" --coverage -fprofile-update=atomic
     build racy "${compile[@]}" --coverage
+    build profiled prof-wrap "${compile[@]}"
     build loops prof-wrap --loops "${compile[@]}"
     build counts prof-wrap --counts "${compile[@]}"
     plain=$(best_seconds 3 ./plain)
     counts=$(best_seconds 2 ./counts)
-    ratio "$name: --loops / plain" "$(best_seconds 3 ./loops)" "$plain" s
+    ratio "$name: --loops / profiled without it" "$(best_seconds 3 ./loops)" \
+        "$(best_seconds 3 ./profiled)" s
     ratio "$name: --counts / plain" "$counts" "$plain" s
     ratio "$name: added by --counts / by thread-safe gcov" "$(calc "$counts - $plain")" \
         "$(calc "$(best_seconds 1 ./gcov) - $plain")" s 0.5

@@ -92,12 +92,16 @@ check_generated() {
     assert_output --partial 'too few to tell'
 }
 
-@test "a source gives the same counts with CRLF, a byte order mark and no final newline" {
+@test "a source gives the same counts with CRLF or CR, a byte order mark and no final newline" {
     { printf '\xef\xbb\xbf// caf\xe9\n' && tail -n +2 endings.c | sed 's/$/\r/' | head -c -2; } >saved.c
     build --counts gcc -O2 saved.c
     ./a.out abort || true
     assert_counts saved.c 26=10/1 28=9
     assert_line --regexp ',        if \(i == 10\)$'
+    tr '\n' '\r' <endings.c >saved.c
+    build --counts gcc -O2 saved.c
+    ./a.out _exit
+    assert_counts saved.c 26=10/1 28=9
     sed -i 's/$/\r/; y/DOIF/doif/' goto.f
     build --counts gfortran -O2 goto.f
     ./a.out
