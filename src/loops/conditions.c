@@ -7,8 +7,9 @@ struct condition {
     const struct graph *graph;
     const char *file;
     const struct statement *statement;
-    GArray *blocks;  // uint32_t
-    GArray *outlets; // uint32_t: where they jump to, each once
+    const struct nest_loop *around; // the loop that the IF is in, or NULL
+    GArray *blocks;                 // uint32_t
+    GArray *outlets;                // uint32_t: where they jump to, each once
 };
 
 // Looks through the blocks that are only a split edge.
@@ -32,6 +33,14 @@ static int position_in(const GArray *blocks, uint32_t block)
     return -1;
 }
 
+// In Fortran, a condition with SUM or ANY holds a loop.
+static bool is_in_inner_loop(const struct condition *condition, uint32_t block)
+{
+    const struct nest_loop *loop = condition->nest->innermost[block];
+    return loop && !loop->statement &&
+           loop->depth > (condition->around ? condition->around->depth : 0);
+}
+
 static void add_block(struct condition *condition, uint32_t block)
 {
     int outlet = position_in(condition->outlets, block);
@@ -40,7 +49,8 @@ static void add_block(struct condition *condition, uint32_t block)
     g_array_append_val(condition->blocks, block);
     FOR_EACH_OUT (edge, &condition->graph->blocks[block]) {
         uint32_t target = destination(condition->graph, edge);
-        if (edge_is_jump(edge) && position_in(condition->outlets, target) < 0)
+        bool repeats = target <= block && is_in_inner_loop(condition, target);
+        if (edge_is_jump(edge) && !repeats && position_in(condition->outlets, target) < 0)
             g_array_append_val(condition->outlets, target);
     }
 }
@@ -53,8 +63,9 @@ static uint32_t next_block(const struct condition *condition, uint32_t last)
         uint32_t index = g_array_index(condition->outlets, uint32_t, i);
         const struct block *block = &condition->graph->blocks[index];
         const struct nest_loop *loop = condition->nest->innermost[index];
-        if (index > last && !(loop && loop->header == index) && (!next || index < next) &&
-            (!block->place_count || ends_in_head(condition, block)))
+        if (index > last &&
+            !(loop && loop->header == index && !is_in_inner_loop(condition, index)) &&
+            (!next || index < next) && (!block->place_count || ends_in_head(condition, block)))
             next = index;
     }
     return next;
@@ -103,7 +114,7 @@ static bool count_by_shape(struct condition *condition, uint32_t start, struct o
             !(condition->statement->flags & STATEMENT_BODY_BRANCHES))
             before_merge = ends->len;
         if (condition->outlets->len == 2 && block_jump_count(&graph->blocks[index]) == 2 &&
-            ends_in_head(condition, &graph->blocks[index])) {
+            ends_in_head(condition, &graph->blocks[index]) && !is_in_inner_loop(condition, index)) {
             g_array_remove_range(ends, 0, before_merge);
             g_array_append_val(ends, condition->blocks->len);
             before_merge = 0;
@@ -139,7 +150,8 @@ bool condition_count(const Nest *nest, uint32_t start, const char *file,
 {
     g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GArray) outlets = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    struct condition condition = {nest, nest->graph, file, statement, blocks, outlets};
+    struct condition condition = {nest,   nest->graph, file, statement, nest->innermost[start],
+                                  blocks, outlets};
     *outcomes = (struct outcomes){0};
     if (statement->flags & STATEMENT_HEAD_ONLY_JUMPS)
         return false;

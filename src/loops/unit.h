@@ -19,7 +19,7 @@
 #define UNIT_SECTION ".profwrap.graphs"
 
 // Code from files that match is the system's, and gets no graph.
-#define UNIT_SYSTEM_FILES "^/usr/include/;^/usr/lib/gcc/;/include/c[+][+]/;/lib/clang/"
+#define UNIT_SYSTEM_FILES "^/usr/include/;^/usr/lib(64)?/;/include/c[+][+]/;/lib/clang/"
 
 enum unit_flags {
     UNIT_COUNTED = 1,

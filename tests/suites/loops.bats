@@ -79,6 +79,14 @@ check_generated() {
     assert_line --partial ',cards,'
 }
 
+@test "array expressions are loops, and may stand in an IF" {
+    build --counts gfortran -O2 arrays.f90
+    ./a.out
+    assert_counts arrays.f90 6=10/3 7=10/7 8=10/2 9=10/1
+    assert_loop 6 2 10 50
+    assert_loop 8 2 2 10
+}
+
 @test "the listing is indented by loop depth, and the loops are nested" {
     build --counts gfortran -O2 goto.f
     ./a.out

@@ -7,9 +7,10 @@
 static GBytes *read_seed(const char *name)
 {
     g_autofree char *path = g_test_build_filename(G_TEST_DIST, "fuzz", "graphs", name, NULL);
-    GBytes *bytes = source_read(path, NULL);
-    g_assert_nonnull(bytes);
-    return bytes;
+    char *contents;
+    size_t size;
+    g_assert_true(g_file_get_contents(path, &contents, &size, NULL));
+    return g_bytes_new_take(contents, size);
 }
 
 static Unit *unpack(const char *data, size_t size, GError **error)
