@@ -6,6 +6,8 @@
 #include "makefile/lines.h"
 #include "makefile/project.h"
 
+enum { MAX_NESTED = 100 }; // variables followed from one
+
 struct Survey {
     GPtrArray *texts;
     GArray *lines; // of Line: only recipes and assignments
@@ -74,17 +76,39 @@ bool survey_sets_per_target(const Survey *survey, const char *name)
     return false;
 }
 
+// Adds the names that a value refers to. Of $(FLAGS_$(KIND)) that is "FLAGS_$", and KIND.
+static void add_references(GPtrArray *names, Span value)
+{
+    g_autofree char *text = g_strndup(value.start, value.length);
+    for (const char *at = strchr(text, '$'); at && names->len < MAX_NESTED;
+         at = strchr(at + 1, '$')) {
+        if (at[1] != '(' && at[1] != '{')
+            continue;
+        size_t length = strcspn(at + 2, " :)}$");
+        g_autofree char *name = g_strndup(at + 2, length + (length && at[2 + length] == '$'));
+        if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+            g_ptr_array_add(names, g_steal_pointer(&name));
+    }
+}
+
+static bool may_name(const char *reference, const char *name)
+{
+    return g_str_has_suffix(reference, "$") ? strncmp(reference, name, strlen(reference) - 1) == 0
+                                            : g_str_equal(reference, name);
+}
+
 bool survey_nests(const Survey *survey, const char *outer, const char *inner)
 {
-    // FLAGS_GNU may be written $(FLAGS_$(COMPILER)).
-    const char *last_part = strrchr(inner, '_');
-    g_autofree char *computed =
-        last_part ? g_strdup_printf("(%.*s_$", (int)(last_part - inner), inner) : NULL;
-    for (guint i = 0; i < survey->lines->len; i++) {
-        const Line *line = &g_array_index(survey->lines, Line, i);
-        if (span_is(line->name, outer) && (has_word(line->value, inner, "(){}") ||
-                                           (computed && span_contains(line->value, computed))))
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(names, g_strdup(outer));
+    for (guint next = 0; next < names->len; next++) {
+        if (next && may_name(names->pdata[next], inner))
             return true;
+        for (guint i = 0; i < survey->lines->len; i++) {
+            const Line *line = &g_array_index(survey->lines, Line, i);
+            if (span_is(line->name, names->pdata[next]))
+                add_references(names, line->value);
+        }
     }
     return false;
 }

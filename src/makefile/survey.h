@@ -14,7 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
 // Whether some target has its own value. `make NAME=...` would drop our flags from that one.
 bool survey_sets_per_target(const Survey *survey, const char *name);
 
-// Whether an assignment to `outer` refers to `inner`.
+// Whether an assignment to `outer` refers to `inner`, directly or through other variables.
 bool survey_nests(const Survey *survey, const char *outer, const char *inner);
 
 // Whether a recipe has this word, written out.

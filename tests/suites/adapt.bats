@@ -18,11 +18,12 @@ load ../fixtures/adapt/projects
 
 @test "the flags go into the outer of two variables, and a one-step build gets them once" {
     project
-    printf 'FLAGS_GNU = -pipe -DOWN_FLAG\nFLAGS = $(FLAGS_$(KIND))\n' >Makefile
+    printf 'FLAGS_GNU = -pipe -DOWN_FLAG\nFLAGS = $(OWN)\nOWN = $(FLAGS_$(KIND))\n' >Makefile
     printf 'app: app.c work.c\n\t$(CC) $(FLAGS) -o $@ $^ -lm\n' >>Makefile
     run prof-adapt --apply --rebuild -- KIND=GNU
     assert_output --partial '2 of 2 source files'
     grep -q '^override FLAGS += ' Makefile
+    grep -qF -- '-- $(CC) $(FLAGS))' Makefile
 }
 
 @test "patch accepts the diff, and gives what --apply gives" {
