@@ -6,8 +6,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src $(GLIB_CFLAGS) $(YAML_CFLAGS) \
 AM_CFLAGS = -std=gnu11 -Wall -Wextra $(WERROR)
 # A command starts sooner when it loads only the libraries that it calls.
 AM_LDFLAGS = -Wl,--as-needed
-LDADD = libtools.a $(GLIB_LIBS) $(YAML_LIBS) $(DW_LIBS) $(ELF_LIBS) \
-	$(JANSSON_LIBS) $(IBERTY_LIBS) -lm
+LDADD = libtools.a $(TOOL_LIBS)
 ARFLAGS = cr
 
 # Everything that the commands share.

@@ -2,21 +2,23 @@
 #include "profiler/profiler.h"
 
 #include "common/error.h"
-#include "common/files.h"
 #include "common/paths.h"
 
 static void add_folder(GTree *paths, const char *folder)
 {
-    g_autoptr(GDir) dir = *folder ? g_dir_open(folder, 0, NULL) : NULL;
+    // For a folder that is absent, g_dir_open() would load a character converter.
+    if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
+        return;
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+    g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
     for (const char *entry; dir && (entry = g_dir_read_name(dir));) {
         const char *suffix = strrchr(entry, '.');
         if (*entry == '.' || !suffix ||
             (g_ascii_strcasecmp(suffix, ".yaml") != 0 && g_ascii_strcasecmp(suffix, ".yml") != 0))
             continue;
         g_autofree char *name = g_strndup(entry, suffix - entry);
-        g_autofree char *path = g_build_filename(folder, entry, NULL);
         if (!g_tree_lookup(paths, name))
-            g_tree_insert(paths, g_steal_pointer(&name), g_canonicalize_filename(path, NULL));
+            g_tree_insert(paths, g_steal_pointer(&name), g_build_filename(absolute, entry, NULL));
     }
 }
 
@@ -40,9 +42,9 @@ static GTree *find_definitions(void)
     return paths;
 }
 
-static profiler *load_file(const char *path, const char *last_key, GError **error)
+static profiler *load_file(const char *path, const char *const *keys, GError **error)
 {
-    config_file *file = config_load_until(path, last_key, error);
+    config_file *file = config_load_keys(path, keys, error);
     return file ? profiler_read(file, path, error) : NULL;
 }
 
@@ -64,17 +66,12 @@ profiler *profiler_load(const char *name, GError **error)
     return NULL;
 }
 
-// Users' files are always read whole: their order is their own, and their mistakes must show.
-static GPtrArray *load_all(const char *last_shipped_key, GError **error)
+static GPtrArray *load_all(const char *const *keys, GError **error)
 {
-    g_autofree char *shipped = paths_data("profilers");
-    g_autofree char *folder = g_canonicalize_filename(shipped, NULL);
     g_autoptr(GTree) paths = find_definitions();
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)profiler_free);
     for (GTreeNode *node = g_tree_node_first(paths); node; node = g_tree_node_next(node)) {
-        const char *path = g_tree_node_value(node);
-        profiler *definition =
-            load_file(path, files_below(path, folder) ? last_shipped_key : NULL, error);
+        profiler *definition = load_file(g_tree_node_value(node), keys, error);
         if (!definition)
             return NULL;
         g_ptr_array_add(all, definition);
@@ -89,7 +86,8 @@ GPtrArray *profiler_load_all(GError **error)
 
 GPtrArray *profiler_load_recognition(GError **error)
 {
-    return load_all("recognise", error);
+    static const char *const keys[] = {"title", "recognise", NULL};
+    return load_all(keys, error);
 }
 
 bool profiler_is_builtin(const profiler *definition)

@@ -27,7 +27,7 @@ typedef struct config_file config_file;
 struct config_node {
     enum { CONFIG_SCALAR, CONFIG_LIST, CONFIG_MAP } kind;
     unsigned line, column; // from 1
-    unsigned height;       // the levels of nesting in it
+    unsigned height;       // the levels of nesting in it, while it is parsed
     config_file *file;
     const char *text;           // of a scalar
     struct config_node **items; // of a list; a map's are key, value, key, value...
@@ -35,8 +35,10 @@ struct config_node {
 };
 
 config_file *config_load(const char *path, GError **error);
-// The same, but what follows that key of the outermost mapping is not read.
-config_file *config_load_until(const char *path, const char *last_key, GError **error);
+// The same, for a caller that needs only these keys (ending in NULL) of the outermost mapping.
+// Others may be left out, but never from a file that a user wrote or edited, whose mistakes must
+// show.
+config_file *config_load_keys(const char *path, const char *const *keys, GError **error);
 // Reads text in memory; `path` is for messages.
 config_file *config_parse(const char *path, const char *text, size_t size, GError **error);
 void config_free(config_file *file);

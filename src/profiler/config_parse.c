@@ -1,12 +1,10 @@
 // YAML text to a tree of nodes, within the limits. libyaml's own loader has no limits.
-#include "profiler/config.h"
-
 #include "common/error.h"
+#include "profiler/config_prepared.h"
 
-#include <sys/stat.h>
 #include <yaml.h>
 
-enum { BLOCK_BYTES = 4096 };
+enum { BLOCK_BYTES = 1024 };
 
 struct owned {
     void *object;
@@ -29,8 +27,6 @@ struct anchor {
 struct loader {
     config_file *file;
     const char *text;
-    const char *last_key; // of the outermost mapping, or NULL to read it all
-    bool stopped;
     yaml_parser_t parser;
     GHashTable *anchors; // name -> struct anchor
     GPtrArray *pending;  // the items of the collections that are open
@@ -46,13 +42,29 @@ void *config_keep(config_file *file, void *object, GDestroyNotify destroy)
 
 void *config_alloc(config_file *file, size_t size)
 {
-    size = (size / sizeof(void *) + 1) * sizeof(void *);
+    size = MAX((size + sizeof(void *) - 1) / sizeof(void *), 1) * sizeof(void *);
     if (size > file->free_bytes) {
         file->free_bytes = MAX(size, BLOCK_BYTES);
         file->free_space = config_keep(file, g_malloc0(file->free_bytes), g_free);
     }
     file->free_bytes -= size;
     return file->free_space + file->free_bytes;
+}
+
+static config_file *new_file(const char *path)
+{
+    config_file *file = g_new0(config_file, 1);
+    file->path = g_strdup(path);
+    file->owned = g_array_new(false, false, sizeof(struct owned));
+    return file;
+}
+
+struct config_node *config_new_root(const char *path)
+{
+    config_file *file = new_file(path);
+    file->root = config_alloc(file, sizeof *file->root);
+    file->root->file = file;
+    return file->root;
 }
 
 void config_free(config_file *file)
@@ -113,13 +125,6 @@ static bool too_deep(const struct config_node *node, GError **error)
 static struct config_node *read_node(struct loader *loader, const yaml_event_t *event,
                                      unsigned depth, GError **error);
 
-static bool has_last_value(const struct loader *loader)
-{
-    guint count = loader->pending->len;
-    const struct config_node *key = count % 2 ? NULL : loader->pending->pdata[count - 2];
-    return key && loader->last_key && g_strcmp0(key->text, loader->last_key) == 0;
-}
-
 static bool read_items(struct loader *loader, struct config_node *node, unsigned depth,
                        GError **error)
 {
@@ -127,7 +132,7 @@ static bool read_items(struct loader *loader, struct config_node *node, unsigned
         return too_deep(node, error);
     node->height = 1;
     guint first = loader->pending->len;
-    while (!loader->stopped) {
+    for (;;) {
         yaml_event_t event;
         if (!next_event(loader, &event, error))
             return false;
@@ -139,7 +144,6 @@ static bool read_items(struct loader *loader, struct config_node *node, unsigned
             return false;
         node->height = MAX(node->height, item->height + 1);
         g_ptr_array_add(loader->pending, item);
-        loader->stopped = depth == 0 && node->kind == CONFIG_MAP && has_last_value(loader);
     }
     node->count = loader->pending->len - first;
     node->items = config_alloc(loader->file, node->count * sizeof *node->items);
@@ -206,7 +210,7 @@ static bool read_stream(struct loader *loader, GError **error)
 {
     config_file *file = loader->file;
     bool ok = true;
-    while (ok && !loader->stopped) {
+    while (ok) {
         yaml_event_t event;
         if (!next_event(loader, &event, error))
             return false;
@@ -226,48 +230,18 @@ static bool read_stream(struct loader *loader, GError **error)
         }
         yaml_event_delete(&event);
     }
-    return ok;
+    return false;
 }
 
-static config_file *parse(const char *path, const char *text, size_t size, const char *last_key,
-                          GError **error)
+config_file *config_parse(const char *path, const char *text, size_t size, GError **error)
 {
-    g_autoptr(config_file) file = g_new0(config_file, 1);
-    file->path = g_strdup(path);
-    file->owned = g_array_new(false, false, sizeof(struct owned));
+    g_autoptr(config_file) file = new_file(path);
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
-    struct loader loader = {
-        .file = file, .text = text, .last_key = last_key, .anchors = anchors, .pending = pending};
+    struct loader loader = {.file = file, .text = text, .anchors = anchors, .pending = pending};
     yaml_parser_initialize(&loader.parser);
     yaml_parser_set_input_string(&loader.parser, (const unsigned char *)text, size);
     bool ok = read_stream(&loader, error);
     yaml_parser_delete(&loader.parser);
     return ok ? g_steal_pointer(&file) : NULL;
-}
-
-config_file *config_parse(const char *path, const char *text, size_t size, GError **error)
-{
-    return parse(path, text, size, NULL, error);
-}
-
-config_file *config_load(const char *path, GError **error)
-{
-    return config_load_until(path, NULL, error);
-}
-
-config_file *config_load_until(const char *path, const char *last_key, GError **error)
-{
-    struct stat status;
-    g_autofree char *text = NULL;
-    gsize size;
-    if (stat(path, &status) != 0)
-        error_set_errno(error, "cannot read %s", path);
-    else if (!S_ISREG(status.st_mode))
-        error_set(error, "%s: not a regular file", path);
-    else if (status.st_size > CONFIG_MAX_BYTES)
-        error_set(error, "%s: larger than the limit of %d bytes", path, CONFIG_MAX_BYTES);
-    else if (g_file_get_contents(path, &text, &size, error))
-        return parse(path, text, size, last_key, error);
-    return NULL;
 }

@@ -90,8 +90,7 @@ profiler *profiler_load_file(const char *path, GError **error);
 profiler *profiler_read(config_file *file, const char *path, GError **error);
 // Every definition, sorted by name. The array owns them.
 GPtrArray *profiler_load_all(GError **error);
-// The same in about half the time, but only the names, titles and `recognition` may be used. For
-// this the shipped files put `recognise:` before their other sections.
+// The same, faster, but only the names, titles and `recognition` may be used.
 GPtrArray *profiler_load_recognition(GError **error);
 
 bool profiler_is_builtin(const profiler *definition);

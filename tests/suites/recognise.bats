@@ -266,3 +266,20 @@ END
     run -2 prof-check app
     assert_output --partial "mine.yaml:5:7: a sign needs one of"
 }
+
+@test "an edit of a shipped definition counts, even if it keeps the size and the date" {
+    mkdir -p copy/bin copy/source
+    cp "$PROFWRAP_BUILD_DIR/bin/prof-check" copy/bin
+    cp -Rp "$TESTS/../share" copy/source
+    ln -s "$PWD/copy/source" copy/bin/.source
+    local edited=copy/source/share/profilers/gprof.yaml
+    chmod -R u+w copy
+    gcc -pg all.c -o app
+    sed -i 's/^title: gprof/title: GPROF/' $edited
+    touch -r "$TESTS/../share/profilers/gprof.yaml" $edited
+    run -0 copy/bin/prof-check app
+    assert_output --partial GPROF
+    sed -i 's/^measure:/mensure:/' $edited
+    run -2 copy/bin/prof-check app
+    assert_output --regexp 'gprof.yaml:[0-9]+:1: unknown key "mensure"'
+}
