@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "binary/archive.h"
-#include "binary/dynamic.h"
 #include "binary/elf_file.h"
 #include "binary/libtool.h"
 #include "binary/marks.h"
@@ -39,6 +38,7 @@ void binary_free(Binary *binary)
 {
     if (!binary)
         return;
+    dynamic_free(binary->dynamic);
     g_array_unref(binary->marks);
     g_ptr_array_unref(binary->members);
     g_free(binary->library_path);
@@ -61,12 +61,11 @@ static bool has_interpreter(Elf *elf)
     return false;
 }
 
-static BinaryKind linked_kind(Elf *elf, const GElf_Ehdr *header)
+static BinaryKind linked_kind(Elf *elf, const GElf_Ehdr *header, const Dynamic *dynamic)
 {
     if (header->e_type == ET_EXEC)
         return BINARY_PROGRAM;
     // Old linkers do not flag a position-independent program, and libc.so has an interpreter.
-    g_autoptr(Dynamic) dynamic = dynamic_read(elf);
     bool runs = dynamic->is_pie || (!dynamic->has_soname && has_interpreter(elf));
     return runs ? BINARY_PROGRAM : BINARY_SHARED_LIBRARY;
 }
@@ -90,12 +89,14 @@ static bool classify_elf(Binary *binary, const BinaryContent *content)
         if (part.sh_type != SHT_NOBITS &&
             (part.sh_offset > content->size || part.sh_size > content->size - part.sh_offset))
             return false;
-        has_lto |= g_str_has_prefix(name, ".gnu.lto_");
+        has_lto |= header.e_type == ET_REL && g_str_has_prefix(name, ".gnu.lto_");
     }
-    if (header.e_type == ET_REL)
+    if (header.e_type == ET_REL) {
         binary->kind = has_lto ? BINARY_LTO_OBJECT : BINARY_OBJECT;
-    else if (header.e_type == ET_EXEC || header.e_type == ET_DYN)
-        binary->kind = linked_kind(content->elf, &header);
+    } else if (header.e_type == ET_EXEC || header.e_type == ET_DYN) {
+        binary->dynamic = dynamic_read(content->elf);
+        binary->kind = linked_kind(content->elf, &header, binary->dynamic);
+    }
     binary->is_static = binary->kind == BINARY_PROGRAM && !has_interpreter(content->elf);
     binary->foreign = header.e_machine != __ehdr_start.e_machine ||
                       header.e_ident[EI_CLASS] != __ehdr_start.e_ident[EI_CLASS];

@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "binary/dynamic.h"
 #include "format/mark.h"
 
 typedef enum {
@@ -28,6 +29,7 @@ typedef struct {
     bool foreign;       // built for another processor or word size than profwrap itself
     bool is_static;     // a program that loads no shared library
     bool linked;        // the built-in profiler's hooks were linked in
+    Dynamic *dynamic;   // NULL unless this is a program or a shared library
     GArray *marks;      // of Mark: one for each source file that profwrap compiled
     GPtrArray *members; // of Binary; empty unless this is an archive
     char *target;       // the program that a libtool script runs

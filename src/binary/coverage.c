@@ -51,16 +51,11 @@ void coverage_free(Coverage *coverage)
     g_free(coverage);
 }
 
-static bool is_linked_file(const Binary *binary)
-{
-    return binary->kind == BINARY_PROGRAM || binary->kind == BINARY_SHARED_LIBRARY;
-}
-
 // NULL if nothing is missing.
 static const char *why_missing(Mark mark, const Binary *binary)
 {
     if (mark_instruments_for(mark, PROFILER_BUILTIN))
-        return is_linked_file(binary) && !binary->linked ? unconnected : NULL;
+        return binary->dynamic && !binary->linked ? unconnected : NULL;
     switch (mark.state) {
     case MARK_INSTRUMENTED:
     case MARK_LINK_TIME:
@@ -115,7 +110,7 @@ static Census take_census(const Binary *binary, const SymbolTable *table, bool h
         const char *name = symbol_table_get(table, i, &symbol);
         if (GELF_ST_TYPE(symbol.st_info) == STT_FILE) {
             source = name;
-            census.has_names |= is_linked_file(binary) || (*name && !g_str_has_suffix(name, ".o"));
+            census.has_names |= binary->dynamic || (*name && !g_str_has_suffix(name, ".o"));
         } else if (is_mark_symbol(name, &symbol)) {
             bool of_source = mark_unpack(symbol.st_value).state != MARK_LINK_TIME;
             census.marks += of_source;
@@ -178,7 +173,7 @@ void coverage_add(Coverage *coverage, const Binary *binary, const BinaryContent 
     bool named = census.has_names && (census.marks > 0 || notes == 0);
     // clang's LTO merges the symbols of all the marks into one.
     bool by_symbols = named && census.marks >= notes;
-    const char *object = is_linked_file(binary) ? NULL : binary->path;
+    const char *object = binary->dynamic ? NULL : binary->path;
 
     if (named)
         add_named_sources(coverage, binary, content->elf, &table, by_symbols);

@@ -5,6 +5,8 @@
 
 #include <dwarf.h>
 
+#include "binary/names.h"
+
 struct Inlining {
     DebugInfo *info;
     GHashTable *inlined;    // name -> GArray of Dwarf_Die: what the units read so far inline
@@ -16,7 +18,7 @@ struct Inlining {
 
 static GHashTable *new_name_table(void)
 {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
+    return g_hash_table_new_full(name_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
 }
 
 static void add_under_name(GHashTable *table, Dwarf_Die *function)

@@ -2,11 +2,22 @@
 
 #include <glib.h>
 #include <libiberty/demangle.h>
+#include <libiberty/hashtab.h>
 #include <stdlib.h>
 #include <string.h>
 
 // The demangler works on the stack. Its own limit of 1,024 bytes is too low for real templates.
 enum { LONGEST_DEMANGLED_NAME = 16384 };
+
+unsigned name_hash(const void *name)
+{
+    return iterative_hash(name, strlen(name), 0);
+}
+
+static bool is_cxx(const char *name)
+{
+    return name[0] == '_' && name[1] == 'Z';
+}
 
 // gfortran's name for the body that a routine shares with its ENTRY statements: master.N.NAME
 static const char *shared_entry_body(const char *name)
@@ -19,6 +30,8 @@ static const char *shared_entry_body(const char *name)
 
 size_t name_base_length(const char *linker_name)
 {
+    if (is_cxx(linker_name))
+        return strcspn(linker_name, ".@");
     // These hold dots of their own: a source file's name, a submodule's.
     if (linker_name[0] == '.' || g_str_has_prefix(linker_name, "_GLOBAL__"))
         return strlen(linker_name);
@@ -37,18 +50,20 @@ char *name_base(const char *linker_name)
 bool name_is_clone(const char *linker_name)
 {
     const char *suffixes = linker_name + name_base_length(linker_name);
-    return strstr(suffixes, ".isra") || strstr(suffixes, ".constprop") ||
-           strstr(suffixes, ".part.");
+    return *suffixes && (strstr(suffixes, ".isra") || strstr(suffixes, ".constprop") ||
+                         strstr(suffixes, ".part."));
 }
 
 bool name_depends_on_language(const char *linker_name)
 {
-    size_t length = name_base_length(linker_name);
-    return length > 1 && linker_name[0] != '_' && linker_name[length - 1] == '_';
+    size_t length = linker_name[0] == '_' ? 0 : name_base_length(linker_name);
+    return length > 1 && linker_name[length - 1] == '_';
 }
 
 bool name_is_fortran_main(const char *linker_name)
 {
+    if (is_cxx(linker_name))
+        return false;
     g_autofree char *base = name_base(linker_name);
     return g_str_equal(base, "MAIN__") || g_str_equal(base, "MAIN_") ||
            g_str_equal(base, "_QQmain");
@@ -56,13 +71,13 @@ bool name_is_fortran_main(const char *linker_name)
 
 bool name_is_anonymous_openmp(const char *linker_name)
 {
-    return g_str_has_prefix(linker_name, ".omp_outlined") ||
-           g_str_has_prefix(linker_name, ".omp_task_entry");
+    return *linker_name == '.' && (g_str_has_prefix(linker_name, ".omp_outlined") ||
+                                   g_str_has_prefix(linker_name, ".omp_task_entry"));
 }
 
 static char *demangle_cxx(const char *name)
 {
-    if (!g_str_has_prefix(name, "_Z") || strlen(name) > LONGEST_DEMANGLED_NAME)
+    if (!is_cxx(name) || strlen(name) > LONGEST_DEMANGLED_NAME)
         return NULL;
     return cplus_demangle_v3(name, DMGL_PARAMS | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT);
 }
@@ -143,6 +158,8 @@ static unsigned long openmp_body_number(const char *suffixes)
 char *name_in_source(const char *linker_name, bool is_fortran)
 {
     size_t length = name_base_length(linker_name);
+    if (!linker_name[length])
+        return demangle(linker_name, is_fortran);
     g_autofree char *base = g_strndup(linker_name, length);
     g_autofree char *name = demangle(base, is_fortran);
     unsigned long body = openmp_body_number(linker_name + length);

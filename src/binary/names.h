@@ -4,6 +4,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+// For hash tables: on names as long as those of templates, several times faster than g_str_hash().
+unsigned name_hash(const void *name);
+
 // The length of a linker name without its clone suffixes and symbol version.
 size_t name_base_length(const char *linker_name);
 

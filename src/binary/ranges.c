@@ -11,30 +11,27 @@ void ranges_sort(GArray *array)
     g_array_sort(array, compare_starts);
 }
 
-static Range *range_at(GArray *array, size_t index)
+static size_t count_starting_up_to(GArray *array, size_t stride, uint64_t address)
 {
-    return (Range *)(array->data + index * g_array_get_element_size(array));
-}
-
-static size_t count_starting_up_to(GArray *array, uint64_t address)
-{
-    size_t low = 0, high = array->len;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (range_at(array, middle)->start <= address)
-            low = middle + 1;
-        else
-            high = middle;
+    size_t low = 0;
+    for (size_t left = array->len; left > 0; left /= 2) {
+        const Range *middle = (const Range *)(array->data + (low + left / 2) * stride);
+        // Arithmetic, since a branch here cannot be predicted.
+        low += (middle->start <= address) * (left - left / 2);
     }
     return low;
 }
 
 void *ranges_find(GArray *array, uint64_t address)
 {
-    size_t count = count_starting_up_to(array, address);
+    size_t stride = g_array_get_element_size(array);
+    size_t count = count_starting_up_to(array, stride, address);
     if (count == 0)
         return NULL;
-    uint64_t start = range_at(array, count - 1)->start;
-    Range *first = range_at(array, start ? count_starting_up_to(array, start - 1) : 0);
-    return address - start < first->size ? first : NULL;
+    Range *found = (Range *)(array->data + (count - 1) * stride);
+    if (count > 1 && ((Range *)((char *)found - stride))->start == found->start) {
+        size_t before = found->start ? count_starting_up_to(array, stride, found->start - 1) : 0;
+        found = (Range *)(array->data + before * stride);
+    }
+    return address - found->start < found->size ? found : NULL;
 }

@@ -65,7 +65,7 @@ static bool holds(const Subject *subject, const struct signature *signature,
             return false;
     }
     if (signature->after && found[TRACE_NEEDS] &&
-        !is_needed_after(subject->specimen->dynamic, found[TRACE_NEEDS], signature->after))
+        !is_needed_after(subject->specimen->binary->dynamic, found[TRACE_NEEDS], signature->after))
         return false;
     const char *unused[TRACE_KINDS];
     CONFIG_EACH (part, signature->with)
@@ -161,8 +161,7 @@ static Finding *examine(const Subject *subject, const profiler *definition)
 
 void recogniser_examine(const Recogniser *recogniser, const Specimen *specimen, GPtrArray *findings)
 {
-    g_autoptr(Traces) traces =
-        traces_read(recogniser->index, specimen->binary, specimen->content, specimen->dynamic);
+    g_autoptr(Traces) traces = traces_read(recogniser->index, specimen->binary, specimen->content);
     Subject subject = {specimen, traces, IN_OBJECT, false};
     if (specimen->binary->kind == BINARY_PROGRAM)
         subject.place = IN_PROGRAM;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "binary/binary.h"
-#include "binary/dynamic.h"
 #include "binary/finding.h"
 
 typedef struct Recogniser Recogniser;
@@ -14,9 +13,8 @@ void recogniser_free(Recogniser *recogniser);
 typedef struct {
     const Binary *binary;
     const BinaryContent *content;
-    const Dynamic *dynamic; // NULL for an object
-    bool in_program;        // a library that is judged as part of a program
-    const char *member;     // its name, if it is in an archive
+    bool in_program;    // a library that is judged as part of a program
+    const char *member; // its name, if it is in an archive
 } Specimen;
 
 // Merges what it shows of each profiler, other than the built-in one, into an array of Finding.

@@ -41,13 +41,13 @@ static bool search(Checker *checker, const char *dir, SurveyListener *listen, vo
 void survey(Checker *checker, const char *path, SurveyListener *listen, void *data)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Verdict) verdict = NULL;
-    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
-        verdict = checker_judge(checker, path, &error);
-    else if (search(checker, path, listen, data))
-        return;
-    else
+    g_autoptr(Verdict) verdict = checker_judge(checker, path, &error);
+    if (g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_ISDIR)) {
+        if (search(checker, path, listen, data))
+            return;
+        g_clear_error(&error);
         error_set(&error, "%s is a directory with no program, library, object or archive in it",
                   path);
+    }
     listen(path, verdict, error, data);
 }

@@ -14,10 +14,11 @@ G_STATIC_ASSERT(offsetof(Symbol, size) == offsetof(Range, size));
 
 struct Symbols {
     Elf *elf;
-    GArray *code;      // of Symbol, by address
-    bool uses_fortran; // calls a Fortran library; decides where no debug information does
-    GHashTable *names; // a Symbol, or the address of a name in the DWARF -> the name in the source
-    DebugInfo *debug;  // this and the rest are NULL until needed
+    GArray *code;              // of Symbol, by address
+    bool uses_fortran;         // calls a Fortran library; decides where no debug information does
+    GPtrArray *names;          // in the source, for each element of `code`; NULL until asked for
+    GHashTable *inlined_names; // the address of a name in the DWARF -> the name in the source
+    DebugInfo *debug;          // this and the rest are NULL until needed
     Inlining *inlining;
     GHashTable *cloned; // a set of linker names without suffixes
 };
@@ -51,12 +52,14 @@ Symbols *symbols_open(const char *path, GError **error)
 
     Symbols *symbols = g_new0(Symbols, 1);
     symbols->elf = g_steal_pointer(&elf);
-    symbols->code = g_array_new(FALSE, FALSE, sizeof(Symbol));
-    symbols->names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    symbols->code = g_array_sized_new(FALSE, FALSE, sizeof(Symbol), table.count);
+    symbols->inlined_names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     // Of the aliases of one address the first is found, and a global name is the better one.
     add_code(symbols, &table, table.first_global, table.count);
     add_code(symbols, &table, 0, table.first_global);
     ranges_sort(symbols->code);
+    symbols->names = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_set_size(symbols->names, (int)symbols->code->len);
     return symbols;
 }
 
@@ -67,7 +70,8 @@ void symbols_free(Symbols *symbols)
     g_clear_pointer(&symbols->cloned, g_hash_table_unref);
     g_clear_pointer(&symbols->inlining, inlining_free);
     g_clear_pointer(&symbols->debug, debug_info_free);
-    g_hash_table_unref(symbols->names);
+    g_hash_table_unref(symbols->inlined_names);
+    g_ptr_array_unref(symbols->names);
     g_array_unref(symbols->code);
     elf_end(symbols->elf);
     g_free(symbols);
@@ -138,12 +142,10 @@ static char *make_name(Symbols *symbols, const Symbol *symbol)
 
 const char *symbols_name(Symbols *symbols, const Symbol *symbol)
 {
-    char *name = g_hash_table_lookup(symbols->names, symbol);
-    if (!name) {
-        name = make_name(symbols, symbol);
-        g_hash_table_insert(symbols->names, (void *)symbol, name);
-    }
-    return name;
+    void **name = &symbols->names->pdata[symbol - (const Symbol *)symbols->code->data];
+    if (!*name)
+        *name = make_name(symbols, symbol);
+    return *name;
 }
 
 bool symbols_call_continues(const Symbol *caller, const Symbol *callee)
@@ -188,12 +190,12 @@ static const char *name_of_inlined(Symbols *symbols, Dwarf_Die *call)
     const char *linker_name = debug_entry_name(call);
     if (!linker_name)
         return "?";
-    char *name = g_hash_table_lookup(symbols->names, linker_name);
+    char *name = g_hash_table_lookup(symbols->inlined_names, linker_name);
     if (!name) {
         name = name_is_fortran_main(linker_name) && dwarf_diename(call)
                    ? g_strdup(dwarf_diename(call))
                    : name_in_source(linker_name, debug_entry_is_fortran(call));
-        g_hash_table_insert(symbols->names, (void *)linker_name, name);
+        g_hash_table_insert(symbols->inlined_names, (void *)linker_name, name);
     }
     return name;
 }

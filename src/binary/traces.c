@@ -44,6 +44,9 @@ static bool pattern_matches(const char *pattern, const char *name)
         if (*pattern == '\0')
             return true;
     }
+    // The usual forms are "plain*" and "*plain", and fnmatch() is slow at them.
+    if (*pattern == '*' && !strpbrk(pattern + 1, wildcards))
+        return g_str_has_suffix(name, pattern + 1);
     return fnmatch(pattern, name, 0) == 0;
 }
 
@@ -184,8 +187,7 @@ static void read_sections(Traces *traces, const Binary *binary)
     }
 }
 
-Traces *traces_read(const TraceIndex *index, const Binary *binary, const BinaryContent *content,
-                    const Dynamic *dynamic)
+Traces *traces_read(const TraceIndex *index, const Binary *binary, const BinaryContent *content)
 {
     Traces *traces = g_new0(Traces, 1);
     traces->content = content;
@@ -193,8 +195,8 @@ Traces *traces_read(const TraceIndex *index, const Binary *binary, const BinaryC
         traces->names[kind] = g_ptr_array_new();
     traces->read_only = g_array_new(FALSE, FALSE, sizeof(Elf_Scn *));
     traces->copies = g_ptr_array_new_with_free_func(g_free);
-    if (dynamic)
-        g_ptr_array_extend(traces->names[TRACE_NEEDS], dynamic->needed, NULL, NULL);
+    if (binary->dynamic)
+        g_ptr_array_extend(traces->names[TRACE_NEEDS], binary->dynamic->needed, NULL, NULL);
     if (content->elf) {
         read_sections(traces, binary);
         read_symbols(traces, index, SHT_DYNSYM);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "binary/binary.h"
-#include "binary/dynamic.h"
 #include "profiler/recognition.h"
 
 // The symbol patterns of all signatures, so that one pass over a symbol table serves them all.
@@ -16,9 +15,8 @@ void trace_index_add(TraceIndex *index, const struct signature *signature);
 
 typedef struct Traces Traces;
 
-// The arguments must outlive the result. `dynamic` is NULL for an object.
-Traces *traces_read(const TraceIndex *index, const Binary *binary, const BinaryContent *content,
-                    const Dynamic *dynamic);
+// The arguments must outlive the result.
+Traces *traces_read(const TraceIndex *index, const Binary *binary, const BinaryContent *content);
 void traces_free(Traces *traces);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Traces, traces_free)
 

@@ -12,7 +12,6 @@ static const char recorder_library[] = "libprofwrap.so";
 // All that is learnt from one file, apart from the libraries that it needs.
 typedef struct {
     Binary *binary;
-    Dynamic *dynamic; // NULL unless it is a linked file
     GPtrArray *findings;
     Coverage *coverage;
     bool has_sections;
@@ -39,7 +38,6 @@ static void reading_free(Reading *reading)
     if (!reading)
         return;
     binary_free(reading->binary);
-    dynamic_free(reading->dynamic);
     g_ptr_array_unref(reading->findings);
     coverage_free(reading->coverage);
     g_free(reading);
@@ -50,13 +48,8 @@ static void read_part(const Binary *binary, const BinaryContent *content, void *
 {
     Reading *reading = data;
     bool is_member = !g_str_equal(binary->path, reading->path);
-    bool is_linked = binary->kind == BINARY_PROGRAM || binary->kind == BINARY_SHARED_LIBRARY;
-    if (is_linked && !is_member && !reading->dynamic) {
-        reading->dynamic = dynamic_read(content->elf);
-        reading->has_sections = elf_nextscn(content->elf, NULL) != NULL;
-    }
-    Specimen specimen = {binary, content, reading->dynamic, reading->in_program,
-                         is_member ? binary->path : NULL};
+    reading->has_sections = content->elf && elf_nextscn(content->elf, NULL);
+    Specimen specimen = {binary, content, reading->in_program, is_member ? binary->path : NULL};
     recogniser_examine(reading->recogniser, &specimen, reading->findings);
     coverage_add(reading->coverage, binary, content);
 }
@@ -105,12 +98,12 @@ static const Reading *read_library(Checker *checker, const char *path, bool in_p
         reading = read_file(checker, path, in_program, NULL);
         g_hash_table_insert(checker->libraries[in_program], g_strdup(path), reading);
     }
-    return reading && ((Reading *)reading)->dynamic ? reading : NULL;
+    return reading && ((Reading *)reading)->binary->dynamic ? reading : NULL;
 }
 
 static void add_module(GPtrArray *modules, const Reading *reading, const Dependent *loaded_by)
 {
-    Module module = {{reading->path, reading->dynamic, loaded_by, NULL}, reading};
+    Module module = {{reading->path, reading->binary->dynamic, loaded_by, NULL}, reading};
     g_ptr_array_add(modules, g_memdup2(&module, sizeof module));
 }
 
@@ -147,7 +140,8 @@ static void add_library(Checker *checker, Verdict *verdict, GPtrArray *modules,
         g_ptr_array_add(verdict->unfound, g_strdup(name));
     const char *owner = recogniser_library_owner(checker->recogniser, name);
     if (path && owner)
-        compare_mpis(findings_lookup(verdict->findings, owner), path, dependent->reading->dynamic);
+        compare_mpis(findings_lookup(verdict->findings, owner), path,
+                     dependent->reading->binary->dynamic);
     // What a profiler's own library calls says nothing about the user's code.
     if (!path || owner || g_str_equal(name, recorder_library))
         return;
@@ -176,7 +170,7 @@ static void add_libraries(Checker *checker, Verdict *verdict, const Reading *fil
     ((Module *)modules->pdata[0])->dependent.library_path = library_path;
     for (unsigned i = 0; i < modules->len; i++) {
         const Module *module = modules->pdata[i];
-        const GPtrArray *needed = module->reading->dynamic->needed;
+        const GPtrArray *needed = module->reading->binary->dynamic->needed;
         for (unsigned j = 0; j < needed->len; j++)
             if (g_hash_table_add(seen, needed->pdata[j]) &&
                 !loader_is_toolchain_library(needed->pdata[j]))
@@ -225,7 +219,7 @@ static Verdict *judge(Checker *checker, Reading *file, const char *library_path)
     verdict->coverage = g_ptr_array_new_with_free_func((GDestroyNotify)coverage_free);
     verdict->unfound = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(verdict->coverage, coverage_copy(file->coverage));
-    if (file->dynamic)
+    if (file->binary->dynamic)
         add_libraries(checker, verdict, file, library_path);
     file->binary = NULL;
 
@@ -241,14 +235,17 @@ static Verdict *judge(Checker *checker, Reading *file, const char *library_path)
 static bool can_judge(const Reading *file, GError **error)
 {
     BinaryKind kind = file->binary->kind;
-    if (kind == BINARY_DIRECTORY)
-        return error_set(error, "%s is a directory; name a program in it", file->path);
+    if (kind == BINARY_DIRECTORY) {
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_ISDIR,
+                    "%s is a directory; name a program in it", file->path);
+        return false;
+    }
     if (kind == BINARY_SCRIPT || kind == BINARY_LIBTOOL_SCRIPT)
         return error_set(error, "%s is a script; name the compiled program that it runs",
                          file->path);
     if (!binary_has_code(file->binary))
         return error_set(error, "%s is not a program, library, object or archive", file->path);
-    if (file->dynamic && !file->has_sections)
+    if (file->binary->dynamic && !file->has_sections)
         return error_set(error,
                          "%s has no section headers, as after sstrip or packing; check the file "
                          "that it was made from",

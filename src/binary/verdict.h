@@ -26,6 +26,7 @@ void checker_free(Checker *checker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Checker, checker_free)
 
 // Fails unless the file is a program, library, object, archive or libtool script.
+// For a directory the error is G_FILE_ERROR_ISDIR.
 Verdict *checker_judge(Checker *checker, const char *path, GError **error);
 // The same for a file that turned up in a search: one of another kind gives NULL but no error.
 Verdict *checker_judge_if_code(Checker *checker, const char *path, GError **error);

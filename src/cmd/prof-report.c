@@ -194,8 +194,9 @@ static void show(const char *run, const struct format *format, const struct repo
     const struct view *view = view_find(given.view ? given.view : usual_view, &error);
     if (!view)
         fail(error);
-    g_autoptr(Profile) profile = load(run);
-    g_autoptr(Report) report = report_new(profile, options);
+    // Freeing a large run piece by piece takes a tenth of the time, so it is left to the exit.
+    static struct report *volatile report;
+    report = report_new(load(run), options);
     if (format->of_view && !report_build(report, view, &error))
         fail(error);
     write_report(report, format);

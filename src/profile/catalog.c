@@ -1,3 +1,4 @@
+#include "binary/names.h"
 #include "profile/internals.h"
 #include "profile/runs.h"
 
@@ -40,8 +41,8 @@ void catalog_init(struct profile *profile)
     profile->functions = g_ptr_array_new_with_free_func(g_free);
     internals->modules_by_key = g_hash_table_new(g_str_hash, g_str_equal);
     internals->sites = g_hash_table_new_full(hash_site, sites_equal, g_free, NULL);
-    internals->functions_by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    internals->functions_by_place = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    internals->functions_by_name = g_hash_table_new(name_hash, g_str_equal);
+    internals->functions_by_place = g_hash_table_new_full(name_hash, g_str_equal, g_free, NULL);
     add_function(profile, (struct function){.kind = NODE_ROOT, .name = "(outside functions)"},
                  NULL);
 }
@@ -207,12 +208,23 @@ const struct site *catalog_find_site(const MappedFile *mapped, const struct prof
 
 struct function_source function_source(const struct function *function)
 {
-    const Symbol *symbol = ((const struct function_record *)function)->symbol;
-    if (!symbol)
-        return (struct function_source){0};
-    Symbols *symbols = function->module->symbols;
-    SourcePlace place = symbols_definition(symbols, symbol);
-    return (struct function_source){place.file, place.line, symbols_also_inlined(symbols, symbol)};
+    struct function_record *record = (struct function_record *)function;
+    if (record->symbol && !record->source_known) {
+        SourcePlace place = symbols_definition(function->module->symbols, record->symbol);
+        record->source = (struct function_source){place.file, place.line};
+        record->source_known = true;
+    }
+    return record->source;
+}
+
+bool function_also_inlined(const struct function *function)
+{
+    struct function_record *record = (struct function_record *)function;
+    if (record->symbol && !record->inlining_known) {
+        record->also_inlined = symbols_also_inlined(function->module->symbols, record->symbol);
+        record->inlining_known = true;
+    }
+    return record->also_inlined;
 }
 
 const char *function_kind_name(enum profile_node_kind kind)

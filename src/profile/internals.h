@@ -22,6 +22,9 @@ struct function_record {
     struct function function; // first, so that one converts to the other
     const Symbol *symbol;     // the first of its clones that was met; may be NULL
     bool has_path;
+    bool source_known, inlining_known; // the next two are looked up once, when first asked for
+    bool also_inlined;
+    struct function_source source;
     struct subtotal in_thread;
     struct subtotal in_rank;
     uint64_t total_in_rank_ns;

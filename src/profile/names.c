@@ -5,14 +5,20 @@
 #define ANONYMOUS "(anonymous namespace)::"
 #define ABI_TAG "[abi:cxx11]"
 
+// Tried at most characters of a name, where a call of g_str_has_prefix() would take most of the
+// time.
+static bool starts_with(const char *text, const char *start)
+{
+    return *text == *start && strncmp(text, start, strlen(start)) == 0;
+}
+
 // The length of the operator's name that starts at `at`, whose brackets pair with nothing; or 0.
 static size_t operator_length(const char *name, const char *at)
 {
-    if (*at != 'o' || !g_str_has_prefix(at, "operator") ||
-        (at > name && (g_ascii_isalnum(at[-1]) || at[-1] == '_')))
+    if (!starts_with(at, "operator") || (at > name && (g_ascii_isalnum(at[-1]) || at[-1] == '_')))
         return 0;
     const char *sign = at + strlen("operator");
-    if (g_str_has_prefix(sign, "()"))
+    if (starts_with(sign, "()"))
         return sign + 2 - at;
     sign += strspn(sign, "<>=-*");
     return sign + (*sign == ' ') - at;
@@ -32,6 +38,7 @@ static const char *skip_group(const char *name, const char *at)
                 return at + 1;
         }
         at += MAX(length, 1);
+        at += strcspn(at, "<>()o");
     }
     return NULL;
 }
@@ -42,9 +49,9 @@ static const char *skip_return_type(const char *name)
 {
     const char *start = name;
     for (const char *at = name; at && *at && operator_length(name, at) == 0;) {
-        if (g_str_has_prefix(at, ANONYMOUS))
+        if (starts_with(at, ANONYMOUS))
             at += strlen(ANONYMOUS);
-        else if (g_str_has_prefix(at, "decltype ("))
+        else if (starts_with(at, "decltype ("))
             at = skip_group(name, strchr(at, '('));
         else if (*at == '(')
             return at > name && at[-1] == '>' ? start : name;
@@ -68,11 +75,11 @@ static char *abridge(const char *name, struct abridgement how)
     GString *text = g_string_new(NULL);
     unsigned depth = 0;
     for (const char *at = skip_return_type(name); *at;) {
-        if (g_str_has_prefix(at, ANONYMOUS)) {
+        if (starts_with(at, ANONYMOUS)) {
             at += strlen(ANONYMOUS);
             continue;
         }
-        if (g_str_has_prefix(at, ABI_TAG)) {
+        if (starts_with(at, ABI_TAG)) {
             at += strlen(ABI_TAG);
             continue;
         }
@@ -83,14 +90,16 @@ static char *abridge(const char *name, struct abridgement how)
                 return g_string_free(g_string_append(text, at), FALSE);
             const char *filler = templates ? how.for_templates : how.for_parameters;
             g_string_append(text, *filler && at[1] == ')' ? "()" : filler);
-            at = g_str_has_prefix(end, " const") && !templates ? end + strlen(" const") : end;
+            at = starts_with(end, " const") && !templates ? end + strlen(" const") : end;
             continue;
         }
         size_t length = operator_length(name, at);
         if (length == 0)
             depth += (*at == '<') - (*at == '>' && depth > 0);
-        g_string_append_len(text, at, MAX(length, 1));
-        at += MAX(length, 1);
+        length = MAX(length, 1);
+        length += strcspn(at + length, "<>()[o");
+        g_string_append_len(text, at, (gssize)length);
+        at += length;
     }
     return g_strchomp(g_string_free(text, FALSE));
 }

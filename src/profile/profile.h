@@ -156,11 +156,14 @@ void profile_notice(struct profile *profile, const char *format, ...) G_GNUC_PRI
 
 // Where a function is defined. The debug information is read on the first call.
 struct function_source {
-    const char *file;  // NULL if unknown
-    unsigned line;     // 0 if unknown
-    bool also_inlined; // its count leaves out the calls that the compiler inlined
+    const char *file; // NULL if unknown
+    unsigned line;    // 0 if unknown
 };
 struct function_source function_source(const struct function *function);
+
+// Whether its count leaves out calls that the compiler inlined. The first call is slow: it looks
+// through all the debug information of the function's module.
+bool function_also_inlined(const struct function *function);
 
 // "function", "mpi", "io", "wait", "region" or "root".
 const char *function_kind_name(enum profile_node_kind kind);

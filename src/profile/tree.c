@@ -120,17 +120,28 @@ static gint cheapest_first(gconstpointer a, gconstpointer b)
     return one->index > other->index ? -1 : 1;
 }
 
+static void link_to_parent(struct call_path *path)
+{
+    path->next_sibling = path->parent->first_child;
+    path->parent->first_child = path;
+}
+
 void tree_link(struct profile *profile)
 {
-    g_autoptr(GPtrArray) sorted = g_ptr_array_copy(profile->paths, NULL, NULL);
-    g_ptr_array_set_free_func(sorted, NULL);
-    g_ptr_array_sort(sorted, cheapest_first);
-    for (unsigned i = 0; i < sorted->len; i++) {
-        struct call_path *path = sorted->pdata[i];
-        if (path->parent) {
-            path->next_sibling = path->parent->first_child;
-            path->parent->first_child = path;
+    g_autoptr(GPtrArray) children = g_ptr_array_new();
+    // A parent precedes its children, so going backwards it has them all when its turn comes.
+    for (unsigned i = profile->paths->len; i-- > 0;) {
+        struct call_path *path = profile->paths->pdata[i];
+        if (path->first_child && path->first_child->next_sibling) {
+            g_ptr_array_set_size(children, 0);
+            for (; path->first_child; path->first_child = path->first_child->next_sibling)
+                g_ptr_array_add(children, path->first_child);
+            g_ptr_array_sort(children, cheapest_first);
+            for (unsigned j = 0; j < children->len; j++)
+                link_to_parent(children->pdata[j]);
         }
+        if (path->parent)
+            link_to_parent(path);
     }
 }
 

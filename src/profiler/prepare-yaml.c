@@ -1,4 +1,5 @@
-// Runs during the build: prints the tables of config_prepared.h for the YAML files that it is given.
+// Runs during the build: prints the tables of config_prepared.h for the YAML files that it is
+// given.
 #include "profiler/config_prepared.h"
 
 #include <stdio.h>

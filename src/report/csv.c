@@ -14,11 +14,10 @@ static void write_text(const char *bytes, FILE *out)
         putc('"', out);
     if (formula)
         putc('\'', out);
-    for (const char *at = text; *at; at++) {
-        if (*at == '"')
-            putc_unlocked('"', out);
-        putc_unlocked(*at, out);
-    }
+    const char *rest = text;
+    for (const char *quote; (quote = strchr(rest, '"')); rest = quote + 1)
+        fprintf(out, "%.*s\"\"", (int)(quote - rest), rest);
+    fputs(rest, out);
     if (quoted)
         putc('"', out);
 }

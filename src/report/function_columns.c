@@ -55,14 +55,14 @@ static const struct function *function_itself(const void *function)
     return function;
 }
 
-static bool function_also_inlined(const void *function)
+static bool is_also_inlined(const void *function)
 {
-    return function_source(function).also_inlined;
+    return function_also_inlined(function);
 }
 
 void table_add_function_columns(struct table *table, bool show_source)
 {
-    static const struct subject_type functions = {function_itself, function_also_inlined};
+    static const struct subject_type functions = {function_itself, is_also_inlined};
     add_columns(table, show_source, &functions);
 }
 

@@ -14,11 +14,16 @@ static bool is_unprintable(gunichar character)
            type == G_UNICODE_LINE_SEPARATOR || type == G_UNICODE_PARAGRAPH_SEPARATOR;
 }
 
+// The length of the printable ASCII at the start, which for most texts is all.
+static size_t plain_length(const char *text)
+{
+    return strspn(text,
+                  G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS " !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~");
+}
+
 char *text_printable(const char *bytes)
 {
-    const char *at = bytes;
-    while (*at >= ' ' && *at <= '~')
-        at++;
+    const char *at = bytes + plain_length(bytes);
     if (!*at)
         return g_strdup(bytes);
 
@@ -50,8 +55,8 @@ static unsigned character_width(const char *at)
 
 unsigned text_width(const char *text)
 {
-    unsigned width = 0;
-    for (const char *at = text; *at; at = g_utf8_next_char(at))
+    unsigned width = plain_length(text);
+    for (const char *at = text + width; *at; at = g_utf8_next_char(at))
         width += character_width(at);
     return width;
 }

@@ -42,7 +42,7 @@ static json_t *function_data(const struct function *function)
     return json_pack("[o o s o i b b]", page_text(function->name),
                      page_text(strcmp(bare, function->name) == 0 ? NULL : bare),
                      function_kind_name(function->kind), page_text(source.file), source.line,
-                     source.also_inlined, cell_self_of(&function->cost).approximate);
+                     function_also_inlined(function), cell_self_of(&function->cost).approximate);
 }
 
 static json_t *paths_data(const struct profile *profile)
