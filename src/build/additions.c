@@ -92,7 +92,7 @@ static void add_runtime(const Call *call, profiler_flags *flags)
         words_add_printf(link, "-Wl,@%s/libprofwrap-static.wrap", dir);
     } else if (!call->setup->embed) {
         words_add_printf(before_libc,
-                         "-Wl,--push-state,--no-as-needed,%s/libprofwrap.so,--pop-state", dir);
+                         "-Wl,--push-state,--no-as-needed,%s/libprofwrap-link.so,--pop-state", dir);
         words_add_printf(link, "-Wl,-rpath,%s", dir);
         // The program will run with the system's C library, which has all that the recorder needs.
         if (call->toolchain.own_libc)

@@ -99,7 +99,7 @@ static void try_hooks(const Trial *trial, Toolchain *toolchain)
 
 static bool links_recorder(const Trial *trial)
 {
-    g_autofree char *recorder = paths_private("libprofwrap.so");
+    g_autofree char *recorder = paths_private("libprofwrap-link.so");
     g_autoptr(GPtrArray) flags = words_new();
     words_add(flags, "-nostartfiles", NULL);
     words_add_printf(flags, "-Wl,-e,0,--no-as-needed,%s", recorder);

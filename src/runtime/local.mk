@@ -22,6 +22,7 @@ runtime_sources = \
 	src/runtime/record/counting.c src/runtime/record/counting.h \
 	src/runtime/record/frames.c src/runtime/record/frames.h \
 	src/runtime/record/recorder.c src/runtime/record/recorder.h \
+	src/runtime/record/system_call.c src/runtime/record/system_call.h \
 	src/runtime/record/tail_calls.c src/runtime/record/tail_calls.h \
 	src/runtime/record/trace.c src/runtime/record/trace.h \
 	src/runtime/record/tree.c src/runtime/record/tree.h \
@@ -43,7 +44,8 @@ include src/runtime/counts/local.mk
 include src/runtime/regions/local.mk
 
 # These come after the user's CFLAGS, because the runtime is wrong or slow without them.
-src/runtime/%.$(OBJEXT) lib/libprofwrap.so$(EXEEXT): override CFLAGS += -DPROFWRAP_SKIP -O2 -fPIC \
+src/runtime/%.$(OBJEXT) lib/libprofwrap.so$(EXEEXT) lib/libprofwrap-link.so$(EXEEXT): \
+	override CFLAGS += -DPROFWRAP_SKIP -O2 -fPIC \
 	-U_FORTIFY_SOURCE -fvisibility=hidden -ftls-model=initial-exec -fasynchronous-unwind-tables \
 	-fno-sanitize=all -fno-lto -fno-stack-protector -include $(srcdir)/src/format/own_code.h
 if X86_64
@@ -61,19 +63,35 @@ else
 lib_libprofwrap_hooks_a_SOURCES += src/runtime/hooks/portable.c
 endif
 
-# The recorder, three ways: built into a dynamic program, shared, and for static programs.
-private_LIBRARIES += lib/libprofwrap-embedded.a
-lib_libprofwrap_embedded_a_SOURCES = $(runtime_sources)
-
+# The recorder, three ways: shared, built into a dynamic program, and for static programs.
 private_PROGRAMS += lib/libprofwrap.so
 lib_libprofwrap_so_SOURCES = $(runtime_sources)
 lib_libprofwrap_so_LDFLAGS = $(AM_LDFLAGS) -shared -Wl,-soname,libprofwrap.so \
 	-Wl,-z,now,-z,nodelete,-z,defs,-z,noseparate-code
 lib_libprofwrap_so_LDADD = -ldl -lpthread
 
-private_LIBRARIES += lib/libprofwrap-static.a
-lib_libprofwrap_static_a_SOURCES = $(runtime_sources)
-lib_libprofwrap_static_a_CPPFLAGS = $(AM_CPPFLAGS) -DRUNTIME_STATIC
+# What the linker is shown in its place. Without the names of libc's functions, it leaves the linker
+# to choose the same libraries and archive members as for the plain program, wherever it comes.
+private_PROGRAMS += lib/libprofwrap-link.so
+EXTRA_DIST += src/runtime/link.map
+lib_libprofwrap_link_so_SOURCES = $(runtime_sources)
+lib_libprofwrap_link_so_LDFLAGS = $(lib_libprofwrap_so_LDFLAGS) -s \
+	-Wl,--version-script=$(srcdir)/src/runtime/link.map
+lib_libprofwrap_link_so_LDADD = $(lib_libprofwrap_so_LDADD)
+
+noinst_LIBRARIES += src/runtime/libembedded.a src/runtime/libstatic.a
+src_runtime_libembedded_a_SOURCES = $(runtime_sources)
+src_runtime_libstatic_a_SOURCES = $(runtime_sources)
+src_runtime_libstatic_a_CPPFLAGS = $(AM_CPPFLAGS) -DRUNTIME_STATIC
+
+# Each becomes one object with its internal names made local, or they would clash with a program's.
+private_DATA += lib/libprofwrap-embedded.a lib/libprofwrap-static.a
+CLEANFILES += lib/libprofwrap-embedded.a lib/libprofwrap-static.a
+lib/libprofwrap-embedded.a lib/libprofwrap-static.a: lib/libprofwrap-%.a: src/runtime/lib%.a
+	$(AM_V_GEN)$(MKDIR_P) lib && rm -f $@ && \
+		$(CC) -DPROFWRAP_SKIP -r -nostdlib -Wl,--whole-archive,$< -o src/runtime/profwrap-$*.o && \
+		$(OBJCOPY) --localize-hidden src/runtime/profwrap-$*.o && \
+		$(AR) $(ARFLAGS)s $@ src/runtime/profwrap-$*.o
 
 # The linker's options for a static program; the table is for walking the stack.
 private_DATA += lib/libprofwrap-static.wrap

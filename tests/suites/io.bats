@@ -118,4 +118,17 @@ assert_at_least() {
         prof-wrap ${how% *} -std=c99 main.c "${how##* }" -o own
         run -7 ./own
     done
+    prof-wrap --embed gcc -std=c99 main.c ./libown.so -o own
+    run -7 ./own
+    # An adapted Makefile has our flags before its libraries.
+    for library in libown.a '-Wl,--as-needed ./libown.so'; do
+        # shellcheck disable=SC2016
+        printf 'own: main.c\n\t$(CC) -std=c99 $(CFLAGS) $(LDFLAGS) main.c %s -o $@\n' \
+            "$library" >Makefile
+        prof-adapt --apply Makefile
+        make -B
+        run -7 ./own
+        prof-check ./own
+        prof-adapt --revert Makefile
+    done
 }

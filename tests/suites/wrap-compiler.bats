@@ -169,7 +169,7 @@ stand_in() {
 
 @test "a stand-in compiler with an older C library of its own links the recorder" {
     # shellcheck disable=SC2016
-    stand_in cc 'case "$*" in *allow-shlib-undefined*) ;; *libprofwrap.so*) exit 1; esac; exec gcc "$@"'
+    stand_in cc 'case "$*" in *allow-shlib-undefined*) ;; *libprofwrap-link.so*) exit 1; esac; exec gcc "$@"'
     prof-wrap cc app.c work.c -o app -lm
     assert_profiled
     run -0 prof-wrap --show gcc app.c

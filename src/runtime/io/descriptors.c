@@ -209,12 +209,14 @@ INTERPOSE_LIBC(void, closefrom, (int first))
     REAL(closefrom)(first);
 }
 
+REACH_LIBC(dirfd)
+
 INTERPOSE_LIBC(int, closedir, (DIR * folder))
 {
     // glibc answers EINVAL to NULL, though its header rules that out.
     DIR *volatile maybe_null = folder;
     if (maybe_null)
-        files_forget(dirfd(folder), dirfd(folder));
+        files_forget(LIBC(dirfd)(folder), LIBC(dirfd)(folder));
     return REAL(closedir)(folder);
 }
 

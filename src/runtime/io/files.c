@@ -4,13 +4,13 @@
 #include "runtime/extension.h"
 #include "runtime/hash.h"
 #include "runtime/record/arena.h"
+#include "runtime/record/system_call.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 // Pages are touched only as they are used.
@@ -158,8 +158,8 @@ static bool read_target(int fd, char *target, size_t size)
     link = memcpy(link - strlen(folder), folder, sizeof folder - 1);
 
     int saved_errno = errno;
-    ssize_t length = readlink(link, target, size - 1);
-    bool is_open = length > 0 || syscall(SYS_fcntl, fd, F_GETFD) >= 0;
+    ssize_t length = system_call(SYS_readlinkat, AT_FDCWD, link, target, size - 1);
+    bool is_open = length > 0 || system_call(SYS_fcntl, fd, F_GETFD) >= 0;
     errno = saved_errno;
     target[length > 0 ? length : 0] = '\0';
     return is_open;
@@ -218,7 +218,7 @@ static void write_files(struct output *output)
 static void forget_parent(void)
 {
     if (table)
-        madvise(table, sizeof *table, MADV_DONTNEED);
+        system_call(SYS_madvise, table, sizeof *table, MADV_DONTNEED);
     others = (struct file){0};
     spin_lock_release(&lock);
 }

@@ -19,7 +19,7 @@ void __libc_init_first(void);
         bool is_libc = (uintptr_t)__real_##name > (uintptr_t)__libc_init_first;                    \
         return is_libc ? interposed_##name : __real_##name;                                        \
     }                                                                                              \
-    type __wrap_##name parameters __attribute__((ifunc("choose_" #name)));                         \
+    PROFWRAP_EXPORT type __wrap_##name parameters __attribute__((ifunc("choose_" #name)));         \
     static type interposed_##name parameters
 #else
 #define INTERPOSE_LIBC INTERPOSE

@@ -87,11 +87,12 @@ WAIT(int, mtx_timedlock, (void *mutex, const void *limit), (mutex, limit))
 // A lock that is free is taken with no recording at all. Unless `at_once` shows that, `try_name`
 // finds out.
 #define LOCK(name, lock_type, try_name, busy, at_once)                                             \
+    REACH_LIBC(try_name)                                                                           \
     INTERPOSE_LIBC(int, name, (lock_type * lock))                                                  \
     {                                                                                              \
         if (at_once)                                                                               \
             return REAL(name)(lock);                                                               \
-        int result = try_name(lock);                                                               \
+        int result = LIBC(try_name)(lock);                                                         \
         if (result != (busy))                                                                      \
             return result;                                                                         \
         struct profwrap_call *call = TIMED_BEGIN(#name " (contended)", NODE_WAIT);                 \
@@ -112,7 +113,8 @@ LOCK(mtx_lock, mtx_t, mtx_trylock, thrd_busy, false)
 // layout differs.
 __attribute__((constructor(101))) static void choose_condition_variables(void)
 {
-    next_pthread_cond_wait = dlvsym(RTLD_NEXT, "pthread_cond_wait", "GLIBC_2.3.2");
-    next_pthread_cond_timedwait = dlvsym(RTLD_NEXT, "pthread_cond_timedwait", "GLIBC_2.3.2");
+    interposer_pthread_cond_wait.next = dlvsym(RTLD_NEXT, "pthread_cond_wait", "GLIBC_2.3.2");
+    interposer_pthread_cond_timedwait.next =
+        dlvsym(RTLD_NEXT, "pthread_cond_timedwait", "GLIBC_2.3.2");
 }
 #endif

@@ -5,6 +5,7 @@
 #include "runtime/process/modules.h"
 #include "runtime/process/process.h"
 #include "runtime/record/frames.h"
+#include "runtime/record/system_call.h"
 #include "runtime/sample/light.h"
 
 #include <errno.h>
@@ -51,7 +52,7 @@ static void write_text_chunk(struct output *output, uint32_t kind, const char *t
 static void write_process(struct output *output, enum profile_ending ending, int signal)
 {
     struct utsname system = {0};
-    uname(&system);
+    system_call(SYS_uname, &system);
     struct profile_process record = {
         .start_unix_ns = process.start_unix_ns,
         .wall_ns = output->now.ns - process.start.ns,

@@ -3,6 +3,7 @@
 #include "format/profile_format.h"
 #include "runtime/output/files.h"
 #include "runtime/process/process.h"
+#include "runtime/record/system_call.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -18,7 +19,7 @@ static char run_name[NAME_MAX + 1], file_name[48];
 static uint64_t random_40_bits(void)
 {
     uint64_t number = process.start_unix_ns * 31 + process.pid;
-    syscall(SYS_getrandom, &number, sizeof number, GRND_NONBLOCK);
+    system_call(SYS_getrandom, &number, sizeof number, GRND_NONBLOCK);
     return number & UINT64_C(0xffffffffff);
 }
 

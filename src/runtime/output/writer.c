@@ -5,6 +5,7 @@
 #include "runtime/output/symbols.h"
 #include "runtime/process/process.h"
 #include "runtime/record/frames.h"
+#include "runtime/record/system_call.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -36,7 +37,7 @@ void writer_after_fork(void)
 static void pause_ms(long milliseconds)
 {
     struct timespec time = {milliseconds / 1000, milliseconds % 1000 * NS_PER_MS};
-    syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, &time, NULL);
+    system_call(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, &time, NULL);
 }
 
 static bool lock(bool may_wait)
@@ -51,7 +52,7 @@ static bool lock(bool may_wait)
 
 static void set_mask(const uint64_t *mask, uint64_t *old)
 {
-    syscall(SYS_rt_sigprocmask, SIG_SETMASK, mask, old, sizeof *mask);
+    system_call(SYS_rt_sigprocmask, SIG_SETMASK, mask, old, sizeof *mask);
 }
 
 static bool begin_session(struct session *session, bool may_wait)
@@ -65,12 +66,12 @@ static bool begin_session(struct session *session, bool may_wait)
         set_mask(&session->mask, NULL);
         return false;
     }
-    syscall(SYS_rt_sigpending, &session->pending, sizeof session->pending);
+    system_call(SYS_rt_sigpending, &session->pending, sizeof session->pending);
     session->claimed = frames_claim((uintptr_t)PROFWRAP_HERE);
     // A set-user-ID program writes with the rights of whoever started it.
     if (getauxval(AT_SECURE)) {
-        session->file_group = syscall(SYS_setfsgid, getgid());
-        session->file_user = syscall(SYS_setfsuid, getuid());
+        session->file_group = system_call(SYS_setfsgid, getgid());
+        session->file_user = system_call(SYS_setfsuid, getuid());
     }
     return true;
 }
@@ -80,15 +81,15 @@ static void drop_own_signals(uint64_t pending_before)
 {
     uint64_t ours = (UINT64_C(1) << (SIGXFSZ - 1) | UINT64_C(1) << (SIGPIPE - 1)) & ~pending_before;
     struct timespec no_wait = {0};
-    while (syscall(SYS_rt_sigtimedwait, &ours, NULL, &no_wait, sizeof ours) > 0)
+    while (system_call(SYS_rt_sigtimedwait, &ours, NULL, &no_wait, sizeof ours) > 0)
         ;
 }
 
 static void end_session(const struct session *session)
 {
     if (getauxval(AT_SECURE)) {
-        syscall(SYS_setfsuid, session->file_user);
-        syscall(SYS_setfsgid, session->file_group);
+        system_call(SYS_setfsuid, session->file_user);
+        system_call(SYS_setfsgid, session->file_group);
     }
     if (session->claimed) {
         // Our calls of the program's own string functions are not the program's calls.
@@ -163,7 +164,7 @@ void writer_finish(enum profile_ending ending, int signal)
     struct session session;
     if (!begin_session(&session, true))
         return;
-    pid_t self = syscall(SYS_gettid), dying = dying_thread;
+    pid_t self = system_call(SYS_gettid), dying = dying_thread;
     // A signal may yet end the program after its exit has begun, as when stdout is flushed.
     if (!dying && (!has_exited || ending == ENDING_SIGNAL)) {
         bool is_written = write_profile(ending, signal);

@@ -1,10 +1,10 @@
 // The ways out of a program that run no destructors: _exit and exec.
 #include "runtime/interpose.h"
 #include "runtime/output/writer.h"
+#include "runtime/record/system_call.h"
 
 #include <alloca.h>
 #include <stdarg.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 // Not through REAL, whose look-up is unsafe in the signal handlers that call this.
@@ -12,7 +12,7 @@ static _Noreturn void exit_now(int status)
 {
     writer_finish(ENDING_EXIT, 0);
     for (;;)
-        syscall(SYS_exit_group, status);
+        system_call(SYS_exit_group, status);
 }
 
 INTERPOSE(void, _exit, (int status))

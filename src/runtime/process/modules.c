@@ -1,5 +1,6 @@
 #include "runtime/process/modules.h"
 
+#include "runtime/interpose.h"
 #include "runtime/job/events.h"
 #include "runtime/job/launcher.h"
 #include "runtime/output/files.h"
@@ -132,6 +133,7 @@ void profwrap_module_load(struct profwrap_module *file)
 {
     int saved_errno = errno;
     process.has_constructed = true;
+    interpose_start();
     recorder_start_thread();
     // With the claim held, a program's own strcmp or memcpy cannot lead back here.
     struct thread *thread = frames_claim((uintptr_t)PROFWRAP_HERE);

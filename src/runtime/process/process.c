@@ -5,6 +5,7 @@
 #include "runtime/output/snapshots.h"
 #include "runtime/output/writer.h"
 #include "runtime/process/signals.h"
+#include "runtime/record/system_call.h"
 #include "runtime/record/thread.h"
 #include "runtime/sample/light.h"
 #include "runtime/sample/sampler.h"
@@ -31,7 +32,7 @@ bool process_can_start(void)
 
 bool process_is_recorded(void)
 {
-    return process.pid == syscall(SYS_getpid);
+    return process.pid == system_call(SYS_getpid);
 }
 
 void process_notice(enum notice notice)
@@ -55,7 +56,7 @@ void process_absolute_path(char *absolute, const char *path)
 {
     size_t length = 0;
     if (*path != '/') {
-        long size = syscall(SYS_getcwd, absolute, PATH_MAX - 1);
+        long size = system_call(SYS_getcwd, absolute, PATH_MAX - 1);
         length = size > 0 && *absolute == '/' ? size - 1 : PATH_MAX;
     }
     const char *separator = length > 1 ? "/" : "";
@@ -81,7 +82,7 @@ void process_say(bool only_to_terminal, const char *format, ...)
     va_end(args);
     size_t length = strlen(line);
     line[length] = '\n';
-    syscall(SYS_write, STDERR_FILENO, line, length + 1);
+    system_call(SYS_write, STDERR_FILENO, line, length + 1);
 }
 
 // NULL if unset or empty, and always in a set-user-ID program.
@@ -119,7 +120,7 @@ static void read_settings(void)
 
 static void start_clock(void)
 {
-    process.pid = syscall(SYS_getpid);
+    process.pid = system_call(SYS_getpid);
     process.start_unix_ns = clock_ns(CLOCK_REALTIME);
     process.start = clock_now();
     snapshots_start();
@@ -142,9 +143,13 @@ static void finish(void)
     writer_finish(ENDING_EXIT, 0);
 }
 
-static void finish_at_exit(int status, void *unused)
+// Unlike atexit, it can add a handler that belongs to no library; and unlike on_exit, it is not a
+// name that programs give their own functions.
+int __cxa_atexit(void (*handler)(void *), void *argument, void *library);
+
+static void finish_at_exit(void *unused)
 {
-    (void)status, (void)unused;
+    (void)unused;
     finish();
 }
 
@@ -152,7 +157,7 @@ static void finish_at_exit(int status, void *unused)
 // exit handler that is added now runs after them all.
 static void finish_after_destructors(void)
 {
-    if (on_exit(finish_at_exit, NULL) != 0)
+    if (__cxa_atexit(finish_at_exit, NULL, NULL) != 0)
         finish();
 }
 
@@ -165,7 +170,7 @@ void process_start(void)
     if (__atomic_exchange_n(&has_begun, true, __ATOMIC_ACQ_REL))
         return;
     file_status_of(STDERR_FILENO, &first_stderr);
-    if (syscall(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", process.program, PATH_MAX - 1) <= 0)
+    if (system_call(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", process.program, PATH_MAX - 1) <= 0)
         process_absolute_path(process.program, (const char *)getauxval(AT_EXECFN));
     start_clock();
     read_settings();

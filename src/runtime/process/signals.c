@@ -3,6 +3,7 @@
 #include "runtime/interpose.h"
 #include "runtime/output/writer.h"
 #include "runtime/process/process.h"
+#include "runtime/record/system_call.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -41,9 +42,9 @@ static void die(int signal, siginfo_t *info, void *context)
     // It arrives again as we return, so a core file shows the program where the signal found it.
     action = (struct sigaction){.sa_handler = SIG_DFL};
     real_sigaction(signal, &action, NULL);
-    pid_t pid = syscall(SYS_getpid), thread = syscall(SYS_gettid);
-    if (syscall(SYS_rt_tgsigqueueinfo, pid, thread, signal, info) != 0)
-        syscall(SYS_tgkill, pid, thread, signal);
+    pid_t pid = system_call(SYS_getpid), thread = system_call(SYS_gettid);
+    if (system_call(SYS_rt_tgsigqueueinfo, pid, thread, signal, info) != 0)
+        system_call(SYS_tgkill, pid, thread, signal);
     sigdelset(&((ucontext_t *)context)->uc_sigmask, signal);
 }
 

@@ -1,8 +1,9 @@
 #include "runtime/record/arena.h"
 
+#include "runtime/record/system_call.h"
+
 #include <errno.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { FIRST_BLOCK = 64 << 10, LARGEST_BLOCK = 4 << 20 };
@@ -11,15 +12,16 @@ void *pages_map(size_t size)
 {
     int saved_errno = errno;
     // MAP_STACK keeps huge pages away, which would make sparse use expensive.
-    void *pages = (void *)syscall(SYS_mmap, NULL, size, PROT_READ | PROT_WRITE,
-                                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0L);
+    void *pages =
+        (void *)system_call(SYS_mmap, NULL, size, PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0L);
     errno = saved_errno;
     return pages == MAP_FAILED ? NULL : pages;
 }
 
 void pages_unmap(void *pages, size_t size)
 {
-    syscall(SYS_munmap, pages, size);
+    system_call(SYS_munmap, pages, size);
 }
 
 void *arena_allocate(struct arena *arena, size_t size)

@@ -1,8 +1,9 @@
 // The clock that times calls. Its ticks become nanoseconds only when a profile is written.
 #pragma once
 
+#include "runtime/record/system_call.h"
+
 #include <stdint.h>
-#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -12,7 +13,7 @@ enum { NS_PER_SECOND = 1000000000, NS_PER_MS = 1000000 };
 static inline uint64_t clock_ns(clockid_t clock)
 {
     struct timespec now = {0};
-    syscall(SYS_clock_gettime, clock, &now);
+    system_call(SYS_clock_gettime, clock, &now);
     return (uint64_t)now.tv_sec * NS_PER_SECOND + now.tv_nsec;
 }
 

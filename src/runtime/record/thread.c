@@ -3,6 +3,7 @@
 #include "runtime/record/clock.h"
 #include "runtime/record/counting.h"
 #include "runtime/record/frames.h"
+#include "runtime/record/system_call.h"
 #include "runtime/sample/sampler.h"
 
 #include <limits.h>
@@ -125,7 +126,7 @@ static void end_thread(void *rounds)
 static uintptr_t find_stack_top(void)
 {
     uintptr_t self = (uintptr_t)pthread_self(), here = (uintptr_t)PROFWRAP_HERE;
-    bool is_first = syscall(SYS_gettid) == syscall(SYS_getpid);
+    bool is_first = system_call(SYS_gettid) == system_call(SYS_getpid);
     return is_first || self < here ? getauxval(AT_EXECFN) : self;
 }
 

@@ -2,6 +2,7 @@
 
 #include "runtime/process/modules.h"
 #include "runtime/process/process.h"
+#include "runtime/record/system_call.h"
 #include "runtime/record/vectors.h"
 #include "runtime/sample/unwind.h"
 
@@ -100,7 +101,7 @@ void light_wait_for_changes(void)
 static bool write_code(uint8_t *code, uint8_t byte)
 {
     uintptr_t page = (uintptr_t)code / PAGE * PAGE;
-    if (syscall(SYS_mprotect, page, PAGE, PROT_READ | PROT_WRITE | PROT_EXEC) != 0) {
+    if (system_call(SYS_mprotect, page, PAGE, PROT_READ | PROT_WRITE | PROT_EXEC) != 0) {
         if (!off_count) {
             light_is_on = false;
             process_notice(NOTICE_CODE_PROTECTED);
@@ -108,7 +109,7 @@ static bool write_code(uint8_t *code, uint8_t byte)
         return false;
     }
     *(volatile uint8_t *)code = byte;
-    syscall(SYS_mprotect, page, PAGE, PROT_READ | PROT_EXEC);
+    system_call(SYS_mprotect, page, PAGE, PROT_READ | PROT_EXEC);
     return true;
 }
 

@@ -5,6 +5,7 @@
 #include "runtime/process/modules.h"
 #include "runtime/process/process.h"
 #include "runtime/record/frames.h"
+#include "runtime/record/system_call.h"
 #include "runtime/sample/light.h"
 #include "runtime/sample/placement.h"
 
@@ -31,7 +32,7 @@ static struct kernel_sigaction cancel_action;
 static struct reading take_reading(void)
 {
     struct rusage usage = {0};
-    syscall(SYS_getrusage, RUSAGE_THREAD, &usage);
+    system_call(SYS_getrusage, RUSAGE_THREAD, &usage);
     uint64_t seconds = usage.ru_utime.tv_sec + usage.ru_stime.tv_sec;
     uint64_t microseconds = usage.ru_utime.tv_usec + usage.ru_stime.tv_usec;
     return (struct reading){clock_now(), seconds * NS_PER_SECOND + microseconds * 1000,
@@ -117,8 +118,8 @@ static void on_signal(int signal, siginfo_t *info, void *context)
             take_sample(HOOK_STATE.thread, context);
     } else if (cancel_action.flags & SA_SIGINFO) {
         // glibc's handler may never return, so it must not inherit our mask.
-        syscall(SYS_rt_sigprocmask, SIG_SETMASK, &((ucontext_t *)context)->uc_sigmask, NULL,
-                sizeof cancel_action.mask);
+        system_call(SYS_rt_sigprocmask, SIG_SETMASK, &((ucontext_t *)context)->uc_sigmask, NULL,
+                    sizeof cancel_action.mask);
         cancel_action.handler(signal, info, context);
     }
     errno = saved_errno;
@@ -140,10 +141,10 @@ void sampler_start_process(void)
     ours.flags |= KERNEL_SA_RESTORER;
     ours.restorer = profwrap_return_from_signal;
 #endif
-    if (syscall(SYS_rt_sigaction, SAMPLE_SIGNAL, NULL, &previous, sizeof ours.mask) == 0 &&
+    if (system_call(SYS_rt_sigaction, SAMPLE_SIGNAL, NULL, &previous, sizeof ours.mask) == 0 &&
         previous.handler != on_signal) {
         cancel_action = previous;
-        syscall(SYS_rt_sigaction, SAMPLE_SIGNAL, &ours, NULL, sizeof ours.mask);
+        system_call(SYS_rt_sigaction, SAMPLE_SIGNAL, &ours, NULL, sizeof ours.mask);
     }
 }
 
@@ -160,14 +161,14 @@ void sampler_start_thread(struct thread *thread)
 {
     struct samples *samples = &thread->samples;
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SAMPLE_SIGNAL};
-    event._sigev_un._tid = syscall(SYS_gettid);
+    event._sigev_un._tid = system_call(SYS_gettid);
     // The first sample comes at the next tick, so that short threads get their share.
     struct itimerspec period = {.it_interval.tv_nsec = PERIOD_NS, .it_value.tv_nsec = 100000};
     samples->last = take_reading();
     samples->has_timer =
-        syscall(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &samples->timer) == 0;
+        system_call(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &samples->timer) == 0;
     if (samples->has_timer)
-        syscall(SYS_timer_settime, samples->timer, 0, &period, NULL);
+        system_call(SYS_timer_settime, samples->timer, 0, &period, NULL);
     else
         process_notice(NOTICE_NO_TIMER);
 }
@@ -175,7 +176,7 @@ void sampler_start_thread(struct thread *thread)
 void sampler_stop_thread(struct thread *thread)
 {
     if (thread->samples.has_timer)
-        syscall(SYS_timer_delete, thread->samples.timer);
+        system_call(SYS_timer_delete, thread->samples.timer);
     thread->samples.has_timer = false;
     advance(&thread->samples);
 }

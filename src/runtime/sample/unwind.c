@@ -3,12 +3,12 @@
 #ifdef __x86_64__
 
 #include "runtime/process/modules.h"
+#include "runtime/record/system_call.h"
 #include "runtime/sample/frame_rules.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { MOST_STEPS = 200, PAGE = 4096 };
@@ -43,7 +43,8 @@ static bool read_stack(struct walk *walk, uintptr_t address, uintptr_t *value)
     if (address % sizeof *value || address < PAGE)
         return false;
     if (address / PAGE != walk->readable_page) {
-        if (syscall(SYS_rt_sigprocmask, -1, address, NULL, sizeof *value) < 0 && errno == EFAULT)
+        if (system_call(SYS_rt_sigprocmask, -1, address, NULL, sizeof *value) < 0 &&
+            errno == EFAULT)
             return false;
         walk->readable_page = address / PAGE;
     }

@@ -1,0 +1,6 @@
+#pragma once
+
+#include <sys/syscall.h>
+
+// As libc's syscall, which a program may replace with its own: emulators have one.
+long system_call(long number, ...);
