@@ -64,8 +64,21 @@ static bool is_inside(const struct cleaner *cleaner, const struct statement *loo
     return statement_is_loop(loop) && line <= loop->end && (!sets_up || line > loop->head_end);
 }
 
-// A loop that starts a function or a case has the line of that in its header.
-static bool starts_before_its_loop(const struct cleaner *cleaner, const struct block *block)
+// The label of a case that does nothing is moved to the code after its switch.
+static bool leaves_switch(const GArray *outline, unsigned function, unsigned from, unsigned to)
+{
+    for (guint i = outline_seek(outline, from);
+         i-- > 0 && outline_at(outline, i)->line >= function;) {
+        const struct statement *statement = outline_at(outline, i);
+        if (statement->kind == STATEMENT_SELECT && statement->end >= from)
+            return to > statement->end || to < statement->line;
+    }
+    return false;
+}
+
+// Whether the first line of a block where ways meet is that of only one of them. A loop that starts
+// a function or a case has the line of that in its header.
+static bool starts_with_label(const struct cleaner *cleaner, const struct block *block)
 {
     if (block->place_count < 2 || block_only_in(block))
         return false;
@@ -77,7 +90,8 @@ static bool starts_before_its_loop(const struct cleaner *cleaner, const struct b
          i < outline->len && outline_at(outline, i)->line <= second.line; i++)
         if (is_inside(cleaner, outline_at(outline, i), second.line))
             return true;
-    return false;
+    return !(cleaner->unit->flags & UNIT_FORTRAN) &&
+           leaves_switch(outline, cleaner->graph->start.line, first.line, second.line);
 }
 
 // The block before one that may be a split edge; else NULL. GCC splits no edge within one line.
@@ -161,10 +175,13 @@ void graph_clean_lines(const Unit *unit, struct graph *graph)
     if (!(unit->flags & UNIT_FORTRAN))
         clean_c_splits(&cleaner);
     for (struct block *block = graph->blocks; block < graph->blocks + graph->block_count; block++) {
-        clean_select(&cleaner, block);
-        while (starts_before_its_loop(&cleaner, block))
+        if (unit->flags & UNIT_FORTRAN)
+            clean_select(&cleaner, block);
+        while (starts_with_label(&cleaner, block))
             drop_first_line(block);
     }
     if (unit->flags & UNIT_FORTRAN)
         clean_fortran_splits(&cleaner);
+    else
+        clean_c_splits(&cleaner); // again: a split may have the line that is first only now
 }

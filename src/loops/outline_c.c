@@ -239,7 +239,11 @@ static void add_statements(struct parser *parser)
         guint head = is_tail[i] ? 0 : head_end(parser, i);
         if (head && is(parser, i, "if")) {
             add_if(parser, i, head);
-        } else if (head && !is(parser, i, "switch")) {
+        } else if (head && is(parser, i, "switch")) {
+            struct statement statement = describe_head(parser, i, head);
+            statement.kind = STATEMENT_SELECT;
+            g_array_append_val(parser->outline, statement);
+        } else if (head) {
             add_for_or_while(parser, i, head);
         } else if (is(parser, i, "do")) {
             is_tail[add_do(parser, i)] = true;

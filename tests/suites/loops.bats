@@ -79,6 +79,14 @@ check_generated() {
     assert_line --partial ',cards,'
 }
 
+@test "a case that does nothing does not get the count of the code after its switch" {
+    printf '%s\n' 'int main(int argc, char **argv) {' 'switch (argc) {' 'case 1: argc = 5; break;' \
+        'case 2: argc = 6; break;' 'default: ;' '}' 'return argc != 5;' '}' >cases.c
+    build --counts gcc -O2 cases.c
+    ./a.out
+    assert_counts cases.c 3=1 4=0 5= 7=1
+}
+
 @test "array expressions are loops, and may stand in an IF" {
     build --counts gfortran -O2 arrays.f90
     ./a.out

@@ -11,18 +11,21 @@
 #include <string.h>
 
 // Each form is a template. A newline ends a line, and these letters after a % stand for:
-//   l  a statement starts this line      t u  around the condition of the line's first IF
-//   e  a loop on this line is entered    i    its body starts
-//   B  statements                        L    the same, as the body of a loop with break and
-//   continue S  a simple statement                J    a jump out of the way C  a condition M one
-//   that ends a loop sooner or later v  the loop's variable               n    a small number,
-//   often zero 1 2 3  labels of this form           : (before a digit) the label is defined here (
-//   )  braces that only the counting program needs E  like e, for a loop that starts on the next
-//   line
+//   l      a statement starts this line
+//   t u    around the condition of the line's first IF
+//   e E    a loop is entered that starts on this line, or on the next
+//   i      its body starts
+//   B      statements
+//   L N    the same, as the body of a loop; with and without break and continue
+//   S J    a simple statement; a jump
+//   C M    a condition; one that ends a loop sooner or later
+//   v n    the loop's variable; a small number, often zero
+//   1 2 3  the labels of this form, which are defined where a colon comes before the digit
+//   ( )    braces that only the counting program needs
+typedef const char *const *Forms;
+
 struct language {
-    const char *const *simple,
-        *const *conditions, *const *endings, *const *jumps, *const *loop_jumps, *const *branches,
-                                                                                    *const *loops;
+    Forms simple, conditions, endings, jumps, loop_jumps, branches, loops;
     const char *start, *function, *end, *tick, *test, *small;
 };
 
@@ -45,9 +48,9 @@ static const struct language c = {
                   "%l%efor (int %v = %n;\n%v > 0 && x % 11;\n%v--) {%i\n%L}\n",
                   "%l%ewhile (%M) {%i\n%L}\n", "%l%edo {%i\n%L} while (%M);\n",
                   "%efor (;;) {%i\n%lif (%t!(%M)%u)\n%(%lbreak;%)\n%L}\n",
-                  "%ewhile (FOREVER) {%i\n%L%lif (%t!(%M)%u) break;\n}\n",
+                  "%ewhile (FOREVER) {%i\n%N%lif (%t!(%M)%u) break;\n}\n",
                   "%lx++; %eREPEAT(%n) %(%ix += 5;%)\n",
-                  "%ewhile (1) {%i\n%B%lif (%t!(%M)%u) break;\n}\n", "%l%ewhile (%M)%(%i\n;%)\n",
+                  "%ewhile (1) {%i\n%N%lif (%t!(%M)%u) break;\n}\n", "%l%ewhile (%M)%(%i\n;%)\n",
                   "%l%ewhile (%M) %(%ix++;%)\n", "%l%edo %(%ix++;%) while (%M);\n",
                   "%l%efor (int %v = %n; %v; %v--) %(%iif (%t%C%u) x += 9;%)\n",
                   "%l%ewhile (%M) {%ix++; %efor (int %v = %n; %v; %v--) %(%ix *= 3;%) }\n",
@@ -116,7 +119,7 @@ struct scope {
     bool in_loop;
 };
 
-static const char *pick(const char *const *list)
+static const char *pick(Forms list)
 {
     return list[g_rand_int_range(random_source, 0, (int)g_strv_length((char **)list))];
 }
@@ -189,9 +192,9 @@ static void expand(const char *form, struct scope scope)
             expand_counter(*at, &body_key);
         } else if (strchr("()u", *at)) {
             fputs(*at == 'u' ? "))" : *at == '(' ? "{" : "}", counting);
-        } else if (*at == 'B' || *at == 'L') {
+        } else if (strchr("BLN", *at)) {
             bool ended_in_branch =
-                statements((struct scope){scope.depth, scope.in_loop || *at == 'L'});
+                statements((struct scope){scope.depth, *at == 'B' ? scope.in_loop : *at == 'L'});
             // An IF that jumps to where it would go anyway is compiled to nothing.
             if (ended_in_branch)
                 expand("%l%S\n", scope);
