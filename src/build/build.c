@@ -7,6 +7,7 @@
 #include "build/environment.h"
 #include "build/goals.h"
 #include "build/outcome.h"
+#include "build/retry.h"
 #include "build/session.h"
 #include "build/summary.h"
 #include "build/variables.h"
@@ -89,6 +90,46 @@ static int run_command(Inventory *inventory, const Compilers *compilers, Way way
     return status;
 }
 
+// The build's first run has seen every source as it is, so a second one can only add to its work.
+static int run_again_if_needed(Inventory *inventory, const Compilers *compilers, GError **error)
+{
+    const BuildFile *input = retry_for_new_inputs(inventory), *stamp = retry_for_stamps(inventory);
+    if (input)
+        cli_say("building again, for what may depend on the prebuilt %s", input->path);
+    if (stamp)
+        cli_say("building again, for what %s stands for", stamp->path);
+    return input || stamp ? run_command(inventory, compilers, WAY_HOOKED, error) : 0;
+}
+
+static BuildResult *judge(Inventory *inventory, Way way, int status)
+{
+    BuildResult *result = g_new(BuildResult, 1);
+    *result = (BuildResult){status, status == 0, words_new(), words_new()};
+    // An idle command shows files only if it ran a compiler after all.
+    if (way == WAY_IDLE && !inventory->files->len)
+        return result;
+    if (result->succeeded)
+        outcome_judge(inventory, way >= WAY_HOOKED, result);
+    else if (inventory->build->setup)
+        summary_advice(inventory, result->summary);
+    return result;
+}
+
+// For a build that compiled nothing, and so left the wrong files. If it fails, `result` stands.
+static BuildResult *run_as_if_missing(Inventory *inventory, const Compilers *compilers,
+                                      BuildResult *result)
+{
+    const BuildFile *file = retry_as_missing(inventory);
+    if (!file)
+        return result;
+    cli_say("building again, as if %s were missing", file->path);
+    int status = run_command(inventory, compilers, WAY_HOOKED, NULL);
+    if (status < 0 || (WIFEXITED(status) && status != 0))
+        return result;
+    build_result_free(result);
+    return judge(inventory, WAY_HOOKED, status);
+}
+
 BuildResult *build_run(const Build *build, GError **error)
 {
     g_autoptr(Compilers) compilers = compilers_load(error);
@@ -100,24 +141,15 @@ BuildResult *build_run(const Build *build, GError **error)
         backdate_undo(root);
     g_autoptr(Inventory) inventory = inventory_new(build, root, way >= WAY_HOOKED);
     int status = run_command(inventory, compilers, way, error);
-    const BuildFile *input =
-        status == 0 && way == WAY_HOOKED ? inventory_reveal_new_inputs(inventory) : NULL;
-    if (input) {
-        cli_say("building again, for what depends on the new %s", input->path);
-        status = run_command(inventory, compilers, way, error);
-    }
+    if (status == 0 && way == WAY_HOOKED)
+        status = run_again_if_needed(inventory, compilers, error);
     if (status < 0)
         return NULL;
 
-    BuildResult *result = g_new(BuildResult, 1);
-    *result = (BuildResult){status, status == 0, words_new(), words_new()};
-    // An idle command shows files only if it ran a compiler after all.
-    if (way == WAY_IDLE && !inventory->files->len)
-        return result;
-    if (result->succeeded)
-        outcome_judge(inventory, way >= WAY_HOOKED, result);
-    else if (build->setup)
-        summary_advice(inventory, result->summary);
+    BuildResult *result = judge(inventory, way, status);
+    if (status == 0 && way == WAY_HOOKED && !result->succeeded &&
+        !g_hash_table_size(inventory->sources))
+        result = run_as_if_missing(inventory, compilers, result);
     if (!result->succeeded)
         inventory_restore_deleted(inventory);
     inventory_remember(inventory, result->succeeded);

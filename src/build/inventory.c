@@ -49,15 +49,10 @@ void inventory_free(Inventory *inventory)
     g_free(inventory);
 }
 
-static bool is_linked(ProductKind kind)
-{
-    return kind == PRODUCT_PROGRAM || kind == PRODUCT_LIBRARY;
-}
-
 // An open file outlives its deletion, and costs no copy unless it is needed.
 static void keep_old(BuildFile *file)
 {
-    if (is_linked(file->kind) && !file->remade && file->old_fd < 0)
+    if (product_is_linked(file->kind) && !file->remade && file->old_fd < 0)
         file->old_fd = open(file->path, O_RDONLY | O_CLOEXEC);
 }
 
@@ -90,8 +85,9 @@ static void judge(Inventory *inventory, BuildFile *file)
     bool known = entry && entry->identity == file->identity && entry->standing != STANDING_KEPT;
     file->kind = product.kind;
     bool marked = product.binary && binary_is_marked(product.binary);
-    bool hides_setup = (is_linked(file->kind) || (!marked && file->kind != PRODUCT_ARCHIVE)) &&
-                       !(product.binary && product.binary->foreign);
+    bool hides_setup =
+        (product_is_linked(file->kind) || (!marked && file->kind != PRODUCT_ARCHIVE)) &&
+        !(product.binary && product.binary->foreign);
     file->belongs |= file->remade || marked;
     if (file->remade || !file->kind || (known && entry->wanted == inventory->wanted))
         file->stale = false;
@@ -112,6 +108,9 @@ static void update(Inventory *inventory, BuildFile *file, bool first_sight)
         return;
     file->identity = identity;
     file->remade = exists && (!first_sight || is_from_this_build(inventory, &status));
+    if (exists && !file->remade)
+        file->old_time = file_time(&status);
+    file->guise = GUISE_OLD_IF_STALE;
     file->stale = false;
     if (exists)
         judge(inventory, file);
@@ -152,7 +151,11 @@ BuildFile *inventory_look(Inventory *inventory, const char *dir, const char *pat
 
 int inventory_false_time(const Inventory *inventory, const BuildFile *file)
 {
-    if (!file->stale || file->revealed)
+    if (file->guise == GUISE_MISSING)
+        return ANSWER_MISSING;
+    if (file->guise == GUISE_OLD)
+        return PRODUCT_PROGRAM;
+    if (!file->stale || file->guise == GUISE_OWN_TIME)
         return 0;
     g_autofree char *dir = g_path_get_dirname(file->path);
     if (access(dir, W_OK) != 0)
@@ -185,29 +188,11 @@ void inventory_add_source(Inventory *inventory, const char *dir, const char *sou
     file->origin = g_strconcat(dir, ORIGIN_SEPARATOR, source, NULL);
 }
 
-const BuildFile *inventory_reveal_new_inputs(Inventory *inventory)
-{
-    const BuildFile *found = NULL;
-    int64_t last_build = manifest_time(inventory->manifest);
-    for (unsigned i = 0; last_build && i < inventory->files->len; i++) {
-        BuildFile *file = inventory->files->pdata[i];
-        const ManifestEntry *entry = manifest_find(inventory->manifest, file->path);
-        struct stat status;
-        if (!file->targeted && inventory_false_time(inventory, file) &&
-            !(entry && entry->identity == file->identity) && stat(file->path, &status) == 0 &&
-            file_time(&status) >= last_build) {
-            file->revealed = true;
-            found = file;
-        }
-    }
-    return found;
-}
-
 void inventory_refresh(Inventory *inventory)
 {
     for (unsigned i = 0; i < inventory->files->len; i++) {
         BuildFile *file = inventory->files->pdata[i];
-        if (file->kind || file->targeted)
+        if (file->kind || file->targeted || file->guise)
             update(inventory, file, false);
     }
 }

@@ -7,18 +7,28 @@
 #include "build/manifest.h"
 #include "build/stale.h"
 
+// What a file seems to be to the build tool, until it is remade.
+typedef enum {
+    GUISE_OLD_IF_STALE,
+    GUISE_OWN_TIME,
+    GUISE_OLD,
+    GUISE_MISSING,
+} Guise;
+
 typedef struct {
     char *path;   // absolute, with no symbolic links
     char *origin; // of an object compiled in this build: its source
     ProductKind kind;
     uint64_t identity; // when last looked at; 0 if it was missing
+    int64_t old_time;  // from file_time(), before this build; 0 if it was missing
+    Guise guise;
     bool stale;
-    bool revealed; // it shows its own time though it is stale
-    bool remade;   // during this build
-    bool targeted; // a compiler set out to write it
-    bool belongs;  // it is not merely something from elsewhere that the build uses
-    bool is_proof; // that the build is instrumented, so the next one must see it too
-    int old_fd;    // keeps a program or library that the build may delete; else -1
+    bool is_target; // or a prerequisite: a build tool has asked for its time
+    bool remade;    // during this build
+    bool targeted;  // a compiler set out to write it
+    bool belongs;   // it is not merely something from elsewhere that the build uses
+    bool is_proof;  // that the build is instrumented, so the next one must see it too
+    int old_fd;     // keeps a program or library that the build may delete; else -1
 } BuildFile;
 
 typedef struct {
@@ -28,7 +38,7 @@ typedef struct {
     GHashTable *sources; // the set of those that were compiled
     GHashTable *skipped; // the set of sentences on compilers that were left alone
 
-    // Private.
+    // For inventory.c and retry.c only.
     GHashTable *by_path;
     Manifest *manifest;
     uint32_t wanted;
@@ -45,7 +55,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inventory, inventory_free)
 // NULL if there is no such folder.
 BuildFile *inventory_look(Inventory *inventory, const char *dir, const char *path);
 
-// The time that the file should seem to have, counted from the epoch; 0 for its own.
+// The time that the file should seem to have, counted from the epoch; 0 for its own, or
+// ANSWER_MISSING.
 int inventory_false_time(const Inventory *inventory, const BuildFile *file);
 
 // A compiler is about to write this file.
@@ -54,11 +65,6 @@ void inventory_expect(Inventory *inventory, const char *dir, const char *path);
 // A compiler is about to read this source. `object` is the file made from it alone, or empty.
 void inventory_add_source(Inventory *inventory, const char *dir, const char *source,
                           const char *object);
-
-// A stale file that the build did not remake is an input. If one is new since the last build, its
-// false time may have kept something from being rebuilt. Has all such files show their own time
-// from now on, and returns one of them, or NULL.
-const BuildFile *inventory_reveal_new_inputs(Inventory *inventory);
 
 // Once the build has ended: looks at every product again.
 void inventory_refresh(Inventory *inventory);

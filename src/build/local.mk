@@ -11,6 +11,7 @@ libtools_a_SOURCES += \
 	src/build/manifest.c src/build/manifest.h \
 	src/build/message.c src/build/message.h \
 	src/build/outcome.c src/build/outcome.h \
+	src/build/retry.c src/build/retry.h \
 	src/build/session.c src/build/session.h \
 	src/build/setup.c src/build/setup.h \
 	src/build/shims.c src/build/shims.h \
@@ -31,7 +32,8 @@ lib_prof_driver_SOURCES = src/build/driver.c
 # Loaded into every process of a build.
 private_PROGRAMS += lib/libprofwrap-intercept.so
 lib_libprofwrap_intercept_so_SOURCES = src/build/message.c src/compiler/names.c \
-	src/build/hook/exec.c src/build/hook/hook.h src/build/hook/settings.c src/build/hook/times.c
+	src/build/hook/exec.c src/build/hook/hook.h src/build/hook/recipes.c \
+	src/build/hook/settings.c src/build/hook/times.c
 lib_libprofwrap_intercept_so_CFLAGS = $(AM_CFLAGS) -fPIC -fvisibility=hidden -DPROFWRAP_SKIP
 lib_libprofwrap_intercept_so_LDFLAGS = $(AM_LDFLAGS) -shared -Wl,-z,now
 lib_libprofwrap_intercept_so_LDADD = -ldl

@@ -12,15 +12,19 @@
 #define SESSION_ARCHIVE_FORMAT "%s/%jx.a" // by identity
 
 typedef enum {
-    // The answer is 0, or a time just after the epoch that the file should seem to have.
+    // The answer is 0, or a time just after the epoch that the file should seem to have, or
+    // ANSWER_MISSING.
     ASK_TIME = 'T',
     ASK_TIME_FOR_SCRIPT = 't', // the asker may be looking at any file, for any reason
     // The answer is 1 if there is now a copy of the archive in which its stale members are old.
     ASK_ARCHIVE = 'A',
-    TELL_OUTPUT = 'O',  // a compiler is about to write this file
-    TELL_SOURCE = 'S',  // the detail, unless empty, is the object made from it alone
-    TELL_SKIPPED = 'N', // not a path, but a sentence on a compiler that was left alone
+    ASK_STALE_MEMBERS = 'M', // the answer is 1 if the archive has any
+    TELL_OUTPUT = 'O',       // a compiler is about to write this file
+    TELL_SOURCE = 'S',       // the detail, unless empty, is the object made from it alone
+    TELL_SKIPPED = 'N',      // not a path, but a sentence on a compiler that was left alone
 } MessageKind;
+
+enum { ANSWER_MISSING = UCHAR_MAX };
 
 // On the wire: the kind; then the sender's folder, the text and the detail, each with a zero byte.
 enum { MESSAGE_MAX = 3 * PATH_MAX + 1 };

@@ -95,7 +95,7 @@ static void gather(const Inventory *inventory, Checker *checker, Outcome *outcom
         outcome->products++;
         if (file->stale)
             g_ptr_array_add(outcome->stale, file);
-        if (checker && file->kind <= PRODUCT_LIBRARY && !is_behind_libtool(file))
+        if (checker && product_is_linked(file->kind) && !is_behind_libtool(file))
             judge_linked(checker, file, inventory->build->setup, outcome);
     }
 }
@@ -127,7 +127,7 @@ static void judge_plain(const Inventory *inventory, Outcome *outcome, BuildResul
 {
     for (unsigned i = 0; i < inventory->files->len; i++) {
         BuildFile *file = inventory->files->pdata[i];
-        if (!is_present(file) || !file->remade || file->kind > PRODUCT_LIBRARY)
+        if (!is_present(file) || !file->remade || !product_is_linked(file->kind))
             continue;
         g_auto(Product) product = product_read(file->path);
         if (product_is_stale(&product, NULL))

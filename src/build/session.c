@@ -29,8 +29,18 @@ static int answer_time(Session *session, MessageKind kind, const char *dir, cons
     g_autofree char *absolute = g_canonicalize_filename(path, dir);
     if (kind == ASK_TIME_FOR_SCRIPT && !files_below(absolute, inventory->root))
         return 0;
-    const BuildFile *file = inventory_look(inventory, dir, path);
-    return file ? inventory_false_time(inventory, file) : 0;
+    BuildFile *file = inventory_look(inventory, dir, path);
+    if (!file)
+        return 0;
+    file->is_target |= kind == ASK_TIME;
+    return inventory_false_time(inventory, file);
+}
+
+static int answer_stale_members(const Session *session, const char *dir, const char *path)
+{
+    g_autofree char *absolute = g_canonicalize_filename(path, dir);
+    g_autoptr(Binary) archive = binary_read(absolute, NULL);
+    return archive && binary_is_stale(archive, session->inventory->build->setup);
 }
 
 // An archive that this build has just added to may still have stale members.
@@ -53,6 +63,8 @@ static int answer(Session *session, MessageKind kind, const char *dir, const cha
         return answer_time(session, kind, dir, text);
     case ASK_ARCHIVE:
         return answer_archive(session, dir, text);
+    case ASK_STALE_MEMBERS:
+        return answer_stale_members(session, dir, text);
     case TELL_OUTPUT:
         inventory_expect(inventory, dir, text);
         break;

@@ -38,7 +38,7 @@ static ProductKind kind_of(const Binary *binary)
     return binary ? kinds[binary->kind] : PRODUCT_NONE;
 }
 
-static bool is_source(const char *path)
+bool path_is_source(const char *path)
 {
     return input_classify(path, NULL).kind != INPUT_LINKER;
 }
@@ -48,7 +48,7 @@ Product product_read(const char *path)
     if (g_str_has_suffix(path, ".gch") || g_str_has_suffix(path, ".pch") ||
         (g_str_has_suffix(path, ".s") && files_contain(path, "\n\t.ident\t\"")))
         return (Product){.kind = PRODUCT_INTERMEDIATE};
-    Binary *binary = is_source(path) ? NULL : binary_read(path, NULL);
+    Binary *binary = path_is_source(path) ? NULL : binary_read(path, NULL);
     Binary *behind = binary ? read_behind(binary) : NULL;
     if (!behind)
         return (Product){kind_of(binary), binary, false};

@@ -15,11 +15,19 @@ typedef enum {
     PRODUCT_INTERMEDIATE, // a precompiled header, or assembler that a compiler wrote
 } ProductKind;
 
+static inline bool product_is_linked(ProductKind kind)
+{
+    return kind == PRODUCT_PROGRAM || kind == PRODUCT_LIBRARY;
+}
+
 typedef struct {
     ProductKind kind;
     Binary *binary; // for libtool's .lo, .la and scripts, the file behind them; may be NULL
     bool stand_in;  // it is one of those
 } Product;
+
+// Judged by its name.
+bool path_is_source(const char *path);
 
 // A file that cannot be read is of no kind.
 Product product_read(const char *path);

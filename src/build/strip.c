@@ -9,6 +9,38 @@ static bool is_marked(const char *path)
     return binary && binary_is_marked(binary);
 }
 
+static bool matches(const char *pattern, const char *word)
+{
+    return g_regex_match_simple(pattern, word, G_REGEX_RAW, 0);
+}
+
+// An object whose weak hooks were made local would call those, and not the real ones. objcopy
+// cannot except them, and takes two more runs to make a local symbol weak.
+static GStrv keep_hooks_weak(char *const *argv)
+{
+    static const char has_value[] =
+        "^-[BFGIKLNORWbij]$|^--.*(sym(bol)?s?|section|target|debuglink|flags)$";
+    static const char script[] =
+        "file=$1; shift; \"$0\" \"$@\" && for change in globalize weaken; do \"$0\" "
+        "--$change-symbol=__profwrap_enter --$change-symbol=__return__ \"$file\" || exit; done";
+    const char *input = NULL, *output = NULL;
+    bool localizes = false;
+    for (char *const *word = argv + 1; *word; word++) {
+        localizes |= matches("^-[GL]|^--(localize|keep-global)", *word);
+        if (**word != '-' && !matches(has_value, word[-1]))
+            output = *word;
+        input = input ? input : output;
+    }
+    g_auto(Product) product = localizes && input ? product_read(input) : (Product){0};
+    GPtrArray *words = words_new();
+    if (product.kind == PRODUCT_OBJECT || product.kind == PRODUCT_ARCHIVE)
+        words_add(words, "/bin/sh", "-c", script, argv[0], output, NULL);
+    else
+        words_add(words, argv[0], NULL);
+    words_add_all(words, argv + 1);
+    return words_end(words);
+}
+
 static GStrv spare_from_objcopy(char *const *argv)
 {
     static const char *const stripping[] = {
@@ -22,7 +54,7 @@ static GStrv spare_from_objcopy(char *const *argv)
             words_add(kept, *word, NULL);
     }
     g_auto(GStrv) spared = words_end(kept);
-    return g_strdupv(marked ? spared : (GStrv)argv);
+    return marked ? keep_hooks_weak(spared) : g_strdupv((GStrv)argv);
 }
 
 static GStrv spare_from_strip(char *const *argv)

@@ -173,6 +173,22 @@ static void explain_failure(const Inventory *inventory, const Outcome *outcome, 
     words_add_printf(lines, "nothing will be recorded: %s", cause);
 }
 
+// Its rule may have no prerequisites, which only the user can tell from its having no rule.
+static void describe_kept(const Inventory *inventory, const Outcome *outcome, GPtrArray *lines)
+{
+    g_autoptr(GPtrArray) kept = g_ptr_array_new();
+    for (unsigned i = 0; i < outcome->stale->len; i++) {
+        BuildFile *file = outcome->stale->pdata[i];
+        if (!product_is_linked(file->kind) && !file->targeted && file->is_target &&
+            files_below(file->path, inventory->root))
+            g_ptr_array_add(kept, file);
+    }
+    g_autofree char *list = list_files(kept);
+    if (kept->len)
+        words_add_printf(lines, "the build did not remake %s; remove what it can make, and repeat",
+                         list);
+}
+
 // The largest is most likely the one that matters, and not a helper or a test.
 static int larger_first(const void *left, const void *right)
 {
@@ -197,6 +213,7 @@ void summary_instrumented(const Inventory *inventory, const Outcome *outcome, Bu
         g_autofree char *list = list_files(outcome->failed);
         words_add_printf(lines, "the compiler did not replace %s", list);
     }
+    describe_kept(inventory, outcome, lines);
     summary_advice(inventory, lines);
 
     if (!result->succeeded)

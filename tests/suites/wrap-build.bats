@@ -231,12 +231,12 @@ interrupt() {
     assert_output --partial "no program"
 }
 
-@test "a build that a stamp file keeps from compiling fails" {
-    makefile 'stamp: app.c ; $(CC) app.c work.c -o app -lm && touch $@'
+@test "a build that goes by content and compiles nothing fails" {
+    makefile 'all: ; cksum *.c | cmp -s - sums || { $(CC) *.c -o app -lm && cksum *.c >sums; }'
     make
     run -1 prof-wrap make
     assert_output --partial "./app is not instrumented"
-    assert_output --partial "stamp file"
+    assert_output --partial "remove the old objects"
 }
 
 @test "a tree built for another processor fails, and is not rebuilt" {

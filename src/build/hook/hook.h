@@ -1,5 +1,6 @@
 // The library that prof-wrap preloads into every process of a build. It sends compilers to the
-// driver (exec.c) and has stale files look old to make (times.c); what to do is decided elsewhere.
+// driver (exec.c), has stale files look old to make (times.c), and lets their recipes run again
+// (recipes.c). What to do is decided elsewhere.
 //
 // It runs in other people's processes, also between vfork and exec: so it uses libc alone, no heap
 // and no lock, and leaves errno as the real function did.
@@ -41,6 +42,7 @@ bool settings_inside_compiler(char *const *environment);
 int settings_restore(char *const *environment, int (*use)(char *const *environment, void *data),
                      void *data);
 
-// These two are called once, in this order, when the library is loaded.
+// These are called once, in this order, when the library is loaded.
 void exec_start(char **argv, char **environment);
 void times_start(void);
+void recipes_start(int argc, char **argv);

@@ -93,6 +93,7 @@ __attribute__((constructor)) static void start(int argc, char **argv, char **env
     if (argc > 0) {
         exec_start(argv, environment);
         times_start();
+        recipes_start(argc, argv);
     }
     errno = saved_errno;
 }

@@ -61,6 +61,10 @@ static int age_if_stale(int result, const char *path, struct stat *file)
     if (bsearch(&identity, settled, settled_count, sizeof identity, identity_compare))
         return result;
     int nanoseconds = ask(question, path);
+    if (nanoseconds == ANSWER_MISSING) {
+        errno = ENOENT;
+        return -1;
+    }
     if (nanoseconds)
         file->st_mtim = (struct timespec){.tv_nsec = nanoseconds};
     return result;

@@ -1,0 +1,116 @@
+#include "build/retry.h"
+
+#include "build/message.h"
+#include "common/files.h"
+
+// From a recipe's last product to its stamp.
+#define STAMP_MAX_DELAY (5 * G_TIME_SPAN_SECOND)
+
+// A build that linked a file had first brought all that it is made from up to date. So whatever is
+// older than the time returned has been taken into account. Sets *is_whole unless something is
+// linked for the first time.
+static int64_t last_build_time(const Inventory *inventory, bool *is_whole)
+{
+    int64_t stored = manifest_time(inventory->manifest), oldest = stored ? stored : INT64_MAX;
+    bool has_new = false;
+    for (unsigned i = 0; i < inventory->files->len; i++) {
+        const BuildFile *file = inventory->files->pdata[i];
+        if (!product_is_linked(file->kind) || !file->belongs || file->stale)
+            continue;
+        has_new |= !file->old_time;
+        if (file->old_time)
+            oldest = MIN(oldest, file->old_time);
+    }
+    *is_whole = !has_new && oldest < INT64_MAX;
+    return oldest;
+}
+
+const BuildFile *retry_for_new_inputs(Inventory *inventory)
+{
+    const BuildFile *found = NULL;
+    bool is_whole;
+    int64_t last_build = last_build_time(inventory, &is_whole);
+    for (unsigned i = 0; i < inventory->files->len; i++) {
+        BuildFile *file = inventory->files->pdata[i];
+        const ManifestEntry *entry = manifest_find(inventory->manifest, file->path);
+        if (file->targeted || !inventory_false_time(inventory, file) ||
+            (entry && entry->identity == file->identity && entry->command == inventory->command))
+            continue;
+        // The sources that a tool generates may be all that is left of an earlier build.
+        bool may_generate = file->kind == PRODUCT_PROGRAM && file->belongs && !is_whole;
+        if (file->old_time > last_build || (may_generate && file->is_target)) {
+            file->guise = GUISE_OWN_TIME;
+            found = file;
+        }
+    }
+    return found;
+}
+
+static bool may_be_stamp(const Inventory *inventory, const BuildFile *file)
+{
+    // To repeat such a step could overwrite the user's edits.
+    static const char prepares[] =
+        "check-?out|clone|conf|dirstamp|download|extract|fetch|mkdir|patch|stamp-h|un(pack|tar|zip)"
+        "|update";
+    const char *name = strrchr(file->path, '/') + 1;
+    struct stat status;
+    return !file->kind && file->is_target && !file->remade &&
+           files_below(file->path, inventory->root) && stat(file->path, &status) == 0 &&
+           (status.st_size == 0 || (strstr(name, "stamp") && !path_is_source(name))) &&
+           !g_regex_match_simple(prepares, name, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
+
+typedef struct {
+    const Inventory *inventory;
+    GPtrArray *candidates;
+    const BuildFile *found;
+} StampSearch;
+
+static bool age_next_stamp(const char *path, void *data)
+{
+    StampSearch *search = data;
+    struct stat status;
+    if (g_hash_table_contains(search->inventory->by_path, path) || stat(path, &status) != 0)
+        return true;
+    BuildFile *next = NULL;
+    for (unsigned i = 0; i < search->candidates->len; i++) {
+        BuildFile *stamp = search->candidates->pdata[i];
+        int64_t delay = stamp->old_time - file_time(&status);
+        if (delay >= 0 && delay <= STAMP_MAX_DELAY && (!next || stamp->old_time < next->old_time))
+            next = stamp;
+    }
+    if (!next || next->guise == GUISE_OLD)
+        return true;
+    g_auto(Product) product = product_read(path);
+    if (product_is_stale(&product, search->inventory->build->setup)) {
+        next->guise = GUISE_OLD;
+        search->found = next;
+    }
+    return true;
+}
+
+const BuildFile *retry_for_stamps(Inventory *inventory)
+{
+    g_autoptr(GPtrArray) candidates = g_ptr_array_new();
+    for (unsigned i = 0; i < inventory->files->len; i++)
+        if (may_be_stamp(inventory, inventory->files->pdata[i]))
+            g_ptr_array_add(candidates, inventory->files->pdata[i]);
+    StampSearch search = {inventory, candidates, NULL};
+    if (candidates->len)
+        products_search(inventory->root, age_next_stamp, &search);
+    return search.found;
+}
+
+const BuildFile *retry_as_missing(Inventory *inventory)
+{
+    const BuildFile *found = NULL;
+    for (unsigned i = 0; i < inventory->files->len; i++) {
+        BuildFile *file = inventory->files->pdata[i];
+        if ((file->stale || file->guise == GUISE_OLD) && file->is_target && !file->targeted &&
+            files_below(file->path, inventory->root)) {
+            file->guise = GUISE_MISSING;
+            found = found ? found : file;
+        }
+    }
+    return found;
+}

@@ -1,0 +1,103 @@
+#!/usr/bin/env bats
+# prof-wrap in built trees whose Makefiles were written with only a clean one in mind.
+# shellcheck disable=SC2016
+load ../helpers
+load ../wrap
+
+# Builds plainly, instruments, finds nothing to do, and returns to plain.
+assert_round_trip() {
+    make
+    prof-wrap make
+    assert_profiled
+    local before
+    before=$(snapshot app)
+    run -0 prof-wrap make
+    refute_output --partial "building again"
+    assert_equal "$(snapshot app)" "$before"
+    prof-wrap --off make
+    assert_plain app
+}
+
+# A prebuilt program that prints a definition of this function.
+make_generator() {
+    echo "int puts(const char *); int main(void) { puts(\"void $1(void) {}\"); }" | cc -x c - -o tool
+}
+
+@test "what a stamp file stands for is rebuilt, but sources are not unpacked again" {
+    makefile 'app: app.o lib.done ; $(CC) -o $@ app.o libwork.a -lm' \
+        'lib.done: work.c .unpacked ; $(CC) -c work.c && $(AR) rc libwork.a work.o && touch $@' \
+        '.unpacked: Makefile ; $(CC) -c work.c -o vendor.o && echo once >>log && touch $@'
+    assert_round_trip
+    assert_equal "$(<log)" once
+}
+
+@test "a stamp with no prerequisites may stand for the whole build" {
+    makefile 'build-stamp: ; $(CC) app.c work.c -o app -lm && date >$@'
+    assert_round_trip
+}
+
+@test "targets with no prerequisites are rebuilt if nothing else is" {
+    makefile 'app: app.o work.o ; $(CC) -o $@ $^ -lm' 'app.o work.o: ; $(CC) -c $(@:.o=.c)'
+    assert_round_trip
+}
+
+@test "a library that is made only when missing is named, and its rule is not forced" {
+    makefile 'app: app.o libwork.a ; $(CC) -o $@ $^ -lm' \
+        'libwork.a: ; mkdir fetched && $(CC) -c work.c && $(AR) rc $@ work.o'
+    make
+    run -0 prof-wrap make
+    assert_output --partial "did not remake ./libwork.a"
+    refute_output --partial "building again"
+}
+
+@test "the first wrapped build notices a newer prebuilt generator" {
+    makefile 'LDLIBS = -lm' 'app: app.o work.o made.o' 'made.c: tool ; ./tool >$@'
+    make_generator first
+    make
+    make_generator second
+    prof-wrap make
+    nm app | grep -q second
+    run -0 prof-wrap make
+    refute_output --partial "building again"
+
+    rm -r app ./*.o "$XDG_CACHE_HOME/profwrap/builds"
+    make_generator third
+    prof-wrap make
+    nm app | grep -q third
+}
+
+@test "a prebuilt object that another goal has seen is still new to this one" {
+    makefile 'LDLIBS = -lm' 'app other: app.o work.o vendor.o ; $(CC) -o $@ $^ -lm'
+    echo 'int older;' | cc -c -x c - -o vendor.o
+    prof-wrap make app other
+    echo 'int newer;' | cc -c -x c - -o vendor.o
+    prof-wrap make app
+    prof-wrap make other
+    nm other | grep -q newer
+}
+
+@test "ar q and ar u do not keep a stale member" {
+    makefile 'app: libapp.a libwork.a ; $(CC) -o $@ $^ -lm' 'libapp.a: app.o ; ar cq $@ $^' \
+        'libwork.a: work.o ; touch -d "1 hour ago" $< && gcc-ar -cruU $@ $^'
+    touch -d '2 hours ago' work.c
+    assert_round_trip
+}
+
+@test "ln -s may make a library's link again, but no other" {
+    makefile 'app: app.o libwork.so ; $(CC) -o $@ $< -L. -lwork -Wl,-rpath,$(CURDIR)' \
+        'libwork.so: libwork.so.1 ; ln -s $< $@' \
+        'libwork.so.1: work.c ; $(CC) -shared -fPIC -o $@ $< -lm' \
+        'twice: ; ln -s app.c link && ln -s app.c link'
+    assert_round_trip
+    run -2 prof-wrap make twice
+    assert_output --partial "File exists"
+}
+
+@test "objcopy does not make the hooks local" {
+    makefile 'app: app.o hidden.o ; $(CC) -o $@ $^ -lm' \
+        'app.o: app.c ; $(CC) -c $< && objcopy $@ -G main' \
+        'hidden.o: work.o ; objcopy --localize-hidden $< $@'
+    prof-wrap make
+    assert_profiled
+    cc app.o hidden.o -o plain -lm
+}
