@@ -18,8 +18,8 @@ call_paths() {
 
 # assert_paths "PATH CALLS"...
 assert_paths() {
-    local want
-    run call_paths
+    local want output
+    output=$(call_paths)
     for want; do
         [[ $'\n'$output == *$'\n'"$want "* ]] || fail "no path '$want' in:"$'\n'"$output"
     done

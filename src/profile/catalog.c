@@ -173,7 +173,7 @@ static void identify_code(struct profile *profile, struct site *site)
     struct function wanted = {.kind = NODE_FUNCTION, .module = module, .address = site->address};
     if (module && module->symbols)
         site->symbol = symbols_find(module->symbols, site->address);
-    if (site->symbol) {
+    if (module && site->symbol) {
         wanted.name = symbols_name(module->symbols, site->symbol);
         site->function = function_of_symbol(profile, wanted, site->symbol);
         return;

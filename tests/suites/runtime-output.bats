@@ -107,7 +107,7 @@ setup() {
 
 @test "if the program's own folder is gone, it still runs" {
     mkdir gone
-    run -4 bash -c 'cd gone && rmdir ../gone && exec "$0" _exit' "$PWD/app"
+    run -4 bash -c "cd gone && rmdir ../gone && exec '$PWD/app' _exit"
     assert_output --partial "the profile was lost"
 }
 
