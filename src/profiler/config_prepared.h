@@ -16,7 +16,8 @@ struct prepared_file {
     unsigned root;        // in prepared_nodes
 };
 
-extern const unsigned char prepared_bytes[];
+// Not in .rodata, where prof-check would take the signatures for traces of their profilers.
+extern const unsigned char prepared_bytes[] __attribute__((section(".profwrap.yaml")));
 extern const struct prepared_node prepared_nodes[];
 extern const struct prepared_file prepared_files[]; // ends with one of size 0
 

@@ -283,3 +283,12 @@ END
     run -2 copy/bin/prof-check app
     assert_output --regexp 'gprof.yaml:[0-9]+:1: unknown key "mensure"'
 }
+
+@test "profwrap's own commands raise no alarm when stripped, though they hold every signature" {
+    mkdir stripped
+    for command in "$PROFWRAP_BUILD_DIR"/bin/prof-*; do
+        strip -o "stripped/${command##*/}" "$command"
+    done
+    run -1 prof-check stripped
+    assert_line "0 of 4 files are instrumented"
+}
