@@ -2,7 +2,7 @@
 
 runtime_sources = \
 	src/runtime/calls.h src/runtime/counters.h src/runtime/extension.h src/runtime/hash.h \
-	src/runtime/interpose.c src/runtime/interpose.h \
+	src/runtime/interpose.c src/runtime/interpose.h src/runtime/sanitizer.h \
 	src/runtime/output/chunks.c src/runtime/output/chunks.h \
 	src/runtime/output/files.h \
 	src/runtime/output/output.c src/runtime/output/output.h \
@@ -14,6 +14,7 @@ runtime_sources = \
 	src/runtime/process/exits.c \
 	src/runtime/process/modules.c src/runtime/process/modules.h \
 	src/runtime/process/process.c src/runtime/process/process.h \
+	src/runtime/process/signal_stack.c src/runtime/process/signal_stack.h \
 	src/runtime/process/signals.c src/runtime/process/signals.h \
 	src/runtime/process/static_start.c \
 	src/runtime/record/calls.c \

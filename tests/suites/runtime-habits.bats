@@ -14,3 +14,44 @@ load ../runtime
         assert_calls run=1 syscall=1 on_exit=1
     done
 }
+
+@test "threads, forks, tiny stacks and tight limits change nothing, in any mode" {
+    gcc -O2 -pthread "$FIXTURES/runtime/habits.c" -o plain
+    build gcc habits.c -pthread
+    for habit in fork-among-threads exit-from-thread main-ends-first tiny-stack tiny-signal-stack \
+        no-descriptors little-memory; do
+        run ./plain $habit
+        want="$habit $status $output"
+        for setting in MODE=default MODE=light TRACE=1; do
+            rm -rf profwrap.out
+            run env PROFWRAP_$setting ./app $habit
+            assert_equal "$habit $status $output" "$want"
+            assert_calls work=1000
+        done
+    done
+}
+
+@test "the sanitizers and valgrind find nothing to say" {
+    for sanitizer in address thread; do
+        build gcc habits.c -pthread -fsanitize=$sanitizer
+        run -0 setarch -R ./app threads
+        assert_output ""
+        assert_calls work=1000
+    done
+    build gcc habits.c -pthread
+    run -0 valgrind -q ./app threads
+    assert_output ""
+    assert_calls work=1000
+}
+
+@test "a contained procedure gets its own time, and light mode can switch it off" {
+    for flags in -O0 "-O2 -fno-inline" "-Os -fno-inline -fcf-protection -fPIC"; do
+        # shellcheck disable=SC2086
+        build gfortran contained.f90 -fno-backtrace $flags
+        run -3 ./app
+        assert_paths "main;host;inner 100000" "main;host;inner;leaf 100000"
+        assert_near "$flags: the host's own share" "$(function_value host self_percent)" 0 15
+    done
+    PROFWRAP_MODE=light run -3 ./app
+    assert_equal "$(function_value inner calls_at_least)" true
+}

@@ -5,6 +5,11 @@
 
 #define HOOK_STATE profwrap_hook_state_1
 
+// Around a nested function's entry hook, GCC pushes and pops %r10. These are the pop's two bytes.
+#define POP_STATIC_CHAIN 0x5a41
+// From a function's start to its key: endbr64, that push, the call of the hook, and the pop.
+#define LONGEST_ENTRY 14
+
 // struct hook_state
 #define STATE_TOP 0
 #define STATE_LIMIT 8

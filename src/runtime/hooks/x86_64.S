@@ -10,7 +10,6 @@
 #define JMP_REL32 0xe9
 #define JMP_INDIRECT 0xff
 #define THROUGH_RIP_SLOT 0x25
-#define LONGEST_ENTRY 10 // endbr64 and the call of the hook
 
 .macro begin name
     .p2align 6
@@ -163,8 +162,17 @@ begin __profwrap_enter
 .Lenter_slowly:
     mov -8(%rsp), %rax
     mov -16(%rsp), %rdx
+    mov (%rsp), %r11
+    cmpw $POP_STATIC_CHAIN, (%r11)
+    je .Lnested_function
     call_recorder profwrap_enter, %rdx
     ret
+.Lnested_function:
+    // Its push has shifted the position. %r10 is intact, so we start again as if past the pop.
+    add $2, %r11
+    add $8, %rsp
+    mov %r11, (%rsp)
+    jmp __profwrap_enter
 end __profwrap_enter
 
 begin __return__

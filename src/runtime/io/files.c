@@ -5,6 +5,7 @@
 #include "runtime/hash.h"
 #include "runtime/record/arena.h"
 #include "runtime/record/system_call.h"
+#include "runtime/sanitizer.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -95,7 +96,9 @@ static struct file *find_or_add(const char *name)
     struct file *file = table->used < FILES_LIMIT ? &table->files[table->used++] : evict();
     file->serial = ++last_serial;
     file->hash = hash;
+    sanitizer_look_away();
     set_name(file, name);
+    sanitizer_look_again();
     file->next_in_bucket = *bucket;
     *bucket = file;
     return file;
@@ -167,10 +170,14 @@ static bool read_target(int fd, char *target, size_t size)
 
 struct file *files_look_up(int fd)
 {
-    char target[PATH_MAX];
-    if (fd < 0 || !read_target(fd, target, sizeof target))
-        return NULL;
-    return enter(name_to_show(fd, target), fd);
+    // The caller may have little stack to spare, so only a long path gets a long buffer.
+    for (size_t size = 256;; size = PATH_MAX + 1) {
+        char target[size];
+        if (fd < 0 || !read_target(fd, target, size))
+            return NULL;
+        if (size > PATH_MAX || strlen(target) < size - 1)
+            return enter(name_to_show(fd, target), fd);
+    }
 }
 
 void files_forget(unsigned first, unsigned last)

@@ -1,16 +1,19 @@
 #include "runtime/output/writer.h"
 
 #include "runtime/output/chunks.h"
+#include "runtime/output/files.h"
 #include "runtime/output/run.h"
 #include "runtime/output/symbols.h"
 #include "runtime/process/process.h"
 #include "runtime/record/frames.h"
 #include "runtime/record/system_call.h"
+#include "runtime/sanitizer.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/resource.h>
 
 // How long another thread's exit waits for a fatal signal to end the process.
 enum { DYING_PAUSE_MS = 2000 };
@@ -67,6 +70,7 @@ static bool begin_session(struct session *session, bool may_wait)
         return false;
     }
     system_call(SYS_rt_sigpending, &session->pending, sizeof session->pending);
+    sanitizer_look_away();
     session->claimed = frames_claim((uintptr_t)PROFWRAP_HERE);
     // A set-user-ID program writes with the rights of whoever started it.
     if (getauxval(AT_SECURE)) {
@@ -96,6 +100,7 @@ static void end_session(const struct session *session)
         session->claimed->deferred_count = 0;
         frames_release(session->claimed);
     }
+    sanitizer_look_again();
     drop_own_signals(session->pending);
     __atomic_store_n(&is_locked, false, __ATOMIC_RELEASE);
     set_mask(&session->mask, NULL);
@@ -159,6 +164,21 @@ void writer_save(enum profile_ending ending, int signal)
     end_session(&session);
 }
 
+// A program that ends for want of descriptors gives up a few, of those that hold no unsaved data.
+static bool free_descriptors(void)
+{
+    enum { NEEDED = 2 };
+    struct rlimit limit = {0};
+    system_call(SYS_prlimit64, 0, RLIMIT_NOFILE, NULL, &limit);
+    int freed = 0;
+    for (int fd = limit.rlim_cur - 1; fd > STDERR_FILENO && freed < NEEDED; fd--) {
+        if ((system_call(SYS_fcntl, fd, F_GETFL) & O_ACCMODE) == O_RDONLY)
+            freed += file_close(fd) == 0;
+    }
+    errno = EMFILE;
+    return freed;
+}
+
 void writer_finish(enum profile_ending ending, int signal)
 {
     struct session session;
@@ -167,7 +187,8 @@ void writer_finish(enum profile_ending ending, int signal)
     pid_t self = system_call(SYS_gettid), dying = dying_thread;
     // A signal may yet end the program after its exit has begun, as when stdout is flushed.
     if (!dying && (!has_exited || ending == ENDING_SIGNAL)) {
-        bool is_written = write_profile(ending, signal);
+        bool is_written = write_profile(ending, signal) ||
+                          (errno == EMFILE && free_descriptors() && write_profile(ending, signal));
         if (!has_exited)
             tell_user(is_written);
     }

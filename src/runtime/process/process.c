@@ -48,6 +48,8 @@ const char *process_notice_text(enum notice notice)
         [NOTICE_NO_LIGHT_MODE] = "Light mode needs x86-64, so this run used the default mode.",
         [NOTICE_CODE_PROTECTED] = "The system forbids changing running code, so this run used the "
                                   "default mode, not light mode.",
+        [NOTICE_SANITIZED] = "No samples are taken under ThreadSanitizer, so the time of short "
+                             "functions is estimated from their first calls.",
     };
     return texts[notice];
 }

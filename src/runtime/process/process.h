@@ -39,7 +39,13 @@ void process_start(void);
 bool process_is_recorded(void);
 
 // What the report should tell the user about this run.
-enum notice { NOTICE_NO_TIMER, NOTICE_NO_LIGHT_MODE, NOTICE_CODE_PROTECTED, NOTICE_COUNT };
+enum notice {
+    NOTICE_NO_TIMER,
+    NOTICE_NO_LIGHT_MODE,
+    NOTICE_CODE_PROTECTED,
+    NOTICE_SANITIZED,
+    NOTICE_COUNT
+};
 void process_notice(enum notice notice);
 const char *process_notice_text(enum notice notice);
 

@@ -40,7 +40,7 @@ static inline uintptr_t frame_position(const struct frame *frame)
 
 static inline struct frame *frames_limit(const struct thread *thread)
 {
-    return thread->frames + MOST_FRAMES - 2;
+    return thread->limit;
 }
 
 // Grows with each call. It wraps around, so any other stack is deeper than the thread's own.

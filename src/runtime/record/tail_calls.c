@@ -1,9 +1,10 @@
 #include "runtime/record/tail_calls.h"
 
+#include "runtime/hooks/layout.h"
+
 #include <stddef.h>
 
 enum { CALL_REL32 = 0xe8, JMP_REL8 = 0xeb, JMP_REL32 = 0xe9, BND_PREFIX = 0xf2 };
-enum { LONGEST_ENTRY = 10 }; // endbr64 and the call of the hook
 
 typedef int32_t unaligned_int32 __attribute__((aligned(1), may_alias));
 

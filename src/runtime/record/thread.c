@@ -8,11 +8,13 @@
 
 #include <limits.h>
 #include <pthread.h>
-#include <signal.h>
 #include <sys/auxv.h>
+#include <sys/resource.h>
 
 // Later threads add to the trees of ended ones, so memory does not grow with their number.
 enum { MOST_SEPARATE_THREADS = 1024 };
+
+enum { FEWEST_FRAMES = 1 << 12, MOST_FRAMES = 1 << 19 };
 
 struct frame thread_idle_frame = {.position = POSITION_BARRIER};
 __thread struct hook_state HOOK_STATE = {.top = &thread_idle_frame};
@@ -25,9 +27,25 @@ static uint32_t thread_count;
 static pthread_key_t end_key;
 static bool has_end_key;
 
+// `has_restarted`: an ended thread has run more of the program, and is recorded for good.
+static bool has_main_ended, has_restarted;
+static __thread bool has_ended_here;
+
 struct thread *threads_first(void)
 {
     return __atomic_load_n(&all_threads, __ATOMIC_ACQUIRE);
+}
+
+// Under a limit on memory, even pages that are never touched are taken from the program. Then the
+// first thread reserves a hundredth of the limit at most, and each other one much less.
+static size_t affordable_frames(void)
+{
+    struct rlimit space = {RLIM_INFINITY, 0}, data = space;
+    system_call(SYS_prlimit64, 0, RLIMIT_AS, NULL, &space);
+    system_call(SYS_prlimit64, 0, RLIMIT_DATA, NULL, &data);
+    rlim_t limit = space.rlim_cur < data.rlim_cur ? space.rlim_cur : data.rlim_cur;
+    size_t count = limit / (all_memory ? 4000 : 100) / sizeof(struct frame);
+    return count < FEWEST_FRAMES ? FEWEST_FRAMES : count < MOST_FRAMES ? count : MOST_FRAMES;
 }
 
 static struct thread_memory *borrow_memory(void)
@@ -37,9 +55,11 @@ static struct thread_memory *borrow_memory(void)
         if (!__atomic_exchange_n(&memory->in_use, true, __ATOMIC_ACQUIRE))
             return memory;
     }
-    memory = pages_map(sizeof *memory);
+    size_t frame_count = affordable_frames();
+    memory = pages_map(sizeof *memory + frame_count * sizeof *memory->frames);
     if (!memory)
         return NULL;
+    memory->frame_count = frame_count;
     memory->in_use = true;
     while (!__atomic_compare_exchange_n(&all_memory, &memory->next, memory, false, __ATOMIC_RELEASE,
                                         __ATOMIC_RELAXED))
@@ -82,21 +102,6 @@ static struct thread *reuse_or_new_thread(void)
     return new_thread();
 }
 
-// Without one, a stack overflow would lose the profile, and a sample could overflow a small stack.
-static void lend_signal_stack(struct thread_memory *memory)
-{
-    stack_t current, ours = {.ss_sp = memory->signal_stack, .ss_size = sizeof memory->signal_stack};
-    if (sigaltstack(NULL, &current) == 0 && current.ss_flags & SS_DISABLE)
-        sigaltstack(&ours, NULL);
-}
-
-static void take_back_signal_stack(const struct thread_memory *memory)
-{
-    stack_t current, none = {.ss_flags = SS_DISABLE};
-    if (sigaltstack(NULL, &current) == 0 && current.ss_sp == memory->signal_stack)
-        sigaltstack(&none, NULL);
-}
-
 static void end_thread(void *rounds)
 {
     // The program's own key destructors are still recorded, since ours waits for the last round.
@@ -116,9 +121,15 @@ static void end_thread(void *rounds)
     HOOK_STATE.top = &thread_idle_frame;
     counting_stop(thread);
     struct thread_memory *memory = thread->memory;
-    take_back_signal_stack(memory);
+    signal_stack_take_back(&memory->signal_stack);
     __atomic_store_n(&thread->has_ended, true, __ATOMIC_RELEASE);
     __atomic_store_n(&memory->in_use, false, __ATOMIC_RELEASE);
+    has_ended_here = true;
+    // After pthread_exit in main, the last thread to end runs the exit handlers and destructors.
+    if (system_call(SYS_gettid) == system_call(SYS_getpid))
+        has_main_ended = true;
+    if (has_main_ended && !__atomic_load_n(&has_restarted, __ATOMIC_RELAXED))
+        HOOK_STATE.life = THREAD_UNSEEN;
 }
 
 // glibc puts a thread's descriptor at the top of its stack; the kernel puts the program's name
@@ -143,6 +154,8 @@ static void begin_recording(struct thread *thread)
 
 void thread_start(void)
 {
+    if (has_ended_here)
+        __atomic_store_n(&has_restarted, true, __ATOMIC_RELAXED);
     HOOK_STATE.life = THREAD_STARTING;
     struct thread_memory *memory = borrow_memory();
     struct thread *thread = memory ? reuse_or_new_thread() : NULL;
@@ -155,9 +168,10 @@ void thread_start(void)
         has_end_key = pthread_key_create(&end_key, end_thread) == 0;
     if (has_end_key)
         pthread_setspecific(end_key, (void *)1);
-    lend_signal_stack(memory);
+    signal_stack_lend(&memory->signal_stack);
     thread->memory = memory;
     thread->frames = memory->frames;
+    thread->limit = memory->frames + memory->frame_count - 2;
     thread->frames[0] =
         (struct frame){.slot = &thread->tree.root_slot, .position = POSITION_BARRIER};
     thread->stack_top = find_stack_top();
@@ -193,6 +207,7 @@ void thread_restart_after_fork(void)
         return;
     thread->memory = parent->memory;
     thread->frames = parent->frames;
+    thread->limit = parent->limit;
     thread->barrier = parent->barrier;
     thread->stack_top = parent->stack_top;
     move_frames(parent, thread);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/hooks/layout.h"
+#include "runtime/process/signal_stack.h"
 #include "runtime/record/trace.h"
 #include "runtime/record/tree.h"
 #include "runtime/sample/samples.h"
@@ -30,7 +31,7 @@ struct frame {
 // No call: the bottom of the stack, or where another stack's frames begin.
 #define POSITION_BARRIER (UINTPTR_MAX - 3)
 
-enum { MOST_FRAMES = 1 << 19, MOST_DEFERRED = 128 };
+enum { MOST_DEFERRED = 128 };
 
 // A call by a signal handler that interrupted the recorder, to be counted when it is free again.
 struct deferred_call {
@@ -40,15 +41,17 @@ struct deferred_call {
 
 // Lent to a thread while it lives.
 struct thread_memory {
-    char signal_stack[256 << 10];
+    struct signal_stack signal_stack;
     struct deferred_call deferred[MOST_DEFERRED];
     struct thread_memory *next;
     bool in_use;
-    struct frame frames[MOST_FRAMES];
+    size_t frame_count;
+    struct frame frames[];
 };
 
 struct thread {
     struct frame *frames;  // the first is a barrier with the root node
+    struct frame *limit;   // no call is pushed above it
     struct frame *barrier; // the one that a switch of context pushed, or NULL
     uintptr_t stack_top;
     uintptr_t busy_at;       // the position of the caller that has claimed the recorder, or 0

@@ -2,7 +2,7 @@
 
 #include "runtime/record/arena.h"
 
-enum { MOST_EVENTS = 1 << 18 };
+enum { FIRST_EVENTS = 1 << 10, GROWTH = 16, MOST_EVENTS = 1 << 18 };
 
 bool trace_is_on;
 
@@ -19,13 +19,25 @@ static void drop_shortest(struct trace *trace)
     }
 }
 
+// The old buffer stays, since another thread may be writing it out.
+static bool grow(struct trace *trace)
+{
+    uint32_t capacity = trace->capacity ? GROWTH * trace->capacity : FIRST_EVENTS;
+    struct trace_event *events = pages_map(capacity * sizeof *events);
+    if (!events)
+        return false;
+    for (uint32_t i = 0; i < trace->count; i++)
+        events[i] = trace->events[i];
+    __atomic_store_n(&trace->events, events, __ATOMIC_RELEASE);
+    trace->capacity = capacity;
+    return true;
+}
+
 void trace_add(struct trace *trace, uint32_t node, uint64_t start, uint64_t ticks)
 {
-    if (!trace->events)
-        trace->events = pages_map(MOST_EVENTS * sizeof *trace->events);
     if (trace->count == MOST_EVENTS)
         drop_shortest(trace);
-    if (trace->events && ticks >= trace->shortest_ticks) {
+    if (ticks >= trace->shortest_ticks && (trace->count < trace->capacity || grow(trace))) {
         trace->events[trace->count] = (struct trace_event){start, ticks, node};
         __atomic_store_n(&trace->count, trace->count + 1, __ATOMIC_RELEASE);
     }

@@ -12,7 +12,7 @@ struct trace_event {
 
 struct trace {
     struct trace_event *events;
-    uint32_t count;
+    uint32_t count, capacity;
     uint64_t shortest_ticks;
 };
 

@@ -8,8 +8,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// A function's key is its start, or lies after a call of 5 or 6 bytes and perhaps an endbr64.
-static const uint8_t key_offsets[] = {0, 5, 6, 9, 10};
+// A function's key is its start, or lies after a call of 5 or 6 bytes and perhaps an endbr64,
+// or a nested function's push and pop, or both.
+static const uint8_t key_offsets[] = {0, 5, 6, 9, 10, 13, 14};
 
 // What was called.
 struct callee {

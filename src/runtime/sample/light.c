@@ -117,15 +117,18 @@ static bool write_code(uint8_t *code, uint8_t byte)
 static bool switch_off_call(const struct module *module, uintptr_t site)
 {
     typedef int32_t unaligned_int32 __attribute__((aligned(1), may_alias));
+    typedef uint16_t unaligned_uint16 __attribute__((aligned(1), may_alias));
     enum { CALL = 0xe8, TEST_EAX = 0xa9, CALL_INDIRECT = 0xff, RIP_SLOT = 0x15, TEST_SLOT = 0x85 };
     if (modules_find(site) != module)
         return false;
+    if (*(const unaligned_uint16 *)(site - 2) == POP_STATIC_CHAIN)
+        site -= 2;
     uint8_t *code = (uint8_t *)site;
     uintptr_t target = site + *(const unaligned_int32 *)(code - 4);
     if (code[-5] == CALL && target >= module->hooks_begin && target < module->hooks_end)
         return write_code(code - 5, TEST_EAX);
     // Where the linker left the call going through the GOT.
-    bool is_entry = site - walk_function_at(site) <= 10;
+    bool is_entry = site - walk_function_at(site) <= LONGEST_ENTRY;
     return is_entry && code[-6] == CALL_INDIRECT && code[-5] == RIP_SLOT &&
            write_code(code - 6, TEST_SLOT);
 }

@@ -8,6 +8,7 @@
 #include "runtime/record/system_call.h"
 #include "runtime/sample/light.h"
 #include "runtime/sample/placement.h"
+#include "runtime/sanitizer.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -165,6 +166,11 @@ void sampler_start_thread(struct thread *thread)
     // The first sample comes at the next tick, so that short threads get their share.
     struct itimerspec period = {.it_interval.tv_nsec = PERIOD_NS, .it_value.tv_nsec = 100000};
     samples->last = take_reading();
+    // A handler must not run in the middle of the sanitizer's own code, and it cannot defer ours.
+    if (sanitizer_watches_threads()) {
+        process_notice(NOTICE_SANITIZED);
+        return;
+    }
     samples->has_timer =
         system_call(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &samples->timer) == 0;
     if (samples->has_timer)

@@ -9,6 +9,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
+#include <linux/futex.h>
 #include <unistd.h>
 
 enum { MOST_STEPS = 200, PAGE = 4096 };
@@ -37,13 +38,13 @@ const char *walk_file_at(uintptr_t pc)
     return file_at(pc).path;
 }
 
-// The kernel tries each new page first: it reads the set before it rejects the operation.
+// The kernel tries each new page first: it compares the word, and has no waiters to move.
 static bool read_stack(struct walk *walk, uintptr_t address, uintptr_t *value)
 {
     if (address % sizeof *value || address < PAGE)
         return false;
     if (address / PAGE != walk->readable_page) {
-        if (system_call(SYS_rt_sigprocmask, -1, address, NULL, sizeof *value) < 0 &&
+        if (system_call(SYS_futex, address, FUTEX_CMP_REQUEUE_PRIVATE, 0, 0L, address, 0) < 0 &&
             errno == EFAULT)
             return false;
         walk->readable_page = address / PAGE;
