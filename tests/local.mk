@@ -17,11 +17,11 @@ tests/fuzz/%.fuzz: $(srcdir)/tests/fuzz/%.c libtools.a
 	$(AM_V_CCLD)$(COMPILE) -fsanitize=fuzzer -o $@ $< $(LDADD)
 
 # clang-tidy on every C file that is built, with the flags that it is built with.
-tidy_sources = $(sort $(filter %.c,$(SOURCES)) \
-	$(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/tests/fuzz/*.c)))
+tidy_sources = $(sort $(patsubst $(srcdir)/%,%,$(wildcard \
+	$(addprefix $(srcdir)/,$(filter %.c,$(SOURCES)) tests/fuzz/*.c tests/bench/workloads/*.c))))
 tidy: $(tidy_sources:=.tidy)
 %.c.tidy:
-	@clang-tidy --quiet '$(srcdir)/$*.c' -- $(DEFS) $(AM_CPPFLAGS) $(AM_CFLAGS) -I. \
+	@clang-tidy --quiet '$(srcdir)/$*.c' -- $(DEFS) $(AM_CPPFLAGS) $(AM_CFLAGS) -I. -I$(srcdir)/share/include \
 		-DPRIVATE_FROM_BINDIR='""' -DDATA_FROM_BINDIR='""' 2>/dev/null
 
 .PHONY: tidy

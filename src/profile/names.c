@@ -48,7 +48,7 @@ static const char *skip_group(const char *name, const char *at)
 static const char *skip_return_type(const char *name)
 {
     const char *start = name;
-    for (const char *at = name; at && *at && operator_length(name, at) == 0;) {
+    for (const char *at = name; *at && operator_length(name, at) == 0;) {
         if (starts_with(at, ANONYMOUS))
             at += strlen(ANONYMOUS);
         else if (starts_with(at, "decltype ("))
@@ -59,6 +59,8 @@ static const char *skip_return_type(const char *name)
             at = skip_group(name, at);
         else if (*at++ == ' ')
             start = at;
+        if (!at)
+            break;
     }
     return strstr(start, ">(") ? start : name;
 }
