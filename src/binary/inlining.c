@@ -66,6 +66,23 @@ static void note_candidate(Dwarf_Die *function, void *data)
         add_under_name(inlining->candidates, function);
 }
 
+// The few forms of entry that a unit uses show this without reading its entries.
+static bool mentions_inlining(Dwarf_Die *unit)
+{
+    size_t length;
+    for (Dwarf_Off offset = 0;; offset += length) {
+        Dwarf_Abbrev *form = dwarf_getabbrev(unit, offset, &length);
+        if (!form || form == DWARF_END_ABBREV)
+            return false;
+        if (dwarf_getabbrevtag(form) != DW_TAG_subprogram)
+            continue;
+        unsigned name;
+        for (size_t i = 0; dwarf_getabbrevattr(form, i, &name, NULL, NULL) == 0; i++)
+            if (name == DW_AT_inline)
+                return true;
+    }
+}
+
 static void find_candidates(Inlining *inlining)
 {
     GArray *units = debug_info_units(inlining->info);
@@ -74,7 +91,7 @@ static void find_candidates(Inlining *inlining)
         // GCC's link-time optimiser inlines functions that other units describe.
         if (g_strcmp0(dwarf_diename(unit), "<artificial>") == 0)
             read_unit(inlining, unit);
-        else
+        else if (mentions_inlining(unit))
             debug_entry_walk(unit, DW_TAG_subprogram, false, note_candidate, inlining);
     }
 }

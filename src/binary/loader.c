@@ -139,9 +139,11 @@ static char *search_own_folders(const Dependent *dependent, const char *name)
 
 char *loader_find(Loader *loader, const Dependent *dependent, const char *name, bool *is_system)
 {
+    static const char *const system_paths[] = {
+        "/lib/*", "/lib64/*", "/lib32/*", "/usr/lib/*", "/usr/lib64/*", "/usr/lib32/*", NULL};
     char *path = search_own_folders(dependent, name);
     if (!path && !strchr(name, '/'))
         path = g_strdup(search_system(loader, dependent, name));
-    *is_system = path && (g_str_has_prefix(path, "/lib") || g_str_has_prefix(path, "/usr/lib"));
+    *is_system = path && patterns_match(system_paths, path);
     return path;
 }

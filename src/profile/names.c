@@ -9,7 +9,9 @@
 // time.
 static bool starts_with(const char *text, const char *start)
 {
-    return *text == *start && strncmp(text, start, strlen(start)) == 0;
+    for (; *start && *text == *start; text++)
+        start++;
+    return !*start;
 }
 
 // The length of the operator's name that starts at `at`, whose brackets pair with nothing; or 0.

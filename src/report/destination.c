@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
@@ -35,6 +36,8 @@ static bool write_stream(FILE *out, const char *name, const struct format *forma
 {
     if (!out)
         return error_set_errno(error, "cannot write %s", name);
+    // Jansson writes a few bytes at a time, and would take the lock for each.
+    __fsetlocking(out, FSETLOCKING_BYCALLER);
     bool written = format->write(report, out, error);
     bool stream_failed = ferror(out);
     if (fclose(out) != 0 || stream_failed)

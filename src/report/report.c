@@ -89,15 +89,15 @@ bool report_arrange(struct report *report, GError **error)
     bool sorted_as_asked = !options->sort;
     for (unsigned i = 0; i < report->tables->len; i++) {
         struct table *table = report->tables->pdata[i];
+        unsigned limit = report_limit(report, table);
         if (table->sort) {
-            // The usual order breaks the ties of the wanted one.
-            table_sort(table, table_find_column(table, table->sort));
             int column = options->sort ? table_find_column(table, options->sort) : -1;
+            // The usual order breaks the ties of the wanted one.
+            table_sort(table, table_find_column(table, table->sort), column >= 0 ? 0 : limit);
             if (column >= 0)
-                table_sort(table, column);
+                table_sort(table, column, limit);
             sorted_as_asked |= column >= 0;
         }
-        unsigned limit = report_limit(report, table);
         if (limit)
             table_limit(table, limit);
     }

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+enum { FEW_ROWS = 64 };
+
 struct table *table_new(const char *name, const struct column *columns, size_t count)
 {
     struct table *table = g_new0(struct table, 1);
@@ -124,16 +126,33 @@ static gint compare_keys(gconstpointer a, gconstpointer b, gpointer data)
     return COMPARE(other->number, one->number);
 }
 
-void table_sort(struct table *table, unsigned column)
+// An insertion sort that looks no further back than the first `wanted` places.
+static void bring_forward(struct sort_key *keys, unsigned count, unsigned wanted, struct column *by)
+{
+    for (unsigned i = 1; i < count; i++) {
+        struct sort_key key = keys[i];
+        unsigned hole = i;
+        for (unsigned at = MIN(i, wanted); at-- > 0 && compare_keys(&key, &keys[at], by) < 0;
+             hole = at)
+            keys[hole] = keys[at];
+        keys[hole] = key;
+    }
+}
+
+void table_sort(struct table *table, unsigned column, unsigned wanted)
 {
     unsigned count = table->rows->len;
+    struct column *by = &column_at(table, column)->column;
     g_autoptr(GArray) keys = g_array_sized_new(FALSE, FALSE, sizeof(struct sort_key), count);
     for (unsigned i = 0; i < count; i++) {
         struct row *row = table->rows->pdata[i];
         struct sort_key key = {table_cell(table, row, column), row};
         g_array_append_val(keys, key);
     }
-    g_array_sort_with_data(keys, compare_keys, &column_at(table, column)->column);
+    if (wanted > 0 && wanted <= FEW_ROWS)
+        bring_forward((struct sort_key *)keys->data, count, wanted, by);
+    else
+        g_array_sort_with_data(keys, compare_keys, by);
     for (unsigned i = 0; i < count; i++)
         table->rows->pdata[i] = g_array_index(keys, struct sort_key, i).row;
 }

@@ -120,8 +120,9 @@ int table_find_column(const struct table *table, const char *name);
 // Leaves a column out of text, as when it has nothing to say about this run.
 void table_hide_column(struct table *table, const char *name);
 
-// Sorts the rows by a column, changes by their size. Equal rows keep their order.
-void table_sort(struct table *table, unsigned column);
+// Sorts the rows by a column, changes by their size. Equal rows keep their order. Unless `wanted`
+// is 0, only the first so many need end in their places.
+void table_sort(struct table *table, unsigned column, unsigned wanted);
 
 // Keeps only the first `count` rows.
 void table_limit(struct table *table, unsigned count);

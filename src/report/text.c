@@ -17,8 +17,10 @@ static bool is_unprintable(gunichar character)
 // The length of the printable ASCII at the start, which for most texts is all.
 static size_t plain_length(const char *text)
 {
-    return strspn(text,
-                  G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS " !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~");
+    const char *at = text;
+    while (*at >= ' ' && *at <= '~')
+        at++;
+    return at - text;
 }
 
 char *text_printable(const char *bytes)

@@ -7,9 +7,11 @@ milliseconds() {
     calc "($(best_seconds "$1" "sh -c '$2'") - $shell_seconds) * 1000"
 }
 
+hooks='grep -E -c "mcount|__cyg_profile|profwrap|scorep"'
+
 # compare LABEL RUNS NM-OPTIONS FILES
 compare() {
-    local hooks='grep -E -c "mcount|__cyg_profile|profwrap|scorep"' ours nm readelf
+    local ours nm readelf
     ours=$(milliseconds "$2" "prof-check $4; :")
     nm=$(milliseconds "$2" "nm $3 $4 | $hooks")
     readelf=$(milliseconds "$2" "readelf -sW $4 | $hooks")
@@ -18,6 +20,9 @@ compare() {
 
 printf '#include <stdio.h>\nint main(void) { return puts("hello") < 0; }\n' | cc -x c - -o small
 compare "a small program" 200 "" small
+# The peer's two processes run side by side, so merely starting one takes much of the allowance.
+ratio "for scale: running that small program itself" "$(milliseconds 200 "./small; :")" \
+    "$(milliseconds 200 "readelf -sW small | $hooks")" ms
 
 llvm=$(ldd "$(command -v clang)" | awk '/libLLVM/ { print $3 }')
 compare libLLVM 10 -D "${llvm:?clang is not linked with libLLVM}"

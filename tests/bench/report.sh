@@ -22,7 +22,7 @@ c++ -pg -g1 ./*.cc -o gprofiled && ./gprofiled
 prof-wrap c++ ./*.cc -o app 2>/dev/null && ./app
 seconds=$(best_seconds 20 prof-report)
 ratio "prof-report / gprof, 5,000 C++ functions" "$seconds" "$(best_seconds 20 "gprof gprofiled")" s 0.5
-ratio "the same / gprof's flat profile alone" "$seconds" "$(best_seconds 20 "gprof -p gprofiled")" s
+ratio "the same / gprof's flat profile alone" "$seconds" "$(best_seconds 20 "gprof -p gprofiled")" s 0.5
 
 # paths COUNT FLAGS: a tree of that many paths, ten wide and up to five deep, through app's
 # functions. With FLAGS 8 it is traced, and each path has an event and samples.

@@ -1,6 +1,7 @@
-// Shortening and escaping names.
+// Shortening and escaping names; the order of rows.
 #include "profile/names.h"
 #include "profile/number_list.h"
+#include "report/table.h"
 #include "report/text.h"
 
 static void assert_takes(char *actual, const char *expected)
@@ -108,6 +109,31 @@ static void test_number_lists(void)
                  "ranks 3-6, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30 and 4 more");
 }
 
+// Rows with many ties; a row's second cell is its place before the sort.
+static struct table *sorted_table(unsigned wanted)
+{
+    static const struct column columns[] = {{"calls", NULL, COLUMN_COUNT}, {"id", NULL, COLUMN_ID}};
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    struct table *table = table_new("rows", columns, G_N_ELEMENTS(columns));
+    for (unsigned i = 0; i < 100; i++)
+        TABLE_ADD_ROW(table, NULL, cell_number(g_rand_int_range(random, 0, 20)), cell_number(i));
+    table_sort(table, 0, wanted);
+    return table;
+}
+
+static void test_first_rows(void)
+{
+    struct table *whole = sorted_table(0);
+    for (unsigned wanted = 1; wanted <= whole->rows->len; wanted++) {
+        struct table *part = sorted_table(wanted);
+        for (unsigned i = 0; i < wanted; i++)
+            g_assert_cmpuint(table_cell(part, part->rows->pdata[i], 1).number, ==,
+                             table_cell(whole, whole->rows->pdata[i], 1).number);
+        table_free(part);
+    }
+    table_free(whole);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -117,5 +143,6 @@ int main(int argc, char **argv)
     g_test_add_func("/report_text/any-bytes-fit", test_any_bytes_fit);
     g_test_add_func("/report_text/units", test_units);
     g_test_add_func("/report_text/number-lists", test_number_lists);
+    g_test_add_func("/report_text/first-rows", test_first_rows);
     return g_test_run();
 }

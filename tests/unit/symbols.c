@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "binary/names.h"
+#include "binary/ranges.h"
 #include "binary/symbols.h"
 
 typedef struct {
@@ -192,6 +193,37 @@ static void test_continued_calls(void)
 #define CXX(compiler) compiler " -O2 -fcf-protection=none \"$S\"/*.cc -o \"$OUT\""
 #define FORTRAN(flags) "gfortran -fopenmp " flags " \"$S\"/demo.f90 -o \"$OUT\""
 
+static const Range *find_by_scanning(const GArray *unsorted, uint64_t address)
+{
+    const Range *best = NULL;
+    for (unsigned i = 0; i < unsorted->len; i++) {
+        const Range *range = &g_array_index(unsorted, Range, i);
+        if (range->start <= address && (!best || range->start > best->start))
+            best = range;
+    }
+    return best && address - best->start < best->size ? best : NULL;
+}
+
+static void test_ranges(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (unsigned count = 0; count < 56; count++) {
+        g_autoptr(GArray) unsorted = g_array_new(FALSE, FALSE, sizeof(Range));
+        for (unsigned i = 0; i < count; i++) {
+            Range range = {(uint64_t)g_rand_int_range(random, 0, 300) << count, i + 1};
+            g_array_append_val(unsorted, range);
+        }
+        g_autoptr(GArray) sorted = g_array_copy(unsorted);
+        ranges_sort(sorted);
+        for (uint64_t step = 0; step < 600; step++) {
+            uint64_t address = (step / 2 << count) + step % 2 * (count / 2);
+            const Range *found = ranges_find(sorted, address);
+            const Range *expected = find_by_scanning(unsorted, address);
+            g_assert_cmpuint(found ? found->size : 0, ==, expected ? expected->size : 0);
+        }
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -208,6 +240,7 @@ int main(int argc, char **argv)
     g_test_add_data_func("/symbols/clang-g", CXX("clang++ -g"), test_cxx);
     g_test_add_data_func("/symbols/inlining-g1", CXX("g++ -g1"), test_inlining);
     g_test_add_data_func("/symbols/inlining-g", CXX("g++ -g"), test_inlining);
+    g_test_add_func("/symbols/ranges", test_ranges);
     g_test_add_func("/symbols/split", test_split_debug_information);
     g_test_add_func("/symbols/no-debug", test_no_debug_information);
     g_test_add_data_func("/symbols/fortran-g1", FORTRAN("-g1"), test_fortran);
