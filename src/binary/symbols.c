@@ -180,11 +180,6 @@ bool symbols_also_inlined(Symbols *symbols, const Symbol *symbol)
                              g_hash_table_contains(symbols->cloned, base));
 }
 
-SourcePlace symbols_line(Symbols *symbols, uint64_t address)
-{
-    return debug_info_line(debug_info(symbols), address);
-}
-
 static const char *name_of_inlined(Symbols *symbols, Dwarf_Die *call)
 {
     const char *linker_name = debug_entry_name(call);
@@ -232,6 +227,6 @@ GArray *symbols_inline_chain(Symbols *symbols, uint64_t address)
         g_array_prepend_val(chain, frame);
         frame.function = name_of_inlined(symbols, &scope);
     }
-    frame.place = symbols_line(symbols, address);
+    frame.place = debug_info_line(debug_info(symbols), address);
     return g_array_prepend_val(chain, frame);
 }

@@ -55,10 +55,7 @@ SourcePlace symbols_definition(Symbols *symbols, const Symbol *symbol);
 // Whether the debug information shows that the function was also inlined somewhere in this file.
 bool symbols_also_inlined(Symbols *symbols, const Symbol *symbol);
 
-// The line of the instruction at an address; within inlined code, that of the inlined function.
-SourcePlace symbols_line(Symbols *symbols, uint64_t address);
-
-// An array of InlineFrame, which the caller frees. The first is symbols_line() in the innermost
-// function, each later one is the call that was inlined, and the last is in symbols_find().
-// Empty when the address is in no function.
+// An array of InlineFrame, which the caller frees. The first is the instruction's own line, in the
+// innermost function; each later one is the call that was inlined, and the last is in
+// symbols_find(). Empty when the address is in no function.
 GArray *symbols_inline_chain(Symbols *symbols, uint64_t address);

@@ -135,14 +135,21 @@ static char *name_most_called(const struct profile *profile)
         top[place] = function;
     }
     GString *text = g_string_new(NULL);
-    double named = 0;
+    g_auto(GStrv) names = g_new0(char *, MAX_CULPRITS + 1);
+    double shares[MAX_CULPRITS] = {0}, named = 0;
     for (int i = 0; i < MAX_CULPRITS && top[i]; i++) {
-        double share = 100 * (double)top[i]->cost.calls / all_calls;
-        if (share < 1)
-            break;
+        // Instances of one template share their bare name, and so one entry.
         g_autofree char *name = function_name_bare(top[i]->name);
-        g_string_append_printf(text, "%s%s (%.0f%%)", i ? ", " : "", name, share);
-        named += share;
+        int entry = 0;
+        while (names[entry] && strcmp(names[entry], name) != 0)
+            entry++;
+        if (!names[entry])
+            names[entry] = g_steal_pointer(&name);
+        shares[entry] += 100 * (double)top[i]->cost.calls / all_calls;
+    }
+    for (int i = 0; names[i] && shares[i] >= 1; i++) {
+        g_string_append_printf(text, "%s%s (%.0f%%)", i ? ", " : "", names[i], shares[i]);
+        named += shares[i];
     }
     if (top[0] && named < 75)
         g_string_append_printf(text, "%s (see --sort calls)",

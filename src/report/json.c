@@ -1,12 +1,15 @@
 #include "report/json.h"
 
+#include <jansson.h>
+
 // Rises only if a key is removed or changes its meaning.
 enum { JSON_SHAPE_VERSION = 1 };
 
 // ASCII only, so that no name can steer a terminal.
 enum { DUMP_FLAGS = JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15) };
 
-json_t *json_from_bytes(const char *bytes)
+// Bytes that are not UTF-8 become \xNN.
+static json_t *json_from_bytes(const char *bytes)
 {
     if (!bytes)
         return json_null();
@@ -60,15 +63,7 @@ static json_t *json_from_row(const struct table *table, const struct row *row)
     return object;
 }
 
-json_t *json_from_table(const struct table *table)
-{
-    json_t *rows = json_array();
-    for (unsigned i = 0; i < table->rows->len; i++)
-        json_array_append_new(rows, json_from_row(table, table->rows->pdata[i]));
-    return rows;
-}
-
-json_t *json_from_run(const struct profile *profile)
+static json_t *json_from_run(const struct profile *profile)
 {
     const struct time_split *time = &profile->time;
     const struct {

@@ -271,6 +271,18 @@ EOF
     done
 }
 
+@test "instances of one template are one cause of overhead" {
+    describe run <<'EOF'
+thread overhead=200
+main self=1000
+ _Z5twiceIiET_S0_ calls=4000
+ leaf calls=3000
+ _Z5twiceIlET_S0_ calls=3000
+EOF
+    run prose
+    assert_line --partial "caused it: twice (70%), leaf (30%)."
+}
+
 @test "folded paths and the runtime's notices are passed on, once" {
     describe job 3 <<<$'notice:PAPI is missing.\nthread flags=1\nleaf flags=4'
     run prose --view tree

@@ -3,10 +3,10 @@
 #include "common/error.h"
 #include "profile/chunks.h"
 #include "report/export/export.h"
-#include "report/json.h"
 #include "report/text.h"
 
 #include <inttypes.h>
+#include <jansson.h>
 
 struct writer {
     FILE *out;
