@@ -5,10 +5,12 @@
 
 #include "build/additions.h"
 #include "build/environment.h"
+#include "build/toolchain.h"
 #include "build/variables.h"
 #include "common/cli.h"
 #include "common/error.h"
 #include "common/files.h"
+#include "common/paths.h"
 #include "common/words.h"
 #include "compiler/rewrite.h"
 #include "makefile/shell.h"
@@ -72,29 +74,53 @@ static char *missing_words(const Setup *setup, Slot slot, const profiler_flags *
     return has_run(arguments, missing) ? g_strdup("") : shell_join(missing);
 }
 
-static Command *sample_command(const Setup *setup, Slot slot, char *const *arguments)
+static Command *sample_command(const Setup *setup, Slot slot, char *const *arguments,
+                               const char *left_out)
 {
     GPtrArray *words = words_new();
-    words_add_all(words, arguments);
+    for (; *arguments; arguments++) {
+        if (g_strcmp0(*arguments, left_out) != 0)
+            words_add(words, *arguments, NULL);
+    }
     // The first word may be swallowed: "-MF $@" has no value while make reads the block.
     words_add(words, "-w", slot_info[slot].sample, slot == SLOT_LINK ? NULL : "-c", NULL);
     g_auto(GStrv) argv = words_end(words);
     return command_new(setup->compilers, argv, NULL);
 }
 
+static bool is_of_family(Setup *setup, const Command *command, const char *family)
+{
+    return g_strcmp0(toolchain_family(toolchain_find(setup, command), command), family) == 0;
+}
+
+// For a link that strips. GCC can be told to ignore its -s. Nothing undoes the linker's own
+// options, but it obeys the last, and --strip-debug keeps the names.
+static void add_unstripping(const Setup *setup, bool is_gcc, char *const *arguments,
+                            profiler_flags *flags)
+{
+    g_autoptr(Command) rest = sample_command(setup, SLOT_LINK, arguments, is_gcc ? "-s" : NULL);
+    g_autofree char *specs = paths_template("make/unstripped.specs");
+    if (rewrite_is_invasive(rest, flags, true))
+        words_add(flags->libraries, "-Wl,--strip-debug", NULL);
+    else
+        words_add_printf(flags->link, "-specs=%s", specs);
+}
+
 char *answer_flags(Setup *setup, const char *kind, char *const *arguments, GError **error)
 {
-    Slot slot = 0;
-    while (slot < SLOT_COUNT && !g_str_equal(kind, slot_info[slot].name))
+    bool quiet = g_str_equal(kind, ANSWER_QUIET_LINK);
+    Slot slot = quiet ? SLOT_LINK : 0;
+    while (!quiet && slot < SLOT_COUNT && !g_str_equal(kind, slot_info[slot].name))
         slot++;
     if (slot == SLOT_COUNT || !arguments[0]) {
-        error_set(error, "use --print-flags=c|c++|fortran|link -- COMPILER [FLAG...]");
+        error_set(error, "use --print-flags=c|c++|fortran|link|" ANSWER_QUIET_LINK
+                         " -- COMPILER [FLAG...]");
         return NULL;
     }
     const char *intercepting = g_getenv(WRAP_SETUP);
     if (intercepting && *intercepting)
         return g_strdup("");
-    g_autoptr(Command) command = sample_command(setup, slot, arguments);
+    g_autoptr(Command) command = sample_command(setup, slot, arguments, NULL);
     if (!command) {
         cli_say("%s is not a compiler that profwrap knows; it is not instrumented", arguments[0]);
         return g_strdup("");
@@ -102,14 +128,16 @@ char *answer_flags(Setup *setup, const char *kind, char *const *arguments, GErro
     g_autoptr(Additions) additions = additions_new(setup, command, NULL, error);
     if (!additions)
         return NULL;
-    if (additions->flags->skip)
-        cli_say("%s is not instrumented: %s", arguments[0], additions->flags->skip);
-    else if (rewrite_is_invasive(command, additions->flags, false))
+    profiler_flags *flags = additions->flags;
+    if (flags->skip)
+        cli_say("%s is not instrumented: %s", arguments[0], flags->skip);
+    else if (rewrite_is_invasive(command, flags, false))
         cli_say("more flags are not enough for this build; run prof-adapt --apply --intercept");
-    else if (!additions_are_only_words(additions, command))
-        // No flag undoes -s, but the linker obeys the last, and this one keeps the names.
-        words_add(additions->flags->libraries, "-Wl,--strip-debug", NULL);
-    return missing_words(setup, slot, additions->flags, arguments);
+    else if (rewrite_is_invasive(command, flags, additions->keep_names))
+        add_unstripping(setup, is_of_family(setup, command, "gcc"), arguments, flags);
+    if (quiet && is_of_family(setup, command, "clang"))
+        words_add(flags->link, ANSWER_QUIET_OPTION, NULL);
+    return missing_words(setup, slot, flags, arguments);
 }
 
 char *answer_hook(const Setup *setup, GError **error)

@@ -6,6 +6,10 @@
 #include "build/setup.h"
 #include "makefile/plan.h"
 
+// A KIND besides the slots' names: link flags that a compile may get too, without a warning.
+#define ANSWER_QUIET_LINK "quiet-link"
+#define ANSWER_QUIET_OPTION "-Qunused-arguments"
+
 // --print-flags=KIND -- COMPILER FLAGS...: the shell words that such a command still needs.
 // Warns if words are not enough.
 char *answer_flags(Setup *setup, const char *kind, char *const *arguments, GError **error);

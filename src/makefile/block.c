@@ -168,15 +168,26 @@ static guint find_place(const GArray *lines)
     return place ? place : lines->len;
 }
 
-bool block_would_precede_settings(const char *own)
+static bool has_settings(const GArray *lines, guint from)
 {
-    g_autoptr(GArray) lines = lines_read(own);
-    for (guint i = find_place(lines); i < lines->len; i++) {
+    for (guint i = from; i < lines->len; i++) {
         LineKind kind = g_array_index(lines, Line, i).kind;
         if (kind == LINE_ASSIGNMENT || kind == LINE_INCLUDE || kind == LINE_OTHER)
             return true;
     }
     return false;
+}
+
+bool block_would_precede_settings(const char *own)
+{
+    g_autoptr(GArray) lines = lines_read(own);
+    return has_settings(lines, find_place(lines));
+}
+
+bool block_precedes_settings(const char *text)
+{
+    g_autoptr(GArray) below = lines_read(find_line(text, END) ?: "");
+    return has_settings(below, 0);
 }
 
 char *block_insert(const char *own, const char *content)
@@ -204,7 +215,9 @@ char *block_content(const char *body, char *const *others, bool for_automake)
         g_string_append_printf(content, OTHER "%s\n", *others);
     // Automake takes an endif in the first column for one of its own.
     const char *indent = for_automake ? " " : "";
-    g_string_append_printf(content, "%sifneq ($(PROFWRAP),0)\n%s%sendif\n", indent, body, indent);
+    if (*body)
+        g_string_append_printf(content, "%sifneq ($(PROFWRAP),0)\n%s%sendif\n", indent, body,
+                               indent);
     return g_string_free(content, false);
 }
 

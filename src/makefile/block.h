@@ -34,6 +34,9 @@ char *block_insert(const char *own, const char *content);
 // Whether variables may still be set below the place where a block would go.
 bool block_would_precede_settings(const char *own);
 
+// Whether they may be set below the block that this text has.
+bool block_precedes_settings(const char *text);
+
 // The content for a body. `others` are the other adapted Makefiles, or NULL.
 char *block_content(const char *body, char *const *others, bool for_automake);
 

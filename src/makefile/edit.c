@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/cli.h"
@@ -33,10 +34,13 @@ bool edit_set_block(GPtrArray *changes, const char *path, const char *content, G
     g_autofree char *real = realpath(path, NULL);
     if (!real)
         return error_set_errno(error, "cannot find %s", path);
-    if (g_strcmp0(parts.content, content) == 0 || has_change(changes, real))
+    // Settings that the user has added below a block may undo it, so then it moves to the end.
+    if ((g_strcmp0(parts.content, content) == 0 && !block_precedes_settings(before)) ||
+        has_change(changes, real))
         return true;
     g_autofree char *after = content ? block_insert(parts.own, content) : g_strdup(parts.own);
-    changes_add(changes, real, before, after, NULL);
+    if (!g_str_equal(before, after))
+        changes_add(changes, real, before, after, NULL);
     return true;
 }
 
@@ -190,6 +194,9 @@ static char *add_steps(GPtrArray *steps, const Change *change, const Project *pr
     g_autofree char *backup = loses_nothing ? find_backup(change->path, users_text)
                                             : add_backup(steps, change->path, users_text);
     changes_add(steps, change->path, change->before, change->after, NULL)->keeps_time = keeps_time;
+    struct stat status;
+    if (stat(change->path, &status) == 0 && status.st_nlink > 1)
+        cli_say("%s has other hard links; they keep the text as it is now", name);
     if (loses_nothing && backup) {
         changes_add(steps, backup, users_text, NULL, NULL);
         return g_strdup_printf("restored %s", name);

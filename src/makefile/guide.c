@@ -19,18 +19,25 @@ static void show_error(GError **error)
     g_clear_error(error);
 }
 
+// Bash lends its line editor: linking one would slow each make of an adapted project. The
+// suggestion is the history's one entry, and the reply comes back on standard error.
+static const char read_line[] = "exec 3>&2 2>&1; HISTFILE=; history -s -- \"$2\"; "
+                                "read -erp \"$1 [$2]: \" && printf %s \"$REPLY\" >&3";
+
 // The reply, or `suggestion` for an empty one. NULL means quit.
 static char *ask(const char *question, const char *suggestion)
 {
-    printf("%s [%s]: ", question, suggestion);
+    const char *argv[] = {"bash", "-c", read_line, "bash", question, suggestion, NULL};
+    g_autofree char *reply = NULL;
+    g_autoptr(GError) error = NULL;
+    int status = 0;
     fflush(stdout);
-    char *line = NULL;
-    size_t size = 0;
-    bool answered = getline(&line, &size, stdin) >= 0;
-    g_autofree char *reply = line;
-    if (!answered)
+    if (!g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_CHILD_INHERITS_STDIN,
+                      NULL, NULL, NULL, &reply, &status, &error))
+        cli_fail("guided use needs bash; without it, use --diff or --apply: %s", error->message);
+    if (status)
         putchar('\n');
-    if (!answered || g_str_equal(g_strstrip(reply), "q"))
+    if (status || g_str_equal(g_strstrip(reply), "q"))
         return NULL;
     return g_strdup(*reply ? reply : suggestion);
 }
@@ -147,7 +154,7 @@ static bool review(const Adaptation *adaptation, GPtrArray *changes)
 static int build_and_measure(Adaptation *adaptation, const char *program, GError **error)
 {
     g_autofree char *make = shell_join(adaptation->project->make);
-    g_autofree char *command = ask("Build command: Enter, or another", make);
+    g_autofree char *command = ask("Build command: Enter, Up to edit it, or another", make);
     if (!command) {
         cli_say("to build later: %s; to undo: %s", make, adaptation->undo);
         return EXIT_SUCCESS;
@@ -178,7 +185,7 @@ static int prepare(Project *project, const char *program, AdaptOptions *options,
 
 int guide_run(const char *operand, char *const *make_arguments, AdaptOptions *options)
 {
-    puts("Enter takes what is in brackets; q quits.");
+    puts("Enter takes what is in brackets, Up lets you edit it, and q quits.");
     bool is_program = operand && project_is_program(operand);
     g_autofree char *program = is_program ? g_canonicalize_filename(operand, NULL) : NULL;
     g_autoptr(Verdict) verdict = program ? judge(program) : NULL;

@@ -9,7 +9,7 @@
 
 typedef struct {
     const char *next;
-    unsigned number, depth;
+    unsigned depth;
     char recipe_prefix;
     bool in_rule; // a line that starts with the prefix is a recipe
 } Reader;
@@ -57,7 +57,7 @@ static bool is_continued(const char *start, const char *end)
 static Span take_logical_line(Reader *reader)
 {
     const char *start = reader->next;
-    for (bool more = true; more && *reader->next; reader->number++) {
+    for (bool more = true; more && *reader->next;) {
         const char *end = strchrnul(reader->next, '\n');
         more = is_continued(reader->next, end);
         reader->next = *end ? end + 1 : end;
@@ -197,10 +197,10 @@ static LineKind read_kind(Reader *reader, Line *line)
 GArray *lines_read(const char *text)
 {
     GArray *lines = g_array_new(false, false, sizeof(Line));
-    Reader reader = {.next = text, .number = 1, .recipe_prefix = '\t'};
+    Reader reader = {.next = text, .recipe_prefix = '\t'};
     size_t skipped = g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
     for (; *reader.next; skipped = 0) {
-        Line line = {.number = reader.number, .depth = reader.depth};
+        Line line = {.depth = reader.depth};
         line.text = take_logical_line(&reader);
         line.value = trimmed(line.text.start + skipped, end_of(line.text));
         line.kind = read_kind(&reader, &line);

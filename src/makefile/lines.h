@@ -26,11 +26,10 @@ typedef struct {
 
 typedef struct {
     LineKind kind;
-    Span text;       // with its continuation lines and its line end
-    Span name;       // the variable assigned
-    Span value;      // what is assigned or included, or else the whole line; without blanks around
-    unsigned number; // of its first physical line
-    unsigned depth;  // how many conditionals are open before it
+    Span text;      // with its continuation lines and its line end
+    Span name;      // the variable assigned
+    Span value;     // what is assigned or included, or else the whole line; without blanks around
+    unsigned depth; // how many conditionals are open before it
 } Line;
 
 // An array of Line, which points into `text`.

@@ -1,5 +1,6 @@
 #include "makefile/plan.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "common/error.h"
@@ -25,9 +26,10 @@ typedef struct {
     const FilePlan *plan; // as far as it is made
     Slot slot;
     GPtrArray *served; // of Step
+    bool may_stray;    // link flags may reach compiles
 } Choice;
 
-bool slot_serves(Slot slot, const Command *command)
+static bool slot_serves(Slot slot, const Command *command)
 {
     if (slot == SLOT_LINK)
         return command_links(command);
@@ -77,16 +79,18 @@ static bool check_step(const Step *step, GError **obstacle)
     return true;
 }
 
-// Compile flags do no harm to a link or a dependency scan; link flags do.
+// Compile flags do no harm to a link or a dependency scan, unless it has another language's too.
 static bool may_stray_to(const Choice *choice, const Step *step)
 {
-    if (!step->command || choice->slot == SLOT_LINK || command_compiles(step->command))
+    if (!step->command)
         return false;
-    for (Slot slot = 0; slot < choice->slot; slot++) {
-        if (times_reached(step, choice->plan->makefile, choice->plan->appends[slot].variable))
+    if (choice->slot == SLOT_LINK)
+        return choice->may_stray && !command_links(step->command);
+    for (guint i = 0; i < choice->plan->appends->len; i++) {
+        if (times_reached(step, choice->plan->makefile, plan_append(choice->plan, i)->variable))
             return false;
     }
-    return true;
+    return !command_compiles(step->command);
 }
 
 // The commands that a variable reaches, or NULL if it misses one or strays where it must not.
@@ -122,8 +126,11 @@ static char *common_compiler(const Choice *choice, const GPtrArray *reached)
     const Step *first = choice->served->pdata[0];
     for (guint i = first->seen->via->len; i-- > 0;) {
         const Via *via = via_at(first, i);
-        if (via->is_compiler && reaches_all(reached, via))
-            return g_strdup_printf("$(%s)", via->name);
+        if (!via->is_compiler || !reaches_all(reached, via))
+            continue;
+        return survey_sets_per_target(choice->survey, via->name)
+                   ? NULL
+                   : g_strdup_printf("$(%s)", via->name);
     }
     const char *literal = first->seen->words[0];
     for (guint i = 0; i < reached->len; i++) {
@@ -177,9 +184,10 @@ static bool is_inside_usual(const Choice *choice, const char *name)
            name != usual && survey_nests(choice->survey, usual, name);
 }
 
-static bool choose(const Choice *choice, Append *append)
+static bool choose(const Choice *choice)
 {
     const Step *first = choice->served->pdata[0];
+    Append append = {choice->slot, .count = choice->served->len, .strays = choice->may_stray};
     int best = G_MAXINT;
     for (guint i = 0; i < first->seen->via->len && best > 0; i++) {
         const Via *via = via_at(first, i);
@@ -191,10 +199,33 @@ static bool choose(const Choice *choice, Append *append)
         if (!compiler)
             continue;
         best = rank(choice, i);
-        g_free(append->query);
-        *append = (Append){via->name, make_query(choice, compiler), choice->served->len};
+        g_free(append.query);
+        append.variable = via->name;
+        append.query = make_query(choice, compiler);
     }
-    return append->variable;
+    if (append.variable)
+        g_array_append_val(choice->plan->appends, append);
+    return append.variable;
+}
+
+// Links that share no variable of their own are taken by the compile flags that they have.
+static bool choose_by_language(const Choice *links)
+{
+    guint languages = links->plan->appends->len, covered = 0;
+    for (guint i = 0; i < languages; i++) {
+        g_autoptr(GPtrArray) served = g_ptr_array_new();
+        for (guint j = 0; j < links->served->len; j++) {
+            Step *step = links->served->pdata[j];
+            if (times_reached(step, links->plan->makefile, plan_append(links->plan, i)->variable))
+                g_ptr_array_add(served, step);
+        }
+        Choice strict = {links->steps, links->survey, links->plan, SLOT_LINK, served, false};
+        Choice lax = {links->steps, links->survey, links->plan, SLOT_LINK, served, true};
+        if (served->len && !choose(&strict) && !choose(&lax))
+            return false;
+        covered += served->len;
+    }
+    return covered == links->served->len;
 }
 
 static bool plan_file(FilePlan *plan, const Steps *steps, const Survey *survey, GError **obstacle)
@@ -206,15 +237,17 @@ static bool plan_file(FilePlan *plan, const Steps *steps, const Survey *survey, 
             if (via_at(step, 0)->makefile == plan->makefile && slot_serves(slot, step->command))
                 g_ptr_array_add(served, step);
         }
-        Choice choice = {steps, survey, plan, slot, served};
-        if (served->len && !choose(&choice, &plan->appends[slot]))
-            return error_set(obstacle, "in %s, no one variable reaches every %s and nothing else",
+        Choice choice = {steps, survey, plan, slot, served, false};
+        if (served->len && !choose(&choice) && !(slot == SLOT_LINK && choose_by_language(&choice)))
+            return error_set(obstacle,
+                             "in %s, no one variable reaches every %s, with one compiler and one "
+                             "value for all targets",
                              plan->makefile, slot_info[slot].noun);
     }
     return true;
 }
 
-// Whether an `override` at the end of this file is safe and will last.
+// Whether a block at the end of this file is safe and will last.
 static bool check_file(const char *makefile, GError **obstacle)
 {
     if (makefile[0] == '/' || strstr(makefile, ".."))
@@ -232,27 +265,55 @@ static bool check_file(const char *makefile, GError **obstacle)
     return !includer || error_set(obstacle, "%s is included by %s", makefile, includer);
 }
 
-static void clear_plan(void *plan)
+static void clear_append(void *append)
 {
-    for (Slot slot = 0; slot < SLOT_COUNT; slot++)
-        g_free(((FilePlan *)plan)->appends[slot].query);
+    g_free(((Append *)append)->query);
 }
 
+static void clear_plan(void *plan)
+{
+    g_array_unref(((FilePlan *)plan)->appends);
+}
+
+static void list_file(GArray *plans, const char *makefile)
+{
+    for (guint i = 0; i < plans->len; i++) {
+        if (g_array_index(plans, FilePlan, i).makefile == makefile)
+            return;
+    }
+    FilePlan plan = {makefile, g_array_new(false, false, sizeof(Append))};
+    g_array_set_clear_func(plan.appends, clear_append);
+    g_array_append_val(plans, plan);
+}
+
+// The top Makefile is listed even if it builds nothing, since its block names the others.
 static bool list_files(GArray *plans, const Steps *steps, GError **obstacle)
 {
-    const char *top = g_array_index(steps->probe->makes, ProbeMake, 0).makefile;
-    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+    list_file(plans, g_array_index(steps->probe->makes, ProbeMake, 0).makefile);
     for (guint i = 0; i < steps->builds->len; i++) {
         const Step *step = steps->builds->pdata[i];
         if (!check_step(step, obstacle))
             return false;
-        FilePlan plan = {.makefile = via_at(step, 0)->makefile};
-        if (g_hash_table_add(listed, (char *)plan.makefile))
-            g_array_insert_val(plans, plan.makefile == top ? 0 : plans->len, plan);
+        list_file(plans, via_at(step, 0)->makefile);
+        if (plans->len > MAX_FILES)
+            return error_set(obstacle, "that would take an edit of more than %d Makefiles",
+                             MAX_FILES);
     }
-    if (plans->len > MAX_FILES || !g_hash_table_contains(listed, top))
-        return error_set(obstacle, "the work is done by other Makefiles than %s", top);
     return true;
+}
+
+// A file has one block, which cannot hold the plans for two of its names.
+static bool has_twin(const GArray *plans, guint index, GError **obstacle)
+{
+    const char *makefile = g_array_index(plans, FilePlan, index).makefile;
+    g_autofree char *real = realpath(makefile, NULL);
+    for (guint i = 0; i < index; i++) {
+        const char *other = g_array_index(plans, FilePlan, i).makefile;
+        g_autofree char *other_real = realpath(other, NULL);
+        if (g_strcmp0(real, other_real) == 0)
+            return !error_set(obstacle, "%s and %s are one file", other, makefile);
+    }
+    return false;
 }
 
 GArray *plan_appends(const Steps *steps, GError **obstacle)
@@ -269,7 +330,8 @@ GArray *plan_appends(const Steps *steps, GError **obstacle)
     }
     for (guint i = 0; i < plans->len; i++) {
         FilePlan *plan = &g_array_index(plans, FilePlan, i);
-        if (!check_file(plan->makefile, obstacle) || !plan_file(plan, steps, survey, obstacle))
+        if (!check_file(plan->makefile, obstacle) || has_twin(plans, i, obstacle) ||
+            !plan_file(plan, steps, survey, obstacle))
             return NULL;
     }
     return g_steal_pointer(&plans);

@@ -7,7 +7,7 @@
 typedef enum { SLOT_C, SLOT_CXX, SLOT_FORTRAN, SLOT_LINK, SLOT_COUNT } Slot;
 
 typedef struct {
-    const char *name;     // for --flags=NAME
+    const char *name;     // for --print-flags=NAME
     const char *variable; // the usual one, and the end of the name of ours
     const char *noun;     // "C compile"
     unsigned language;    // enum profiler_fact; 0 for the link
@@ -16,19 +16,24 @@ typedef struct {
 
 extern const SlotInfo slot_info[SLOT_COUNT];
 
-// Whether the command needs that set.
-bool slot_serves(Slot slot, const Command *command);
-
+// One line of a block.
 typedef struct {
-    const char *variable; // reaches each of those commands once; NULL if there are none
+    Slot slot;
+    const char *variable; // reaches each of its commands once
     char *query;          // what else decides the flags, as in "$(CC) $(CFLAGS)"
     unsigned count;       // of commands
+    bool strays;          // link flags, in a variable that reaches compiles too
 } Append;
 
 typedef struct {
     const char *makefile;
-    Append appends[SLOT_COUNT];
+    GArray *appends; // of Append, by slot: one for each language, and as many as the links need
 } FilePlan;
+
+static inline const Append *plan_append(const FilePlan *plan, guint index)
+{
+    return &g_array_index(plan->appends, Append, index);
+}
 
 // An array of FilePlan, with the top Makefile's first. If appending cannot reach every compile and
 // link, now and with other variables on make's command line, fails with the obstacle as the

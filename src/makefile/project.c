@@ -165,11 +165,9 @@ static bool read_operand(Project *project, const char *operand, GError **error)
     project->folder = g_path_get_dirname(operand);
     if (!project_is_program(operand))
         return name_makefile(project, operand, error);
-    if (access(operand, X_OK) != 0)
-        return error_set(error, "%s is not executable; name a program, a Makefile or a folder",
-                         operand);
-    project->program = g_canonicalize_filename(operand, NULL);
-    return true;
+    return access(operand, X_OK) == 0 ||
+           error_set(error, "%s is not executable; name a program, a Makefile or a folder",
+                     operand);
 }
 
 static GStrv make_command(const Project *project, char **arguments)
@@ -212,7 +210,6 @@ void project_free(Project *project)
 {
     g_free(project->folder);
     g_free(project->makefile);
-    g_free(project->program);
     g_strfreev(project->make);
     g_free(project);
 }

@@ -7,7 +7,6 @@
 typedef struct {
     char *folder;        // where make runs; absolute
     char *makefile;      // as make is given it
-    char *program;       // absolute, if the user named a program; else NULL
     GStrv make;          // the command, with the user's goals and variables
     bool more_makefiles; // the user gave make several -f options
 } Project;

@@ -4,6 +4,15 @@
 
 #include "build/additions.h"
 #include "common/error.h"
+#include "makefile/answer.h"
+
+struct Proof {
+    Setup *setup;
+    const Steps *plain;
+    GHashTable *additions;     // Step -> Additions, but for a step that is like the one before
+    GHashTable *compile_words; // a link may get these as well
+    GHashTable *link_options;  // and a compile these
+};
 
 static bool is_file_of(const Command *command, guint index)
 {
@@ -26,27 +35,48 @@ static bool is_like(const Command *a, const Command *b)
     return !a->words[i] && !b->words[i];
 }
 
-bool proof_words_suffice(Setup *setup, const Steps *plain, GError **obstacle)
+static void collect(GHashTable *set, const GPtrArray *words, const char *prefix)
 {
+    for (guint i = 0; i < words->len; i++) {
+        if (g_str_has_prefix(words->pdata[i], prefix))
+            g_hash_table_add(set, words->pdata[i]);
+    }
+}
+
+static bool add_step(Proof *proof, const Step *step, GError **obstacle)
+{
+    Additions *additions = additions_new(proof->setup, step->command, NULL, obstacle);
+    if (!additions)
+        return false;
+    g_hash_table_insert(proof->additions, (Step *)step, additions);
+    const profiler_flags *flags = additions->flags;
+    if (flags->skip) {
+        g_autofree char *why = g_strconcat("cannot be instrumented here: ", flags->skip, NULL);
+        return step_obstructs(step, why, obstacle);
+    }
+    collect(proof->compile_words, flags->compile, "");
+    collect(proof->link_options, flags->link, "-");
+    collect(proof->link_options, flags->libraries, "-");
+    return additions_are_only_words(additions, step->command) ||
+           step_obstructs(step, "must be changed in more ways than by adding flags", obstacle);
+}
+
+Proof *proof_new(Setup *setup, const Steps *plain, GError **obstacle)
+{
+    g_autoptr(Proof) proof = g_new(Proof, 1);
+    *proof = (Proof){
+        setup, plain, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)additions_free),
+        g_hash_table_new(g_str_hash, g_str_equal), g_hash_table_new(g_str_hash, g_str_equal)};
     const Command *previous = NULL;
     for (guint i = 0; i < plain->builds->len; i++) {
         const Step *step = plain->builds->pdata[i];
         if (is_like(previous, step->command))
             continue;
         previous = step->command;
-        g_autoptr(Additions) additions = additions_new(setup, step->command, NULL, obstacle);
-        if (!additions)
-            return false;
-        if (additions->flags->skip) {
-            g_autofree char *why =
-                g_strconcat("cannot be instrumented here: ", additions->flags->skip, NULL);
-            return step_obstructs(step, why, obstacle);
-        }
-        if (!additions_are_only_words(additions, step->command))
-            return step_obstructs(step, "must be changed in more ways than by adding flags",
-                                  obstacle);
+        if (!add_step(proof, step, obstacle))
+            return NULL;
     }
-    return true;
+    return g_steal_pointer(&proof);
 }
 
 // The words of `after` that are not `before`'s, or NULL if it has lost one.
@@ -110,9 +140,9 @@ static bool is_in_order(const Setup *setup, const Command *link, const profiler_
     return true;
 }
 
-// `harmless` collects the compiles' flags, which a later link may get as well.
+// `spare` has the words that do the command no harm.
 static bool gets_its_words(const Command *plain, const Command *adapted,
-                           const profiler_flags *flags, GHashTable *harmless)
+                           const profiler_flags *flags, GHashTable *spare)
 {
     g_autoptr(GPtrArray) gained = gained_words(plain->argv, adapted->argv);
     if (!gained || !has_all(adapted->words, flags->compile) ||
@@ -120,34 +150,49 @@ static bool gets_its_words(const Command *plain, const Command *adapted,
         return false;
     for (guint i = 0; i < gained->len; i++) {
         char *word = gained->pdata[i];
-        if (has(flags->compile, word))
-            g_hash_table_add(harmless, word);
-        else if (!has(flags->link, word) && !has(flags->libraries, word) &&
-                 (command_compiles(plain) || !g_hash_table_contains(harmless, word)))
+        if (!has(flags->compile, word) && !has(flags->link, word) && !has(flags->libraries, word) &&
+            !g_str_equal(word, ANSWER_QUIET_OPTION) &&
+            !(spare && g_hash_table_contains(spare, word)))
             return false;
     }
     return true;
 }
 
-bool proof_holds(Setup *setup, const Steps *plain, const Steps *adapted, GError **obstacle)
+static GHashTable *spare_words(const Proof *proof, const Command *command)
 {
-    if (!adapted->probe->succeeded || adapted->builds->len != plain->builds->len)
+    if (!command_links(command))
+        return proof->link_options;
+    return command_compiles(command) ? NULL : proof->compile_words;
+}
+
+bool proof_holds(const Proof *proof, const Steps *adapted, GError **obstacle)
+{
+    const GPtrArray *builds = proof->plain->builds;
+    if (!adapted->probe->succeeded || adapted->builds->len != builds->len)
         return error_set(obstacle, "appended flags change what make does");
-    g_autoptr(GHashTable) harmless = g_hash_table_new(g_str_hash, g_str_equal);
-    const Command *previous_plain = NULL, *previous_adapted = NULL;
-    for (guint i = 0; i < plain->builds->len; i++) {
-        const Step *step = plain->builds->pdata[i];
+    const Additions *additions = NULL;
+    const Command *previous = NULL;
+    for (guint i = 0; i < builds->len; i++) {
+        const Step *step = builds->pdata[i];
         const Command *result = ((const Step *)adapted->builds->pdata[i])->command;
-        if (is_like(previous_plain, step->command) && is_like(previous_adapted, result))
+        const Additions *own = g_hash_table_lookup(proof->additions, step);
+        if (!own && is_like(previous, result))
             continue;
-        previous_plain = step->command;
-        previous_adapted = result;
-        g_autoptr(Additions) additions = additions_new(setup, step->command, NULL, obstacle);
-        if (!additions)
-            return false;
-        if (!gets_its_words(step->command, result, additions->flags, harmless) ||
-            (command_links(result) && !is_in_order(setup, result, additions->flags)))
+        additions = own ?: additions;
+        previous = result;
+        g_assert(additions);
+        if (!gets_its_words(step->command, result, additions->flags,
+                            spare_words(proof, step->command)) ||
+            (command_links(result) && !is_in_order(proof->setup, result, additions->flags)))
             return step_obstructs(step, "would not get the flags that it needs", obstacle);
     }
     return true;
+}
+
+void proof_free(Proof *proof)
+{
+    g_hash_table_unref(proof->compile_words);
+    g_hash_table_unref(proof->link_options);
+    g_hash_table_unref(proof->additions);
+    g_free(proof);
 }

@@ -4,10 +4,14 @@
 #include "build/setup.h"
 #include "makefile/steps.h"
 
-// Whether adding words is all that each compile and link needs. This also fills the caches that
-// the block's questions use, which a dry run may be unable to make.
-bool proof_words_suffice(Setup *setup, const Steps *plain, GError **obstacle);
+typedef struct Proof Proof;
 
-// Whether in `adapted` each compile and link keeps its own words, and gains just those that it
-// needs, in places where they work.
-bool proof_holds(Setup *setup, const Steps *plain, const Steps *adapted, GError **obstacle);
+// Fails unless adding words is all that each compile and link needs. This also fills the caches
+// that the block's questions use, which a dry run may be unable to make.
+Proof *proof_new(Setup *setup, const Steps *plain, GError **obstacle);
+void proof_free(Proof *proof);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Proof, proof_free)
+
+// Whether in `adapted` each compile and link keeps its own words, and gains those that it needs,
+// in places where they work, and none that do it harm.
+bool proof_holds(const Proof *proof, const Steps *adapted, GError **obstacle);

@@ -131,7 +131,8 @@ static bool may_append(const Job *job, const char *hook, GError **obstacle)
 // The proven body for each of the plans' Makefiles.
 static GHashTable *prove(const Job *job, const GArray *plans, GError **obstacle)
 {
-    if (!proof_words_suffice(job->setup, job->steps, obstacle))
+    g_autoptr(Proof) proof = proof_new(job->setup, job->steps, obstacle);
+    if (!proof)
         return NULL;
     g_autoptr(GHashTable) bodies = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     for (guint i = 0; i < plans->len; i++) {
@@ -143,19 +144,21 @@ static GHashTable *prove(const Job *job, const GArray *plans, GError **obstacle)
     }
     g_autoptr(Steps) adapted =
         steps_new(job->setup->compilers, probe_with_endings(job->project->make, bodies, obstacle));
-    return adapted && proof_holds(job->setup, job->steps, adapted, obstacle)
-               ? g_steal_pointer(&bodies)
-               : NULL;
+    return adapted && proof_holds(proof, adapted, obstacle) ? g_steal_pointer(&bodies) : NULL;
 }
 
 static void explain_plan(GPtrArray *reasons, const FilePlan *plan)
 {
-    for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
-        const Append *append = &plan->appends[slot];
-        if (append->variable)
-            words_add_printf(reasons, "%s: %s reaches %u %s%s, so the flags for %s go there",
-                             plan->makefile, append->variable, append->count, slot_info[slot].noun,
-                             append->count == 1 ? "" : "s", append->count == 1 ? "it" : "them");
+    if (!plan->appends->len)
+        words_add_printf(reasons, "%s: builds nothing itself, so its block only names the others",
+                         plan->makefile);
+    for (guint i = 0; i < plan->appends->len; i++) {
+        const Append *append = plan_append(plan, i);
+        words_add_printf(reasons, "%s: %s reaches %u %s%s, so the flags for %s go there%s",
+                         plan->makefile, append->variable, append->count,
+                         slot_info[append->slot].noun, append->count == 1 ? "" : "s",
+                         append->count == 1 ? "it" : "them",
+                         append->strays ? "; compiles ignore them" : "");
     }
 }
 

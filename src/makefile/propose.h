@@ -1,6 +1,6 @@
 // Works out the edit that instruments a project. It takes one of two forms.
 //
-// Flags: a block in each Makefile that compiles defines the profiler's flags and appends them to
+// Flags: a block in each Makefile that builds defines the profiler's flags and appends them to
 // the project's own variables. This is chosen when a second dry run proves it right.
 //
 // The hook: one block in the top Makefile starts each recipe with prof-wrap's interception. It

@@ -89,52 +89,72 @@ static char *render_call(const SetupOptions *options, GString *body, GError **er
     return g_strdup(call->str);
 }
 
-static bool append_fixed_flags(GString *body, const Setup *setup, const FilePlan *plan,
-                               GError **error)
+// The parts of templates/make/flags.mk that each append adds to.
+typedef struct {
+    GString *questions, *appends, *overrides;
+} Parts;
+
+// Defines the variable, such as DLIO_CFLAGS, if the profiler has such flags and it is not defined
+// yet. Returns " $(NAME)" or "".
+static char *define_fixed_flags(GString *definitions, const Setup *setup, Slot slot, GError **error)
 {
+    g_auto(GStrv) fixed = answer_fixed_flags(setup, slot);
+    if (!*fixed)
+        return g_strdup("");
     g_autofree char *prefix = g_ascii_strup(setup->profiler->name, -1);
     g_strcanon(prefix, G_CSET_A_2_Z G_CSET_DIGITS, '_');
-    g_autoptr(GString) appends = g_string_new(NULL);
-    for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
-        g_auto(GStrv) fixed = plan->appends[slot].variable ? answer_fixed_flags(setup, slot) : NULL;
-        if (!fixed || !*fixed)
-            continue;
-        g_string_append_printf(body, "%s_%s =", prefix, slot_info[slot].variable);
-        if (!append_quoted(body, fixed, error))
-            return false;
-        g_string_append_c(body, '\n');
-        g_string_append_printf(appends, "override %s += $(%s_%s)\n", plan->appends[slot].variable,
-                               prefix, slot_info[slot].variable);
-    }
-    g_string_append(body, appends->str);
-    return true;
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_string_printf(line, "%s_%s =", prefix, slot_info[slot].variable);
+    if (!append_quoted(line, fixed, error))
+        return NULL;
+    if (!strstr(definitions->str, line->str))
+        g_string_append_printf(definitions, "%s\n", line->str);
+    return g_strdup_printf(" $(%s_%s)", prefix, slot_info[slot].variable);
+}
+
+// An `override` would silence each setting that the user later adds below the block. So it is used
+// only where += has no effect: after another override, or a value on make's command line.
+static void add_append(const Parts *parts, const Append *append, const char *name,
+                       const char *fixed, const char *call)
+{
+    g_string_append_printf(parts->questions, "%s := $(shell %s --print-flags=%s -- %s%s)\n", name,
+                           call, append->strays ? ANSWER_QUIET_LINK : slot_info[append->slot].name,
+                           append->query, fixed);
+    g_autofree char *line = g_strdup_printf("%s +=%s $(%s)\n", append->variable, fixed, name);
+    g_string_append(parts->appends, line);
+    g_string_append_printf(parts->overrides, "ifneq ($(origin %s),file)\noverride %sendif\n",
+                           append->variable, line);
 }
 
 char *render_flags(const Setup *setup, const SetupOptions *options, const FilePlan *plan,
                    GError **error)
 {
-    g_autoptr(GString) body = g_string_new(NULL);
-    g_autofree char *call = render_call(options, body, error);
-    if (!call || !append_fixed_flags(body, setup, plan, error))
-        return NULL;
+    g_autoptr(GString) definitions = g_string_new(NULL);
+    g_autofree char *call = render_call(options, definitions, error);
+    if (!call || !plan->appends->len)
+        return call ? g_strdup(definitions->str) : NULL;
+    g_autoptr(GString) questions = g_string_new(NULL);
+    g_autoptr(GString) appends = g_string_new(NULL);
+    g_autoptr(GString) overrides = g_string_new(NULL);
+    Parts parts = {questions, appends, overrides};
     // Inside $(shell), a user's parenthesis or # would be make's.
     bool is_short = g_str_equal(call, COMMAND);
     if (!is_short)
-        g_string_append_printf(body, "PROFWRAP_ADAPT := %s\n", call);
-    g_autoptr(GString) appends = g_string_new(NULL);
-    for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
-        const Append *append = &plan->appends[slot];
-        if (!append->variable)
-            continue;
-        const SlotInfo *info = &slot_info[slot];
-        g_string_append_printf(body, "PROFWRAP_%s := $(shell %s --print-flags=%s -- %s)\n",
-                               info->variable, is_short ? call : "$(PROFWRAP_ADAPT)", info->name,
-                               append->query);
-        g_string_append_printf(appends, "override %s += $(PROFWRAP_%s)\n", append->variable,
-                               info->variable);
+        g_string_append_printf(questions, "PROFWRAP_ADAPT := %s\n", call);
+    for (guint i = 0, links = 0; i < plan->appends->len; i++) {
+        const Append *append = plan_append(plan, i);
+        g_autofree char *fixed = define_fixed_flags(definitions, setup, append->slot, error);
+        if (!fixed)
+            return NULL;
+        links += append->slot == SLOT_LINK;
+        const char *usual = slot_info[append->slot].variable;
+        g_autofree char *name = links > 1 ? g_strdup_printf("PROFWRAP_%s_%u", usual, links)
+                                          : g_strconcat("PROFWRAP_", usual, NULL);
+        add_append(&parts, append, name, fixed, is_short ? call : "$(PROFWRAP_ADAPT)");
     }
-    g_autofree char *check = block_template("make/flags-check.mk", error, NULL);
-    return check ? g_strconcat(body->str, check, appends->str, NULL) : NULL;
+    return block_template("make/flags.mk", error, "OVERRIDES", overrides->str, "APPENDS",
+                          appends->str, "QUESTIONS", questions->str, "DEFINITIONS",
+                          definitions->str, NULL);
 }
 
 char *render_hook(const SetupOptions *options, bool bourne, GError **error)

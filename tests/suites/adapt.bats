@@ -9,8 +9,8 @@ load ../fixtures/adapt/projects
     project
     run --separate-stderr prof-adapt
     assert_success
-    assert_line '+override CFLAGS += $(PROFWRAP_CFLAGS)'
-    assert_line '+override LDFLAGS += $(PROFWRAP_LDFLAGS)'
+    assert_line '+CFLAGS += $(PROFWRAP_CFLAGS)'
+    assert_line '+LDFLAGS += $(PROFWRAP_LDFLAGS)'
     refute_line --regexp '^-[^-]'
     # shellcheck disable=SC2154
     [[ $stderr = *'CFLAGS reaches 2 C compiles'* ]]
@@ -24,6 +24,57 @@ load ../fixtures/adapt/projects
     assert_output --partial '2 of 2 source files'
     grep -q '^override FLAGS += ' Makefile
     grep -qF -- '-- $(CC) $(FLAGS))' Makefile
+}
+
+@test "links with no variable of their own take the compilers' variables" {
+    project
+    echo end >other.f90
+    cat >Makefile <<'END'
+CFLAGS = -O2 -Werror -DOWN_FLAG
+all: app other
+app: app.o work.o
+	$(CC) $(CFLAGS) -o $@ $^ -lm
+other: other.f90
+	$(FC) $(FFLAGS) -o $@ $^
+END
+    prof-adapt --apply --rebuild
+    grep -q '^CFLAGS += $(PROFWRAP_LDFLAGS)' Makefile
+    grep -q '^FFLAGS += $(PROFWRAP_LDFLAGS_2)' Makefile
+    prof-check -q other
+    make -sB CC=clang app
+    assert_instrumented
+}
+
+@test "settings added below the block count, and --apply moves the block below them" {
+    project
+    prof-adapt --apply
+    echo 'CFLAGS += -DLATER' >>Makefile
+    make -n | grep -q -- -DLATER
+    echo 'CFLAGS = -DOWN_FLAG' >>Makefile
+    prof-adapt --apply && make -s
+    assert_instrumented
+}
+
+@test "a goal with a compiler of its own gets that compiler's flags" {
+    project
+    printf 'llvm: CC = clang\nllvm: app\n' >>Makefile
+    prof-adapt --apply && make -s llvm
+    assert_instrumented
+}
+
+@test "under a top Makefile that only recurses, make works in the subfolder too" {
+    mkdir a && (cd a && project)
+    printf 'all:\n\t$(MAKE) -C a\n' >Makefile
+    before=$(contents)
+    prof-adapt --apply && prof-adapt --revert
+    assert_equal "$(contents)" "$before"
+    prof-adapt --apply && make -s -C a
+    assert_instrumented a/app
+    # One file cannot have a block for each of its names.
+    mkdir b && cp a/*.c b && ln -s ../a/Makefile b
+    printf 'all:\n\t$(MAKE) -C a\n\t$(MAKE) -C b\n' >top.mk
+    run prof-adapt top.mk
+    assert_output --partial 'a/Makefile and b/Makefile are one file'
 }
 
 @test "patch accepts the diff, and gives what --apply gives" {
@@ -158,7 +209,9 @@ END
     echo precious >real.mk.profwrap.bak
     before=$(contents)
     cp real.mk ../original
-    prof-adapt --apply
+    ln real.mk ../twin
+    run prof-adapt --apply
+    assert_output --partial 'real.mk has other hard links'
     assert [ -L Makefile ]
     assert_equal "$(stat -c %a real.mk)" 750
     cmp real.mk.profwrap.bak.2 ../original
@@ -199,8 +252,8 @@ END
     prof-adapt --apply -p dlio --profiler-dir "$dir"
     grep -q '^DLIO_CFLAGS = .*-I.*/include' Makefile
     grep -q '^DLIO_LDFLAGS = .*-ldlio_profiler' Makefile
-    grep -q '^override CFLAGS += $(DLIO_CFLAGS)' Makefile
-    grep -q '^override LDFLAGS += $(DLIO_LDFLAGS)' Makefile
+    grep -q '^CFLAGS += $(DLIO_CFLAGS)' Makefile
+    grep -q '^LDFLAGS += $(DLIO_LDFLAGS)' Makefile
     make -s && ./app
     prof-check -q -p dlio app
 }
@@ -209,10 +262,11 @@ END
 builds_with() {
     project "$1"
     prof-adapt --apply "${@:2}"
-    for setting in CC=clang 'CFLAGS=-O3 -DOWN_FLAG' 'LDFLAGS=-static -lm' 'LDFLAGS=-s -lm'; do
+    for setting in CC=clang 'CFLAGS=-O3 -DOWN_FLAG' 'LDFLAGS='{-static,-Wl\,-s,-s}' -lm'; do
         make -sB "$setting"
         assert_instrumented
     done
+    readelf -S app | grep -q debug_line
     without_profwrap make -sB PROFWRAP=0
     assert_plain
     run -2 without_profwrap make -sB
