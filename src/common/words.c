@@ -43,3 +43,13 @@ GStrv words_end(GPtrArray *words)
     g_ptr_array_add(words, NULL);
     return (GStrv)g_ptr_array_free(words, FALSE);
 }
+
+static int by_text(const void *a, const void *b)
+{
+    return g_strcmp0(*(char *const *)a, *(char *const *)b);
+}
+
+void words_sort(GPtrArray *words)
+{
+    g_ptr_array_sort(words, by_text);
+}

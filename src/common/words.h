@@ -11,6 +11,7 @@ void words_add_some(GPtrArray *words, char *const *more, unsigned count);
 // `more` ends in NULL, or is NULL.
 void words_add_all(GPtrArray *words, char *const *more);
 void words_extend(GPtrArray *words, const GPtrArray *more);
+void words_sort(GPtrArray *words);
 
 // Frees the array and returns its words, ending in NULL.
 GStrv words_end(GPtrArray *words);

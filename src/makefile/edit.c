@@ -51,12 +51,14 @@ char *edit_read_block(const char *path)
     return text && block_remove(text, path, &parts, NULL) ? g_steal_pointer(&parts.content) : NULL;
 }
 
-static bool remove_from(GPtrArray *changes, char *const *paths, char *const *kept, GError **error)
+// From the files that it is made from, too.
+static bool remove_block(GPtrArray *changes, const char *makefile, GError **error)
 {
-    for (; *paths; paths++) {
-        bool is_kept = kept && g_strv_contains((const char *const *)kept, *paths);
-        if (!is_kept && g_file_test(*paths, G_FILE_TEST_EXISTS) &&
-            !edit_set_block(changes, *paths, NULL, error))
+    g_autoptr(Origin) origin = origin_find(makefile, error);
+    if (!origin)
+        return false;
+    for (char **path = origin->chain; *path; path++) {
+        if (!edit_set_block(changes, *path, NULL, error))
             return false;
     }
     return true;
@@ -66,10 +68,17 @@ bool edit_remove_blocks(GPtrArray *changes, const Project *project, char *const 
                         GError **error)
 {
     g_autoptr(Origin) origin = origin_find(project->makefile, error);
-    g_autofree char *top = edit_read_block(project->makefile);
+    if (!origin)
+        return false;
+    g_autofree char *top = edit_read_block(origin->chain[0]) ?: edit_read_block(project->makefile);
     g_auto(GStrv) others = block_others(top);
-    return origin && remove_from(changes, others, kept, error) &&
-           (kept || remove_from(changes, origin->chain, NULL, error));
+    for (char **path = others; *path; path++) {
+        bool is_kept = kept && g_strv_contains((const char *const *)kept, *path);
+        if (!is_kept && g_file_test(*path, G_FILE_TEST_EXISTS) &&
+            !remove_block(changes, *path, error))
+            return false;
+    }
+    return kept || remove_block(changes, project->makefile, error);
 }
 
 static const char *shown(const char *path, const Project *project)

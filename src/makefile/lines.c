@@ -1,5 +1,6 @@
 #include "makefile/lines.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -239,4 +240,11 @@ char *makefile_load(const char *path, GError **error)
     else
         return g_steal_pointer(&text);
     return NULL;
+}
+
+bool makefile_is_same(const char *path, const char *other)
+{
+    g_autofree char *real = realpath(path, NULL);
+    g_autofree char *other_real = realpath(other, NULL);
+    return real && g_strcmp0(real, other_real) == 0;
 }

@@ -41,3 +41,6 @@ bool span_contains(Span span, const char *text);
 // The content of a Makefile. Refuses what is not a regular file, is too large or is not text that
 // make reads.
 char *makefile_load(const char *path, GError **error);
+
+// Whether symbolic links lead both names to one file.
+bool makefile_is_same(const char *path, const char *other);

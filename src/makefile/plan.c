@@ -1,16 +1,11 @@
 #include "makefile/plan.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "common/error.h"
 #include "makefile/block.h"
 #include "makefile/lines.h"
-#include "makefile/origin.h"
 #include "makefile/survey.h"
-
-// With more, the hook's one block is the smaller edit.
-enum { MAX_FILES = 4 };
 
 const SlotInfo slot_info[SLOT_COUNT] = {
     [SLOT_C] = {"c", "CFLAGS", "C compile", FACT_C, "sample.c"},
@@ -196,7 +191,8 @@ static bool choose(const Choice *choice)
             continue;
         g_autoptr(GPtrArray) reached = reached_by(choice, via->name);
         g_autofree char *compiler = reached ? common_compiler(choice, reached) : NULL;
-        if (!compiler)
+        if (!compiler ||
+            survey_gives_to_other(choice->survey, choice->steps->compilers, via->name, compiler))
             continue;
         best = rank(choice, i);
         g_free(append.query);
@@ -247,8 +243,7 @@ static bool plan_file(FilePlan *plan, const Steps *steps, const Survey *survey, 
     return true;
 }
 
-// Whether a block at the end of this file is safe and will last.
-static bool check_file(const char *makefile, GError **obstacle)
+bool plan_may_edit(const char *makefile, OriginKind kind, GError **obstacle)
 {
     if (makefile[0] == '/' || strstr(makefile, ".."))
         return error_set(obstacle, "%s is outside this folder", makefile);
@@ -257,9 +252,9 @@ static bool check_file(const char *makefile, GError **obstacle)
     g_auto(Unblocked) parts = {0};
     if (!text || !block_remove(text, makefile, &parts, obstacle))
         return false;
-    if (origin->kind != ORIGIN_HAND)
+    if (origin->kind != kind)
         return error_set(obstacle, "%s is generated", makefile);
-    if (block_would_precede_settings(parts.own))
+    if (kind == ORIGIN_HAND && block_would_precede_settings(parts.own))
         return error_set(obstacle, "%s goes on below the line that `make depend` keeps", makefile);
     g_autofree char *includer = survey_find_includer(makefile);
     return !includer || error_set(obstacle, "%s is included by %s", makefile, includer);
@@ -306,11 +301,9 @@ static bool list_files(GArray *plans, const Steps *steps, GError **obstacle)
 static bool has_twin(const GArray *plans, guint index, GError **obstacle)
 {
     const char *makefile = g_array_index(plans, FilePlan, index).makefile;
-    g_autofree char *real = realpath(makefile, NULL);
     for (guint i = 0; i < index; i++) {
         const char *other = g_array_index(plans, FilePlan, i).makefile;
-        g_autofree char *other_real = realpath(other, NULL);
-        if (g_strcmp0(real, other_real) == 0)
+        if (makefile_is_same(makefile, other))
             return !error_set(obstacle, "%s and %s are one file", other, makefile);
     }
     return false;
@@ -330,7 +323,7 @@ GArray *plan_appends(const Steps *steps, GError **obstacle)
     }
     for (guint i = 0; i < plans->len; i++) {
         FilePlan *plan = &g_array_index(plans, FilePlan, i);
-        if (!check_file(plan->makefile, obstacle) || has_twin(plans, i, obstacle) ||
+        if (!plan_may_edit(plan->makefile, ORIGIN_HAND, obstacle) || has_twin(plans, i, obstacle) ||
             !plan_file(plan, steps, survey, obstacle))
             return NULL;
     }

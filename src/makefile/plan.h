@@ -1,7 +1,11 @@
 // Chooses the variables that the profiler's flags are appended to.
 #pragma once
 
+#include "makefile/origin.h"
 #include "makefile/steps.h"
+
+// The most Makefiles that get a block each. With more, one hook in the top one is the better edit.
+enum { MAX_FILES = 4 };
 
 // What a set of flags is for.
 typedef enum { SLOT_C, SLOT_CXX, SLOT_FORTRAN, SLOT_LINK, SLOT_COUNT } Slot;
@@ -39,3 +43,6 @@ static inline const Append *plan_append(const FilePlan *plan, guint index)
 // link, now and with other variables on make's command line, fails with the obstacle as the
 // message.
 GArray *plan_appends(const Steps *steps, GError **obstacle);
+
+// Whether the file is the project's, is of this origin, and a block at its end is safe.
+bool plan_may_edit(const char *makefile, OriginKind kind, GError **obstacle);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "build/variables.h"
+#include "common/words.h"
 #include "makefile/block.h"
 #include "makefile/dry_run.h"
 #include "makefile/shell.h"
@@ -98,13 +99,10 @@ static void read_commands(Probe *probe, const char **text, unsigned line)
 static bool run_make(char *const *make, const char *options, char *const *env, DryRun *run,
                      GError **error)
 {
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    for (; *make; make++)
-        g_strv_builder_add(words, *make);
-    g_strv_builder_add(words, options);
-    g_strv_builder_add(words, "-j1");
-    g_strv_builder_add(words, WRAP_BLOCK_OFF);
-    g_auto(GStrv) argv = g_strv_builder_end(words);
+    GPtrArray *words = words_new();
+    words_add_all(words, make);
+    words_add(words, options, "-j1", WRAP_BLOCK_OFF, NULL);
+    g_auto(GStrv) argv = words_end(words);
     return dry_run(argv, env, run, error);
 }
 
@@ -156,11 +154,6 @@ Probe *probe_with_endings(char *const *make, GHashTable *endings, GError **error
     return run_probe(make, all->str, error);
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 GPtrArray *probe_goals(char *const *make, GError **error)
 {
     g_auto(DryRun) run = {0};
@@ -174,7 +167,7 @@ GPtrArray *probe_goals(char *const *make, GError **error)
     for (g_regex_match(target, run.out, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL))
         g_ptr_array_add(goals, g_match_info_fetch(match, 1));
-    g_ptr_array_sort(goals, compare_names);
+    words_sort(goals);
     return goals;
 }
 

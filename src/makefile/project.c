@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "common/error.h"
+#include "common/words.h"
 
 enum { MAX_SUGGESTIONS = 8, MAX_SUBFOLDERS = 200 };
 
@@ -33,11 +34,6 @@ static bool is_likely_name(const char *name)
             g_str_equal(name, "CMakeLists.txt") || g_str_equal(name, "configure"));
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static void add_likely_files(GPtrArray *found, const char *folder, GPtrArray *subfolders)
 {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
@@ -55,7 +51,7 @@ static void add_likely_files(GPtrArray *found, const char *folder, GPtrArray *su
         else
             g_free(path);
     }
-    g_ptr_array_sort(here, compare_paths);
+    words_sort(here);
     g_ptr_array_extend_and_steal(found, g_steal_pointer(&here));
 }
 
@@ -64,7 +60,7 @@ GPtrArray *project_likely_files(const char *folder)
     GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) subfolders = g_ptr_array_new_with_free_func(g_free);
     add_likely_files(found, folder, subfolders);
-    g_ptr_array_sort(subfolders, compare_paths);
+    words_sort(subfolders);
     for (guint i = 0; i < subfolders->len; i++)
         add_likely_files(found, subfolders->pdata[i], NULL);
     return found;
@@ -172,16 +168,13 @@ static bool read_operand(Project *project, const char *operand, GError **error)
 
 static GStrv make_command(const Project *project, char **arguments)
 {
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add(words, "make");
+    GPtrArray *words = words_new();
+    words_add(words, "make", NULL);
     if (project->more_makefiles || g_str_equal(project->makefile, "MAKEFILE") ||
-        g_strcmp0(project->makefile, default_name(project->folder)) != 0) {
-        g_strv_builder_add(words, "-f");
-        g_strv_builder_add(words, project->makefile);
-    }
-    for (; *arguments; arguments++)
-        g_strv_builder_add(words, *arguments);
-    return g_strv_builder_end(words);
+        g_strcmp0(project->makefile, default_name(project->folder)) != 0)
+        words_add(words, "-f", project->makefile, NULL);
+    words_add_all(words, arguments);
+    return words_end(words);
 }
 
 Project *project_find(const char *operand, char *const *arguments, GError **error)

@@ -145,7 +145,10 @@ static bool gets_its_words(const Command *plain, const Command *adapted,
                            const profiler_flags *flags, GHashTable *spare)
 {
     g_autoptr(GPtrArray) gained = gained_words(plain->argv, adapted->argv);
-    if (!gained || !has_all(adapted->words, flags->compile) ||
+    // After a variable that ends in -o or -I, our first word would be that option's value.
+    bool keeps_files = plain->inputs->len == adapted->inputs->len &&
+                       g_strcmp0(plain->output, adapted->output) == 0;
+    if (!gained || !keeps_files || !has_all(adapted->words, flags->compile) ||
         !has_all(adapted->words, flags->link) || !has_all(adapted->words, flags->libraries))
         return false;
     for (guint i = 0; i < gained->len; i++) {

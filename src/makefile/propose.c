@@ -1,12 +1,14 @@
 #include "makefile/propose.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "common/error.h"
 #include "common/words.h"
 #include "compiler/names.h"
 #include "makefile/block.h"
 #include "makefile/edit.h"
+#include "makefile/lines.h"
 #include "makefile/origin.h"
 #include "makefile/proof.h"
 #include "makefile/render.h"
@@ -89,11 +91,9 @@ static bool check_builds(const Job *job, GError **error)
                      command, g_strchomp(probe->messages));
 }
 
-static bool has_bourne_shell(const Probe *probe)
+static bool is_bourne(const char *shell)
 {
-    if (!probe->makes->len)
-        return true;
-    g_auto(GStrv) words = g_strsplit(g_array_index(probe->makes, ProbeMake, 0).shell, " ", -1);
+    g_auto(GStrv) words = g_strsplit(shell, " ", -1);
     for (char **word = words; *word; word++) {
         if (names_match(BOURNE_SHELLS, *word))
             return true;
@@ -101,11 +101,9 @@ static bool has_bourne_shell(const Probe *probe)
     return false;
 }
 
-static char *hook_content(const Job *job, GError **error)
+static bool starts_in_bourne_shell(const Probe *probe)
 {
-    g_autofree char *body =
-        render_hook(&job->options->setup, has_bourne_shell(job->steps->probe), error);
-    return body ? block_content(body, NULL, job->origin->kind == ORIGIN_AUTOMAKE) : NULL;
+    return !probe->makes->len || is_bourne(g_array_index(probe->makes, ProbeMake, 0).shell);
 }
 
 // What rules out appended flags before any variable is looked at.
@@ -113,7 +111,7 @@ static bool may_append(const Job *job, const char *hook, GError **obstacle)
 {
     const SetupOptions *chosen = &job->options->setup;
     g_autofree char *present = edit_read_block(job->project->makefile);
-    if (job->options->intercept || g_strcmp0(present, hook) == 0)
+    if (job->options->intercept || (present && strstr(present, hook)))
         return error_set(obstacle, "that form was asked for");
     if (job->origin->kind != ORIGIN_HAND)
         return error_set(obstacle, "its variables are set by %s", origin_name(job->origin));
@@ -180,26 +178,68 @@ static bool propose_flags(const Job *job, const GArray *plans, GHashTable *bodie
     return edit_remove_blocks(proposal->changes, job->project, names, error);
 }
 
-static bool propose_hook(const Job *job, const char *content, const GError *obstacle,
-                         Proposal *proposal, GError **error)
+// The Makefiles of subfolders that build, where the user may also start make; none if they are too
+// many, or if the build may copy them.
+static GStrv hooked_below(const Job *job)
 {
-    char **files = job->origin->files;
-    for (char **file = files; *file; file++) {
+    const Steps *steps = job->steps;
+    OriginKind kind = job->origin->kind;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    GPtrArray *files = words_new();
+    bool is_known =
+        (!steps->hidden || kind == ORIGIN_AUTOMAKE) && starts_in_bourne_shell(steps->probe);
+    for (guint i = 0; is_known && i < steps->all->len && files->len < MAX_FILES; i++) {
+        const Step *step = &g_array_index(steps->all, Step, i);
+        const ProbeMake *make =
+            step->command || step->seen->via->len ? step_make(steps, step) : NULL;
+        if (make && g_hash_table_add(seen, (char *)make->makefile) && strchr(make->makefile, '/') &&
+            is_bourne(make->shell) && !makefile_is_same(make->makefile, job->project->makefile) &&
+            plan_may_edit(make->makefile, kind, NULL) && access(make->makefile, W_OK) == 0)
+            words_add(files, make->makefile, NULL);
+    }
+    if (files->len == MAX_FILES)
+        g_ptr_array_set_size(files, 0);
+    return words_end(files);
+}
+
+static bool add_hook(const char *makefile, const char *body, char *const *others,
+                     Proposal *proposal, GError **error)
+{
+    g_autoptr(Origin) origin = origin_find(makefile, error);
+    if (!origin)
+        return false;
+    g_autofree char *content = block_content(body, others, origin->kind == ORIGIN_AUTOMAKE);
+    for (char **file = origin->files; *file; file++) {
         if (!edit_set_block(proposal->changes, *file, content, error))
             return false;
-        if (!g_str_equal(*file, job->project->makefile))
+        if (!g_str_equal(*file, makefile))
             words_add_printf(proposal->reasons, "%s: an edit here survives configure", *file);
     }
+    return true;
+}
+
+static bool propose_hook(const Job *job, const char *body, const GError *obstacle,
+                         Proposal *proposal, GError **error)
+{
+    g_auto(GStrv) below = hooked_below(job);
+    if (!add_hook(job->project->makefile, body, below, proposal, error))
+        return false;
     words_add_printf(proposal->reasons,
                      "%s: one hook reaches every compile and link, in sub-makes too. Nothing is "
                      "appended to variables, since %s",
                      job->project->makefile, obstacle->message);
-    return edit_remove_blocks(proposal->changes, job->project, files, error);
+    for (char **file = below; *file; file++) {
+        if (!add_hook(*file, body, NULL, proposal, error))
+            return false;
+        words_add_printf(proposal->reasons, "%s: the same, for a make that starts there", *file);
+    }
+    return edit_remove_blocks(proposal->changes, job->project, below, error);
 }
 
 static bool choose_form(const Job *job, Proposal *proposal, GError **error)
 {
-    g_autofree char *hook = hook_content(job, error);
+    g_autofree char *hook =
+        render_hook(&job->options->setup, starts_in_bourne_shell(job->steps->probe), error);
     if (!hook)
         return false;
     g_autoptr(GError) obstacle = NULL;

@@ -119,6 +119,7 @@ Steps *steps_new(const Compilers *compilers, Probe *probe)
     if (!probe)
         return NULL;
     Steps *steps = g_new0(Steps, 1);
+    steps->compilers = compilers;
     steps->probe = probe;
     steps->all = g_array_new(false, false, sizeof(Step));
     g_array_set_clear_func(steps->all, clear_step);
@@ -148,13 +149,13 @@ Steps *steps_new(const Compilers *compilers, Probe *probe)
 }
 
 // A variable names its Makefile. Without one, the make that started last is the best guess.
-static const char *folder_of(const Steps *steps, const Step *step)
+const ProbeMake *step_make(const Steps *steps, const Step *step)
 {
     const GArray *makes = steps->probe->makes, *via = step->seen->via;
     for (guint i = step->seen->makes_before; i-- > 0;) {
         const ProbeMake *make = &g_array_index(makes, ProbeMake, i);
         if (!via->len || g_array_index(via, Via, via->len - 1).makefile == make->makefile)
-            return make->folder;
+            return make;
     }
     return NULL;
 }
@@ -198,9 +199,10 @@ GStrv steps_outputs(const Steps *steps)
     for (guint i = 0; i < steps->all->len; i++) {
         const Step *step = &g_array_index(steps->all, Step, i);
         g_autoptr(GPtrArray) outputs = outputs_of(step);
+        const ProbeMake *make = step_make(steps, step);
         for (guint j = 0; j < outputs->len; j++)
             g_ptr_array_add(paths,
-                            g_canonicalize_filename(outputs->pdata[j], folder_of(steps, step)));
+                            g_canonicalize_filename(outputs->pdata[j], make ? make->folder : NULL));
     }
     if (steps->hidden && steps->probe->makes->len)
         products_search(g_array_index(steps->probe->makes, ProbeMake, 0).folder,

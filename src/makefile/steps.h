@@ -11,6 +11,7 @@ typedef struct {
 } Step;
 
 typedef struct {
+    const Compilers *compilers;
     Probe *probe;
     GArray *all;       // of Step, but for those that only print
     GPtrArray *builds; // those of them that make an object, a library or a program
@@ -25,6 +26,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Steps, steps_free)
 // The absolute paths that the compiles, links and archivers write. If some are hidden, also each
 // object that lies near its source.
 GStrv steps_outputs(const Steps *steps);
+
+// The make that runs it, or NULL.
+const ProbeMake *step_make(const Steps *steps, const Step *step);
 
 // Sets *obstacle to "`COMMAND` WHY", and returns false.
 bool step_obstructs(const Step *step, const char *why, GError **obstacle);

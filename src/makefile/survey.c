@@ -128,6 +128,24 @@ bool survey_recipes_have(const Survey *survey, const char *word)
     return kind_has(survey, LINE_RECIPE, word);
 }
 
+bool survey_gives_to_other(const Survey *survey, const Compilers *compilers, const char *name,
+                           const char *own)
+{
+    for (guint i = 0; i < survey->lines->len; i++) {
+        const Line *line = &g_array_index(survey->lines, Line, i);
+        if (line->kind != LINE_RECIPE || !has_word(line->value, name, "$(){} \t\r\"") ||
+            *line->value.start == '#')
+            continue;
+        g_autofree char *text = g_strndup(line->value.start, line->value.length);
+        g_auto(GStrv) words = g_strsplit_set(text, " \t\r\n@=;&|\"'", -1);
+        for (char **word = words; *word; word++) {
+            if (**word != '$' && !g_str_equal(*word, own) && compilers_find(compilers, *word))
+                return true;
+        }
+    }
+    return false;
+}
+
 const char *survey_special_link(const Survey *survey)
 {
     static const char *const options[] = {"-static", "-static-pie", "-nostdlib", "-m32", NULL};

@@ -2,6 +2,7 @@
 // questions are about the builds that the user may ask for later.
 #pragma once
 
+#include "compiler/compilers.h"
 #include "makefile/probe.h"
 
 typedef struct Survey Survey;
@@ -19,6 +20,10 @@ bool survey_nests(const Survey *survey, const char *outer, const char *inner);
 
 // Whether a recipe has this word, written out.
 bool survey_recipes_have(const Survey *survey, const char *word);
+
+// Whether a recipe that uses the variable names a compiler other than `own`.
+bool survey_gives_to_other(const Survey *survey, const Compilers *compilers, const char *name,
+                           const char *own);
 
 // An option such as -static that only some target's recipe or variables have, or NULL.
 const char *survey_special_link(const Survey *survey);

@@ -1,6 +1,7 @@
 #include "profile/runs.h"
 
 #include "common/error.h"
+#include "common/words.h"
 #include "profile/file.h"
 
 #include <sys/stat.h>
@@ -12,11 +13,6 @@ const char *runs_output_dir(void)
 {
     const char *dir = g_getenv("PROFWRAP_OUTPUT");
     return dir && *dir ? dir : PROFILE_OUTPUT_DIR;
-}
-
-static gint by_text(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
 GPtrArray *runs_entries(const char *dir, const char *suffix, GError **error)
@@ -31,7 +27,7 @@ GPtrArray *runs_entries(const char *dir, const char *suffix, GError **error)
     for (const char *name; (name = g_dir_read_name(entries));)
         if (g_str_has_suffix(name, suffix) && !g_str_has_prefix(name, "._"))
             g_ptr_array_add(paths, g_build_filename(dir, name, NULL));
-    g_ptr_array_sort(paths, by_text);
+    words_sort(paths);
     return paths;
 }
 

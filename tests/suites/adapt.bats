@@ -56,9 +56,19 @@ END
 }
 
 @test "a goal with a compiler of its own gets that compiler's flags" {
+    for rule in 'llvm: CC = clang\nllvm: app' 'llvm:\n\t$(MAKE) CC=clang CFLAGS="$(CFLAGS)"' \
+        'llvm:\n\tclang $(CFLAGS) -o app *.c -lm'; do
+        rm -f ./* && project
+        printf '%b\n' "$rule" >>Makefile
+        prof-adapt --apply && make -s llvm
+        prof-check -q app
+    done
+}
+
+@test "nothing is appended to a variable that ends in an option without its value" {
     project
-    printf 'llvm: CC = clang\nllvm: app\n' >>Makefile
-    prof-adapt --apply && make -s llvm
+    printf 'CFLAGS += -c -o\n%%.o: %%.c\n\t$(CC) $(CFLAGS) $@ $<\n' >>Makefile
+    prof-adapt --apply --rebuild
     assert_instrumented
 }
 
@@ -66,10 +76,12 @@ END
     mkdir a && (cd a && project)
     printf 'all:\n\t$(MAKE) -C a\n' >Makefile
     before=$(contents)
-    prof-adapt --apply && prof-adapt --revert
-    assert_equal "$(contents)" "$before"
-    prof-adapt --apply && make -s -C a
-    assert_instrumented a/app
+    for form in --apply --intercept; do
+        prof-adapt --apply $form && make -s -C a
+        assert_instrumented a/app
+        prof-adapt --revert && rm -r a/*.o a/app profwrap.out
+        assert_equal "$(contents)" "$before"
+    done
     # One file cannot have a block for each of its names.
     mkdir b && cp a/*.c b && ln -s ../a/Makefile b
     printf 'all:\n\t$(MAKE) -C a\n\t$(MAKE) -C b\n' >top.mk
