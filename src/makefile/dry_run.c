@@ -11,6 +11,7 @@
 #include "common/files.h"
 #include "common/paths.h"
 #include "makefile/dry_guard.h"
+#include "makefile/shell.h"
 
 #define GUARD "profwrap-dry.so"
 
@@ -69,10 +70,10 @@ static bool capture(char *const *argv, char **env, DryRun *run, GError **error)
 {
     int out = memfd_create("out", MFD_CLOEXEC), err = memfd_create("err", MFD_CLOEXEC);
     GPid child = 0;
-    bool started = ((out >= 0 && err >= 0) || error_set_errno(error, "cannot run %s", argv[0])) &&
-                   g_spawn_async_with_fds(NULL, (char **)argv, env,
-                                          G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL,
-                                          NULL, &child, -1, out, err, error);
+    bool started =
+        ((out >= 0 && err >= 0) || error_set_errno(error, "cannot run %s", argv[0])) &&
+        g_spawn_async_with_fds(NULL, (char **)argv, env, SHELL_SPAWN | G_SPAWN_DO_NOT_REAP_CHILD,
+                               NULL, NULL, &child, -1, out, err, error);
     int status = 0;
     run->succeeded = started && TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) > 0 && status == 0;
     run->out = take_text(out);

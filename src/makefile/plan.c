@@ -191,8 +191,7 @@ static bool choose(const Choice *choice)
             continue;
         g_autoptr(GPtrArray) reached = reached_by(choice, via->name);
         g_autofree char *compiler = reached ? common_compiler(choice, reached) : NULL;
-        if (!compiler ||
-            survey_gives_to_other(choice->survey, choice->steps->compilers, via->name, compiler))
+        if (!compiler)
             continue;
         best = rank(choice, i);
         g_free(append.query);
@@ -239,6 +238,20 @@ static bool plan_file(FilePlan *plan, const Steps *steps, const Survey *survey, 
                              "in %s, no one variable reaches every %s, with one compiler and one "
                              "value for all targets",
                              plan->makefile, slot_info[slot].noun);
+    }
+    return true;
+}
+
+// The flags are one compiler's, so they would break a goal that gives them to another.
+static bool check_other_goals(const FilePlan *plan, const Steps *steps, const Survey *survey,
+                              GError **obstacle)
+{
+    for (guint i = 0; i < plan->appends->len; i++) {
+        const Append *append = plan_append(plan, i);
+        g_autofree char *compiler = g_strndup(append->query, strcspn(append->query, " "));
+        if (survey_gives_to_other(survey, steps->compilers, append->variable, compiler))
+            return error_set(obstacle, "a recipe gives %s to another compiler than %s",
+                             append->variable, compiler);
     }
     return true;
 }
@@ -324,7 +337,8 @@ GArray *plan_appends(const Steps *steps, GError **obstacle)
     for (guint i = 0; i < plans->len; i++) {
         FilePlan *plan = &g_array_index(plans, FilePlan, i);
         if (!plan_may_edit(plan->makefile, ORIGIN_HAND, obstacle) || has_twin(plans, i, obstacle) ||
-            !plan_file(plan, steps, survey, obstacle))
+            !plan_file(plan, steps, survey, obstacle) ||
+            !check_other_goals(plan, steps, survey, obstacle))
             return NULL;
     }
     return g_steal_pointer(&plans);

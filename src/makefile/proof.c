@@ -168,25 +168,44 @@ static GHashTable *spare_words(const Proof *proof, const Command *command)
     return command_compiles(command) ? NULL : proof->compile_words;
 }
 
-bool proof_holds(const Proof *proof, const Steps *adapted, GError **obstacle)
+// Whether the words differ from those before only in the files of their plain command.
+static bool differs_in_files(char *const *before, char *const *words, const Command *plain)
 {
-    const GPtrArray *builds = proof->plain->builds;
-    if (!adapted->probe->succeeded || adapted->builds->len != builds->len)
+    for (; *before && *words; before++, words++) {
+        if (!g_str_equal(*before, *words) && g_strcmp0(*words, plain->output) != 0 &&
+            !g_str_equal(*words, command_input(plain, 0)->path))
+            return false;
+    }
+    return !*before && !*words;
+}
+
+static bool step_holds(const Proof *proof, const Step *step, char *const *adapted,
+                       const profiler_flags *flags)
+{
+    g_autoptr(Command) result = command_new(proof->plain->compilers, adapted, NULL);
+    return result &&
+           gets_its_words(step->command, result, flags, spare_words(proof, step->command)) &&
+           (!command_links(result) || is_in_order(proof->setup, result, flags));
+}
+
+bool proof_holds(const Proof *proof, const Probe *adapted, GError **obstacle)
+{
+    const GArray *commands = proof->plain->probe->commands;
+    if (!adapted->succeeded || adapted->commands->len != commands->len)
         return error_set(obstacle, "appended flags change what make does");
     const Additions *additions = NULL;
-    const Command *previous = NULL;
-    for (guint i = 0; i < builds->len; i++) {
-        const Step *step = builds->pdata[i];
-        const Command *result = ((const Step *)adapted->builds->pdata[i])->command;
+    char **previous = NULL;
+    for (guint i = 0; i < proof->plain->builds->len; i++) {
+        const Step *step = proof->plain->builds->pdata[i];
+        ptrdiff_t index = step->seen - &g_array_index(commands, ProbeCommand, 0);
+        char **words = g_array_index(adapted->commands, ProbeCommand, index).words;
         const Additions *own = g_hash_table_lookup(proof->additions, step);
-        if (!own && is_like(previous, result))
+        if (!own && previous && differs_in_files(previous, words, step->command))
             continue;
         additions = own ?: additions;
-        previous = result;
+        previous = words;
         g_assert(additions);
-        if (!gets_its_words(step->command, result, additions->flags,
-                            spare_words(proof, step->command)) ||
-            (command_links(result) && !is_in_order(proof->setup, result, additions->flags)))
+        if (!step_holds(proof, step, words, additions->flags))
             return step_obstructs(step, "would not get the flags that it needs", obstacle);
     }
     return true;

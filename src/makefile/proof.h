@@ -14,4 +14,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Proof, proof_free)
 
 // Whether in `adapted` each compile and link keeps its own words, and gains those that it needs,
 // in places where they work, and none that do it harm.
-bool proof_holds(const Proof *proof, const Steps *adapted, GError **obstacle);
+bool proof_holds(const Proof *proof, const Probe *adapted, GError **obstacle);

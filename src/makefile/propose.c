@@ -140,8 +140,7 @@ static GHashTable *prove(const Job *job, const GArray *plans, GError **obstacle)
             return NULL;
         g_hash_table_insert(bodies, (char *)plan->makefile, body);
     }
-    g_autoptr(Steps) adapted =
-        steps_new(job->setup->compilers, probe_with_endings(job->project->make, bodies, obstacle));
+    g_autoptr(Probe) adapted = probe_with_endings(job->project->make, bodies, obstacle);
     return adapted && proof_holds(proof, adapted, obstacle) ? g_steal_pointer(&bodies) : NULL;
 }
 

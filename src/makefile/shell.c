@@ -163,9 +163,8 @@ bool shell_run(const char *const *argv, int highest_status, GError **error)
 {
     int status = 0;
     fflush(stdout);
-    return g_spawn_sync(NULL, (char **)argv, NULL,
-                        G_SPAWN_SEARCH_PATH | G_SPAWN_CHILD_INHERITS_STDIN, NULL, NULL, NULL, NULL,
-                        &status, error) &&
+    return g_spawn_sync(NULL, (char **)argv, NULL, SHELL_SPAWN | G_SPAWN_CHILD_INHERITS_STDIN, NULL,
+                        NULL, NULL, NULL, &status, error) &&
            ((WIFEXITED(status) && WEXITSTATUS(status) <= highest_status) ||
             error_set(error, "%s failed", argv[0]));
 }

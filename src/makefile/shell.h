@@ -20,5 +20,8 @@ char *shell_quote(const char *word);
 // The same for several, with spaces between them.
 char *shell_join(char *const *words);
 
+// With descriptors left open, GLib can use posix_spawn(), which is cheaper than fork().
+#define SHELL_SPAWN (G_SPAWN_SEARCH_PATH | G_SPAWN_LEAVE_DESCRIPTORS_OPEN)
+
 // Runs a program with our input and output. Fails if its exit status is above `highest_status`.
 bool shell_run(const char *const *argv, int highest_status, GError **error);
