@@ -19,6 +19,15 @@ AS_CASE([$host_os], [linux*], [], [AC_MSG_ERROR([profwrap runs on Linux only, no
 AC_CHECK_SIZEOF([void *])
 AS_IF([test "$ac_cv_sizeof_void_p" != 8], [AC_MSG_ERROR([profwrap needs a 64-bit system])])
 AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
+AC_MSG_CHECKING([for glibc 2.28 or later])
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
+#include <features.h>
+#if !__GLIBC_PREREQ(2, 28)
+#error too old
+#endif
+]])], [AC_MSG_RESULT([yes])],
+  [AC_MSG_RESULT([no])
+   AC_MSG_ERROR([profwrap needs glibc 2.28 or later, as in RHEL 8, Debian 10 or Ubuntu 20.04])])
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 
 m4_ifndef([PKG_PROG_PKG_CONFIG],

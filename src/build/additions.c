@@ -77,6 +77,8 @@ static bool forbids_undefined(const Command *command)
 
 static void add_runtime(const Call *call, profiler_flags *flags)
 {
+    // Libraries of their own before glibc 2.34, and empty since.
+    static const char parts_of_libc[] = "-Wl,-ldl,-lpthread";
     GPtrArray *link = flags->link;
     // The recorder stands in for libc's functions, so it goes just before libc: a getline or send
     // in one of the project's own libraries must still win.
@@ -89,6 +91,7 @@ static void add_runtime(const Call *call, profiler_flags *flags)
     if (call->command->is_static) {
         words_add_printf(link, "-Wl,--whole-archive,%s/libprofwrap-static.a,--no-whole-archive",
                          dir);
+        words_add(link, parts_of_libc, NULL);
         words_add_printf(link, "-Wl,@%s/libprofwrap-static.wrap", dir);
     } else if (!call->setup->embed) {
         words_add_printf(before_libc,
@@ -100,6 +103,7 @@ static void add_runtime(const Call *call, profiler_flags *flags)
     } else if (!call->command->shared) {
         words_add_printf(before_libc,
                          "-Wl,--whole-archive,%s/libprofwrap-embedded.a,--no-whole-archive", dir);
+        words_add(before_libc, parts_of_libc, NULL);
         words_add(link, "-Wl,--export-dynamic-symbol=profwrap_*", NULL);
     } else if (forbids_undefined(call->command)) {
         // A library finds the recorder in the program that loads it.

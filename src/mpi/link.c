@@ -52,6 +52,8 @@ struct mpi_link *mpi_link_new(const char *const *command, GError **error)
             words_add_printf(leading, "-Wl,@%s/" CACHE_LINK_OPTIONS, dir);
         if (archives < libraries->len)
             keep_shared_libraries(trailing, libraries, command);
+        // The wrappers use these, which were not part of libc before glibc 2.34.
+        words_add(trailing, "-Wl,-ldl,-lpthread", NULL);
     }
     struct mpi_link *link = g_new(struct mpi_link, 1);
     *link = (struct mpi_link){words_end(g_steal_pointer(&leading)),

@@ -14,16 +14,22 @@
 extern struct interposer __start_profwrap_interposers[] __attribute__((visibility("hidden")));
 extern struct interposer __stop_profwrap_interposers[] __attribute__((visibility("hidden")));
 
+// Under a plain program libc comes before us, and only RTLD_DEEPBIND leads to our definitions.
+static void *find_scope(void)
+{
+    return dlsym(RTLD_NEXT, "fopen") ? RTLD_NEXT : dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD);
+}
+
 void *interpose_resolve(struct interposer *interposer)
 {
-    static void *scope = RTLD_NEXT;
+    static void *scope;
     int saved_errno = errno;
+    if (!scope)
+        scope = find_scope();
     interposer->next = dlsym(scope, interposer->name);
-    // Under a plain program libc comes before us, and only RTLD_DEEPBIND leads here.
-    if (!interposer->next) {
-        scope = dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD);
-        interposer->next = dlsym(scope, interposer->name);
-    }
+    // The failure is not the program's to find.
+    if (!interposer->next)
+        dlerror();
     errno = saved_errno;
     return interposer->next;
 }

@@ -2,7 +2,8 @@
 
 runtime_sources = \
 	src/runtime/calls.h src/runtime/counters.h src/runtime/extension.h src/runtime/hash.h \
-	src/runtime/interpose.c src/runtime/interpose.h src/runtime/sanitizer.h \
+	src/runtime/interpose.c src/runtime/interpose.h \
+	src/runtime/old_libc.h src/runtime/sanitizer.h \
 	src/runtime/output/chunks.c src/runtime/output/chunks.h \
 	src/runtime/output/files.h \
 	src/runtime/output/output.c src/runtime/output/output.h \

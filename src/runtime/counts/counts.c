@@ -2,11 +2,11 @@
 
 #include "format/profile_format.h"
 #include "runtime/extension.h"
+#include "runtime/old_libc.h"
 #include "runtime/record/arena.h"
 
 #include <stdbool.h>
 #include <string.h>
-#include <sys/single_threaded.h>
 
 struct profwrap_counted {
     struct profile_edge_counts header;

@@ -133,7 +133,6 @@ COPIES(splice, splice, (int in, off_t *in_at, int out, off_t *out_at, size_t siz
        (in, in_at, out, out_at, size, flags))
 
 TYPED_ALSO_64(MANAGES, off_t, lseek, (int fd, off_t to, int whence), (fd, to, whence))
-TYPED_ALSO_64(MANAGES, int, fstat, (int fd, void *status), (fd, status))
 TYPED_ALSO_64(MANAGES, int, ftruncate, (int fd, off_t size), (fd, size))
 TYPED_ALSO_64(MANAGES, int, fallocate, (int fd, int mode, off_t at, off_t size),
               (fd, mode, at, size))
@@ -145,10 +144,21 @@ MANAGES(int, fdatasync, fdatasync, (int fd), (fd))
 MANAGES(int, syncfs, syncfs, (int fd), (fd))
 MANAGES(int, connect, connect, (int fd, const void *address, unsigned size), (fd, address, size))
 
+#if __GLIBC_PREREQ(2, 33)
+TYPED_ALSO_64(MANAGES, int, fstat, (int fd, void *status), (fd, status))
 TYPED_ALSO_64(BY_NAME, int, stat, (const char *path, void *status), (path, status))
 TYPED_ALSO_64(BY_NAME, int, lstat, (const char *path, void *status), (path, status))
 TYPED_ALSO_64(BY_NAME, int, fstatat, (int dir, const char *path, void *status, int flags),
               (dir, path, status, flags))
+#else
+#define STAT(KIND, name, shown, ...) \
+    KIND(int, name, shown, __VA_ARGS__) KIND(int, name##64, shown, __VA_ARGS__)
+STAT(MANAGES, __fxstat, fstat, (int layout, int fd, void *status), (layout, fd, status))
+STAT(BY_NAME, __xstat, stat, (int layout, const char *path, void *status), (layout, path, status))
+STAT(BY_NAME, __lxstat, lstat, (int layout, const char *path, void *status), (layout, path, status))
+STAT(BY_NAME, __fxstatat, fstatat, (int layout, int dir, const char *path, void *status, int flags),
+     (layout, dir, path, status, flags))
+#endif
 BY_NAME(int, statx, statx, (int dir, const char *path, int flags, unsigned mask, void *status),
         (dir, path, flags, mask, status))
 TYPED_ALSO_64(BY_NAME, int, truncate, (const char *path, off_t size), (path, size))
@@ -197,6 +207,7 @@ INTERPOSE_LIBC(int, close, (int fd))
     return result;
 }
 
+#if __GLIBC_PREREQ(2, 34)
 INTERPOSE_LIBC(int, close_range, (unsigned first, unsigned last, int flags))
 {
     files_forget(first, last);
@@ -208,6 +219,7 @@ INTERPOSE_LIBC(void, closefrom, (int first))
     files_forget(first > 0 ? first : 0, UINT_MAX);
     REAL(closefrom)(first);
 }
+#endif
 
 REACH_LIBC(dirfd)
 

@@ -2,9 +2,10 @@
 // be the code that a signal handler interrupted, or may have left by longjmp.
 #pragma once
 
+#include "runtime/old_libc.h"
+
 #include <sched.h>
 #include <stdbool.h>
-#include <sys/single_threaded.h>
 
 struct spin_lock {
     const void *holder;

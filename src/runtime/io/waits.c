@@ -61,27 +61,29 @@ WAIT(int, pthread_barrier_wait, (void *barrier), (barrier))
 WAIT(int, pthread_cond_wait, (void *condition, void *mutex), (condition, mutex))
 WAIT(int, pthread_cond_timedwait, (void *condition, void *mutex, const void *limit),
      (condition, mutex, limit))
-WAIT(int, pthread_cond_clockwait,
-     (void *condition, void *mutex, clockid_t clock, const void *limit),
-     (condition, mutex, clock, limit))
 WAIT(int, pthread_mutex_timedlock, (void *mutex, const void *limit), (mutex, limit))
-WAIT(int, pthread_mutex_clocklock, (void *mutex, clockid_t clock, const void *limit),
-     (mutex, clock, limit))
 WAIT(int, pthread_rwlock_timedrdlock, (void *lock, const void *limit), (lock, limit))
 WAIT(int, pthread_rwlock_timedwrlock, (void *lock, const void *limit), (lock, limit))
-WAIT(int, pthread_rwlock_clockrdlock, (void *lock, clockid_t clock, const void *limit),
-     (lock, clock, limit))
-WAIT(int, pthread_rwlock_clockwrlock, (void *lock, clockid_t clock, const void *limit),
-     (lock, clock, limit))
 WAIT(int, sem_wait, (void *semaphore), (semaphore))
 WAIT(int, sem_timedwait, (void *semaphore, const void *limit), (semaphore, limit))
-WAIT(int, sem_clockwait, (void *semaphore, clockid_t clock, const void *limit),
-     (semaphore, clock, limit))
 WAIT(int, thrd_join, (thrd_t thread, int *value), (thread, value))
 WAIT(int, cnd_wait, (void *condition, void *mutex), (condition, mutex))
 WAIT(int, cnd_timedwait, (void *condition, void *mutex, const void *limit),
      (condition, mutex, limit))
 WAIT(int, mtx_timedlock, (void *mutex, const void *limit), (mutex, limit))
+#if __GLIBC_PREREQ(2, 30)
+WAIT(int, pthread_cond_clockwait,
+     (void *condition, void *mutex, clockid_t clock, const void *limit),
+     (condition, mutex, clock, limit))
+WAIT(int, pthread_mutex_clocklock, (void *mutex, clockid_t clock, const void *limit),
+     (mutex, clock, limit))
+WAIT(int, pthread_rwlock_clockrdlock, (void *lock, clockid_t clock, const void *limit),
+     (lock, clock, limit))
+WAIT(int, pthread_rwlock_clockwrlock, (void *lock, clockid_t clock, const void *limit),
+     (lock, clock, limit))
+WAIT(int, sem_clockwait, (void *semaphore, clockid_t clock, const void *limit),
+     (semaphore, clock, limit))
+#endif
 // clang-format on
 
 // A lock that is free is taken with no recording at all. Unless `at_once` shows that, `try_name`

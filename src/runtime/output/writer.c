@@ -1,5 +1,6 @@
 #include "runtime/output/writer.h"
 
+#include "runtime/old_libc.h"
 #include "runtime/output/chunks.h"
 #include "runtime/output/files.h"
 #include "runtime/output/run.h"
