@@ -28,9 +28,8 @@ PROFWRAP_EXPORT struct profwrap_call *profwrap_call_begin(const struct profwrap_
 PROFWRAP_EXPORT uint64_t profwrap_call_end(struct profwrap_call *call, uint64_t bytes_out,
                                            uint64_t bytes_in);
 
-// Between begin and end: where the call path's bytes are summed. The address stays valid, for
+// Between begin and end: where the call path's bytes in are summed. The address stays valid, for
 // bytes that are known only later.
-uint64_t *profwrap_call_bytes_out(struct profwrap_call *call);
 PROFWRAP_EXPORT uint64_t *profwrap_call_bytes_in(struct profwrap_call *call);
 
 // Counts a call too short to time, such as a putc into a buffer. Returns 0 if it is not recorded.

@@ -6,6 +6,11 @@
 
 static uint64_t bytes_in(MPI_Status *status)
 {
+#ifdef OPEN_MPI
+    // Its MPI_Get_count costs as much as all our own counting. Programs hold these structures, so
+    // the field is part of its ABI.
+    return status->_ucount;
+#endif
     int count = 0;
     OWN_MPI_Get_count(status, MPI_BYTE, &count);
 #ifdef OWN_MPI_Get_elements_x
@@ -20,14 +25,16 @@ static uint64_t bytes_in(MPI_Status *status)
 
 #if defined OWN_MPI_Get_count && defined OWN_MPI_Wait
 
-static void start_request(struct profwrap_call *call, MPI_Request request,
-                          struct profwrap_handle *handle)
+__attribute__((always_inline)) static inline void
+start_request(struct profwrap_call *call, MPI_Request request, struct profwrap_handle *handle)
 {
     if (call && !handle->traffic.in_status)
         profwrap_mpi_count(call, &handle->traffic);
     handle->received = call && handle->traffic.in_status ? profwrap_call_bytes_in(call) : NULL;
-    if (handle->received || handle->persistent)
+    if (handle->persistent)
         profwrap_handle_put(KEY(request), handle);
+    else if (handle->received)
+        profwrap_handle_put_receive(KEY(request), handle->received);
 }
 
 enum { FEW_REQUESTS = 32 };
@@ -47,7 +54,7 @@ struct watch {
     MPI_Status *statuses, few_statuses[FEW_REQUESTS];
 };
 
-static void take(struct watched *watched)
+static inline void take(struct watched *watched)
 {
     watched->is_held = profwrap_handle_take(KEY(watched->request), &watched->handle);
 }
@@ -81,7 +88,7 @@ static MPI_Status *watch_statuses(struct watch *watch, MPI_Status *given)
 }
 
 // What is known about a request, or NULL. Unless `is_held` is then cleared, it is kept.
-static struct watched *watch_hold(struct watch *watch, int index)
+static inline struct watched *watch_hold(struct watch *watch, int index)
 {
     if (index < 0 || index >= watch->count)
         return NULL;
@@ -95,19 +102,25 @@ static struct watched *watch_hold(struct watch *watch, int index)
 static bool was_cancelled(MPI_Status *status)
 {
     int cancelled = 0;
-#ifdef OWN_MPI_Test_cancelled
+#ifdef OPEN_MPI
+    cancelled = status->_cancelled;
+#elif defined OWN_MPI_Test_cancelled
     OWN_MPI_Test_cancelled(status, &cancelled);
 #endif
     return cancelled;
 }
 
-static void watch_completed(struct watch *watch, int index, MPI_Status *status)
+static inline void watch_completed(struct watch *watch, int index, MPI_Status *status)
 {
     struct watched *watched = watch_hold(watch, index);
     if (!watched)
         return;
-    if (watched->handle.received && !was_cancelled(status))
-        __atomic_fetch_add(watched->handle.received, bytes_in(status), __ATOMIC_RELAXED);
+    uint64_t *received = watched->handle.received;
+    uint64_t size = received && !was_cancelled(status) ? bytes_in(status) : 0;
+    if (size && watch->taken_first)
+        __atomic_fetch_add(received, size, __ATOMIC_RELAXED);
+    else if (size)
+        *received += size;
     watched->handle.received = NULL;
     watched->is_held = watched->handle.persistent;
 }

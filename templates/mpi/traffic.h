@@ -28,7 +28,9 @@ static uint64_t bytes(int64_t count, MPI_Datatype type)
 
 // Point to point. MPI_PROC_NULL is negative in every MPI.
 
-static traffic message(int64_t count, MPI_Datatype type, int to, MPI_Comm comm)
+// Inlined, since copying a structure that was just filled in stalls the processor.
+__attribute__((always_inline)) static inline traffic message(int64_t count, MPI_Datatype type,
+                                                             int to, MPI_Comm comm)
 {
     if (to < 0)
         return (traffic){0};
@@ -36,7 +38,8 @@ static traffic message(int64_t count, MPI_Datatype type, int to, MPI_Comm comm)
                      .to = comm == MPI_COMM_WORLD ? to + 1 : peer_in_Comm(comm, to)};
 }
 
-static traffic with_receive(traffic sent, bool in_status, uint64_t room)
+__attribute__((always_inline)) static inline traffic with_receive(traffic sent, bool in_status,
+                                                                  uint64_t room)
 {
     sent.in_status = in_status;
     sent.received = in_status ? 0 : room;

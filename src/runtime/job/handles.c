@@ -58,21 +58,31 @@ static void vacate(size_t gap)
     used--;
 }
 
-static bool enter(void)
+static inline bool enter(void)
 {
-    return !profwrap_mpi_is_concurrent() || spin_lock_take(&lock);
+    return !mpi_is_concurrent || spin_lock_take(&lock);
 }
 
-void profwrap_handle_put(uint64_t key, const struct profwrap_handle *handle)
+__attribute__((always_inline)) static inline void put(uint64_t key, struct profwrap_handle handle)
 {
     if (!key || !enter())
         return;
     if (2 * used < capacity || grow()) {
         struct slot *slot = slot_for(key);
         used += !slot->key;
-        *slot = (struct slot){key, *handle};
+        *slot = (struct slot){key, handle};
     }
     spin_lock_release(&lock);
+}
+
+void profwrap_handle_put(uint64_t key, const struct profwrap_handle *handle)
+{
+    put(key, *handle);
+}
+
+void profwrap_handle_put_receive(uint64_t key, uint64_t *received)
+{
+    put(key, (struct profwrap_handle){.received = received});
 }
 
 static bool look_up(uint64_t key, struct profwrap_handle *handle, bool remove)

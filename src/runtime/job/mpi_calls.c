@@ -6,11 +6,13 @@
 #include "runtime/output/snapshots.h"
 #include "runtime/process/process.h"
 #include "runtime/record/arena.h"
+#include "runtime/record/frames.h"
 
 #include <string.h>
 
 static struct profile_job job;
-static bool paused, concurrent = true;
+bool mpi_is_concurrent = true;
+static bool paused;
 static uint32_t own_rank, job_ranks;
 
 // By rank. Pages are touched only for the ranks that this one talks to.
@@ -77,7 +79,7 @@ void profwrap_mpi_end(struct profwrap_call *call)
 
 static void add(uint64_t *counter, uint64_t amount)
 {
-    if (concurrent)
+    if (mpi_is_concurrent)
         __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED);
     else
         *counter += amount;
@@ -91,11 +93,11 @@ static void add_message(struct flow *flow, uint64_t bytes)
 
 void profwrap_mpi_count(struct profwrap_call *call, const struct profwrap_traffic *traffic)
 {
-    if (traffic->sent)
-        *profwrap_call_bytes_out(call) += traffic->sent;
+    struct node *node = frame_edge(HOOK_STATE.thread, (const struct frame *)call);
+    node->bytes_out += traffic->sent;
     // Another thread may be completing a receive that this call path posted.
     if (traffic->received)
-        add(profwrap_call_bytes_in(call), traffic->received);
+        add(&node->bytes_in, traffic->received);
     if (peers && traffic->to && traffic->to <= job_ranks)
         add_message(&peers[traffic->to - 1].to, traffic->sent);
     if (peers && traffic->from && traffic->from <= job_ranks)
@@ -112,7 +114,7 @@ void profwrap_mpi_count(struct profwrap_call *call, const struct profwrap_traffi
 
 bool profwrap_mpi_is_concurrent(void)
 {
-    return concurrent;
+    return mpi_is_concurrent;
 }
 
 void profwrap_mpi_control(int level)
@@ -157,7 +159,7 @@ void profwrap_mpi_started(int rank, int ranks, bool is_concurrent, void (*share)
 {
     own_rank = rank;
     job_ranks = ranks;
-    concurrent = is_concurrent;
+    mpi_is_concurrent = is_concurrent;
     peers = pages_map(ranks * sizeof *peers);
     launcher_join_after_init(rank, ranks, share);
     profwrap_snapshot();

@@ -52,11 +52,14 @@ struct profwrap_handle {
 
 // `key` is the handle's bits. Putting replaces; taking removes, and is false if there is none.
 PROFWRAP_EXPORT void profwrap_handle_put(uint64_t key, const struct profwrap_handle *handle);
+// The same for a plain receive, which is common enough to be spared the copying.
+PROFWRAP_EXPORT void profwrap_handle_put_receive(uint64_t key, uint64_t *received);
 PROFWRAP_EXPORT bool profwrap_handle_take(uint64_t key, struct profwrap_handle *handle);
 PROFWRAP_EXPORT bool profwrap_handle_get(uint64_t key, struct profwrap_handle *handle);
 
 // Whether threads may be in MPI at the same time. True unless MPI_Init says otherwise.
 PROFWRAP_EXPORT bool profwrap_mpi_is_concurrent(void);
+extern bool mpi_is_concurrent; // the same, within the runtime
 
 PROFWRAP_EXPORT void profwrap_mpi_control(int level);
 

@@ -69,11 +69,6 @@ uint64_t profwrap_call_end(struct profwrap_call *call, uint64_t bytes_out, uint6
     return ticks;
 }
 
-uint64_t *profwrap_call_bytes_out(struct profwrap_call *call)
-{
-    return &frame_edge(HOOK_STATE.thread, (struct frame *)call)->bytes_out;
-}
-
 uint64_t *profwrap_call_bytes_in(struct profwrap_call *call)
 {
     return &frame_edge(HOOK_STATE.thread, (struct frame *)call)->bytes_in;
