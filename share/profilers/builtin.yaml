@@ -8,7 +8,7 @@ annotations:
 # The mark in each object and the runtime at each link are added by src/build/additions.c.
 build:
   # Source lines, unless the user asks for them or for more.
-  - family: gcc clang
+  - family: gcc clang flang
     no-argument: &debug ^-g([1-3]|gdb[1-3]?|dwarf(-\d)?|line-tables-only|mlt)?$
     compile: -g1
   - family: gcc clang
@@ -18,6 +18,8 @@ build:
   - family: clang
     no-argument: *debug
     compile: -fdebug-info-for-profiling
+  # With the build's own hooks beside ours, each call would count twice.
+  - conflicts: -finstrument-functions -finstrument-functions-after-inlining
   - family: gcc
     when: x86-64
     compile: &fentry >-

@@ -136,8 +136,9 @@ static bool add_link(const Call *call, profiler_flags *flags, GError **error)
     return true;
 }
 
-static void add_compile(const Call *call, MarkState state, GPtrArray *compile)
+static void add_compile(const Call *call, MarkState state, Additions *additions)
 {
+    GPtrArray *compile = additions->flags->compile;
     const Command *command = call->command;
     enum loops_level loops = call->setup->loops;
     bool weak_hooks = call->builtin && call->toolchain.marking == MARKING_SPECS &&
@@ -160,6 +161,11 @@ static void add_compile(const Call *call, MarkState state, GPtrArray *compile)
     // Assembler text gets its mark when it is assembled, and a header with each source.
     if (command->stage >= STAGE_OBJECT)
         marking_add_compile(compile, call->toolchain.marking, mark, !command_compiles(command));
+    if (command->stage >= STAGE_OBJECT && call->toolchain.marking == MARKING_AFTERWARDS &&
+        !additions->flags->prefix->len) {
+        additions->late_mark = mark;
+        additions->mixed |= command->stage == STAGE_LINK;
+    }
     if (call->toolchain.marking == MARKING_HEADER && command_has_input(command, INPUT_PREPROCESSED))
         words_add(compile, "-Qunused-arguments", NULL);
 }
@@ -226,7 +232,7 @@ static bool instrument(const Call *call, const char *dir, Additions *additions, 
     if (state == MARK_ASSEMBLER && call->builtin && assembles_hooks(command, dir))
         state = MARK_INSTRUMENTED;
     if (command_compiles(command) || command_has_input(command, INPUT_ASSEMBLER))
-        add_compile(call, state, flags->compile);
+        add_compile(call, state, additions);
     if (state == MARK_FREESTANDING)
         flags->skip = "it is told to do without the C library";
     additions->keep_names = links && !flags->skip;
@@ -265,8 +271,13 @@ GStrv additions_apply(const Additions *additions, const Command *command)
     return rewrite_command(command, additions->flags, additions->keep_names);
 }
 
+bool additions_take_steps(const Additions *additions)
+{
+    return additions->mixed || additions->flags->plain_dependencies || additions->late_mark.state;
+}
+
 bool additions_are_only_words(const Additions *additions, const Command *command)
 {
-    return !additions->mixed && !additions->flags->plain_dependencies &&
+    return !additions_take_steps(additions) &&
            !rewrite_is_invasive(command, additions->flags, additions->keep_names);
 }

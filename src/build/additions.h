@@ -13,6 +13,7 @@ typedef struct {
     profiler_flags *flags;
     bool keep_names; // options that strip must go
     bool mixed;      // its sources and link are not all treated alike: split it first
+    Mark late_mark;  // if it has a state, the objects must be marked by marking_command()
 } Additions;
 
 // `dir` is where the command runs; NULL means here. The first call for a compiler may try it out,
@@ -23,6 +24,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Additions, additions_free)
 
 // The command to run, in an environment that has flags->environment.
 GStrv additions_apply(const Additions *additions, const Command *command);
+
+// Whether the command must become several.
+bool additions_take_steps(const Additions *additions);
 
 // Whether it is enough to put flags->link, ->compile and ->libraries into the command, the last
 // after the objects.

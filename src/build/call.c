@@ -33,10 +33,16 @@ static void add_step(GPtrArray *steps, const Command *command, const Additions *
     step->argv = additions_apply(additions, command);
     step->environment = g_ptr_array_ref(additions->flags->environment);
     g_ptr_array_add(steps, step);
+    g_autoptr(GPtrArray) objects = command_outputs(command);
+    for (unsigned i = 0; additions->late_mark.state && i < objects->len; i++) {
+        Step marking = {marking_command(additions->late_mark, objects->pdata[i]), words_new()};
+        g_ptr_array_add(steps, g_memdup2(&marking, sizeof marking));
+    }
 }
 
 // Takes over `argv`.
-static bool add_part(GPtrArray *steps, Setup *setup, GStrv argv, GError **error)
+static bool add_part(GPtrArray *steps, Setup *setup, GStrv argv, bool is_one_of_many,
+                     GError **error)
 {
     g_autoptr(Command) part = command_new(setup->compilers, argv, NULL);
     g_strfreev(argv);
@@ -46,18 +52,13 @@ static bool add_part(GPtrArray *steps, Setup *setup, GStrv argv, GError **error)
     g_auto(GStrv) rest = rewrite_without_dependencies(part);
     bool asks = g_strv_length(rest + part->compiler_index + 1) < g_strv_length(part->words);
     if (asks && additions->flags->plain_dependencies)
-        return add_part(steps, setup, rewrite_only_dependencies(part), error) &&
-               add_part(steps, setup, g_steal_pointer(&rest), error);
+        return add_part(steps, setup, rewrite_only_dependencies(part), true, error) &&
+               add_part(steps, setup, g_steal_pointer(&rest), true, error);
     // Each part has options that only another one uses.
-    if (toolchain_find(setup, part).marking == MARKING_HEADER)
+    if (is_one_of_many && toolchain_find(setup, part).marking == MARKING_HEADER)
         words_add(additions->flags->compile, "-Qunused-arguments", NULL);
     add_step(steps, part, additions);
     return true;
-}
-
-static bool takes_steps(const Additions *additions)
-{
-    return additions->mixed || additions->flags->plain_dependencies;
 }
 
 // With `mixed`, compiles each source alone and in order, as Fortran's modules need. Objects that
@@ -67,19 +68,20 @@ static GPtrArray *plan_split(Setup *setup, const Command *command, bool mixed, c
 {
     g_autoptr(GPtrArray) steps = g_ptr_array_new_with_free_func((GDestroyNotify)step_free);
     if (!mixed)
-        return add_part(steps, setup, g_strdupv(command->argv), error) ? g_steal_pointer(&steps)
-                                                                       : NULL;
+        return add_part(steps, setup, g_strdupv(command->argv), false, error)
+                   ? g_steal_pointer(&steps)
+                   : NULL;
     g_autoptr(GPtrArray) objects = words_new();
     bool links = command->stage == STAGE_LINK;
     for (unsigned i = 0; i < command->inputs->len; i++) {
         bool compiled = command_input(command, i)->kind != INPUT_LINKER;
         g_ptr_array_add(objects, compiled && links ? g_strdup_printf("%s/%u.o", scratch, i) : NULL);
-        if (compiled &&
-            !add_part(steps, setup, rewrite_compile_one(command, i, objects->pdata[i]), error))
+        if (compiled && !add_part(steps, setup, rewrite_compile_one(command, i, objects->pdata[i]),
+                                  true, error))
             return NULL;
     }
-    if (links &&
-        !add_part(steps, setup, rewrite_link_objects(command, (char **)objects->pdata), error))
+    if (links && !add_part(steps, setup, rewrite_link_objects(command, (char **)objects->pdata),
+                           true, error))
         return NULL;
     return g_steal_pointer(&steps);
 }
@@ -102,13 +104,9 @@ char *call_show(Setup *setup, const Command *command, GError **error)
     g_autoptr(Additions) additions = additions_new(setup, command, NULL, error);
     if (!additions)
         return NULL;
-    g_autoptr(GPtrArray) steps = takes_steps(additions)
-                                     ? plan_split(setup, command, additions->mixed, ".", error)
-                                     : g_ptr_array_new_with_free_func((GDestroyNotify)step_free);
+    g_autoptr(GPtrArray) steps = plan_split(setup, command, additions->mixed, ".", error);
     if (!steps)
         return NULL;
-    if (!takes_steps(additions))
-        add_step(steps, command, additions);
     if (additions->flags->skip)
         cli_say("%s is left alone: %s", command->argv[command->compiler_index],
                 additions->flags->skip);
@@ -191,7 +189,7 @@ void call_instrumented(Setup *setup, const Command *command, const char *name)
         cli_fail("%s", error->message);
     if (g_getenv(WRAP_SESSION))
         tell_session(g_getenv(WRAP_SESSION), command, additions->flags->skip);
-    if (takes_steps(additions))
+    if (additions_take_steps(additions))
         run_split(setup, command, additions->mixed);
 
     g_auto(GStrv) argv = additions_apply(additions, command);

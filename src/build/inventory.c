@@ -154,7 +154,9 @@ int inventory_false_time(const Inventory *inventory, const BuildFile *file)
     if (file->guise == GUISE_MISSING)
         return ANSWER_MISSING;
     if (file->guise == GUISE_OLD)
-        return PRODUCT_PROGRAM;
+        return PRODUCT_INTERMEDIATE;
+    if (file->guise == GUISE_RELINK)
+        return file->kind;
     if (!file->stale || file->guise == GUISE_OWN_TIME)
         return 0;
     g_autofree char *dir = g_path_get_dirname(file->path);

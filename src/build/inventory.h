@@ -11,7 +11,8 @@
 typedef enum {
     GUISE_OLD_IF_STALE,
     GUISE_OWN_TIME,
-    GUISE_OLD,
+    GUISE_OLD,    // than its sources, but not than stale objects
+    GUISE_RELINK, // as if it were stale
     GUISE_MISSING,
 } Guise;
 

@@ -25,6 +25,12 @@ static int64_t last_build_time(const Inventory *inventory, bool *is_whole)
     return oldest;
 }
 
+static bool was_kept_before(const Inventory *inventory, const BuildFile *file)
+{
+    const ManifestEntry *entry = manifest_find(inventory->manifest, file->path);
+    return entry && entry->identity == file->identity && entry->command == inventory->command;
+}
+
 const BuildFile *retry_for_new_inputs(Inventory *inventory)
 {
     const BuildFile *found = NULL;
@@ -32,9 +38,8 @@ const BuildFile *retry_for_new_inputs(Inventory *inventory)
     int64_t last_build = last_build_time(inventory, &is_whole);
     for (unsigned i = 0; i < inventory->files->len; i++) {
         BuildFile *file = inventory->files->pdata[i];
-        const ManifestEntry *entry = manifest_find(inventory->manifest, file->path);
         if (file->targeted || !inventory_false_time(inventory, file) ||
-            (entry && entry->identity == file->identity && entry->command == inventory->command))
+            was_kept_before(inventory, file))
             continue;
         // The sources that a tool generates may be all that is left of an earlier build.
         bool may_generate = file->kind == PRODUCT_PROGRAM && file->belongs && !is_whole;
@@ -46,6 +51,12 @@ const BuildFile *retry_for_new_inputs(Inventory *inventory)
     return found;
 }
 
+static bool is_untouched_target(const Inventory *inventory, const BuildFile *file)
+{
+    return file->is_target && !file->remade && !file->targeted &&
+           files_below(file->path, inventory->root);
+}
+
 static bool may_be_stamp(const Inventory *inventory, const BuildFile *file)
 {
     // To repeat such a step could overwrite the user's edits.
@@ -54,9 +65,8 @@ static bool may_be_stamp(const Inventory *inventory, const BuildFile *file)
         "|update";
     const char *name = strrchr(file->path, '/') + 1;
     struct stat status;
-    return !file->kind && file->is_target && !file->remade &&
-           files_below(file->path, inventory->root) && stat(file->path, &status) == 0 &&
-           (status.st_size == 0 || (strstr(name, "stamp") && !path_is_source(name))) &&
+    return !file->kind && is_untouched_target(inventory, file) && stat(file->path, &status) == 0 &&
+           (status.st_size == 0 || strstr(name, "stamp")) && !path_is_source(name) &&
            !g_regex_match_simple(prepares, name, G_REGEX_RAW | G_REGEX_CASELESS, 0);
 }
 
@@ -70,7 +80,8 @@ static bool age_next_stamp(const char *path, void *data)
 {
     StampSearch *search = data;
     struct stat status;
-    if (g_hash_table_contains(search->inventory->by_path, path) || stat(path, &status) != 0)
+    const BuildFile *seen = g_hash_table_lookup(search->inventory->by_path, path);
+    if ((seen && (!seen->stale || seen->targeted)) || stat(path, &status) != 0)
         return true;
     BuildFile *next = NULL;
     for (unsigned i = 0; i < search->candidates->len; i++) {
@@ -89,15 +100,41 @@ static bool age_next_stamp(const char *path, void *data)
     return true;
 }
 
+// With `m.mod: m.f90` and `m.o: m.mod`, only the module's rule compiles.
+static const BuildFile *age_fortran_modules(Inventory *inventory)
+{
+    bool is_needed = false;
+    for (unsigned i = 0; i < inventory->files->len; i++) {
+        const BuildFile *file = inventory->files->pdata[i];
+        is_needed |= file->kind == PRODUCT_OBJECT && file->stale &&
+                     is_untouched_target(inventory, file) && !was_kept_before(inventory, file);
+    }
+    const BuildFile *found = NULL;
+    for (unsigned i = 0; is_needed && i < inventory->files->len; i++) {
+        BuildFile *file = inventory->files->pdata[i];
+        if (g_str_has_suffix(file->path, ".mod") && is_untouched_target(inventory, file)) {
+            file->guise = GUISE_OLD;
+            found = file;
+        }
+    }
+    return found;
+}
+
 const BuildFile *retry_for_stamps(Inventory *inventory)
 {
     g_autoptr(GPtrArray) candidates = g_ptr_array_new();
     for (unsigned i = 0; i < inventory->files->len; i++)
         if (may_be_stamp(inventory, inventory->files->pdata[i]))
             g_ptr_array_add(candidates, inventory->files->pdata[i]);
-    StampSearch search = {inventory, candidates, NULL};
+    StampSearch search = {inventory, candidates, age_fortran_modules(inventory)};
     if (candidates->len)
         products_search(inventory->root, age_next_stamp, &search);
+    // A link need not name the stamp among its prerequisites.
+    for (unsigned i = 0; search.found && i < inventory->files->len; i++) {
+        BuildFile *file = inventory->files->pdata[i];
+        if (file->remade && product_is_linked(file->kind))
+            file->guise = GUISE_RELINK;
+    }
     return search.found;
 }
 
@@ -106,8 +143,7 @@ const BuildFile *retry_as_missing(Inventory *inventory)
     const BuildFile *found = NULL;
     for (unsigned i = 0; i < inventory->files->len; i++) {
         BuildFile *file = inventory->files->pdata[i];
-        if ((file->stale || file->guise == GUISE_OLD) && file->is_target && !file->targeted &&
-            files_below(file->path, inventory->root)) {
+        if ((file->stale || file->guise == GUISE_OLD) && is_untouched_target(inventory, file)) {
             file->guise = GUISE_MISSING;
             found = found ? found : file;
         }

@@ -9,8 +9,8 @@
 // false time may have kept something from being rebuilt, so it now shows its own.
 const BuildFile *retry_for_new_inputs(Inventory *inventory);
 
-// A stamp file stands for products that the build tool never looks at. It is known by having been
-// touched just after one of them, and now seems old if that one is stale.
+// A stamp file stands for products that have no recipe of their own. It is known by having been
+// touched just after one of them, or by being a Fortran module, and now seems old if one is stale.
 const BuildFile *retry_for_stamps(Inventory *inventory);
 
 // A rule with no prerequisites runs only if its target is missing, so that is what the stale

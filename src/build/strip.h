@@ -1,4 +1,5 @@
-// strip and objcopy inside a build must leave an instrumented file its function names.
+// strip and objcopy inside a build must leave an instrumented file its function names, and its
+// weak hooks.
 #pragma once
 
 #include <glib.h>

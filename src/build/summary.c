@@ -169,7 +169,7 @@ static void explain_failure(const Inventory *inventory, const Outcome *outcome, 
         cause = "the build compiled nothing with the profiler's flags";
     else
         cause = "the build ran no compiler that profwrap knows. Name a goal that compiles, or "
-                "remove the old objects and any stamp file; see LIMITS in prof-wrap(1)";
+                "remove the old objects and programs; see LIMITS in prof-wrap(1)";
     words_add_printf(lines, "nothing will be recorded: %s", cause);
 }
 

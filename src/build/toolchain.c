@@ -59,7 +59,7 @@ static Binary *try_flags(const Trial *trial, const GPtrArray *flags)
 
 static void try_marking(const Trial *trial, Toolchain *toolchain)
 {
-    for (MarkingMethod method = 0; method <= MARKING_NONE && !toolchain->works; method++) {
+    for (MarkingMethod method = 0; method <= MARKING_AFTERWARDS && !toolchain->works; method++) {
         g_autoptr(GPtrArray) flags = words_new();
         marking_add_compile(flags, method, (Mark){.state = MARK_SKIPPED}, false);
         words_add(flags, "-c", NULL);
@@ -67,7 +67,7 @@ static void try_marking(const Trial *trial, Toolchain *toolchain)
         if (!object)
             continue;
         toolchain->foreign = object->foreign || object->kind == BINARY_OTHER;
-        toolchain->works = toolchain->foreign || object->marks->len || method == MARKING_NONE;
+        toolchain->works = toolchain->foreign || object->marks->len || method == MARKING_AFTERWARDS;
         toolchain->marking = method;
     }
 }

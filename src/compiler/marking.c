@@ -29,6 +29,16 @@ void marking_add_compile(GPtrArray *words, MarkingMethod method, Mark mark, bool
     }
 }
 
+GStrv marking_command(Mark mark, const char *object)
+{
+    GPtrArray *words = words_new();
+    words_add(words, "/bin/sh", NULL);
+    g_ptr_array_add(words, paths_data("marks/mark-object.sh"));
+    words_add_printf(words, "%" PRId64, (int64_t)mark_pack(mark));
+    words_add(words, object, NULL);
+    return words_end(words);
+}
+
 void marking_add_link(GPtrArray *words, MarkingMethod method)
 {
     if (method == MARKING_SPECS)

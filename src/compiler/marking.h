@@ -6,10 +6,13 @@
 
 #include "format/mark.h"
 
-typedef enum { MARKING_SPECS, MARKING_HEADER, MARKING_NONE } MarkingMethod;
+typedef enum { MARKING_SPECS, MARKING_HEADER, MARKING_AFTERWARDS } MarkingMethod;
 
 // `assembler` says that the command has no other sources. The files are in share/marks.
 void marking_add_compile(GPtrArray *words, MarkingMethod method, Mark mark, bool assembler);
+
+// For MARKING_AFTERWARDS, the command that marks an object once it is written.
+GStrv marking_command(Mark mark, const char *object);
 
 // For a link, which may generate code from LTO objects.
 void marking_add_link(GPtrArray *words, MarkingMethod method);

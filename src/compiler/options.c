@@ -130,6 +130,7 @@ const OptionRow option_table[] = {
     {"-m16", 0, OPTION_TARGET},
     {"-m32", 0, OPTION_TARGET},
     {"-m64", 0, OPTION_TARGET},
+    {"-masm=", VALUE_JOINED, OPTION_TARGET},
     {"-mllvm", VALUE_NEXT, OPTION_PLAIN},
     {"-module", VALUE_NEXT, OPTION_PLAIN},
     {"-module-dir", VALUE_NEXT, OPTION_PLAIN},

@@ -157,6 +157,28 @@ stand_in() {
     assert_profiled
 }
 
+@test "a build's own -finstrument-functions or -masm=intel does not disturb the counts" {
+    local compiler
+    for compiler in {gcc,clang}" -finstrument-functions" "gcc -masm=intel"; do
+        [[ $compiler != *intel || $HOSTTYPE == x86_64 ]] || compiler=gcc
+        # shellcheck disable=SC2086
+        prof-wrap $compiler app.c work.c -o app -lm
+        assert_profiled
+    done
+}
+
+@test "a stand-in compiler that takes hooks but no mark, as flang does, has its objects marked" {
+    mkdir bin
+    printf '%s\n' '#!/bin/sh' 'case "$*" in *-specs* | *-include*) exit 1 ;; esac' 'exec gcc "$@"' >bin/nvc
+    chmod +x bin/nvc
+    prof-wrap bin/nvc -c work.c -o other.o
+    run -0 prof-wrap bin/nvc app.c other.o -o app -lm
+    assert_output --partial "2 of 2 source files"
+    assert_profiled
+    strip app
+    prof-check -q app
+}
+
 @test "a stand-in compiler that accepts no hooks is left alone, and named" {
     # shellcheck disable=SC2016
     stand_in nvc 'case "$*" in *-finstrument*) exit 1; esac; exec gcc "$@"'

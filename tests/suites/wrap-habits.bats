@@ -24,7 +24,7 @@ make_generator() {
 }
 
 @test "what a stamp file stands for is rebuilt, but sources are not unpacked again" {
-    makefile 'app: app.o lib.done ; $(CC) -o $@ app.o libwork.a -lm' \
+    makefile 'all: lib.done app' 'app: app.o ; $(CC) -o $@ app.o libwork.a -lm' \
         'lib.done: work.c .unpacked ; $(CC) -c work.c && $(AR) rc libwork.a work.o && touch $@' \
         '.unpacked: Makefile ; $(CC) -c work.c -o vendor.o && echo once >>log && touch $@'
     assert_round_trip
@@ -100,4 +100,17 @@ make_generator() {
     prof-wrap make
     assert_profiled
     cc app.o hidden.o -o plain -lm
+}
+
+@test "an object that its Fortran module's rule makes is rebuilt" {
+    printf '%s\n' 'module m' contains 'subroutine w' 'end subroutine' 'end module' >m.f90
+    printf '%s\n' 'use m' 'call w' 'call w' end >p.f90
+    makefile 'app: p.o m.o ; gfortran -o $@ $^' 'p.o: p.f90 m.mod ; gfortran -c $<' \
+        'm.o: m.mod ; @true' 'm.mod: m.f90 ; gfortran -c $< && touch $@'
+    make
+    prof-wrap make
+    ./app
+    assert_calls m::w=2
+    prof-wrap --off make
+    assert_plain app
 }
