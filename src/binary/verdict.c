@@ -199,7 +199,7 @@ static Finding *judge_builtin(const Checker *checker, const Verdict *verdict)
 
     if (instrumented == 0 && unconnected > 0)
         finding_set_problem(finding, "it has hooks, but was linked without the recorder",
-                            "link it under prof-wrap too, as `prof-wrap make` does");
+                            "link it under prof-wrap too, with a compiler and not with ld");
     else if (instrumented == 0)
         finding_set_problem(finding, "it has the recorder, but no source file is instrumented",
                             "compile it under prof-wrap too, and check --include and --exclude");

@@ -140,7 +140,9 @@ static void add_compile(const Call *call, MarkState state, Additions *additions)
 {
     GPtrArray *compile = additions->flags->compile;
     const Command *command = call->command;
-    enum loops_level loops = call->setup->loops;
+    // Only GCC and clang load the plugin.
+    enum loops_level loops =
+        call->toolchain.marking == MARKING_AFTERWARDS ? LOOPS_OFF : call->setup->loops;
     bool weak_hooks = call->builtin && call->toolchain.marking == MARKING_SPECS &&
                       toolchain_facts(call->toolchain) && state != MARK_SKIPPED;
     Mark mark = {

@@ -48,7 +48,7 @@ bool backdate_tree(Inventory *inventory, GError **error)
         return false;
     for (unsigned i = 0; i < inventory->files->len; i++) {
         const BuildFile *file = inventory->files->pdata[i];
-        int seconds = inventory_false_time(inventory, file);
+        int seconds = inventory_false_time(file);
         if (seconds)
             set_time(file->path, (struct timespec){.tv_sec = seconds});
     }

@@ -89,6 +89,7 @@ static void judge(Inventory *inventory, BuildFile *file)
         (product_is_linked(file->kind) || (!marked && file->kind != PRODUCT_ARCHIVE)) &&
         !(product.binary && product.binary->foreign);
     file->belongs |= file->remade || marked;
+    file->was_unfinished |= marked && !file->remade && !known;
     if (file->remade || !file->kind || (known && entry->wanted == inventory->wanted))
         file->stale = false;
     else if (known && entry->wanted && hides_setup)
@@ -149,7 +150,7 @@ BuildFile *inventory_look(Inventory *inventory, const char *dir, const char *pat
     return file;
 }
 
-int inventory_false_time(const Inventory *inventory, const BuildFile *file)
+int inventory_false_time(const BuildFile *file)
 {
     if (file->guise == GUISE_MISSING)
         return ANSWER_MISSING;
@@ -160,14 +161,7 @@ int inventory_false_time(const Inventory *inventory, const BuildFile *file)
     if (!file->stale || file->guise == GUISE_OWN_TIME)
         return 0;
     g_autofree char *dir = g_path_get_dirname(file->path);
-    if (access(dir, W_OK) != 0)
-        return 0;
-    // This build cannot make the file, and someone has put a new one there. What depends on it must
-    // see that.
-    const ManifestEntry *entry = manifest_find(inventory->manifest, file->path);
-    bool replaced = entry && entry->standing == STANDING_KEPT &&
-                    entry->command == inventory->command && entry->identity != file->identity;
-    return replaced ? 0 : file->kind;
+    return access(dir, W_OK) == 0 ? (int)file->kind : 0;
 }
 
 void inventory_expect(Inventory *inventory, const char *dir, const char *path)

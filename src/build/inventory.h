@@ -23,6 +23,7 @@ typedef struct {
     uint64_t identity; // when last looked at; 0 if it was missing
     int64_t old_time;  // from file_time(), before this build; 0 if it was missing
     Guise guise;
+    bool was_unfinished; // it had our marks before this build, but no build is known to have ended
     bool stale;
     bool is_target; // or a prerequisite: a build tool has asked for its time
     bool remade;    // during this build
@@ -58,7 +59,7 @@ BuildFile *inventory_look(Inventory *inventory, const char *dir, const char *pat
 
 // The time that the file should seem to have, counted from the epoch; 0 for its own, or
 // ANSWER_MISSING.
-int inventory_false_time(const Inventory *inventory, const BuildFile *file);
+int inventory_false_time(const BuildFile *file);
 
 // A compiler is about to write this file.
 void inventory_expect(Inventory *inventory, const char *dir, const char *path);

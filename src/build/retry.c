@@ -8,7 +8,7 @@
 
 // A build that linked a file had first brought all that it is made from up to date. So whatever is
 // older than the time returned has been taken into account. Sets *is_whole unless something is
-// linked for the first time.
+// linked for the first time, or was linked by a wrapped build that did not come to an end.
 static int64_t last_build_time(const Inventory *inventory, bool *is_whole)
 {
     int64_t stored = manifest_time(inventory->manifest), oldest = stored ? stored : INT64_MAX;
@@ -17,7 +17,7 @@ static int64_t last_build_time(const Inventory *inventory, bool *is_whole)
         const BuildFile *file = inventory->files->pdata[i];
         if (!product_is_linked(file->kind) || !file->belongs || file->stale)
             continue;
-        has_new |= !file->old_time;
+        has_new |= !file->old_time || file->was_unfinished;
         if (file->old_time)
             oldest = MIN(oldest, file->old_time);
     }
@@ -31,6 +31,15 @@ static bool was_kept_before(const Inventory *inventory, const BuildFile *file)
     return entry && entry->identity == file->identity && entry->command == inventory->command;
 }
 
+// make also looks at each command that it finds in PATH.
+static bool may_generate(const BuildFile *file)
+{
+    if (file->kind != PRODUCT_PROGRAM || !file->is_target)
+        return false;
+    g_autofree char *command = g_find_program_in_path(strrchr(file->path, '/') + 1);
+    return file->belongs || !command;
+}
+
 const BuildFile *retry_for_new_inputs(Inventory *inventory)
 {
     const BuildFile *found = NULL;
@@ -38,12 +47,10 @@ const BuildFile *retry_for_new_inputs(Inventory *inventory)
     int64_t last_build = last_build_time(inventory, &is_whole);
     for (unsigned i = 0; i < inventory->files->len; i++) {
         BuildFile *file = inventory->files->pdata[i];
-        if (file->targeted || !inventory_false_time(inventory, file) ||
-            was_kept_before(inventory, file))
+        if (file->targeted || !inventory_false_time(file) || was_kept_before(inventory, file))
             continue;
         // The sources that a tool generates may be all that is left of an earlier build.
-        bool may_generate = file->kind == PRODUCT_PROGRAM && file->belongs && !is_whole;
-        if (file->old_time > last_build || (may_generate && file->is_target)) {
+        if (file->old_time > last_build || (!is_whole && may_generate(file))) {
             file->guise = GUISE_OWN_TIME;
             found = file;
         }
@@ -59,10 +66,10 @@ static bool is_untouched_target(const Inventory *inventory, const BuildFile *fil
 
 static bool may_be_stamp(const Inventory *inventory, const BuildFile *file)
 {
-    // To repeat such a step could overwrite the user's edits.
+    // To repeat such a step could overwrite the user's edits. CMake's copy of a module is no stamp.
     static const char prepares[] =
         "check-?out|clone|conf|dirstamp|download|extract|fetch|mkdir|patch|stamp-h|un(pack|tar|zip)"
-        "|update";
+        "|update|mod\\.stamp$";
     const char *name = strrchr(file->path, '/') + 1;
     struct stat status;
     return !file->kind && is_untouched_target(inventory, file) && stat(file->path, &status) == 0 &&
@@ -132,7 +139,7 @@ const BuildFile *retry_for_stamps(Inventory *inventory)
     // A link need not name the stamp among its prerequisites.
     for (unsigned i = 0; search.found && i < inventory->files->len; i++) {
         BuildFile *file = inventory->files->pdata[i];
-        if (file->remade && product_is_linked(file->kind))
+        if (product_is_linked(file->kind) && file->belongs && !file->stale)
             file->guise = GUISE_RELINK;
     }
     return search.found;

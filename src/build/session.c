@@ -33,7 +33,7 @@ static int answer_time(Session *session, MessageKind kind, const char *dir, cons
     if (!file)
         return 0;
     file->is_target |= kind == ASK_TIME;
-    return inventory_false_time(inventory, file);
+    return inventory_false_time(file);
 }
 
 static int answer_stale_members(const Session *session, const char *dir, const char *path)

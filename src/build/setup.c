@@ -28,14 +28,6 @@ void setup_options_add(SetupOptions *options, GOptionContext *context)
     g_option_context_add_main_entries(context, entries, NULL);
 }
 
-void setup_options_clear(SetupOptions *options)
-{
-    g_free(options->profiler);
-    g_free(options->profiler_dir);
-    g_strfreev(options->include);
-    g_strfreev(options->exclude);
-}
-
 static GRegex *new_regex(const char *pattern, GError **error)
 {
     return g_regex_new(pattern, G_REGEX_RAW, 0, error);

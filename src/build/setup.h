@@ -17,8 +17,6 @@ typedef struct {
 // Adds -p, --profiler-dir, --include, --exclude, --loops, --counts and --embed, which fill
 // *options.
 void setup_options_add(SetupOptions *options, GOptionContext *context);
-void setup_options_clear(SetupOptions *options);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SetupOptions, setup_options_clear)
 
 typedef struct {
     profiler *profiler;

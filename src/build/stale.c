@@ -3,6 +3,7 @@
 #include <fts.h>
 #include <sys/stat.h>
 
+#include "binary/marks.h"
 #include "common/files.h"
 #include "compiler/inputs.h"
 
@@ -82,12 +83,9 @@ bool binary_is_instrumented(const Binary *binary, const Setup *setup)
     for (unsigned i = 0; i < binary->members->len; i++)
         if (binary_is_instrumented(binary->members->pdata[i], setup))
             return true;
-    for (unsigned i = 0; i < binary->marks->len; i++) {
-        Mark mark = g_array_index(binary->marks, Mark, i);
-        if (mark.state == MARK_LINK_TIME ||
-            (mark.state == MARK_INSTRUMENTED && mark.profiler == mark_hash(setup->profiler->name)))
+    for (unsigned i = 0; i < binary->marks->len; i++)
+        if (mark_instruments_for(g_array_index(binary->marks, Mark, i), setup->profiler->name))
             return true;
-    }
     return false;
 }
 

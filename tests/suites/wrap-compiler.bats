@@ -169,10 +169,11 @@ stand_in() {
 
 @test "a stand-in compiler that takes hooks but no mark, as flang does, has its objects marked" {
     mkdir bin
-    printf '%s\n' '#!/bin/sh' 'case "$*" in *-specs* | *-include*) exit 1 ;; esac' 'exec gcc "$@"' >bin/nvc
+    printf '%s\n' '#!/bin/sh' 'case "$*" in *-specs* | *-include* | *-fplugin*) exit 1 ;; esac' \
+        'exec gcc "$@"' >bin/nvc
     chmod +x bin/nvc
     prof-wrap bin/nvc -c work.c -o other.o
-    run -0 prof-wrap bin/nvc app.c other.o -o app -lm
+    run -0 prof-wrap --loops bin/nvc app.c other.o -o app -lm
     assert_output --partial "2 of 2 source files"
     assert_profiled
     strip app

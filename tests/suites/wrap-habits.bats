@@ -64,6 +64,12 @@ make_generator() {
     make_generator third
     prof-wrap make
     nm app | grep -q third
+
+    make_generator fourth
+    rm app.o
+    run -1 prof-wrap sh -c 'make && false'
+    prof-wrap make
+    nm app | grep -q fourth
 }
 
 @test "a prebuilt object that another goal has seen is still new to this one" {
@@ -113,4 +119,21 @@ make_generator() {
     assert_calls m::w=2
     prof-wrap --off make
     assert_plain app
+}
+
+@test "deleted intermediates, a thin archive and blanks in names need no clean" {
+    makefile 'app: my\ app.o libwork.a ; $(CC) -o $@ "my app.o" libwork.a -lm' \
+        'my\ app.o: app.c ; $(CC) -c $< -o "$@"' 'libwork.a: all.o ; $(AR) rcT $@ $^' \
+        'all.o: work.o ; $(LD) -r -o $@ $^' '.INTERMEDIATE: work.o'
+    assert_round_trip
+}
+
+@test "a plain build that VPATH finds is passed over, each time it is made anew" {
+    makefile 'VPATH = ..' 'LDLIBS = -lm' 'app: app.o work.o'
+    for _ in 1 2; do
+        rm -rf out && mkdir out
+        make -B VPATH=
+        prof-wrap make -C out -f ../Makefile
+        assert_profiled out/app
+    done
 }
