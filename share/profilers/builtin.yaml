@@ -18,8 +18,9 @@ build:
   - family: clang
     no-argument: *debug
     compile: -fdebug-info-for-profiling
-  # With the build's own hooks beside ours, each call would count twice.
-  - conflicts: -finstrument-functions -finstrument-functions-after-inlining
+  # With the build's own hooks beside ours, each call would count twice. The last option
+  # would turn ours into no-ops.
+  - conflicts: -finstrument-functions -finstrument-functions-after-inlining -mnop-mcount
   - family: gcc
     when: x86-64
     compile: &fentry >-

@@ -157,10 +157,10 @@ stand_in() {
     assert_profiled
 }
 
-@test "a build's own -finstrument-functions or -masm=intel does not disturb the counts" {
+@test "a build's own hook options and -masm=intel do not disturb the counts" {
     local compiler
-    for compiler in {gcc,clang}" -finstrument-functions" "gcc -masm=intel"; do
-        [[ $compiler != *intel || $HOSTTYPE == x86_64 ]] || compiler=gcc
+    for compiler in {gcc,clang}" -finstrument-functions" "gcc -"{masm=intel,mnop-mcount}; do
+        [[ $compiler != *" -m"* || $HOSTTYPE == x86_64 ]] || compiler=gcc
         # shellcheck disable=SC2086
         prof-wrap $compiler app.c work.c -o app -lm
         assert_profiled
