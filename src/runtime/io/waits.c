@@ -2,6 +2,8 @@
 // each of these is timed.
 #include "runtime/io/timed.h"
 
+#include "runtime/output/snapshots.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <poll.h>
@@ -12,10 +14,23 @@
 #define WAIT(type, name, parameters, arguments)                                                    \
     TIMED(NODE_WAIT, type, name, #name, parameters, arguments)
 
+// A wait whose length is known. The program may be killed before it is over.
+#define SLEEP(type, name, parameters, arguments, whole_seconds)                                    \
+    INTERPOSE_LIBC(type, name, parameters)                                                         \
+    {                                                                                              \
+        snapshots_expect_sleep(whole_seconds);                                                     \
+        struct profwrap_call *call = TIMED_BEGIN(#name, NODE_WAIT);                                \
+        type result = REAL(name) arguments;                                                        \
+        profwrap_call_end(call, 0, 0);                                                             \
+        return result;                                                                             \
+    }
+
 // clang-format off
-WAIT(unsigned, sleep, (unsigned seconds), (seconds))
-WAIT(int, usleep, (useconds_t microseconds), (microseconds))
-WAIT(int, nanosleep, (const void *time, void *left), (time, left))
+SLEEP(unsigned, sleep, (unsigned seconds), (seconds), seconds)
+SLEEP(int, usleep, (useconds_t microseconds), (microseconds), microseconds / 1000000)
+SLEEP(int, nanosleep, (const struct timespec *time, void *left), (time, left),
+      time ? time->tv_sec : 0)
+SLEEP(int, pause, (void), (), UINT64_MAX)
 WAIT(int, clock_nanosleep, (clockid_t clock, int flags, const void *time, void *left),
      (clock, flags, time, left))
 WAIT(int, thrd_sleep, (const void *time, void *left), (time, left))
@@ -48,7 +63,6 @@ WAIT(pid_t, wait3, (int *status, int flags, void *usage), (status, flags, usage)
 WAIT(pid_t, wait4, (pid_t pid, int *status, int flags, void *usage), (pid, status, flags, usage))
 WAIT(int, system, (const char *command), (command))
 
-WAIT(int, pause, (void), ())
 WAIT(int, sigsuspend, (const void *mask), (mask))
 WAIT(int, sigwait, (const void *set, int *signal), (set, signal))
 WAIT(int, sigwaitinfo, (const void *set, void *info), (set, info))

@@ -25,11 +25,19 @@ static uint64_t next_interval(struct moment now, uint64_t writing_ticks)
     return ticks < longest ? ticks : longest;
 }
 
+void snapshots_expect_sleep(uint64_t seconds)
+{
+    uint64_t seconds_left =
+        elapsed(clock_ticks(), snapshots.due_tick) / (1000000 * NOMINAL_TICKS_PER_US);
+    if (seconds > seconds_left && !snapshots.was_early)
+        snapshots.due_tick = 0;
+}
+
 void snapshot_take(struct thread *thread)
 {
     uint64_t start = frames_change_owner(thread, thread->owner);
     // Keeps the other threads from trying as well.
-    snapshots = (struct snapshots){start + FIRST_TICKS, true};
+    snapshots = (struct snapshots){start + FIRST_TICKS, true, .was_early = !snapshots.due_tick};
     writer_save(ENDING_PARTIAL, 0);
     sampler_skip(thread);
     struct moment now = clock_now();

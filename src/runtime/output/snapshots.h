@@ -8,7 +8,7 @@
 
 struct snapshots {
     uint64_t due_tick;
-    bool has_one;
+    bool has_one, was_early;
 };
 
 extern struct snapshots snapshots;
@@ -19,6 +19,10 @@ static inline bool snapshot_is_due(uint64_t tick, bool is_before_wait)
 {
     return tick >= snapshots.due_tick || (is_before_wait && !snapshots.has_one);
 }
+
+// If the next one would fall due during a sleep of this length, makes it due now. Two in a row are
+// never early, since a signal may cut the sleep short.
+void snapshots_expect_sleep(uint64_t seconds);
 
 // Needs the claim. The time that it takes counts as overhead.
 void snapshot_take(struct thread *thread);

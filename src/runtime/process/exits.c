@@ -1,4 +1,4 @@
-// The ways out of a program that run no destructors: _exit and exec.
+// The ways out of a program that run no destructors, _exit and exec, and out of our reach.
 #include "runtime/interpose.h"
 #include "runtime/output/writer.h"
 #include "runtime/record/system_call.h"
@@ -30,6 +30,13 @@ INTERPOSE(int, daemon, (int keeps_folder, int keeps_files))
 {
     writer_save(ENDING_EXIT, 0);
     return REAL(daemon)(keeps_folder, keeps_files);
+}
+
+// Afterwards the output folder's path leads into the new root, and our files cannot be read.
+INTERPOSE(int, chroot, (const char *path))
+{
+    writer_save(ENDING_PARTIAL, 0);
+    return REAL(chroot)(path);
 }
 
 // If the call fails, recording goes on and a later profile replaces this one.

@@ -1,5 +1,6 @@
 #include "runtime/process/process.h"
 
+#include "runtime/interpose.h"
 #include "runtime/output/files.h"
 #include "runtime/output/run.h"
 #include "runtime/output/snapshots.h"
@@ -139,6 +140,17 @@ static void restart_in_child(void)
     thread_restart_after_fork();
     errno = saved_errno;
 }
+
+#if __GLIBC_PREREQ(2, 34) && !defined RUNTIME_STATIC
+// The fork that runs no handlers. In a static program, fork itself would come here as well.
+INTERPOSE(pid_t, _Fork, (void))
+{
+    pid_t child = REAL(_Fork)();
+    if (child == 0 && process.pid)
+        restart_in_child();
+    return child;
+}
+#endif
 
 static void finish(void)
 {
