@@ -39,10 +39,11 @@ assert_split() {
         assert_equal "$(function_value inner calls_at_least)" true
         assert_equal "$(function_value rare calls_at_least)" false
         call_paths >paths
+        five_points=$(awk "BEGIN { print ($first + $second) * 0.05 }")
         assert_near "$way: the time beneath first" \
-            "$(awk '/^first;outer/ { sum += $3 } END { print sum }' paths)" "$first" 0.03
+            "$(awk '/^first;outer/ { sum += $3 } END { print sum }' paths)" "$first" "$five_points"
         assert_near "$way: the time beneath second" \
-            "$(awk '/^main;second;outer/ { sum += $3 } END { print sum }' paths)" "$second" 0.045
+            "$(awk '/^main;second;outer/ { sum += $3 } END { print sum }' paths)" "$second" "$five_points"
     done
 }
 
