@@ -2,6 +2,7 @@
 
 #include <fts.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "binary/marks.h"
 #include "common/files.h"
@@ -49,7 +50,9 @@ Product product_read(const char *path)
     if (g_str_has_suffix(path, ".gch") || g_str_has_suffix(path, ".pch") ||
         (g_str_has_suffix(path, ".s") && files_contain(path, "\n\t.ident\t\"")))
         return (Product){.kind = PRODUCT_INTERMEDIATE};
-    Binary *binary = path_is_source(path) ? NULL : binary_read(path, NULL);
+    // The NAS benchmarks have programs called cg.S and cg.C.
+    bool is_source = path_is_source(path) && access(path, X_OK) != 0;
+    Binary *binary = is_source ? NULL : binary_read(path, NULL);
     Binary *behind = binary ? read_behind(binary) : NULL;
     if (!behind)
         return (Product){kind_of(binary), binary, false};

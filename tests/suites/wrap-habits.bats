@@ -137,3 +137,11 @@ make_generator() {
         assert_profiled out/app
     done
 }
+
+@test "a program may be named like a source" {
+    makefile 'app.C: app.c work.c ; $(CC) -o $@ $^ -lm'
+    make
+    run -0 prof-wrap make
+    assert_output --partial "./app.C is instrumented"
+    assert_profiled ./app.C
+}
