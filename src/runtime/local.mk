@@ -95,9 +95,10 @@ lib/libprofwrap-embedded.a lib/libprofwrap-static.a: lib/libprofwrap-%.a: src/ru
 		$(OBJCOPY) --localize-hidden src/runtime/profwrap-$*.o && \
 		$(AR) $(ARFLAGS)s $@ src/runtime/profwrap-$*.o
 
-# The linker's options for a static program; the table is for walking the stack.
+# The linker's options for a static program. Without --undefined, lld leaves out the functions that
+# only we call. The table is for walking the stack.
 private_DATA += lib/libprofwrap-static.wrap
 CLEANFILES += lib/libprofwrap-static.wrap
 lib/libprofwrap-static.wrap: lib/libprofwrap-static.a
-	$(AM_V_GEN)$(NM) $< | sed -n 's/.* [TWi] __wrap_/--wrap=/p' >$@.new && \
+	$(AM_V_GEN)$(NM) $< | sed -n 's/.* [TWi] __wrap_\(.*\)/--wrap=\1 --undefined=\1/p' >$@.new && \
 		echo --eh-frame-hdr >>$@.new && mv $@.new $@

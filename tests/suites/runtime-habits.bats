@@ -5,7 +5,7 @@ load ../helpers
 load ../runtime
 
 @test "a program may use the runtime's own names, and dlerror's text survives being printed" {
-    for way in gcc "--embed gcc" "gcc -static"; do
+    for way in gcc "--embed gcc" "gcc -static" "gcc -static -fuse-ld=lld"; do
         # shellcheck disable=SC2086
         run prof-wrap $way -std=c11 -D_POSIX_C_SOURCE=200809 "$FIXTURES/runtime/names.c" -o app
         assert_output --partial "1 of 1 source file"
