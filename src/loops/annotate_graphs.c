@@ -8,10 +8,17 @@
 
 #include <string.h>
 
+// A line that starts with a condition of several parts.
+struct compound_line {
+    const struct routine *routine;
+    unsigned runs; // of the functions that have it
+};
+
 struct merger {
     struct annotator *annotator;
-    GHashTable *counters; // struct profile_edge_counts *, followed by its sums -> itself
-    GHashTable *loops;    // a key of find_loop's -> struct source_loop *
+    GHashTable *counters;       // struct profile_edge_counts *, followed by its sums -> itself
+    GHashTable *loops;          // a key of find_loop's -> struct source_loop *
+    GHashTable *compound_lines; // struct line_counts * -> struct compound_line *
 };
 
 static guint counters_hash(const void *key)
@@ -181,10 +188,39 @@ static void add_loops(struct merger *merger, const Nest *nest, struct routine *r
     }
 }
 
+static void note_compound_line(struct merger *merger, const Nest *nest, struct place place,
+                               struct line_counts *counts, const struct routine *routine)
+{
+    const GArray *outline = unit_outline(nest->unit, place.file);
+    const struct statement *head =
+        outline_head_over(outline, place.line, STATEMENT_IF)
+            ?: outline_head_over(outline, place.line, STATEMENT_TESTED_LOOP);
+    if (!head || !head->operators)
+        return;
+    struct compound_line *line = g_hash_table_lookup(merger->compound_lines, counts);
+    if (!line) {
+        line = g_new0(struct compound_line, 1);
+        g_hash_table_insert(merger->compound_lines, counts, line);
+    }
+    *line = (struct compound_line){routine, line->runs + 1};
+}
+
+// `if (N > 1 && x)` has no code in a template's instance for N = 1, which would be left out of the
+// line's sum.
+static void doubt_if_folded(void *counts_data, void *line_data, G_GNUC_UNUSED void *data)
+{
+    struct line_counts *counts = counts_data;
+    const struct compound_line *line = line_data;
+    if (line->routine->has_instances && line->runs < line->routine->runs)
+        counts->lacks_count = counts->lacks_true = true;
+}
+
 // A lambda or an OpenMP body starts on a line of the function around it, whose count that line
 // gets.
-static void add_counts(struct merger *merger, const Nest *nest)
+static void add_counts(struct merger *merger, const Nest *nest, struct routine *routine)
 {
+    bool ran = nest->graph->blocks[BLOCK_ENTRY].count;
+    routine->runs += ran;
     g_autoptr(GArray) tallies = tally_lines(nest);
     struct place start = nest->graph->start;
     for (guint i = 0; i < tallies->len; i++) {
@@ -201,12 +237,18 @@ static void add_counts(struct merger *merger, const Nest *nest)
         counts->true_count += tally->true_count;
         counts->has_true |= tally->has_true;
         counts->lacks_true |= !tally->has_true && tally->count;
+        if (ran)
+            note_compound_line(merger, nest, tally->place, counts, routine);
     }
 }
 
-// Initialisers of globals, thunks and deleting destructors have only other code's lines.
-static bool is_made_up(const char *linker_name)
+// Initialisers of globals, thunks and deleting destructors have only other code's lines. So have
+// gfortran's `main`, and its helpers that copy and finalise a type.
+static bool is_made_up(const Unit *unit, const char *linker_name)
 {
+    if (unit->flags & UNIT_FORTRAN)
+        return strcmp(linker_name, "main") == 0 || strstr(linker_name, "_MOD___") ||
+               (g_str_has_prefix(linker_name, "__") && !strstr(linker_name, "_MOD_"));
     static const char *const patterns[] = {"__cxx_global_*", "_GLOBAL__*", "_Z41__static_init*",
                                            "_ZTh*",          "_ZTv*",      "_Z*D0Ev"};
     for (size_t i = 0; *linker_name == '_' && i < G_N_ELEMENTS(patterns); i++)
@@ -232,14 +274,14 @@ static void add_unit(struct merger *merger, const Unit *unit)
         if (counted)
             solve(merger, graph);
         annotation->has_counts |= counted;
-        if (is_made_up(graph->name))
+        if (is_made_up(unit, graph->name))
             continue;
         graph_clean_lines(unit, graph);
         g_autoptr(Nest) nest = nest_find(unit, graph);
         struct routine *routine = add_routine(merger, unit, graph);
         add_loops(merger, nest, routine, counted);
         if (counted)
-            add_counts(merger, nest);
+            add_counts(merger, nest, routine);
     }
 }
 
@@ -266,10 +308,12 @@ void annotate_graphs(struct annotator *annotator)
     g_autoptr(GHashTable) counters =
         g_hash_table_new_full(counters_hash, counters_equal, g_free, NULL);
     g_autoptr(GHashTable) loops = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct merger merger = {annotator, counters, loops};
+    g_autoptr(GHashTable) compound_lines = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    struct merger merger = {annotator, counters, loops, compound_lines};
     profile_visit_chunks(profile, CHUNK_BIT(CHUNK_EDGE_COUNTS), sum_counters, counters);
     for (guint i = 0; i < profile->modules->len; i++)
         add_module(&merger, profile->modules->pdata[i]);
+    g_hash_table_foreach(compound_lines, doubt_if_folded, NULL);
     if (g_hash_table_size(counters))
         profile_notice(profile, "The counts of %u functions fit no graph, and are left out.",
                        g_hash_table_size(counters));

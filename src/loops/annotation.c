@@ -76,6 +76,9 @@ static const char *name_from_profile(const struct profile *profile, const struct
     for (guint i = 0; i < profile->functions->len; i++) {
         const struct function *function = profile->functions->pdata[i];
         struct function_source source = function_source(function);
+        // gfortran's helpers have the line of the program too.
+        if (routine->is_fortran && *function->name == '_')
+            continue;
         if (source.line == routine->first_line && g_strcmp0(source.file, routine->file->path) == 0)
             return function->name;
     }

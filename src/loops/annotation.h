@@ -24,6 +24,7 @@ struct routine {
     const char *linker_name; // from a graph, or NULL
     bool is_fortran;
     bool has_instances; // several functions are made from these lines
+    unsigned runs;      // how many of those ran, where that is counted
 };
 
 struct source_loop {

@@ -6,6 +6,15 @@
 
 #include <string.h>
 
+// A block's letter is its block_role, with this bit if it calls a function.
+enum { CALLS = 0x80 };
+
+static bool is_call(const char *instruction)
+{
+    return strstr(instruction, " call ") && !strstr(instruction, "@llvm.") &&
+           !strstr(instruction, "@__cyg_profile_func_");
+}
+
 static char role_of(const char *label)
 {
     static const char *const bodies[] = {"for.body", "while.body", "omp.inner.for.body", NULL};
@@ -19,7 +28,7 @@ static char role_of(const char *label)
     return strcmp(name, "if.then") == 0 ? ROLE_THEN : ROLE_OTHER;
 }
 
-static GVariant *describe_function(const GPtrArray *label_lines)
+static GVariant *describe_function(const GPtrArray *label_lines, GHashTable *calling)
 {
     g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
     g_autofree char **rests = g_new(char *, label_lines->len);
@@ -28,7 +37,8 @@ static GVariant *describe_function(const GPtrArray *label_lines)
         rests[i] = label_lines->pdata[i];
         char *label = strsep(&rests[i], ":");
         g_hash_table_insert(numbers, label, GUINT_TO_POINTER(BLOCK_FIRST + i));
-        g_string_append_c(roles, role_of(label));
+        g_string_append_c(roles,
+                          role_of(label) | (g_hash_table_contains(calling, label) ? CALLS : 0));
     }
     GVariantBuilder edges = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(uu)"));
     for (guint i = 0; i < label_lines->len; i++) {
@@ -56,16 +66,20 @@ GHashTable *clang_blocks_read(char *listing)
     GHashTable *functions =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_variant_unref);
     g_autoptr(GPtrArray) label_lines = g_ptr_array_new();
+    g_autoptr(GHashTable) calling = g_hash_table_new(NULL, NULL); // a set of label lines
     const char *name = NULL;
     for (char *line; (line = strsep(&listing, "\n"));) {
         if (g_str_has_prefix(line, "define ")) {
             name = strchr(line, '@');
             g_ptr_array_set_size(label_lines, 0);
         } else if (name && *line == '}') {
-            g_hash_table_insert(functions, function_name(name + 1), describe_function(label_lines));
+            g_hash_table_insert(functions, function_name(name + 1),
+                                describe_function(label_lines, calling));
             name = NULL;
         } else if (name && *line && *line != ' ' && *line != ';') {
             g_ptr_array_add(label_lines, line);
+        } else if (name && label_lines->len && is_call(line)) {
+            g_hash_table_add(calling, label_lines->pdata[label_lines->len - 1]);
         }
     }
     return functions;
@@ -104,7 +118,10 @@ bool clang_blocks_apply(GVariant *blocks, struct graph *graph, GError **error)
                          graph->name);
     graph_set_edges(graph, edges);
     graph->end_line = 0; // clang gives the end of the first block
-    for (uint32_t block = BLOCK_FIRST; block < graph->block_count; block++)
-        graph->blocks[block].role = (unsigned char)roles[block - BLOCK_FIRST];
+    for (uint32_t block = BLOCK_FIRST; block < graph->block_count; block++) {
+        unsigned char letter = roles[block - BLOCK_FIRST];
+        graph->blocks[block].role = letter & ~CALLS;
+        graph->blocks[block].calls = letter & CALLS;
+    }
     return true;
 }

@@ -33,23 +33,102 @@ static const struct statement *head_over(const struct cleaner *cleaner, struct p
     return outline_head_over(unit_outline(cleaner->unit, place.file), place.line, kind);
 }
 
-// The jump of a SELECT CASE may have the line of the construct's last statement, and each case
-// starts with the line before it.
-static void clean_select(const struct cleaner *cleaner, struct block *branch)
+// The block after a branch, if the branch leads there and it has a line; else NULL.
+static const struct block *first_arm(const struct graph *graph, const struct block *branch)
 {
-    if (block_jump_count(branch) < 2)
-        return;
-    if (!head_over(cleaner, block_last_place(branch), STATEMENT_SELECT)) {
-        if (branch->place_count < 2 ||
-            !head_over(cleaner, branch->places[branch->place_count - 2], STATEMENT_SELECT))
-            return;
-        branch->place_count--;
-    }
+    if (block_jump_count(branch) >= 2)
+        FOR_EACH_OUT (edge, branch)
+            if (&graph->blocks[edge->to] == branch + 1 && branch[1].place_count)
+                return branch + 1;
+    return NULL;
+}
+
+// The SELECT CASE that this branch may be the jump of: its first arm starts with that line.
+static const struct statement *select_after(const struct cleaner *cleaner,
+                                            const struct block *branch)
+{
+    const struct graph *graph = cleaner->graph;
+    const struct block *arm = first_arm(graph, branch);
+    const struct statement *select =
+        arm ? head_over(cleaner, arm->places[0], STATEMENT_SELECT) : NULL;
+    if (!select)
+        return NULL;
+    // A selector with a call or a SUM in it takes several blocks, and the arm may be one of those.
+    unsigned onward =
+        block_jump_count(arm) == 1 ? first_line(&graph->blocks[block_jump(arm, 0)->to]) : 0;
+    if (onward >= select->line && onward <= select->head_end &&
+        block_last_place(arm).line <= select->head_end)
+        return NULL;
+    // Only such a jump has a later line than its own first arm, so then the arm is the jump.
+    const struct block *inner = first_arm(graph, arm);
+    if (inner && first_line(inner) < block_last_place(arm).line &&
+        !head_over(cleaner, inner->places[0], STATEMENT_SELECT))
+        return NULL;
+    return select;
+}
+
+// Each case starts with the line of the statement before it. `fewest` lines tell that it has one.
+static void drop_case_labels(struct graph *graph, const struct block *branch, const char *file,
+                             const struct statement *select, uint32_t fewest)
+{
     FOR_EACH_OUT (edge, branch) {
-        struct block *target = &cleaner->graph->blocks[edge->to];
-        if (target->place_count >= 2 &&
-            (block_only_in(target) || first_line(target) == block_last_place(branch).line))
+        struct block *target = &graph->blocks[edge->to];
+        if (target->place_count >= (block_only_in(target) ? fewest : 2) &&
+            place_within(target->places[0], file, select->line, select->end))
             drop_first_line(target);
+    }
+}
+
+// The jump has no line, or any line of the construct. It takes over the first case's label, which
+// is next in the graph's array of lines and has the line of the SELECT.
+static void clean_select(struct graph *graph, struct block *branch, const struct statement *select)
+{
+    struct place *head = branch[1].places;
+    if (place_within(block_last_place(branch), head->file, select->line, select->end))
+        branch->places[branch->place_count - 1] = *head;
+    branch->places = head - branch->place_count;
+    branch->place_count++;
+    drop_case_labels(graph, branch, head->file, select, 1);
+}
+
+// No case has the line of the SELECT if the first only jumps away, or if the selector is logical.
+// Then the jump is the first branch whose line, or whose first arm's, comes right after a SELECT.
+static void clean_unlabelled_select(const struct cleaner *cleaner, struct block *branch,
+                                    GHashTable *jumps)
+{
+    const struct block *arm = first_arm(cleaner->graph, branch);
+    if (!arm)
+        return;
+    struct place first = arm->places[0], last = block_last_place(branch);
+    bool is_arm_first =
+        first.line < last.line || (block_jump_count(branch) > 2 && first.line > last.line);
+    unsigned line = is_arm_first ? first.line : last.line;
+    const GArray *outline = unit_outline(cleaner->unit, first.file);
+    guint next = outline ? outline_seek(outline, line + !is_arm_first) : 0;
+    const struct statement *select = next ? outline_at(outline, next - 1) : NULL;
+    if (!select || select->kind != STATEMENT_SELECT || line <= select->head_end ||
+        line > select->end || g_hash_table_contains(jumps, select))
+        return;
+    if (place_within(last, first.file, line, select->end))
+        branch->places[branch->place_count - 1].line = select->line;
+    g_hash_table_insert(jumps, (void *)select, NULL);
+    drop_case_labels(cleaner->graph, branch, first.file, select, 2);
+}
+
+static void clean_selects(const struct cleaner *cleaner)
+{
+    struct graph *graph = cleaner->graph;
+    const struct block *end = graph->blocks + graph->block_count;
+    // Of the branches before the line of a SELECT, the earlier ones lead to its selector.
+    g_autoptr(GHashTable) jumps = g_hash_table_new(NULL, NULL); // statement -> block
+    for (struct block *block = graph->blocks; block < end; block++)
+        g_hash_table_insert(jumps, (void *)select_after(cleaner, block), block);
+    for (struct block *block = graph->blocks; block < end; block++) {
+        const struct statement *select = select_after(cleaner, block);
+        if (select && g_hash_table_lookup(jumps, select) == block)
+            clean_select(graph, block, select);
+        else
+            clean_unlabelled_select(cleaner, block, jumps);
     }
 }
 
@@ -167,19 +246,33 @@ static void clean_c_splits(const struct cleaner *cleaner)
             block->place_count = 0;
 }
 
+// gfortran may say that a procedure with polymorphic variables ends at one of its first statements.
+static void extend_to_last_line(struct graph *graph)
+{
+    unsigned last = 0;
+    for (const struct block *block = graph->blocks; block < graph->blocks + graph->block_count;
+         block++)
+        for (uint32_t i = 0; i < block->place_count; i++)
+            if (block->places[i].file == graph->start.file)
+                last = MAX(last, block->places[i].line);
+    if (graph->end_line > graph->start.line && graph->end_line < last)
+        graph->end_line = last + 1;
+}
+
 void graph_clean_lines(const Unit *unit, struct graph *graph)
 {
     if (unit->flags & UNIT_CLANG)
         return;
     struct cleaner cleaner = {unit, graph};
-    if (!(unit->flags & UNIT_FORTRAN))
+    if (unit->flags & UNIT_FORTRAN) {
+        extend_to_last_line(graph);
+        clean_selects(&cleaner);
+    } else {
         clean_c_splits(&cleaner);
-    for (struct block *block = graph->blocks; block < graph->blocks + graph->block_count; block++) {
-        if (unit->flags & UNIT_FORTRAN)
-            clean_select(&cleaner, block);
+    }
+    for (struct block *block = graph->blocks; block < graph->blocks + graph->block_count; block++)
         while (starts_with_label(&cleaner, block))
             drop_first_line(block);
-    }
     if (unit->flags & UNIT_FORTRAN)
         clean_fortran_splits(&cleaner);
     else

@@ -72,9 +72,50 @@ static void mark_unknown(struct graph *graph, uint32_t index, int change, struct
     }
 }
 
+static void doubt_all_but_first_line(struct block *block)
+{
+    if (block->calls && block->place_count > block->doubtful_places)
+        block->doubtful_places = block->place_count - 1;
+}
+
+static void add_suspect(GArray *suspects, bool *is_suspect, uint32_t block)
+{
+    if (block >= BLOCK_FIRST && !is_suspect[block])
+        g_array_append_val(suspects, block);
+    is_suspect[block] = true;
+}
+
+// Where more flows into one of clang's blocks than out of it, a call did not return. That call is
+// in the block, or in one that is joined to it by edges without counters, or just before those, in
+// a block whose only way out was counted ahead of the call.
+static void doubt_lines_after_calls(struct graph *graph, GArray *suspects, bool *is_suspect)
+{
+    for (guint i = 0; i < suspects->len; i++) {
+        struct block *block = &graph->blocks[g_array_index(suspects, uint32_t, i)];
+        bool overcounted = false;
+        FOR_EACH_IN (edge, block) {
+            struct block *before = &graph->blocks[edge->from];
+            bool counted_ahead = before->out_count == 1 && before->calls && edge->count;
+            if (counted_ahead)
+                doubt_all_but_first_line(before);
+            if (!edge->measured)
+                add_suspect(suspects, is_suspect, edge->from);
+            overcounted |= counted_ahead || (!edge->measured && edge->from != BLOCK_ENTRY);
+        }
+        FOR_EACH_OUT (edge, block)
+            if (!edge->measured)
+                add_suspect(suspects, is_suspect, edge->to);
+        if (block->out_count > 1 && overcounted)
+            block->doubtful_places = block->place_count;
+        else if (block->out_count > 1)
+            doubt_all_but_first_line(block);
+    }
+}
+
 // Clang counts a block's only way out at the start of the block, so that count is right even if
 // the block before it was left half-way, by exit or an exception. GCC has fake edges for that.
-static void count_block(struct block *block)
+// Returns whether more flowed in than out.
+static bool count_block(struct block *block)
 {
     uint64_t in = 0, out = 0;
     bool in_uncertain = false, out_uncertain = !block->out_count;
@@ -89,6 +130,21 @@ static void count_block(struct block *block)
     bool by_out = !out_uncertain && (block->out_count == 1 || in_uncertain || !block->first_in);
     block->count = (int64_t)(by_out ? out : in);
     block->uncertain = in_uncertain && out_uncertain;
+    return !in_uncertain && !out_uncertain && in > out;
+}
+
+static void count_blocks(struct graph *graph)
+{
+    g_autoptr(GArray) suspects = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_autofree bool *is_suspect = g_new0(bool, graph->block_count);
+    bool calls = false;
+    for (uint32_t i = 0; i < graph->block_count; i++) {
+        if (count_block(&graph->blocks[i]))
+            add_suspect(suspects, is_suspect, i);
+        calls |= graph->blocks[i].calls;
+    }
+    if (calls)
+        doubt_lines_after_calls(graph, suspects, is_suspect);
 }
 
 void graph_solve(struct graph *graph, const uint64_t *counters)
@@ -117,8 +173,7 @@ void graph_solve(struct graph *graph, const uint64_t *counters)
     for (uint32_t i = 0; i < graph->edge_count; i++)
         if (!graph->edges[i].fake)
             graph->edges[i].count = MAX(graph->edges[i].count, 0);
-    for (uint32_t i = 0; i < graph->block_count; i++)
-        count_block(&graph->blocks[i]);
+    count_blocks(graph);
 }
 
 unsigned block_jump_count(const struct block *block)

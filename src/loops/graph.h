@@ -43,6 +43,8 @@ struct block {
     struct place *places; // its lines, in order
     uint32_t place_count;
     enum block_role role;
+    bool calls;               // known for clang only
+    uint32_t doubtful_places; // how many of its last lines may have run less often than `count`
     bool uncertain;
     int64_t count;
 };

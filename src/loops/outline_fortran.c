@@ -13,10 +13,11 @@ struct open_do {
 // A position is 1 + an index in the outline, so that 0 is none.
 struct parser {
     GArray *outline;
-    GArray *open_dos;   // struct open_do
-    GArray *open_ifs;   // the position of each block IF's latest IF or ELSE IF
-    GHashTable *labels; // of the current procedure: number -> position
-    unsigned latest_if; // its line
+    GArray *open_dos;     // struct open_do
+    GArray *open_ifs;     // the position of each block IF's latest IF or ELSE IF
+    GArray *open_selects; // the position of each
+    GHashTable *labels;   // of the current procedure: number -> position
+    unsigned latest_if;   // its line
     // What the previous statement was, for the one that follows it:
     guint after_loop_start; // a DO or a label, perhaps with a CONTINUE
     guint after_while;
@@ -189,6 +190,25 @@ static void follow_previous(struct parser *parser, const struct fortran_statemen
     parser->after_while = parser->after_then = parser->after_else = 0;
 }
 
+// A SELECT makes no jump unless it has a case besides the default; until then it has no `end`.
+static void follow_select(struct parser *parser, const struct fortran_statement *source,
+                          const char *text)
+{
+    GArray *open = parser->open_selects;
+    struct statement *select =
+        open->len ? at(parser, g_array_index(open, guint, open->len - 1)) : NULL;
+    if (is_keyword_statement(text, "select")) {
+        guint position = add(parser, source, STATEMENT_SELECT);
+        at(parser, position)->end = 0;
+        g_array_append_val(open, position);
+    } else if (select && is_keyword_statement(text, "case(")) {
+        select->end = source->last_line;
+    } else if (select && is_keyword_statement(text, "endselect")) {
+        select->end = select->end ? source->last_line : 0;
+        g_array_set_size(open, open->len - 1);
+    }
+}
+
 static void visit(const struct fortran_statement *source, void *data)
 {
     struct parser *parser = data;
@@ -214,13 +234,12 @@ static void visit(const struct fortran_statement *source, void *data)
         parser->after_else = g_array_index(open_ifs, guint, open_ifs->len - 1);
     } else if (is_keyword_statement(text, "endif") && open_ifs->len) {
         g_array_set_size(open_ifs, open_ifs->len - 1);
-    } else if (is_keyword_statement(text, "select")) {
-        add(parser, source, STATEMENT_SELECT);
     } else if (is_keyword_statement(text, "goto")) {
         add_jumps_back(parser, after(text, "goto"), source->last_line);
     } else if (ends_procedure(text)) {
         g_hash_table_remove_all(parser->labels);
     }
+    follow_select(parser, source, text);
     close_dos(parser, source, is_keyword_statement(text, "enddo"));
 }
 
@@ -228,8 +247,12 @@ void outline_fortran(const char *text, size_t size, bool fixed_form, GArray *out
 {
     g_autoptr(GArray) open_dos = g_array_new(FALSE, FALSE, sizeof(struct open_do));
     g_autoptr(GArray) open_ifs = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) open_selects = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
-    struct parser parser = {
-        .outline = outline, .open_dos = open_dos, .open_ifs = open_ifs, .labels = labels};
+    struct parser parser = {.outline = outline,
+                            .open_dos = open_dos,
+                            .open_ifs = open_ifs,
+                            .open_selects = open_selects,
+                            .labels = labels};
     fortran_statements_visit(text, size, fixed_form, visit, &parser);
 }

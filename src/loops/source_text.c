@@ -57,7 +57,8 @@ bool source_text_is_structure(const char *line, bool is_fortran)
 {
     static GRegex *patterns[2];
     if (!patterns[0]) {
-        patterns[0] = g_regex_new("^([\\s{};]|else\\b)*(//.*|/\\*.*\\*/)?$", G_REGEX_RAW, 0, NULL);
+        patterns[0] = g_regex_new("^([\\s{};]|else\\b|catch\\s*\\([^()]*\\))*(//.*|/\\*.*\\*/)?$",
+                                  G_REGEX_RAW, 0, NULL);
         patterns[1] = g_regex_new("^[\\s\\d]*(end\\s*(do|if|select|where|block|associate|forall|"
                                   "subroutine|function|program)\\s*\\w*|end|else|continue|contains|"
                                   "case\\s*(default|\\(.*\\)))\\s*(!.*)?$",

@@ -72,7 +72,8 @@ static void add_blocks(const Nest *nest, GHashTable *lines)
             if (!line->block) {
                 line->block = index;
                 line->tally.count = block->count;
-                line->tally.uncertain = block->uncertain;
+                line->tally.uncertain =
+                    block->uncertain || i + block->doubtful_places >= block->place_count;
             } else if (!graph_owns(graph, block->places[i]) && line->block != index &&
                        !continues(graph, block, block->places[i])) {
                 line->tally.count += block->count; // another copy of what must be inlined
@@ -115,15 +116,26 @@ static void add_loop_statement(const Nest *nest, GHashTable *lines, const struct
     }
 }
 
+// Whether the loop's first line is its head, and not a part of its body. GCC puts the test of a
+// loop that a macro hides after the body.
+static bool has_head(const Nest *nest, const struct nest_loop *loop)
+{
+    if (loop->statement)
+        return loop->statement->kind != STATEMENT_GOTO_LOOP;
+    return loop->first_line == loop->last_line ||
+           (nest_loop_block(loop, 0) != loop->header &&
+            block_lies_within(&nest->graph->blocks[loop->header], loop->file, loop->first_line,
+                              loop->first_line) &&
+            !(nest->unit->flags & (UNIT_FORTRAN | UNIT_CLANG)));
+}
+
 // A line that starts with a loop runs once for each entry, wherever the compiler puts the test.
 static void add_loops(const Nest *nest, GHashTable *lines)
 {
     for (guint i = 0; i < nest->loops->len; i++) {
         const struct nest_loop *loop = nest->loops->pdata[i];
         const struct statement *statement = loop->statement;
-        if (!loop->file || loop->is_scaffolding ||
-            (statement ? statement->kind == STATEMENT_GOTO_LOOP
-                       : loop->first_line != loop->last_line))
+        if (!loop->file || loop->is_scaffolding || !has_head(nest, loop))
             continue;
         struct trips trips = trips_count(nest, loop);
         struct line *line = line_at(

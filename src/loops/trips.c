@@ -151,7 +151,9 @@ static bool gather_top_test(struct test *test)
                               : UINT32_MAX;
     for (guint i = 0; i < loop->blocks->len && test->exits < most_exits; i++) {
         uint32_t block = nest_loop_block(loop, i);
-        if (test->nest->innermost[block] == loop && test_reaches(test, block) &&
+        // A condition with SUM or ANY holds a loop.
+        const struct nest_loop *inner = test->nest->innermost[block];
+        if ((inner == loop || !inner->statement) && test_reaches(test, block) &&
             block_lies_within(block_at(test->nest, block), loop->file, first, head->head_end))
             test_add(test, block);
     }

@@ -87,6 +87,23 @@ check_generated() {
     assert_counts cases.c 3=1 4=0 5= 7=1
 }
 
+@test "SELECT CASE, a DO WHILE with SUM and a polymorphic variable get exact counts" {
+    build --counts gfortran -O2 select.f90
+    ./a.out
+    assert_counts select.f90 2=1 7=9 9=1 11=3 13=1 15=0 18=5 20=9 24=2 26=1 28=8 29=8 30=10 33=1
+    refute_output --partial __copy
+    assert_loop 29 2 8 10
+}
+
+@test "macros, folded conditions and exceptions give a line its right count or none" {
+    build --counts g++ -O2 hidden.cc
+    ./a.out
+    assert_counts hidden.cc 8= 9=3 21=6 22=5 23=5/2 29=1 31=6 33=15
+    build --counts clang++ -O2 hidden.cc
+    ./a.out
+    assert_counts hidden.cc 8= 9=3 22= 24=2 29=1 31=6 33=15 39=
+}
+
 @test "array expressions are loops, and may stand in an IF" {
     build --counts gfortran -O2 arrays.f90
     ./a.out
