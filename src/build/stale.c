@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "binary/marks.h"
+#include "build/toolchain.h"
 #include "common/files.h"
 #include "compiler/inputs.h"
 
@@ -49,15 +50,16 @@ Product product_read(const char *path)
 {
     if (g_str_has_suffix(path, ".gch") || g_str_has_suffix(path, ".pch") ||
         (g_str_has_suffix(path, ".s") && files_contain(path, "\n\t.ident\t\"")))
-        return (Product){.kind = PRODUCT_INTERMEDIATE};
+        return (Product){.kind = PRODUCT_INTERMEDIATE,
+                         .hooked = g_str_has_suffix(path, ".s") && toolchain_calls_hooks(path)};
     // The NAS benchmarks have programs called cg.S and cg.C.
     bool is_source = path_is_source(path) && access(path, X_OK) != 0;
     Binary *binary = is_source ? NULL : binary_read(path, NULL);
     Binary *behind = binary ? read_behind(binary) : NULL;
     if (!behind)
-        return (Product){kind_of(binary), binary, false};
+        return (Product){kind_of(binary), binary, .stand_in = false};
     binary_free(binary);
-    return (Product){kind_of(behind), behind, true};
+    return (Product){kind_of(behind), behind, .stand_in = true};
 }
 
 void product_clear(Product *product)
@@ -114,7 +116,7 @@ bool binary_is_stale(const Binary *binary, const Setup *setup)
 bool product_is_stale(const Product *product, const Setup *setup)
 {
     if (product->kind == PRODUCT_INTERMEDIATE)
-        return setup;
+        return setup || product->hooked;
     return product->binary && binary_is_stale(product->binary, setup);
 }
 

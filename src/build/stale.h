@@ -23,6 +23,7 @@ static inline bool product_is_linked(ProductKind kind)
 typedef struct {
     ProductKind kind;
     Binary *binary; // for libtool's .lo, .la and scripts, the file behind them; may be NULL
+    bool hooked;    // it is assembler that calls hooks
     bool stand_in;  // it is one of those
 } Product;
 

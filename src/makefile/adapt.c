@@ -1,7 +1,9 @@
 #include "makefile/adapt.h"
 
 #include <stdio.h>
+#include <string.h>
 
+#include "build/stale.h"
 #include "common/cli.h"
 #include "common/files.h"
 #include "common/words.h"
@@ -63,8 +65,33 @@ Proposal *adapt_propose(Adaptation *adaptation, GError **error)
     return proposal;
 }
 
-static bool backdate(const Adaptation *adaptation, char *const *outputs, GError **error)
+// An object whose source is near is taken to be the build's own.
+static bool add_if_source_is_near(const char *path, void *paths)
 {
+    static const char *const places[] = {".", "..", "../src"};
+    static const char *const suffixes[] = {"c", "cc", "cpp", "cxx", "C", "f", "F", "f90", "F90"};
+    const char *name = strrchr(path, '/') + 1;
+    for (size_t i = 0; i < G_N_ELEMENTS(places) && g_str_has_suffix(name, ".o"); i++) {
+        for (size_t j = 0; j < G_N_ELEMENTS(suffixes); j++) {
+            g_autofree char *source =
+                g_strdup_printf("%.*s%s/%.*s%s", (int)(name - path), path, places[i],
+                                (int)strlen(name) - 1, name, suffixes[j]);
+            if (g_file_test(source, G_FILE_TEST_EXISTS)) {
+                words_add(paths, path, NULL);
+                return true;
+            }
+        }
+    }
+    return true;
+}
+
+// Files with our marks are found by those. Of the rest, only the build's own are touched.
+static bool backdate(const Adaptation *adaptation, bool hides_work, GError **error)
+{
+    GPtrArray *paths = probe_targets(adaptation->project->make);
+    if (hides_work)
+        products_search(adaptation->project->folder, add_if_source_is_near, paths);
+    g_auto(GStrv) outputs = words_end(paths);
     Build build = {adaptation->project->make, adaptation->setup, INTERCEPT_NOTHING};
     return build_backdate(&build, outputs, error);
 }
@@ -72,7 +99,7 @@ static bool backdate(const Adaptation *adaptation, char *const *outputs, GError 
 bool adapt_apply(Adaptation *adaptation, const Proposal *proposal, GError **error)
 {
     return edit_save(adaptation->project, proposal->changes, error) &&
-           backdate(adaptation, proposal->outputs, error);
+           backdate(adaptation, proposal->hides_work, error);
 }
 
 bool adapt_revert(Adaptation *adaptation, GError **error)
@@ -84,14 +111,8 @@ bool adapt_revert(Adaptation *adaptation, GError **error)
         cli_say("%s is not adapted", adaptation->project->makefile);
         return true;
     }
-    // The dry run finds what is built outside the folder. A broken Makefile still reverts.
-    g_autoptr(Compilers) compilers = compilers_load(error);
-    if (!compilers)
-        return false;
-    g_autoptr(Steps) steps = steps_new(compilers, probe_variables(adaptation->project->make, NULL));
-    g_auto(GStrv) outputs = steps ? steps_outputs(steps) : NULL;
     // In this order, a kill cannot leave a plain Makefile whose instrumented files look new.
-    return backdate(adaptation, outputs, error) && edit_save(adaptation->project, changes, error);
+    return backdate(adaptation, false, error) && edit_save(adaptation->project, changes, error);
 }
 
 BuildResult *adapt_rebuild(Adaptation *adaptation, const char *command, GError **error)

@@ -26,8 +26,9 @@ static GStrv own_flags(const Setup *setup, Slot slot, const char *family)
     words_extend(words, flags->link);
     words_extend(words, flags->libraries);
     // What follows is for <profwrap.h>, and moves with profwrap.
+    g_autofree char *headers = paths_data("include");
     for (guint i = 0; i < flags->compile->len; i++) {
-        if (g_str_has_prefix(flags->compile->pdata[i], "-DPROFWRAP"))
+        if (g_str_has_suffix(flags->compile->pdata[i], headers))
             break;
         words_add(words, flags->compile->pdata[i], NULL);
     }

@@ -96,30 +96,36 @@ static void read_commands(Probe *probe, const char **text, unsigned line)
     }
 }
 
-static bool run_make(char *const *make, const char *options, char *const *env, DryRun *run,
+static bool run_make(char *const *make, char *const *options, char *const *env, DryRun *run,
                      GError **error)
 {
     GPtrArray *words = words_new();
     words_add_all(words, make);
-    words_add(words, options, "-j1", WRAP_BLOCK_OFF, NULL);
+    words_add_all(words, options);
+    words_add(words, "-j1", WRAP_BLOCK_OFF, NULL);
     g_auto(GStrv) argv = words_end(words);
     return dry_run(argv, env, run, error);
 }
 
 // Make expands GPATH once, just after it has read all Makefiles, and sub-makes inherit it.
-static Probe *run_probe(char *const *make, const char *ending, GError **error)
+static bool run_afresh(char *const *make, char *const *options, const char *ending, DryRun *run,
+                       GError **error)
 {
     g_autofree char *start = block_template("make/probe.mk", error, "BANNER", BANNER, NULL);
     if (!start)
-        return NULL;
+        return false;
     g_autofree char *here = realpath(".", NULL);
     g_autofree char *top = g_strconcat("PROFWRAP_TOP=", here, NULL);
     g_autofree char *text = g_strconcat("PROFWRAP_PROBE=", start, ending, NULL);
     char *env[] = {"GPATH=$(eval $(value PROFWRAP_PROBE))", "MAKE_RESTARTS=1", top, text, NULL};
-    g_auto(DryRun) run = {0};
-    if (!run_make(make, "-nBk", env, &run, error))
-        return NULL;
+    return run_make(make, options, env, run, error);
+}
 
+static Probe *run_probe(char *const *make, const char *ending, GError **error)
+{
+    g_auto(DryRun) run = {0};
+    if (!run_afresh(make, (char *[]){"-nBk", NULL}, ending, &run, error))
+        return NULL;
     Probe *probe = g_new(Probe, 1);
     *probe = (Probe){g_array_new(false, false, sizeof(ProbeMake)),
                      g_array_new(false, false, sizeof(ProbeCommand)), run.succeeded,
@@ -157,7 +163,7 @@ Probe *probe_with_endings(char *const *make, GHashTable *endings, GError **error
 GPtrArray *probe_goals(char *const *make, GError **error)
 {
     g_auto(DryRun) run = {0};
-    if (!run_make(make, "-pqr", NULL, &run, error))
+    if (!run_make(make, (char *[]){"-pqr", NULL}, NULL, &run, error))
         return NULL;
     // In make's database, each target starts a paragraph.
     g_autoptr(GRegex) target = g_regex_new(
@@ -169,6 +175,32 @@ GPtrArray *probe_goals(char *const *make, GError **error)
         g_ptr_array_add(goals, g_match_info_fetch(match, 1));
     words_sort(goals);
     return goals;
+}
+
+GPtrArray *probe_targets(char *const *make)
+{
+    GPtrArray *targets = words_new();
+    g_auto(DryRun) run = {0};
+    if (!run_afresh(make, (char *[]){"-nBkw", "--trace", NULL}, "", &run, NULL))
+        return targets;
+    g_autoptr(GRegex) report =
+        g_regex_new("^(?:\\S+ Entering directory '(.*)'|\\S+ (Leaving) directory '.*'|"
+                    ".*: update target '(.*?)(?:\\(.*\\))?' due to: (?!unknown))",
+                    G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GPtrArray) folders = words_new();
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(report, run.out, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_auto(GStrv) parts = g_match_info_fetch_all(match);
+        const char *folder = folders->len ? folders->pdata[folders->len - 1] : NULL;
+        if (*parts[1])
+            words_add(folders, parts[1], NULL);
+        else if (parts[2] && *parts[2] && folder)
+            g_ptr_array_remove_index(folders, folders->len - 1);
+        else if (parts[2] && parts[3])
+            g_ptr_array_add(targets, g_canonicalize_filename(parts[3], folder));
+    }
+    return targets;
 }
 
 void probe_free(Probe *probe)

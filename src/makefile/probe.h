@@ -49,5 +49,9 @@ char *probe_without_markers(const char *text);
 // The explicit targets that a user might name as goals, sorted.
 GPtrArray *probe_goals(char *const *make, GError **error);
 
+// The absolute paths of the targets that have both prerequisites and a recipe, in sub-makes too.
+// An archive stands for its members. Empty if make cannot be started.
+GPtrArray *probe_targets(char *const *make);
+
 void probe_free(Probe *probe);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Probe, probe_free)

@@ -35,11 +35,13 @@ static bool is_like(const Command *a, const Command *b)
     return !a->words[i] && !b->words[i];
 }
 
-static void collect(GHashTable *set, const GPtrArray *words, const char *prefix)
+// A compile would warn of a file, unless that comes after -Xlinker.
+static void collect_options(GHashTable *set, const GPtrArray *words)
 {
+    char **word = (char **)words->pdata;
     for (guint i = 0; i < words->len; i++) {
-        if (g_str_has_prefix(words->pdata[i], prefix))
-            g_hash_table_add(set, words->pdata[i]);
+        if (word[i][0] == '-' || (i && g_str_equal(word[i - 1], "-Xlinker")))
+            g_hash_table_add(set, word[i]);
     }
 }
 
@@ -54,9 +56,10 @@ static bool add_step(Proof *proof, const Step *step, GError **obstacle)
         g_autofree char *why = g_strconcat("cannot be instrumented here: ", flags->skip, NULL);
         return step_obstructs(step, why, obstacle);
     }
-    collect(proof->compile_words, flags->compile, "");
-    collect(proof->link_options, flags->link, "-");
-    collect(proof->link_options, flags->libraries, "-");
+    for (guint i = 0; i < flags->compile->len; i++)
+        g_hash_table_add(proof->compile_words, flags->compile->pdata[i]);
+    collect_options(proof->link_options, flags->link);
+    collect_options(proof->link_options, flags->libraries);
     return additions_are_only_words(additions, step->command) ||
            step_obstructs(step, "must be changed in more ways than by adding flags", obstacle);
 }

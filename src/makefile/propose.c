@@ -263,7 +263,7 @@ Proposal *propose(const Project *project, Setup *setup, const AdaptOptions *opti
     if (!steps || !check_builds(&job, error))
         return NULL;
     g_autoptr(Proposal) proposal = g_new(Proposal, 1);
-    *proposal = (Proposal){changes_new(), words_new(), steps_outputs(steps)};
+    *proposal = (Proposal){changes_new(), words_new(), steps->hidden != NULL};
     return choose_form(&job, proposal, error) ? g_steal_pointer(&proposal) : NULL;
 }
 
@@ -271,6 +271,5 @@ void proposal_free(Proposal *proposal)
 {
     g_ptr_array_unref(proposal->changes);
     g_ptr_array_unref(proposal->reasons);
-    g_strfreev(proposal->outputs);
     g_free(proposal);
 }

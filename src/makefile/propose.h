@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     GPtrArray *changes; // of Change; empty if the project is adapted so already
     GPtrArray *reasons; // of strings
-    GStrv outputs;      // absolute paths that the build is known to make
+    bool hides_work;    // a dry run does not show all that the build makes
 } Proposal;
 
 // Changes no file. The project must have been entered.

@@ -89,11 +89,6 @@ static char *render_call(const SetupOptions *options, GString *body, GError **er
     return g_strdup(call->str);
 }
 
-// The parts of templates/make/flags.mk that each append adds to.
-typedef struct {
-    GString *questions, *appends, *overrides;
-} Parts;
-
 // Defines the variable, such as DLIO_CFLAGS, if the profiler has such flags and it is not defined
 // yet. Returns " $(NAME)" or "".
 static char *define_fixed_flags(GString *definitions, const Setup *setup, Slot slot, GError **error)
@@ -112,18 +107,28 @@ static char *define_fixed_flags(GString *definitions, const Setup *setup, Slot s
     return g_strdup_printf(" $(%s_%s)", prefix, slot_info[slot].variable);
 }
 
-// An `override` would silence each setting that the user later adds below the block. So it is used
-// only where += has no effect: after another override, or a value on make's command line.
-static void add_append(const Parts *parts, const Append *append, const char *name,
-                       const char *fixed, const char *call)
+// `values` has what each of the plan's appends adds. An `override` would silence each setting that
+// the user later adds below the block, so it is used only where += has had no effect.
+static char *fill_flags_template(const FilePlan *plan, const char *definitions, char *const *values,
+                                 GError **error)
 {
-    g_string_append_printf(parts->questions, "%s := $(shell %s --print-flags=%s -- %s%s)\n", name,
-                           call, append->strays ? ANSWER_QUIET_LINK : slot_info[append->slot].name,
-                           append->query, fixed);
-    g_autofree char *line = g_strdup_printf("%s +=%s $(%s)\n", append->variable, fixed, name);
-    g_string_append(parts->appends, line);
-    g_string_append_printf(parts->overrides, "ifneq ($(origin %s),file)\noverride %sendif\n",
-                           append->variable, line);
+    g_autoptr(GString) appends = g_string_new(NULL);
+    g_autoptr(GString) overrides = g_string_new(NULL);
+    g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < plan->appends->len; i++) {
+        const char *variable = plan_append(plan, i)->variable;
+        if (!g_hash_table_add(done, (char *)variable))
+            continue;
+        gsize start = appends->len;
+        g_string_append_printf(appends, "%s +=", variable);
+        for (guint j = i; j < plan->appends->len; j++)
+            g_string_append(appends, plan_append(plan, j)->variable == variable ? values[j] : "");
+        g_string_append_c(appends, '\n');
+        g_string_append_printf(overrides, "ifneq ($(origin %s),file)\noverride %sendif\n", variable,
+                               appends->str + start);
+    }
+    return block_template("make/flags.mk", error, "OVERRIDES", overrides->str, "APPENDS",
+                          appends->str, "DEFINITIONS", definitions, NULL);
 }
 
 char *render_flags(const Setup *setup, const SetupOptions *options, const FilePlan *plan,
@@ -134,27 +139,28 @@ char *render_flags(const Setup *setup, const SetupOptions *options, const FilePl
     if (!call || !plan->appends->len)
         return call ? g_strdup(definitions->str) : NULL;
     g_autoptr(GString) questions = g_string_new(NULL);
-    g_autoptr(GString) appends = g_string_new(NULL);
-    g_autoptr(GString) overrides = g_string_new(NULL);
-    Parts parts = {questions, appends, overrides};
+    g_autoptr(GPtrArray) values = words_new();
     // Inside $(shell), a user's parenthesis or # would be make's.
     bool is_short = g_str_equal(call, COMMAND);
     if (!is_short)
         g_string_append_printf(questions, "PROFWRAP_ADAPT := %s\n", call);
     for (guint i = 0, links = 0; i < plan->appends->len; i++) {
         const Append *append = plan_append(plan, i);
+        const SlotInfo *info = &slot_info[append->slot];
         g_autofree char *fixed = define_fixed_flags(definitions, setup, append->slot, error);
         if (!fixed)
             return NULL;
         links += append->slot == SLOT_LINK;
-        const char *usual = slot_info[append->slot].variable;
-        g_autofree char *name = links > 1 ? g_strdup_printf("PROFWRAP_%s_%u", usual, links)
-                                          : g_strconcat("PROFWRAP_", usual, NULL);
-        add_append(&parts, append, name, fixed, is_short ? call : "$(PROFWRAP_ADAPT)");
+        g_autofree char *name = links > 1 ? g_strdup_printf("PROFWRAP_%s_%u", info->variable, links)
+                                          : g_strconcat("PROFWRAP_", info->variable, NULL);
+        g_string_append_printf(questions, "%s := $(shell %s --print-flags=%s -- %s%s)\n", name,
+                               is_short ? call : "$(PROFWRAP_ADAPT)",
+                               append->strays ? ANSWER_QUIET_LINK : info->name, append->query,
+                               fixed);
+        words_add_printf(values, "%s $(%s)", fixed, name);
     }
-    return block_template("make/flags.mk", error, "OVERRIDES", overrides->str, "APPENDS",
-                          appends->str, "QUESTIONS", questions->str, "DEFINITIONS",
-                          definitions->str, NULL);
+    g_string_append(definitions, questions->str);
+    return fill_flags_template(plan, definitions->str, (char **)values->pdata, error);
 }
 
 char *render_hook(const SetupOptions *options, bool bourne, GError **error)

@@ -2,15 +2,12 @@
 
 #include <string.h>
 
-#include "build/stale.h"
 #include "common/error.h"
-#include "common/words.h"
 #include "compiler/names.h"
 #include "makefile/lines.h"
 #include "makefile/shell.h"
 
 #define MAKES "make gmake"
-#define ARCHIVERS "ar"
 #define PRINTERS "echo printf true false : test [ which for case"
 #define INTERPRETERS "sh bash dash ksh csh tcsh zsh env perl python python3"
 #define OTHER_BUILDERS "cmake ninja meson scons libtool ld ld.*"
@@ -158,56 +155,6 @@ const ProbeMake *step_make(const Steps *steps, const Step *step)
             return make;
     }
     return NULL;
-}
-
-// An object whose source is near is taken to be the build's own.
-static bool add_if_source_is_near(const char *path, void *paths)
-{
-    static const char *const places[] = {".", "..", "../src"};
-    static const char *const suffixes[] = {"c", "cc", "cpp", "cxx", "C", "f", "F", "f90", "F90"};
-    const char *name = strrchr(path, '/') + 1;
-    for (size_t i = 0; i < G_N_ELEMENTS(places) && g_str_has_suffix(name, ".o"); i++) {
-        for (size_t j = 0; j < G_N_ELEMENTS(suffixes); j++) {
-            g_autofree char *source =
-                g_strdup_printf("%.*s%s/%.*s%s", (int)(name - path), path, places[i],
-                                (int)strlen(name) - 1, name, suffixes[j]);
-            if (g_file_test(source, G_FILE_TEST_EXISTS)) {
-                words_add(paths, path, NULL);
-                return true;
-            }
-        }
-    }
-    return true;
-}
-
-static GPtrArray *outputs_of(const Step *step)
-{
-    if (step->command)
-        return command_outputs(step->command);
-    GPtrArray *outputs = words_new();
-    for (char **word = step->seen->words; names_match(ARCHIVERS, step->seen->words[0]) && *word;
-         word++) {
-        if (!outputs->len && g_str_has_suffix(*word, ".a"))
-            words_add(outputs, *word, NULL);
-    }
-    return outputs;
-}
-
-GStrv steps_outputs(const Steps *steps)
-{
-    GPtrArray *paths = words_new();
-    for (guint i = 0; i < steps->all->len; i++) {
-        const Step *step = &g_array_index(steps->all, Step, i);
-        g_autoptr(GPtrArray) outputs = outputs_of(step);
-        const ProbeMake *make = step_make(steps, step);
-        for (guint j = 0; j < outputs->len; j++)
-            g_ptr_array_add(paths,
-                            g_canonicalize_filename(outputs->pdata[j], make ? make->folder : NULL));
-    }
-    if (steps->hidden && steps->probe->makes->len)
-        products_search(g_array_index(steps->probe->makes, ProbeMake, 0).folder,
-                        add_if_source_is_near, paths);
-    return words_end(paths);
 }
 
 void steps_free(Steps *steps)

@@ -23,10 +23,6 @@ Steps *steps_new(const Compilers *compilers, Probe *probe);
 void steps_free(Steps *steps);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Steps, steps_free)
 
-// The absolute paths that the compiles, links and archivers write. If some are hidden, also each
-// object that lies near its source.
-GStrv steps_outputs(const Steps *steps);
-
 // The make that runs it, or NULL.
 const ProbeMake *step_make(const Steps *steps, const Step *step);
 

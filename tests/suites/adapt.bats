@@ -38,8 +38,8 @@ other: other.f90
 	$(FC) $(FFLAGS) -o $@ $^
 END
     prof-adapt --apply --rebuild
-    grep -q '^CFLAGS += $(PROFWRAP_LDFLAGS)' Makefile
-    grep -q '^FFLAGS += $(PROFWRAP_LDFLAGS_2)' Makefile
+    grep -q '^CFLAGS += $(PROFWRAP_CFLAGS) $(PROFWRAP_LDFLAGS)' Makefile
+    grep -q '^FFLAGS += $(PROFWRAP_FFLAGS) $(PROFWRAP_LDFLAGS_2)' Makefile
     prof-check -q other
     make -sB CC=clang app
     assert_instrumented
@@ -253,6 +253,29 @@ END
     assert_instrumented prog/app
 }
 
+@test "a plain make follows --apply and --revert, wherever a recipe puts its results" {
+    project
+    cat >Makefile <<'END'
+CFLAGS = -DOWN_FLAG
+app: obj/app.o work.o ../vendor.o
+	$(CC) $(LDFLAGS) -o new $^ -lm && mv new $@
+obj/app.o: app.c
+	mkdir -p obj && cd obj && $(CC) $(CFLAGS) -c ../app.c
+work.o: work.s
+	$(CC) -c work.s
+work.s: work.c
+	$(CC) $(CFLAGS) -S work.c
+../vendor.o:
+	@echo install it first; false
+END
+    cc -c -x c /dev/null -o ../vendor.o && touch -d @86400 ../vendor.o
+    make -s && prof-adapt --apply && make -s
+    assert_instrumented
+    assert_equal "$(stat -c %Y ../vendor.o)" 86400
+    prof-adapt --revert && make -s
+    assert_plain
+}
+
 @test "-p dlio defines DLIO_CFLAGS and DLIO_LDFLAGS, whatever its folder is called" {
     project
     # A stand-in for an install of DLIO Profiler.
@@ -262,7 +285,7 @@ END
     cc -shared -x c /dev/null -o "$dir/lib/libdlio_profiler.so"
     sed -i '1i #include <dlio_profiler/dlio_profiler.h>' work.c
     prof-adapt --apply -p dlio --profiler-dir "$dir"
-    grep -q '^DLIO_CFLAGS = .*-I.*/include' Makefile
+    grep -q "^DLIO_CFLAGS = '-I[^']*/include'$" Makefile
     grep -q '^DLIO_LDFLAGS = .*-ldlio_profiler' Makefile
     grep -q '^CFLAGS += $(DLIO_CFLAGS)' Makefile
     grep -q '^LDFLAGS += $(DLIO_LDFLAGS)' Makefile
