@@ -123,6 +123,14 @@ static bool may_append(const Job *job, const char *hook, GError **obstacle)
         return error_set(obstacle, "a dry run cannot show the whole build");
     if (job->project->more_makefiles)
         return error_set(obstacle, "make reads other files after it");
+    // Make's list of the files that it has read is cut at blanks.
+    const char *blank = strchr(job->project->makefile, ' ') ? job->project->makefile : NULL;
+    for (guint i = 0; !blank && i < job->steps->probe->makes->len; i++) {
+        const char *name = g_array_index(job->steps->probe->makes, ProbeMake, i).makefile;
+        blank = strchr(name, ' ') ? name : NULL;
+    }
+    if (blank)
+        return error_set(obstacle, "%s has a space in its name", blank);
     return true;
 }
 

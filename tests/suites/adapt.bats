@@ -137,6 +137,8 @@ END
     done
     prof-adapt sub/other.txt | grep -qx '+++ ./sub/other.txt'
     prof-adapt sub -- -f other.txt | grep -qx '+++ ./sub/other.txt'
+    cp sub/Makefile 'sub/Makefile 2'
+    assert_equal "$(prof-adapt 'sub/Makefile 2' | grep '^+++')" $'+++ ./sub/Makefile 2\t'
     chmod -x sub/app
     run -2 prof-adapt sub/app
     assert_output --partial 'sub/app is not executable'
