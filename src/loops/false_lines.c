@@ -259,6 +259,40 @@ static void extend_to_last_line(struct graph *graph)
         graph->end_line = last + 1;
 }
 
+// gfortran sizes a temporary on the procedure's first line, even in the middle of a loop.
+static void drop_start_line(const struct cleaner *cleaner)
+{
+    struct graph *graph = cleaner->graph;
+    struct place start = graph->start;
+    // A main program need not start with PROGRAM.
+    if (graph->end_line <= start.line || graph_is_outlined(graph->name) ||
+        head_over(cleaner, start, STATEMENT_TESTED_LOOP) || head_over(cleaner, start, STATEMENT_IF))
+        return;
+    for (struct block *block = graph->blocks; block < graph->blocks + graph->block_count; block++) {
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < block->place_count; i++)
+            if (!place_within(block->places[i], start.file, start.line, start.line))
+                block->places[kept++] = block->places[i];
+        block->place_count = kept;
+    }
+}
+
+// In an IF's condition, a call that returns an array or a string has a later line of the construct.
+static void clean_calls_in_conditions(const struct cleaner *cleaner)
+{
+    const struct graph *graph = cleaner->graph;
+    for (struct block *block = graph->blocks; block < graph->blocks + graph->block_count; block++) {
+        if (block->place_count < 2 || block_jump_count(block) != 1)
+            continue;
+        const struct block *next = &graph->blocks[block_jump(block, 0)->to];
+        const struct statement *test =
+            head_over(cleaner, block->places[block->place_count - 2], STATEMENT_IF);
+        if (test && next == block + 1 && block_last_place(block).line > test->head_end &&
+            first_line(next) >= test->line && first_line(next) <= test->head_end)
+            block->place_count--;
+    }
+}
+
 void graph_clean_lines(const Unit *unit, struct graph *graph)
 {
     if (unit->flags & UNIT_CLANG)
@@ -267,6 +301,8 @@ void graph_clean_lines(const Unit *unit, struct graph *graph)
     if (unit->flags & UNIT_FORTRAN) {
         extend_to_last_line(graph);
         clean_selects(&cleaner);
+        drop_start_line(&cleaner);
+        clean_calls_in_conditions(&cleaner);
     } else {
         clean_c_splits(&cleaner);
     }

@@ -87,12 +87,14 @@ check_generated() {
     assert_counts cases.c 3=1 4=0 5= 7=1
 }
 
-@test "SELECT CASE, a DO WHILE with SUM and a polymorphic variable get exact counts" {
+@test "SELECT CASE, DO WHILE with SUM, polymorphism and temporaries get exact counts" {
     build --counts gfortran -O2 select.f90
     ./a.out
     assert_counts select.f90 2=1 7=9 9=1 11=3 13=1 15=0 18=5 20=9 24=2 26=1 28=8 29=8 30=10 33=1
     refute_output --partial __copy
     assert_loop 29 2 8 10
+    assert_loop 35 1 1 4
+    assert_counts select.f90 38=4/2 39=2
 }
 
 @test "macros, folded conditions and exceptions give a line its right count or none" {
