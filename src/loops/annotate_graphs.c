@@ -16,9 +16,11 @@ struct compound_line {
 
 struct merger {
     struct annotator *annotator;
-    GHashTable *counters;       // struct profile_edge_counts *, followed by its sums -> itself
-    GHashTable *loops;          // a key of find_loop's -> struct source_loop *
-    GHashTable *compound_lines; // struct line_counts * -> struct compound_line *
+    GHashTable *counters;        // struct profile_edge_counts *, followed by its sums -> itself
+    GHashTable *loops;           // a key of find_loop's -> struct source_loop *
+    GHashTable *compound_lines;  // struct line_counts * -> struct compound_line *
+    GHashTable *unchecked_lines; // a set of struct line_counts *
+    bool calls_were_left;        // somewhere in the run, a call did not return
 };
 
 static guint counters_hash(const void *key)
@@ -215,12 +217,25 @@ static void doubt_if_folded(void *counts_data, void *line_data, G_GNUC_UNUSED vo
         counts->lacks_count = counts->lacks_true = true;
 }
 
+// Which calls did not return is not known, so no line that depends on one keeps its count.
+static void doubt_unchecked_lines(struct merger *merger, const struct profile *profile)
+{
+    for (guint i = 0; i < profile->processes->len; i++) {
+        const struct process *process = profile->processes->pdata[i];
+        merger->calls_were_left |= process->header.ending != ENDING_EXIT;
+    }
+    g_autoptr(GList) lines = g_hash_table_get_keys(merger->unchecked_lines);
+    for (const GList *item = lines; item; item = item->next)
+        ((struct line_counts *)item->data)->lacks_count |= merger->calls_were_left;
+}
+
 // A lambda or an OpenMP body starts on a line of the function around it, whose count that line
 // gets.
 static void add_counts(struct merger *merger, const Nest *nest, struct routine *routine)
 {
     bool ran = nest->graph->blocks[BLOCK_ENTRY].count;
     routine->runs += ran;
+    merger->calls_were_left |= graph_shows_leaving(nest->graph);
     g_autoptr(GArray) tallies = tally_lines(nest);
     struct place start = nest->graph->start;
     for (guint i = 0; i < tallies->len; i++) {
@@ -237,6 +252,8 @@ static void add_counts(struct merger *merger, const Nest *nest, struct routine *
         counts->true_count += tally->true_count;
         counts->has_true |= tally->has_true;
         counts->lacks_true |= !tally->has_true && tally->count;
+        if (tally->unchecked)
+            g_hash_table_add(merger->unchecked_lines, counts);
         if (ran)
             note_compound_line(merger, nest, tally->place, counts, routine);
     }
@@ -309,11 +326,13 @@ void annotate_graphs(struct annotator *annotator)
         g_hash_table_new_full(counters_hash, counters_equal, g_free, NULL);
     g_autoptr(GHashTable) loops = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) compound_lines = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    struct merger merger = {annotator, counters, loops, compound_lines};
+    g_autoptr(GHashTable) unchecked_lines = g_hash_table_new(NULL, NULL);
+    struct merger merger = {annotator, counters, loops, compound_lines, unchecked_lines, false};
     profile_visit_chunks(profile, CHUNK_BIT(CHUNK_EDGE_COUNTS), sum_counters, counters);
     for (guint i = 0; i < profile->modules->len; i++)
         add_module(&merger, profile->modules->pdata[i]);
     g_hash_table_foreach(compound_lines, doubt_if_folded, NULL);
+    doubt_unchecked_lines(&merger, profile);
     if (g_hash_table_size(counters))
         profile_notice(profile, "The counts of %u functions fit no graph, and are left out.",
                        g_hash_table_size(counters));

@@ -6,13 +6,17 @@
 
 #include <string.h>
 
-// A block's letter is its block_role, with this bit if it calls a function.
-enum { CALLS = 0x80 };
+// A block's letter is its block_role, with bits for a block's `calls` and `is_dead_end`.
+enum { CALLS = 0x80, DEAD_END = 0x01 };
 
-static bool is_call(const char *instruction)
+static unsigned bits_of(const char *instruction)
 {
-    return strstr(instruction, " call ") && !strstr(instruction, "@llvm.") &&
-           !strstr(instruction, "@__cyg_profile_func_");
+    if (g_str_has_prefix(instruction, "  unreachable"))
+        return DEAD_END;
+    if (!strstr(instruction, " call ") || strstr(instruction, "@llvm.") ||
+        strstr(instruction, "@__cyg_profile_func_"))
+        return 0;
+    return CALLS;
 }
 
 static char role_of(const char *label)
@@ -25,10 +29,12 @@ static char role_of(const char *label)
     g_autofree char *name = g_strndup(label, length);
     if (g_strv_contains(bodies, name))
         return ROLE_LOOP_BODY;
+    if (strcmp(name, "catch") == 0)
+        return ROLE_CATCH;
     return strcmp(name, "if.then") == 0 ? ROLE_THEN : ROLE_OTHER;
 }
 
-static GVariant *describe_function(const GPtrArray *label_lines, GHashTable *calling)
+static GVariant *describe_function(const GPtrArray *label_lines, GHashTable *bits)
 {
     g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
     g_autofree char **rests = g_new(char *, label_lines->len);
@@ -38,7 +44,7 @@ static GVariant *describe_function(const GPtrArray *label_lines, GHashTable *cal
         char *label = strsep(&rests[i], ":");
         g_hash_table_insert(numbers, label, GUINT_TO_POINTER(BLOCK_FIRST + i));
         g_string_append_c(roles,
-                          role_of(label) | (g_hash_table_contains(calling, label) ? CALLS : 0));
+                          role_of(label) | GPOINTER_TO_UINT(g_hash_table_lookup(bits, label)));
     }
     GVariantBuilder edges = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(uu)"));
     for (guint i = 0; i < label_lines->len; i++) {
@@ -66,7 +72,7 @@ GHashTable *clang_blocks_read(char *listing)
     GHashTable *functions =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_variant_unref);
     g_autoptr(GPtrArray) label_lines = g_ptr_array_new();
-    g_autoptr(GHashTable) calling = g_hash_table_new(NULL, NULL); // a set of label lines
+    g_autoptr(GHashTable) bits = g_hash_table_new(NULL, NULL); // label line -> bits of its letter
     const char *name = NULL;
     for (char *line; (line = strsep(&listing, "\n"));) {
         if (g_str_has_prefix(line, "define ")) {
@@ -74,12 +80,14 @@ GHashTable *clang_blocks_read(char *listing)
             g_ptr_array_set_size(label_lines, 0);
         } else if (name && *line == '}') {
             g_hash_table_insert(functions, function_name(name + 1),
-                                describe_function(label_lines, calling));
+                                describe_function(label_lines, bits));
             name = NULL;
         } else if (name && *line && *line != ' ' && *line != ';') {
             g_ptr_array_add(label_lines, line);
-        } else if (name && label_lines->len && is_call(line)) {
-            g_hash_table_add(calling, label_lines->pdata[label_lines->len - 1]);
+        } else if (name && label_lines->len) {
+            void *label = label_lines->pdata[label_lines->len - 1];
+            unsigned known = GPOINTER_TO_UINT(g_hash_table_lookup(bits, label));
+            g_hash_table_insert(bits, label, GUINT_TO_POINTER(known | bits_of(line)));
         }
     }
     return functions;
@@ -120,7 +128,8 @@ bool clang_blocks_apply(GVariant *blocks, struct graph *graph, GError **error)
     graph->end_line = 0; // clang gives the end of the first block
     for (uint32_t block = BLOCK_FIRST; block < graph->block_count; block++) {
         unsigned char letter = roles[block - BLOCK_FIRST];
-        graph->blocks[block].role = letter & ~CALLS;
+        graph->blocks[block].role = letter & ~(CALLS | DEAD_END);
+        graph->blocks[block].is_dead_end = letter & DEAD_END;
         graph->blocks[block].calls = letter & CALLS;
     }
     return true;

@@ -51,7 +51,7 @@ static const struct statement *select_after(const struct cleaner *cleaner,
     const struct block *arm = first_arm(graph, branch);
     const struct statement *select =
         arm ? head_over(cleaner, arm->places[0], STATEMENT_SELECT) : NULL;
-    if (!select)
+    if (!select || select->flags & STATEMENT_IDLE)
         return NULL;
     // A selector with a call or a SUM in it takes several blocks, and the arm may be one of those.
     unsigned onward =
@@ -106,8 +106,8 @@ static void clean_unlabelled_select(const struct cleaner *cleaner, struct block 
     const GArray *outline = unit_outline(cleaner->unit, first.file);
     guint next = outline ? outline_seek(outline, line + !is_arm_first) : 0;
     const struct statement *select = next ? outline_at(outline, next - 1) : NULL;
-    if (!select || select->kind != STATEMENT_SELECT || line <= select->head_end ||
-        line > select->end || g_hash_table_contains(jumps, select))
+    if (!select || select->kind != STATEMENT_SELECT || select->flags & STATEMENT_IDLE ||
+        line <= select->head_end || line > select->end || g_hash_table_contains(jumps, select))
         return;
     if (place_within(last, first.file, line, select->end))
         branch->places[branch->place_count - 1].line = select->line;
@@ -293,6 +293,24 @@ static void clean_calls_in_conditions(const struct cleaner *cleaner)
     }
 }
 
+// The end of a DO CONCURRENT's set-up, and its test, have a line of its body.
+static void clean_concurrent_loops(const struct cleaner *cleaner)
+{
+    const struct graph *graph = cleaner->graph;
+    for (struct block *block = graph->blocks; block + 1 < graph->blocks + graph->block_count;
+         block++) {
+        struct block *test = block + 1;
+        if (block->place_count < 2 || block_jump_count(block) != 1 || test->place_count != 1 ||
+            block_jump_count(test) != 2 || block_only_in(test))
+            continue;
+        struct place *stray = &block->places[block->place_count - 1];
+        const struct statement *loop = head_over(cleaner, stray[-1], STATEMENT_TESTED_LOOP);
+        if (loop && loop->flags & STATEMENT_CONCURRENT && stray->line == first_line(test) &&
+            place_within(*stray, stray[-1].file, loop->head_end + 1, loop->end))
+            *stray = test->places[0] = stray[-1];
+    }
+}
+
 void graph_clean_lines(const Unit *unit, struct graph *graph)
 {
     if (unit->flags & UNIT_CLANG)
@@ -300,6 +318,7 @@ void graph_clean_lines(const Unit *unit, struct graph *graph)
     struct cleaner cleaner = {unit, graph};
     if (unit->flags & UNIT_FORTRAN) {
         extend_to_last_line(graph);
+        clean_concurrent_loops(&cleaner);
         clean_selects(&cleaner);
         drop_start_line(&cleaner);
         clean_calls_in_conditions(&cleaner);

@@ -133,6 +133,46 @@ static bool count_block(struct block *block)
     return !in_uncertain && !out_uncertain && in > out;
 }
 
+// Between a function's last branch and its end, clang has no counter that would miss a call that
+// did not return.
+static void find_unchecked_lines(struct graph *graph)
+{
+    // The blocks that lead straight to the end form a tree. Each comes after the one it leads to.
+    g_autofree uint32_t *tail = g_new(uint32_t, graph->block_count);
+    uint32_t length = 0;
+    for (uint32_t i = BLOCK_EXIT; i < graph->block_count; i++)
+        if (!graph->blocks[i].out_count)
+            tail[length++] = i;
+    for (uint32_t i = 0; i < length; i++)
+        FOR_EACH_IN (edge, &graph->blocks[tail[i]])
+            if (graph->blocks[edge->from].out_count == 1)
+                tail[length++] = edge->from;
+
+    g_autofree bool *follows_call = g_new0(bool, graph->block_count);
+    while (length--) {
+        struct block *block = &graph->blocks[tail[length]];
+        bool follows = follows_call[tail[length]];
+        if (!follows && !(block->calls && block->count))
+            continue;
+        block->unchecked_places = block->place_count - (!follows && block->place_count);
+        if (block->out_count)
+            follows_call[block->out->to] = true;
+    }
+}
+
+bool graph_shows_leaving(const struct graph *graph)
+{
+    // Nothing called `main`, so its own `exit` cuts nothing short.
+    bool is_main = strcmp(graph->name, "main") == 0;
+    for (const struct block *block = graph->blocks; block < graph->blocks + graph->block_count;
+         block++) {
+        bool leaves = block->role == ROLE_CATCH || (block->is_dead_end && !is_main);
+        if (block->doubtful_places || (leaves && block->count))
+            return true;
+    }
+    return false;
+}
+
 static void count_blocks(struct graph *graph)
 {
     g_autoptr(GArray) suspects = g_array_new(FALSE, FALSE, sizeof(uint32_t));
@@ -143,8 +183,10 @@ static void count_blocks(struct graph *graph)
             add_suspect(suspects, is_suspect, i);
         calls |= graph->blocks[i].calls;
     }
-    if (calls)
+    if (calls) {
         doubt_lines_after_calls(graph, suspects, is_suspect);
+        find_unchecked_lines(graph);
+    }
 }
 
 void graph_solve(struct graph *graph, const uint64_t *counters)

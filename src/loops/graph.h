@@ -23,6 +23,7 @@ enum block_role {
     ROLE_OTHER = '.',
     ROLE_LOOP_BODY = 'b',
     ROLE_THEN = 't',
+    ROLE_CATCH = 'h',
 };
 
 struct edge {
@@ -43,8 +44,10 @@ struct block {
     struct place *places; // its lines, in order
     uint32_t place_count;
     enum block_role role;
-    bool calls;               // known for clang only
-    uint32_t doubtful_places; // how many of its last lines may have run less often than `count`
+    bool calls;                // known for clang only
+    bool is_dead_end;          // likewise: it ends in a call that never returns
+    uint32_t unchecked_places; // how many of its last lines follow a call, and no counter follows
+    uint32_t doubtful_places;  // how many of its last lines may have run less often than `count`
     bool uncertain;
     int64_t count;
 };
@@ -75,6 +78,9 @@ void graph_set_edges(struct graph *graph, GArray *edges);
 
 // Sets the count of every edge and block from the `counter_count` counters; NULL means all zero.
 void graph_solve(struct graph *graph, const uint64_t *counters);
+
+// Whether the counts show that some call, here or in a caller or callee, did not return.
+bool graph_shows_leaving(const struct graph *graph);
 
 // Whether a function with this linker name is the body of an OpenMP construct.
 bool graph_is_outlined(const char *linker_name);

@@ -20,6 +20,7 @@ libtools_a_SOURCES += \
 	src/loops/naming.c src/loops/naming.h \
 	src/loops/nest.c src/loops/nest.h \
 	src/loops/tally.c src/loops/tally.h \
+	src/loops/tangles.c src/loops/tangles.h \
 	src/loops/trips.c src/loops/trips.h
 
 # A whole run.

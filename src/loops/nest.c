@@ -4,6 +4,7 @@
 #include "loops/nest.h"
 
 #include "loops/naming.h"
+#include "loops/tangles.h"
 
 struct search {
     Nest *nest;
@@ -174,9 +175,12 @@ static void loop_free(void *data)
 Nest *nest_find(const Unit *unit, struct graph *graph)
 {
     Nest *nest = g_new(Nest, 1);
-    *nest = (Nest){unit, graph, g_ptr_array_new_with_free_func(loop_free),
+    *nest = (Nest){unit,
+                   graph,
+                   g_ptr_array_new_with_free_func(loop_free),
                    g_new0(struct nest_loop *, graph->block_count),
-                   g_new0(struct nest_loop *, graph->edge_count)};
+                   g_new0(struct nest_loop *, graph->edge_count),
+                   NULL};
     g_autoptr(GArray) blocks = new_blocks();
     for (uint32_t block = BLOCK_FIRST; block < graph->block_count; block++)
         g_array_append_val(blocks, block);
@@ -184,6 +188,7 @@ Nest *nest_find(const Unit *unit, struct graph *graph)
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     struct naming naming = {nest, taken};
     find_loops(&(struct search){nest, &naming, visited, 0}, NULL, blocks);
+    nest->tangles = tangles_find(nest);
     return nest;
 }
 
@@ -192,6 +197,7 @@ void nest_free(Nest *nest)
     g_ptr_array_unref(nest->loops);
     g_free(nest->innermost);
     g_free(nest->closes);
+    g_ptr_array_unref(nest->tangles);
     g_free(nest);
 }
 

@@ -26,6 +26,7 @@ typedef struct nest {
     GPtrArray *loops;             // struct nest_loop *: a parent, then its children in order
     struct nest_loop **innermost; // for each block; NULL outside all loops
     struct nest_loop **closes;    // for each edge: the loop that it starts anew, or NULL
+    GPtrArray *tangles;           // see tangles.h
 } Nest;
 
 // The graph must have been through graph_clean_lines.

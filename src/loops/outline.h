@@ -34,6 +34,12 @@ enum statement_flags {
     STATEMENT_NO_SET_UP = 512,       // a loop whose head has no code that runs before it
     STATEMENT_AFTER_BRACE = 1024,    // an IF whose line starts with `} else`
     STATEMENT_MAY_BE_OPEN = 2048,    // its condition is one word, which may be a constant
+    STATEMENT_CONCURRENT = 4096,     // DO CONCURRENT
+    STATEMENT_MAKES_LOOPS = 8192,    // with several indexes or a mask, so that it is several loops
+    STATEMENT_IDLE = 16384,   // a SELECT that is or holds one with only a default, or only jumps
+    STATEMENT_NESTED = 32768, // a SELECT that is in another, or holds one
+    STATEMENT_CASE_JUMPS = 65536,   // a SELECT with a case that only jumps
+    STATEMENT_STARTS_BARE = 131072, // a SELECT whose first code is in a bare DO or a SELECT
 };
 
 // All but the first three members are line numbers, or 0.
@@ -44,7 +50,8 @@ struct statement {
     uint32_t directive; // an OpenMP directive that applies to it
     uint32_t line;      // its keyword or label
     uint32_t head_end;  // the end of its condition or bounds
-    uint32_t tail;      // a loop's closing test: the `while` of do-while, the IF of IF-GOTO
+    uint32_t tail;      // a loop's closing test: the `while` of do-while, the IF of IF-GOTO;
+                        // a SELECT's last case, other than the default
     uint32_t end;
     uint32_t then_jump; // the jump that is all that an IF does when true
     uint32_t else_jump; // and when false

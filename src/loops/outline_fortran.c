@@ -18,6 +18,8 @@ struct parser {
     GArray *open_selects; // the position of each
     GHashTable *labels;   // of the current procedure: number -> position
     unsigned latest_if;   // its line
+    unsigned latest_case; // its line
+    unsigned latest_work; // the line of the latest statement that is no jump, nor part of a SELECT
     // What the previous statement was, for the one that follows it:
     guint after_loop_start; // a DO or a label, perhaps with a CONTINUE
     guint after_while;
@@ -133,6 +135,20 @@ static void add_if(struct parser *parser, const struct fortran_statement *source
     }
 }
 
+// The innermost SELECT that has not ended, or NULL.
+static struct statement *open_select(const struct parser *parser)
+{
+    const GArray *open = parser->open_selects;
+    return open->len ? at(parser, g_array_index(open, guint, open->len - 1)) : NULL;
+}
+
+static void note_bare_start(struct parser *parser)
+{
+    struct statement *select = open_select(parser);
+    if (select && select->line > parser->latest_work)
+        select->flags |= STATEMENT_STARTS_BARE;
+}
+
 static bool add_do(struct parser *parser, const struct fortran_statement *source, char *rest)
 {
     struct open_do open = {.label = g_ascii_isdigit(*rest) ? strtoul(rest, &rest, 10) : 0};
@@ -141,14 +157,21 @@ static bool add_do(struct parser *parser, const struct fortran_statement *source
     bool is_while = after_while && !*after_while;
     bool endless = !*rest || strcmp(rest, "while(.true.)") == 0;
     const char *equals = find_outside(rest, "=");
-    if (!is_while && !endless && !is_keyword_statement(rest, "concurrent(") &&
-        !(equals && find_outside(equals, ",")))
+    bool is_concurrent = is_keyword_statement(rest, "concurrent(");
+    if (!is_while && !endless && !is_concurrent && !(equals && find_outside(equals, ",")))
         return false;
     open.position = add(parser, source, endless ? STATEMENT_OPEN_LOOP : STATEMENT_TESTED_LOOP);
     at(parser, open.position)->directive = source->directive;
     g_array_append_val(parser->open_dos, open);
     parser->after_loop_start = open.position;
     at(parser, open.position)->flags |= is_while || endless ? STATEMENT_NO_SET_UP : 0;
+    if (endless)
+        note_bare_start(parser);
+    if (is_concurrent) {
+        const char *next = find_outside(after(rest, "concurrent("), ",)");
+        at(parser, open.position)->flags |=
+            STATEMENT_CONCURRENT | (next && *next == ',' ? STATEMENT_MAKES_LOOPS : 0);
+    }
     if (is_while)
         parser->after_while = open.position;
     return true;
@@ -190,22 +213,43 @@ static void follow_previous(struct parser *parser, const struct fortran_statemen
     parser->after_while = parser->after_then = parser->after_else = 0;
 }
 
-// A SELECT makes no jump unless it has a case besides the default; until then it has no `end`.
+static void close_select(struct parser *parser, unsigned line)
+{
+    GArray *open = parser->open_selects;
+    struct statement *select = open_select(parser);
+    g_array_set_size(open, open->len - 1);
+    if (!select->end)
+        return;
+    select->end = line;
+    if (!select->tail || select->line > parser->latest_work)
+        select->flags |= STATEMENT_IDLE;
+    if (open->len) {
+        select->flags |= STATEMENT_NESTED;
+        open_select(parser)->flags |= select->flags & (STATEMENT_IDLE | STATEMENT_NESTED);
+    }
+}
+
+// Of the SELECTs, only SELECT CASE keeps an `end`, and so its place in the outline.
 static void follow_select(struct parser *parser, const struct fortran_statement *source,
                           const char *text)
 {
     GArray *open = parser->open_selects;
-    struct statement *select =
-        open->len ? at(parser, g_array_index(open, guint, open->len - 1)) : NULL;
+    if (is_keyword_statement(text, "case"))
+        parser->latest_case = source->line;
     if (is_keyword_statement(text, "select")) {
+        note_bare_start(parser);
         guint position = add(parser, source, STATEMENT_SELECT);
-        at(parser, position)->end = 0;
+        at(parser, position)->end = after(text, "selectcase") ? source->last_line : 0;
         g_array_append_val(open, position);
-    } else if (select && is_keyword_statement(text, "case(")) {
-        select->end = source->last_line;
-    } else if (select && is_keyword_statement(text, "endselect")) {
-        select->end = select->end ? source->last_line : 0;
-        g_array_set_size(open, open->len - 1);
+    } else if (open->len && is_keyword_statement(text, "case(")) {
+        open_select(parser)->tail = source->line;
+    } else if (open->len && is_keyword_statement(text, "endselect")) {
+        close_select(parser, source->last_line);
+    } else if (open->len && is_jump(text)) {
+        if (parser->latest_case > parser->latest_work)
+            open_select(parser)->flags |= STATEMENT_CASE_JUMPS;
+    } else if (!is_keyword_statement(text, "casedefault") && strcmp(text, "continue") != 0) {
+        parser->latest_work = source->line;
     }
 }
 

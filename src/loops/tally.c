@@ -3,6 +3,7 @@
 #include "loops/tally.h"
 
 #include "loops/conditions.h"
+#include "loops/tangles.h"
 #include "loops/trips.h"
 
 struct line {
@@ -74,6 +75,7 @@ static void add_blocks(const Nest *nest, GHashTable *lines)
                 line->tally.count = block->count;
                 line->tally.uncertain =
                     block->uncertain || i + block->doubtful_places >= block->place_count;
+                line->tally.unchecked = i + block->unchecked_places >= block->place_count;
             } else if (!graph_owns(graph, block->places[i]) && line->block != index &&
                        !continues(graph, block, block->places[i])) {
                 line->tally.count += block->count; // another copy of what must be inlined
@@ -212,7 +214,13 @@ GArray *tally_lines(const Nest *nest)
 
     GArray *tallies = g_array_new(FALSE, FALSE, sizeof(struct line_tally));
     g_autoptr(GList) all = g_hash_table_get_values(lines);
-    for (const GList *item = all; item; item = item->next)
-        g_array_append_val(tallies, ((struct line *)item->data)->tally);
+    for (const GList *item = all; item; item = item->next) {
+        struct line_tally tally = ((struct line *)item->data)->tally;
+        if (tangles_hold_line(nest, tally.place)) {
+            tally.uncertain = true;
+            tally.has_true = false;
+        }
+        g_array_append_val(tallies, tally);
+    }
     return tallies;
 }

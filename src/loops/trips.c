@@ -3,6 +3,8 @@
 // differs between compilers is how to find where the test ends.
 #include "loops/trips.h"
 
+#include "loops/tangles.h"
+
 static const struct block *block_at(const Nest *nest, uint32_t index)
 {
     return &nest->graph->blocks[index];
@@ -192,7 +194,7 @@ static void count_guarded_entries(const Nest *nest, const struct nest_loop *loop
 
 struct trips trips_count(const Nest *nest, const struct nest_loop *loop)
 {
-    struct trips trips = {0};
+    struct trips trips = {.uncertain = tangles_hold_loop(nest, loop)};
     count_entries(nest, loop, &trips);
     g_autoptr(GHashTable) blocks = g_hash_table_new(NULL, NULL);
     struct test test = {.nest = nest, .loop = loop, .blocks = blocks};

@@ -106,6 +106,25 @@ check_generated() {
     assert_counts hidden.cc 8= 9=3 22= 24=2 29=1 31=6 33=15 39=
 }
 
+@test "with clang, a line after a call has no count once some call has not returned" {
+    build --counts clang++ -O2 leaving.cc
+    ./a.out none
+    assert_counts leaving.cc 18=2 22=2 29=2
+    for how in exit jump throw; do
+        ./a.out "$how"
+        assert_counts leaving.cc 18=2 22= 27=2/2 29=
+    done
+}
+
+@test "DO CONCURRENT, and a SELECT CASE that does nothing, get right counts or none" {
+    build --counts gfortran -O2 tangles.f90
+    ./a.out
+    assert_counts tangles.f90 6=3 7=21 8=21/15 9=6 12= 15= 17=3 18= 23= 27=1
+    assert_loop 6 2 3 21
+    assert_loop 11 2 '' ''
+    assert_loop 17 2 3 6
+}
+
 @test "array expressions are loops, and may stand in an IF" {
     build --counts gfortran -O2 arrays.f90
     ./a.out
