@@ -94,7 +94,8 @@ begin __profwrap_enter
 .Lcheck_parent:
     cmp %rsp, FRAME_POSITION(%rax)
     jbe .Lparent_has_left
-    addq $FRAME_SIZE, %fs:STATE_TOP(%r11)
+    lea FRAME_SIZE(%rax), %rdx
+    mov %rdx, %fs:STATE_TOP(%r11)
     mov FRAME_SLOT(%rax), %rdx
     first_slot (%rsp), %rdx
     mov (%rsp), %rdx
@@ -179,26 +180,29 @@ begin __return__
     mov %rax, -8(%rsp)
     mov %r11, -16(%rsp)
     mov HOOK_STATE@gottpoff(%rip), %r11
-    mov %fs:STATE_TOP(%r11), %rax
-.Lcheck_own_frame:
-    cmp %rsp, FRAME_POSITION(%rax)
-    jne .Lother_frame
+.Lcheck_instruction:
     mov (%rsp), %rax
     cmpb $RET, (%rax)
+    mov %fs:STATE_TOP(%r11), %rax
     jne .Ltail_call
-    subq $FRAME_SIZE, %fs:STATE_TOP(%r11)
+    cmp %rsp, FRAME_POSITION(%rax)
+    jne .Lother_frame
+    sub $FRAME_SIZE, %rax
+    mov %rax, %fs:STATE_TOP(%r11)
     mov -8(%rsp), %rax
     mov -16(%rsp), %r11
     ret
 
 .Ltail_call:
     // The frame stays, so that the function jumped to appears beneath this one.
-    mov %fs:STATE_TOP(%r11), %r11
-    mov %rax, FRAME_TAIL_JUMP(%r11)
-    mov 8(%rsp), %rax
-    mov %rax, FRAME_TAIL_RETURN(%r11)
-    mov %rsp, FRAME_TAIL_POSITION(%r11)
-    movq $0, FRAME_POSITION(%r11)
+    cmp %rsp, FRAME_POSITION(%rax)
+    jne .Lother_frame
+    mov (%rsp), %r11
+    mov %r11, FRAME_TAIL_JUMP(%rax)
+    mov 8(%rsp), %r11
+    mov %r11, FRAME_TAIL_RETURN(%rax)
+    mov %rsp, FRAME_TAIL_POSITION(%rax)
+    movq $0, FRAME_POSITION(%rax)
     mov -8(%rsp), %rax
     mov -16(%rsp), %r11
     ret
@@ -211,7 +215,7 @@ begin __return__
     jae .Lleave_slowly
     sub $FRAME_SIZE, %rax
     mov %rax, %fs:STATE_TOP(%r11)
-    jmp .Lcheck_own_frame
+    jmp .Lcheck_instruction
 .Lleave_slowly:
     mov -8(%rsp), %rax
     mov -16(%rsp), %r11
