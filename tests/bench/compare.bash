@@ -1,4 +1,4 @@
-# Comparing builds of one program, for overhead.sh and `project`.
+# Comparing commands whose times are close.
 
 # in_turn ROUNDS COMMAND...: sets best[] to each command's shortest time. They take turns, so that a
 # slow spell of the machine meets them all.

@@ -1,8 +1,10 @@
 # shellcheck shell=bash
 # What prof-wrap adds to each compile, against Bear, and to a build with nothing to do.
+# shellcheck source=tests/bench/compare.bash
+. "$BENCH/compare.bash"
 
 # All three builds get the flags, so that only the cost of catching and rewriting a call differs.
-compiles=100
+compiles=20
 echo 'int f(void) { return 1; }' >one.c
 rules() {
     printf 'all:\n'
@@ -12,13 +14,14 @@ rules() {
 }
 rules "gcc -c one.c" >wrapped.mk
 rules "$(prof-wrap --show gcc -c one.c)" >flags.mk
-plain=$(best_seconds 3 "make -f flags.mk")
+in_turn 40 "make -f flags.mk" "prof-wrap make -f wrapped.mk"
 added_ms() {
-    calc "($(best_seconds "$1" "$2") - $plain) * 1000 / $compiles"
+    calc "($1 - ${best[0]}) * 1000 / $compiles"
 }
-ours=$(added_ms 3 "prof-wrap make -f wrapped.mk")
+ours=$(added_ms "${best[1]}")
+bear=$(added_ms "$(best_seconds 5 "bear -- make -f flags.mk")")
 ratio "added per compile / 2 ms" "$ours" 2 ms 1
-ratio "added per compile / Bear's" "$ours" "$(added_ms 1 "bear -- make -f flags.mk")" ms 0.05
+ratio "added per compile / Bear's" "$ours" "$bear" ms 0.05
 
 # The 10,000 objects are copies of one, since compiling each would take minutes.
 mkdir large && cd large || return
