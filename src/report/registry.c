@@ -33,14 +33,22 @@ const struct format report_formats[] = {
 };
 
 // Both tables have rows that start with their name.
+static const char *row_name(const char *row)
+{
+    // Read through a cast, it crashes clang-tidy 14.
+    const char *name;
+    memcpy(&name, row, sizeof name);
+    return name;
+}
+
 static const void *find_row(const void *rows, size_t row_size, const char *what, const char *name,
                             GError **error)
 {
     g_autoptr(GString) names = g_string_new(NULL);
-    for (const char *const *row = rows; *row; row = G_STRUCT_MEMBER_P(row, row_size)) {
-        if (g_ascii_strcasecmp(*row, name) == 0)
+    for (const char *row = rows; row_name(row); row += row_size) {
+        if (g_ascii_strcasecmp(row_name(row), name) == 0)
             return row;
-        g_string_append_printf(names, "%s%s", names->len ? ", " : "", *row);
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", row_name(row));
     }
     error_set(error, "there is no %s \"%s\"; choose from: %s", what, name, names->str);
     return NULL;
