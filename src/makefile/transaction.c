@@ -219,10 +219,8 @@ static bool check_changeable(const Change *change, const char *before, GError **
         return false;
     if (!unchanged)
         return error_set(error, "%s was edited meanwhile; run prof-adapt again", change->path);
-    // Renaming would get past the file's mode, and so would root.
-    struct stat status;
-    if (change->before && change->after && stat(change->path, &status) == 0 &&
-        (!(status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) || access(change->path, W_OK) != 0))
+    // Renaming would get past the file's mode.
+    if (change->before && change->after && access(change->path, W_OK) != 0)
         return error_set(error, "%s is read-only; make it writable, or use prof-wrap",
                          change->path);
     return true;

@@ -27,5 +27,5 @@ Change *changes_add(GPtrArray *changes, const char *path, const char *before, co
 // recovers from one that was killed.
 bool transaction_begin(const char *folder, GError **error);
 
-// Fails, with nothing changed, if a file is read-only or no longer has its content `before`.
+// Fails, with nothing changed, if a file is not writable or no longer has its content `before`.
 bool transaction_commit(const char *folder, const GPtrArray *changes, GError **error);

@@ -95,10 +95,19 @@ survives() {
 @test "one read-only Makefile stops the whole change" {
     start_from plain
     chmod a-w lib/Makefile
-    run prof-adapt --apply
+    local without_privilege=()
+    [ "$EUID" != 0 ] || without_privilege=(setpriv --bounding-set=-dac_override)
+    run "${without_privilege[@]}" prof-adapt --apply
     assert_failure 2
     assert_output --partial 'lib/Makefile is read-only'
     diff -r . ../plain
+    # Root may write any file, and its mode stays.
+    if [ "$EUID" = 0 ]; then
+        prof-adapt --apply
+        assert_equal "$(stat -c %a lib/Makefile)" 444
+        prof-adapt --revert
+        diff -r . ../plain
+    fi
 }
 
 @test "several at once take turns" {
