@@ -3,6 +3,7 @@
 
 load ../helpers
 load ../profilers
+load ../runtime
 
 setup_file() {
     install_stand_ins caliper dlio scorep tau
@@ -16,8 +17,8 @@ setup() {
 
 # assert_path A;B;C: the newest profile has this call path.
 assert_path() {
-    run -0 prof-report --format folded
-    assert_line --regexp "(^|;)$1 [0-9]+\$"
+    run -0 call_paths
+    assert_line --regexp "(^|;)$1 [0-9]+ [0-9.]+\$"
 }
 
 @test "regions are counted, and hold the calls made in them" {
