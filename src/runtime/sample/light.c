@@ -3,6 +3,7 @@
 #include "runtime/process/modules.h"
 #include "runtime/process/process.h"
 #include "runtime/record/system_call.h"
+#include "runtime/record/tail_calls.h"
 #include "runtime/record/vectors.h"
 #include "runtime/sample/unwind.h"
 
@@ -116,16 +117,15 @@ static bool write_code(uint8_t *code, uint8_t byte)
 // Switches off the call of a hook that returns to `site`.
 static bool switch_off_call(const struct module *module, uintptr_t site)
 {
-    typedef int32_t unaligned_int32 __attribute__((aligned(1), may_alias));
     typedef uint16_t unaligned_uint16 __attribute__((aligned(1), may_alias));
-    enum { CALL = 0xe8, TEST_EAX = 0xa9, CALL_INDIRECT = 0xff, RIP_SLOT = 0x15, TEST_SLOT = 0x85 };
+    enum { TEST_EAX = 0xa9, CALL_INDIRECT = 0xff, RIP_SLOT = 0x15, TEST_SLOT = 0x85 };
     if (modules_find(site) != module)
         return false;
     if (*(const unaligned_uint16 *)(site - 2) == POP_STATIC_CHAIN)
         site -= 2;
     uint8_t *code = (uint8_t *)site;
-    uintptr_t target = site + *(const unaligned_int32 *)(code - 4);
-    if (code[-5] == CALL && target >= module->hooks_begin && target < module->hooks_end)
+    uintptr_t target = tail_call_first_callee(site);
+    if (target >= module->hooks_begin && target < module->hooks_end)
         return write_code(code - 5, TEST_EAX);
     // Where the linker left the call going through the GOT.
     bool is_entry = site - walk_function_at(site) <= LONGEST_ENTRY;
