@@ -4,6 +4,7 @@
 #include "common/paths.h"
 #include "common/words.h"
 #include "compiler/options.h"
+#include "compiler/plugin.h"
 #include "compiler/rewrite.h"
 #include "mpi/link.h"
 
@@ -84,10 +85,10 @@ static void add_runtime(const Call *call, profiler_flags *flags)
     // in one of the project's own libraries must still win.
     GPtrArray *before_libc = call->command->names_libc ? link : flags->libraries;
     g_autofree char *dir = paths_private("");
-    g_auto(GStrv) loops = loops_link_flags(call->setup->loops);
     words_add(link, "-Wl,--wrap=__cxa_begin_catch,-u,profwrap_module", NULL);
     words_add_printf(link, "-Wl,%s/libprofwrap-hooks.a", dir);
-    words_add_all(link, loops);
+    if (call->setup->loops == LOOPS_COUNTED)
+        words_add_printf(link, "-Wl,-u,profwrap_counts,%s/libprofwrap-counts.a", dir);
     if (call->command->is_static) {
         words_add_printf(link, "-Wl,--whole-archive,%s/libprofwrap-static.a,--no-whole-archive",
                          dir);
@@ -141,7 +142,7 @@ static void add_compile(const Call *call, MarkState state, Additions *additions)
     GPtrArray *compile = additions->flags->compile;
     const Command *command = call->command;
     // Only GCC and clang load the plugin.
-    enum loops_level loops =
+    LoopsLevel loops =
         call->toolchain.marking == MARKING_AFTERWARDS ? LOOPS_OFF : call->setup->loops;
     bool weak_hooks = call->builtin && call->toolchain.marking == MARKING_SPECS &&
                       toolchain_facts(call->toolchain) && state != MARK_SKIPPED;
@@ -152,8 +153,11 @@ static void add_compile(const Call *call, MarkState state, Additions *additions)
         .profiler = mark_hash(call->setup->profiler->name),
         .setup = call->setup->id,
     };
-    if (state == MARK_INSTRUMENTED && loops && command_compiles(command))
-        g_ptr_array_add(compile, loops_compile_flag(loops));
+    if (state == MARK_INSTRUMENTED && loops && command_compiles(command)) {
+        g_autofree char *plugin =
+            paths_private(loops == LOOPS_COUNTED ? PLUGIN_COUNTS : PLUGIN_LOOPS);
+        words_add_printf(compile, "-fplugin=%s", plugin);
+    }
     if (state == MARK_EXCLUDED)
         add_preprocessor_flags(call, compile);
     // GCC's link would give the hooks to every LTO object.

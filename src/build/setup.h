@@ -5,7 +5,12 @@
 #include <stdint.h>
 
 #include "compiler/compilers.h"
-#include "loops/flags.h"
+
+typedef enum {
+    LOOPS_OFF,
+    LOOPS_TIMED,   // --loops: objects carry their control-flow graphs; the code is unchanged
+    LOOPS_COUNTED, // --counts: the program also counts the edges of those graphs
+} LoopsLevel;
 
 typedef struct {
     char *profiler;
@@ -24,7 +29,7 @@ typedef struct {
     Compilers *compilers;
     GRegex *include, *exclude; // NULL if not given
     char *root;                // the folder that source paths are relative to, for those two
-    enum loops_level loops;
+    LoopsLevel loops;
     bool embed;
     uint32_t id;            // Mark.setup; objects with the same one are compiled alike
     uint32_t id_of_flags;   // the same, but for the choice of sources; setup_decode() omits it

@@ -7,6 +7,7 @@ libtools_a_SOURCES += \
 	src/compiler/marking.c src/compiler/marking.h \
 	src/compiler/names.c src/compiler/names.h \
 	src/compiler/options.c src/compiler/options.h \
+	src/compiler/plugin.h \
 	src/compiler/response.c src/compiler/response.h \
 	src/compiler/rewrite.c src/compiler/rewrite.h
 

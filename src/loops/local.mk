@@ -1,10 +1,9 @@
 # Loops and statement counts, from the compiler's control-flow graph.
 
-# What a build adds, and what it leaves in an object.
+# What a compile leaves in an object.
 libtools_a_SOURCES += \
 	src/loops/c_tokens.c src/loops/c_tokens.h \
 	src/loops/clang_blocks.c src/loops/clang_blocks.h \
-	src/loops/flags.c src/loops/flags.h \
 	src/loops/fortran_statements.c src/loops/fortran_statements.h \
 	src/loops/notes.c src/loops/notes.h \
 	src/loops/outline.c src/loops/outline.h \
@@ -41,7 +40,7 @@ lib_profwrap_graph_SOURCES = \
 
 # These are loaded into compilers.
 private_PROGRAMS += lib/profwrap-loops.so lib/profwrap-counts.so
-lib_profwrap_loops_so_SOURCES = src/loops/compile/plugin.c src/loops/compile/plugin.h
+lib_profwrap_loops_so_SOURCES = src/loops/compile/plugin.c
 lib_profwrap_loops_so_LDFLAGS = $(AM_LDFLAGS) -shared
 lib_profwrap_loops_so_LDADD = -ldl
 lib_profwrap_counts_so_SOURCES = $(lib_profwrap_loops_so_SOURCES)

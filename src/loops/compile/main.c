@@ -1,8 +1,8 @@
 // PLUGIN_HELPER: runs a compiler that has loaded one of our plugins again, without it.
 // usage: profwrap-graph PROGRAM ARGV0 ARGUMENT...
 #include "common/cli.h"
+#include "compiler/plugin.h"
 #include "loops/compile/compile.h"
-#include "loops/compile/plugin.h"
 
 #include <libiberty/libiberty.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 // process of ours around a compile that could move it into the object. But GCC and clang both load
 // the library that -fplugin names, before they read any source. This one uses neither's plugin
 // interface: as it is loaded, it starts the compiler's command again under PLUGIN_HELPER.
-#include "loops/compile/plugin.h"
+#include "compiler/plugin.h"
 
 #include <dlfcn.h>
 #include <errno.h>
