@@ -2,7 +2,7 @@
 
 setup() {
     enter_scratch
-    export XDG_DATA_HOME=$BATS_TEST_TMPDIR/.data
+    export XDG_DATA_HOME=$BATS_TEST_TMPDIR/.data TMPDIR=$BATS_TEST_TMPDIR
     cp "$TESTS"/cases/src/{app,work}.c .
     sed -i '1i #define OWN_FLAG' app.c work.c
 }
@@ -30,4 +30,10 @@ assert_plain() {
 # The names, sizes and times of files.
 snapshot() {
     stat -c '%n %s %y' "$@"
+}
+
+# File times move in ticks of up to 10 ms. What is written after this is newer than all before it.
+next_tick() {
+    touch ../before
+    until touch ../after && [ ../after -nt ../before ]; do :; done
 }

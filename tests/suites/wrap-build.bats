@@ -7,7 +7,7 @@ load ../wrap
 # Runs prof-wrap until the build has compiled app.o, and sends it a signal there.
 interrupt() {
     makefile 'app: app.o work.o vendor.o' '>$(CC) -o $@ $^ -lm' \
-        'work.o: work.c' '>test -z "$(STOP)" || { kill -$(STOP) $$PROFWRAP_WRAP_OWNER; exec sleep 9; }' \
+        'work.o: work.c' '>test -z "$(STOP)" || { kill -$(STOP) $$PROFWRAP_WRAP_OWNER; exec sleep 300; }' \
         '>$(CC) -c $<'
     echo 'int vendor;' | cc -c -x c - -o vendor.o
     make
@@ -48,9 +48,10 @@ interrupt() {
 }
 
 @test "parallel make keeps its job server, and a sanitized generator runs" {
-    echo 'int main(void) { return 0; }' >gen.c
+    # Some kernels let neither the leak check run, nor a sanitized program be placed at random.
+    echo 'void _exit(int); int main(void) { _exit(0); }' >gen.c
     makefile 'all: ; $(MAKE) app' 'app: app.o work.o | run' 'LDLIBS = -lm' \
-        'run: gen ; ./gen' 'gen: gen.c ; gcc -fsanitize=address -o $@ $<'
+        'run: gen ; ./gen' 'gen: gen.c ; gcc -fsanitize=address -no-pie -o $@ $<'
     run -0 prof-wrap make -j2
     refute_output --partial jobserver
     assert_profiled
@@ -59,6 +60,7 @@ interrupt() {
 @test "only what is not as wanted is rebuilt" {
     usual_makefile
     prof-wrap make
+    next_tick
     touch work.c
     make
     local kept
@@ -104,9 +106,11 @@ interrupt() {
     run -0 prof-wrap make
     assert_output --partial "missing: prebuilt.c (not compiled by profwrap)"
     assert_equal "$(snapshot vendor.o)" "$before"
+    next_tick
     echo 'int newer(void) { return 2; }' | cc -c -x c - -o vendor.o
     prof-wrap make
     nm app | grep -q newer
+    next_tick
     echo 'int added(void) { return 3; }' | cc -c -x c - -o added.o
     echo 'app: added.o' >>Makefile
     prof-wrap make
@@ -210,7 +214,7 @@ interrupt() {
     PATH=/usr/lib/ccache:$PATH prof-wrap --shims make
     assert_equal "$(<preload)" ""
     assert_profiled
-    PATH=$(dirname "$(<shim)"):/usr/lib/ccache:$PATH timeout 20 cc -c work.c
+    PATH=$(dirname "$(<shim)"):/usr/lib/ccache:$PATH timeout 300 cc -c work.c
     assert_plain work.o
 }
 

@@ -20,6 +20,7 @@ assert_round_trip() {
 
 # A prebuilt program that prints a definition of this function.
 make_generator() {
+    next_tick
     echo "int puts(const char *); int main(void) { puts(\"void $1(void) {}\"); }" | cc -x c - -o tool
 }
 
@@ -76,6 +77,7 @@ make_generator() {
     makefile 'LDLIBS = -lm' 'app other: app.o work.o vendor.o ; $(CC) -o $@ $^ -lm'
     echo 'int older;' | cc -c -x c - -o vendor.o
     prof-wrap make app other
+    next_tick
     echo 'int newer;' | cc -c -x c - -o vendor.o
     prof-wrap make app
     prof-wrap make other
