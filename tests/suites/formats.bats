@@ -94,7 +94,7 @@ is_excluded() {
 @test "callgrind: samples put time on source lines" {
     export_run known callgrind
     run annotate --auto=yes
-    assert_line --regexp '^ *[0-9]+ +(sink \+= i; // the hot line|for \(long i = 0; i < 20000000;.*)$'
+    assert_line --regexp '^ *[0-9]+ +(steps\+\+; // the hot line|while \(steps .*)$'
 }
 
 @test "callgrind: light mode's counts are marked, and no others" {
@@ -120,8 +120,11 @@ is_excluded() {
         | [$events[] | select(.name == "heavy" and .ts >= $solve.ts
             and .ts + .dur <= $solve.ts + $solve.dur)] | length' trace
     assert_output 3
-    run jq -e --argjson ns "$(csv_ns known heavy 4)" '
-        [.traceEvents[] | select(.name == "heavy") | .dur] | add * 1000 / $ns - 1 | fabs < 0.01' trace
+    # The report leaves out the profiler's own time, which may fall in any call.
+    run jq -e --argjson report "$(prof-report "$RUNS/known/profwrap.out" --format json)" '
+        ($report.tables.functions[] | select(.function == "heavy").total_seconds) as $total
+        | [.traceEvents[] | select(.name == "heavy") | .dur] | add / 1e6
+        | . > 0.99 * $total and . < 1.01 * ($total + $report.run.overhead_seconds)' trace
     assert_success
     run jq -r '.traceEvents[] | select(.name == "usleep") | "\(.cat) \(.dur >= 5000)"' trace
     assert_output 'wait true'
@@ -156,6 +159,8 @@ is_excluded() {
     while read -r name; do
         assert_line "$name"
     done < <(hostile_names)
+    run jq -c '.traceEvents[] | select(.name == "INCLUDE") | [.ts, .dur]' trace
+    assert_output --regexp '^\[1[0-9]{5}(\.0+)?,5000(\.0+)?\]$'
 }
 
 @test "trace: a run without a timeline says how to get one, and no file is lost" {
@@ -224,7 +229,7 @@ SOURCE
     assert is_excluded $'one\ntwo\e[31m'
     assert is_excluded $'it\'s "so" #1 *[x]\\'
     refute is_excluded $'it\'s "so" #1 anything[x]\\'
-    refute is_excluded hot
+    refute is_excluded main
     run grep -vE '^ *#|^  EXCLUDE MANGLED( (\\.|[^ #\\])+){2}$' scorep-filter
     assert_output $'SCOREP_REGION_NAMES_BEGIN\nSCOREP_REGION_NAMES_END'
     refute grep -E ' INCLUDE |\\$' scorep-filter

@@ -60,13 +60,13 @@ assert_text() {
     visit "$PAGES/serial.html"
     click 'nav a[href="#flame"]'
     click_at '#flame-canvas' 1100 55
-    assert_text '#flame-status' 'prepare known.c:32 total 200 ms (20.0%) · self 0 · calls 1'
+    assert_text '#flame-status' 'prepare known.c:35 total 200 ms (20.0%) · self 0 · calls 1'
     click_at '#flame-canvas' 700 77
-    assert_text '#flame-status' 'heavy known.c:12 total 100 ms (10.0%) · self 100 ms · calls 1'
+    assert_text '#flame-status' 'heavy known.c:13 total 100 ms (10.0%) · self 100 ms · calls 1'
     webdriver /back '{}'
     webdriver /back '{}'
     click_at '#flame-canvas' 700 77
-    assert_text '#flame-status' 'tiny known.c:7 total 250 ms (25.0%) · self 250 ms · calls ≥ 2,000'
+    assert_text '#flame-status' 'tiny known.c:8 total 250 ms (25.0%) · self 250 ms · calls ≥ 2,000'
 }
 
 @test "the flame graph is searched and steered by keyboard alone" {
@@ -157,23 +157,25 @@ assert_text() {
 
 @test "a loop leads to its source, with the counts beside it" {
     build_in counted --counts gcc -O0 "$FIXTURES/export/known.c"
-    ./program
+    local steps
+    steps=$(./program | sed -E ':more; s/([0-9])([0-9]{3})\b/\1,\2/; t more')
     prof-report -o page.html
     visit "$PWD/page.html"
     run text_of '#highlights .card:nth-child(2) tbody tr'
-    assert_line --regexp '^known.c:14 heavy '
+    assert_line --regexp '^known.c:17 heavy '
     click 'nav a[href="#loops"]'
     run text_of '#loops-view tbody tr'
-    assert_line --regexp '^known.c:14 heavy 4 80,000,000 '
-    click '#loops-view a[href$="/14"]'
+    assert_line --regexp "^known.c:17 heavy 4 $steps "
+    click '#loops-view a[href$="/17"]'
     run text_of '.listing .chosen + tr'
-    assert_output --regexp '^80,000,000 .*15 sink \+= i; // the hot line$'
+    assert_output --regexp "^$steps .*18 steps\+\+; // the hot line$"
 
     prof-report --no-source -o page.html
     refute grep 'the hot line' page.html
-    visit "$PWD/page.html#source"
-    run text_of '.listing tbody tr'
-    assert_line --regexp '^80,000,000 .*15$'
+    visit "$PWD/page.html#loops"
+    click '#loops-view a[href$="/17"]'
+    run text_of '.listing .chosen + tr'
+    assert_output --regexp "^$steps .*18$"
 }
 
 @test "an MPI job shows its calls, its slowest rank and who sent what to whom" {
@@ -205,7 +207,7 @@ assert_text() {
     prof-report -o page.html
     visit "$PWD/page.html#io"
     run text_of '#io-view tbody tr'
-    assert_line --regexp ' 5 B '
+    assert_line --regexp " $(wc -c <out) B "
 }
 
 @test "names, paths and source stay text" {

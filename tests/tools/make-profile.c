@@ -77,7 +77,7 @@ static void read_program(void)
 
     addresses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (char *line = strtok(listing, "\n"); line; line = strtok(NULL, "\n"))
-        g_hash_table_insert(addresses, g_strdup(strrchr(line, ' ') + 1),
+        g_hash_table_insert(addresses, g_strdup((strrchr(line, ' ') ?: line) + 1),
                             GSIZE_TO_POINTER(strtoul(line, NULL, 16)));
 }
 
@@ -124,7 +124,7 @@ static void end_thread(void)
 static void write_process(void)
 {
     struct profile_header header = {.version = PROFILE_VERSION};
-    struct profile_module module = {.is_program = 1};
+    struct profile_module module = {.is_program = 1, .modified_unix_ns = g_get_real_time() * 1000};
     memcpy(header.magic, PROFILE_MAGIC, sizeof header.magic);
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     g_byte_array_append(bytes, (const void *)&header, sizeof header);
