@@ -12,7 +12,6 @@
 #include "build/summary.h"
 #include "build/variables.h"
 #include "common/cli.h"
-#include "common/files.h"
 #include "common/paths.h"
 #include "common/words.h"
 #include "compiler/command.h"
@@ -166,41 +165,4 @@ void build_result_free(BuildResult *result)
 void build_exit(const BuildResult *result)
 {
     call_exit_like(result->wait_status ? result->wait_status : W_EXITCODE(!result->succeeded, 0));
-}
-
-typedef struct {
-    const Setup *setup;
-    GError *error;
-} Backdating;
-
-// A file with our marks was made by a build, so make can make it again.
-static bool backdate_if_marked(const char *path, void *data)
-{
-    Backdating *backdating = data;
-    g_auto(Product) product = product_read(path);
-    return !product.binary || !binary_is_marked(product.binary) ||
-           backdate_if_stale(path, backdating->setup, &backdating->error);
-}
-
-bool build_backdate(const Build *build, char *const *outputs, GError **error)
-{
-    g_autoptr(Compilers) compilers = compilers_load(error);
-    if (!compilers)
-        return false;
-    g_autofree char *root = goals_folder(compilers, build->argv);
-    Backdating backdating = {build->setup, NULL};
-    products_search(root, backdate_if_marked, &backdating);
-
-    Manifest *manifest = manifest_load(root);
-    g_autoptr(GPtrArray) known = manifest_instrumented(manifest);
-    for (unsigned i = 0; i < known->len && !backdating.error; i++)
-        if (!files_below(known->pdata[i], root))
-            backdate_if_marked(known->pdata[i], &backdating);
-    manifest_free(manifest);
-
-    for (; outputs && *outputs && !backdating.error; outputs++)
-        backdate_if_stale(*outputs, build->setup, &backdating.error);
-    if (backdating.error)
-        g_propagate_error(error, backdating.error);
-    return !backdating.error;
 }

@@ -33,8 +33,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BuildResult, build_result_free)
 // Ends this process as the build ended: by the same signal or status, or with 1 if only the files
 // were wrong.
 G_NORETURN void build_exit(const BuildResult *result);
-
-// Runs nothing, but backdates the files that differ from build->setup, so that a later make by the
-// user rebuilds them. It takes the files that carry our marks in and below the build's folder, and
-// `outputs`: absolute paths that the build is known to make, ending in NULL. That may be NULL.
-bool build_backdate(const Build *build, char *const *outputs, GError **error);

@@ -145,7 +145,7 @@ void call_exit_like(int wait_status)
 G_NORETURN static void run_split(Setup *setup, const Command *command, bool mixed)
 {
     g_autoptr(GError) error = NULL;
-    g_autofree char *scratch = g_dir_make_tmp("profwrap-XXXXXX", &error);
+    ScratchDir *scratch = scratch_dir_new(&error);
     g_autoptr(GPtrArray) steps =
         scratch ? plan_split(setup, command, mixed, scratch, &error) : NULL;
     int status = 0;
@@ -157,8 +157,7 @@ G_NORETURN static void run_split(Setup *setup, const Command *command, bool mixe
         if (child < 0 || waitpid(child, &status, 0) < 0)
             status = W_EXITCODE(126, 0);
     }
-    if (scratch)
-        files_remove_tree(scratch);
+    g_clear_pointer(&scratch, scratch_dir_remove);
     if (!steps)
         cli_fail("%s", error->message);
     call_exit_like(status);

@@ -181,10 +181,9 @@ static int run_and_serve(Session *session, char *const *argv, char *const *envir
 int session_run(Inventory *inventory, char *const *argv, char *const *environment,
                 const char *tools, GError **error)
 {
-    g_autofree char *made = g_dir_make_tmp("profwrap-XXXXXX", error);
-    if (!made)
+    g_autoptr(ScratchDir) dir = scratch_dir_new(error);
+    if (!dir)
         return -1;
-    g_autofree char *dir = g_canonicalize_filename(made, NULL);
     g_autofree char *owner = g_strdup_printf("%d", getpid());
     g_auto(GStrv) full = g_environ_setenv(g_strdupv((GStrv)environment), WRAP_SESSION, dir, true);
     full = g_environ_setenv(full, WRAP_TOOLS, tools, true);
@@ -193,6 +192,5 @@ int session_run(Inventory *inventory, char *const *argv, char *const *environmen
     Session session = {inventory, dir, -1};
     int status = listen_in_dir(&session, error) ? run_and_serve(&session, argv, full, error) : -1;
     close(session.listener);
-    files_remove_tree(dir);
     return status;
 }

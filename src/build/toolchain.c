@@ -14,7 +14,7 @@
 
 typedef struct {
     const Command *command;
-    char *dir, *source, *object;
+    char *source, *object;
 } Trial;
 
 const char *toolchain_family(Toolchain toolchain, const Command *command)
@@ -110,7 +110,7 @@ static bool links_recorder(const Trial *trial)
 static Toolchain run_trial(const Command *command)
 {
     Toolchain toolchain = {0};
-    g_autofree char *dir = g_dir_make_tmp("profwrap-XXXXXX", NULL);
+    g_autoptr(ScratchDir) dir = scratch_dir_new(NULL);
     if (!dir)
         return toolchain;
     bool fortran = command->row->language == FACT_FORTRAN;
@@ -120,13 +120,12 @@ static Toolchain run_trial(const Command *command)
     const char *text = fortran ? "      subroutine trial\n      end\n" : "void trial(void) {}\n";
     g_autofree char *source = g_build_filename(dir, name, NULL);
     g_autofree char *object = g_build_filename(dir, "trial.o", NULL);
-    Trial trial = {command, dir, source, object};
+    Trial trial = {command, source, object};
     if (files_write_private(source, text, strlen(text), NULL))
         try_marking(&trial, &toolchain);
     if (toolchain.works && !toolchain.foreign)
         try_hooks(&trial, &toolchain);
     toolchain.own_libc = toolchain.hooks != HOOKS_NONE && !links_recorder(&trial);
-    files_remove_tree(dir);
     return toolchain;
 }
 

@@ -36,6 +36,18 @@ void files_remove_tree(const char *dir)
     nftw(dir, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
+ScratchDir *scratch_dir_new(GError **error)
+{
+    g_autofree char *dir = g_dir_make_tmp(PACKAGE_NAME "-XXXXXX", error);
+    return dir ? g_canonicalize_filename(dir, NULL) : NULL;
+}
+
+void scratch_dir_remove(ScratchDir *dir)
+{
+    files_remove_tree(dir);
+    g_free(dir);
+}
+
 bool files_contain(const char *path, const char *text)
 {
     g_autoptr(GMappedFile) file =

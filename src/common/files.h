@@ -17,6 +17,12 @@ bool files_write_private(const char *path, const void *bytes, size_t size, GErro
 // Removes a folder and all in it, as far as it can. Follows no symbolic link.
 void files_remove_tree(const char *dir);
 
+// The absolute path of a new, private temporary folder, which goes with all in it when freed.
+typedef char ScratchDir;
+ScratchDir *scratch_dir_new(GError **error);
+void scratch_dir_remove(ScratchDir *dir);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScratchDir, scratch_dir_remove)
+
 // Whether a regular file holds this text anywhere.
 bool files_contain(const char *path, const char *text);
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "build/backdate.h"
 #include "build/stale.h"
 #include "common/cli.h"
 #include "common/files.h"
@@ -93,7 +94,7 @@ static bool backdate(const Adaptation *adaptation, bool hides_work, GError **err
         products_search(adaptation->project->folder, add_if_source_is_near, paths);
     g_auto(GStrv) outputs = words_end(paths);
     Build build = {adaptation->project->make, adaptation->setup, INTERCEPT_NOTHING};
-    return build_backdate(&build, outputs, error);
+    return backdate_for_good(&build, outputs, error);
 }
 
 bool adapt_apply(Adaptation *adaptation, const Proposal *proposal, GError **error)

@@ -21,17 +21,6 @@ static const char *const templates[] = {
     "mpi/wrappers.c", "mpi/header.h",  "mpi/peers.h", "mpi/requests.h",
     "mpi/rules.h",    "mpi/traffic.h", NULL};
 
-ScratchDir *scratch_dir_new(GError **error)
-{
-    return g_dir_make_tmp("profwrap-mpi-XXXXXX", error);
-}
-
-void scratch_dir_remove(ScratchDir *dir)
-{
-    files_remove_tree(dir);
-    g_free(dir);
-}
-
 // Changes with the libraries, the templates and the generator.
 static char *key_for(const GPtrArray *libraries)
 {

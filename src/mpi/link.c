@@ -1,5 +1,6 @@
 #include "mpi/link.h"
 
+#include "common/files.h"
 #include "common/words.h"
 #include "mpi/cache.h"
 #include "mpi/libraries.h"
