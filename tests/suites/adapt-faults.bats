@@ -21,55 +21,23 @@ start_from() {
     cp -a "../$1/." .
 }
 
-# calls OPTION: "name number" of each system call that prof-adapt makes. Unless EVERY_CALL is set,
-# only those that write: a kill at any other leaves what a kill at the next of these leaves.
-calls() {
-    strace -o ../trace prof-adapt "$1" 2>/dev/null
-    awk -F'(' -v every="${EVERY_CALL:-}" 'NF < 2 { next } { count[$1]++ }
-        /O_CREAT.*/ && /profwrap-pending/ { writing = 1 }
-        NR > 1 && (every || writing && /O_CREAT|^(write|fchmod|rename|unlink)/ && !/^write\(2|ENOENT/) {
-            print $1, count[$1]
-        }
-        /^unlink.*profwrap-committed/ { writing = 0 }' ../trace
-}
-
-each_file_is_whole() {
-    local file
-    for file in Makefile lib/Makefile; do
-        cmp -s "$file" "../plain/$file" || cmp -s "$file" "../adapted/$file" ||
-            fail "$file is damaged by $1"
-    done
-}
-
-is_all_or_none() {
-    diff -r . ../plain >/dev/null || diff -r . ../adapted || fail "no recovery from $1"
-}
-
-# survives FROM OPTION FAULT [CALLS]: whichever call the fault hits, the next prof-adapt recovers.
+# survives LEAST ARGUMENTS...: at least so many faults are injected, and none does harm.
 survives() {
-    local list name number
-    start_from "$1"
-    list=$(calls "$2" | grep -E "^(${4:-.*}) ")
-    [ "$(wc -l <<<"$list")" -ge 5 ]
-    while read -r name number; do
-        start_from "$1"
-        (strace -o /dev/null -e "inject=$name:$3:when=$number" prof-adapt "$2" || true) 2>/dev/null
-        each_file_is_whole "$3 at $name $number"
-        prof-adapt --intercept >/dev/null 2>&1
-        is_all_or_none "$3 at $name $number"
-    done <<<"$list"
+    TMPDIR=$BATS_TEST_TMPDIR run "$FIXTURES/adapt/inject" "${@:2}"
+    assert_success
+    assert [ "$output" -ge "$1" ]
 }
 
-@test "an apply survives a kill at any system call" {
-    survives plain --apply signal=KILL
+@test "an apply survives a kill at every system call" {
+    survives 200 plain --apply signal=KILL
 }
 
-@test "a revert survives a kill at any system call" {
-    survives adapted --revert signal=KILL
+@test "a revert survives a kill at every system call" {
+    survives 100 adapted --revert signal=KILL
 }
 
-@test "an apply survives a full disk at any write" {
-    survives plain --apply error=ENOSPC 'write|rename.*'
+@test "an apply survives a full disk at every write" {
+    survives 10 plain --apply error=ENOSPC write /^rename fsync
 }
 
 @test "a write that fails changes nothing and says so" {
@@ -118,5 +86,5 @@ survives() {
         pids+=($!)
     done
     for pid in "${pids[@]}"; do wait "$pid"; done
-    is_all_or_none "several at once"
+    diff -r . ../plain >/dev/null || diff -r . ../adapted
 }

@@ -51,7 +51,8 @@ END
     echo 'CFLAGS += -DLATER' >>Makefile
     make -n | grep -q -- -DLATER
     echo 'CFLAGS = -DOWN_FLAG' >>Makefile
-    prof-adapt --apply && make -s
+    prof-adapt --apply
+    make -s
     assert_instrumented
 }
 
@@ -60,7 +61,8 @@ END
         'llvm:\n\tclang $(CFLAGS) -o app *.c -lm'; do
         rm -f ./* && project
         printf '%b\n' "$rule" >>Makefile
-        prof-adapt --apply && make -s llvm
+        prof-adapt --apply
+        make -s llvm
         prof-check -q app
     done
 }
@@ -77,9 +79,11 @@ END
     printf 'all:\n\t$(MAKE) -C a\n' >Makefile
     before=$(contents)
     for form in --apply --intercept; do
-        prof-adapt --apply $form && make -s -C a
+        prof-adapt --apply $form
+        make -s -C a
         assert_instrumented a/app
-        prof-adapt --revert && rm -r a/*.o a/app profwrap.out
+        prof-adapt --revert
+        rm -r a/*.o a/app profwrap.out
         assert_equal "$(contents)" "$before"
     done
     # One file cannot have a block for each of its names.
@@ -191,10 +195,13 @@ END
 @test "an Automake project keeps the edit through configure, even with -Werror" {
     project generated-by-automake
     sed -i 's/foreign/& -Wall -Werror/' configure.ac
-    autoreconf -i && ./configure -q
+    autoreconf -i
+    ./configure -q
     assert_equal "$(prof-adapt | grep '^+++')" '+++ ./Makefile.am'
     prof-adapt --apply
-    automake && ./config.status && make -s
+    automake
+    ./config.status
+    make -s
     assert_instrumented
     prof-adapt --revert
     run -1 grep -l profwrap Makefile*
@@ -236,9 +243,11 @@ END
 @test "another profiler replaces the block, and a plain make follows suit" {
     project
     make -s
-    prof-adapt --apply && make -s
+    prof-adapt --apply
+    make -s
     assert_instrumented
-    prof-adapt --apply -p gprof && make -s
+    prof-adapt --apply -p gprof
+    make -s
     assert_equal "$(grep -c '^# >>>' Makefile)" 1
     prof-check -q -p gprof app
     run -1 prof-check -q -p builtin app
@@ -248,10 +257,14 @@ END
 @test "after --apply, a plain make remakes archive members and what sub-makes built" {
     mkdir members && cd members && project
     printf 'CFLAGS = -DOWN_FLAG\nARFLAGS = rU\nLDLIBS = -lm\napp: app.o w.a\nw.a: w.a(work.o)\n' >Makefile
-    make -s && prof-adapt --apply && make -s
+    make -s
+    prof-adapt --apply
+    make -s
     assert_instrumented
     mkdir ../hidden && cd ../hidden && project recursive-literal-make
-    make -s && prof-adapt --apply && make -s
+    make -s
+    prof-adapt --apply
+    make -s
     assert_instrumented prog/app
 }
 
@@ -271,10 +284,13 @@ work.s: work.c
 	@echo install it first; false
 END
     cc -c -x c /dev/null -o ../vendor.o && touch -d @86400 ../vendor.o
-    make -s && prof-adapt --apply && make -s
+    make -s
+    prof-adapt --apply
+    make -s
     assert_instrumented
     assert_equal "$(stat -c %Y ../vendor.o)" 86400
-    prof-adapt --revert && make -s
+    prof-adapt --revert
+    make -s
     assert_plain
 }
 
@@ -291,7 +307,8 @@ END
     grep -q '^DLIO_LDFLAGS = .*-ldlio_profiler' Makefile
     grep -q '^CFLAGS += $(DLIO_CFLAGS)' Makefile
     grep -q '^LDFLAGS += $(DLIO_LDFLAGS)' Makefile
-    make -s && ./app
+    make -s
+    ./app
     prof-check -q -p dlio app
 }
 
