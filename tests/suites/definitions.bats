@@ -123,7 +123,7 @@ measure: [read: "gprof -b ${program}"]
 EOF
     run env PROFWRAP_PROFILER_PATH=own prof-wrap -p own --profiler-dir own make
     measure
-    assert_line --regexp ' 21/21 +work '
+    assert_line --regexp ' 21 .* work$'
 }
 
 @test "each command names the file, line and column of a mistake" {

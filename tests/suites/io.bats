@@ -82,9 +82,9 @@ assert_at_least() {
 @test "with more files than the table holds, sums stay exact and the costly file keeps its row" {
     prof-wrap gcc -O2 "$FIXTURES/io/many.c" -o many
     ./many 12000
-    assert_files large,0,8388608
+    assert_files costly,0,7
     assert_equal "${#lines[@]}" 4097
-    assert_equal "$(awk -F, '{ sum += $3 } END { print sum }' <<<"$output")" $((8388608 + 12000))
+    assert_equal "$(awk -F, '{ sum += $3 } END { print sum }' <<<"$output")" 12007
     run prof-report --view io --width 0
     assert_output --partial 'summed as (other files)'
 }

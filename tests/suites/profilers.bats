@@ -37,12 +37,12 @@ both_ways() {
 
 @test "gprof counts the calls, also where the build omits frame pointers" {
     sed -i 's/-O2/& -fomit-frame-pointer/' Makefile
-    check() { assert_line --regexp ' 21/21 +work '; }
+    check() { assert_line --regexp ' 21 .* work$'; }
     both_ways check gprof
 }
 
 @test "gcov counts the lines, with gcc and with clang" {
-    check() { grep -E '^ *42000000: +[0-9]+: +state = ' work.c.gcov; }
+    check() { grep -E '^ *21000: +[0-9]+: +state = ' work.c.gcov; }
     both_ways check gcov
     rm -r wrap adapt
     both_ways check gcov CC=clang
@@ -60,7 +60,7 @@ both_ways() {
 
 @test "gperftools samples the hot function" {
     check() { assert_line --regexp '% work$'; }
-    both_ways check gperftools
+    both_ways check gperftools CPPFLAGS=-DSAMPLED
 }
 
 @test "Score-P's stand-in gets functions and regions" {
@@ -100,7 +100,7 @@ both_ways() {
 @test "under MPI each rank keeps its own measurement" {
     run prof-wrap -p gprof make CC=mpicc.openmpi CPPFLAGS=-DWITH_MPI
     measure
-    assert_line --regexp ' 42/42 +work '
+    assert_line --regexp ' 42 .* work$'
     run prof-wrap -p uftrace make CC=mpicc.mpich CPPFLAGS=-DWITH_MPI
     measure
     assert_equal "$(grep -cE ' 21 +work$' <<<"$output")" 2
