@@ -34,11 +34,20 @@ compilers:
 # These take a compiler command as their arguments. It is rewritten before they see it.
 launchers: ccache sccache distcc icecc buildcache
 
+# A call of one of these, with no compiler around it, gets the built-in profiler's recorder.
+linkers: ld ld.bfd ld.gold ld.lld ld.mold
+
 # These would take the function names out of an instrumented file.
 strippers: strip llvm-strip eu-strip objcopy llvm-objcopy
 
 # These decide what to rebuild by the files' times.
 build-tools: make gmake remake bmake ninja ninja-build samu
+
+# These decide by the files' content, and so rebuild for us only after a clean.
+content-tools: scons waf fpm
+
+# These prepare a build, and are not expected to leave anything instrumented.
+configurers: configure Configure autogen.sh autoreconf
 
 # These choose the compiler behind a wrapper.
 variables: >-

@@ -23,6 +23,7 @@ static void add_missing(Coverage *coverage, const char *source, const char *reas
     MissingSource missing = {g_strdup(source), reason};
     g_ptr_array_add(coverage->missing, g_memdup2(&missing, sizeof missing));
     coverage->unconnected += reason == unconnected;
+    coverage->unseen += reason == unseen;
 }
 
 Coverage *coverage_new(const char *path)

@@ -1,12 +1,14 @@
 #include "build/additions.h"
 
+#include "build/recorder.h"
 #include "build/toolchain.h"
-#include "common/paths.h"
+#include "common/error.h"
 #include "common/words.h"
 #include "compiler/options.h"
-#include "compiler/plugin.h"
 #include "compiler/rewrite.h"
 #include "mpi/link.h"
+
+static const char without_libc[] = "it is told to do without the C library";
 
 typedef struct {
     Setup *setup;
@@ -67,51 +69,6 @@ static void add_preprocessor_flags(const Call *call, GPtrArray *out)
             words_add_some(out, word, option.length);
 }
 
-static bool forbids_undefined(const Command *command)
-{
-    for (char **word = command->words; *word; word++)
-        if (strstr(*word, "-no-undefined") ||
-            g_regex_match_simple("(^|,|-z)defs(,|$)", *word, G_REGEX_RAW, 0))
-            return true;
-    return false;
-}
-
-static void add_runtime(const Call *call, profiler_flags *flags)
-{
-    // Libraries of their own before glibc 2.34, and empty since.
-    static const char parts_of_libc[] = "-Wl,-ldl,-lpthread";
-    GPtrArray *link = flags->link;
-    // The recorder stands in for libc's functions, so it goes just before libc: a getline or send
-    // in one of the project's own libraries must still win.
-    GPtrArray *before_libc = call->command->names_libc ? link : flags->libraries;
-    g_autofree char *dir = paths_private("");
-    words_add(link, "-Wl,--wrap=__cxa_begin_catch,-u,profwrap_module", NULL);
-    words_add_printf(link, "-Wl,%s/libprofwrap-hooks.a", dir);
-    if (call->setup->loops == LOOPS_COUNTED)
-        words_add_printf(link, "-Wl,-u,profwrap_counts,%s/libprofwrap-counts.a", dir);
-    if (call->command->is_static) {
-        words_add_printf(link, "-Wl,--whole-archive,%s/libprofwrap-static.a,--no-whole-archive",
-                         dir);
-        words_add(link, parts_of_libc, NULL);
-        words_add_printf(link, "-Wl,@%s/libprofwrap-static.wrap", dir);
-    } else if (!call->setup->embed) {
-        words_add_printf(before_libc,
-                         "-Wl,--push-state,--no-as-needed,%s/libprofwrap-link.so,--pop-state", dir);
-        words_add_printf(link, "-Wl,-rpath,%s", dir);
-        // The program will run with the system's C library, which has all that the recorder needs.
-        if (call->toolchain.own_libc)
-            words_add(link, "-Wl,--allow-shlib-undefined", NULL);
-    } else if (!call->command->shared) {
-        words_add_printf(before_libc,
-                         "-Wl,--whole-archive,%s/libprofwrap-embedded.a,--no-whole-archive", dir);
-        words_add(before_libc, parts_of_libc, NULL);
-        words_add(link, "-Wl,--export-dynamic-symbol=profwrap_*", NULL);
-    } else if (forbids_undefined(call->command)) {
-        // A library finds the recorder in the program that loads it.
-        words_add(flags->libraries, "-Wl,-z,undefs", NULL);
-    }
-}
-
 static bool add_mpi_wrappers(const Call *call, profiler_flags *flags, GError **error)
 {
     if (!uses_mpi(call->command))
@@ -133,17 +90,32 @@ static bool add_link(const Call *call, profiler_flags *flags, GError **error)
         return true;
     if (!add_mpi_wrappers(call, flags, error))
         return false;
-    add_runtime(call, flags);
+    recorder_add(flags, call->setup, call->command, call->toolchain.own_libc);
     return true;
+}
+
+// Only GCC and clang know of plugins.
+static LoopsLevel loops_level(const Call *call)
+{
+    return call->toolchain.marking == MARKING_AFTERWARDS ? LOOPS_OFF : call->setup->loops;
+}
+
+static bool check_plugin(const Call *call, GError **error)
+{
+    const Command *command = call->command;
+    const char *option = call->setup->loops == LOOPS_COUNTED ? "--counts" : "--loops";
+    return !loops_level(call) || !command_compiles(command) || !call->toolchain.refuses_plugin ||
+           error_set(error,
+                     "%s needs a compiler that loads plugins, and %s does not; leave out %s, or "
+                     "use clang or a GCC that was configured with --enable-plugin",
+                     option, command->argv[command->compiler_index], option);
 }
 
 static void add_compile(const Call *call, MarkState state, Additions *additions)
 {
     GPtrArray *compile = additions->flags->compile;
     const Command *command = call->command;
-    // Only GCC and clang load the plugin.
-    LoopsLevel loops =
-        call->toolchain.marking == MARKING_AFTERWARDS ? LOOPS_OFF : call->setup->loops;
+    LoopsLevel loops = loops_level(call);
     bool weak_hooks = call->builtin && call->toolchain.marking == MARKING_SPECS &&
                       toolchain_facts(call->toolchain) && state != MARK_SKIPPED;
     Mark mark = {
@@ -153,11 +125,8 @@ static void add_compile(const Call *call, MarkState state, Additions *additions)
         .profiler = mark_hash(call->setup->profiler->name),
         .setup = call->setup->id,
     };
-    if (state == MARK_INSTRUMENTED && loops && command_compiles(command)) {
-        g_autofree char *plugin =
-            paths_private(loops == LOOPS_COUNTED ? PLUGIN_COUNTS : PLUGIN_LOOPS);
-        words_add_printf(compile, "-fplugin=%s", plugin);
-    }
+    if (state == MARK_INSTRUMENTED && loops && command_compiles(command))
+        g_ptr_array_add(compile, setup_plugin_option(call->setup));
     if (state == MARK_EXCLUDED)
         add_preprocessor_flags(call, compile);
     // GCC's link would give the hooks to every LTO object.
@@ -227,6 +196,8 @@ static bool instrument(const Call *call, const char *dir, Additions *additions, 
 {
     const Command *command = call->command;
     MarkState state = choose_state(call, dir, &additions->mixed);
+    if (state == MARK_INSTRUMENTED && !check_plugin(call, error))
+        return false;
     bool links = command_links(command) && state != MARK_SKIPPED && state != MARK_FREESTANDING;
     unsigned steps = (state == MARK_INSTRUMENTED ? FACT_COMPILE : 0) | (links ? FACT_LINK : 0);
     profiler_flags *flags = additions->flags =
@@ -240,9 +211,11 @@ static bool instrument(const Call *call, const char *dir, Additions *additions, 
     if (command_compiles(command) || command_has_input(command, INPUT_ASSEMBLER))
         add_compile(call, state, additions);
     if (state == MARK_FREESTANDING)
-        flags->skip = "it is told to do without the C library";
-    additions->keep_names = links && !flags->skip;
-    return !additions->keep_names || add_link(call, flags, error);
+        flags->skip = without_libc;
+    if (state == MARK_FREESTANDING && call->builtin && command_links(command))
+        recorder_add_no_hooks(flags);
+    additions->keep_names = (links || command->partial) && !flags->skip;
+    return !links || flags->skip || add_link(call, flags, error);
 }
 
 Additions *additions_new(Setup *setup, const Command *command, const char *dir, GError **error)
@@ -286,4 +259,21 @@ bool additions_are_only_words(const Additions *additions, const Command *command
 {
     return !additions_take_steps(additions) &&
            !rewrite_is_invasive(command, additions->flags, additions->keep_names);
+}
+
+profiler_flags *additions_for_linker(const Setup *setup, const Command *command)
+{
+    profiler_flags *flags = profiler_flags_new(NULL);
+    if (command->partial)
+        return flags;
+    if (!profiler_is_builtin(setup->profiler)) {
+        if (!command->shared)
+            flags->skip = "this profiler's programs must be linked by a compiler";
+    } else if (command->freestanding) {
+        flags->skip = without_libc;
+        recorder_add_no_hooks(flags);
+    } else {
+        recorder_add(flags, setup, command, false);
+    }
+    return flags;
 }

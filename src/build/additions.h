@@ -17,7 +17,8 @@ typedef struct {
 } Additions;
 
 // `dir` is where the command runs; NULL means here. The first call for a compiler may try it out,
-// and the first for an MPI compiles its wrappers, which is all that can fail.
+// and the first for an MPI compiles its wrappers. Fails if those do not compile, or if the compiler
+// cannot give the loops that were asked for.
 Additions *additions_new(Setup *setup, const Command *command, const char *dir, GError **error);
 void additions_free(Additions *additions);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Additions, additions_free)
@@ -31,3 +32,7 @@ bool additions_take_steps(const Additions *additions);
 // Whether it is enough to put flags->link, ->compile and ->libraries into the command, the last
 // after the objects.
 bool additions_are_only_words(const Additions *additions, const Command *command);
+
+// The flags for a call of the linker itself (compiler/linker.h). Only the built-in profiler has
+// any.
+profiler_flags *additions_for_linker(const Setup *setup, const Command *command);

@@ -3,10 +3,10 @@
 #include <sys/wait.h>
 
 #include "build/backdate.h"
-#include "build/call.h"
 #include "build/environment.h"
 #include "build/goals.h"
 #include "build/outcome.h"
+#include "build/process.h"
 #include "build/retry.h"
 #include "build/session.h"
 #include "build/summary.h"
@@ -15,6 +15,7 @@
 #include "common/paths.h"
 #include "common/words.h"
 #include "compiler/command.h"
+#include "compiler/names.h"
 
 // How one command is run.
 typedef enum {
@@ -139,15 +140,16 @@ BuildResult *build_run(const Build *build, GError **error)
     if (way != WAY_COMPILER)
         backdate_undo(root);
     g_autoptr(Inventory) inventory = inventory_new(build, root, way >= WAY_HOOKED);
+    inventory->by_content = names_match(compilers->content_tools, build->argv[0]);
+    bool may_repeat = way == WAY_HOOKED && !inventory->by_content;
     int status = run_command(inventory, compilers, way, error);
-    if (status == 0 && way == WAY_HOOKED)
+    if (status == 0 && may_repeat)
         status = run_again_if_needed(inventory, compilers, error);
     if (status < 0)
         return NULL;
 
     BuildResult *result = judge(inventory, way, status);
-    if (status == 0 && way == WAY_HOOKED && !result->succeeded &&
-        !g_hash_table_size(inventory->sources))
+    if (status == 0 && may_repeat && !result->succeeded && !g_hash_table_size(inventory->sources))
         result = run_as_if_missing(inventory, compilers, result);
     if (!result->succeeded)
         inventory_restore_deleted(inventory);
@@ -164,5 +166,6 @@ void build_result_free(BuildResult *result)
 
 void build_exit(const BuildResult *result)
 {
-    call_exit_like(result->wait_status ? result->wait_status : W_EXITCODE(!result->succeeded, 0));
+    process_exit_like(result->wait_status ? result->wait_status
+                                          : W_EXITCODE(!result->succeeded, 0));
 }

@@ -1,16 +1,18 @@
 #include "build/call.h"
 
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "build/environment.h"
 #include "build/message.h"
+#include "build/process.h"
+#include "build/stale.h"
 #include "build/toolchain.h"
 #include "build/variables.h"
 #include "common/cli.h"
 #include "common/files.h"
 #include "common/words.h"
+#include "compiler/linker.h"
 #include "compiler/rewrite.h"
 #include "profiler/placeholder.h"
 
@@ -121,25 +123,12 @@ G_NORETURN static void execute(const char *path, char *const *argv, const GPtrAr
     g_auto(GStrv) environment = environment_below_compiler();
     if (settings)
         environment = environment_merge(environment, (char **)settings->pdata, settings->len);
-    execvpe(path, argv, environment);
-    int cause = errno;
-    cli_say("cannot run %s: %s", path, g_strerror(cause));
-    _exit(cause == ENOENT ? 127 : 126);
+    process_exec(path, argv, environment);
 }
 
 void call_unchanged(const char *path, char *const *argv)
 {
     execute(path, argv, NULL);
-}
-
-void call_exit_like(int wait_status)
-{
-    if (WIFEXITED(wait_status))
-        exit(WEXITSTATUS(wait_status));
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    signal(WTERMSIG(wait_status), SIG_DFL);
-    raise(WTERMSIG(wait_status));
-    exit(128 + WTERMSIG(wait_status));
 }
 
 G_NORETURN static void run_split(Setup *setup, const Command *command, bool mixed)
@@ -160,11 +149,14 @@ G_NORETURN static void run_split(Setup *setup, const Command *command, bool mixe
     g_clear_pointer(&scratch, scratch_dir_remove);
     if (!steps)
         cli_fail("%s", error->message);
-    call_exit_like(status);
+    process_exit_like(status);
 }
 
-static void tell_session(const char *session, const Command *command, const char *skip)
+static void tell_session(const Command *command, const char *skip)
 {
+    const char *session = g_getenv(WRAP_SESSION);
+    if (!session)
+        return;
     g_autoptr(GPtrArray) outputs = command_outputs(command);
     for (unsigned i = 0; i < outputs->len; i++)
         message_send(session, TELL_OUTPUT, outputs->pdata[i], "");
@@ -186,8 +178,7 @@ void call_instrumented(Setup *setup, const Command *command, const char *name)
     g_autoptr(Additions) additions = additions_new(setup, command, NULL, &error);
     if (!additions)
         cli_fail("%s", error->message);
-    if (g_getenv(WRAP_SESSION))
-        tell_session(g_getenv(WRAP_SESSION), command, additions->flags->skip);
+    tell_session(command, additions->flags->skip);
     if (additions_take_steps(additions))
         run_split(setup, command, additions->mixed);
 
@@ -195,4 +186,26 @@ void call_instrumented(Setup *setup, const Command *command, const char *name)
     g_autofree char *path = argv[0];
     argv[0] = g_strdup(g_str_equal(path, command->argv[0]) ? name : path);
     execute(path, argv, additions->flags->environment);
+}
+
+// There is no compiler to try, so the files tell whether the link is our concern.
+static bool names_instrumented_file(const Setup *setup, const Command *command)
+{
+    for (unsigned i = 0; i < command->inputs->len; i++) {
+        g_autoptr(Binary) binary = binary_read(command_input(command, i)->path, NULL);
+        if (binary && binary_is_instrumented(binary, setup))
+            return true;
+    }
+    return false;
+}
+
+void call_linker(const Setup *setup, char *const *argv)
+{
+    g_autoptr(Command) command = linker_command_new(argv);
+    if (command->stage != STAGE_LINK || !names_instrumented_file(setup, command))
+        call_unchanged(argv[0], argv);
+    g_autoptr(profiler_flags) flags = additions_for_linker(setup, command);
+    tell_session(command, flags->skip);
+    g_auto(GStrv) rewritten = linker_rewrite(command, flags, !flags->skip);
+    call_unchanged(argv[0], rewritten);
 }

@@ -1,4 +1,4 @@
-// One intercepted call: of a compiler, which is rewritten, or of a tool that strips.
+// One intercepted call: of a compiler or a linker, which is rewritten.
 #pragma once
 
 #include "build/additions.h"
@@ -11,9 +11,9 @@ G_NORETURN void call_unchanged(const char *path, char *const *argv);
 // clang++. Inside a build, it first tells prof-wrap what is about to happen.
 G_NORETURN void call_instrumented(Setup *setup, const Command *command, const char *name);
 
+// The same for a call of the linker itself. One that names no instrumented file is not changed.
+G_NORETURN void call_linker(const Setup *setup, char *const *argv);
+
 // The commands that call_instrumented() would run, as lines for a shell. If it would instrument
 // nothing, it says why on stderr.
 char *call_show(Setup *setup, const Command *command, GError **error);
-
-// Ends this process with the exit status, or by the signal, that a wait status shows.
-G_NORETURN void call_exit_like(int wait_status);

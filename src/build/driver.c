@@ -27,6 +27,8 @@ G_NORETURN static void drive(const char *path, char **argv)
         g_auto(GStrv) spared = strip_spare_instrumented(argv);
         call_unchanged(spared[0], spared);
     }
+    if (names_match(setup->compilers->linkers, path))
+        call_linker(setup, argv);
     g_autoptr(Command) command = command_new(setup->compilers, argv, NULL);
     if (!command)
         call_unchanged(path, argv);

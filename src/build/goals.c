@@ -22,9 +22,12 @@ static void add_dir(Request *request, const char *dir)
 static void add_goal(Request *request, const char *goal)
 {
     // Not just any word that ends in "clean", which may be a program's name.
-    static const char idle[] =
-        "^(.*[-_/.])?((all|deep|dist|full|mostly|real|super|very)?clean"
-        "([-_].*|all|up|objs?)?|clobber|mrproper|purge|wipe|uninstall|help|[ce]?tags|depend)$";
+    static const char idle[] = "^(.*[-_/.])?((all|deep|dist|full|mostly|real|super|very)?clean"
+                               "([-_].*|all|up|objs?)?|clobber|mrproper|purge|wipe|uninstall|help|["
+                               "ce]?tags|depend|configure)$";
+    // A variable, or the number after -j.
+    if (strchr(goal, '=') || !goal[strspn(goal, "0123456789.")])
+        return;
     request->goals++;
     request->idle_goals += g_regex_match_simple(idle, goal, G_REGEX_RAW | G_REGEX_CASELESS, 0);
 }
@@ -53,7 +56,7 @@ static void read_tool(Request *request, char *const *argv)
                                            NULL)) != -1;) {
         if (letter == 'C')
             add_dir(request, optarg);
-        else if (letter == 1 && !strchr(optarg, '=') && optarg[strspn(optarg, "0123456789.")])
+        else if (letter == 1)
             add_goal(request, optarg);
         else if (strchr("hnqtv", letter))
             request->only_asks = true;
@@ -76,6 +79,26 @@ static void read_cmake(Request *request, char *const *argv)
     request->only_asks = !builds;
 }
 
+static void read_meson(Request *request, char *const *argv)
+{
+    static const char *const building[] = {"compile", "install", "test", NULL};
+    request->only_asks = !argv[1] || !g_strv_contains(building, argv[1]) ||
+                         g_strv_contains((const char **)argv, "--clean");
+    for (; *argv; argv++)
+        if (g_str_has_prefix(*argv, "-C") && ((*argv)[2] || argv[1]))
+            add_dir(request, (*argv)[2] ? *argv + 2 : argv[1]);
+}
+
+static void read_content_tool(Request *request, char *const *argv)
+{
+    static const char *const idle[] = {"-c", "--clean", "-h", "--help", "-n", "--dry-run", NULL};
+    for (argv++; *argv; argv++)
+        if (**argv == '-')
+            request->only_asks |= g_strv_contains(idle, *argv);
+        else
+            add_goal(request, *argv);
+}
+
 static Request read_request(const Compilers *compilers, char *const *argv)
 {
     Request request = {.dir = g_string_new(".")};
@@ -83,8 +106,12 @@ static Request read_request(const Compilers *compilers, char *const *argv)
         read_tool(&request, argv);
     else if (names_match("cmake cmake3", argv[0]))
         read_cmake(&request, argv);
+    else if (names_match("meson meson.py", argv[0]))
+        read_meson(&request, argv);
+    else if (names_match(compilers->content_tools, argv[0]))
+        read_content_tool(&request, argv);
     else
-        request.only_asks = names_match("configure", argv[0]);
+        request.only_asks = names_match(compilers->configurers, argv[0]);
     return request;
 }
 

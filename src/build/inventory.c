@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "build/identity.h"
 #include "build/message.h"
 #include "common/files.h"
 

@@ -36,6 +36,7 @@ typedef struct {
 typedef struct {
     const Build *build;
     char *root;          // where the build runs
+    bool by_content;     // its tool does not go by times, so stale files stay
     GPtrArray *files;    // of BuildFile, in the order of first sight
     GHashTable *sources; // the set of those that were compiled
     GHashTable *skipped; // the set of sentences on compilers that were left alone

@@ -7,10 +7,13 @@ libtools_a_SOURCES += \
 	src/build/call.c src/build/call.h \
 	src/build/environment.c src/build/environment.h \
 	src/build/goals.c src/build/goals.h \
+	src/build/identity.h \
 	src/build/inventory.c src/build/inventory.h \
 	src/build/manifest.c src/build/manifest.h \
 	src/build/message.c src/build/message.h \
 	src/build/outcome.c src/build/outcome.h \
+	src/build/process.c src/build/process.h \
+	src/build/recorder.c src/build/recorder.h \
 	src/build/retry.c src/build/retry.h \
 	src/build/session.c src/build/session.h \
 	src/build/setup.c src/build/setup.h \
@@ -28,6 +31,12 @@ EXTRA_DIST += tests/wrap.bash
 
 private_PROGRAMS += lib/prof-driver
 lib_prof_driver_SOURCES = src/build/driver.c
+
+# Linked into users' programs.
+private_LIBRARIES += lib/libprofwrap-no-hooks.a
+lib_libprofwrap_no_hooks_a_SOURCES = src/build/no_hooks.c
+src/build/no_hooks.$(OBJEXT): override CFLAGS += -DPROFWRAP_SKIP -fPIC -fvisibility=hidden \
+	-fno-sanitize=all -fno-lto -fno-stack-protector
 
 # Loaded into every process of a build.
 private_PROGRAMS += lib/libprofwrap-intercept.so

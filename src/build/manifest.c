@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "build/message.h"
+#include "build/identity.h"
 #include "common/files.h"
 
 // Then come entries, each followed by its path and its origin, with a zero byte each.

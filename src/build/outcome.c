@@ -134,7 +134,7 @@ static void judge_plain(const Inventory *inventory, Outcome *outcome, BuildResul
             g_ptr_array_add(outcome->stale, file);
     }
     result->succeeded = outcome->stale->len == 0;
-    summary_plain(outcome, result);
+    summary_plain(inventory, outcome, result);
 }
 
 static void linked_free(Linked *linked)

@@ -1,6 +1,6 @@
 #include "build/retry.h"
 
-#include "build/message.h"
+#include "build/identity.h"
 #include "common/files.h"
 
 // From a recipe's last product to its stamp.

@@ -12,8 +12,8 @@
 
 #include "build/backdate.h"
 #include "build/message.h"
+#include "build/process.h"
 #include "build/variables.h"
-#include "common/cli.h"
 #include "common/error.h"
 #include "common/files.h"
 
@@ -119,10 +119,7 @@ static pid_t start_command(char *const *argv, char *const *environment, const si
         return child;
     sigprocmask(SIG_SETMASK, mask, NULL);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
-    execvpe(argv[0], argv, environment);
-    int cause = errno;
-    cli_say("cannot run %s: %s", argv[0], g_strerror(cause));
-    _exit(cause == ENOENT ? 127 : 126);
+    process_exec(argv[0], argv, environment);
 }
 
 // The inventory holds programs open. The build keeps the limit that it was given.

@@ -4,6 +4,7 @@
 #include "common/files.h"
 #include "common/paths.h"
 #include "common/words.h"
+#include "compiler/plugin.h"
 #include "format/mark.h"
 #include "profiler/install.h"
 
@@ -176,6 +177,13 @@ Setup *setup_decode(const char *text, GError **error)
         return NULL;
     }
     return setup;
+}
+
+char *setup_plugin_option(const Setup *setup)
+{
+    g_autofree char *plugin =
+        paths_private(setup->loops == LOOPS_COUNTED ? PLUGIN_COUNTS : PLUGIN_LOOPS);
+    return g_strconcat("-fplugin=", plugin, NULL);
 }
 
 // Folders above the root are no part of the project, so `--exclude test` must not match

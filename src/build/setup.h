@@ -46,6 +46,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Setup, setup_free)
 char *setup_encode(const Setup *setup);
 Setup *setup_decode(const char *text, GError **error);
 
+// The compiler option for setup->loops, which is not LOOPS_OFF.
+char *setup_plugin_option(const Setup *setup);
+
 // Whether --include and --exclude choose this source, named as in a command that runs in `dir`
 // (NULL: here).
 bool setup_selects(const Setup *setup, const char *source, const char *dir);

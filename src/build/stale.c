@@ -124,7 +124,8 @@ static bool holds_no_products(const char *name)
 {
     return (name[0] == '.' && !g_str_has_prefix(name, ".lib") && !g_str_has_prefix(name, ".o") &&
             !g_str_has_prefix(name, ".build")) ||
-           g_str_equal(name, "profwrap.out") || g_str_has_prefix(name, "CompilerId");
+           g_str_equal(name, "profwrap.out") || g_str_equal(name, "meson-private") ||
+           g_str_has_prefix(name, "CompilerId");
 }
 
 void products_search(const char *dir, bool (*visit)(const char *path, void *data), void *data)

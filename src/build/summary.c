@@ -152,6 +152,11 @@ static bool has_known_problem(const Outcome *outcome, const Setup *setup)
     return false;
 }
 
+static bool needs_clean(const Inventory *inventory, const Outcome *outcome)
+{
+    return inventory->by_content && outcome->stale->len;
+}
+
 static void explain_failure(const Inventory *inventory, const Outcome *outcome, GPtrArray *lines)
 {
     const Setup *setup = inventory->build->setup;
@@ -159,7 +164,7 @@ static void explain_failure(const Inventory *inventory, const Outcome *outcome, 
     if (outcome->failed->len || (outcome->lost_output && outcome->stale->len))
         cause = "a compile or link failed, and the build hid that; see its output above";
     else if (g_hash_table_size(inventory->skipped) || outcome->foreign ||
-             has_known_problem(outcome, setup))
+             has_known_problem(outcome, setup) || needs_clean(inventory, outcome))
         cause = "see above";
     else if (outcome->compiled && (setup->include || setup->exclude))
         cause = "--include and --exclude leave no source";
@@ -169,11 +174,31 @@ static void explain_failure(const Inventory *inventory, const Outcome *outcome, 
         cause = "the build compiled nothing with the profiler's flags";
     else
         cause = "the build ran no compiler that profwrap knows. Name a goal that compiles, or "
-                "remove the old objects and programs; see LIMITS in prof-wrap(1)";
+                "clean the tree first if the build goes by content; see LIMITS in prof-wrap(1)";
     words_add_printf(lines, "nothing will be recorded: %s", cause);
 }
 
-// Its rule may have no prerequisites, which only the user can tell from its having no rule.
+static void advise_clean(const Inventory *inventory, const Outcome *outcome, GPtrArray *lines)
+{
+    g_autofree char *list = list_files(outcome->stale);
+    words_add_printf(lines,
+                     "%s goes by content, not by time, and did not remake %s; clean the tree "
+                     "first, then repeat",
+                     inventory->build->argv[0], list);
+}
+
+static bool lacks_unseen_sources(const GPtrArray *files)
+{
+    for (unsigned i = 0; i < files->len; i++) {
+        const GPtrArray *coverage = ((Linked *)files->pdata[i])->verdict->coverage;
+        if (coverage->len && ((Coverage *)coverage->pdata[0])->unseen)
+            return true;
+    }
+    return false;
+}
+
+// What to do about the files that the build left as they were. One's rule may have no
+// prerequisites, which only the user can tell from its having no rule.
 static void describe_kept(const Inventory *inventory, const Outcome *outcome, GPtrArray *lines)
 {
     g_autoptr(GPtrArray) kept = g_ptr_array_new();
@@ -184,9 +209,17 @@ static void describe_kept(const Inventory *inventory, const Outcome *outcome, GP
             g_ptr_array_add(kept, file);
     }
     g_autofree char *list = list_files(kept);
-    if (kept->len)
+    if (needs_clean(inventory, outcome))
+        advise_clean(inventory, outcome, lines);
+    else if (kept->len)
         words_add_printf(lines, "the build did not remake %s; remove what it can make, and repeat",
                          list);
+    else if (profiler_is_builtin(inventory->build->setup->profiler) &&
+             !g_hash_table_size(inventory->skipped) &&
+             (lacks_unseen_sources(outcome->programs) || lacks_unseen_sources(outcome->libraries)))
+        words_add(lines,
+                  "if the missing sources are the project's, clean the whole tree, then repeat",
+                  NULL);
 }
 
 // The largest is most likely the one that matters, and not a helper or a test.
@@ -229,10 +262,12 @@ void summary_instrumented(const Inventory *inventory, const Outcome *outcome, Bu
         words_add(lines, "the build left no object or program", NULL);
 }
 
-void summary_plain(const Outcome *outcome, BuildResult *result)
+void summary_plain(const Inventory *inventory, const Outcome *outcome, BuildResult *result)
 {
     g_autofree char *list = list_files(outcome->stale);
-    if (outcome->stale->len)
+    if (needs_clean(inventory, outcome))
+        advise_clean(inventory, outcome, result->summary);
+    else if (outcome->stale->len)
         words_add_printf(result->summary, "still instrumented: %s; name a goal that makes them",
                          list);
     else if (outcome->products)

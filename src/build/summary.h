@@ -30,7 +30,7 @@ void summary_instrumented(const Inventory *inventory, const Outcome *outcome, Bu
 void summary_advice(const Inventory *inventory, GPtrArray *lines);
 
 // The lines after --off.
-void summary_plain(const Outcome *outcome, BuildResult *result);
+void summary_plain(const Inventory *inventory, const Outcome *outcome, BuildResult *result);
 
 // What to type to run a program, named by its absolute path, and to read what it records.
 profiler_steps *summary_steps(const profiler *definition, char *const *install, const char *program,

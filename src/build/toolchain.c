@@ -35,8 +35,7 @@ unsigned toolchain_facts(G_GNUC_UNUSED Toolchain toolchain)
     return 0;
 }
 
-// What the trial's source becomes with these flags; NULL if the compiler fails.
-static Binary *try_flags(const Trial *trial, const GPtrArray *flags)
+static bool accepts(const Trial *trial, const GPtrArray *flags)
 {
     GPtrArray *words = words_new();
     words_add(words, trial->command->argv[trial->command->compiler_index], NULL);
@@ -50,11 +49,9 @@ static Binary *try_flags(const Trial *trial, const GPtrArray *flags)
     int status;
     g_unlink(trial->object);
     GSpawnFlags quietly = G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL;
-    if (!g_spawn_sync(NULL, argv, environment, G_SPAWN_SEARCH_PATH_FROM_ENVP | quietly, NULL, NULL,
-                      NULL, NULL, &status, NULL) ||
-        status != 0)
-        return NULL;
-    return binary_read(trial->object, NULL);
+    return g_spawn_sync(NULL, argv, environment, G_SPAWN_SEARCH_PATH_FROM_ENVP | quietly, NULL,
+                        NULL, NULL, NULL, &status, NULL) &&
+           status == 0;
 }
 
 static void try_marking(const Trial *trial, Toolchain *toolchain)
@@ -63,7 +60,7 @@ static void try_marking(const Trial *trial, Toolchain *toolchain)
         g_autoptr(GPtrArray) flags = words_new();
         marking_add_compile(flags, method, (Mark){.state = MARK_SKIPPED}, false);
         words_add(flags, "-c", NULL);
-        g_autoptr(Binary) object = try_flags(trial, flags);
+        g_autoptr(Binary) object = accepts(trial, flags) ? binary_read(trial->object, NULL) : NULL;
         if (!object)
             continue;
         toolchain->foreign = object->foreign || object->kind == BINARY_OTHER;
@@ -91,8 +88,7 @@ static void try_hooks(const Trial *trial, Toolchain *toolchain)
         };
         g_autoptr(profiler_flags) flags = profiler_flags_for(builtin, install, &question);
         words_add(flags->compile, "-c", NULL);
-        g_autoptr(Binary) object = try_flags(trial, flags->compile);
-        if (object && toolchain_calls_hooks(trial->object))
+        if (accepts(trial, flags->compile) && toolchain_calls_hooks(trial->object))
             return;
     }
 }
@@ -103,11 +99,18 @@ static bool links_recorder(const Trial *trial)
     g_autoptr(GPtrArray) flags = words_new();
     words_add(flags, "-nostartfiles", NULL);
     words_add_printf(flags, "-Wl,-e,0,--no-as-needed,%s", recorder);
-    g_autoptr(Binary) program = try_flags(trial, flags);
-    return program;
+    return accepts(trial, flags);
 }
 
-static Toolchain run_trial(const Command *command)
+static bool loads_plugin(const Trial *trial, const Setup *setup)
+{
+    g_autoptr(GPtrArray) flags = words_new();
+    g_ptr_array_add(flags, setup_plugin_option(setup));
+    words_add(flags, "-fsyntax-only", "-w", NULL);
+    return accepts(trial, flags);
+}
+
+static Toolchain run_trial(const Setup *setup, const Command *command)
 {
     Toolchain toolchain = {0};
     g_autoptr(ScratchDir) dir = scratch_dir_new(NULL);
@@ -126,6 +129,7 @@ static Toolchain run_trial(const Command *command)
     if (toolchain.works && !toolchain.foreign)
         try_hooks(&trial, &toolchain);
     toolchain.own_libc = toolchain.hooks != HOOKS_NONE && !links_recorder(&trial);
+    toolchain.refuses_plugin = setup->loops && !loads_plugin(&trial, setup);
     return toolchain;
 }
 
@@ -133,7 +137,7 @@ static Toolchain run_trial(const Command *command)
 static char *cache_file(const Setup *setup, const Command *command, const char *name)
 {
     g_autoptr(GString) key = g_string_new(PACKAGE_VERSION);
-    g_string_append(key, name);
+    g_string_append_printf(key, " %d %s", setup->loops != LOOPS_OFF, name);
     g_autofree char *path = g_find_program_in_path(command->argv[command->compiler_index]);
     files_add_identity(key, path ? path : "");
     g_autofree char *builtin = paths_data("profilers/" PROFILER_BUILTIN ".yaml");
@@ -146,13 +150,27 @@ static char *cache_file(const Setup *setup, const Command *command, const char *
     return g_strdup_printf("%s/compiler-%x", g_getenv(WRAP_SESSION), g_str_hash(key->str));
 }
 
+// The cache's file has one digit for each field.
 static bool load(const char *path, Toolchain *toolchain)
 {
     g_autofree char *text = NULL;
-    if (!path || !g_file_get_contents(path, &text, NULL, NULL) || strspn(text, "012") != 4)
+    if (!path || !g_file_get_contents(path, &text, NULL, NULL) || strspn(text, "012") != 5)
         return false;
-    *toolchain = (Toolchain){true, text[0] - '0', text[1] - '0', text[2] - '0', text[3] - '0'};
+    *toolchain = (Toolchain){.works = true,
+                             .foreign = text[0] - '0',
+                             .own_libc = text[1] - '0',
+                             .refuses_plugin = text[2] - '0',
+                             .marking = text[3] - '0',
+                             .hooks = text[4] - '0'};
     return true;
+}
+
+static void store(const char *path, Toolchain toolchain)
+{
+    g_autofree char *text =
+        g_strdup_printf("%d%d%d%d%d", toolchain.foreign, toolchain.own_libc,
+                        toolchain.refuses_plugin, toolchain.marking, toolchain.hooks);
+    files_write_private(path, text, strlen(text), NULL);
 }
 
 static Toolchain load_or_try(const Setup *setup, const Command *command, const char *name)
@@ -161,11 +179,9 @@ static Toolchain load_or_try(const Setup *setup, const Command *command, const c
     Toolchain toolchain;
     if (load(path, &toolchain))
         return toolchain;
-    toolchain = run_trial(command);
-    const char text[] = {'0' + toolchain.foreign, '0' + toolchain.own_libc, '0' + toolchain.marking,
-                         '0' + toolchain.hooks};
+    toolchain = run_trial(setup, command);
     if (path && toolchain.works)
-        files_write_private(path, text, sizeof text, NULL);
+        store(path, toolchain);
     return toolchain;
 }
 

@@ -16,6 +16,7 @@ typedef struct {
     bool works;    // it compiled the trial
     bool foreign;  // its code is for another processor or word size
     bool own_libc; // it links with a C library that is older than the recorder's, as conda's do
+    bool refuses_plugin; // tried only for a set-up with loops
     MarkingMethod marking;
     HookSupport hooks;
 } Toolchain;

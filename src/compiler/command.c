@@ -1,5 +1,6 @@
 #include "compiler/command.h"
 
+#include "common/words.h"
 #include "compiler/names.h"
 #include "compiler/options.h"
 #include "compiler/response.h"
@@ -16,14 +17,12 @@ static void stop_at(Command *command, Stage stage)
     command->stage = MIN(command->stage, stage);
 }
 
-static void scan_linker_word(Command *command, const char *word)
+void command_read_linker_word(Command *command, const char *word)
 {
-    static const char *const partial[] = {"-r", "-i", "-Ur", "--relocatable", "-relocatable", NULL};
-    static const char *const shared[] = {"-shared", "--shared", "-Bshareable", NULL};
-    static const char *const queries[] = {"--version", "-version", "--help", NULL};
-    command->partial |= g_strv_contains(partial, word);
-    command->shared |= g_strv_contains(shared, word);
-    if (g_strv_contains(queries, word))
+    OptionMeaning meaning = option_of_linker(word);
+    command->partial |= meaning == OPTION_PARTIAL;
+    command->shared |= meaning == OPTION_SHARED;
+    if (meaning == OPTION_QUERY)
         stop_at(command, STAGE_NONE);
 }
 
@@ -31,14 +30,14 @@ static void scan_link_option(Scan *scan, Option option)
 {
     Command *command = scan->command;
     if (option.meaning == OPTION_LIBRARY) {
-        scan->command->names_libc |= g_str_equal(option.value, "c");
+        command->names_libc |= g_str_equal(option.value, "c");
         scan->links_something = true;
     } else if (option.meaning == OPTION_LINKER) {
-        scan_linker_word(command, option.value);
+        command_read_linker_word(command, option.value);
     } else if (option.meaning == OPTION_LINKER_LIST) {
         g_auto(GStrv) words = g_strsplit(option.value, ",", -1);
         for (char **word = words; *word; word++)
-            scan_linker_word(command, *word);
+            command_read_linker_word(command, *word);
     }
     // Objects may reach the linker through -Wl alone.
     if (option.meaning == OPTION_LINKER || option.meaning == OPTION_LINKER_LIST)
@@ -101,7 +100,7 @@ static void scan_words(Command *command)
 {
     Scan scan = {.command = command};
     for (char **word = command->words; *word;) {
-        if (scan.only_files || (*word)[0] != '-' || !(*word)[1]) {
+        if (scan.only_files || !option_starts(*word)) {
             Input input = input_classify(*word++, scan.forced_language);
             if (*input.path)
                 g_array_append_val(command->inputs, input);
@@ -144,6 +143,20 @@ static bool is_launched(const Compilers *compilers, char *const *argv)
            input_classify(argv[1], NULL).kind == INPUT_LINKER && !g_str_has_suffix(argv[1], ".o");
 }
 
+Command *command_new_unread(char *const *argv, unsigned compiler_index, const char *dir)
+{
+    Command *command = g_new(Command, 1);
+    *command = (Command){
+        .argv = g_strdupv((GStrv)argv),
+        .compiler_index = compiler_index,
+        .words = response_expand(argv + compiler_index + 1, dir),
+        .stage = STAGE_LINK,
+        .inputs = g_array_new(false, false, sizeof(Input)),
+        .target = g_ptr_array_new(),
+    };
+    return command;
+}
+
 Command *command_new(const Compilers *compilers, char *const *argv, const char *dir)
 {
     static const CompilerRow unlisted = {.language = FACT_C};
@@ -155,14 +168,8 @@ Command *command_new(const Compilers *compilers, char *const *argv, const char *
         index++;
     const CompilerRow *row = compilers_find(compilers, argv[index]);
 
-    Command *command = g_new0(Command, 1);
-    command->argv = g_strdupv((GStrv)argv);
-    command->compiler_index = index;
+    Command *command = command_new_unread(argv, index, dir);
     command->row = row ? row : &unlisted;
-    command->words = response_expand(argv + index + 1, dir);
-    command->stage = STAGE_LINK;
-    command->inputs = g_array_new(false, false, sizeof(Input));
-    command->target = g_ptr_array_new();
     scan_words(command);
     if (command->stage != STAGE_NONE && is_probe(command, compilers->probes, dir))
         command->stage = STAGE_NONE;
@@ -210,7 +217,7 @@ static char *default_output(const Input *input, Stage stage)
 
 GPtrArray *command_outputs(const Command *command)
 {
-    GPtrArray *outputs = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *outputs = words_new();
     if (command->stage < STAGE_HEADER)
         return outputs;
     if (command->output || command->stage == STAGE_LINK) {

@@ -53,3 +53,7 @@ bool command_links(const Command *command);
 
 // The files that it writes, as the command would name them; none before STAGE_HEADER.
 GPtrArray *command_outputs(const Command *command);
+
+// For linker.c, which reads the words its own way.
+Command *command_new_unread(char *const *argv, unsigned compiler_index, const char *dir);
+void command_read_linker_word(Command *command, const char *word);

@@ -33,8 +33,11 @@ Compilers *compilers_load(GError **error)
     static const struct config_field fields[] = {
         {"compilers", read_rows, offsetof(Compilers, rows), true},
         {"launchers", config_text, offsetof(Compilers, launchers), true},
+        {"linkers", config_text, offsetof(Compilers, linkers), true},
         {"strippers", config_text, offsetof(Compilers, strippers), true},
         {"build-tools", config_text, offsetof(Compilers, build_tools), true},
+        {"content-tools", config_text, offsetof(Compilers, content_tools), true},
+        {"configurers", config_text, offsetof(Compilers, configurers), true},
         {"variables", config_words, offsetof(Compilers, variables), true},
         {"probes", config_pattern, offsetof(Compilers, probes), true},
         {0},
@@ -67,6 +70,7 @@ char *compilers_intercepted_names(const Compilers *compilers)
     GString *names = g_string_new(NULL);
     for (CompilerRow **row = compilers->rows; *row; row++)
         g_string_append_printf(names, "%s ", (*row)->names);
-    g_string_append_printf(names, "%s %s", compilers->launchers, compilers->strippers);
+    g_string_append_printf(names, "%s %s %s", compilers->launchers, compilers->linkers,
+                           compilers->strippers);
     return g_string_free(names, false);
 }

@@ -12,9 +12,8 @@ typedef struct {
 
 typedef struct {
     CompilerRow **rows;
-    const char *launchers;
-    const char *strippers;
-    const char *build_tools;
+    const char *launchers, *linkers, *strippers;
+    const char *build_tools, *content_tools, *configurers;
     const char **variables; // that choose the compiler behind a wrapper
     GRegex *probes;         // files and folders of build systems' tests
     config_file *file;
@@ -27,5 +26,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compilers, compilers_free)
 // The row of the compiler at this path, or NULL.
 const CompilerRow *compilers_find(const Compilers *compilers, const char *path);
 
-// The names of all that a build's interception must catch: compilers, launchers and strippers.
+// The names of all that a build's interception must catch: compilers, launchers, linkers,
+// strippers.
 char *compilers_intercepted_names(const Compilers *compilers);

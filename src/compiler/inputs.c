@@ -30,3 +30,9 @@ Input input_classify(const char *path, const char *forced)
             return (Input){path, forced, kinds[i].kind, kinds[i].language};
     return (Input){path, forced, forced ? INPUT_SOURCE : INPUT_LINKER, 0};
 }
+
+bool input_is_language(const char *name)
+{
+    Input input = input_classify("", name);
+    return input.language || input.kind == INPUT_ASSEMBLER || g_str_equal(name, "none");
+}

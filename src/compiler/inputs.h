@@ -20,6 +20,9 @@ typedef struct {
 
 Input input_classify(const char *path, const char *forced);
 
+// Whether -x takes this name.
+bool input_is_language(const char *name);
+
 // Whether the compiler generates code from it.
 static inline bool input_is_code(const Input *input)
 {

@@ -6,7 +6,12 @@
 
 #include "format/mark.h"
 
-typedef enum { MARKING_SPECS, MARKING_HEADER, MARKING_AFTERWARDS } MarkingMethod;
+// The one that works also tells what a compiler is.
+typedef enum {
+    MARKING_SPECS,      // GCC: a specs file has the assembler read one more file
+    MARKING_HEADER,     // clang: a forced header holds the mark
+    MARKING_AFTERWARDS, // any other: objcopy adds it
+} MarkingMethod;
 
 // `assembler` says that the command has no other sources. The files are in share/marks.
 void marking_add_compile(GPtrArray *words, MarkingMethod method, Mark mark, bool assembler);

@@ -3,6 +3,8 @@
 #include <glib.h>
 #include <string.h>
 
+#include "compiler/inputs.h"
+
 const OptionRow option_table[] = {
     {"--", 0, OPTION_END},
     {"--analyze", 0, OPTION_SYNTAX},
@@ -160,13 +162,6 @@ const OptionRow option_table[] = {
     {"-u", VALUE_NEXT, OPTION_PLAIN},
     {"-wrapper", VALUE_NEXT, OPTION_PLAIN},
     {"-x", VALUE_NEXT | VALUE_JOINED, OPTION_LANGUAGE},
-    {"-xAVX", VALUE_JOINED, OPTION_PLAIN},
-    {"-xCOMMON", VALUE_JOINED, OPTION_PLAIN},
-    {"-xCORE", VALUE_JOINED, OPTION_PLAIN},
-    {"-xHOST", VALUE_JOINED, OPTION_PLAIN},
-    {"-xHost", VALUE_JOINED, OPTION_PLAIN},
-    {"-xSSE", VALUE_JOINED, OPTION_PLAIN},
-    {"-xhost", VALUE_JOINED, OPTION_PLAIN},
     {"-z", VALUE_NEXT, OPTION_PLAIN},
     {0},
 };
@@ -185,11 +180,32 @@ static const OptionRow *find_row(const char *word)
 
 Option option_read(char *const *words)
 {
-    const OptionRow *row = find_row(words[0]);
+    const OptionRow *row = option_starts(words[0]) ? find_row(words[0]) : NULL;
     if (!row)
         return (Option){OPTION_PLAIN, "", 1};
     const char *joined = words[0] + strlen(row->name);
+    // To Intel's compilers, -xHost and -xcore-avx2 name processors.
+    if (row->meaning == OPTION_LANGUAGE && *joined && !input_is_language(joined))
+        return (Option){OPTION_PLAIN, "", 1};
     if (*joined || !(row->value & VALUE_NEXT))
         return (Option){row->meaning, joined, 1};
     return (Option){row->meaning, words[1], words[1] ? 2 : 1};
+}
+
+OptionMeaning option_of_linker(const char *word)
+{
+    static const struct {
+        OptionMeaning meaning;
+        const char *names[8];
+    } kinds[] = {
+        {OPTION_PARTIAL, {"-r", "-i", "-Ur", "--relocatable", "-relocatable"}},
+        {OPTION_SHARED, {"-shared", "--shared", "-Bshareable"}},
+        {OPTION_QUERY, {"--version", "-version", "--help"}},
+        {OPTION_STRIP,
+         {"-s", "-S", "-x", "--strip-all", "-strip-all", "--strip-debug", "--discard-all"}},
+    };
+    for (size_t i = 0; word && i < G_N_ELEMENTS(kinds); i++)
+        if (g_strv_contains(kinds[i].names, word))
+            return kinds[i].meaning;
+    return OPTION_PLAIN;
 }

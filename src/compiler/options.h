@@ -1,6 +1,8 @@
 // What profwrap must know about compilers' options. Any other option is one word and means nothing.
 #pragma once
 
+#include <stdbool.h>
+
 typedef enum {
     OPTION_PLAIN,
     OPTION_QUERY, // the compiler answers it and does no work
@@ -46,5 +48,14 @@ typedef struct {
 // Sorted by strcmp(), and ended by a row with no name.
 extern const OptionRow option_table[];
 
-// Reads the option at the start of `words`, which ends in NULL.
+// A lone - is a file: standard input.
+static inline bool option_starts(const char *word)
+{
+    return word[0] == '-' && word[1];
+}
+
+// Reads the option at the start of `words`, which ends in NULL. A file is one plain word.
 Option option_read(char *const *words);
+
+// What one word means to a linker: OPTION_PARTIAL, _SHARED, _QUERY, _STRIP or _PLAIN.
+OptionMeaning option_of_linker(const char *word);

@@ -3,6 +3,8 @@
 #include <libiberty/libiberty.h>
 #include <sys/stat.h>
 
+#include "common/words.h"
+
 typedef struct {
     const char *dir;
     GPtrArray *words;
@@ -33,7 +35,7 @@ static void expand(Expansion *expansion, char *const *words, unsigned depth)
                                     ? read_response(expansion, *words + 1)
                                     : NULL;
         if (!text) {
-            g_ptr_array_add(expansion->words, g_strdup(*words));
+            words_add(expansion->words, *words, NULL);
         } else if (*g_strchug(text)) {
             char **inner = buildargv(text);
             expand(expansion, inner, depth + 1);
@@ -44,8 +46,7 @@ static void expand(Expansion *expansion, char *const *words, unsigned depth)
 
 GStrv response_expand(char *const *words, const char *dir)
 {
-    Expansion expansion = {.dir = dir, .words = g_ptr_array_new()};
+    Expansion expansion = {.dir = dir, .words = words_new()};
     expand(&expansion, words, 0);
-    g_ptr_array_add(expansion.words, NULL);
-    return (GStrv)g_ptr_array_free(expansion.words, FALSE);
+    return words_end(expansion.words);
 }

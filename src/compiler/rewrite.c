@@ -3,30 +3,12 @@
 #include "common/words.h"
 #include "compiler/options.h"
 
-static bool is_option(const char *word)
-{
-    return word[0] == '-' && word[1];
-}
-
-static Option read_word(char *const *words)
-{
-    return is_option(*words) ? option_read(words) : (Option){OPTION_PLAIN, "", 1};
-}
-
-static bool linker_word_strips(const char *word)
-{
-    static const char *const stripping[] = {
-        "-s", "-S", "-x", "--strip-all", "-strip-all", "--strip-debug", "--discard-all", NULL,
-    };
-    return word && g_strv_contains(stripping, word);
-}
-
 static void add_unstripping_list(GPtrArray *out, const char *list)
 {
     g_auto(GStrv) words = g_strsplit(list, ",", -1);
     g_autoptr(GString) kept = g_string_new(NULL);
     for (char **word = words; *word; word++)
-        if (!linker_word_strips(*word))
+        if (option_of_linker(*word) != OPTION_STRIP)
             g_string_append_printf(kept, ",%s", *word);
     if (kept->len || !*list)
         g_ptr_array_add(out, g_strconcat("-Wl", *list ? kept->str : ",", NULL));
@@ -38,10 +20,11 @@ static GPtrArray *kept_words(const Command *command, const profiler_flags *flags
 {
     GPtrArray *kept = words_new();
     char **word = command->words;
-    for (Option option; *word && (option = read_word(word)).meaning != OPTION_END;
+    for (Option option; *word && (option = option_read(word)).meaning != OPTION_END;
          word += option.length) {
-        bool strips = option.meaning == OPTION_STRIP ||
-                      (option.meaning == OPTION_LINKER && linker_word_strips(option.value));
+        bool strips =
+            option.meaning == OPTION_STRIP ||
+            (option.meaning == OPTION_LINKER && option_of_linker(option.value) == OPTION_STRIP);
         if (keep_names && option.meaning == OPTION_LINKER_LIST)
             add_unstripping_list(kept, option.value);
         else if (!(keep_names && strips) &&
@@ -115,9 +98,9 @@ GStrv rewrite_compile_one(const Command *command, unsigned input, const char *ob
 {
     GPtrArray *out = start_with_compiler(command);
     Option option;
-    for (char **word = command->words; *word && (option = read_word(word)).meaning != OPTION_END;
+    for (char **word = command->words; *word && (option = option_read(word)).meaning != OPTION_END;
          word += option.length)
-        if (is_option(*word) && option.meaning != OPTION_OUTPUT &&
+        if (option_starts(*word) && option.meaning != OPTION_OUTPUT &&
             option.meaning != OPTION_LANGUAGE)
             words_add_some(out, word, option.length);
     if (command->stage == STAGE_LINK)
@@ -141,7 +124,7 @@ GStrv rewrite_link_objects(const Command *command, char *const *objects)
             option.length = 1;
             words_add(out, objects[input] ? objects[input] : *word, NULL);
             input++;
-        } else if ((option = read_word(word)).meaning != OPTION_LANGUAGE) {
+        } else if ((option = option_read(word)).meaning != OPTION_LANGUAGE) {
             words_add_some(out, word, option.length);
         }
     }
@@ -153,7 +136,7 @@ GStrv rewrite_without_dependencies(const Command *command)
     GPtrArray *out = start_with_compiler(command);
     unsigned length;
     for (char **word = command->words; *word; word += length) {
-        length = read_word(word).length;
+        length = option_read(word).length;
         if (!g_regex_match_simple("^(-Wp,)?-M(M?D|P$|[FQT])", *word, G_REGEX_RAW, 0))
             words_add_some(out, word, length);
     }

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "compiler/linker.h"
 #include "compiler/rewrite.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -22,12 +23,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             *word = g_strdup_printf("@/proc/self/fd/%d", fd);
         }
     g_autoptr(Command) command = command_new(&compilers, argv, "/nowhere");
+    g_autoptr(Command) link = argv[0] ? linker_command_new(argv) : NULL;
     close(fd);
+    g_autoptr(profiler_flags) flags = profiler_flags_new(NULL);
+    if (link)
+        g_strfreev(linker_rewrite(link, flags, true));
     if (!command)
         return 0;
 
     // With nothing to add, not a word may change.
-    g_autoptr(profiler_flags) flags = profiler_flags_new(NULL);
     g_auto(GStrv) same = rewrite_command(command, flags, false);
     g_assert_cmpstrv(same, argv);
 

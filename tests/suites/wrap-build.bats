@@ -240,7 +240,37 @@ interrupt() {
     make
     run -1 prof-wrap make
     assert_output --partial "./app is not instrumented"
-    assert_output --partial "remove the old objects"
+    assert_output --partial "clean the tree first if the build goes by content"
+}
+
+@test "SCons goes by content, and the user is told to clean first" {
+    echo "Program('app', ['app.c', 'work.c'], LIBS=['m'])" >SConstruct
+    local advice="scons goes by content, not by time, and did not remake [^;]*app.o[^;]*; clean the tree first"
+    scons -Q
+    run -1 prof-wrap scons -Q
+    assert_output --regexp "$advice"
+    refute_output --partial "building again"
+    echo 'int edited;' >>work.c
+    run -0 prof-wrap scons -Q
+    assert_output --regexp "1 of 2 source files.*$advice"
+    run -0 prof-wrap scons -Q -c
+    refute_output --partial prof-wrap
+    run -0 prof-wrap scons -Q
+    refute_output --partial clean
+    assert_profiled
+    run -1 prof-wrap --off scons -Q
+    assert_output --regexp "$advice"
+}
+
+@test "Meson: setting up and cleaning pass through, and a built tree is rebuilt" {
+    printf '%s\n' "project('app', 'c')" "executable('app', 'app.c', 'work.c', link_args: '-lm')" >meson.build
+    run -0 prof-wrap meson setup build
+    refute_output --partial prof-wrap
+    ninja -C build
+    prof-wrap meson compile -C build
+    assert_profiled build/app
+    run -0 prof-wrap meson compile -C build --clean
+    refute_output --partial prof-wrap
 }
 
 @test "a tree built for another processor fails, and is not rebuilt" {

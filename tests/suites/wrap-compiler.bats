@@ -199,6 +199,17 @@ stand_in() {
     refute_output --partial allow-shlib-undefined
 }
 
+@test "a stand-in GCC without plugin support is refused for --loops and --counts only" {
+    # shellcheck disable=SC2016
+    stand_in cc 'case "$*" in *-fplugin*) echo "plugin support is disabled" >&2; exit 1; esac; exec gcc "$@"'
+    prof-wrap cc -c app.c
+    local option
+    for option in --loops --counts; do
+        run -2 prof-wrap $option cc -c app.c
+        assert_output --regexp "^prof-wrap: $option needs a compiler that loads plugins.*leave out $option"
+    done
+}
+
 @test "a compiler is tried once, and again when it changes" {
     # shellcheck disable=SC2016
     stand_in cc 'echo >>calls; exec gcc "$@"'

@@ -51,6 +51,14 @@ make_generator() {
     refute_output --partial "building again"
 }
 
+@test "a library that the Makefile makes once and never looks at calls for a clean" {
+    makefile 'app: app.o ; test -f libwork.a || { $(CC) -c work.c && $(AR) rc libwork.a work.o; }' \
+        '>$(CC) -o $@ $< libwork.a -lm'
+    make
+    run -0 prof-wrap make
+    assert_output --regexp "missing: work.c.*clean the whole tree"
+}
+
 @test "the first wrapped build notices a newer prebuilt generator" {
     makefile 'LDLIBS = -lm' 'app: app.o work.o made.o' 'made.c: tool ; ./tool >$@'
     make_generator first

@@ -2,6 +2,7 @@
 #include "common/files.h"
 #include "common/paths.h"
 #include "common/words.h"
+#include "compiler/linker.h"
 #include "compiler/options.h"
 #include "compiler/rewrite.h"
 
@@ -73,6 +74,7 @@ static void test_stages(void)
         {"gcc -c a.c -o", STAGE_NONE},
         {"gcc -include a.c -MF b.c -T c.o", STAGE_NONE},
         {"gcc -c a.o", STAGE_NONE},
+        {"icx -xcore-avx2 -xSKYLAKE -c a.o", STAGE_NONE},
         {"gcc conftest.c", STAGE_NONE},
         {"gcc -o cmTC_1a2b3 a.o", STAGE_NONE},
         {"gcc -x c - -o /dev/null", STAGE_NONE},
@@ -151,6 +153,30 @@ static void test_split(void)
                  "gcc -I inc 0.o 1.o c.o -o app -lm");
 }
 
+static void test_linker(void)
+{
+    static const struct {
+        const char *line;
+        bool links, is_static, freestanding;
+    } cases[] = {
+        {"ld -r a.o -lc", false, false, false},
+        {"ld a.o", true, false, true},
+        {"ld -shared a.o", true, false, false},
+        {"ld -shared -nostdlib a.o", true, false, true},
+        {"ld -static a.o -l c", true, true, false},
+        {"ld a.o /usr/lib/libc.a", true, true, false},
+        {"ld a.o -Bstatic -lm -Bdynamic -lc", true, false, false},
+        {"ld a.o /lib/libc.so.6 -Bstatic -lm", true, false, false},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_auto(GStrv) argv = g_strsplit(cases[i].line, " ", -1);
+        g_autoptr(Command) command = linker_command_new(argv);
+        if (command_links(command) != cases[i].links || command->is_static != cases[i].is_static ||
+            command->freestanding != cases[i].freestanding)
+            g_error("%s is misread", cases[i].line);
+    }
+}
+
 static void write_in(const char *dir, const char *name, const char *text)
 {
     g_autofree char *path = g_build_filename(dir, name, NULL);
@@ -189,6 +215,7 @@ int main(int argc, char **argv)
     g_test_add_func("/command/links", test_links);
     g_test_add_func("/command/outputs", test_outputs);
     g_test_add_func("/command/response-files", test_response_files);
+    g_test_add_func("/command/linker", test_linker);
     g_test_add_func("/rewrite/insert", test_rewrite);
     g_test_add_func("/rewrite/split", test_split);
     return g_test_run();

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "build/hook/hook.h"
+#include "build/identity.h"
 #include "build/message.h"
 #include "compiler/names.h"
 

@@ -1,0 +1,69 @@
+#include "compiler/linker.h"
+
+#include "common/words.h"
+#include "compiler/options.h"
+
+static bool is_file_named(const char *word, const char *name)
+{
+    const char *slash = strrchr(word, '/');
+    return g_str_has_prefix(slash ? slash + 1 : word, name);
+}
+
+// -Bstatic and -Bdynamic hold for the libraries after them. The C library's decides the link's
+// kind.
+static void scan_for_libc(Command *command)
+{
+    static const char *const to_static[] = {"-static", "--static", "-Bstatic", "-dn", NULL};
+    static const char *const to_dynamic[] = {"-Bdynamic", "-dy", NULL};
+    bool only_archives = false;
+    for (char **word = command->words; *word && !command->names_libc; word++) {
+        only_archives |= g_strv_contains(to_static, *word);
+        only_archives &= !g_strv_contains(to_dynamic, *word);
+        bool is_option =
+            g_str_equal(*word, "-lc") || (g_str_equal(*word, "-l") && g_strcmp0(word[1], "c") == 0);
+        command->is_static = is_file_named(*word, "libc.a") || (is_option && only_archives);
+        command->names_libc = is_option || command->is_static || is_file_named(*word, "libc.so");
+    }
+    command->is_static &= !command->shared;
+    // A shared library may count on the program's C library.
+    command->freestanding =
+        !command->names_libc &&
+        (!command->shared || g_strv_contains((const char **)command->words, "-nostdlib"));
+}
+
+Command *linker_command_new(char *const *argv)
+{
+    Command *command = command_new_unread(argv, 0, NULL);
+    for (char **word = command->words; *word; word++) {
+        Option option = option_read(word);
+        command_read_linker_word(command, *word);
+        if (option.meaning == OPTION_OUTPUT) {
+            command->output = option.value;
+            word += option.length - 1;
+        } else if (**word != '-') {
+            g_array_append_vals(command->inputs, &(Input){.path = *word, .kind = INPUT_LINKER}, 1);
+        }
+    }
+    scan_for_libc(command);
+    return command;
+}
+
+static void add_unwrapped(GPtrArray *out, const GPtrArray *lists)
+{
+    for (unsigned i = 0; i < lists->len; i++) {
+        g_auto(GStrv) words = g_strsplit(lists->pdata[i], ",", -1);
+        words_add_all(out, words + 1);
+    }
+}
+
+GStrv linker_rewrite(const Command *command, const profiler_flags *flags, bool keep_names)
+{
+    GPtrArray *out = words_new();
+    words_add(out, command->argv[0], NULL);
+    add_unwrapped(out, flags->link);
+    for (char **word = command->words; *word; word++)
+        if (!keep_names || option_of_linker(*word) != OPTION_STRIP)
+            words_add(out, *word, NULL);
+    add_unwrapped(out, flags->libraries);
+    return words_end(out);
+}

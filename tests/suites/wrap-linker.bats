@@ -1,0 +1,70 @@
+#!/usr/bin/env bats
+# prof-wrap in builds that call the linker themselves.
+# shellcheck disable=SC2016
+load ../helpers
+load ../wrap
+
+# ld_makefile FLAG...: links with what the compiler would give the linker for these flags.
+ld_makefile() {
+    local words
+    words=$(gcc -### -fno-use-linker-plugin "$@" app.o work.o -o app -lm 2>&1 | sed -n 's/^ [^ ]*collect2 //p')
+    makefile 'CFLAGS = -fPIC' "app: app.o work.o ; \$(LD) -s $words"
+}
+
+@test "a program is instrumented, whichever linker and compiler make it" {
+    ld_makefile
+    make
+    local tools
+    for tools in LD=ld "LD=ld.gold CC=clang" LD=ld.lld; do
+        # shellcheck disable=SC2086
+        run -0 prof-wrap make $tools
+        assert_line "prof-wrap: ./app is instrumented: 2 of 2 source files"
+        assert_profiled
+        rm -r app ./*.o profwrap.out
+    done
+}
+
+@test "a static program is instrumented, with counts, and becomes plain again" {
+    ld_makefile -static
+    prof-wrap --counts make
+    assert_profiled
+    run -0 prof-report --view loops --format csv
+    assert_line --partial ",step,1,10,1000,"
+    prof-wrap --off make
+    assert_plain app
+}
+
+@test "a shared library is instrumented, also from a partial link and through --shims" {
+    makefile 'CFLAGS = -fPIC' 'app: app.o libwork.so ; $(CC) -o $@ $< ./libwork.so -lm' \
+        'libwork.so: all.o ; $(LD) -shared -o $@ $<' 'all.o: work.o ; $(LD) -r -x -o $@ $<'
+    make
+    run -0 prof-wrap make
+    assert_line "prof-wrap: ./app is instrumented: 1 of 1 source file; and 1 in its libraries"
+    assert_profiled
+    nm all.o | grep -qw calls
+    prof-wrap --off make
+    rm -r profwrap.out
+    prof-wrap --shims make CC=clang
+    assert_profiled
+}
+
+@test "a program without the C library still links, and is not called instrumented" {
+    echo 'void _start(void) { for (;;); }' >bare.c
+    makefile 'bare: bare.o ; $(LINK) -o $@ $<'
+    local compiler link
+    for compiler in gcc clang; do
+        for link in ld "$compiler -nostdlib -static"; do
+            run -1 prof-wrap make CC=$compiler LINK="$link"
+            assert_output --partial "${link%% *} was left alone: it is told to do without the C library"
+            assert [ -x bare ]
+            rm bare bare.o
+        done
+    done
+}
+
+@test "another profiler's link is left as it is, and the build is not called instrumented" {
+    ld_makefile
+    run -1 prof-wrap -p gprof make
+    assert_output --partial "ld was left alone: this profiler's programs must be linked by a compiler"
+    ./app
+}
