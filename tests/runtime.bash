@@ -38,3 +38,12 @@ assert_near() {
         'BEGIN { exit !(got != "" && got - want <= most && want - got <= most) }' ||
         fail "$1 is '$2', not within $4 of $3"
 }
+
+# eventually COMMAND...: waits for it to succeed, for up to a minute.
+eventually() {
+    local deadline=$((SECONDS + 60))
+    until "$@" >/dev/null 2>&1; do
+        ((SECONDS < deadline)) || return 1
+        sleep 0.1
+    done
+}

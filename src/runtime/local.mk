@@ -4,6 +4,7 @@ runtime_sources = \
 	src/runtime/calls.h src/runtime/counters.h src/runtime/extension.h src/runtime/hash.h \
 	src/runtime/interpose.c src/runtime/interpose.h \
 	src/runtime/old_libc.h src/runtime/sanitizer.h \
+	src/runtime/output/alarm.c src/runtime/output/alarm.h \
 	src/runtime/output/chunks.c src/runtime/output/chunks.h \
 	src/runtime/output/files.h \
 	src/runtime/output/output.c src/runtime/output/output.h \
@@ -14,6 +15,7 @@ runtime_sources = \
 	src/runtime/output/writer.c src/runtime/output/writer.h \
 	src/runtime/process/exits.c \
 	src/runtime/process/modules.c src/runtime/process/modules.h \
+	src/runtime/process/own_signal.c src/runtime/process/own_signal.h \
 	src/runtime/process/process.c src/runtime/process/process.h \
 	src/runtime/process/signal_stack.c src/runtime/process/signal_stack.h \
 	src/runtime/process/signals.c src/runtime/process/signals.h \

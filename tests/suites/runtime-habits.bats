@@ -55,14 +55,3 @@ load ../runtime
     PROFWRAP_MODE=light run -3 ./app
     assert_equal "$(function_value inner calls_at_least)" true
 }
-
-@test "a program that is killed in a long sleep has saved the work before it" {
-    build gcc endings.c
-    ./app late-sleep 3>&- &
-    for _ in {1..100}; do
-        [ "$(function_value work calls 2>/dev/null)" != 1001 ] || break
-        sleep 0.1
-    done
-    kill -KILL $!
-    assert_calls work=1001
-}

@@ -37,10 +37,7 @@ setup() {
     for ending in spin pause; do
         rm -rf profwrap.out
         ./app $ending 3>&- &
-        for _ in {1..200}; do
-            compgen -G 'profwrap.out/*/*.prof' >/dev/null && break
-            sleep 0.05
-        done
+        eventually compgen -G 'profwrap.out/*/*.prof' || true
         kill -KILL $!
         wait $! || true
         assert_calls work=1000

@@ -13,6 +13,8 @@
     INTERPOSE_LIBC(type, name, parameters)                                                         \
     {                                                                                              \
         struct profwrap_call *call = TIMED_BEGIN(#shown, NODE_IO);                                 \
+        if ((operation) == FILE_READ)                                                              \
+            timed_expect_read(call, fd);                                                           \
         type result = REAL(name) arguments;                                                        \
         timed_end_on(call, fd, operation, (operation) == FILE_OTHER ? 0 : result);                 \
         return result;                                                                             \
@@ -65,7 +67,14 @@ static void end_copy(struct profwrap_call *call, int in, int out, uint64_t bytes
 }
 
 // A call that names a file without opening it. It shows in the call tree only.
-#define BY_NAME(type, name, shown, ...) TIMED(NODE_IO, type, name, #shown, __VA_ARGS__)
+#define BY_NAME(type, name, shown, parameters, arguments)                                          \
+    INTERPOSE_LIBC(type, name, parameters)                                                         \
+    {                                                                                              \
+        struct profwrap_call *call = TIMED_BEGIN(#shown, NODE_IO);                                 \
+        type result = REAL(name) arguments;                                                        \
+        profwrap_call_end(call, 0, 0);                                                             \
+        return result;                                                                             \
+    }
 
 #define ALSO_64(KIND, name, ...) KIND(name, name, __VA_ARGS__) KIND(name##64, name, __VA_ARGS__)
 #define TYPED_ALSO_64(KIND, type, name, ...)                                                       \

@@ -175,8 +175,12 @@ struct file *files_look_up(int fd)
         char target[size];
         if (fd < 0 || !read_target(fd, target, size))
             return NULL;
-        if (size > PATH_MAX || strlen(target) < size - 1)
-            return enter(name_to_show(fd, target), fd);
+        if (size <= PATH_MAX && strlen(target) == size - 1)
+            continue;
+        struct file *file = enter(name_to_show(fd, target), fd);
+        if (descriptor_of(fd))
+            descriptors[fd].is_pipe = starts_with(target, "pipe:");
+        return file;
     }
 }
 

@@ -25,6 +25,7 @@ struct descriptor {
     struct file *file;
     uint64_t serial;          // the file's, when it was looked up
     struct node *latest_call; // see recorder_known_call
+    bool is_pipe;             // one without a name
     // For a stream that is also used through getc_unlocked or putc_unlocked, which are inline: how
     // far into its buffer the bytes have been counted.
     bool used_inline;

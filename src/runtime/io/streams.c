@@ -8,6 +8,11 @@
 #include <string.h>
 #include <sys/types.h>
 
+enum { NO_READS = 4 }; // in a stream's flags: glibc's _IO_NO_READS
+
+// With fewer bytes in its buffer, a line or a number may well have to be waited for.
+enum { NEARLY_EMPTY = 128 };
+
 // Negative for a stream in memory, which is no I/O. Unlike fileno, this leaves errno alone.
 static inline int stream_fd(const FILE *stream)
 {
@@ -47,6 +52,8 @@ static struct stream_call stream_begin(const struct profwrap_callee *callee, voi
     if (fd < 0 || io_muted || !(timed.call = profwrap_call_begin(callee, here)))
         return timed;
     timed.file = files_by_descriptor(fd);
+    if (!(stream->_flags & NO_READS) && buffer_room(stream, FILE_READ) < NEARLY_EMPTY)
+        timed_expect_read(timed.call, fd);
     struct descriptor *descriptor = descriptor_of(fd);
     if (descriptor && descriptor->used_inline) {
         timed.shared = descriptor;

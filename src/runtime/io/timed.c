@@ -1,5 +1,7 @@
 #include "runtime/io/timed.h"
 
+#include "runtime/output/alarm.h"
+
 __thread int io_muted;
 
 void timed_end_on(struct profwrap_call *call, int fd, enum profile_file_operation operation,
@@ -14,4 +16,10 @@ void timed_end_open(struct profwrap_call *call, int fd)
     if (fd >= 0)
         files_forget(fd, fd);
     timed_end_on(call, fd, FILE_OTHER, 0);
+}
+
+void timed_expect_read(struct profwrap_call *call, int fd)
+{
+    if (call && files_by_descriptor(fd) && descriptor_of(fd) && descriptors[fd].is_pipe)
+        alarm_set(call);
 }

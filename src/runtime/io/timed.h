@@ -52,12 +52,6 @@ void timed_end_on(struct profwrap_call *call, int fd, enum profile_file_operatio
 // The same for a call that returned the new descriptor `fd`, or -1.
 void timed_end_open(struct profwrap_call *call, int fd);
 
-// Interposes a function that is only timed.
-#define TIMED(kind, type, name, shown, parameters, arguments)                                      \
-    INTERPOSE_LIBC(type, name, parameters)                                                         \
-    {                                                                                              \
-        struct profwrap_call *call = TIMED_BEGIN(shown, kind);                                     \
-        type result = REAL(name) arguments;                                                        \
-        profwrap_call_end(call, 0, 0);                                                             \
-        return result;                                                                             \
-    }
+// For a call that has begun and will read `fd`: sets the alarm if that is a pipe. Reading anything
+// else may give less after a signal, or start its timeout again.
+void timed_expect_read(struct profwrap_call *call, int fd);

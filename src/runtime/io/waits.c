@@ -1,8 +1,10 @@
-// Sleeps, polls, and waits for threads, processes and signals. A sample cannot see blocked time, so
-// each of these is timed.
+// Polls, and waits for threads, processes and signals. A sample cannot see blocked time, so each of
+// these is timed.
 #include "runtime/io/timed.h"
 
-#include "runtime/output/snapshots.h"
+#include "runtime/output/alarm.h"
+#include "runtime/process/own_signal.h"
+#include "runtime/record/clock.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -11,49 +13,85 @@
 #include <sys/types.h>
 #include <threads.h>
 
-#define WAIT(type, name, parameters, arguments)                                                    \
-    TIMED(NODE_WAIT, type, name, #name, parameters, arguments)
-
-// A wait whose length is known. The program may be killed before it is over.
-#define SLEEP(type, name, parameters, arguments, whole_seconds)                                    \
+// If the alarm cuts a wait short, it is repeated after the statement `shorten_timeout`.
+#define WAIT_AS(shown, type, name, parameters, arguments, wants_alarm, shorten_timeout)            \
     INTERPOSE_LIBC(type, name, parameters)                                                         \
     {                                                                                              \
-        snapshots_expect_sleep(whole_seconds);                                                     \
-        struct profwrap_call *call = TIMED_BEGIN(#name, NODE_WAIT);                                \
-        type result = REAL(name) arguments;                                                        \
+        struct profwrap_call *call = TIMED_BEGIN(#shown, NODE_WAIT);                               \
+        if (wants_alarm)                                                                           \
+            alarm_set(call);                                                                       \
+        __attribute__((unused)) struct timespec shorter;                                           \
+        type result;                                                                               \
+        while ((result = REAL(name) arguments) == -1 && errno == EINTR && alarm_cut_short())       \
+            shorten_timeout;                                                                       \
         profwrap_call_end(call, 0, 0);                                                             \
         return result;                                                                             \
     }
 
-// clang-format off
-SLEEP(unsigned, sleep, (unsigned seconds), (seconds), seconds)
-SLEEP(int, usleep, (useconds_t microseconds), (microseconds), microseconds / 1000000)
-SLEEP(int, nanosleep, (const struct timespec *time, void *left), (time, left),
-      time ? time->tv_sec : 0)
-SLEEP(int, pause, (void), (), UINT64_MAX)
-WAIT(int, clock_nanosleep, (clockid_t clock, int flags, const void *time, void *left),
-     (clock, flags, time, left))
-WAIT(int, thrd_sleep, (const void *time, void *left), (time, left))
+// A wait with no timeout, or one that is a time of day.
+#define WAIT(type, name, parameters, arguments)                                                    \
+    WAIT_AS(name, type, name, parameters, arguments, true, continue)
 
-WAIT(int, poll, (void *fds, nfds_t count, int timeout), (fds, count, timeout))
-WAIT(int, ppoll, (void *fds, nfds_t count, const void *timeout, const void *mask),
-     (fds, count, timeout, mask))
-TIMED(NODE_WAIT, int, __poll_chk, "poll", (void *fds, nfds_t count, int timeout, size_t room),
-      (fds, count, timeout, room))
-TIMED(NODE_WAIT, int, __ppoll_chk, "ppoll",
-      (void *fds, nfds_t count, const void *timeout, const void *mask, size_t room),
-      (fds, count, timeout, mask, room))
-WAIT(int, select, (int count, void *in, void *out, void *urgent, void *timeout),
-     (count, in, out, urgent, timeout))
-WAIT(int, pselect,
-     (int count, void *in, void *out, void *urgent, const void *timeout, const void *mask),
-     (count, in, out, urgent, timeout, mask))
-WAIT(int, epoll_wait, (int fd, void *events, int count, int timeout), (fd, events, count, timeout))
-WAIT(int, epoll_pwait, (int fd, void *events, int count, int timeout, const void *mask),
-     (fd, events, count, timeout, mask))
+// These may have a `timeout` that is a length, and a set of `signals` to block or to wait for.
+#define WAIT_MS(name, shown, parameters, arguments, signals)                                       \
+    WAIT_AS(shown, int, name, parameters, arguments,                                               \
+            (timeout < 0 || timeout >= 1000) && lacks_own_signal(signals),                         \
+            timeout = shorten_ms(timeout))
+#define WAIT_TIMESPEC(name, shown, parameters, arguments, signals)                                 \
+    WAIT_AS(shown, int, name, parameters, arguments,                                               \
+            (!timeout || timeout->tv_sec) && lacks_own_signal(signals),                            \
+            timeout = shorten_timespec(timeout, &shorter))
+#define WAIT_SIGNALS(name, parameters, arguments)                                                  \
+    WAIT_AS(name, int, name, parameters, arguments, lacks_own_signal(signals), continue)
+
+// libc's functions never put it into a set, but memset may.
+static bool lacks_own_signal(const sigset_t *signals)
+{
+    return !signals || !(signals->__val[0] >> (OWN_SIGNAL - 1) & 1);
+}
+
+static int shorten_ms(int timeout)
+{
+    return timeout < 0 ? timeout : (int)elapsed(alarm_waited_ns() / NS_PER_MS, timeout);
+}
+
+static const struct timespec *shorten_timespec(const struct timespec *timeout,
+                                               struct timespec *shorter)
+{
+    if (!timeout || timeout->tv_sec > UINT32_MAX)
+        return timeout;
+    *shorter = timespec_from_ns(elapsed(alarm_waited_ns(), timespec_to_ns(*timeout)));
+    return shorter;
+}
+
+// clang-format off
+WAIT_MS(poll, poll, (void *fds, nfds_t count, int timeout), (fds, count, timeout), NULL)
+WAIT_MS(__poll_chk, poll, (void *fds, nfds_t count, int timeout, size_t room),
+        (fds, count, timeout, room), NULL)
+WAIT_TIMESPEC(ppoll, ppoll,
+              (void *fds, nfds_t count, const struct timespec *timeout, const sigset_t *mask),
+              (fds, count, timeout, mask), mask)
+WAIT_TIMESPEC(__ppoll_chk, ppoll,
+              (void *fds, nfds_t count, const struct timespec *timeout, const sigset_t *mask,
+               size_t room),
+              (fds, count, timeout, mask, room), mask)
+// Linux shortens this timeout itself.
+WAIT_AS(select, int, select, (int count, void *in, void *out, void *urgent, struct timeval *timeout),
+        (count, in, out, urgent, timeout), !timeout || timeout->tv_sec, continue)
+WAIT_TIMESPEC(pselect, pselect,
+              (int count, void *in, void *out, void *urgent, const struct timespec *timeout,
+               const sigset_t *mask),
+              (count, in, out, urgent, timeout, mask), mask)
+WAIT_MS(epoll_wait, epoll_wait, (int fd, void *events, int count, int timeout),
+        (fd, events, count, timeout), NULL)
+WAIT_MS(epoll_pwait, epoll_pwait,
+        (int fd, void *events, int count, int timeout, const sigset_t *mask),
+        (fd, events, count, timeout, mask), mask)
 #if __GLIBC_PREREQ(2, 35)
-WAIT(int, epoll_pwait2, (int fd, void *events, int count, const void *timeout, const void *mask),
-     (fd, events, count, timeout, mask))
+WAIT_TIMESPEC(epoll_pwait2, epoll_pwait2,
+              (int fd, void *events, int count, const struct timespec *timeout,
+               const sigset_t *mask),
+              (fd, events, count, timeout, mask), mask)
 #endif
 
 WAIT(pid_t, wait, (int *status), (status))
@@ -63,10 +101,13 @@ WAIT(pid_t, wait3, (int *status, int flags, void *usage), (status, flags, usage)
 WAIT(pid_t, wait4, (pid_t pid, int *status, int flags, void *usage), (pid, status, flags, usage))
 WAIT(int, system, (const char *command), (command))
 
-WAIT(int, sigsuspend, (const void *mask), (mask))
-WAIT(int, sigwait, (const void *set, int *signal), (set, signal))
-WAIT(int, sigwaitinfo, (const void *set, void *info), (set, info))
-WAIT(int, sigtimedwait, (const void *set, void *info, const void *timeout), (set, info, timeout))
+WAIT(int, pause, (void), ())
+WAIT_SIGNALS(sigsuspend, (const sigset_t *signals), (signals))
+WAIT_SIGNALS(sigwait, (const sigset_t *signals, int *signal), (signals, signal))
+WAIT_SIGNALS(sigwaitinfo, (const sigset_t *signals, void *info), (signals, info))
+WAIT_TIMESPEC(sigtimedwait, sigtimedwait,
+              (const sigset_t *signals, void *info, const struct timespec *timeout),
+              (signals, info, timeout), signals)
 
 WAIT(int, pthread_join, (pthread_t thread, void **value), (thread, value))
 WAIT(int, pthread_timedjoin_np, (pthread_t thread, void **value, const void *limit),
@@ -112,6 +153,7 @@ WAIT(int, sem_clockwait, (void *semaphore, clockid_t clock, const void *limit),
         if (result != (busy))                                                                      \
             return result;                                                                         \
         struct profwrap_call *call = TIMED_BEGIN(#name " (contended)", NODE_WAIT);                 \
+        alarm_set(call);                                                                           \
         result = REAL(name)(lock);                                                                 \
         profwrap_call_end(call, 0, 0);                                                             \
         return result;                                                                             \

@@ -25,23 +25,28 @@ static uint64_t next_interval(struct moment now, uint64_t writing_ticks)
     return ticks < longest ? ticks : longest;
 }
 
-void snapshots_expect_sleep(uint64_t seconds)
+uint64_t snapshots_ns_until_due(void)
 {
-    uint64_t seconds_left =
-        elapsed(clock_ticks(), snapshots.due_tick) / (1000000 * NOMINAL_TICKS_PER_US);
-    if (seconds > seconds_left && !snapshots.was_early)
-        snapshots.due_tick = 0;
+    // The nominal rate will do for a look at whether one is due.
+    uint64_t ns = elapsed(clock_ticks(), snapshots.due_tick) / NOMINAL_TICKS_PER_US * 1000;
+    return ns < LONGEST_INTERVAL_NS ? ns : LONGEST_INTERVAL_NS;
+}
+
+void snapshot_take_while_waiting(void)
+{
+    uint64_t start = clock_ticks();
+    // Keeps the other threads from trying as well.
+    snapshots = (struct snapshots){start + FIRST_TICKS, .has_one = true};
+    writer_save(ENDING_PARTIAL, 0);
+    struct moment now = clock_now();
+    snapshots.due_tick = now.ticks + next_interval(now, elapsed(start, now.ticks));
 }
 
 void snapshot_take(struct thread *thread)
 {
     uint64_t start = frames_change_owner(thread, thread->owner);
-    // Keeps the other threads from trying as well.
-    snapshots = (struct snapshots){start + FIRST_TICKS, true, .was_early = !snapshots.due_tick};
-    writer_save(ENDING_PARTIAL, 0);
+    snapshot_take_while_waiting();
     sampler_skip(thread);
-    struct moment now = clock_now();
-    snapshots.due_tick = now.ticks + next_interval(now, elapsed(start, now.ticks));
-    thread->overhead_ticks += elapsed(start, now.ticks);
-    thread->last_tick = now.ticks;
+    thread->last_tick = clock_ticks();
+    thread->overhead_ticks += elapsed(start, thread->last_tick);
 }

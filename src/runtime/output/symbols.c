@@ -34,8 +34,7 @@ static bool is_mapped_version(int fd, const struct module *module)
         return read_exactly(fd, id, module->build_id_size, module->build_id_offset) &&
                !memcmp(id, module->build_id, module->build_id_size);
     return file_status_of(fd, &status) == 0 && (uint64_t)status.st_size == module->file_size &&
-           (uint64_t)status.st_mtim.tv_sec * NS_PER_SECOND + status.st_mtim.tv_nsec ==
-               module->modified_unix_ns;
+           timespec_to_ns(status.st_mtim) == module->modified_unix_ns;
 }
 
 static bool read_sections(struct elf_file *file)

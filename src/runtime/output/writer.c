@@ -40,7 +40,7 @@ void writer_after_fork(void)
 
 static void pause_ms(long milliseconds)
 {
-    struct timespec time = {milliseconds / 1000, milliseconds % 1000 * NS_PER_MS};
+    struct timespec time = timespec_from_ns(milliseconds * NS_PER_MS);
     system_call(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, &time, NULL);
 }
 

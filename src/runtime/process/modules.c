@@ -58,7 +58,7 @@ static void find_file(struct module *module, const char *name)
         process_absolute_path(module->path, name);
     struct stat status;
     if (file_status(module->is_program ? "/proc/self/exe" : module->path, &status) == 0) {
-        module->modified_unix_ns = status.st_mtim.tv_sec * NS_PER_SECOND + status.st_mtim.tv_nsec;
+        module->modified_unix_ns = timespec_to_ns(status.st_mtim);
         module->file_size = status.st_size;
     }
 }

@@ -1,15 +1,16 @@
 #include "runtime/process/process.h"
 
 #include "runtime/interpose.h"
+#include "runtime/output/alarm.h"
 #include "runtime/output/files.h"
 #include "runtime/output/run.h"
 #include "runtime/output/snapshots.h"
 #include "runtime/output/writer.h"
+#include "runtime/process/own_signal.h"
 #include "runtime/process/signals.h"
 #include "runtime/record/system_call.h"
 #include "runtime/record/thread.h"
 #include "runtime/sample/light.h"
-#include "runtime/sample/sampler.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -136,6 +137,7 @@ static void restart_in_child(void)
     process.flags |= PROCESS_FORKED;
     run_after_fork();
     writer_after_fork();
+    alarm_after_fork();
     light_after_fork();
     thread_restart_after_fork();
     errno = saved_errno;
@@ -191,7 +193,7 @@ void process_start(void)
     const char *output = setting("PROFWRAP_OUTPUT");
     run_start(output ? output : PROFILE_OUTPUT_DIR);
     signals_start();
-    sampler_start_process();
+    own_signal_start();
     pthread_atfork(NULL, NULL, restart_in_child);
     at_quick_exit(finish);
 }

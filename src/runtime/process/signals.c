@@ -94,6 +94,20 @@ void signals_start(void)
         stand_in(signal);
 }
 
+enum signal_effect signals_pending_effect(const sigset_t *blocked)
+{
+    uint64_t pending = 0;
+    system_call(SYS_rt_sigpending, &pending, sizeof pending);
+    // As in the kernel, the first with a handler decides.
+    for (pending &= ~blocked->__val[0]; pending; pending &= pending - 1) {
+        struct sigaction action;
+        if (real_sigaction(__builtin_ctzll(pending) + 1, NULL, &action) == 0 &&
+            action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN)
+            return action.sa_flags & SA_RESTART ? EFFECT_RESTARTS : EFFECT_INTERRUPTS;
+    }
+    return EFFECT_NONE;
+}
+
 INTERPOSE(int, sigaction, (int signal, const struct sigaction *action, struct sigaction *old))
 {
     int result = REAL(sigaction)(signal, action, old);

@@ -2,6 +2,7 @@
 #include "runtime/calls.h"
 
 #include "runtime/hash.h"
+#include "runtime/output/alarm.h"
 #include "runtime/output/snapshots.h"
 #include "runtime/record/recorder.h"
 #include "runtime/sample/sampler.h"
@@ -40,6 +41,9 @@ struct profwrap_call *profwrap_call_begin(const struct profwrap_callee *callee, 
     if (!thread)
         return NULL;
     struct node *node = count_call(thread, callee, position);
+    // A handler has interrupted the call that the alarm is for, and this one may not bear it.
+    if (!node && alarm_call && thread->number == 0)
+        alarm_clear();
     struct frame *frame = node ? frames_push(thread, node, position) : NULL;
     // A thread that blocks gets no samples, which otherwise set the snapshots off.
     if (frame && snapshot_is_due(frame->timed.start, callee->kind == NODE_WAIT))
@@ -51,7 +55,11 @@ struct profwrap_call *profwrap_call_begin(const struct profwrap_callee *callee, 
 uint64_t profwrap_call_end(struct profwrap_call *call, uint64_t bytes_out, uint64_t bytes_in)
 {
     struct frame *frame = (struct frame *)call;
-    struct thread *thread = frame ? frames_claim(call_position(PROFWRAP_HERE)) : NULL;
+    if (!frame)
+        return 0;
+    if (call == alarm_call)
+        alarm_clear();
+    struct thread *thread = frames_claim(call_position(PROFWRAP_HERE));
     if (!thread)
         return 0;
     uint64_t ticks = 0;

@@ -9,12 +9,22 @@
 
 enum { NS_PER_SECOND = 1000000000, NS_PER_MS = 1000000 };
 
+static inline uint64_t timespec_to_ns(struct timespec time)
+{
+    return (uint64_t)time.tv_sec * NS_PER_SECOND + time.tv_nsec;
+}
+
+static inline struct timespec timespec_from_ns(uint64_t ns)
+{
+    return (struct timespec){ns / NS_PER_SECOND, ns % NS_PER_SECOND};
+}
+
 // Not through libc, where a sanitizer or faketime may stand in the way.
 static inline uint64_t clock_ns(clockid_t clock)
 {
     struct timespec now = {0};
     system_call(SYS_clock_gettime, clock, &now);
-    return (uint64_t)now.tv_sec * NS_PER_SECOND + now.tv_nsec;
+    return timespec_to_ns(now);
 }
 
 #ifdef __x86_64__
@@ -35,7 +45,7 @@ static inline uint64_t clock_ticks(void)
 {
     struct timespec now = {0};
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * NS_PER_SECOND + now.tv_nsec;
+    return timespec_to_ns(now);
 }
 
 #endif

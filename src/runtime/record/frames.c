@@ -1,5 +1,8 @@
 #include "runtime/record/frames.h"
 
+#include "runtime/output/alarm.h"
+#include "runtime/record/vectors.h"
+
 // What timing adds to the length that it measures.
 #define CLOCK_READ_TICKS (8 * NOMINAL_TICKS_PER_US / 1000)
 
@@ -32,9 +35,18 @@ void frames_time_again(struct node *node)
     node->slot->key |= KEY_TIMED;
 }
 
+static void clear_alarm(void *unused)
+{
+    (void)unused;
+    alarm_clear();
+}
+
 void frames_pop(struct thread *thread)
 {
     struct frame *frame = HOOK_STATE.top;
+    // A wait that was left by a jump out of a signal handler.
+    if (alarm_call == (const struct profwrap_call *)frame)
+        call_keeping_vectors(clear_alarm, NULL);
     if (frame == thread->barrier)
         thread->barrier = NULL;
     else if (frame_is_timed(frame) && frame_node(thread, frame)->callee.kind == NODE_FUNCTION)

@@ -1,8 +1,8 @@
 #include "runtime/sample/sampler.h"
 
-#include "runtime/interpose.h"
 #include "runtime/output/snapshots.h"
 #include "runtime/process/modules.h"
+#include "runtime/process/own_signal.h"
 #include "runtime/process/process.h"
 #include "runtime/record/frames.h"
 #include "runtime/record/system_call.h"
@@ -11,24 +11,11 @@
 #include "runtime/sanitizer.h"
 
 #include <errno.h>
-#include <pthread.h>
-#include <signal.h>
 #include <sys/resource.h>
 
-// The kernel checks CPU timers at its tick, so this gives 100 to 400 samples a second.
-enum { SAMPLE_SIGNAL = __SIGRTMIN, PERIOD_NS = 2500000 };
-
-// libc's sigaction refuses the signal, so we use the kernel's own.
-struct kernel_sigaction {
-    void (*handler)(int, siginfo_t *, void *);
-    unsigned long flags;
-#ifndef __riscv
-    void (*restorer)(void);
-#endif
-    uint64_t mask;
-};
-
-static struct kernel_sigaction cancel_action;
+// The kernel checks CPU timers at its tick, so this gives 100 to 400 samples a second. The first
+// comes at the next tick, so that short threads get their share.
+enum { PERIOD_NS = 2500000, FIRST_NS = 100000 };
 
 static struct reading take_reading(void)
 {
@@ -91,8 +78,11 @@ static bool is_in_hooks(const struct walk *walk)
            walk->function == (uintptr_t)profwrap_leave;
 }
 
-static void take_sample(struct thread *thread, const ucontext_t *context)
+void sampler_take_sample(const ucontext_t *context)
 {
+    struct thread *thread = HOOK_STATE.thread;
+    if (!thread)
+        return;
     uint64_t ns = advance(&thread->samples);
     thread->samples.taken++;
     struct walk walk;
@@ -111,70 +101,18 @@ static void take_sample(struct thread *thread, const ucontext_t *context)
     frames_release(thread);
 }
 
-static void on_signal(int signal, siginfo_t *info, void *context)
-{
-    int saved_errno = errno;
-    if (info->si_code == SI_TIMER) {
-        if (HOOK_STATE.thread)
-            take_sample(HOOK_STATE.thread, context);
-    } else if (cancel_action.flags & SA_SIGINFO) {
-        // glibc's handler may never return, so it must not inherit our mask.
-        system_call(SYS_rt_sigprocmask, SIG_SETMASK, &((ucontext_t *)context)->uc_sigmask, NULL,
-                    sizeof cancel_action.mask);
-        cancel_action.handler(signal, info, context);
-    }
-    errno = saved_errno;
-}
-
-#ifdef __x86_64__
-// Unwinders and debuggers know a signal's frame by exactly these two instructions.
-void profwrap_return_from_signal(void) __attribute__((visibility("hidden")));
-__asm__(".pushsection .text\n nop\n profwrap_return_from_signal:\n movq $15, %rax\n syscall\n"
-        ".popsection");
-enum { KERNEL_SA_RESTORER = 0x04000000 };
-#endif
-
-void sampler_start_process(void)
-{
-    struct kernel_sigaction previous, ours = {.handler = on_signal, .mask = UINT64_MAX};
-    ours.flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK;
-#ifdef __x86_64__
-    ours.flags |= KERNEL_SA_RESTORER;
-    ours.restorer = profwrap_return_from_signal;
-#endif
-    if (system_call(SYS_rt_sigaction, SAMPLE_SIGNAL, NULL, &previous, sizeof ours.mask) == 0 &&
-        previous.handler != on_signal) {
-        cancel_action = previous;
-        system_call(SYS_rt_sigaction, SAMPLE_SIGNAL, &ours, NULL, sizeof ours.mask);
-    }
-}
-
-// glibc installs its handler at the first cancellation.
-INTERPOSE(int, pthread_cancel, (pthread_t thread))
-{
-    int result = REAL(pthread_cancel)(thread);
-    if (process.pid)
-        sampler_start_process();
-    return result;
-}
-
 void sampler_start_thread(struct thread *thread)
 {
     struct samples *samples = &thread->samples;
-    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SAMPLE_SIGNAL};
-    event._sigev_un._tid = system_call(SYS_gettid);
-    // The first sample comes at the next tick, so that short threads get their share.
-    struct itimerspec period = {.it_interval.tv_nsec = PERIOD_NS, .it_value.tv_nsec = 100000};
     samples->last = take_reading();
     // A handler must not run in the middle of the sanitizer's own code, and it cannot defer ours.
     if (sanitizer_watches_threads()) {
         process_notice(NOTICE_SANITIZED);
         return;
     }
-    samples->has_timer =
-        system_call(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &samples->timer) == 0;
+    samples->has_timer = own_timer_create(TIMER_FOR_SAMPLES, &samples->timer);
     if (samples->has_timer)
-        system_call(SYS_timer_settime, samples->timer, 0, &period, NULL);
+        own_timer_set(samples->timer, FIRST_NS, PERIOD_NS);
     else
         process_notice(NOTICE_NO_TIMER);
 }

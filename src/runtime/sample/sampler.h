@@ -1,14 +1,15 @@
 // Samples each thread with a timer on its CPU time, which never interrupts a sleep.
-//
-// The signal is the one that glibc keeps for pthread_cancel. A program can neither block it, wait
-// for it nor set a handler for it, so it sees no difference, and its own profiling timers work.
 #pragma once
 
 #include "runtime/record/thread.h"
 
-void sampler_start_process(void);
+#include <ucontext.h>
+
 void sampler_start_thread(struct thread *thread);
 void sampler_stop_thread(struct thread *thread);
+
+// For the signal's handler.
+void sampler_take_sample(const ucontext_t *context);
 
 // Keeps the time since the last sample out of the next one.
 void sampler_skip(struct thread *thread);
