@@ -7,7 +7,10 @@
 
 #include <stdint.h>
 
-// Names one function's graph in one object file. The last three are the compiler's own numbers.
+// Objects from clang keep their counters in a section of this name, in the chunk's layout.
+#define COUNTERS_SECTION "profwrap_counters"
+
+// Names one function's graph in one object file. From GCC, these are its own numbers.
 struct profile_graph_key {
     uint32_t unit;
     uint32_t ident;

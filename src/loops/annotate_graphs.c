@@ -16,11 +16,9 @@ struct compound_line {
 
 struct merger {
     struct annotator *annotator;
-    GHashTable *counters;        // struct profile_edge_counts *, followed by its sums -> itself
-    GHashTable *loops;           // a key of find_loop's -> struct source_loop *
-    GHashTable *compound_lines;  // struct line_counts * -> struct compound_line *
-    GHashTable *unchecked_lines; // a set of struct line_counts *
-    bool calls_were_left;        // somewhere in the run, a call did not return
+    GHashTable *counters;       // struct profile_edge_counts *, followed by its sums -> itself
+    GHashTable *loops;          // a key of find_loop's -> struct source_loop *
+    GHashTable *compound_lines; // struct line_counts * -> struct compound_line *
 };
 
 static guint counters_hash(const void *key)
@@ -80,8 +78,7 @@ static struct routine *add_routine(struct merger *merger, const Unit *unit,
     unsigned end = routine->is_fortran ? graph->end_line : 0;
     if (!routine->is_fortran)
         routine->last_line = MAX(routine->last_line, graph->end_line);
-    for (const struct block *block = graph->blocks; block < graph->blocks + graph->block_count;
-         block++)
+    FOR_EACH_BLOCK (block, graph)
         for (uint32_t i = 0; i < block->place_count; i++)
             if (graph_owns(graph, block->places[i]) && block->places[i].line != end)
                 routine->last_line = MAX(routine->last_line, block->places[i].line);
@@ -217,25 +214,12 @@ static void doubt_if_folded(void *counts_data, void *line_data, G_GNUC_UNUSED vo
         counts->lacks_count = counts->lacks_true = true;
 }
 
-// Which calls did not return is not known, so no line that depends on one keeps its count.
-static void doubt_unchecked_lines(struct merger *merger, const struct profile *profile)
-{
-    for (guint i = 0; i < profile->processes->len; i++) {
-        const struct process *process = profile->processes->pdata[i];
-        merger->calls_were_left |= process->header.ending != ENDING_EXIT;
-    }
-    g_autoptr(GList) lines = g_hash_table_get_keys(merger->unchecked_lines);
-    for (const GList *item = lines; item; item = item->next)
-        ((struct line_counts *)item->data)->lacks_count |= merger->calls_were_left;
-}
-
 // A lambda or an OpenMP body starts on a line of the function around it, whose count that line
 // gets.
 static void add_counts(struct merger *merger, const Nest *nest, struct routine *routine)
 {
     bool ran = nest->graph->blocks[BLOCK_ENTRY].count;
     routine->runs += ran;
-    merger->calls_were_left |= graph_shows_leaving(nest->graph);
     g_autoptr(GArray) tallies = tally_lines(nest);
     struct place start = nest->graph->start;
     for (guint i = 0; i < tallies->len; i++) {
@@ -252,22 +236,22 @@ static void add_counts(struct merger *merger, const Nest *nest, struct routine *
         counts->true_count += tally->true_count;
         counts->has_true |= tally->has_true;
         counts->lacks_true |= !tally->has_true && tally->count;
-        if (tally->unchecked)
-            g_hash_table_add(merger->unchecked_lines, counts);
         if (ran)
             note_compound_line(merger, nest, tally->place, counts, routine);
     }
 }
 
 // Initialisers of globals, thunks and deleting destructors have only other code's lines. So have
-// gfortran's `main`, and its helpers that copy and finalise a type.
+// gfortran's `main`, and its helpers that copy and finalise a type. GCC's coroutines are state
+// machines, whose loops are not those of the source.
 static bool is_made_up(const Unit *unit, const char *linker_name)
 {
     if (unit->flags & UNIT_FORTRAN)
         return strcmp(linker_name, "main") == 0 || strstr(linker_name, "_MOD___") ||
                (g_str_has_prefix(linker_name, "__") && !strstr(linker_name, "_MOD_"));
     static const char *const patterns[] = {"__cxx_global_*", "_GLOBAL__*", "_Z41__static_init*",
-                                           "_ZTh*",          "_ZTv*",      "_Z*D0Ev"};
+                                           "_ZTh*",          "_ZTv*",      "_Z*D0Ev",
+                                           "_Z*.actor",      "_Z*.destroy"};
     for (size_t i = 0; *linker_name == '_' && i < G_N_ELEMENTS(patterns); i++)
         if (g_pattern_match_simple(patterns[i], linker_name))
             return true;
@@ -326,13 +310,11 @@ void annotate_graphs(struct annotator *annotator)
         g_hash_table_new_full(counters_hash, counters_equal, g_free, NULL);
     g_autoptr(GHashTable) loops = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) compound_lines = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_autoptr(GHashTable) unchecked_lines = g_hash_table_new(NULL, NULL);
-    struct merger merger = {annotator, counters, loops, compound_lines, unchecked_lines, false};
+    struct merger merger = {annotator, counters, loops, compound_lines};
     profile_visit_chunks(profile, CHUNK_BIT(CHUNK_EDGE_COUNTS), sum_counters, counters);
     for (guint i = 0; i < profile->modules->len; i++)
         add_module(&merger, profile->modules->pdata[i]);
     g_hash_table_foreach(compound_lines, doubt_if_folded, NULL);
-    doubt_unchecked_lines(&merger, profile);
     if (g_hash_table_size(counters))
         profile_notice(profile, "The counts of %u functions fit no graph, and are left out.",
                        g_hash_table_size(counters));

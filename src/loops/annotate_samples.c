@@ -8,9 +8,8 @@
 
 struct joiner {
     struct annotator *annotator;
-    GHashTable
-        *files; // a name in the debug information -> struct source_file *; NULL if the system's
-    GRegex *system_files;
+    // A name in the debug information -> struct source_file *; NULL if it is the system's.
+    GHashTable *files;
 };
 
 // With -fdebug-prefix-map a name may be relative, where the graphs have the whole path.
@@ -37,7 +36,7 @@ static struct source_file *find_file(struct joiner *joiner, const char *name)
     g_autofree char *path = g_canonicalize_filename(name, NULL);
     const char *known =
         g_path_is_absolute(name) ? NULL : path_with_graphs(joiner->annotator->annotation, name);
-    if (!g_regex_match(joiner->system_files, path, 0, NULL))
+    if (!source_is_system(path))
         file = annotator_file(joiner->annotator, known ?: g_intern_string(path));
     g_hash_table_insert(joiner->files, (char *)name, file);
     return file;
@@ -143,9 +142,7 @@ void annotate_samples(struct annotator *annotator)
 {
     g_autoptr(GPtrArray) samples = profile_read_samples(annotator->annotation->profile);
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autofree char *pattern = g_strdelimit(g_strdup(UNIT_SYSTEM_FILES), ";", '|');
-    g_autoptr(GRegex) system_files = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    struct joiner joiner = {annotator, files, system_files};
+    struct joiner joiner = {annotator, files};
 
     // Samples are ordered by address, and many paths may share one.
     g_autoptr(GArray) chain = NULL;

@@ -138,7 +138,7 @@ static bool count_by_role(const struct condition *condition, uint32_t start,
         const struct block *block = &graph->blocks[index];
         if (block->role == ROLE_THEN) {
             outcomes->when_true = block->count;
-            return !block->uncertain && block->first_in &&
+            return block->first_in &&
                    ends_in_head(condition, &graph->blocks[block->first_in->from]);
         }
     }

@@ -118,12 +118,11 @@ static void clean_unlabelled_select(const struct cleaner *cleaner, struct block 
 static void clean_selects(const struct cleaner *cleaner)
 {
     struct graph *graph = cleaner->graph;
-    const struct block *end = graph->blocks + graph->block_count;
     // Of the branches before the line of a SELECT, the earlier ones lead to its selector.
     g_autoptr(GHashTable) jumps = g_hash_table_new(NULL, NULL); // statement -> block
-    for (struct block *block = graph->blocks; block < end; block++)
+    FOR_EACH_BLOCK (block, graph)
         g_hash_table_insert(jumps, (void *)select_after(cleaner, block), block);
-    for (struct block *block = graph->blocks; block < end; block++) {
+    FOR_EACH_BLOCK (block, graph) {
         const struct statement *select = select_after(cleaner, block);
         if (select && g_hash_table_lookup(jumps, select) == block)
             clean_select(graph, block, select);
@@ -213,11 +212,10 @@ static bool follows_jump(const struct cleaner *cleaner, const struct block *bloc
 static void clean_fortran_splits(const struct cleaner *cleaner)
 {
     const struct graph *graph = cleaner->graph;
-    const struct block *end = graph->blocks + graph->block_count;
     // For each line, the least distance from a branch to a block with it: 0 if that is surely code.
     g_autoptr(GHashTable) nearest = g_hash_table_new(NULL, NULL);
     g_autofree unsigned *distances = g_new0(unsigned, graph->block_count);
-    for (struct block *block = graph->blocks; block < end; block++) {
+    FOR_EACH_BLOCK (block, graph) {
         const struct block *source = split_from(graph, block);
         unsigned *distance = &distances[block - graph->blocks];
         if (source && !runs_on(graph, block) && follows_jump(cleaner, block, source))
@@ -231,7 +229,7 @@ static void clean_fortran_splits(const struct cleaner *cleaner)
                 g_hash_table_insert(nearest, line, GUINT_TO_POINTER(*distance));
         }
     }
-    for (struct block *block = graph->blocks; block < end; block++)
+    FOR_EACH_BLOCK (block, graph)
         if (distances[block - graph->blocks] >
             GPOINTER_TO_UINT(g_hash_table_lookup(nearest, GUINT_TO_POINTER(first_line(block)))))
             block->place_count = 0;
@@ -241,7 +239,7 @@ static void clean_fortran_splits(const struct cleaner *cleaner)
 static void clean_c_splits(const struct cleaner *cleaner)
 {
     const struct graph *graph = cleaner->graph;
-    for (struct block *block = graph->blocks; block < graph->blocks + graph->block_count; block++)
+    FOR_EACH_BLOCK (block, graph)
         if (split_from(graph, block) && runs_on(graph, block))
             block->place_count = 0;
 }
@@ -250,8 +248,7 @@ static void clean_c_splits(const struct cleaner *cleaner)
 static void extend_to_last_line(struct graph *graph)
 {
     unsigned last = 0;
-    for (const struct block *block = graph->blocks; block < graph->blocks + graph->block_count;
-         block++)
+    FOR_EACH_BLOCK (block, graph)
         for (uint32_t i = 0; i < block->place_count; i++)
             if (block->places[i].file == graph->start.file)
                 last = MAX(last, block->places[i].line);
@@ -268,7 +265,7 @@ static void drop_start_line(const struct cleaner *cleaner)
     if (graph->end_line <= start.line || graph_is_outlined(graph->name) ||
         head_over(cleaner, start, STATEMENT_TESTED_LOOP) || head_over(cleaner, start, STATEMENT_IF))
         return;
-    for (struct block *block = graph->blocks; block < graph->blocks + graph->block_count; block++) {
+    FOR_EACH_BLOCK (block, graph) {
         uint32_t kept = 0;
         for (uint32_t i = 0; i < block->place_count; i++)
             if (!place_within(block->places[i], start.file, start.line, start.line))
@@ -281,7 +278,7 @@ static void drop_start_line(const struct cleaner *cleaner)
 static void clean_calls_in_conditions(const struct cleaner *cleaner)
 {
     const struct graph *graph = cleaner->graph;
-    for (struct block *block = graph->blocks; block < graph->blocks + graph->block_count; block++) {
+    FOR_EACH_BLOCK (block, graph) {
         if (block->place_count < 2 || block_jump_count(block) != 1)
             continue;
         const struct block *next = &graph->blocks[block_jump(block, 0)->to];
@@ -325,7 +322,7 @@ void graph_clean_lines(const Unit *unit, struct graph *graph)
     } else {
         clean_c_splits(&cleaner);
     }
-    for (struct block *block = graph->blocks; block < graph->blocks + graph->block_count; block++)
+    FOR_EACH_BLOCK (block, graph)
         while (starts_with_label(&cleaner, block))
             drop_first_line(block);
     if (unit->flags & UNIT_FORTRAN)

@@ -18,21 +18,15 @@ struct place {
     unsigned line;
 };
 
-// What clang calls a block. GCC does not say.
-enum block_role {
-    ROLE_OTHER = '.',
-    ROLE_LOOP_BODY = 'b',
-    ROLE_THEN = 't',
-    ROLE_CATCH = 'h',
-};
+// What clang calls a block. GCC does not say. These numbers are stored in users' programs.
+enum block_role { ROLE_OTHER, ROLE_LOOP_BODY, ROLE_THEN };
 
 struct edge {
     uint32_t from;
     uint32_t to;
-    bool measured;  // it has a counter; the counts of the others follow from those
-    bool fake;      // no jump: it stands for a call that may not return, or may return twice
-    bool throws;    // taken by an exception
-    bool uncertain; // the counters do not determine its count
+    bool measured; // it has a counter; the counts of the others follow from those
+    bool fake;     // no jump: it stands for a call that may not return, or may return twice
+    bool throws;   // taken by an exception
     int64_t count;
     struct edge *next_in; // the next edge into `to`
 };
@@ -44,11 +38,6 @@ struct block {
     struct place *places; // its lines, in order
     uint32_t place_count;
     enum block_role role;
-    bool calls;                // known for clang only
-    bool is_dead_end;          // likewise: it ends in a call that never returns
-    uint32_t unchecked_places; // how many of its last lines follow a call, and no counter follows
-    uint32_t doubtful_places;  // how many of its last lines may have run less often than `count`
-    bool uncertain;
     int64_t count;
 };
 
@@ -65,6 +54,9 @@ struct graph {
     struct place *places;
 };
 
+#define FOR_EACH_BLOCK(block_, graph_)                                                             \
+    for (struct block *block_ = (graph_)->blocks;                                                  \
+         block_ != (graph_)->blocks + (graph_)->block_count; block_++)
 #define FOR_EACH_OUT(edge_, block_)                                                                \
     for (struct edge *edge_ = (block_)->out;                                                       \
          edge_ && edge_ != (block_)->out + (block_)->out_count; edge_++)
@@ -73,14 +65,11 @@ struct graph {
 
 void graph_free(struct graph *graph);
 
-// Replaces the edges with copies of these, which it sorts by the block that they leave.
+// Gives a new graph copies of these edges, which it sorts by the block that they leave.
 void graph_set_edges(struct graph *graph, GArray *edges);
 
 // Sets the count of every edge and block from the `counter_count` counters; NULL means all zero.
 void graph_solve(struct graph *graph, const uint64_t *counters);
-
-// Whether the counts show that some call, here or in a caller or callee, did not return.
-bool graph_shows_leaving(const struct graph *graph);
 
 // Whether a function with this linker name is the body of an OpenMP construct.
 bool graph_is_outlined(const char *linker_name);

@@ -3,9 +3,8 @@
 # What a compile leaves in an object.
 libtools_a_SOURCES += \
 	src/loops/c_tokens.c src/loops/c_tokens.h \
-	src/loops/clang_blocks.c src/loops/clang_blocks.h \
 	src/loops/fortran_statements.c src/loops/fortran_statements.h \
-	src/loops/notes.c src/loops/notes.h \
+	src/loops/notes.h src/loops/notes_format.h src/loops/notes_read.c src/loops/notes_write.c \
 	src/loops/outline.c src/loops/outline.h \
 	src/loops/outline_c.c \
 	src/loops/outline_fortran.c \
@@ -36,6 +35,8 @@ lib_profwrap_graph_SOURCES = \
 	src/loops/compile/clang.c \
 	src/loops/compile/compile.c src/loops/compile/compile.h \
 	src/loops/compile/gcc.c \
+	src/loops/compile/ir.h src/loops/compile/ir_counters.c \
+	src/loops/compile/ir_graph.c src/loops/compile/ir_text.c \
 	src/loops/compile/main.c
 
 # These are loaded into compilers.

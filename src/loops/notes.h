@@ -1,4 +1,4 @@
-// Reads the control-flow notes (the .gcno format) that GCC and clang write for gcov.
+// Control-flow notes: the .gcno format that GCC writes for gcov. Clang's graphs are kept in it too.
 #pragma once
 
 #include "loops/graph.h"
@@ -9,3 +9,6 @@ enum { NOTES_NEWEST_GCC = 16 };
 // Returns an array of struct graph *, which the caller unrefs. Relative file names are taken from
 // the absolute `folder`. Each key's `unit` is the stamp of the notes.
 GPtrArray *notes_read(const void *data, size_t size, const char *folder, GError **error);
+
+// The notes of one or more struct graph *, whose keys have the same `unit`.
+GBytes *notes_write(const GPtrArray *graphs);

@@ -73,9 +73,6 @@ static void add_blocks(const Nest *nest, GHashTable *lines)
             if (!line->block) {
                 line->block = index;
                 line->tally.count = block->count;
-                line->tally.uncertain =
-                    block->uncertain || i + block->doubtful_places >= block->place_count;
-                line->tally.unchecked = i + block->unchecked_places >= block->place_count;
             } else if (!graph_owns(graph, block->places[i]) && line->block != index &&
                        !continues(graph, block, block->places[i])) {
                 line->tally.count += block->count; // another copy of what must be inlined
@@ -103,7 +100,6 @@ static void skip_brace(const struct graph *graph, struct line *line, unsigned la
         index = in->from;
     line->block = index;
     line->tally.count = graph->blocks[index].count;
-    line->tally.uncertain = graph->blocks[index].uncertain;
 }
 
 static void add_loop_statement(const Nest *nest, GHashTable *lines, const struct nest_loop *loop,

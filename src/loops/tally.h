@@ -9,7 +9,6 @@ struct line_tally {
     bool uncertain;
     bool has_true; // there is an IF, and the graph tells when it was true
     uint64_t true_count;
-    bool unchecked; // the count is right only if the calls before the line returned
 };
 
 // Returns an array of struct line_tally, each line once.

@@ -4,7 +4,7 @@
 static void add_selects(const struct graph *graph, const GArray *outline, GHashTable *found)
 {
     g_autoptr(GHashTable) starts = g_hash_table_new(NULL, NULL); // statement -> block
-    for (struct block *block = graph->blocks; block < graph->blocks + graph->block_count; block++) {
+    FOR_EACH_BLOCK (block, graph) {
         void *select = NULL;
         for (uint32_t i = 0; i < block->place_count; i++) {
             select = (void *)outline_head_over(outline, block->places[i].line, STATEMENT_SELECT);

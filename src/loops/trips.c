@@ -17,7 +17,6 @@ static void count_entries(const Nest *nest, const struct nest_loop *loop, struct
             const struct nest_loop *closed = nest_closed_by(nest, edge);
             if (!nest_contains(nest, loop, edge->from) || (closed && closed->depth < loop->depth)) {
                 trips->entries += edge->count;
-                trips->uncertain |= edge->uncertain;
             }
         }
     }
@@ -29,7 +28,6 @@ static void count_header(const Nest *nest, const struct nest_loop *loop, struct 
     const struct block *header = block_at(nest, loop->header);
     trips->body = loop->header;
     trips->iterations = header->count;
-    trips->uncertain |= header->uncertain;
     FOR_EACH_IN (edge, header) {
         const struct nest_loop *closed = nest_closed_by(nest, edge);
         if (closed && closed->depth > loop->depth)
@@ -45,7 +43,6 @@ static bool count_named_body(const Nest *nest, const struct nest_loop *loop, str
         const struct block *block = block_at(nest, index);
         if (block->role == ROLE_LOOP_BODY && nest->innermost[index] == loop) {
             trips->iterations = block->count;
-            trips->uncertain |= block->uncertain;
             trips->body = index;
             return true;
         }
@@ -100,7 +97,6 @@ static void count_from_test(const struct test *test, struct trips *trips)
             if (edge_is_jump(edge) && nest_contains(test->nest, loop, edge->to) &&
                 (edge->to == loop->header || !test_has(test, edge->to))) {
                 trips->iterations += edge->count;
-                trips->uncertain |= edge->uncertain;
                 trips->body = edge->to;
             }
         }

@@ -1,7 +1,6 @@
 #include "loops/unit.h"
 
 #include "common/error.h"
-#include "loops/clang_blocks.h"
 #include "loops/notes.h"
 
 #include <string.h>
@@ -10,7 +9,7 @@
 #define MAGIC "PWGRAPHS"
 #define STATEMENT_TYPE "(uuuuuuuuuu)"
 #define SOURCES_TYPE "a(aysa" STATEMENT_TYPE ")"
-#define UNIT_TYPE "(uuayaya" CLANG_BLOCKS_TYPE SOURCES_TYPE ")"
+#define UNIT_TYPE "(uayay" SOURCES_TYPE ")"
 
 enum { FORMAT_VERSION = 1 };
 
@@ -43,6 +42,16 @@ GBytes *source_read(const char *path, GError **error)
     return NULL;
 }
 
+bool source_is_system(const char *path)
+{
+    static GRegex *system_files;
+    if (!system_files) {
+        g_autofree char *pattern = g_strdelimit(g_strdup(UNIT_SYSTEM_FILES), ";", '|');
+        system_files = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    }
+    return g_regex_match(system_files, path, 0, NULL);
+}
+
 char *source_checksum(GBytes *text)
 {
     return g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, text);
@@ -69,48 +78,24 @@ static GVariant *pack_sources(const GPtrArray *graphs, enum language language)
     for (guint i = 0; i < graphs->len; i++) {
         const struct graph *graph = graphs->pdata[i];
         pack_source(&sources, seen, graph->start.file, language);
-        for (const struct block *block = graph->blocks; block < graph->blocks + graph->block_count;
-             block++)
+        FOR_EACH_BLOCK (block, graph)
             for (uint32_t line = 0; line < block->place_count; line++)
                 pack_source(&sources, seen, block->places[line].file, language);
     }
     return g_variant_builder_end(&sources);
 }
 
-static GVariant *pack_blocks(const GPtrArray *graphs, GHashTable *clang_blocks, GError **error)
-{
-    g_auto(GVariantBuilder) all = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" CLANG_BLOCKS_TYPE));
-    for (guint i = 0; clang_blocks && i < graphs->len; i++) {
-        struct graph *graph = graphs->pdata[i];
-        GVariant *blocks = g_hash_table_lookup(clang_blocks, graph->name);
-        if (!clang_blocks_apply(blocks, graph, error))
-            return NULL;
-        g_variant_builder_add_value(&all, blocks);
-    }
-    return g_variant_builder_end(&all);
-}
-
-GBytes *unit_pack(const struct unit_recipe *recipe, uint32_t *id, bool *has_graphs, GError **error)
+GBytes *unit_pack(GBytes *notes, uint32_t flags, enum language language, GError **error)
 {
     g_autofree char *folder = g_get_current_dir();
-    size_t size;
-    const void *notes = g_bytes_get_data(recipe->notes, &size);
-    g_autoptr(GPtrArray) graphs = notes_read(notes, size, folder, error);
-    GVariant *blocks = graphs ? pack_blocks(graphs, recipe->clang_blocks, error) : NULL;
-    if (!blocks)
+    g_autoptr(GPtrArray) graphs =
+        notes_read(g_bytes_get_data(notes, NULL), g_bytes_get_size(notes), folder, error);
+    if (!graphs || !graphs->len)
         return NULL;
-
-    // GCC hands its stamp to the runtime. Clang's is the same for all files of one shape.
-    *has_graphs = graphs->len > 0;
-    *id = *has_graphs ? ((struct graph *)graphs->pdata[0])->key.unit : 0;
-    if (recipe->flags & UNIT_CLANG)
-        *id = g_bytes_hash(recipe->notes) ^ g_str_hash(folder);
-
-    g_autoptr(GVariant) unit = g_variant_ref_sink(
-        g_variant_new("(uu^ay@ay@a" CLANG_BLOCKS_TYPE "@" SOURCES_TYPE ")", *id,
-                      recipe->flags | (recipe->language == LANGUAGE_C ? 0 : UNIT_FORTRAN), folder,
-                      g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, recipe->notes, TRUE),
-                      blocks, pack_sources(graphs, recipe->language)));
+    g_autoptr(GVariant) unit = g_variant_ref_sink(g_variant_new(
+        "(u^ay@ay@" SOURCES_TYPE ")", flags | (language == LANGUAGE_C ? 0 : UNIT_FORTRAN), folder,
+        g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, notes, TRUE),
+        pack_sources(graphs, language)));
     struct header header = {.version = FORMAT_VERSION, .size = g_variant_get_size(unit)};
     memcpy(header.magic, MAGIC, sizeof header.magic);
     GByteArray *bytes = g_byte_array_append(g_byte_array_new(), (guint8 *)&header, sizeof header);
@@ -154,16 +139,6 @@ static GHashTable *unpack_sources(GVariantIter *packed)
     return sources;
 }
 
-static bool unpack_blocks(GPtrArray *graphs, GVariantIter *packed, GError **error)
-{
-    for (guint i = 0; i < graphs->len; i++) {
-        g_autoptr(GVariant) blocks = g_variant_iter_next_value(packed);
-        if (!clang_blocks_apply(blocks, graphs->pdata[i], error))
-            return false;
-    }
-    return true;
-}
-
 static GVariant *take_variant(const char *section, size_t size, size_t *offset, GError **error)
 {
     struct header header = {0};
@@ -189,19 +164,15 @@ Unit *unit_unpack(const char *section, size_t size, size_t *offset, GError **err
     g_autoptr(GVariant) packed = take_variant(section, size, offset, error);
     if (!packed)
         return NULL;
-    uint32_t id, flags;
+    uint32_t flags;
     const char *folder;
     g_autoptr(GVariant) notes = NULL;
-    g_autoptr(GVariantIter) blocks = NULL;
     g_autoptr(GVariantIter) sources = NULL;
-    g_variant_get(packed, "(uu^&ay@aya" CLANG_BLOCKS_TYPE SOURCES_TYPE ")", &id, &flags, &folder,
-                  &notes, &blocks, &sources);
+    g_variant_get(packed, "(u^&ay@ay" SOURCES_TYPE ")", &flags, &folder, &notes, &sources);
     g_autoptr(GPtrArray) graphs = notes_read(g_variant_get_data(notes), g_variant_get_size(notes),
                                              g_path_is_absolute(folder) ? folder : "/", error);
-    if (!graphs || (flags & UNIT_CLANG && !unpack_blocks(graphs, blocks, error)))
+    if (!graphs)
         return NULL;
-    for (guint i = 0; i < graphs->len; i++)
-        ((struct graph *)graphs->pdata[i])->key.unit = id;
     Unit *unit = g_new(Unit, 1);
     *unit = (Unit){flags, g_steal_pointer(&graphs), unpack_sources(sources)};
     return unit;

@@ -3,11 +3,9 @@
 //
 // A unit is "PWGRAPHS", a 32-bit version and a 32-bit size, then a GVariant of that size:
 //
-//     u                   its id: the `unit` of its graphs' keys
 //     u                   unit_flags
 //     ay                  the compiler's folder
-//     ay                  the compiler's control-flow notes, unchanged
-//     a(aya(uu))          for clang: each function's blocks, as in clang_blocks.h
+//     ay                  control-flow notes (notes.h)
 //     a(aysa(uuuuuuuuuu)) each source's path, SHA-256 and outline
 //
 // Zeros may follow it. It holds no source text.
@@ -20,6 +18,7 @@
 
 // Code from files that match is the system's, and gets no graph.
 #define UNIT_SYSTEM_FILES "^/usr/include/;^/usr/lib(64)?/;/include/c[+][+]/;/lib/clang/"
+bool source_is_system(const char *path);
 
 enum unit_flags {
     UNIT_COUNTED = 1,
@@ -39,17 +38,9 @@ typedef struct unit {
     GHashTable *sources; // interned path -> struct unit_source *, for those that could be read
 } Unit;
 
-// What the compile knows.
-struct unit_recipe {
-    uint32_t flags; // UNIT_FORTRAN follows from the language
-    enum language language;
-    GBytes *notes;
-    GHashTable *clang_blocks; // from clang_blocks_read; NULL for GCC
-};
-
-// Reads the sources that the notes name, from the current folder. Sets *id, and *has_graphs to
-// whether the unit has any function.
-GBytes *unit_pack(const struct unit_recipe *recipe, uint32_t *id, bool *has_graphs, GError **error);
+// Reads the sources that the notes name, from the current folder. UNIT_FORTRAN follows from the
+// language. Returns NULL with no error if the notes have no function.
+GBytes *unit_pack(GBytes *notes, uint32_t flags, enum language language, GError **error);
 
 // Reads the unit at *offset of a section, and moves *offset to the next one or to `size`.
 Unit *unit_unpack(const char *section, size_t size, size_t *offset, GError **error);

@@ -24,6 +24,9 @@ for name in stencil interpreter; do
     ratio "$name: added by --counts / by thread-safe gcov" "$(calc "$counts - $plain")" \
         "$(calc "$(best_seconds 1 ./gcov) - $plain")" s 0.5
     ratio "$name: --counts / gcov, wrong with threads" "$counts" "$(best_seconds 2 ./racy)" s
+    build plain clang -O2 "$workloads/$name.c"
+    build counts prof-wrap --counts clang -O2 "$workloads/$name.c"
+    ratio "$name, clang: --counts / plain" "$(best_seconds 2 ./counts)" "$(best_seconds 2 ./plain)" s
 done
 
 for compile in "gcc interpreter.c" "g++ containers.cc" "clang interpreter.c"; do

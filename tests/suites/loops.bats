@@ -98,21 +98,34 @@ check_generated() {
 }
 
 @test "macros, folded conditions and exceptions give a line its right count or none" {
-    build --counts g++ -O2 hidden.cc
-    ./a.out
-    assert_counts hidden.cc 8= 9=3 21=6 22=5 23=5/2 29=1 31=6 33=15
-    build --counts clang++ -O2 hidden.cc
-    ./a.out
-    assert_counts hidden.cc 8= 9=3 22= 24=2 29=1 31=6 33=15 39=
+    for compiler in g++ clang++; do
+        build --counts "$compiler" -O2 hidden.cc
+        ./a.out
+        assert_counts hidden.cc 8= 9=3 21=6 22=5 23=5/2 29=1 31=6 33=15 39=
+    done
 }
 
-@test "with clang, a line after a call has no count once some call has not returned" {
-    build --counts clang++ -O2 leaving.cc
-    ./a.out none
-    assert_counts leaving.cc 18=2 22=2 29=2
-    for how in exit jump throw; do
-        ./a.out "$how"
-        assert_counts leaving.cc 18=2 22= 27=2/2 29=
+@test "a line after a call is counted only when the call returns" {
+    for compiler in g++ clang++; do
+        build --counts "$compiler" -O2 leaving.cc
+        ./a.out none
+        assert_counts leaving.cc 18=2 22=2 29=2
+        for how in exit jump throw; do
+            ./a.out "$how"
+            assert_counts leaving.cc 18=2 21=2 22=1 27=2/2 29=1
+        done
+    done
+}
+
+@test "clang counts computed jumps, tail calls and odd names, in a folder with an odd name" {
+    mkdir 'a "é\%' && cd 'a "é\%'
+    cp ../unusual.c .
+    for options in -O0 "-O2 -g -save-temps"; do
+        # shellcheck disable=SC2086
+        build --counts clang $options unusual.c
+        ./a.out
+        prof-report --view source --format csv | grep -q ',9,size,1,8,'
+        assert_loop 29 1 1 5
     done
 }
 
@@ -177,13 +190,15 @@ check_generated() {
 }
 
 @test "counts are right with threads and OpenMP" {
-    build --counts gcc -O2 -fopenmp threads.c
-    ./a.out
-    assert_loop 7 1 4 4000000
-    assert_loop 20 1 3 1000
-    assert_loop 21 2 1000 7000
-    assert_loop 24 1 3 100
-    assert_equal "${#lines[@]}" 7
+    for compiler in gcc clang; do
+        build --counts "$compiler" -O2 -fopenmp threads.c
+        ./a.out
+        assert_loop 7 1 4 4000000
+        assert_loop 20 1 3 1000
+        assert_loop 21 2 1000 7000
+        assert_loop 24 1 3 100
+        assert_equal "${#lines[@]}" 7
+    done
 }
 
 @test "Fortran's OpenMP loops count as they do without it" {
@@ -221,10 +236,12 @@ check_generated() {
 }
 
 @test "counts survive the unloading of a library" {
-    build --counts gcc -O2 -fPIC -shared unload.c -o libwork.so
-    build --counts gcc -O2 unload.c
-    ./a.out
-    assert_loop 8 1 2 42
+    for compiler in gcc clang; do
+        build --counts "$compiler" -O2 -fPIC -shared unload.c -o libwork.so
+        build --counts "$compiler" -O2 unload.c
+        ./a.out
+        assert_loop 8 1 2 42
+    done
 }
 
 @test "two runs never mix, and each stays readable after a rebuild" {
@@ -239,8 +256,8 @@ check_generated() {
 }
 
 @test "it works with -pipe, LTO, static links, stripping and -march=native" {
-    for flags in "gcc -pipe -march=native" "gcc -flto" "clang -flto" "gcc -static" \
-        "gcc -s -ffunction-sections -Wl,--gc-sections"; do
+    for flags in "gcc -pipe -march=native" "gcc -flto" "clang -flto" "clang -static" \
+        {gcc,clang}" -s -ffunction-sections -Wl,--gc-sections" "gcc -static"; do
         # shellcheck disable=SC2086
         build --counts $flags -O2 endings.c
         ./a.out _exit

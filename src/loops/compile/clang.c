@@ -1,93 +1,82 @@
-// Clang writes the object itself, so the graph is taken in a first pass, and the unit is linked
-// into the second as a module of bitcode.
-#include "loops/clang_blocks.h"
+// Clang's own coverage counters miss calls that do not return, and are either locked or racy.
+// So the graph is read from the IR that its front end makes, and the counters are added to that.
 #include "loops/compile/compile.h"
+#include "loops/compile/ir.h"
+#include "loops/notes.h"
 
-#include <stdlib.h>
-#include <string.h>
+const char *const clang_code_actions[] = {"-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc", NULL};
 
-// Clang counts only some edges and derives the rest, which goes wrong whenever a call does not
-// return: it has no fake edges. In a file that calls fork, it counts all that it can.
-static const char count_every_edge[] = "declare i32 @fork()\n"
-                                       "define weak hidden i32 @profwrap_count_every_edge() {\n"
-                                       "  %child = call i32 @fork()\n"
-                                       "  ret i32 %child\n"
-                                       "}\n";
-
-static const char *const stubs[] = {
-    "llvm_gcov_init",      "llvm_gcda_start_file",   "llvm_gcda_emit_function",
-    "llvm_gcda_emit_arcs", "llvm_gcda_summary_info", "llvm_gcda_end_file",
-    "llvm_writeout_files", "llvm_reset_counters",    NULL};
-
-// Before release 17, naming the files is not enough to turn notes and counters on.
-static bool needs_switches(const Command *command)
+static Ir *run_front_end(const Command *command, bool counts)
 {
-    const char *folder = command_value(command, "-resource-dir");
-    const char *release = folder ? strrchr(folder, '/') : NULL;
-    return release && strtol(release + 1, NULL, 10) < 17;
+    g_autofree char *output = scratch_file("");
+    g_autoptr(GPtrArray) pass = command_copy(command);
+    command_set_output(pass, output);
+    for (const char *const *action = clang_code_actions; *action; action++)
+        command_remove(pass, *action);
+    // Blocks are known by their names, and sources by their real paths.
+    command_remove(pass, "-discard-value-names");
+    command_remove(pass, "-fdebug-prefix-map=*");
+    command_remove(pass, "-fdebug-compilation-dir=*");
+    if (!command_find(pass, "-debug-info-kind=*"))
+        words_add(pass, "-debug-info-kind=line-tables-only", NULL);
+    // With lifetime markers, the jumps out of a scope would all pass through one block.
+    words_add(pass, "-emit-llvm", "-disable-llvm-passes", "-disable-lifetime-markers",
+              "-fno-temp-file", NULL);
+    if (counts)
+        exit_on_failure(command_run(pass, NULL));
+    else
+        run_graph_pass(pass, command);
+    g_autoptr(GBytes) text = scratch_read(output);
+    return ir_read(g_bytes_get_data(text, NULL));
 }
 
-static void link_module(Command *pass, const char *text)
+// Appends a line of IR that puts the functions' unit into its section.
+static void add_unit(GString *module, const GArray *functions, bool counts)
 {
-    g_autofree char *source = scratch_file(text);
+    g_autoptr(GPtrArray) graphs = g_ptr_array_new();
+    for (guint i = 0; i < functions->len; i++)
+        g_ptr_array_add(graphs, g_array_index(functions, struct ir_function, i).graph);
+    g_autoptr(GBytes) notes = notes_write(graphs);
+    g_autoptr(GBytes) unit = pack_unit(notes, UNIT_CLANG | (counts ? UNIT_COUNTED : 0), LANGUAGE_C);
+    g_autoptr(GString) assembly = g_string_new(NULL);
+    assembly_add_section(assembly, UNIT_SECTION, "", unit);
+    g_string_replace(assembly, "\"", "\\22", 0);
+    g_string_append_printf(module, "module asm \"%s\"\n", assembly->str);
+}
+
+// The user's command compiles the source, and links the module in.
+G_NORETURN static void compile_beside(const Command *command, const char *module)
+{
+    g_autofree char *source = scratch_file(module);
     g_autofree char *bitcode = scratch_file("");
     g_autoptr(GPtrArray) assemble = words_new();
-    words_add(assemble, pass->pdata[0], pass->pdata[1], "-cc1", "-triple",
-              command_value(pass, "-triple"), "-emit-llvm-bc", "-disable-llvm-passes", "-w",
+    words_add(assemble, command->pdata[0], command->pdata[1], "-cc1", "-triple",
+              command_value(command, "-triple"), "-emit-llvm-bc", "-disable-llvm-passes", "-w",
               "-fno-temp-file", "-o", bitcode, "-x", "ir", source, NULL);
     exit_on_failure(command_run(assemble, NULL));
+    Command *pass = command_copy(command);
     words_add(pass, "-mlink-bitcode-file", bitcode, NULL);
+    command_exec(pass);
 }
 
-static void add_counting(Command *pass, uint32_t id)
+// The module takes the place of the source, which follows its language: "-x c main.c".
+G_NORETURN static void compile_instead(const Command *command, const char *module)
 {
-    g_autofree char *data_file = g_strdup_printf("-coverage-data-file=%u", id);
-    // With lifetime markers, the jumps out of a scope would all pass through one block.
-    words_add(pass, data_file, "-fprofile-update=atomic", "-disable-lifetime-markers",
-              needs_switches(pass) ? "-fprofile-arcs" : NULL, NULL);
-}
-
-static GBytes *take_graph(const Command *command, bool counts, uint32_t *id)
-{
-    g_autofree char *notes = scratch_file("");
-    g_autofree char *notes_option = g_strconcat("-coverage-notes-file=", notes, NULL);
-    g_autoptr(GPtrArray) pass = command_copy(command);
-    command_set_output(pass, "/dev/null");
-    words_add(pass, "-emit-llvm-only", "-w", "-fprofile-exclude-files=" UNIT_SYSTEM_FILES,
-              notes_option, needs_switches(pass) ? "-ftest-coverage" : NULL, NULL);
-    guint discard = command_find(pass, "-discard-value-names");
-    if (discard)
-        g_ptr_array_remove_index(pass, discard);
-    words_add(pass, "-mllvm", "-print-after=insert-gcov-profiling", NULL);
-    if (counts) {
-        add_counting(pass, 0);
-        link_module(pass, count_every_edge);
-    }
-    g_autofree char *listing = run_graph_pass(pass, command);
-    g_autoptr(GHashTable) blocks = clang_blocks_read(listing);
-    struct unit_recipe recipe = {UNIT_CLANG | (counts ? UNIT_COUNTED : 0), .clang_blocks = blocks};
-    return pack_notes(recipe, notes, id);
+    g_autofree char *source = scratch_file(module);
+    Command *pass = command_copy(command);
+    g_ptr_array_remove_range(pass, command_find(pass, "-x"), 3);
+    words_add(pass, "-x", "ir", source, NULL);
+    command_exec(pass);
 }
 
 void compile_with_clang(const Command *command, bool counts)
 {
-    uint32_t id;
-    g_autoptr(GBytes) unit = take_graph(command, counts, &id);
-    if (!unit)
-        command_exec(command);
-
-    g_autoptr(GPtrArray) pass = command_copy(command);
-    g_autoptr(GString) module = g_string_new(NULL);
-    assembly_add_section(module, UNIT_SECTION, "", unit);
-    if (counts) {
-        assembly_add_stubs(module, stubs);
-        g_string_append(module, ".set __gcov_fork, fork\n");
-        words_add(pass, "-fprofile-exclude-files=" UNIT_SYSTEM_FILES, NULL);
-        add_counting(pass, id);
-    }
-    g_string_replace(module, "\"", "\\22", 0);
-    g_string_prepend(module, "module asm \"");
-    g_string_append_printf(module, "\"\n%s", counts ? count_every_edge : "");
-    link_module(pass, module->str);
-    command_exec(pass);
+    g_autoptr(Ir) ir = run_front_end(command, counts);
+    g_autoptr(GArray) functions = ir_functions(ir);
+    g_autoptr(GString) module = counts ? ir_with_counters(ir, functions) : g_string_new(NULL);
+    if (functions->len)
+        add_unit(module, functions, counts);
+    if (counts)
+        compile_instead(command, module->str);
+    compile_beside(command, module->str);
 }

@@ -32,6 +32,12 @@ const char *command_value(const Command *command, const char *pattern)
     return index && index + 1 < command->len ? command->pdata[index + 1] : NULL;
 }
 
+void command_remove(Command *command, const char *pattern)
+{
+    for (guint index; (index = command_find(command, pattern));)
+        g_ptr_array_remove_index(command, index);
+}
+
 void command_set_output(Command *command, const char *output)
 {
     char **word = (char **)&command->pdata[command_find(command, "-o") + 1];
@@ -67,11 +73,11 @@ void exit_on_failure(int wait_status)
         exit(WEXITSTATUS(wait_status));
 }
 
-char *run_graph_pass(const Command *pass, const Command *real)
+void run_graph_pass(const Command *pass, const Command *real)
 {
-    char *messages;
+    g_autofree char *messages = NULL;
     if (command_run(pass, &messages) == 0)
-        return messages;
+        return;
     exit_on_failure(command_run(real, NULL));
     cli_fail("%s cannot write a control-flow graph; build without --loops and --counts:\n%.2000s",
              (char *)pass->pdata[0], messages);
@@ -95,16 +101,13 @@ GBytes *scratch_read(const char *path)
     return g_bytes_new_take(contents, size);
 }
 
-GBytes *pack_notes(struct unit_recipe recipe, const char *notes_path, uint32_t *id)
+GBytes *pack_unit(GBytes *notes, uint32_t flags, enum language language)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) notes = recipe.notes = scratch_read(notes_path);
-    bool has_graphs = false;
-    g_autoptr(GBytes) unit =
-        g_bytes_get_size(notes) ? unit_pack(&recipe, id, &has_graphs, &error) : NULL;
+    GBytes *unit = g_bytes_get_size(notes) ? unit_pack(notes, flags, language, &error) : NULL;
     if (error)
         cli_fail("%s; build without --loops and --counts", error->message);
-    return has_graphs ? g_steal_pointer(&unit) : NULL;
+    return unit;
 }
 
 void assembly_add_section(GString *assembly, const char *name, const char *flags, GBytes *bytes)
@@ -122,19 +125,4 @@ void assembly_add_section(GString *assembly, const char *name, const char *flags
         g_string_append(assembly, text);
     }
     g_string_append(assembly, "\n.popsection\n");
-}
-
-// The guard is for link-time optimisation, which joins the assembly of many objects.
-void assembly_add_stubs(GString *assembly, const char *const *names)
-{
-    g_string_append_printf(assembly,
-                           ".ifndef .Lprofwrap_no_counts\n"
-                           ".set .Lprofwrap_no_counts, 1\n"
-                           ".pushsection .text.profwrap_no_counts, \"axG\", %%progbits, "
-                           "profwrap_no_%s, comdat\n"
-                           ".balign 4\n",
-                           *names);
-    for (; *names; names++)
-        g_string_append_printf(assembly, ".weak %s\n.hidden %s\n%s:\n", *names, *names, *names);
-    g_string_append(assembly, "ret\n.popsection\n.endif\n");
 }

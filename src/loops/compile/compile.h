@@ -17,6 +17,9 @@ typedef GPtrArray Command;
 G_NORETURN void compile_with_gcc(const Command *command, bool counts);
 G_NORETURN void compile_with_clang(const Command *command, bool counts);
 
+// The options that make clang write code, ending in NULL.
+extern const char *const clang_code_actions[];
+
 Command *command_copy(const Command *command);
 
 // The index of the last word that matches a pattern with * in it, or 0.
@@ -24,6 +27,9 @@ guint command_find(const Command *command, const char *pattern);
 
 // The word after the last such one, or NULL.
 const char *command_value(const Command *command, const char *pattern);
+
+// Takes out every word that matches.
+void command_remove(Command *command, const char *pattern);
 
 // Replaces the word after -o.
 void command_set_output(Command *command, const char *output);
@@ -35,9 +41,9 @@ G_NORETURN void command_exec(const Command *command);
 // If the command failed, ends this process in the same way.
 void exit_on_failure(int wait_status);
 
-// Runs a pass that only gathers the graph, and returns its messages. If it fails, `real` is run to
+// Runs a pass that only gathers the graph, and hides its messages. If it fails, `real` is run to
 // say what is wrong with the source.
-char *run_graph_pass(const Command *pass, const Command *real);
+void run_graph_pass(const Command *pass, const Command *real);
 
 // The path of a new file in memory, which child processes can open too.
 char *scratch_file(const char *contents);
@@ -45,11 +51,8 @@ char *scratch_file(const char *contents);
 // What such a file holds, followed by a NUL that its size does not include.
 GBytes *scratch_read(const char *path);
 
-// Packs the notes at a path. Returns NULL if the source has no function.
-GBytes *pack_notes(struct unit_recipe recipe, const char *notes_path, uint32_t *id);
+// As unit_pack.
+GBytes *pack_unit(GBytes *notes, uint32_t flags, enum language language);
 
 // Appends assembly that puts bytes into a section that is not loaded.
 void assembly_add_section(GString *assembly, const char *name, const char *flags, GBytes *bytes);
-
-// Appends assembly that defines weak, empty functions, so that a link without our runtime works.
-void assembly_add_stubs(GString *assembly, const char *const *names);

@@ -11,6 +11,15 @@
 // The passes that would run before the graph is taken. Those after it still optimise the code.
 #define EARLY_PASSES "tree-early_optimizations"
 
+// Weak, empty functions, so that a link without our runtime works.
+static const char gcov_stubs[] =
+    ".pushsection .text.profwrap_no_counts, \"axG\", %progbits, profwrap_no_counts, comdat\n"
+    ".weak __gcov_init, __gcov_exit, __gcov_merge_add\n"
+    ".hidden __gcov_init, __gcov_exit, __gcov_merge_add\n"
+    ".balign 4\n"
+    "__gcov_init: __gcov_exit: __gcov_merge_add: ret\n"
+    ".popsection\n";
+
 static enum language language_of(const Command *command)
 {
     if (!g_str_has_suffix(command->pdata[0], "f951"))
@@ -35,7 +44,7 @@ static void compile_unchanged(const Command *command, const char *notes)
     g_autoptr(GPtrArray) pass = with_notes(command, notes);
     words_add(pass, "-w", "-flto", "-fno-fat-lto-objects", NULL);
     command_set_output(pass, "/dev/null");
-    g_free(run_graph_pass(pass, command));
+    run_graph_pass(pass, command);
     exit_on_failure(command_run(command, NULL));
 }
 
@@ -113,15 +122,13 @@ void compile_with_gcc(const Command *command, bool counts)
     if (!counts)
         compile_unchanged(command, notes);
 
-    struct unit_recipe recipe = {counts ? UNIT_COUNTED : 0, .language = language_of(command)};
-    uint32_t id;
-    g_autoptr(GBytes) unit = pack_notes(recipe, notes, &id);
+    g_autoptr(GBytes) graphs = scratch_read(notes);
+    g_autoptr(GBytes) unit = pack_unit(graphs, counts ? UNIT_COUNTED : 0, language_of(command));
     g_autoptr(GString) assembly = g_string_new(code);
     if (unit)
         assembly_add_section(assembly, UNIT_SECTION, "", unit);
     if (unit && counts)
-        assembly_add_stubs(
-            assembly, (const char *[]){"__gcov_init", "__gcov_exit", "__gcov_merge_add", NULL});
+        g_string_append(assembly, gcov_stubs);
     // An LTO link keeps only sections with this prefix, and takes it off.
     if (unit && !counts && command_find(command, "-flto*"))
         assembly_add_section(assembly, ".gnu.debuglto_" UNIT_SECTION, "e", unit);

@@ -41,13 +41,12 @@ static bool reads_standard_input(const Command *command)
 
 static bool makes_code(const Command *command, bool is_clang)
 {
-    static const char *const clang_code[] = {"-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc",
-                                             NULL};
     static const char *const gcc_other[] = {"-E", "-fsyntax-only", "--output-pch*", NULL};
     bool is_source = g_strcmp0(command_value(command, "-x"), "ir") != 0;
-    return is_source && command_value(command, "-o") && !reads_standard_input(command) &&
-           !g_str_has_suffix(command->pdata[0], "lto1") &&
-           (is_clang ? has_any(command, clang_code) : !has_any(command, gcc_other));
+    bool is_for_gpu = command_find(command, "-f*-is-*device");
+    return is_source && !is_for_gpu && command_value(command, "-o") &&
+           !reads_standard_input(command) && !g_str_has_suffix(command->pdata[0], "lto1") &&
+           (is_clang ? has_any(command, clang_code_actions) : !has_any(command, gcc_other));
 }
 
 int main(int argc, char **argv)

@@ -1,9 +1,7 @@
-// libprofwrap-counts.a, linked into each program and library built with --counts. It stands where
-// gcov's library would, and passes the counters that each object announces on to the recorder.
-// Objects carry weak, empty versions of these functions and of the rest of gcov's interface.
+// libprofwrap-counts.a, linked into each program and library built with --counts. It passes the
+// counters of its objects on to the recorder. For GCC it stands where gcov's library would; objects
+// carry weak, empty versions of that interface.
 #include "runtime/counts/counts.h"
-
-#include <stdlib.h>
 
 #pragma GCC visibility push(hidden)
 
@@ -50,7 +48,6 @@ struct gcov_functions {
 
 void __gcov_init(const struct gcov_unit *unit)
 {
-    profwrap_single_threaded = profwrap_counts_single_threaded();
     void *const *word = &unit->merge[1];
     while (!*word)
         word++;
@@ -68,30 +65,20 @@ void __gcov_init(const struct gcov_unit *unit)
     }
 }
 
-// Clang: an object hands over a function that would write its data file, by calling the others.
-// The name of that file is the unit's id.
+// Clang: the linker has joined the objects' counters.
 
-static struct profile_edge_counts announced;
+extern uint64_t counters_begin[] __asm__("__start_" COUNTERS_SECTION)
+    __attribute__((weak, visibility("hidden")));
+extern uint64_t counters_end[] __asm__("__stop_" COUNTERS_SECTION)
+    __attribute__((weak, visibility("hidden")));
 
-void llvm_gcov_init(void (*write_file)(void), void (*reset)(void))
+__attribute__((constructor(101))) static void attach(void)
 {
-    (void)reset;
-    write_file();
-}
-
-void llvm_gcda_start_file(const char *name)
-{
-    announced.key.unit = strtoul(name, NULL, 10);
-}
-
-void llvm_gcda_emit_function(uint32_t ident, uint32_t line_checksum, uint32_t graph_checksum)
-{
-    announced.key =
-        (struct profile_graph_key){announced.key.unit, ident, line_checksum, graph_checksum};
-}
-
-void llvm_gcda_emit_arcs(uint32_t count, uint64_t *counters)
-{
-    announced.counters = count;
-    profwrap_counts_add(&profwrap_counts, &announced, counters);
+    profwrap_single_threaded = profwrap_counts_single_threaded();
+    for (uint64_t *word = counters_begin; word != counters_end;) {
+        struct profile_edge_counts *header = (void *)word;
+        uint64_t *counters = (void *)(header + 1);
+        profwrap_counts_add(&profwrap_counts, header, counters);
+        word = counters + header->counters;
+    }
 }

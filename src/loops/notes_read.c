@@ -1,21 +1,9 @@
-// The notes are a header, then records of a tag, a length and 32-bit words. The layout is that of
-// GCC's gcov-io.h; clang writes that of GCC 4.8 or 11.
 #include "loops/notes.h"
 
 #include "common/error.h"
+#include "loops/notes_format.h"
 
 #include <string.h>
-
-enum {
-    MAGIC = 0x67636e6f,
-    TAG_FUNCTION = 0x01000000,
-    TAG_BLOCKS = 0x01410000,
-    TAG_ARCS = 0x01430000,
-    TAG_LINES = 0x01450000,
-    ARC_ON_TREE = 1,
-    ARC_FAKE = 2,
-    ARC_FALLS_THROUGH = 4,
-};
 
 // Reading past the end gives zeros and sets `failed`.
 struct cursor {
@@ -32,6 +20,7 @@ struct block_place {
 struct reader {
     unsigned major; // the GCC release whose format this is
     uint32_t stamp;
+    size_t blocks_left; // how many more the notes may claim, for their size
     const char *folder;
     GHashTable *files; // a name as it is written -> its absolute path
     GPtrArray *graphs;
@@ -90,29 +79,25 @@ static const char *take_file(struct reader *reader, struct cursor *from)
     return path;
 }
 
-// The version is text: "B22*" for 12.2, "408*" for 4.8.
+// The version is text: "B22*" for 12.2.
 static bool read_header(struct reader *reader, struct cursor *from, GError **error)
 {
-    if (take_word(from) != MAGIC)
+    if (take_word(from) != NOTES_MAGIC)
         return error_set(error, "these are not control-flow notes");
     uint32_t version = take_word(from);
     unsigned first = version >> 24, second = (version >> 16 & 0xff) - '0';
-    if (version >> 8 == ('4' << 16 | '0' << 8 | '8'))
-        reader->major = 4;
-    else if (first >= 'A' && first <= 'Z' && second <= 9)
+    if (first >= 'A' && first <= 'Z' && second <= 9)
         reader->major = (first - 'A') * 10 + second;
-    if (reader->major != 4 && (reader->major < 10 || reader->major > NOTES_NEWEST_GCC))
+    if (reader->major < 10 || reader->major > NOTES_NEWEST_GCC)
         return error_set(error,
                          "the control-flow notes have an unknown format (version %#x); profwrap "
-                         "reads those of clang and of GCC 10 to %d",
+                         "reads those of GCC 10 to %d",
                          version, NOTES_NEWEST_GCC);
     reader->stamp = take_word(from);
     if (reader->major >= 12)
-        take_word(from); // a checksum
-    if (reader->major >= 10) {
-        take_string(reader, from); // the compiler's folder
-        take_word(from);
-    }
+        take_word(from);       // a checksum
+    take_string(reader, from); // the compiler's folder
+    take_word(from);
     return true;
 }
 
@@ -125,26 +110,33 @@ static bool read_function(struct reader *reader, struct cursor *record)
     graph->key.line_checksum = take_word(record);
     graph->key.graph_checksum = take_word(record);
     graph->name = g_intern_string(take_string(reader, record));
-    if (reader->major >= 10)
-        take_word(record); // whether the compiler made the function up
+    take_word(record); // whether the compiler made the function up
     graph->start.file = take_file(reader, record);
     graph->start.line = take_word(record);
-    if (reader->major >= 10) {
-        take_word(record); // the column
-        graph->end_line = take_word(record);
-        take_word(record);
-    }
+    take_word(record); // the column
+    graph->end_line = take_word(record);
+    take_word(record);
     return graph->start.file;
 }
 
 static bool read_blocks(struct reader *reader, struct cursor *record)
 {
-    if (reader->graph->block_count)
+    uint32_t count = take_word(record);
+    if (reader->graph->blocks || count < BLOCK_FIRST || count > reader->blocks_left)
         return false;
-    reader->graph->block_count = reader->major >= 10
-                                     ? take_word(record)
-                                     : take(record, record->size).size / sizeof(uint32_t);
-    return reader->graph->block_count >= BLOCK_FIRST;
+    reader->blocks_left -= count;
+    reader->graph->block_count = count;
+    reader->graph->blocks = g_new0(struct block, count);
+    return true;
+}
+
+static bool read_role(struct reader *reader, struct cursor *record)
+{
+    uint32_t block = take_word(record);
+    if (block >= reader->graph->block_count)
+        return false;
+    reader->graph->blocks[block].role = take_word(record);
+    return true;
 }
 
 static bool read_arcs(struct reader *reader, struct cursor *record)
@@ -190,16 +182,11 @@ static bool read_lines(struct reader *reader, struct cursor *record)
     return true;
 }
 
-// `budget` is the number of blocks that the rest of the notes may still claim.
-static bool finish_function(struct reader *reader, size_t *budget)
+static bool finish_function(struct reader *reader)
 {
     struct graph *graph = g_steal_pointer(&reader->graph);
-    if (!graph)
-        return true;
-    if (!graph->block_count || graph->block_count > *budget)
-        return false;
-    *budget -= graph->block_count;
-    graph->blocks = g_new0(struct block, graph->block_count);
+    if (!graph || !graph->blocks)
+        return !graph;
     graph_set_edges(graph, reader->edges);
 
     graph->places = g_new(struct place, reader->places->len);
@@ -216,24 +203,26 @@ static bool finish_function(struct reader *reader, size_t *budget)
 
 static bool read_records(struct reader *reader, struct cursor *from)
 {
-    size_t budget = from->size / sizeof(uint32_t);
+    reader->blocks_left = from->size / sizeof(uint32_t);
     while (from->size) {
         uint32_t tag = take_word(from);
         struct cursor record = take_sized(reader, from);
         bool good = true;
         if (tag == TAG_FUNCTION)
-            good = finish_function(reader, &budget) && read_function(reader, &record);
+            good = finish_function(reader) && read_function(reader, &record);
         else if (tag == TAG_BLOCKS)
             good = reader->graph && read_blocks(reader, &record);
         else if (tag == TAG_ARCS)
             good = reader->graph && read_arcs(reader, &record);
         else if (tag == TAG_LINES)
             good = reader->graph && read_lines(reader, &record);
+        else if (tag == TAG_ROLE)
+            good = reader->graph && read_role(reader, &record);
         // Anything left over means a layout that is not the expected one.
         if (!good || record.failed || record.size)
             return false;
     }
-    return !from->failed && finish_function(reader, &budget);
+    return !from->failed && finish_function(reader);
 }
 
 GPtrArray *notes_read(const void *data, size_t size, const char *folder, GError **error)

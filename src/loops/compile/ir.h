@@ -1,0 +1,43 @@
+// LLVM IR as clang prints it before any pass has run, with its blocks' names.
+#pragma once
+
+#include "loops/graph.h"
+
+typedef struct {
+    char *text;
+    GPtrArray *lines;     // pieces of `text`; an instruction is one, however many lines it takes
+    GHashTable *metadata; // N -> what follows "!N = "
+    GHashTable *files;    // what a DIFile says -> its interned path
+} Ir;
+
+Ir *ir_read(const char *text);
+void ir_free(Ir *ir);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ir, ir_free)
+
+// The place in the source of a `define` or an instruction; its file is NULL if it has none.
+struct place ir_place(const Ir *ir, const char *line);
+
+// The number of the metadata that ir_place reads, as text that runs on; or NULL.
+const char *ir_location(const char *line);
+
+// The line from its opcode on, or NULL if it is no instruction.
+const char *ir_opcode(const char *line);
+
+// The linker's name for the function of a `define`, interned.
+const char *ir_function_name(const char *line);
+
+// A function's graph, and where its blocks are. A block of the graph is one of the IR or a part of
+// one: a call may not return, so the next line of source starts a new block.
+struct ir_function {
+    struct graph *graph;
+    GArray *starts; // guint: for each block from BLOCK_FIRST on, the index of its first line
+};
+
+// The functions that have lines outside the system's headers, as an array of struct ir_function.
+GArray *ir_functions(const Ir *ir);
+
+// For the label of a block, the labels of those that jump to it, once for each jump.
+GStrv ir_predecessors(const char *line);
+
+// Returns the IR with a counter on each measured edge of the functions' graphs.
+GString *ir_with_counters(const Ir *ir, const GArray *functions);

@@ -1,0 +1,157 @@
+// Adds counters to IR without changing its blocks: an edge is counted in the block that it leads
+// to, where a phi tells which edge was taken.
+#include "loops/compile/ir.h"
+
+#include <string.h>
+
+// The counters are one global, laid out like a profile's chunk of them.
+enum { HEADER_WORDS = sizeof(struct profile_edge_counts) / sizeof(uint64_t) };
+
+// The weak pointer, to "no", stands in for that of libprofwrap-counts.a. Being volatile, the locked
+// add keeps the optimiser from dropping or dividing a global that nothing seems to read.
+static const char count_function[] =
+    "@profwrap.no = private constant i8 0\n"
+    "@profwrap_single_threaded = weak hidden global i8* @profwrap.no\n"
+    "define internal void @profwrap.count(i64 %index) alwaysinline nounwind {\n"
+    "  %words = bitcast %profwrap.counters* @profwrap.counters to i64*\n"
+    "  %counter = getelementptr inbounds i64, i64* %words, i64 %index\n"
+    "  %flag = load i8*, i8** @profwrap_single_threaded\n"
+    "  %single = load i8, i8* %flag\n"
+    "  %is_single = icmp ne i8 %single, 0\n"
+    "  br i1 %is_single, label %plain, label %locked, !prof !{!\"branch_weights\", i32 99, i32 1}\n"
+    "plain:\n"
+    "  %old = load i64, i64* %counter\n"
+    "  %new = add i64 %old, 1\n"
+    "  store i64 %new, i64* %counter\n"
+    "  ret void\n"
+    "locked:\n"
+    "  %unused = atomicrmw volatile add i64* %counter, i64 1 monotonic\n"
+    "  ret void\n"
+    "}\n";
+
+struct writer {
+    const Ir *ir;
+    GString *out;
+    guint copied; // how many lines of the IR are in `out`
+    guint words;  // of the global, for the functions so far
+};
+
+static const char *line_at(const struct writer *writer, guint index)
+{
+    return writer->ir->lines->pdata[index];
+}
+
+static void copy_up_to(struct writer *writer, guint index)
+{
+    for (; writer->copied < index; writer->copied++)
+        g_string_append_c(g_string_append(writer->out, line_at(writer, writer->copied)), '\n');
+}
+
+static guint start_of(const struct ir_function *function, uint32_t block)
+{
+    return g_array_index(function->starts, guint, block - BLOCK_FIRST);
+}
+
+// The label of the block of IR that a block of the graph is part of.
+static char *label_of(const struct writer *writer, const struct ir_function *function,
+                      uint32_t block)
+{
+    while (ir_opcode(line_at(writer, start_of(function, block))))
+        block--;
+    const char *line = line_at(writer, start_of(function, block));
+    return g_strndup(line, strcspn(line, ":"));
+}
+
+// `words` has the index in the global of each edge's counter.
+static void write_phi(struct writer *writer, const struct ir_function *function, uint32_t block,
+                      const guint *words)
+{
+    const struct graph *graph = function->graph;
+    g_autoptr(GHashTable) word_of = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH_IN (edge, &graph->blocks[block])
+        g_hash_table_insert(word_of, label_of(writer, function, edge->from),
+                            GUINT_TO_POINTER(words[edge - graph->edges]));
+    copy_up_to(writer, start_of(function, block) + 1);
+    g_string_append_printf(writer->out, "  %%profwrap.edge%u = phi i64", block);
+    g_auto(GStrv) labels = ir_predecessors(line_at(writer, start_of(function, block)));
+    for (char **label = labels; *label; label++)
+        g_string_append_printf(writer->out, " [ %u, %%%s ]%c",
+                               GPOINTER_TO_UINT(g_hash_table_lookup(word_of, *label)), *label,
+                               label[1] ? ',' : '\n');
+}
+
+// An alloca that did not stay in the first block would not become a register.
+static bool must_stay_first(const char *opcode)
+{
+    return !opcode || g_str_has_prefix(opcode, "phi ") || g_str_has_prefix(opcode, "landingpad ") ||
+           g_str_has_prefix(opcode, "alloca ");
+}
+
+// The count takes the next line of source in its block of IR, so that its samples go there.
+static void write_count(struct writer *writer, guint index, const char *word)
+{
+    while (must_stay_first(ir_opcode(line_at(writer, index))))
+        index++;
+    copy_up_to(writer, index);
+    g_string_append_printf(writer->out, "  call void @profwrap.count(i64 %s)", word);
+    while (*line_at(writer, index) == ' ' && !ir_location(line_at(writer, index)))
+        index++;
+    const char *location = ir_location(line_at(writer, index));
+    if (location)
+        g_string_append_printf(writer->out, ", !dbg !%.*s", (int)strspn(location, "0123456789"),
+                               location);
+    g_string_append_c(writer->out, '\n');
+}
+
+static void write_function(struct writer *writer, const struct ir_function *function)
+{
+    const struct graph *graph = function->graph;
+    g_autofree guint *words = g_new(guint, graph->edge_count);
+    writer->words += HEADER_WORDS;
+    for (uint32_t i = 0; i < graph->edge_count; i++) {
+        words[i] = writer->words;
+        writer->words += graph->edges[i].measured;
+    }
+    for (uint32_t block = BLOCK_FIRST; block < graph->block_count; block++) {
+        const struct edge *in = graph->blocks[block].first_in;
+        if (!in || !in->measured)
+            continue;
+        if (in->next_in)
+            write_phi(writer, function, block, words);
+        g_autofree char *word = in->next_in ? g_strdup_printf("%%profwrap.edge%u", block)
+                                            : g_strdup_printf("%u", words[in - graph->edges]);
+        write_count(writer, start_of(function, block), word);
+    }
+}
+
+static void write_global(GString *out, const GArray *functions)
+{
+    g_autoptr(GString) type = g_string_new(NULL);
+    g_autoptr(GString) value = g_string_new(NULL);
+    for (guint i = 0; i < functions->len; i++) {
+        const struct graph *graph = g_array_index(functions, struct ir_function, i).graph;
+        const struct profile_graph_key *key = &graph->key;
+        const char *comma = i ? ", " : "";
+        g_string_append_printf(type, "%s[6 x i32], [%u x i64]", comma, graph->counter_count);
+        g_string_append_printf(value,
+                               "%s[6 x i32] [i32 %u, i32 %u, i32 %u, i32 %u, i32 %u, i32 0], "
+                               "[%u x i64] zeroinitializer",
+                               comma, key->unit, key->ident, key->line_checksum,
+                               key->graph_checksum, graph->counter_count, graph->counter_count);
+    }
+    g_string_append_printf(out,
+                           "%%profwrap.counters = type { %s }\n"
+                           "@profwrap.counters = internal global %%profwrap.counters { %s }, "
+                           "section \"" COUNTERS_SECTION "\", align 8\n",
+                           type->str, value->str);
+}
+
+GString *ir_with_counters(const Ir *ir, const GArray *functions)
+{
+    struct writer writer = {.ir = ir, .out = g_string_new(NULL)};
+    for (guint i = 0; i < functions->len; i++)
+        write_function(&writer, &g_array_index(functions, struct ir_function, i));
+    copy_up_to(&writer, ir->lines->len);
+    write_global(writer.out, functions);
+    return g_string_append(writer.out, count_function);
+}
