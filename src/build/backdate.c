@@ -145,7 +145,8 @@ bool backdate_for_good(const Build *build, char *const *outputs, GError **error)
     g_autoptr(Compilers) compilers = compilers_load(error);
     if (!compilers)
         return false;
-    g_autofree char *root = goals_folder(compilers, build->argv);
+    g_auto(Goals) goals = goals_read(compilers, build->argv);
+    const char *root = goals.folder;
     Backdating backdating = {build->setup, NULL};
     products_search(root, backdate_if_marked, &backdating);
 

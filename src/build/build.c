@@ -20,17 +20,22 @@
 // How one command is run.
 typedef enum {
     WAY_IDLE,      // it is meant to build nothing
-    WAY_COMPILER,  // it is one compiler call, which goes straight to the driver
+    WAY_COMPILER,  // it is one compiler or linker call, which goes straight to the driver
     WAY_HOOKED,    // the hook has stale files look old
     WAY_BACKDATED, // they really are made old
 } Way;
 
-static Way choose_way(const Build *build, const Compilers *compilers)
+static bool concerns_tree(Way way)
+{
+    return way == WAY_HOOKED || way == WAY_BACKDATED;
+}
+
+static Way choose_way(const Build *build, const Goals *goals, const Compilers *compilers)
 {
     g_autoptr(Command) command = command_new(compilers, build->argv, NULL);
-    if (command)
+    if (command || names_match(compilers->linkers, build->argv[0]))
         return build->setup ? WAY_COMPILER : WAY_IDLE;
-    if (goals_build_nothing(compilers, build->argv))
+    if (goals->idle)
         return WAY_IDLE;
     if (build->interception == INTERCEPT_SHIMS)
         return WAY_BACKDATED;
@@ -56,12 +61,12 @@ static GStrv make_environment(const Build *build, Way way, GError **error)
     if (!settings)
         return NULL;
     // The first two undo what a wrapped build around this one has set.
-    char *defaults[] = {WRAP_SETUP "=", WRAP_NAMES "=", WRAP_BUILD "=1", WRAP_BLOCK_OFF};
-    bool keeps_block = build->setup && build->interception == INTERCEPT_NOTHING;
-    GStrv environment = g_get_environ();
+    char *defaults[] = {WRAP_SETUP "=", WRAP_NAMES "=", WRAP_BUILD "=1"};
+    GStrv environment = environment_merge(g_get_environ(), defaults, G_N_ELEMENTS(defaults));
     if (way != WAY_COMPILER)
         environment = g_environ_unsetenv(environment, WRAP_INSIDE);
-    environment = environment_merge(environment, defaults, G_N_ELEMENTS(defaults) - keeps_block);
+    if (!build->setup || build->interception != INTERCEPT_NOTHING)
+        environment = environment_merge(environment, (char *[]){WRAP_BLOCK_OFF}, 1);
     return environment_merge(environment, settings, g_strv_length(settings));
 }
 
@@ -105,11 +110,11 @@ static BuildResult *judge(Inventory *inventory, Way way, int status)
 {
     BuildResult *result = g_new(BuildResult, 1);
     *result = (BuildResult){status, status == 0, words_new(), words_new()};
-    // An idle command shows files only if it ran a compiler after all.
-    if (way == WAY_IDLE && !inventory->files->len)
+    // An idle command may have run a compiler after all, if only to test it.
+    if (way == WAY_IDLE && !inventory_has_products(inventory))
         return result;
     if (result->succeeded)
-        outcome_judge(inventory, way >= WAY_HOOKED, result);
+        outcome_judge(inventory, concerns_tree(way), result);
     else if (inventory->build->setup)
         summary_advice(inventory, result->summary);
     return result;
@@ -135,13 +140,13 @@ BuildResult *build_run(const Build *build, GError **error)
     g_autoptr(Compilers) compilers = compilers_load(error);
     if (!compilers)
         return NULL;
-    Way way = choose_way(build, compilers);
-    g_autofree char *root = goals_folder(compilers, build->argv);
+    g_auto(Goals) goals = goals_read(compilers, build->argv);
+    Way way = choose_way(build, &goals, compilers);
     if (way != WAY_COMPILER)
-        backdate_undo(root);
-    g_autoptr(Inventory) inventory = inventory_new(build, root, way >= WAY_HOOKED);
-    inventory->by_content = names_match(compilers->content_tools, build->argv[0]);
-    bool may_repeat = way == WAY_HOOKED && !inventory->by_content;
+        backdate_undo(goals.folder);
+    g_autoptr(Inventory) inventory = inventory_new(build, goals.folder, concerns_tree(way));
+    inventory->by_content = goals.by_content;
+    bool may_repeat = way == WAY_HOOKED && !goals.by_content;
     int status = run_command(inventory, compilers, way, error);
     if (status == 0 && may_repeat)
         status = run_again_if_needed(inventory, compilers, error);

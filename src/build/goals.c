@@ -115,16 +115,19 @@ static Request read_request(const Compilers *compilers, char *const *argv)
     return request;
 }
 
-bool goals_build_nothing(const Compilers *compilers, char *const *argv)
+Goals goals_read(const Compilers *compilers, char *const *argv)
 {
     Request request = read_request(compilers, argv);
-    g_string_free(request.dir, true);
-    return request.only_asks || (request.goals && request.goals == request.idle_goals);
+    g_autoptr(GString) dir = request.dir;
+    char *real = realpath(dir->str, NULL);
+    return (Goals){
+        .folder = real ? real : g_get_current_dir(),
+        .idle = request.only_asks || (request.goals && request.goals == request.idle_goals),
+        .by_content = names_match(compilers->content_tools, argv[0]),
+    };
 }
 
-char *goals_folder(const Compilers *compilers, char *const *argv)
+void goals_clear(Goals *goals)
 {
-    g_autoptr(GString) dir = read_request(compilers, argv).dir;
-    char *real = realpath(dir->str, NULL);
-    return real ? real : g_get_current_dir();
+    g_clear_pointer(&goals->folder, g_free);
 }

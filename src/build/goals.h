@@ -3,9 +3,12 @@
 
 #include "compiler/compilers.h"
 
-// Whether it only cleans, lists or asks, as `make clean` and `ninja -n` do.
-bool goals_build_nothing(const Compilers *compilers, char *const *argv);
+typedef struct {
+    char *folder;    // where it builds: that of -C or --build, or here; absolute, with no links
+    bool idle;       // it only cleans, configures or asks, as `make clean` and `ninja -n` do
+    bool by_content; // its tool does not go by times, so stale files stay
+} Goals;
 
-// The folder that it builds in, absolute and with no symbolic links: that of -C or --build, or
-// here.
-char *goals_folder(const Compilers *compilers, char *const *argv);
+Goals goals_read(const Compilers *compilers, char *const *argv);
+void goals_clear(Goals *goals);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Goals, goals_clear)

@@ -84,16 +84,17 @@ static void judge(Inventory *inventory, BuildFile *file)
     g_auto(Product) product = product_read(file->path);
     const ManifestEntry *entry = manifest_find(inventory->manifest, file->path);
     bool known = entry && entry->identity == file->identity && entry->standing != STANDING_KEPT;
-    file->kind = product.kind;
     bool marked = product.binary && binary_is_marked(product.binary);
-    bool hides_setup =
-        (product_is_linked(file->kind) || (!marked && file->kind != PRODUCT_ARCHIVE)) &&
-        !(product.binary && product.binary->foreign);
+    bool foreign = product.binary && product.binary->foreign;
+    file->kind = product.kind;
     file->belongs |= file->remade || marked;
     file->was_unfinished |= marked && !file->remade && !known;
+
+    // Marks do not tell how a file was linked, so there the manifest's word counts.
+    bool marks_tell = !product_is_linked(file->kind) && (marked || file->kind == PRODUCT_ARCHIVE);
     if (file->remade || !file->kind || (known && entry->wanted == inventory->wanted))
         file->stale = false;
-    else if (known && entry->wanted && hides_setup)
+    else if (known && entry->wanted && !marks_tell && !foreign)
         file->stale = true;
     else
         file->stale =
@@ -192,6 +193,14 @@ void inventory_refresh(Inventory *inventory)
         if (file->kind || file->targeted || file->guise)
             update(inventory, file, false);
     }
+}
+
+bool inventory_has_products(const Inventory *inventory)
+{
+    for (unsigned i = 0; i < inventory->files->len; i++)
+        if (file_is_product(inventory->files->pdata[i]))
+            return true;
+    return false;
 }
 
 static void restore(const BuildFile *file)

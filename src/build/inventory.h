@@ -24,29 +24,35 @@ typedef struct {
     int64_t old_time;  // from file_time(), before this build; 0 if it was missing
     Guise guise;
     bool was_unfinished; // it had our marks before this build, but no build is known to have ended
-    bool stale;
-    bool is_target; // or a prerequisite: a build tool has asked for its time
-    bool remade;    // during this build
-    bool targeted;  // a compiler set out to write it
-    bool belongs;   // it is not merely something from elsewhere that the build uses
-    bool is_proof;  // that the build is instrumented, so the next one must see it too
-    int old_fd;     // keeps a program or library that the build may delete; else -1
+    bool stale;          // it is not as wanted
+    bool is_target;      // a build tool has asked for its time, as a target or a prerequisite
+    bool remade;         // during this build
+    bool targeted;       // a compiler set out to write it
+    bool belongs;        // it is not merely something from elsewhere that the build uses
+    bool is_proof;       // that the build is instrumented, so the next one must see it too
+    int old_fd;          // keeps a program or library that the build may delete; else -1
 } BuildFile;
+
+// An object, archive, library or program that exists, and that is the build's own.
+static inline bool file_is_product(const BuildFile *file)
+{
+    return file->identity && file->belongs && file->kind && file->kind != PRODUCT_INTERMEDIATE;
+}
 
 typedef struct {
     const Build *build;
     char *root;          // where the build runs
-    bool by_content;     // its tool does not go by times, so stale files stay
+    bool by_content;     // as in Goals
     GPtrArray *files;    // of BuildFile, in the order of first sight
     GHashTable *sources; // the set of those that were compiled
     GHashTable *skipped; // the set of sentences on compilers that were left alone
 
-    // For inventory.c and retry.c only.
+    // For inventory.c, retry.c and session.c only.
     GHashTable *by_path;
     Manifest *manifest;
-    uint32_t wanted;
-    uint32_t command;
-    int64_t start;
+    uint32_t wanted;  // one number for the set-up and the way it is applied; 0 for plain files
+    uint32_t command; // a hash of it
+    int64_t start;    // in microseconds since the epoch
 } Inventory;
 
 // With `remember`, it builds on what earlier builds in `root` left in the manifest.
@@ -71,6 +77,8 @@ void inventory_add_source(Inventory *inventory, const char *dir, const char *sou
 
 // Once the build has ended: looks at every product again.
 void inventory_refresh(Inventory *inventory);
+
+bool inventory_has_products(const Inventory *inventory);
 
 // Puts back the programs and libraries that a failed build deleted.
 void inventory_restore_deleted(Inventory *inventory);

@@ -4,25 +4,14 @@
 #include "build/toolchain.h"
 #include "common/words.h"
 
-static bool is_present(const BuildFile *file)
-{
-    return file->identity && file->belongs && file->kind && file->kind != PRODUCT_INTERMEDIATE;
-}
-
-static bool shows_any_product(const Inventory *inventory)
-{
-    for (unsigned i = 0; i < inventory->files->len; i++)
-        if (is_present(inventory->files->pdata[i]))
-            return true;
-    return false;
-}
-
-// Stops at a program that decides the matter.
+// One instrumented program decides the matter: for success, or after --off for failure.
 static bool look_at(const char *path, void *data)
 {
     Inventory *inventory = data;
     const BuildFile *file = inventory_look(inventory, inventory->root, path);
-    return !file || file->kind != PRODUCT_PROGRAM || file->stale == !!inventory->build->setup;
+    if (!file || file->kind != PRODUCT_PROGRAM)
+        return true;
+    return inventory->build->setup ? file->stale : !file->stale;
 }
 
 static bool has_opted_out(const Binary *binary)
@@ -66,7 +55,7 @@ static bool has_instrumented_part(const Inventory *inventory)
 {
     for (unsigned i = 0; i < inventory->files->len; i++) {
         BuildFile *file = inventory->files->pdata[i];
-        if (!is_present(file) || file->kind < PRODUCT_ARCHIVE || file->stale)
+        if (!file_is_product(file) || product_is_linked(file->kind) || file->stale)
             continue;
         g_auto(Product) product = product_read(file->path);
         if (!product.binary)
@@ -90,7 +79,7 @@ static void gather(const Inventory *inventory, Checker *checker, Outcome *outcom
             g_ptr_array_add(outcome->failed, file);
         else if (file->targeted && !file->identity)
             outcome->lost_output = true;
-        if (!is_present(file))
+        if (!file_is_product(file))
             continue;
         outcome->products++;
         if (file->stale)
@@ -127,7 +116,7 @@ static void judge_plain(const Inventory *inventory, Outcome *outcome, BuildResul
 {
     for (unsigned i = 0; i < inventory->files->len; i++) {
         BuildFile *file = inventory->files->pdata[i];
-        if (!is_present(file) || !file->remade || !product_is_linked(file->kind))
+        if (!file_is_product(file) || !file->remade || !product_is_linked(file->kind))
             continue;
         g_auto(Product) product = product_read(file->path);
         if (product_is_stale(&product, NULL))
@@ -145,7 +134,7 @@ static void linked_free(Linked *linked)
 
 void outcome_judge(Inventory *inventory, bool search, BuildResult *result)
 {
-    if (search && !shows_any_product(inventory))
+    if (search && !inventory_has_products(inventory))
         products_search(inventory->root, look_at, inventory);
     g_autoptr(GError) error = NULL;
     g_autoptr(Checker) checker = inventory->build->setup ? checker_new(&error) : NULL;

@@ -1,6 +1,5 @@
 #include "build/summary.h"
 
-#include "binary/dynamic.h"
 #include "binary/elf_file.h"
 #include "common/files.h"
 #include "common/words.h"
@@ -86,17 +85,15 @@ static void describe_each(const GPtrArray *files, const Setup *setup, GPtrArray 
     for (unsigned i = 0; i < MIN(files->len, MAX_LINES); i++)
         describe(files->pdata[i], setup, lines);
     if (files->len > MAX_LINES)
-        words_add_printf(lines, "and so for %u more; prof-check tells of each",
-                         files->len - MAX_LINES);
+        words_add_printf(lines, "and %u more; prof-check tells of each", files->len - MAX_LINES);
 }
 
 // The next steps depend on whether the program uses MPI, and on which compiler built it.
-static void read_origin(G_GNUC_UNUSED const Binary *binary, const BinaryContent *content,
-                        void *data)
+static void read_origin(const Binary *binary, const BinaryContent *content, void *data)
 {
     struct profiler_command *origin = data;
-    g_autoptr(Dynamic) dynamic = dynamic_read(content->elf);
-    for (unsigned i = 0; i < dynamic->needed->len; i++) {
+    const Dynamic *dynamic = binary->dynamic;
+    for (unsigned i = 0; dynamic && i < dynamic->needed->len; i++) {
         if (g_str_has_prefix(dynamic->needed->pdata[i], "libmpi"))
             origin->facts |= FACT_MPI;
         // Debian has both MPIs at once, and its plain mpirun is Open MPI's.

@@ -20,7 +20,7 @@ typedef struct {
     unsigned products;
     bool compiled;    // some compiler call was seen
     bool foreign;     // a program or library is for another processor
-    bool lost_output; // one left no file
+    bool lost_output; // a compiler call left no file
 } Outcome;
 
 // Adds the lines and the programs to a result whose `succeeded` is decided.

@@ -10,7 +10,7 @@
 #define WRAP_SHIMS WRAP_PREFIX "SHIMS"     // the shims' entry in PATH
 #define WRAP_SESSION WRAP_PREFIX "SESSION" // prof-wrap's folder for this build; see session.h
 #define WRAP_TOOLS WRAP_PREFIX "TOOLS"     // the programs that must see stale files as old
-#define WRAP_OWNER WRAP_PREFIX "OWNER"     // prof-wrap's process id: its child must, too
+#define WRAP_OWNER WRAP_PREFIX "OWNER"     // prof-wrap's id: its child sees them so, too
 
 // Set below a compiler that has been dealt with: the outermost one wins.
 #define WRAP_INSIDE "PROFWRAP_INSIDE_COMPILER"

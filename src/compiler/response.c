@@ -24,7 +24,9 @@ static char *read_response(Expansion *expansion, const char *name)
         status.st_size > RESPONSE_MAX_BYTES - expansion->bytes)
         return NULL;
     expansion->bytes += status.st_size;
-    g_file_get_contents(path, &text, NULL, NULL);
+    // clang passes over a byte order mark.
+    if (g_file_get_contents(path, &text, NULL, NULL) && g_str_has_prefix(text, "\xef\xbb\xbf"))
+        memset(text, ' ', 3);
     return text;
 }
 

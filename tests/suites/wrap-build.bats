@@ -221,6 +221,7 @@ interrupt() {
 @test "cleaning and asking pass through" {
     usual_makefile
     echo 'clean: ; rm app' >>Makefile
+    echo 'PROBE := $(shell $(CC) -c work.c -o probe.o && rm probe.o)' >>Makefile
     make
     run -0 prof-wrap make -q
     assert_output ""

@@ -187,7 +187,7 @@ static void test_response_files(void)
 {
     g_autofree char *dir = g_dir_make_tmp(NULL, NULL);
     write_in(dir, "outer", "@inner \"a b.c\" \\\xe9.c\r\n@empty\r\n");
-    write_in(dir, "inner", "-c");
+    write_in(dir, "inner", "\xef\xbb\xbf-c");
     write_in(dir, "empty", " \n");
     write_in(dir, "loop", "@loop @loop @loop");
     write_in(dir, "strip", "-s a.o");
