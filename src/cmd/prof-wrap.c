@@ -5,7 +5,7 @@
 #include "build/call.h"
 #include "build/variables.h"
 #include "common/cli.h"
-#include "mpi/events.h"
+#include "common/paths.h"
 #include "profiler/install.h"
 
 static SetupOptions setup_options;
@@ -80,9 +80,8 @@ int main(int argc, char **argv)
         return print(text, error);
     }
     if (list_events) {
-        if (!events_list(stdout, &error))
-            cli_fail("%s", error->message);
-        return EXIT_SUCCESS;
+        char *lister[] = {paths_private("list-events"), NULL};
+        call_unchanged(*lister, lister);
     }
     if (!*argv)
         cli_fail("name the command that builds the program, as in: prof-wrap make");

@@ -1,20 +1,18 @@
-# Generating and caching the wrappers for one MPI; listing PAPI's events.
+# Generating and caching the wrappers for one MPI.
 
 libtools_a_SOURCES += \
 	src/mpi/c_compiler.c src/mpi/c_compiler.h \
 	src/mpi/cache.c src/mpi/cache.h \
-	src/mpi/events.c src/mpi/events.h \
 	src/mpi/generate.c src/mpi/generate.h \
 	src/mpi/libraries.c src/mpi/libraries.h \
 	src/mpi/link.c src/mpi/link.h \
 	src/mpi/prototypes.c src/mpi/prototypes.h \
-	src/mpi/tool.c src/mpi/tool.h \
-	src/runtime/job/papi.c
+	src/mpi/tool.c src/mpi/tool.h
 
 # The runtime's interface as one header, for the wrappers. Its date is part of the cache's key, so
 # it is also made anew when the generator changes.
-mpi_interface = src/format/profile_format.h src/format/job_format.h src/runtime/calls.h \
-	src/runtime/job/mpi_calls.h src/format/mark.h src/format/own_code.h
+mpi_interface = $(addprefix src/format/, \
+	profile_format.h job_format.h callee.h mpi_interface.h mark.h own_code.h)
 private_DATA += lib/profwrap-mpi-calls.h
 CLEANFILES += lib/profwrap-mpi-calls.h
 lib/profwrap-mpi-calls.h: $(mpi_interface) src/mpi/generate.c src/mpi/prototypes.c src/mpi/cache.c

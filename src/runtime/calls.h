@@ -1,49 +1,29 @@
 // Recording calls that have no hooks: MPI, I/O, waits and marked regions. They appear in the call
-// tree by name. libprofwrap.so exports these functions; none changes errno, allocates with malloc
-// or takes a lock, so they are safe in signal handlers and before main.
+// tree by name. None of these functions changes errno, allocates with malloc or takes a lock, so
+// they are safe in signal handlers and before main.
 #pragma once
 
-#include <stdint.h>
-
-#define PROFWRAP_EXPORT __attribute__((visibility("default")))
-
-// One per wrapped function, in static storage: its address is its identity.
-struct profwrap_callee {
-    const char *name;
-    uint32_t kind; // NODE_MPI, NODE_IO, NODE_WAIT or NODE_REGION of format/profile_format.h
-};
-
-// The stack position of the function that uses this. Take it in the outermost wrapper, the one
-// that the program calls, so that a tail call is charged to the function that made it.
-#define PROFWRAP_HERE __builtin_dwarf_cfa()
-
-struct profwrap_call;
+#include "format/callee.h"
 
 // Starts timing a call. Returns NULL if it is not recorded: when it is made by another wrapped
 // call (so each is counted once), or by the profiler itself.
-PROFWRAP_EXPORT struct profwrap_call *profwrap_call_begin(const struct profwrap_callee *callee,
-                                                          void *here);
+struct profwrap_call *profwrap_call_begin(const struct profwrap_callee *callee, void *here);
 
 // Ends it and returns its duration in clock ticks. NULL is accepted, and gives 0.
-PROFWRAP_EXPORT uint64_t profwrap_call_end(struct profwrap_call *call, uint64_t bytes_out,
-                                           uint64_t bytes_in);
-
-// Between begin and end: where the call path's bytes in are summed. The address stays valid, for
-// bytes that are known only later.
-PROFWRAP_EXPORT uint64_t *profwrap_call_bytes_in(struct profwrap_call *call);
+uint64_t profwrap_call_end(struct profwrap_call *call, uint64_t bytes_out, uint64_t bytes_in);
 
 // Counts a call too short to time, such as a putc into a buffer. Returns 0 if it is not recorded.
-PROFWRAP_EXPORT int profwrap_call_count(const struct profwrap_callee *callee, void *here,
-                                        uint64_t bytes_out, uint64_t bytes_in);
+int profwrap_call_count(const struct profwrap_callee *callee, void *here, uint64_t bytes_out,
+                        uint64_t bytes_in);
 
 // A region lies within the calling function and holds the calls made until its end, or until that
 // function returns. The name is copied, and regions of equal name are the same.
-PROFWRAP_EXPORT void profwrap_region_open(const char *name, void *here);
+void profwrap_region_open(const char *name, void *here);
 PROFWRAP_EXPORT void profwrap_region_close(const char *name);
 
 // Makes this process one rank of the run that all processes giving the same `job` share. The text
 // becomes part of a folder's name. A later call replaces an earlier one.
-PROFWRAP_EXPORT void profwrap_join_job(const char *job, int rank, int ranks);
+void profwrap_join_job(const char *job, int rank, int ranks);
 
 // Writes the profile as it stands, marked partial: before something that may never return.
-PROFWRAP_EXPORT void profwrap_snapshot(void);
+void profwrap_snapshot(void);

@@ -44,6 +44,7 @@ dist_man_MANS += man/profwrap.7
 
 include src/runtime/io/local.mk
 include src/runtime/job/local.mk
+include src/runtime/papi/local.mk
 include src/runtime/counts/local.mk
 include src/runtime/regions/local.mk
 

@@ -30,7 +30,7 @@ start_request(struct profwrap_call *call, MPI_Request request, struct profwrap_h
 {
     if (call && !handle->traffic.in_status)
         profwrap_mpi_count(call, &handle->traffic);
-    handle->received = call && handle->traffic.in_status ? profwrap_call_bytes_in(call) : NULL;
+    handle->received = call && handle->traffic.in_status ? profwrap_mpi_bytes_in(call) : NULL;
     if (handle->persistent)
         profwrap_handle_put(KEY(request), handle);
     else if (handle->received)

@@ -128,7 +128,7 @@ count() {
             papi_sde_describe_counter(shop, "sales", "What was sold");
         }' >shop.c
     gcc -shared -fPIC shop.c -lsde -o shop.so
-    run -0 env LD_PRELOAD="$PWD/shop.so" ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0 \
+    run -0 env LD_PRELOAD="$PWD/shop.so" ASAN_OPTIONS=verify_asan_link_order=0 \
         prof-wrap --list-events
     assert_line --regexp '^  sde:::shop::sales +What was sold$'
 }

@@ -1,5 +1,6 @@
 #include "runtime/job/mpi_calls.h"
 
+#include "runtime/calls.h"
 #include "runtime/extension.h"
 #include "runtime/io/timed.h"
 #include "runtime/job/launcher.h"
@@ -91,9 +92,19 @@ static void add_message(struct flow *flow, uint64_t bytes)
     add(&flow->bytes, bytes);
 }
 
+static struct node *node_of(const struct profwrap_call *call)
+{
+    return frame_edge(HOOK_STATE.thread, (const struct frame *)call);
+}
+
+uint64_t *profwrap_mpi_bytes_in(struct profwrap_call *call)
+{
+    return &node_of(call)->bytes_in;
+}
+
 void profwrap_mpi_count(struct profwrap_call *call, const struct profwrap_traffic *traffic)
 {
-    struct node *node = frame_edge(HOOK_STATE.thread, (const struct frame *)call);
+    struct node *node = node_of(call);
     node->bytes_out += traffic->sent;
     // Another thread may be completing a receive that this call path posted.
     if (traffic->received)

@@ -1,10 +1,10 @@
 #include "runtime/process/modules.h"
 
 #include "runtime/interpose.h"
-#include "runtime/job/events.h"
 #include "runtime/job/launcher.h"
 #include "runtime/output/files.h"
 #include "runtime/output/writer.h"
+#include "runtime/papi/events.h"
 #include "runtime/process/process.h"
 #include "runtime/record/recorder.h"
 #include "runtime/sample/light.h"

@@ -66,7 +66,7 @@ uint64_t profwrap_call_end(struct profwrap_call *call, uint64_t bytes_out, uint6
     if (frame > thread->frames && frame <= HOOK_STATE.top && frame_is_timed(frame)) {
         frames_pop_to(thread, frame);
         frame_edge(thread, frame)->bytes_out += bytes_out;
-        // Not when 0: another thread may be adding through profwrap_call_bytes_in.
+        // Not when 0: another thread may be adding through profwrap_mpi_bytes_in.
         if (bytes_in)
             frame_edge(thread, frame)->bytes_in += bytes_in;
         ticks = frames_stop_clock(thread, frame);
@@ -75,11 +75,6 @@ uint64_t profwrap_call_end(struct profwrap_call *call, uint64_t bytes_out, uint6
     }
     frames_release(thread);
     return ticks;
-}
-
-uint64_t *profwrap_call_bytes_in(struct profwrap_call *call)
-{
-    return &frame_edge(HOOK_STATE.thread, (struct frame *)call)->bytes_in;
 }
 
 int profwrap_call_count(const struct profwrap_callee *callee, void *here, uint64_t bytes_out,

@@ -4,19 +4,18 @@ runtime_sources += src/runtime/regions/regions.c
 
 include_HEADERS = share/include/profwrap.h share/include/profwrap.F90
 
-fortran_shim_flags = $(AM_CFLAGS) -I$(srcdir)/share/include
-private_LIBRARIES += lib/libprofwrap-fortran-builtin.a
-lib_libprofwrap_fortran_builtin_a_SOURCES = src/runtime/regions/fortran.c
-lib_libprofwrap_fortran_builtin_a_CFLAGS = $(fortran_shim_flags) -DPROFWRAP_WITH_BUILTIN
-private_LIBRARIES += lib/libprofwrap-fortran-scorep.a
-lib_libprofwrap_fortran_scorep_a_SOURCES = src/runtime/regions/fortran.c
-lib_libprofwrap_fortran_scorep_a_CFLAGS = $(fortran_shim_flags) -DPROFWRAP_WITH_SCOREP
-private_LIBRARIES += lib/libprofwrap-fortran-dlio.a
-lib_libprofwrap_fortran_dlio_a_SOURCES = src/runtime/regions/fortran.c
-lib_libprofwrap_fortran_dlio_a_CFLAGS = $(fortran_shim_flags) -DPROFWRAP_WITH_DLIO
-private_LIBRARIES += lib/libprofwrap-fortran-tau.a
-lib_libprofwrap_fortran_tau_a_SOURCES = src/runtime/regions/fortran.c
-lib_libprofwrap_fortran_tau_a_CFLAGS = $(fortran_shim_flags) -DPROFWRAP_WITH_TAU
-private_LIBRARIES += lib/libprofwrap-fortran-caliper.a
-lib_libprofwrap_fortran_caliper_a_SOURCES = src/runtime/regions/fortran.c
-lib_libprofwrap_fortran_caliper_a_CFLAGS = $(fortran_shim_flags) -DPROFWRAP_WITH_CALIPER
+# Fortran's entry points, once for each profiler that <profwrap.h> can call.
+fortran_backends = builtin caliper dlio scorep tau
+fortran_objects = $(fortran_backends:%=src/runtime/regions/fortran-%.$(OBJEXT))
+fortran_archives = $(fortran_backends:%=lib/libprofwrap-fortran-%.a)
+private_DATA += $(fortran_archives)
+CLEANFILES += $(fortran_objects) $(fortran_archives)
+EXTRA_DIST += src/runtime/regions/fortran.c
+
+$(fortran_objects): src/runtime/regions/fortran-%.$(OBJEXT): src/runtime/regions/fortran.c \
+		share/include/profwrap.h
+	$(AM_V_CC)$(MKDIR_P) $(@D) && $(COMPILE) -I$(srcdir)/share/include \
+		-DPROFWRAP_WITH_$$(echo $* | LC_ALL=C tr a-z A-Z) -c -o $@ $<
+
+$(fortran_archives): lib/libprofwrap-fortran-%.a: src/runtime/regions/fortran-%.$(OBJEXT)
+	$(AM_V_GEN)$(MKDIR_P) lib && rm -f $@ && $(AR) $(ARFLAGS)s $@ $<

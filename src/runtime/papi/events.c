@@ -1,10 +1,10 @@
-#include "runtime/job/events.h"
+#include "runtime/papi/events.h"
 
 #include "runtime/counters.h"
 #include "runtime/extension.h"
 #include "runtime/io/timed.h"
-#include "runtime/job/papi.h"
 #include "runtime/output/run.h"
+#include "runtime/papi/papi.h"
 #include "runtime/process/process.h"
 #include "runtime/record/arena.h"
 

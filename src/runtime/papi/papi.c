@@ -1,4 +1,4 @@
-#include "runtime/job/papi.h"
+#include "runtime/papi/papi.h"
 
 #include <dlfcn.h>
 #include <locale.h>

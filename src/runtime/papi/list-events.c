@@ -1,9 +1,10 @@
-#include "mpi/events.h"
-
-#include "common/error.h"
-#include "runtime/job/papi.h"
+// The program behind prof-wrap --list-events: the processor, and the events that can be counted on
+// it. It loads PAPI just as an instrumented program does.
+#include "runtime/papi/papi.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
+#include <string.h>
 
 enum { PRESET_EVENTS = (int)0x80000000, NATIVE_EVENTS = 0x40000000, ENUM_NEXT = 0, ENUM_FIRST = 1 };
 
@@ -35,7 +36,6 @@ struct lister {
     const struct component *(*get_component_info)(int component);
     int (*enum_cmp_event)(int *code, int step, int component);
     int (*get_event_info)(int code, struct event *event);
-    FILE *out;
     unsigned listed;
 };
 
@@ -56,8 +56,9 @@ static void list_range(struct lister *lister, int code, int component)
          step = ENUM_NEXT) {
         if (lister->get_event_info(code, &event) != PAPI_OK || !can_count(&lister->papi, code))
             continue;
-        fprintf(lister->out, "  %-24s %s\n", event.name,
-                g_strdelimit(event.description, "\n", ' '));
+        for (char *end; (end = strchr(event.description, '\n'));)
+            *end = ' ';
+        printf("  %-24s %s\n", event.name, event.description);
         lister->listed++;
     }
 }
@@ -67,40 +68,45 @@ static void list_component(struct lister *lister, int number)
     const struct component *component = lister->get_component_info(number);
     if (!component)
         return;
-    fprintf(lister->out, "\n%s: %s\n", component->name, component->description);
+    printf("\n%s: %s\n", component->name, component->description);
     unsigned before = lister->listed;
     // The portable PAPI_ names belong to the processor's component, which is the first.
     if (number == 0)
         list_range(lister, PRESET_EVENTS, number);
     list_range(lister, NATIVE_EVENTS, number);
     if (lister->listed == before)
-        fprintf(lister->out, "  no events%s%s\n", *component->disabled_reason ? ": " : "",
-                component->disabled_reason);
+        printf("  no events%s%s\n", *component->disabled_reason ? ": " : "",
+               component->disabled_reason);
 }
 
-bool events_list(FILE *out, GError **error)
+static int fail(const char *problem)
 {
-    struct lister lister = {.out = out};
+    fprintf(stderr, "prof-wrap: %s\n", problem);
+    return 2;
+}
+
+int main(void)
+{
+    struct lister lister = {0};
     const char *problem = papi_load(&lister.papi);
     if (problem)
-        return error_set(error, "%s", problem);
+        return fail(problem);
 #define FIND(name) (lister.name = dlsym(lister.papi.library, "PAPI_" #name))
     if (!FIND(get_hardware_info) || !FIND(num_components) || !FIND(get_component_info) ||
         !FIND(enum_cmp_event) || !FIND(get_event_info))
-        return error_set(error, "%s", dlerror());
+        return fail(dlerror());
 
-    fprintf(out, "PAPI %d.%d\n", lister.papi.version >> 24, lister.papi.version >> 16 & 0xff);
+    printf("PAPI %d.%d\n", lister.papi.version >> 24, lister.papi.version >> 16 & 0xff);
     const struct hardware *hardware = lister.get_hardware_info();
     if (hardware)
-        fprintf(out, "Processor: %s (%s); CPUs: %d, sockets: %d, cores per socket: %d\n",
-                hardware->model, hardware->vendor, hardware->cpus, hardware->sockets,
-                hardware->cores_per_socket);
+        printf("Processor: %s (%s); CPUs: %d, sockets: %d, cores per socket: %d\n", hardware->model,
+               hardware->vendor, hardware->cpus, hardware->sockets, hardware->cores_per_socket);
     for (int component = 0; component < lister.num_components(); component++)
         list_component(&lister, component);
     fputs(lister.listed
               ? "\nCount some with: PROFWRAP_EVENTS=NAME,NAME ./program\n"
               : "\nPAPI can count nothing here. Virtual machines often hide the counters, and\n"
                 "/proc/sys/kernel/perf_event_paranoid must be 2 or less.\n",
-          out);
-    return true;
+          stdout);
+    return 0;
 }

@@ -1,5 +1,5 @@
 // PAPI, loaded at run time. Nothing is needed to build this, and it takes any version from 5 on:
-// what is declared here has not changed since. prof-wrap --list-events shares this file.
+// what is declared here has not changed since.
 #pragma once
 
 #include <stdbool.h>

@@ -1,0 +1,9 @@
+# PAPI's events.
+
+runtime_sources += \
+	src/runtime/papi/events.c src/runtime/papi/events.h \
+	src/runtime/papi/papi.c src/runtime/papi/papi.h
+
+private_PROGRAMS += lib/list-events
+lib_list_events_SOURCES = src/runtime/papi/list-events.c src/runtime/papi/papi.c
+lib_list_events_LDADD = -ldl
