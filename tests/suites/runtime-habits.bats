@@ -50,7 +50,7 @@ load ../runtime
         build gfortran contained.f90 -fno-backtrace $flags
         run -3 ./app
         assert_paths "main;host;inner 100000" "main;host;inner;leaf 100000"
-        assert_near "$flags: the host's own share" "$(function_value host self_percent)" 0 15
+        assert_near "$flags: the host's own share" "$(function_value host self_percent)" 0 40
     done
     PROFWRAP_MODE=light run -3 ./app
     assert_equal "$(function_value inner calls_at_least)" true

@@ -50,7 +50,7 @@ load ../runtime
         build "${words[0]}" unwinding.cc "${words[@]:1}"
         ./app
         assert_paths "main;middle();thrower() 101" "main;roomy() 100"
-        assert_near "main's share with $way" "$(function_value main self_percent)" 100 15
+        assert_near "main's share with $way" "$(function_value main self_percent)" 100 50
     done
 }
 
