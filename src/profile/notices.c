@@ -169,7 +169,7 @@ static void advise_on_overhead(struct profile *profile)
     if (culprits)
         profile_notice(
             profile,
-            "Profiling added %.0f%% to the time, which the figures leave out. The "
+            "The profiler took %.0f%% of the time, which the figures leave out. The "
             "functions that caused it: %s. Run with PROFWRAP_MODE=light to stop counting such "
             "short functions; no rebuild is needed.",
             percent, culprits);

@@ -181,5 +181,6 @@ uint64_t time_split_sum(const struct time_split *time);
 // All the threads that ran: more than threads->len if some took over from others.
 uint64_t profile_thread_count(const struct profile *profile);
 
-// The time that the hooks added, as a percentage of the program's own.
+// The hooks' share of all the time. It is not the slowdown, since the processor overlaps them with
+// the code around them.
 double profile_overhead_percent(const struct profile *profile);

@@ -185,8 +185,8 @@ void tally_end_run(struct profile *profile)
 
 double profile_overhead_percent(const struct profile *profile)
 {
-    uint64_t own_ns = profile->root->cost.total_ns;
-    return own_ns ? 100 * (double)profile->time.overhead_ns / (double)own_ns : 0;
+    uint64_t all_ns = profile->root->cost.total_ns + profile->time.overhead_ns;
+    return all_ns ? 100 * (double)profile->time.overhead_ns / (double)all_ns : 0;
 }
 
 uint64_t profile_thread_count(const struct profile *profile)

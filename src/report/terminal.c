@@ -86,7 +86,7 @@ static char *describe_time(const struct profile *profile)
         }
     }
     if (profile_overhead_percent(profile) >= 0.05)
-        g_string_append_printf(line, "; profiling added %.1f%%", profile_overhead_percent(profile));
+        g_string_append_printf(line, "; %.1f%% in the profiler", profile_overhead_percent(profile));
     return g_string_free(line, FALSE);
 }
 

@@ -260,11 +260,11 @@ EOF
 
 @test "past 10% of overhead, the report names the cause and suggests light mode" {
     local tree=$'main self=500\n work calls=10\n leaf calls=7500 self=500\n walk calls=2490'
-    describe low <<<"thread overhead=99"$'\n'"$tree"
-    describe high <<<"thread overhead=110"$'\n'"$tree"
-    describe light <<<$'process flags=4\nthread overhead=110\n'"$tree"
+    describe low <<<"thread overhead=110"$'\n'"$tree"
+    describe high <<<"thread overhead=125"$'\n'"$tree"
+    describe light <<<$'process flags=4\nthread overhead=125\n'"$tree"
     run prose high
-    assert_line --regexp '^Profiling added 11% .*: leaf \(75%\), walk \(25%\)\. .*PROFWRAP_MODE=light'
+    assert_line --regexp '^The profiler took 11% .*: leaf \(75%\), walk \(25%\)\. .*PROFWRAP_MODE=light'
     for name in low light; do
         run -0 prose $name
         refute_output --partial PROFWRAP_MODE
