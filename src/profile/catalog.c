@@ -63,11 +63,10 @@ static const char *intern(struct profile *profile, const char *text)
     return g_string_chunk_insert_const(profile->internals->strings, text);
 }
 
-static void open_symbols(struct profile *profile, struct module *module)
+static void open_symbols(struct profile *profile, struct module *module, const char *key)
 {
-    g_autofree char *path = runs_symbols_path(profile->run_dir, module->key);
+    g_autofree char *path = runs_symbols_path(profile->run_dir, key);
     g_autoptr(GError) error = NULL;
-    module->symbols_path = intern(profile, path);
     module->symbols = symbols_open(path, &error);
     if (!module->symbols)
         profile_notice(profile,
@@ -84,11 +83,9 @@ static const struct module *find_module(struct profile *profile, const struct fi
         return module;
     module = g_new0(struct module, 1);
     module->index = profile->modules->len;
-    module->is_program = recorded->is_program;
-    module->key = intern(profile, recorded->key);
     module->path = intern(profile, recorded->path);
     module->modified_unix_ns = recorded->modified_unix_ns;
-    open_symbols(profile, module);
+    open_symbols(profile, module, recorded->key);
     g_ptr_array_add(profile->modules, module);
     g_hash_table_insert(profile->internals->modules_by_key, (char *)intern(profile, identity),
                         module);

@@ -8,7 +8,6 @@
 #include <stdbool.h>
 
 struct file_module {
-    bool is_program;
     const char *key;
     const char *path;
     uint64_t modified_unix_ns;

@@ -7,8 +7,8 @@ libtools_a_SOURCES += \
 	src/profile/file.c src/profile/file.h \
 	src/profile/files.c src/profile/files.h \
 	src/profile/internals.h \
-	src/profile/job.c src/profile/job.h \
 	src/profile/load.c \
+	src/profile/messages.c src/profile/messages.h \
 	src/profile/names.c src/profile/names.h \
 	src/profile/notices.c \
 	src/profile/number_list.c src/profile/number_list.h \

@@ -1,5 +1,4 @@
 #include "profile/internals.h"
-#include "profile/job.h"
 #include "profile/names.h"
 #include "profile/number_list.h"
 
@@ -51,6 +50,45 @@ static void name_missing_ranks(struct profile *profile)
         profile_notice(profile, "Missing from this job of %u: %s, which left no readable profile.",
                        profile->job_ranks, who);
     }
+}
+
+static void name_ranks(struct profile *profile, const struct number_list *ranks, const char *what)
+{
+    g_autofree char *who = number_list_text(ranks, "rank", "ranks");
+    if (ranks->count)
+        profile_notice(profile, "%s: %s.", what, who);
+}
+
+static void name_mpi_endings(struct profile *profile)
+{
+    struct number_list aborted = {0}, unstarted = {0}, unfinished = {0}, paused = {0};
+    int code = 0;
+    for (unsigned i = 0; i < profile->processes->len; i++) {
+        const struct process *process = profile->processes->pdata[i];
+        int rank = process->header.rank;
+        uint32_t stage = process->job.stage;
+        // A snapshot says nothing of how its rank ended.
+        bool has_ended = process->header.ending != ENDING_PARTIAL;
+        if (rank < 0)
+            continue;
+        if (stage == JOB_ABORTED && !aborted.count)
+            code = process->job.abort_code;
+        if (stage == JOB_ABORTED)
+            number_list_add(&aborted, rank, rank);
+        else if (has_ended && stage == JOB_INITIALIZING)
+            number_list_add(&unstarted, rank, rank);
+        else if (has_ended && stage == JOB_RUNNING)
+            number_list_add(&unfinished, rank, rank);
+        if (process->job.flags & JOB_PAUSED)
+            number_list_add(&paused, rank, rank);
+    }
+    profile->incomplete |= aborted.count > 0;
+    g_autofree char *abort_text = g_strdup_printf("Called MPI_Abort (code %d)", code);
+    name_ranks(profile, &aborted, abort_text);
+    name_ranks(profile, &unstarted, "Ended within MPI_Init");
+    name_ranks(profile, &unfinished, "Ended without MPI_Finalize");
+    name_ranks(profile, &paused,
+               "MPI calls after MPI_Pcontrol(0) count as their callers' own time");
 }
 
 // The processes that ended in one way.
@@ -179,7 +217,7 @@ void notices_add_findings(struct profile *profile, bool all_ranks)
 {
     if (all_ranks)
         name_missing_ranks(profile);
-    job_add_notices(profile);
+    name_mpi_endings(profile);
     name_bad_endings(profile);
     name_limits_reached(profile);
     if (profile->flags & PROCESS_DURING_BUILD)

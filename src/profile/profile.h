@@ -17,11 +17,8 @@ struct Symbols;
 // An instrumented program or library.
 struct module {
     uint32_t index;
-    bool is_program;
-    const char *key;           // its name in symbols/
     const char *path;          // where it was during the run
-    const char *symbols_path;  // the copy of its symbols that the output folder keeps
-    struct Symbols *symbols;   // that copy, open (binary/symbols.h); NULL if it is unreadable
+    struct Symbols *symbols;   // the output folder's copy; NULL if it is unreadable
     uint64_t modified_unix_ns; // the time that the file had
 };
 
@@ -36,13 +33,13 @@ struct cost {
     uint32_t flags;   // profile_node_flags, or-ed together; NODE_RECURSIVE is never among them
 };
 
-// How one time varies over the ranks or threads.
+// How one time varies over the ranks.
 struct spread {
     uint64_t min_ns;
     uint64_t max_ns;
     uint64_t sum_ns;
     uint32_t count;   // the mean is sum_ns / count
-    uint32_t slowest; // who had max_ns: a rank, or an index into profile.threads
+    uint32_t slowest; // the rank that had max_ns
 };
 
 // A function with its clones, a library call or a region.
@@ -57,7 +54,6 @@ struct function {
     // job is one rank, 0.
     struct spread self_by_rank;
     struct spread total_by_rank;
-    struct spread self_by_thread; // over the threads that called it
 };
 
 // A node of the merged call tree. No function occurs twice on the way to the root, except as a
@@ -101,7 +97,7 @@ struct thread {
     uint32_t index;
     const struct process *process;
     struct profile_thread header;   // its number, flags and samples
-    const struct function *hottest; // by self time; NULL if it recorded none
+    const struct function *hottest; // the function or region with the most self time, or NULL
     uint64_t calls;
     bool calls_at_least;
     struct time_split time;
@@ -167,6 +163,10 @@ bool function_also_inlined(const struct function *function);
 
 // "function", "mpi", "io", "wait", "region" or "root".
 const char *function_kind_name(enum profile_node_kind kind);
+
+// Sorts an array of struct function * by a falling member of their cost, such as `self_ns`.
+#define FUNCTIONS_SORT(functions, member) functions_sort(functions, offsetof(struct cost, member))
+void functions_sort(GPtrArray *functions, size_t offset_in_cost);
 
 // The path after `path` when the tree is walked depth first, or NULL at its end. With `descend`
 // false, what lies below `path` is skipped.

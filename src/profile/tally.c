@@ -11,6 +11,19 @@ void cost_add(struct cost *sum, const struct cost *part)
     sum->flags |= part->flags;
 }
 
+static gint by_falling_cost(gconstpointer a, gconstpointer b, gpointer offset)
+{
+    const struct function *one = *(void *const *)a, *other = *(void *const *)b;
+    uint64_t first = G_STRUCT_MEMBER(uint64_t, &one->cost, GPOINTER_TO_SIZE(offset));
+    uint64_t second = G_STRUCT_MEMBER(uint64_t, &other->cost, GPOINTER_TO_SIZE(offset));
+    return (first < second) - (first > second);
+}
+
+void functions_sort(GPtrArray *functions, size_t offset_in_cost)
+{
+    g_ptr_array_sort_with_data(functions, by_falling_cost, GSIZE_TO_POINTER(offset_in_cost));
+}
+
 uint64_t time_split_sum(const struct time_split *time)
 {
     return time->compute_ns + time->mpi_ns + time->io_ns + time->wait_ns + time->outside_ns +
@@ -43,13 +56,13 @@ static uint64_t *time_of_kind(struct time_split *time, enum profile_node_kind ki
     }
 }
 
-static void spread_add(struct spread *spread, uint64_t ns, uint32_t who)
+static void spread_add(struct spread *spread, uint64_t ns, uint32_t rank)
 {
     if (spread->count == 0 || ns < spread->min_ns)
         spread->min_ns = ns;
     if (spread->count == 0 || ns > spread->max_ns) {
         spread->max_ns = ns;
-        spread->slowest = who;
+        spread->slowest = rank;
     }
     spread->sum_ns += ns;
     spread->count++;
@@ -87,9 +100,9 @@ static void end_thread(struct profile *profile, struct thread *thread)
     uint64_t hottest_ns = 0;
     for (unsigned i = 0; i < functions->len; i++) {
         struct function_record *record = functions->pdata[i];
-        spread_add(&record->function.self_by_thread, record->in_thread.ns, thread->index);
-        if (record->function.kind != NODE_ROOT &&
-            (!thread->hottest || record->in_thread.ns > hottest_ns)) {
+        bool computes =
+            record->function.kind == NODE_FUNCTION || record->function.kind == NODE_REGION;
+        if (computes && (!thread->hottest || record->in_thread.ns > hottest_ns)) {
             thread->hottest = &record->function;
             hottest_ns = record->in_thread.ns;
         }

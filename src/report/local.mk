@@ -21,6 +21,7 @@ libtools_a_SOURCES += \
 	src/report/terminal.c src/report/terminal.h \
 	src/report/terminal_table.c \
 	src/report/text.c src/report/text.h \
+	src/report/time_columns.c \
 	src/report/view_callers.c \
 	src/report/view_functions.c \
 	src/report/view_io.c \

@@ -1,5 +1,5 @@
 // Who sends how much to whom.
-#include "profile/job.h"
+#include "profile/messages.h"
 #include "report/views.h"
 
 // A job may have ranks * ranks pairs.

@@ -32,34 +32,26 @@ const struct format report_formats[] = {
     {0},
 };
 
-// Both tables have rows that start with their name.
-static const char *row_name(const char *row)
-{
-    // Read through a cast, it crashes clang-tidy 14.
-    const char *name;
-    memcpy(&name, row, sizeof name);
-    return name;
-}
-
-static const void *find_row(const void *rows, size_t row_size, const char *what, const char *name,
-                            GError **error)
-{
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (const char *row = rows; row_name(row); row += row_size) {
-        if (g_ascii_strcasecmp(row_name(row), name) == 0)
-            return row;
-        g_string_append_printf(names, "%s%s", names->len ? ", " : "", row_name(row));
-    }
-    error_set(error, "there is no %s \"%s\"; choose from: %s", what, name, names->str);
-    return NULL;
-}
-
 const struct view *view_find(const char *name, GError **error)
 {
-    return find_row(report_views, sizeof *report_views, "view", name, error);
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (const struct view *view = report_views; view->name; view++) {
+        if (g_ascii_strcasecmp(view->name, name) == 0)
+            return view;
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", view->name);
+    }
+    error_set(error, "there is no view \"%s\"; choose from: %s", name, names->str);
+    return NULL;
 }
 
 const struct format *format_find(const char *name, GError **error)
 {
-    return find_row(report_formats, sizeof *report_formats, "format", name, error);
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (const struct format *format = report_formats; format->name; format++) {
+        if (g_ascii_strcasecmp(format->name, name) == 0)
+            return format;
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", format->name);
+    }
+    error_set(error, "there is no format \"%s\"; choose from: %s", name, names->str);
+    return NULL;
 }

@@ -16,7 +16,7 @@ char *text_fit_path(const char *bytes, unsigned width); // keeps the end
 // A function's name. It loses template arguments, then parameters, then outer scopes.
 char *text_fit_name(const char *bytes, unsigned width);
 
-// Short forms for people, such as "12.3 ms" and "4.00 MiB". The caller frees them.
+// Short forms for people, such as "12.3 ms" and "4.0 MiB". The caller frees them.
 char *text_duration(double ns);
 char *text_bytes(guint64 bytes);
 char *text_date(guint64 unix_ns); // local time

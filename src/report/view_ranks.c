@@ -74,7 +74,7 @@ static void add_ranks(struct report *report)
         time_split_add(time, &process->time);
         latest = rank;
     }
-    table_add_time_split(table, profile, 0);
+    table_add_time_columns(table);
 }
 
 bool view_ranks(struct report *report, GError **error)

@@ -23,6 +23,6 @@ void report_add_messages(struct report *report);
 void table_add_function_counters(struct report *report, struct table *table);
 void table_add_path_counters(struct report *report, struct table *table);
 
-// For views of threads and ranks: adds a column for the whole and for each part of the time_split
-// that lies `offset` bytes into each row's subject. Text leaves out the parts that hardly occur.
-void table_add_time_split(struct table *table, const struct profile *profile, size_t offset);
+// Adds a column for the whole and for each part of the struct time_split that is the subject of
+// each row so far. Text leaves out the parts that hardly occur.
+void table_add_time_columns(struct table *table);

@@ -196,6 +196,12 @@ MPI_Send,3,0.006,808,0"
     assert_output --partial "has no thread 2"
 }
 
+@test "a thread's hottest function is one of the program's, not a wait" {
+    describe run <<<$'main self=1\n wait:pthread_cond_wait self=90\n work self=9'
+    run prof-report --view threads
+    assert_line "     0      3  10.0 ms  90.0 ms  work"
+}
+
 @test "a worker's idle time is not computing" {
     describe run <<<$'work self=60\nthread self=30\nwork self=10'
     run prof-report

@@ -12,13 +12,6 @@ struct heat {
     uint64_t (*ns)[HEAT_FUNCTIONS]; // by thread and row
 };
 
-static int by_falling_self_time(const void *a, const void *b)
-{
-    uint64_t first = (*(struct function *const *)a)->cost.self_ns;
-    uint64_t second = (*(struct function *const *)b)->cost.self_ns;
-    return (first < second) - (first > second);
-}
-
 static GPtrArray *find_hottest(const struct profile *profile)
 {
     GPtrArray *hottest = g_ptr_array_new();
@@ -27,7 +20,7 @@ static GPtrArray *find_hottest(const struct profile *profile)
         if (function->cost.self_ns > profile->root->cost.total_ns / SMALLEST_SHARE)
             g_ptr_array_add(hottest, function);
     }
-    g_ptr_array_sort(hottest, by_falling_self_time);
+    FUNCTIONS_SORT(hottest, self_ns);
     g_ptr_array_set_size(hottest, MIN(hottest->len, HEAT_FUNCTIONS));
     return hottest;
 }

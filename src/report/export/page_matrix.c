@@ -1,5 +1,5 @@
 // The communication matrix. In a large job each cell sums a block of neighbouring ranks.
-#include "profile/job.h"
+#include "profile/messages.h"
 #include "report/export/page_data.h"
 
 enum { MATRIX_SIDE = 64 };

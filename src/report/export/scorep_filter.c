@@ -73,13 +73,6 @@ static void write_rules(FILE *out, const struct function *function)
     }
 }
 
-static int by_falling_calls(const void *a, const void *b)
-{
-    uint64_t first = (*(struct function *const *)a)->cost.calls;
-    uint64_t second = (*(struct function *const *)b)->cost.calls;
-    return (first < second) - (first > second);
-}
-
 bool scorep_filter_write(struct report *report, FILE *out, G_GNUC_UNUSED GError **error)
 {
     const struct profile *profile = report->profile;
@@ -90,7 +83,7 @@ bool scorep_filter_write(struct report *report, FILE *out, G_GNUC_UNUSED GError 
         if (is_short_and_frequent(&function->cost) && !calls_mpi[i] && linker_name(function))
             g_ptr_array_add(excluded, function);
     }
-    g_ptr_array_sort(excluded, by_falling_calls);
+    FUNCTIONS_SORT(excluded, calls);
 
     fprintf(out,
             "# A Score-P filter, for SCOREP_FILTERING_FILE or scorep --instrument-filter.\n"

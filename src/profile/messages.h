@@ -1,4 +1,4 @@
-// What the ranks of an MPI job sent to each other, and how far they got.
+// What the ranks of an MPI job sent to each other.
 #pragma once
 
 #include "format/job_format.h"
@@ -9,6 +9,3 @@ typedef void messages_visitor(const struct profile_messages *messages, void *dat
 // Visits the transfers of each process without keeping them, since a job may have ranks * ranks.
 // Both ranks are below profile.job_ranks. A pair may come more than once.
 void profile_visit_messages(struct profile *profile, messages_visitor *visit, void *data);
-
-// Names the ranks that aborted, or ended without MPI_Finalize.
-void job_add_notices(struct profile *profile);

@@ -1,0 +1,31 @@
+#include "profile/messages.h"
+
+#include "common/error.h"
+#include "profile/chunks.h"
+
+struct visit {
+    messages_visitor *visit;
+    void *data;
+    uint32_t ranks;
+};
+
+static bool visit_chunk(const struct chunk *chunk, void *data, GError **error)
+{
+    const struct visit *visit = data;
+    const struct profile_messages *messages = chunk->data;
+    size_t count = chunk->size / sizeof *messages;
+    if (chunk->size % sizeof *messages)
+        return error_set(error, "its list of messages is cut short");
+    for (size_t i = 0; i < count; i++)
+        if (messages[i].from >= visit->ranks || messages[i].to >= visit->ranks)
+            return error_set(error, "a message names a rank outside the job");
+    for (size_t i = 0; i < count; i++)
+        visit->visit(&messages[i], visit->data);
+    return true;
+}
+
+void profile_visit_messages(struct profile *profile, messages_visitor *visit, void *data)
+{
+    profile_visit_chunks(profile, CHUNK_BIT(CHUNK_MESSAGES), visit_chunk,
+                         &(struct visit){visit, data, profile->job_ranks});
+}
