@@ -11,12 +11,15 @@ enum { NOISE_NS = 10 * 1000 * 1000, NOISE_PERCENT_OF_RUN = 5 };
 // A time that comes from samples must also change by this many standard deviations.
 enum { NOISE_DEVIATIONS = 3 };
 
+enum { REGRESSION_NAME_WIDTH = 60 };
+
 enum { OLD, NEW };
 
 // The functions of one name, in both runs.
 struct pair {
     const char *name;
     struct cost cost[2];
+    uint64_t working_ns[2]; // its total time, less MPI calls and waits
     bool present[2];
     double ns_per_sample[2]; // 0 for a time that does not rest on samples
 };
@@ -44,6 +47,21 @@ static const struct column call_columns[] = {
     {"calls_change", "change", COLUMN_COUNT_CHANGE},
 };
 
+// By function. Waiting grows when another thread or rank gets faster, so it is no sign of a fault.
+static uint64_t *find_working_ns(const struct profile *profile)
+{
+    uint64_t *by_function = g_new0(uint64_t, profile->functions->len);
+    g_autofree uint64_t *by_path = g_new0(uint64_t, profile->paths->len);
+    for (unsigned i = profile->paths->len; --i > 0;) {
+        const struct call_path *path = profile->paths->pdata[i];
+        if (path->function->kind != NODE_WAIT && path->function->kind != NODE_MPI)
+            by_path[i] += path->cost.self_ns;
+        by_path[path->parent->index] += by_path[i];
+        by_function[path->function->index] += by_path[i];
+    }
+    return by_function;
+}
+
 static GPtrArray *pair_up(const struct profile *old, const struct profile *new)
 {
     GPtrArray *pairs = g_ptr_array_new_with_free_func(g_free);
@@ -51,6 +69,7 @@ static GPtrArray *pair_up(const struct profile *old, const struct profile *new)
     for (int side = OLD; side <= NEW; side++) {
         const struct profile *profile = side == OLD ? old : new;
         const GPtrArray *functions = profile->functions;
+        g_autofree uint64_t *working_ns = find_working_ns(profile);
         for (unsigned i = 1; i < functions->len; i++) {
             const struct function *function = functions->pdata[i];
             struct pair *pair = g_hash_table_lookup(by_name, function->name);
@@ -61,6 +80,7 @@ static GPtrArray *pair_up(const struct profile *old, const struct profile *new)
                 g_ptr_array_add(pairs, pair);
             }
             cost_add(&pair->cost[side], &function->cost);
+            pair->working_ns[side] += working_ns[i];
             pair->present[side] = true;
             if (function->cost.flags & NODE_SAMPLED && profile->samples)
                 pair->ns_per_sample[side] =
@@ -150,12 +170,13 @@ bool diff_build(struct report *report, const struct profile *old, GError **error
     g_autofree char *wall = describe_change(old->wall_ns, report->profile->wall_ns);
     struct table *times =
         report_add_table(report, "functions", time_columns, G_N_ELEMENTS(time_columns));
-    times->title = table_keep(times, "Against the run of %s: wall time %s", date, wall);
+    times->title = table_keep(times, "Old run: %s; wall time %s", date, wall);
     times->sort = "self_change_seconds";
     struct table *calls =
         report_add_table(report, "calls", call_columns, G_N_ELEMENTS(call_columns));
     calls->sort = "calls_change";
-    calls->empty = "No call count changed.";
+    calls->title = "Call counts that changed:";
+    calls->empty = "None.";
     times->text_limit = calls->text_limit = VIEW_TEXT_ROWS;
 
     g_autoptr(GPtrArray) pairs = pair_up(old, report->profile);
@@ -178,6 +199,16 @@ static void judge(GPtrArray *regressions, const char *what, uint64_t old_ns, uin
     g_ptr_array_add(regressions, g_strdup_printf("%s went %s", what, how));
 }
 
+// The cause of a slowdown comes before its callers, which are as much slower in total.
+static gint by_falling_self_change(gconstpointer a, gconstpointer b)
+{
+    const struct cost *one = (*(struct pair *const *)a)->cost;
+    const struct cost *other = (*(struct pair *const *)b)->cost;
+    double first = change(one[OLD].self_ns, one[NEW].self_ns).real;
+    double second = change(other[OLD].self_ns, other[NEW].self_ns).real;
+    return (first < second) - (first > second);
+}
+
 GPtrArray *diff_regressions(const struct profile *old, const struct profile *new, double percent)
 {
     GPtrArray *regressions = g_ptr_array_new_with_free_func(g_free);
@@ -187,16 +218,20 @@ GPtrArray *diff_regressions(const struct profile *old, const struct profile *new
     judge(regressions, "wall time", old->wall_ns, new->wall_ns, percent, NOISE_NS);
 
     // Total times, which stay put when a callee is inlined or renamed.
-    double share_ns = (double)old->root->cost.total_ns * MIN(percent, NOISE_PERCENT_OF_RUN) / 100;
+    double share_ns =
+        (double)(old->time.compute_ns + old->time.io_ns) * MIN(percent, NOISE_PERCENT_OF_RUN) / 100;
     g_autoptr(GPtrArray) pairs = pair_up(old, new);
+    g_ptr_array_sort(pairs, by_falling_self_change);
     for (unsigned i = 0; i < pairs->len; i++) {
         const struct pair *pair = pairs->pdata[i];
-        const struct cost *cost = pair->cost;
+        const uint64_t *ns = pair->working_ns;
         if (!pair->present[OLD] || !pair->present[NEW])
             continue;
-        double scatter_ns = scatter_of(pair, cost[OLD].total_ns, cost[NEW].total_ns);
-        judge(regressions, pair->name, cost[OLD].total_ns, cost[NEW].total_ns, percent,
-              fmax(fmax(NOISE_NS, share_ns), scatter_ns));
+        bool waits = ns[OLD] < pair->cost[OLD].total_ns || ns[NEW] < pair->cost[NEW].total_ns;
+        g_autofree char *name = text_fit_name(pair->name, REGRESSION_NAME_WIDTH);
+        g_autofree char *what = g_strconcat(name, waits ? ", without waiting," : "", NULL);
+        judge(regressions, what, ns[OLD], ns[NEW], percent,
+              fmax(fmax(NOISE_NS, share_ns), scatter_of(pair, ns[OLD], ns[NEW])));
     }
     return regressions;
 }

@@ -7,6 +7,8 @@
 
 #define ELLIPSIS ".."
 
+enum { TELLING_NAME_WIDTH = 9 };
+
 static bool is_unprintable(gunichar character)
 {
     GUnicodeType type = g_unichar_type(character);
@@ -93,7 +95,37 @@ char *text_fit_path(const char *bytes, unsigned width)
     return cut(text_printable(bytes), width, 0);
 }
 
-char *text_fit_name(const char *bytes, unsigned width)
+// What follows the outermost scope of a bare name; NULL if it has none.
+static const char *without_scope(const char *name)
+{
+    const char *colons = strstr(name, "::");
+    return colons && colons[2] ? colons + 2 : NULL;
+}
+
+// The width of a name before a tag such as " [OpenMP 1]".
+static unsigned untagged_width(const char *name)
+{
+    return text_width(name) - text_width(strstr(name, " [") ?: "");
+}
+
+// A name such as "apply" or "operator()" says little without its class.
+static bool is_telling(const char *name)
+{
+    return name && untagged_width(name) >= TELLING_NAME_WIDTH &&
+           !g_str_has_prefix(name, "operator");
+}
+
+unsigned text_least_name_width(const char *bytes)
+{
+    g_autofree char *printable = text_printable(bytes);
+    g_autofree char *bare = function_name_bare(printable);
+    const char *name = bare;
+    while (is_telling(without_scope(name)))
+        name = without_scope(name);
+    return text_width(name);
+}
+
+char *text_abridge_name(const char *bytes, unsigned width)
 {
     static const struct {
         unsigned template_depth;
@@ -109,9 +141,18 @@ char *text_fit_name(const char *bytes, unsigned width)
         if (text_width(shorter) <= width)
             return g_steal_pointer(&shorter);
     }
-    // The innermost scopes tell the most.
-    char *bare = function_name_bare(name);
-    return cut(bare, width, strstr(bare, "::") ? 0 : width / 2);
+    return function_name_bare(name);
+}
+
+char *text_fit_name(const char *bytes, unsigned width)
+{
+    g_autofree char *abridged = text_abridge_name(bytes, width);
+    const char *inner = abridged;
+    while (text_width(inner) > width && without_scope(inner))
+        inner = without_scope(inner);
+    // Names often differ only at their end, so the middle goes.
+    unsigned tag = text_width(inner) - untagged_width(inner);
+    return cut(g_strdup(inner), width, (width - MIN(width, tag + strlen(ELLIPSIS))) / 2);
 }
 
 // Three significant digits.

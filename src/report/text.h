@@ -16,6 +16,12 @@ char *text_fit_path(const char *bytes, unsigned width); // keeps the end
 // A function's name. It loses template arguments, then parameters, then outer scopes.
 char *text_fit_name(const char *bytes, unsigned width);
 
+// The same without the last step: all scopes stay, so the result may be wider.
+char *text_abridge_name(const char *bytes, unsigned width);
+
+// The width below which text_fit_name leaves too little to know the function by.
+unsigned text_least_name_width(const char *bytes);
+
 // Short forms for people, such as "12.3 ms" and "4.0 MiB". The caller frees them.
 char *text_duration(double ns);
 char *text_bytes(guint64 bytes);

@@ -109,6 +109,24 @@ walk self=$4"
     assert_line --partial "the new run is incomplete"
 }
 
+@test "--fail-above does not count waiting, and names the cause before its callers" {
+    waiting() {
+        describe "$1" <<<"process wall=100
+main
+ work self=$2
+ walk
+  $3 self=$((100 - $2))"
+    }
+    for call in wait:pthread_cond_wait mpi:MPI_Wait; do
+        waiting slow 80 $call
+        waiting fast 20 $call
+        run -0 prof-report --diff slow fast --fail-above 10
+    done
+    run -1 prof-report --diff fast slow --fail-above 10 -o /dev/null
+    assert_line --index 0 --partial ": work went from 20.0 ms to 80.0 ms"
+    assert_line --index 1 --partial ": main, without waiting, went from 20.0 ms to 80.0 ms"
+}
+
 @test "--fail-above allows for the scatter of a sampled time" {
     for samples in 10 20 60; do
         describe $samples <<<"process wall=400
@@ -147,10 +165,10 @@ main self=$((400 - 4 * samples)) samples=$((100 - samples))
 
 @test "real runs are compared across a rebuild, then pruned" {
     prof-wrap cc -O2 "$FIXTURES/report/inlined.c" -o program && ./program 0
-    prof-wrap cc -O0 "$FIXTURES/report/inlined.c" -o program && ./program 300
+    prof-wrap cc -O0 "$FIXTURES/report/inlined.c" -o program && ./program 600
     run -1 prof-report --diff previous --fail-above 20
     assert_line --regexp '^ +3 +6 +\+3  scale$'
-    assert_line --partial "fails the check at 20%: rest went from"
+    assert_line --partial "fails the check at 20%: wall time went from"
     prof-report --prune 1
     assert_equal "$(find profwrap.out -type f | wc -l)" 2
     assert_calls scale=6

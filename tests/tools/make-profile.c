@@ -13,7 +13,8 @@
 //     notice:TEXT
 //
 // Times are milliseconds. Names may have C escapes, and need \040 for a space. A path's samples
-// all fall on its function's start, and in a traced process each path gets one event.
+// all fall on its function's start, and in a traced process each path gets one event, which
+// ends with that of its last callee.
 #include "common/cli.h"
 #include "format/job_format.h"
 #include "format/profile_format.h"
@@ -56,6 +57,8 @@ static void write_file(const char *path, const void *data, size_t size)
     g_autoptr(GError) error = NULL;
     g_autofree char *dir = g_path_get_dirname(path);
     g_mkdir_with_parents(dir, 0777);
+    // GLib 2.74 would leave the end of a longer file in place.
+    remove(path);
     if (!g_file_set_contents_full(path, data, (gssize)size, 0, 0666, &error))
         cli_fail("%s", error->message);
 }
@@ -99,22 +102,34 @@ static void add_array(uint32_t kind, GArray *array)
         add_chunk(chunks, kind, array->data, array->len * g_array_get_element_size(array));
 }
 
+// Adds the events of a node's subtree, and returns the number of the node after that.
+static uint32_t add_events(GArray *events, uint32_t node, uint64_t *clock_ns)
+{
+    const struct profile_node *all = (const void *)nodes->data;
+    uint64_t start_ns = *clock_ns;
+    *clock_ns += all[node].self_ns;
+    uint32_t next = node + 1;
+    while (next < nodes->len && all[next].parent == node)
+        next = add_events(events, next, clock_ns);
+    struct profile_event event = {node, 0, start_ns, *clock_ns - start_ns};
+    if (node > 0)
+        g_array_append_val(events, event);
+    return next;
+}
+
 static void end_thread(void)
 {
     g_autoptr(GArray) samples = g_array_new(FALSE, FALSE, sizeof(struct profile_sample));
     g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(struct profile_event));
-    uint64_t clock_ns = 0;
     for (uint32_t i = 1; i < nodes->len; i++) {
         const struct profile_node *node = &g_array_index(nodes, struct profile_node, i);
         struct profile_sample sample = {
             i, SAMPLE_SELF, 0, node->samples, node->address, node->self_ns};
-        struct profile_event event = {i, 0, clock_ns, node->self_ns};
-        clock_ns += node->self_ns;
         if (node->samples)
             g_array_append_val(samples, sample);
-        if (process.flags & PROCESS_TRACED)
-            g_array_append_val(events, event);
     }
+    if (nodes->len && process.flags & PROCESS_TRACED)
+        add_events(events, 0, &(uint64_t){0});
     add_array(CHUNK_NODES, nodes);
     add_array(CHUNK_SAMPLES, samples);
     add_array(CHUNK_EVENTS, events);

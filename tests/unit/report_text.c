@@ -48,8 +48,13 @@ static void test_names_lose_the_least(void)
     assert_takes(text_fit_name(name, 45), "outer::Table<>::find<>(Key<> const&) const");
     assert_takes(text_fit_name(name, 30), "outer::Table<>::find<>(..)");
     assert_takes(text_fit_name(name, 20), "outer::Table::find");
-    assert_takes(text_fit_name(name, 13), "..Table::find");
-    assert_takes(text_fit_name("advance_the_whole_grid_x", 14), "advance..rid_x");
+    assert_takes(text_fit_name(name, 13), "Table::find");
+    assert_takes(text_abridge_name(name, 13), "outer::Table::find");
+    assert_takes(text_fit_name("advance_the_whole_grid_x", 14), "advanc..grid_x");
+    assert_takes(text_fit_name("m::advance_the_grid [OpenMP 1]", 21), "adva..grid [OpenMP 1]");
+    g_assert_cmpuint(text_least_name_width(name), ==, strlen("Table::find"));
+    g_assert_cmpuint(text_least_name_width("a::Grid::operator()(int)"), ==,
+                     strlen("Grid::operator()"));
 }
 
 static void test_escapes(void)
