@@ -12,6 +12,8 @@
 #include <unistd.h>
 
 enum { EXIT_SLOWER = 1, MAX_REGRESSIONS_SHOWN = 10 };
+// A frame of a flame graph or a timeline shows only the start of a name.
+enum { VIEWER_NAME_WIDTH = 80 };
 
 // The options as they were typed.
 static struct {
@@ -136,6 +138,8 @@ static const struct format *choose_format(void)
     if (format && !format->of_view && (given.diff || given.list))
         cli_fail("the %s format is of one run; use text, csv or json with --diff and --list",
                  format->name);
+    if (format && !format->of_view && given.function)
+        cli_fail("the %s format holds all functions: leave out --function", format->name);
     return format ? format : report_formats;
 }
 
@@ -151,7 +155,10 @@ static struct report_options choose_options(const struct format *format)
         .for_reading = format == report_formats,
         .width = width == 0 ? G_MAXINT : MAX(width, 0),
     };
-    destination_describe(given.output, &options);
+    if (options.for_reading)
+        destination_describe(given.output, &options);
+    else if (!options.width)
+        options.width = VIEWER_NAME_WIDTH;
     return options;
 }
 
@@ -224,6 +231,8 @@ static void compare(const char *run, const struct format *format,
                                                    (const char *)regressions->pdata[i]);
         say(message);
     }
+    if (regressions->len > MAX_REGRESSIONS_SHOWN)
+        cli_say("... and %u more", regressions->len - MAX_REGRESSIONS_SHOWN);
 }
 
 static void list(const char *dir, const struct format *format, const struct report_options *options)

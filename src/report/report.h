@@ -19,7 +19,7 @@ struct report_options {
     bool for_reading;     // the format is text, so a view may leave out what is too small to matter
     bool terminal;        // bars may be drawn
     bool colour;
-    unsigned width; // of a line of text
+    unsigned width; // of a line of text; in folded stacks and a trace, of a C++ name
 };
 
 struct report {
@@ -77,7 +77,8 @@ struct table *report_add_table(struct report *report, const char *name,
 void *report_keep(struct report *report, void *data, GDestroyNotify destroy);
 
 // The function that --function names: its whole name, its name without arguments or scope, or a
-// part of it, optionally after "FILE:". If several fit equally well, the error lists them.
+// part of it, optionally after "FILE:". If several fit equally well, the error lists them, and
+// "#N" after the name picks one.
 const struct function *report_pick_function(const struct report *report, GError **error);
 
 // The same where --function is optional: without it, *picked is NULL.
@@ -104,8 +105,11 @@ static inline struct cell cell_self_of(const struct cost *cost)
                          .approximate = cost->flags & NODE_SAMPLED && cost->samples < FEW_SAMPLES};
 }
 
-// The calls of a path or function, marked if they are a lower bound.
+// The calls of a path or function, marked if they are a lower bound. Text shows none for time
+// that no call led to, as in OpenMP's library.
 static inline struct cell cell_calls_of(const struct cost *cost)
 {
-    return cell_calls(cost->calls, cost->flags & NODE_CALLS_AT_LEAST);
+    struct cell calls = cell_calls(cost->calls, cost->flags & NODE_CALLS_AT_LEAST);
+    calls.blank = cost->calls == 0 && cost->total_ns > 0;
+    return calls;
 }

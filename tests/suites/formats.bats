@@ -159,8 +159,24 @@ is_excluded() {
     while read -r name; do
         assert_line "$name"
     done < <(hostile_names)
-    run jq -c '.traceEvents[] | select(.name == "INCLUDE") | [.ts, .dur]' trace
-    assert_output --regexp '^\[1[0-9]{5}(\.0+)?,5000(\.0+)?\]$'
+}
+
+@test "trace: a call ends before its caller does, even for a viewer that rounds" {
+    export_run hostile trace
+    run jq -c '[.traceEvents[] | select(.ph == "X") | [.ts, .dur]] | sort | (first, last) | map(. + 0)' trace
+    assert_output $'[0,130000]\n[125000,4999.999]'
+}
+
+@test "folded and trace: a long C++ name is abridged, unless --width is 0" {
+    c++ "$FIXTURES/report/shapes.cc" -o app
+    printf '%s\n' 'process flags=8' "$(nm app | grep -o '_ZN6solver7look_up.*') self=1" |
+        "$PROFWRAP_BUILD_DIR/tests/tools/make-profile" profwrap.out/run app
+    for format in folded trace; do
+        run prof-report --format $format
+        assert_output --partial 'solver::look_up<>(std::map<> const&, std::__cxx11::basic_string<> const&, int)'
+        run prof-report --format $format --width 0
+        assert_output --partial 'int solver::look_up<std::map<std::'
+    done
 }
 
 @test "trace: a run without a timeline says how to get one, and no file is lost" {

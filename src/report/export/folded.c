@@ -5,9 +5,9 @@
 #include <inttypes.h>
 
 // The format has no quoting, so what a reader would take for syntax is written as an escape.
-static char *frame_name(const struct function *function)
+static char *frame_name(const struct function *function, unsigned width)
 {
-    g_autofree char *printable = text_printable(function->name);
+    g_autofree char *printable = text_abridge_name(function->name, width);
     GString *name = g_string_new(printable);
     g_string_replace(name, ";", "\\x3b", 0);
 
@@ -25,7 +25,7 @@ bool folded_write(struct report *report, FILE *out, G_GNUC_UNUSED GError **error
     const struct profile *profile = report->profile;
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (unsigned i = 0; i < profile->functions->len; i++)
-        g_ptr_array_add(names, frame_name(profile->functions->pdata[i]));
+        g_ptr_array_add(names, frame_name(profile->functions->pdata[i], report->options->width));
 
     // The stack of the path at each depth is a prefix of `stack`, which ends at ends[depth].
     g_autoptr(GString) stack = g_string_new(NULL);

@@ -11,6 +11,7 @@
 struct writer {
     FILE *out;
     uint64_t start_unix_ns;
+    unsigned name_width;
     GPtrArray *names; // by function, as JSON; NULL until its first event
 };
 
@@ -60,27 +61,47 @@ static void write_labels(FILE *out, const struct profile *profile, const struct 
     }
 }
 
-static bool write_events(const struct chunk *chunk, void *data, G_GNUC_UNUSED GError **error)
+static const char *name_of(const struct writer *writer, const struct function *function)
 {
-    const struct writer *writer = data;
-    const struct profile_event *events = chunk->data;
-    uint64_t offset = chunk->process->header.start_unix_ns - writer->start_unix_ns;
+    void **json = &writer->names->pdata[function->index];
+    if (!*json) {
+        g_autofree char *name = text_abridge_name(function->name, writer->name_width);
+        *json = quoted(name);
+    }
+    return *json;
+}
 
-    for (size_t i = 0; i < chunk->size / sizeof *events; i++) {
-        const struct call_path *path = chunk_path(chunk, events[i].node);
-        void **name = &writer->names->pdata[path->function->index];
-        if (!*name)
-            *name = quoted(path->function->name);
-        // Microseconds, from integers: exact, and with a point in every locale.
-        uint64_t start = offset + events[i].start_ns, duration = events[i].duration_ns;
-        fprintf(writer->out,
-                ",\n{\"ph\":\"X\",\"name\":%s,\"cat\":\"%s\",\"pid\":%u,\"tid\":%u,"
-                "\"ts\":%" PRIu64 ".%03u,\"dur\":%" PRIu64 ".%03u%s}",
-                (char *)*name, function_kind_name(path->function->kind), process_id(chunk->process),
-                thread_id(chunk->thread), start / 1000, (unsigned)(start % 1000), duration / 1000,
-                (unsigned)(duration % 1000),
-                path->cost.flags & NODE_CALLS_AT_LEAST ? ",\"args\":{\"calls_at_least\":true}"
-                                                       : "");
+static void write_event(const struct writer *writer, const struct chunk *chunk,
+                        struct profile_event event)
+{
+    const struct call_path *path = chunk_path(chunk, event.node);
+    uint64_t start = chunk->process->header.start_unix_ns - writer->start_unix_ns + event.start_ns;
+    // Microseconds, from integers: exact, and with a point in every locale.
+    fprintf(writer->out,
+            ",\n{\"ph\":\"X\",\"name\":%s,\"cat\":\"%s\",\"pid\":%u,\"tid\":%u,"
+            "\"ts\":%" PRIu64 ".%03u,\"dur\":%" PRIu64 ".%03u%s}",
+            name_of(writer, path->function), function_kind_name(path->function->kind),
+            process_id(chunk->process), thread_id(chunk->thread), start / 1000,
+            (unsigned)(start % 1000), event.duration_ns / 1000,
+            (unsigned)(event.duration_ns % 1000),
+            path->cost.flags & NODE_CALLS_AT_LEAST ? ",\"args\":{\"calls_at_least\":true}" : "");
+}
+
+// Viewers add start and duration in floating point, and may then see a call outlast a caller that
+// ended with it. So, going from the last end to the first, each is made 1 ns earlier than the next.
+static bool write_events(const struct chunk *chunk, void *writer, G_GNUC_UNUSED GError **error)
+{
+    const struct profile_event *events = chunk->data;
+    uint64_t next_end = 0, next_written_end = 0;
+    for (size_t i = chunk->size / sizeof *events; i-- > 0;) {
+        struct profile_event event = events[i];
+        uint64_t end = event.start_ns + event.duration_ns;
+        bool ties = end >= next_written_end && end <= next_end;
+        if (ties)
+            event.duration_ns -= MIN(event.duration_ns, end - next_written_end + 1);
+        write_event(writer, chunk, event);
+        next_written_end = ties ? next_written_end - 1 : end;
+        next_end = end;
     }
     return true;
 }
@@ -108,7 +129,7 @@ bool trace_write(struct report *report, FILE *out, GError **error)
 
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_set_size(names, (int)profile->functions->len);
-    struct writer writer = {out, profile->start_unix_ns, names};
+    struct writer writer = {out, profile->start_unix_ns, report->options->width, names};
 
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", out);
     for (unsigned i = 0; i < profile->processes->len; i++) {
