@@ -151,8 +151,7 @@ static bool add_module(ProfileFile *file, const struct file_chunk *chunk)
     // The key names a file in symbols/, and must not lead out of it.
     if (!find_texts(chunk, sizeof *header, texts, 2) || strchr(texts[0], '/'))
         return false;
-    struct file_module module = {texts[0], texts[1],
-                                 header->modified_unix_ns};
+    struct file_module module = {texts[0], texts[1], header->modified_unix_ns};
     g_array_append_val(file->modules, module);
     return true;
 }

@@ -4,7 +4,7 @@
 #include "report/report.h"
 #include "report/text.h"
 
-enum { MAX_CANDIDATES_SHOWN = 10 };
+enum { MAX_CANDIDATES_SHOWN = 10, CANDIDATE_NAME_WIDTH = 42 };
 
 enum fit { FIT_NONE, FIT_PART, FIT_OTHER_CASE, FIT_UNSCOPED, FIT_BARE, FIT_WHOLE };
 
@@ -32,14 +32,10 @@ static enum fit fit_of_name(const char *name, const char *wanted)
     return strcasestr(name, wanted) ? FIT_PART : FIT_NONE;
 }
 
-// `file` is the end of a source file's path, with or without ":LINE".
+// `file` is the end of a source file's path.
 static bool is_in_file(const struct function *function, const char *file)
 {
-    struct function_source source = function_source(function);
-    if (!source.file)
-        return false;
-    g_autofree char *place = g_strdup_printf("%s:%u", source.file, source.line);
-    return ends_with_part(source.file, file, '/') || ends_with_part(place, file, '/');
+    return ends_with_part(function_source(function).file ?: "", file, '/');
 }
 
 // The functions that fit best. `file` may be NULL.
@@ -60,16 +56,31 @@ static GPtrArray *find_candidates(const struct profile *profile, const char *fil
     return candidates;
 }
 
-// The first colon that is neither part of "::" nor followed by a line number, or NULL.
-static const char *end_of_file(const char *wanted)
+// The same for "NAME" or "FILE:NAME", the costliest first.
+static GPtrArray *look_up(const struct profile *profile, const char *wanted)
 {
-    for (const char *at = strchr(wanted, ':'); at; at = strchr(at + 1, ':')) {
-        if (at[1] == ':')
-            return NULL;
-        if (!g_ascii_isdigit(at[1]))
-            return at;
+    GPtrArray *candidates = find_candidates(profile, NULL, wanted);
+    const char *colon = strchr(wanted, ':');
+    if (candidates->len == 0 && colon && colon[1] != ':') {
+        g_autofree char *file = g_strndup(wanted, colon - wanted);
+        g_ptr_array_unref(candidates);
+        candidates = find_candidates(profile, file, colon + 1);
     }
-    return NULL;
+    FUNCTIONS_SORT(candidates, total_ns);
+    return candidates;
+}
+
+// What "NAME#N" names, or NULL. A template's instances are too long to type.
+static const struct function *look_up_numbered(const struct profile *profile, const char *wanted)
+{
+    const char *mark = strrchr(wanted, '#');
+    if (!mark)
+        return NULL;
+    g_autofree char *name = g_strndup(wanted, mark - wanted);
+    g_autoptr(GPtrArray) candidates = look_up(profile, name);
+    guint64 number = 0;
+    g_ascii_string_to_unsigned(mark + 1, 10, 0, candidates->len, &number, NULL);
+    return number ? candidates->pdata[number - 1] : NULL;
 }
 
 static void refuse_ambiguity(const char *wanted, const GPtrArray *candidates, GError **error)
@@ -78,15 +89,17 @@ static void refuse_ambiguity(const char *wanted, const GPtrArray *candidates, GE
     for (unsigned i = 0; i < MIN(candidates->len, MAX_CANDIDATES_SHOWN); i++) {
         const struct function *function = candidates->pdata[i];
         struct function_source source = function_source(function);
-        g_autofree char *name = text_printable(function->name);
-        g_autofree char *file = source.file ? g_path_get_basename(source.file) : NULL;
-        if (file)
-            g_string_append_printf(list, "\n  %s:%u:%s", file, source.line, name);
-        else
-            g_string_append_printf(list, "\n  %s", name);
+        g_autofree char *total = text_duration((double)function->cost.total_ns);
+        g_autofree char *name = text_fit_name(function->name, CANDIDATE_NAME_WIDTH);
+        g_string_append_printf(list, "\n  #%-2u %7s  %s", i + 1, total, name);
+        if (source.file) {
+            g_autofree char *file = g_path_get_basename(source.file);
+            g_string_append_printf(list, "  %s:%u", file, source.line);
+        }
     }
-    error_set(error, "\"%s\" fits %u functions; name one of them:%s%s", wanted, candidates->len,
-              list->str, candidates->len > MAX_CANDIDATES_SHOWN ? "\n  ..." : "");
+    error_set(error, "\"%s\" fits %u functions; add a number, as in \"%s#1\":%s%s", wanted,
+              candidates->len, wanted, list->str,
+              candidates->len > MAX_CANDIDATES_SHOWN ? "\n  ..." : "");
 }
 
 const struct function *report_pick_function(const struct report *report, GError **error)
@@ -96,23 +109,17 @@ const struct function *report_pick_function(const struct report *report, GError 
         error_set(error, "the %s view needs --function NAME", report->view);
         return NULL;
     }
-    g_autoptr(GPtrArray) candidates = find_candidates(report->profile, NULL, wanted);
-    const char *colon = end_of_file(wanted);
-    if (candidates->len == 0 && colon) {
-        g_autofree char *file = g_strndup(wanted, colon - wanted);
-        g_ptr_array_unref(candidates);
-        candidates = find_candidates(report->profile, file, colon + 1);
-    }
-    if (candidates->len == 1)
-        return candidates->pdata[0];
-    if (candidates->len > 1)
+    g_autoptr(GPtrArray) candidates = look_up(report->profile, wanted);
+    const struct function *picked =
+        candidates->len == 1 ? candidates->pdata[0] : look_up_numbered(report->profile, wanted);
+    if (!picked && candidates->len > 1)
         refuse_ambiguity(wanted, candidates, error);
-    else
+    else if (!picked)
         error_set(error,
                   "no function in this run fits \"%s\": it was never called, was always inlined, "
                   "or is not instrumented",
                   wanted);
-    return NULL;
+    return picked;
 }
 
 bool report_pick_any_function(const struct report *report, const struct function **picked,

@@ -47,7 +47,7 @@ struct cell {
         double real;
     };
     bool missing;     // not measured: "-" in text, empty in CSV, null in JSON
-    bool blank;       // if it is missing, text shows nothing at all
+    bool blank;       // text shows no number, and not even "-"
     bool at_least;    // a lower bound
     bool approximate; // text shows "~" before it
 };

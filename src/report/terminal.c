@@ -13,23 +13,32 @@ void terminal_put(const struct report_options *options, const char *style, const
         fputs(text, out);
 }
 
+// The length of the first word. A number stays with its unit, or whatever follows it.
+static size_t word_length(const char *text)
+{
+    size_t length = strcspn(text, " ");
+    while (length && text[length] && strchr("0123456789%", text[length - 1]))
+        length += 1 + strcspn(text + length + 1, " ");
+    return length;
+}
+
 // Breaks lines between words. A word longer than a line, such as a path, stays whole.
 static void write_paragraph(const struct report_options *options, const char *style,
                             const char *bytes, FILE *out)
 {
     g_autofree char *text = text_printable(bytes);
-    g_auto(GStrv) words = g_strsplit(text, " ", -1);
     g_autoptr(GString) wrapped = g_string_new(NULL);
     size_t used = 0;
-    for (char **word = words; *word; word++) {
-        size_t width = text_width(*word);
-        if (word != words) {
-            bool fits = used + 1 + width <= options->width;
+    for (const char *at = text; *at; at += *at == ' ') {
+        g_autofree char *word = g_strndup(at, word_length(at));
+        if (at != text) {
+            bool fits = used + 1 + text_width(word) <= options->width;
             g_string_append(wrapped, fits ? " " : "\n  ");
             used = fits ? used + 1 : 2;
         }
-        g_string_append(wrapped, *word);
-        used += width;
+        g_string_append(wrapped, word);
+        used += text_width(word);
+        at += strlen(word);
     }
     terminal_put(options, style, wrapped->str, out);
     putc('\n', out);
@@ -76,11 +85,14 @@ static char *describe_time(const struct profile *profile)
     uint64_t whole_ns = profile->root->cost.total_ns;
     g_autofree char *whole = text_duration((double)whole_ns);
     GString *line = g_string_new(NULL);
-    g_string_printf(line, "%s %s", whole, profile->threads->len > 1 ? "in all" : "measured");
+    g_string_printf(line, "%s %s", whole,
+                    profile->threads->len <= 1                ? "measured"
+                    : profile->threads->len == profile->ranks ? "over all ranks"
+                                                              : "over all threads");
     const char *separator = ":";
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         double percent = cell_share(parts[i].ns, whole_ns).real;
-        if (percent >= 0.05) {
+        if (percent >= 0.5) {
             g_string_append_printf(line, "%s %.1f%% %s", separator, percent, parts[i].name);
             separator = ",";
         }

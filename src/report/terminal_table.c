@@ -28,6 +28,9 @@ struct layout {
     const struct report_options *options;
     struct field *fields;
     unsigned count;
+    // Where names and sources do not both fit, each row's name takes the room that it needs, and
+    // its source stands at the end of the line if there is room left. NULL otherwise.
+    const struct field *squeezed_source;
     unsigned deepest;
     unsigned marks;
 };
@@ -70,7 +73,7 @@ static char *format_value(enum column_type type, struct cell cell)
 
 static char *format_number(const struct column *column, struct cell cell)
 {
-    if (cell.missing)
+    if (cell.missing || cell.blank)
         return g_strdup(cell.blank ? "" : "-");
     char *value = format_value(column->type, cell);
     if (!cell.at_least && !cell.approximate)
@@ -163,6 +166,13 @@ static void narrow_texts(struct layout *layout)
         const struct field *field = &layout->fields[i];
         used += (i ? GAP : 0) + field->width + (field->bar_width ? field->bar_width + 1 : 0);
     }
+    struct field *last = &layout->fields[layout->count - 1];
+    if (used > layout->options->width && layout->count > 1 && last->column->type == COLUMN_SOURCE &&
+        last[-1].column->type == COLUMN_NAME) {
+        layout->squeezed_source = last;
+        layout->count--;
+        last[-1].width += GAP + last->width;
+    }
     for (; used > layout->options->width; used--) {
         struct field *greediest = NULL;
         for (struct field *field = layout->fields; field < layout->fields + layout->count; field++)
@@ -228,19 +238,44 @@ static void write_number(struct layout *layout, const struct field *field, const
         write_bar(layout, field->bar_width, cell, out);
 }
 
+static const struct field *source_within(const struct layout *layout, const struct field *field)
+{
+    return field + 1 == layout->squeezed_source ? layout->squeezed_source : NULL;
+}
+
+// The source that fits beside a row's name within `room`, or NULL.
+static char *source_beside(const struct layout *layout, const struct field *field,
+                           const struct row *row, unsigned room)
+{
+    if (!source_within(layout, field))
+        return NULL;
+    const char *name = table_cell(layout->table, row, field->index).text;
+    g_autofree char *source =
+        format_text(layout->table, row, layout->squeezed_source->index, G_MAXUINT);
+    bool fits = *source && text_least_name_width(name) + GAP + text_width(source) <= room;
+    return fits ? g_steal_pointer(&source) : NULL;
+}
+
 static void write_text(const struct layout *layout, const struct field *field,
                        const struct row *row, size_t *pending, FILE *out)
 {
     g_autofree char *indent = indentation(layout, field, field->indented ? row->indent : 0);
     unsigned room = field->width - MIN(strlen(indent), field->width);
+    g_autofree char *source = source_beside(layout, field, row, room);
+    if (source)
+        room -= GAP + text_width(source);
     g_autofree char *text = format_text(layout->table, row, field->index, room);
-    if (*text) {
-        fprintf(out, "%*s%s", (int)*pending, "", indent);
-        terminal_put(layout->options, field->column->type == COLUMN_SOURCE ? STYLE_FAINT : NULL,
-                     text, out);
-        *pending = room - text_width(text) + GAP;
-    } else {
+    if (!*text) {
         *pending += field->width + GAP;
+        return;
+    }
+    fprintf(out, "%*s%s", (int)*pending, "", indent);
+    terminal_put(layout->options, field->column->type == COLUMN_SOURCE ? STYLE_FAINT : NULL, text,
+                 out);
+    *pending = room - text_width(text) + GAP;
+    if (source) {
+        fprintf(out, "%*s", (int)*pending, "");
+        terminal_put(layout->options, STYLE_FAINT, source, out);
     }
 }
 
@@ -262,6 +297,12 @@ static void write_headings(const struct layout *layout, FILE *out)
     for (unsigned i = 0; i < layout->count; i++) {
         const struct field *field = &layout->fields[i];
         g_autofree char *heading = text_fit(field->column->heading, field->width);
+        const char *source = source_within(layout, field) ? field[1].column->heading : NULL;
+        if (source && strlen(heading) + GAP + strlen(source) <= field->width) {
+            g_string_append_printf(line, "%s%*s", heading, (int)(field->width - strlen(heading)),
+                                   source);
+            break;
+        }
         g_string_append_printf(line, column_is_text(field->column) ? "%-*s%*s" : "%*s%*s",
                                (int)field->width, heading,
                                (int)(GAP + (field->bar_width ? field->bar_width + 1 : 0)), "");

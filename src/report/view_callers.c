@@ -81,6 +81,8 @@ bool view_callers(struct report *report, GError **error)
     bool apart = report->options->for_reading;
     struct table *table = add_table(report, apart ? "function" : "callers", NULL);
     add_edge(report, table, &(struct edge){picked, picked->cost, false}, "self");
+    if (apart && strchr(picked->name, '<'))
+        table_note(table, "In full: %s", picked->name);
     if (apart)
         table = add_table(report, "callers", "Its calls and time, by caller:");
     add_edges(report, table, callers, "caller");

@@ -123,11 +123,21 @@ work,15,0.011,0.015"
     done
     run columns 1,2,8
     assert_output "function,calls,file"$'\n'"init,1,$PWD/one.c"$'\n'"init,2,$PWD/two.c"
-    run -2 prof-report --function init
-    assert_line "  two.c:1:init"
-    for name in two.c:1:init two.c:init; do
-        run columns 1,2 --view functions --function $name
+    for name in two.c:init 'init#2'; do
+        run columns 1,2 --view functions --function "$name"
         assert_output $'function,calls\ninit,2'
+    done
+}
+
+@test "--function lists the instances of a template, the costliest first, to pick by number" {
+    describe run <<<$'main\n _Z5twiceIiET_S0_ self=10\n _Z5twiceIlET_S0_ self=20'
+    run -2 prof-report --function twice
+    assert_line --index 0 --partial 'as in "twice#1":'
+    assert_line --index 1 --regexp '^  #1  20.0 ms  long twice<long>\(long\)  shapes.cc:'
+    run -0 prof-report --function 'twice#2'
+    assert_line 'In full: int twice<int>(int)'
+    for number in 0 3 x; do
+        run -2 prof-report --function "twice#$number"
     done
 }
 
@@ -205,8 +215,8 @@ MPI_Send,3,0.006,808,0"
 @test "a worker's idle time is not computing" {
     describe run <<<$'work self=60\nthread self=30\nwork self=10'
     run prof-report
-    assert_line --index 1 "100 ms in all: 70.0% compute, 30.0% outside functions"
-    assert_line --regexp '^30.0% .* \(outside functions\)$'
+    assert_line --index 1 "100 ms over all threads: 70.0% compute, 30.0% outside functions"
+    assert_line --regexp '^30.0% +30.0 ms +30.0 ms  \(outside functions\)$'
     run columns 3,10,14 --view threads
     assert_output $'thread,compute_seconds,outside_seconds\n0,0.06,0\n1,0.01,0.03'
 }
@@ -321,6 +331,16 @@ EOF
     assert_output --partial "std::char_traits<char>"
 }
 
+@test "in a narrow table, a source is whole or absent, and never takes a name's room" {
+    describe run <<<$'main self=2\n _ZN6solver4stepEi self=1'
+    run prof-report --width 57
+    assert_line "self%  calls     self    total  function           source"
+    assert_line "66.7%      1  2.00 ms  3.00 ms  main         shapes.cc:37"
+    assert_line "33.3%      1  1.00 ms  1.00 ms  solver::step  shapes.cc:7"
+    run prof-report --width 56
+    assert_line "33.3%      1  1.00 ms  1.00 ms  solver::step(int)"
+}
+
 @test "hostile names stay text in text, CSV and JSON" {
     describe run <<'EOF'
 notice:\033]0;title\007
@@ -423,6 +443,7 @@ EOF
 --view tree --sort self|has a fixed order
 --view ranks --table x|it has: functions, ranks
 --view threads --function leaf|use --thread N
+--format html --function leaf|holds all functions
 --view callers|needs --function
 --limit -1|needs a whole number
 --fail-above 5|needs --diff
