@@ -12,18 +12,32 @@ typedef struct profwrap_traffic traffic;
 
 #ifdef OWN_MPI_Type_size
 
-static uint64_t bytes(int64_t count, MPI_Datatype type)
+static uint64_t ask_size(MPI_Datatype type)
 {
 #ifdef OWN_MPI_Type_size_x
     MPI_Count size = 0;
-    if (count > 0)
-        OWN_MPI_Type_size_x(type, &size);
+    OWN_MPI_Type_size_x(type, &size);
 #else
     int size = 0;
-    if (count > 0)
-        OWN_MPI_Type_size(type, &size);
+    OWN_MPI_Type_size(type, &size);
 #endif
-    return size > 0 ? count * size : 0;
+    return size > 0 ? size : 0;
+}
+
+static inline uint64_t bytes(int64_t count, MPI_Datatype type)
+{
+    if (count <= 0)
+        return 0;
+#ifdef MPI_DOUBLE
+    // The usual ones need no call.
+    if (type == MPI_DOUBLE)
+        return count * sizeof(double);
+    if (type == MPI_INT)
+        return count * sizeof(int);
+    if (type == MPI_BYTE || type == MPI_CHAR)
+        return count;
+#endif
+    return count * ask_size(type);
 }
 
 // Point to point. MPI_PROC_NULL is negative in every MPI.
@@ -219,6 +233,21 @@ static traffic both_ways(uint64_t size)
 
 #ifdef OWN_MPI_Dist_graph_neighbors_count
 
+// Two blocks for each dimension. Those beyond the grid's edges do not move.
+static uint64_t blocks_on_grid(const struct blocks *blocks, MPI_Comm comm)
+{
+    int dimensions = 0;
+    OWN_MPI_Cartdim_get(comm, &dimensions);
+    uint64_t sum = 0;
+    for (int dimension = 0; dimension < dimensions; dimension++) {
+        int before, after;
+        OWN_MPI_Cart_shift(comm, dimension, 1, &before, &after);
+        sum += before == MPI_PROC_NULL ? 0 : one_block(blocks, 2 * dimension);
+        sum += after == MPI_PROC_NULL ? 0 : one_block(blocks, 2 * dimension + 1);
+    }
+    return sum;
+}
+
 // `out` goes to each neighbour or, if `only_one`, is one block for them all.
 static traffic among_neighbours(const struct blocks *out, bool only_one, const struct blocks *in,
                                 MPI_Comm comm)
@@ -230,11 +259,12 @@ static traffic among_neighbours(const struct blocks *out, bool only_one, const s
     } else if (topology == MPI_GRAPH) {
         OWN_MPI_Graph_neighbors_count(comm, place_in(comm).rank, &sources);
         targets = sources;
-    } else if (topology == MPI_CART) {
-        OWN_MPI_Cartdim_get(comm, &sources);
-        targets = sources *= 2;
     }
-    return both(all_blocks(out, only_one && targets ? 1 : targets), all_blocks(in, sources));
+    traffic moved = topology == MPI_CART ? both(blocks_on_grid(out, comm), blocks_on_grid(in, comm))
+                                         : both(all_blocks(out, targets), all_blocks(in, sources));
+    if (only_one && moved.sent)
+        moved.sent = one_block(out, 0);
+    return moved;
 }
 
 // clang-format off

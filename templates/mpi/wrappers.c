@@ -71,7 +71,7 @@ __attribute__((cold, noinline)) static void *find_next(void **slot, const char *
 
 // `rule` is statements that set `result`. They see `call`, which is NULL if that is not recorded.
 #define RULE(function, parameters, rule)                                                           \
-    __attribute__((noinline)) static int rule_##function(                                          \
+    __attribute__((always_inline)) static inline int rule_##function(                              \
         struct profwrap_call *call, __typeof__(&wrap_##function) real MORE parameters)             \
     {                                                                                              \
         int result;                                                                                \

@@ -36,6 +36,7 @@ check_traffic() {
         MPI_Bcast,3,40,80 MPI_Reduce,3,48,16 MPI_Allreduce,3,48,48 MPI_Gather,3,12,12 \
         MPI_Gatherv,3,24,24 MPI_Scatter,3,24,24 MPI_Allgather,3,12,36 MPI_Alltoallv,3,72,72 \
         MPI_Ialltoall,3,72,72 MPI_Neighbor_alltoall,3,24,24 \
+        MPI_Neighbor_allgather,3,12,16 MPI_Neighbor_alltoallv,3,24,24 \
         MPI_File_write_at_all,3,120,0 MPI_File_read_at,3,0,60
     # The wrappers' own calls are not the program's.
     refute_output --regexp 'MPI_Type_size|MPI_Get_count|MPI_Comm_size|MPI_Group'
