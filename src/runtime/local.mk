@@ -3,7 +3,7 @@
 runtime_sources = \
 	src/runtime/calls.h src/runtime/counters.h src/runtime/extension.h src/runtime/hash.h \
 	src/runtime/interpose.c src/runtime/interpose.h \
-	src/runtime/old_libc.h src/runtime/sanitizer.h \
+	src/runtime/old_libc.h src/runtime/sanitizer.h src/runtime/unaligned.h \
 	src/runtime/output/alarm.c src/runtime/output/alarm.h \
 	src/runtime/output/chunks.c src/runtime/output/chunks.h \
 	src/runtime/output/files.h \
@@ -14,6 +14,7 @@ runtime_sources = \
 	src/runtime/output/symbols.c src/runtime/output/symbols.h \
 	src/runtime/output/writer.c src/runtime/output/writer.h \
 	src/runtime/process/exits.c \
+	src/runtime/process/messages.c src/runtime/process/messages.h \
 	src/runtime/process/modules.c src/runtime/process/modules.h \
 	src/runtime/process/own_signal.c src/runtime/process/own_signal.h \
 	src/runtime/process/process.c src/runtime/process/process.h \
@@ -23,7 +24,7 @@ runtime_sources = \
 	src/runtime/record/calls.c \
 	src/runtime/record/arena.c src/runtime/record/arena.h \
 	src/runtime/record/clock.h \
-	src/runtime/record/counting.c src/runtime/record/counting.h \
+	src/runtime/record/counter_readings.c src/runtime/record/counter_readings.h \
 	src/runtime/record/frames.c src/runtime/record/frames.h \
 	src/runtime/record/recorder.c src/runtime/record/recorder.h \
 	src/runtime/record/system_call.c src/runtime/record/system_call.h \
@@ -34,6 +35,7 @@ runtime_sources = \
 	src/runtime/record/jumps.c \
 	src/runtime/record/thread.c src/runtime/record/thread.h \
 	src/runtime/sample/frame_rules.c src/runtime/sample/frame_rules.h \
+	src/runtime/sample/hook_calls.c src/runtime/sample/hook_calls.h \
 	src/runtime/sample/light.c src/runtime/sample/light.h \
 	src/runtime/sample/placement.c src/runtime/sample/placement.h \
 	src/runtime/sample/sampler.c src/runtime/sample/sampler.h \

@@ -137,7 +137,7 @@ build_plugins() {
 
 @test "the hooks' slow paths call nothing of libc that may touch vector registers" {
     cd "$PROFWRAP_BUILD_DIR/src/runtime/record"
-    run nm -u arena.o counting.o frames.o recorder.o tail_calls.o trace.o tree.o vectors.o
+    run nm -u arena.o counter_readings.o frames.o recorder.o tail_calls.o trace.o tree.o vectors.o
     assert_success
     refute_line --regexp ' (mem|str)[a-z]*$'
 }

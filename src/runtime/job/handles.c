@@ -1,4 +1,5 @@
 // The requests and files that the MPI wrappers remember: a hash table that grows as needed.
+#include "runtime/hash.h"
 #include "runtime/io/spin_lock.h"
 #include "runtime/job/mpi_calls.h"
 #include "runtime/record/arena.h"
@@ -16,7 +17,7 @@ static struct spin_lock lock;
 
 static size_t home_of(uint64_t key)
 {
-    return (key * UINT64_C(0x9e3779b97f4a7c15) >> 32) & (capacity - 1);
+    return hash_number(key, 32) & (capacity - 1);
 }
 
 // The key's slot, or the free one where it belongs.

@@ -1,7 +1,9 @@
 #include "runtime/output/chunks.h"
 
+#include "format/job_format.h"
 #include "runtime/output/run.h"
 #include "runtime/output/shares.h"
+#include "runtime/process/messages.h"
 #include "runtime/process/modules.h"
 #include "runtime/process/process.h"
 #include "runtime/record/frames.h"
@@ -69,8 +71,8 @@ static void write_process(struct output *output, enum profile_ending ending, int
     write_text(output, system.nodename);
     output_end_chunk(output);
     for (enum notice notice = 0; notice < NOTICE_COUNT; notice++) {
-        if (process.notices & 1U << notice)
-            write_text_chunk(output, CHUNK_NOTICE, process_notice_text(notice));
+        if (notice_text(notice))
+            write_text_chunk(output, CHUNK_NOTICE, notice_text(notice));
     }
 }
 
@@ -183,12 +185,12 @@ static void write_events(struct writing *writing)
 
 static void write_counters(struct writing *writing)
 {
-    static const uint64_t not_measured = UINT64_MAX;
+    static const uint64_t not_measured = COUNTER_NOT_MEASURED;
     output_begin_chunk(writing->output, CHUNK_COUNTERS);
     for (uint32_t index = 0; index < writing->shares.size; index++) {
         const struct node *node = writing->thread->tree.nodes[index];
         const uint64_t *counters = node->counters;
-        for (unsigned i = 0; i < counting_events(); i++)
+        for (unsigned i = 0; i < counter_readings_width(); i++)
             output_write(writing->output, counters ? &counters[i] : &not_measured,
                          sizeof(uint64_t));
     }
@@ -220,7 +222,7 @@ static void write_thread(struct writing *writing)
     write_samples(writing);
     if (trace_is_on)
         write_events(writing);
-    if (counting_events())
+    if (counter_readings_width())
         write_counters(writing);
 }
 

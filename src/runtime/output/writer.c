@@ -5,6 +5,7 @@
 #include "runtime/output/files.h"
 #include "runtime/output/run.h"
 #include "runtime/output/symbols.h"
+#include "runtime/process/messages.h"
 #include "runtime/process/process.h"
 #include "runtime/record/frames.h"
 #include "runtime/record/system_call.h"
@@ -127,7 +128,7 @@ static bool write_profile(enum profile_ending ending, int signal)
 {
     const struct thread *thread = HOOK_STATE.thread;
     if (thread && thread->counters)
-        counting_charge(HOOK_STATE.thread);
+        counter_readings_charge(HOOK_STATE.thread);
     output.now = clock_now();
     for (struct module *module = modules_first(); module; module = module->next)
         symbols_keep(&output, module);
@@ -143,12 +144,12 @@ static void tell_user(bool is_written)
     const char *folder = run_folder(output.path) ? output.path : "the output folder";
     if (!is_written && !has_reported_loss) {
         has_reported_loss = true;
-        process_say(false,
+        message_say(false,
                     "the profile was lost: cannot write to %s: %s; set PROFWRAP_OUTPUT to "
                     "another folder",
                     folder, cause);
     } else if (is_written && !(process.flags & PROCESS_FORKED) && run.rank <= 0) {
-        process_say(true, "the profile is in %s; prof-report shows it", folder);
+        message_say(true, "the profile is in %s; prof-report shows it", folder);
     }
 }
 

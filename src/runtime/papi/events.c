@@ -5,7 +5,7 @@
 #include "runtime/io/timed.h"
 #include "runtime/output/run.h"
 #include "runtime/papi/papi.h"
-#include "runtime/process/process.h"
+#include "runtime/process/messages.h"
 #include "runtime/record/arena.h"
 
 #include <pthread.h>
@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static struct papi papi;
 static pid_t counting_process;
@@ -42,7 +43,7 @@ __attribute__((format(printf, 1, 2))) static void complain(const char *format, .
     vsnprintf(cause, sizeof cause, format, args);
     va_end(args);
     if (run.rank <= 0)
-        process_say(false, "%s", cause);
+        message_say(false, "%s", cause);
     size_t room = sizeof notices - notices_size;
     size_t length = snprintf(notices + notices_size, room, "PROFWRAP_EVENTS: %s.", cause);
     notices_size += length < room ? length + 1 : 0;

@@ -2,10 +2,10 @@
 
 #include "runtime/interpose.h"
 #include "runtime/output/alarm.h"
-#include "runtime/output/files.h"
 #include "runtime/output/run.h"
 #include "runtime/output/snapshots.h"
 #include "runtime/output/writer.h"
+#include "runtime/process/messages.h"
 #include "runtime/process/own_signal.h"
 #include "runtime/process/signals.h"
 #include "runtime/record/system_call.h"
@@ -15,16 +15,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
-#include <sys/stat.h>
 
 struct process process;
-
-static struct stat first_stderr;
 
 bool process_can_start(void)
 {
@@ -35,25 +31,6 @@ bool process_can_start(void)
 bool process_is_recorded(void)
 {
     return process.pid == system_call(SYS_getpid);
-}
-
-void process_notice(enum notice notice)
-{
-    __atomic_fetch_or(&process.notices, 1U << notice, __ATOMIC_RELAXED);
-}
-
-const char *process_notice_text(enum notice notice)
-{
-    static const char *const texts[NOTICE_COUNT] = {
-        [NOTICE_NO_TIMER] = "The system gave no CPU timer (see ulimit -i), so the time of short "
-                            "functions is shown in their callers.",
-        [NOTICE_NO_LIGHT_MODE] = "Light mode needs x86-64, so this run used the default mode.",
-        [NOTICE_CODE_PROTECTED] = "The system forbids changing running code, so this run used the "
-                                  "default mode, not light mode.",
-        [NOTICE_SANITIZED] = "No samples are taken under ThreadSanitizer, so the time of short "
-                             "functions is estimated from their first calls.",
-    };
-    return texts[notice];
 }
 
 void process_absolute_path(char *absolute, const char *path)
@@ -68,25 +45,6 @@ void process_absolute_path(char *absolute, const char *path)
         *absolute = '\0';
     else
         snprintf(absolute + length, PATH_MAX - length, "%s%s", separator, path);
-}
-
-void process_say(bool only_to_terminal, const char *format, ...)
-{
-    // A build may be reading what the program prints, and descriptor 2 may now be a data file.
-    struct stat now;
-    if (process.flags & PROCESS_DURING_BUILD || file_status_of(STDERR_FILENO, &now) != 0 ||
-        now.st_dev != first_stderr.st_dev || now.st_ino != first_stderr.st_ino ||
-        (only_to_terminal && !isatty(STDERR_FILENO)))
-        return;
-    static char line[PATH_MAX + 256] = "profwrap: ";
-    size_t start = strlen("profwrap: ");
-    va_list args;
-    va_start(args, format);
-    vsnprintf(line + start, sizeof line - start - 1, format, args);
-    va_end(args);
-    size_t length = strlen(line);
-    line[length] = '\n';
-    system_call(SYS_write, STDERR_FILENO, line, length + 1);
 }
 
 // NULL if unset or empty, and always in a set-user-ID program.
@@ -106,20 +64,20 @@ static void read_settings(void)
     if (mode && !strcasecmp(mode, "light"))
         light_start();
     else if (mode && strcasecmp(mode, "default") != 0)
-        process_say(false, "PROFWRAP_MODE=%s is ignored: use light or default", mode);
+        message_say(false, "PROFWRAP_MODE=%s is ignored: use light or default", mode);
 
     trace_is_on = trace && !strcmp(trace, "1");
     if (trace_is_on)
         process.flags |= PROCESS_TRACED;
     else if (trace && strcmp(trace, "0") != 0)
-        process_say(false, "PROFWRAP_TRACE=%s is ignored: use 1 or 0", trace);
+        message_say(false, "PROFWRAP_TRACE=%s is ignored: use 1 or 0", trace);
 
     char *end;
     long long most_paths = paths ? strtoll(paths, &end, 10) : 0;
     if (most_paths > 0 && most_paths <= INT32_MAX && !*end)
         tree_most_paths = most_paths;
     else if (paths)
-        process_say(false, "PROFWRAP_MAX_PATHS=%s is ignored: use a number such as 1000000", paths);
+        message_say(false, "PROFWRAP_MAX_PATHS=%s is ignored: use a number such as 1000000", paths);
 }
 
 static void start_clock(void)
@@ -185,7 +143,7 @@ void process_start(void)
     static bool has_begun;
     if (__atomic_exchange_n(&has_begun, true, __ATOMIC_ACQ_REL))
         return;
-    file_status_of(STDERR_FILENO, &first_stderr);
+    messages_start();
     if (system_call(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", process.program, PATH_MAX - 1) <= 0)
         process_absolute_path(process.program, (const char *)getauxval(AT_EXECFN));
     start_clock();

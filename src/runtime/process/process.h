@@ -12,8 +12,7 @@ struct process {
     bool has_constructed;
     struct moment start;
     uint64_t start_unix_ns;
-    uint32_t flags;   // enum profile_process_flags
-    uint32_t notices; // a bit for each enum notice
+    uint32_t flags; // enum profile_process_flags
     char program[PATH_MAX];
 };
 
@@ -38,20 +37,5 @@ void process_start(void);
 // False in a child of vfork, which shares our memory and must leave it alone.
 bool process_is_recorded(void);
 
-// What the report should tell the user about this run.
-enum notice {
-    NOTICE_NO_TIMER,
-    NOTICE_NO_LIGHT_MODE,
-    NOTICE_CODE_PROTECTED,
-    NOTICE_SANITIZED,
-    NOTICE_COUNT
-};
-void process_notice(enum notice notice);
-const char *process_notice_text(enum notice notice);
-
 // Fills a buffer of PATH_MAX bytes; with "" if the path is too long or there is no current folder.
 void process_absolute_path(char *absolute, const char *path);
-
-// Prints a line on stderr, if that is still what it was at the start.
-void process_say(bool only_to_terminal, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));

@@ -3,6 +3,8 @@
 
 #include <stddef.h>
 
+enum { SMALLEST_PAGE = 4096 };
+
 // A zeroed arena is ready for use. It belongs to one thread, and is never freed.
 struct arena {
     char *next, *end;

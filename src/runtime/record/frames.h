@@ -7,7 +7,7 @@
 #pragma once
 
 #include "runtime/record/clock.h"
-#include "runtime/record/counting.h"
+#include "runtime/record/counter_readings.h"
 #include "runtime/record/thread.h"
 
 // Timing a call costs about 40 ns, so from this length on it adds a fifth of a percent.
@@ -38,9 +38,10 @@ static inline uintptr_t frame_position(const struct frame *frame)
     return frame->position + frame_is_timed(frame);
 }
 
-static inline struct frame *frames_limit(const struct thread *thread)
+// The position that the wrapper of a library call would have with an entry hook.
+static inline uintptr_t call_position(void *here)
 {
-    return thread->limit;
+    return (uintptr_t)here - 16;
 }
 
 // Grows with each call. It wraps around, so any other stack is deeper than the thread's own.
@@ -82,7 +83,7 @@ static inline void frames_release(struct thread *thread)
     uintptr_t position = thread->busy_at;
     for (;;) {
         __atomic_signal_fence(__ATOMIC_SEQ_CST);
-        HOOK_STATE.limit = frames_limit(thread);
+        HOOK_STATE.limit = thread->limit;
         __atomic_signal_fence(__ATOMIC_SEQ_CST);
         thread->busy_at = 0;
         __atomic_signal_fence(__ATOMIC_SEQ_CST);
@@ -97,7 +98,7 @@ static inline void frames_release(struct thread *thread)
 static inline uint64_t frames_change_owner(struct thread *thread, struct node *next)
 {
     if (__builtin_expect(thread->counters != NULL, 0))
-        counting_charge(thread);
+        counter_readings_charge(thread);
     uint64_t now = clock_ticks();
     thread->owner->own_ticks += elapsed(thread->last_tick, now);
     thread->last_tick = now;
@@ -109,7 +110,7 @@ static inline uint64_t frames_change_owner(struct thread *thread, struct node *n
 static inline struct frame *frames_push(struct thread *thread, struct node *edge,
                                         uintptr_t position)
 {
-    if (HOOK_STATE.top >= frames_limit(thread)) {
+    if (HOOK_STATE.top >= thread->limit) {
         thread->flags |= THREAD_TOO_DEEP;
         return NULL;
     }

@@ -53,7 +53,7 @@ struct suspended {
 static void push_barrier(struct thread *thread)
 {
     struct frame *top = HOOK_STATE.top;
-    if (top < frames_limit(thread)) {
+    if (top < thread->limit) {
         top[1].slot = top->slot;
         top[1].position = POSITION_BARRIER;
         thread->barrier = HOOK_STATE.top = top + 1;
@@ -105,7 +105,7 @@ __attribute__((noinline)) static void switch_frames(struct suspended *context, u
 
 INTERPOSE(int, swapcontext, (ucontext_t * from, const ucontext_t *to))
 {
-    uintptr_t position = (uintptr_t)PROFWRAP_HERE - 16;
+    uintptr_t position = call_position(PROFWRAP_HERE);
     struct suspended context;
     context.is_coroutine = false;
     context.count = 0;

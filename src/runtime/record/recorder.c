@@ -171,7 +171,7 @@ void profwrap_leave(uintptr_t key, uintptr_t position, uintptr_t site, struct pr
 
 void profwrap_resume(void *here)
 {
-    uintptr_t position = (uintptr_t)here - 16;
+    uintptr_t position = call_position(here);
     struct thread *thread = frames_claim(position);
     if (thread) {
         frames_pop_dead(thread, position);

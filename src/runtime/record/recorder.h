@@ -11,12 +11,6 @@ void recorder_start_thread(void);
 // `site` is where the callee's -mfentry hook returns to, or 0 for a wrapped library call.
 struct node *recorder_find_caller(struct thread *thread, uintptr_t position, uintptr_t site);
 
-// The position that the wrapper of a library call would have with an entry hook.
-static inline uintptr_t call_position(void *here)
-{
-    return (uintptr_t)here - 16;
-}
-
 // The node of a library call, if the caller is plain to see and has made it before; else NULL.
 // `*latest` keeps the answer for next time, and threads may share it. Like the hooks' own fast
 // path, this needs no claim.

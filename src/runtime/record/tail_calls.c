@@ -1,12 +1,11 @@
 #include "runtime/record/tail_calls.h"
 
 #include "runtime/hooks/layout.h"
+#include "runtime/unaligned.h"
 
 #include <stddef.h>
 
 enum { CALL_REL32 = 0xe8, JMP_REL8 = 0xeb, JMP_REL32 = 0xe9, BND_PREFIX = 0xf2 };
-
-typedef int32_t unaligned_int32 __attribute__((aligned(1), may_alias));
 
 static const uint8_t *skip_prefixes(const uint8_t *code)
 {

@@ -1,7 +1,7 @@
 #include "runtime/record/thread.h"
 
 #include "runtime/record/clock.h"
-#include "runtime/record/counting.h"
+#include "runtime/record/counter_readings.h"
 #include "runtime/record/frames.h"
 #include "runtime/record/system_call.h"
 #include "runtime/sample/sampler.h"
@@ -119,7 +119,7 @@ static void end_thread(void *rounds)
     frames_pop_to(thread, thread->frames);
     frames_change_owner(thread, &thread->tree.root);
     HOOK_STATE.top = &thread_idle_frame;
-    counting_stop(thread);
+    counter_readings_stop(thread);
     struct thread_memory *memory = thread->memory;
     signal_stack_take_back(&memory->signal_stack);
     __atomic_store_n(&thread->has_ended, true, __ATOMIC_RELEASE);
@@ -143,12 +143,12 @@ static uintptr_t find_stack_top(void)
 
 static void begin_recording(struct thread *thread)
 {
-    counting_start(thread);
+    counter_readings_start(thread);
     thread->last_tick = clock_ticks();
     HOOK_STATE.thread = thread;
     HOOK_STATE.life = THREAD_RECORDING;
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
-    HOOK_STATE.limit = frames_limit(thread);
+    HOOK_STATE.limit = thread->limit;
     sampler_start_thread(thread);
 }
 

@@ -26,8 +26,8 @@ struct callee {
 // A node's entry in its parent's table: all that the hooks need, so that a call touches one cache
 // line. A table that grows leaves its old slots with no key, but otherwise readable.
 struct slot {
-    uintptr_t
-        key; // 0 if empty; with KEY_TIMED, which the hooks do not find, unless calls are short
+    // 0 if empty. Unless calls are short it has KEY_TIMED, so that the hooks do not find it.
+    uintptr_t key;
     uint64_t calls;
     struct slot *children; // open addressing, by key; an outdated table if the node is recursive
     uint32_t child_mask;   // of a byte offset into `children`

@@ -1,12 +1,12 @@
 // The formats are in the Linux Standard Base ("Exception Frames") and DWARF 5, section 6.4.
 #include "runtime/sample/frame_rules.h"
 
+#include "runtime/unaligned.h"
+
 #include <dwarf.h>
 #include <stddef.h>
 
 enum { MOST_REMEMBERED = 4, NO_REGISTER = 255 };
-
-typedef int32_t unaligned_int32 __attribute__((aligned(1), may_alias));
 
 // The state while a function's instructions are run up to the address asked for.
 struct machine {

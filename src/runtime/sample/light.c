@@ -1,16 +1,16 @@
 #include "runtime/sample/light.h"
 
+#include "runtime/hash.h"
+#include "runtime/process/messages.h"
 #include "runtime/process/modules.h"
 #include "runtime/process/process.h"
-#include "runtime/record/system_call.h"
-#include "runtime/record/tail_calls.h"
 #include "runtime/record/vectors.h"
+#include "runtime/sample/hook_calls.h"
 #include "runtime/sample/unwind.h"
 
 #include <sched.h>
-#include <sys/mman.h>
 
-enum { TABLE_BITS = 15, TABLE_SIZE = 1 << TABLE_BITS, NODES_PER_REVIEW = 2048, PAGE = 4096 };
+enum { TABLE_BITS = 15, TABLE_SIZE = 1 << TABLE_BITS, NODES_PER_REVIEW = 2048 };
 
 enum { BUSY_SAMPLES = 4, QUIET_REVIEW_INTERVAL = 16 };
 
@@ -47,7 +47,7 @@ void light_start(void)
 #endif
     light_is_on = functions != NULL;
     if (!light_is_on)
-        process_notice(NOTICE_NO_LIGHT_MODE);
+        notice_raise(NOTICE_NO_LIGHT_MODE);
 }
 
 void light_after_fork(void)
@@ -62,7 +62,7 @@ bool light_was_used(void)
 
 static struct short_function *slot_for(uintptr_t key)
 {
-    size_t index = key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - TABLE_BITS);
+    size_t index = hash_number(key, TABLE_BITS);
     while (functions[index].callee.key && functions[index].callee.key != key)
         index = (index + 1) % TABLE_SIZE;
     return &functions[index];
@@ -99,38 +99,14 @@ void light_wait_for_changes(void)
     unlock();
 }
 
-static bool write_code(uint8_t *code, uint8_t byte)
-{
-    uintptr_t page = (uintptr_t)code / PAGE * PAGE;
-    if (system_call(SYS_mprotect, page, PAGE, PROT_READ | PROT_WRITE | PROT_EXEC) != 0) {
-        if (!off_count) {
-            light_is_on = false;
-            process_notice(NOTICE_CODE_PROTECTED);
-        }
-        return false;
-    }
-    *(volatile uint8_t *)code = byte;
-    system_call(SYS_mprotect, page, PAGE, PROT_READ | PROT_EXEC);
-    return true;
-}
-
-// Switches off the call of a hook that returns to `site`.
 static bool switch_off_call(const struct module *module, uintptr_t site)
 {
-    typedef uint16_t unaligned_uint16 __attribute__((aligned(1), may_alias));
-    enum { TEST_EAX = 0xa9, CALL_INDIRECT = 0xff, RIP_SLOT = 0x15, TEST_SLOT = 0x85 };
-    if (modules_find(site) != module)
-        return false;
-    if (*(const unaligned_uint16 *)(site - 2) == POP_STATIC_CHAIN)
-        site -= 2;
-    uint8_t *code = (uint8_t *)site;
-    uintptr_t target = tail_call_first_callee(site);
-    if (target >= module->hooks_begin && target < module->hooks_end)
-        return write_code(code - 5, TEST_EAX);
-    // Where the linker left the call going through the GOT.
-    bool is_entry = site - walk_function_at(site) <= LONGEST_ENTRY;
-    return is_entry && code[-6] == CALL_INDIRECT && code[-5] == RIP_SLOT &&
-           write_code(code - 6, TEST_SLOT);
+    enum switch_result result = hook_call_switch_off(module, site);
+    if (result == SWITCH_FORBIDDEN && !off_count) {
+        light_is_on = false;
+        notice_raise(NOTICE_CODE_PROTECTED);
+    }
+    return result == SWITCHED_OFF;
 }
 
 static void add_calls(const struct callee *callee, uint64_t calls, uint64_t run_ns)

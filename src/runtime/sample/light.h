@@ -1,6 +1,5 @@
 // Light mode: once a function has proved short and hot, the calls of its hooks are switched off in
-// the running code. One byte turns each `call` into a `test` of the same length, so a thread that
-// is passing by runs either. Samples then find the function by walking the stack.
+// the running code. Samples then find the function by walking the stack.
 #pragma once
 
 #include "runtime/record/thread.h"

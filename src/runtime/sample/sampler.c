@@ -1,6 +1,7 @@
 #include "runtime/sample/sampler.h"
 
 #include "runtime/output/snapshots.h"
+#include "runtime/process/messages.h"
 #include "runtime/process/modules.h"
 #include "runtime/process/own_signal.h"
 #include "runtime/process/process.h"
@@ -107,14 +108,14 @@ void sampler_start_thread(struct thread *thread)
     samples->last = take_reading();
     // A handler must not run in the middle of the sanitizer's own code, and it cannot defer ours.
     if (sanitizer_watches_threads()) {
-        process_notice(NOTICE_SANITIZED);
+        notice_raise(NOTICE_SANITIZED);
         return;
     }
     samples->has_timer = own_timer_create(TIMER_FOR_SAMPLES, &samples->timer);
     if (samples->has_timer)
         own_timer_set(samples->timer, FIRST_NS, PERIOD_NS);
     else
-        process_notice(NOTICE_NO_TIMER);
+        notice_raise(NOTICE_NO_TIMER);
 }
 
 void sampler_stop_thread(struct thread *thread)

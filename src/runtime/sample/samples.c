@@ -1,11 +1,13 @@
 #include "runtime/sample/samples.h"
 
+#include "runtime/hash.h"
+
 enum { BUCKET_BITS = 13, MOST_PLACES = 1 << 18 };
 
 static struct sample **find(struct samples *samples, const struct sample *place)
 {
-    uint64_t hash = ((uintptr_t)place->node ^ place->address) * UINT64_C(0x9e3779b97f4a7c15);
-    struct sample **link = &samples->buckets[hash >> (64 - BUCKET_BITS)];
+    uint64_t hash = hash_number((uintptr_t)place->node ^ place->address, BUCKET_BITS);
+    struct sample **link = &samples->buckets[hash];
     while (*link && ((*link)->node != place->node || (*link)->address != place->address ||
                      (*link)->owner != place->owner || (*link)->kind != place->kind))
         link = &(*link)->next_in_bucket;

@@ -3,6 +3,7 @@
 #ifdef __x86_64__
 
 #include "runtime/process/modules.h"
+#include "runtime/record/arena.h"
 #include "runtime/record/system_call.h"
 #include "runtime/sample/frame_rules.h"
 
@@ -12,7 +13,7 @@
 #include <linux/futex.h>
 #include <unistd.h>
 
-enum { MOST_STEPS = 200, PAGE = 4096 };
+enum { MOST_STEPS = 200 };
 
 struct code_file {
     const uint8_t *table;
@@ -41,13 +42,13 @@ const char *walk_file_at(uintptr_t pc)
 // The kernel tries each new page first: it compares the word, and has no waiters to move.
 static bool read_stack(struct walk *walk, uintptr_t address, uintptr_t *value)
 {
-    if (address % sizeof *value || address < PAGE)
+    if (address % sizeof *value || address < SMALLEST_PAGE)
         return false;
-    if (address / PAGE != walk->readable_page) {
+    if (address / SMALLEST_PAGE != walk->readable_page) {
         if (system_call(SYS_futex, address, FUTEX_CMP_REQUEUE_PRIVATE, 0, 0L, address, 0) < 0 &&
             errno == EFAULT)
             return false;
-        walk->readable_page = address / PAGE;
+        walk->readable_page = address / SMALLEST_PAGE;
     }
     *value = *(const uintptr_t *)address;
     return true;

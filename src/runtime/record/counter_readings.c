@@ -1,4 +1,4 @@
-#include "runtime/record/counting.h"
+#include "runtime/record/counter_readings.h"
 
 #include "format/job_format.h"
 #include "runtime/counters.h"
@@ -13,7 +13,7 @@ struct thread_counters {
 
 static const struct counter_source *source;
 
-unsigned counting_events(void)
+unsigned counter_readings_width(void)
 {
     return source ? source->count : 0;
 }
@@ -23,7 +23,7 @@ void counters_enable(const struct counter_source *new_source)
     source = new_source;
     struct thread *thread = frames_claim((uintptr_t)PROFWRAP_HERE);
     if (thread) {
-        counting_start(thread);
+        counter_readings_start(thread);
         // The process has only just begun, so its time so far went into setting up the source.
         uint64_t now = clock_ticks();
         thread->overhead_ticks += elapsed(thread->last_tick, now);
@@ -32,7 +32,7 @@ void counters_enable(const struct counter_source *new_source)
     }
 }
 
-void counting_start(struct thread *thread)
+void counter_readings_start(struct thread *thread)
 {
     void *state = source ? source->start() : NULL;
     struct thread_counters *counters =
@@ -44,7 +44,7 @@ void counting_start(struct thread *thread)
     thread->counters = counters;
 }
 
-void counting_stop(struct thread *thread)
+void counter_readings_stop(struct thread *thread)
 {
     if (thread->counters)
         source->stop(thread->counters->state);
@@ -84,7 +84,7 @@ static void read_and_charge(void *argument)
     }
 }
 
-void counting_charge(struct thread *thread)
+void counter_readings_charge(struct thread *thread)
 {
     call_keeping_vectors(read_and_charge, thread);
 }

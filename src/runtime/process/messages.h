@@ -1,0 +1,25 @@
+// What the runtime tells the user: at once on stderr, or later through the report.
+#pragma once
+
+#include <stdbool.h>
+
+// Notes what stderr is.
+void messages_start(void);
+
+// Prints a line on stderr, if that is still what it was at the start.
+void message_say(bool only_to_terminal, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+enum notice {
+    NOTICE_NO_TIMER,
+    NOTICE_NO_LIGHT_MODE,
+    NOTICE_CODE_PROTECTED,
+    NOTICE_SANITIZED,
+    NOTICE_COUNT
+};
+
+// Has the report pass this on.
+void notice_raise(enum notice notice);
+
+// NULL unless it was raised.
+const char *notice_text(enum notice notice);

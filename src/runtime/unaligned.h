@@ -1,0 +1,7 @@
+// For reading numbers out of machine code and unwind tables.
+#pragma once
+
+#include <stdint.h>
+
+typedef uint16_t unaligned_uint16 __attribute__((aligned(1), may_alias));
+typedef int32_t unaligned_int32 __attribute__((aligned(1), may_alias));
