@@ -50,7 +50,7 @@ function selectPath(flame, path) {
 
 /** @param {Path} path */
 function pathFigures(path) {
-    const calls = path.parent ? ` · calls ${callsText(path)}` : "";
+    const calls = path.calls > 0 ? ` · calls ${callsText(path)}` : "";
     return `total ${timeText(path.total)} (${percentText(path.total, rootPath.total)})` +
         ` · self ${timeText(path.self)}${calls}`;
 }

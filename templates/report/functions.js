@@ -59,7 +59,8 @@ function functionDetails(func) {
     if (source) {
         links.push(el("a", { href: source }, "Source"));
     }
-    const perCall = `${func.atLeast ? "≤ " : ""}${timeText(func.total / (func.calls || 1))}`;
+    const perCall = `${func.atLeast ? "≤ " : ""}${timeText(func.total / func.calls)}`;
+    const counted = [figure("Calls", callsText(func)), figure("Per call", perCall)];
     return [
         el("h2", { class: "function" }, func.name),
         el("p", { class: "muted" }, func.file ? `${func.file}:${func.line}` : ""),
@@ -67,8 +68,7 @@ function functionDetails(func) {
         el("dl", {},
             figure("Self", `${selfText(func)} (${percentText(func.self, rootPath.total)})`),
             figure("Total", `${timeText(func.total)} (${percentText(func.total, rootPath.total)})`),
-            figure("Calls", callsText(func)),
-            figure("Per call", perCall)),
+            ...(func.calls > 0 ? counted : [])),
         marksHelp([func]),
         ...edgeTable("Callers", own, (path) => path.parent && path.parent.func),
         ...edgeTable("Callees", own.flatMap((path) => path.children), (path) => path.func),
@@ -87,7 +87,7 @@ function edgeTable(title, calls, otherEnd) {
     const edges = new Map();
     for (const path of calls) {
         const func = otherEnd(path);
-        if (func && func !== rootPath.func) {
+        if (func) {
             const edge = edges.get(func) || { func, calls: 0, atLeast: false, total: 0 };
             edge.calls += path.calls;
             edge.atLeast = edge.atLeast || path.atLeast;

@@ -32,9 +32,9 @@ function heatCard({ lane, lanes, columns, rows }) {
             })),
             format: timeText,
             describe: (row, column) => {
-                const { func, cells, sum, max, slowest } = rows[row];
+                const { func, cells, mean, max, slowest } = rows[row];
                 return `${functions[func].short}, ${rangeText(lane, columns[column])}: ` +
-                    `${timeText(cells[column])} (mean ${timeText(sum / lanes)}, ` +
+                    `${timeText(cells[column])} (mean ${timeText(mean)}, ` +
                     `max ${timeText(max)} on ${lane} ${slowest})`;
             },
         }),

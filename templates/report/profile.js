@@ -3,7 +3,7 @@
 "use strict";
 
 /**
- * @typedef {"compute" | "region" | "mpi" | "io" | "wait" | "outside" | "overhead"} Kind
+ * @typedef {"compute" | "region" | "mpi" | "io" | "wait" | "outside"} Kind
  *
  * @typedef {object} Profile
  * @property {Run} run
@@ -28,6 +28,7 @@
  * @property {number} processes
  * @property {number} threads
  * @property {boolean} light
+ * @property {number} overheadPercent the profiler's share, which the other figures leave out
  *
  * @typedef {object} HeatMap
  * @property {"rank" | "thread"} lane
@@ -38,9 +39,8 @@
  * @typedef {object} HeatRow one function's self time
  * @property {number} func
  * @property {number[]} cells
- * @property {number} sum
+ * @property {number} mean over all ranks, or over the threads that spent time in it
  * @property {number} max
- * @property {number} busy how many lanes spent any time in it
  * @property {string} slowest the lane that had `max`
  *
  * @typedef {object} Matrix
@@ -56,7 +56,8 @@
  * @property {{name: string, heading: string, type: string}[]} columns
  * @property {[indent: number, marks: ViewRow["marks"], ...cells: PackedCell[]][]} rows
  *
- * @typedef {string | number | null | true} PackedCell true stands for the text above it
+ * @typedef {string | number | null | true | [name: string, short: string]} PackedCell
+ *     true stands for the text above it
  * @typedef {Omit<PackedTable, "rows"> & {rows: ViewRow[]}} ViewTable
  *
  * @typedef {object} ViewRow
@@ -167,6 +168,9 @@ function functionsMatching(text) {
 /** By falling self time. The root's function is among them if time passed outside all others. */
 const hottest = functions.filter((func) => func.self > 0).sort((a, b) => b.self - a.self);
 
+/** @type {Map<string, string>} For the views' tables, which name inlined functions too. */
+const shortNames = new Map();
+
 /**
  * The tables behind a tab; none if the run has nothing for it.
  * @param {string} name
@@ -181,7 +185,10 @@ function viewTables(name) {
             const cells = {};
             values.forEach((value, i) => {
                 const column = table.columns[i].name;
-                if (value !== null) {
+                if (Array.isArray(value)) {
+                    cells[column] = value[0];
+                    shortNames.set(value[0], value[1] || value[0]);
+                } else if (value !== null) {
                     cells[column] = value === true ? above[column] : value;
                 }
             });

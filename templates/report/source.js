@@ -50,7 +50,7 @@ function sourceView() {
         style: "name",
         cell: (listing) => {
             const { name } = listing;
-            const { short } = functionsByName.get(name) || { short: name };
+            const short = shortNames.get(name) || name;
             return functionLink({ index: listings.indexOf(listing), name, short }, "source");
         },
     };

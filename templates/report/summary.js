@@ -4,7 +4,7 @@
 const SUMMARY_ROWS = 8;
 const NOTICES_IN_VIEW = 3;
 
-/** @typedef {{func: Func, row: HeatRow, mean: number, excess: number}} Imbalance */
+/** @typedef {{func: Func, row: HeatRow, excess: number}} Imbalance */
 
 function summaryView() {
     const imbalances = profile.heatMaps.length > 0 ? findImbalances(profile.heatMaps[0]) : [];
@@ -50,26 +50,23 @@ function verdict() {
     return words;
 }
 
-/** The time of all threads, with the profiler's overhead. */
-function splitSum() {
-    return Object.values(profile.split).reduce((sum, ns) => sum + ns);
-}
-
 /** @param {Imbalance | undefined} worst */
 function fillFigures(worst) {
-    const { wall, ranks, processes, threads, light } = profile.run;
+    const { wall, ranks, processes, threads, light, overheadPercent } = profile.run;
     const calls = functions.slice(1).reduce((sum, func) => sum + func.calls, 0);
     const atLeast = functions.some((func) => func.atLeast);
+    const lanes = threads > ranks ? "threads" : "ranks";
     /** @type {[boolean, string, string][]} */
     const figures = [
         [true, "Wall time", timeText(wall)],
-        [threads > 1, `Summed over ${threads > ranks ? "threads" : "ranks"}`, timeText(splitSum())],
+        [threads > 1, `Summed over ${lanes}`, timeText(rootPath.total)],
         [ranks > 1, "MPI ranks", countText(ranks)],
         [processes > ranks, "Processes", countText(processes)],
         [threads > processes, "Threads", countText(threads)],
         [true, "Functions", countText(functions.length - 1)],
         [true, "Calls", callsText({ calls, atLeast })],
         [worst !== undefined, "Worst imbalance", worst ? `+${timeText(worst.excess)}` : ""],
+        [true, "In the profiler", percentText(overheadPercent, 100)],
         [light, "Mode", "Light"],
     ];
     byId("figures").append(
@@ -77,12 +74,12 @@ function fillFigures(worst) {
 }
 
 function fillSplit() {
-    const sum = splitSum();
+    const sum = rootPath.total;
     for (const [kind, ns] of /** @type {[Kind, number][]} */ (Object.entries(profile.split))) {
         if (ns > 0) {
             byId("split").append(el("div", { class: kind, style: `flex: ${100 * ns / sum}` }));
         }
-        if (ns > (kind === "outside" ? sum / 1000 : 0) || kind === "overhead") {
+        if (ns > (kind === "outside" ? sum / 1000 : 0)) {
             byId("split-legend").append(legendItem(kind, " ", el("b", {}, percentText(ns, sum)),
                 " ", el("span", { class: "muted" }, timeText(ns))));
         }
@@ -116,13 +113,28 @@ function loopsCard() {
             el("a", { href: "#loops" }, "Show all loops")))];
 }
 
-/** The chain of calls that takes the longest callee at each step, until the time spreads out. */
-function hotPathCard() {
-    let end = rootPath;
-    while (end.children.length > 0 && end.children[0].total > Math.max(end.self, end.total / 5)) {
-        end = end.children[0];
+/** The chain of calls to the busiest callee at each step, until the time spreads out. */
+function hotPath() {
+    // Idle threads would otherwise lead it to where they wait.
+    const busy = paths.map((path) => path.func.kind === "wait" ? 0 : path.self);
+    for (const { index, parent } of [...paths].reverse()) {
+        if (parent) {
+            busy[parent.index] += busy[index];
+        }
     }
-    const chain = lineage(end).slice(1);
+    for (let end = rootPath; ;) {
+        const enough = Math.max(end.self, busy[end.index] / 5);
+        const [next] = end.children.filter((path) => busy[path.index] > enough)
+            .sort((a, b) => busy[b.index] - busy[a.index]);
+        if (!next) {
+            return lineage(end).slice(1);
+        }
+        end = next;
+    }
+}
+
+function hotPathCard() {
+    const chain = hotPath();
     const shown = chain.slice(-SUMMARY_ROWS);
     /** @type {Column<Path>[]} */
     const columns = [
@@ -149,11 +161,7 @@ function hotPathCard() {
  */
 function findImbalances(map) {
     return map.rows
-        .map((row) => {
-            // Threads often have different jobs, whereas a rank that skips a function waits.
-            const mean = row.sum / (map.lane === "rank" ? map.lanes : row.busy);
-            return { func: functions[row.func], row, mean, excess: row.max - mean };
-        })
+        .map((row) => ({ func: functions[row.func], row, excess: row.max - row.mean }))
         .filter(({ func, excess }) =>
             excess > 0 && !func.rough && ["compute", "region", "io"].includes(func.kind))
         .sort((a, b) => b.excess - a.excess);
@@ -168,7 +176,7 @@ function imbalanceCard(imbalances) {
     /** @type {Column<Imbalance>[]} */
     const columns = [
         functionColumn("Function", ({ func }) => func),
-        numberColumn("Mean", ({ mean }) => mean, timeText),
+        numberColumn("Mean", ({ row }) => row.mean, timeText),
         numberColumn("Max", ({ row }) => row.max, timeText),
         numberColumn("Excess", ({ excess }) => excess, (ns) => `+${timeText(ns)}`),
         { title: "Slowest", style: "number", cell: ({ row }) => `${lane} ${row.slowest}` },

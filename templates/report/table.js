@@ -121,7 +121,7 @@ const callsColumn = {
     title: "Calls",
     style: "number",
     key: (row) => row.calls,
-    cell: (row) => row === rootPath.func ? "" :
+    cell: (row) => row.calls === 0 ? "" :
         el("span", { class: row.alsoInlined ? "inlined" : "" }, callsText(row)),
 };
 

@@ -64,7 +64,8 @@ function textCell(row, { name, type }) {
     }
     const isPlace = name === "file" && "line" in row.cells;
     const href = isPlace && sourceAddress(placeOf(row));
-    const label = keepingEnd(isPlace ? placeText(placeOf(row)) : text);
+    const short = type === "name" && shortNames.get(text) || text;
+    const label = keepingEnd(isPlace ? placeText(placeOf(row)) : short);
     return href ? el("a", { href, title: text }, label) :
         el("span", { title: text, class: type === "name" ? "function" : "" }, label);
 }

@@ -62,8 +62,7 @@ const KIND_LABELS = {
     mpi: "MPI",
     io: "I/O",
     wait: "Waiting",
-    outside: "Idle or not instrumented",
-    overhead: "Profiler overhead",
+    outside: "Outside functions",
 };
 
 /**

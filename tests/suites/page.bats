@@ -45,9 +45,9 @@ assert_text() {
 @test "the page opens on where the time went, and refers to nothing outside itself" {
     visit "$PAGES/serial.html"
     assert_text '#verdict' '55.0% of the time went to heavy. The top 2 functions took 80.0%.'
-    assert_text '#figures > div' 'Wall time 1.10 s' 'Functions 6' 'Calls ≥ 2,014'
-    assert_text '#split-legend li' 'Compute 81.8% 900 ms' 'I/O 9.1% 100 ms' \
-        'Profiler overhead 9.1% 100 ms'
+    assert_text '#figures > div' 'Wall time 1.10 s' 'Functions 6' 'Calls ≥ 2,014' \
+        'In the profiler 9.1%'
+    assert_text '#split-legend li' 'Compute 90.0% 900 ms' 'I/O 10.0% 100 ms'
     assert_text '#highlights .card:first-child tbody tr:nth-child(-n+2)' 'heavy 55.0% 550 ms 4' \
         'tiny 25.0% 250 ms ≥ 2,000'
     assert_text '#highlights .card:last-child tbody .function' main solve heavy
@@ -137,13 +137,40 @@ assert_text() {
 @test "threads get a heat map, and one that waits does not hide the hottest code" {
     cp "$PAGES/known" .
     printf '%s\n' process thread 'main' ' wait:pthread_join self=150' ' heavy self=30' \
-        thread 'heavy self=70' | described threads
+        thread solve ' heavy self=70' | described threads
     visit "$PWD/threads.html"
     run text_of '#verdict'
     assert_output --regexp '^60.0% .* pthread_join\. .* is heavy, with 40.0%\.$'
+    assert_text '#highlights .card:last-child tbody .function' solve heavy
     click 'nav a[href="#parallel"]'
     assert_text '#parallel-view h2' 'Self time by thread'
     assert_text '.grid tbody tr' 'pthread_join 150 ms' 'heavy 30.0 ms 70.0 ms'
+}
+
+@test "callers add up to a function's time, and what was never called has no count" {
+    cp "$PAGES/known" .
+    printf '%s\n' process thread main ' wait:spin calls=0 self=10' \
+        thread 'wait:spin calls=0 self=30' | described spinning
+    visit "$PWD/spinning.html#functions"
+    assert_text '#callers tbody tr' '(outside functions) 75.0% 30.0 ms' 'main 25.0% 10.0 ms'
+    assert_text '#function-details dt' Self Total
+}
+
+@test "an inlined C++ function's name is shortened like any other" {
+    cat >inlined.cc <<'SOURCE'
+template <class Number> static Number sum(Number count) {
+    volatile Number total = 0;
+    for (Number i = 0; i < count; i++)
+        total = total + i;
+    return total;
+}
+int main(int argc, char **) { return sum(argc) + sum(2L * argc) < 0; }
+SOURCE
+    prof-wrap --counts g++ -O2 inlined.cc
+    ./a.out
+    prof-report -o page.html
+    visit "$PWD/page.html#loops"
+    assert_text '#loops-view .function' sum
 }
 
 @test "every view opens for a run that measured nothing, whatever the address" {

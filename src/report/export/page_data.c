@@ -9,6 +9,12 @@ json_t *page_text(const char *bytes)
     return json_string(printable);
 }
 
+json_t *page_short_name(const char *name)
+{
+    g_autofree char *bare = function_name_bare(name);
+    return page_text(strcmp(bare, name) == 0 ? NULL : bare);
+}
+
 static json_t *run_data(const struct profile *profile)
 {
     const struct process *first = profile->processes->pdata[0];
@@ -19,28 +25,26 @@ static json_t *run_data(const struct profile *profile)
         g_hash_table_add(hosts, (void *)((struct process *)profile->processes->pdata[i])->host);
 
     return json_pack(
-        "{so so so si so so si si so sb}", "program", page_text(program), "name", page_text(name),
-        "host", page_text(first->host), "hosts", g_hash_table_size(hosts), "started",
-        page_number(profile->start_unix_ns / 1000000), "wall", page_number(profile->wall_ns),
-        "ranks", profile->ranks, "processes", profile->processes->len, "threads",
-        page_number(profile_thread_count(profile)), "light", profile->flags & PROCESS_LIGHT);
+        "{so so so si so so si si so sb sf}", "program", page_text(program), "name",
+        page_text(name), "host", page_text(first->host), "hosts", g_hash_table_size(hosts),
+        "started", page_number(profile->start_unix_ns / 1000000), "wall",
+        page_number(profile->wall_ns), "ranks", profile->ranks, "processes",
+        profile->processes->len, "threads", page_number(profile_thread_count(profile)), "light",
+        profile->flags & PROCESS_LIGHT, "overheadPercent", profile_overhead_percent(profile));
 }
 
 static json_t *split_data(const struct time_split *time)
 {
-    return json_pack("{so so so so so so}", "compute", page_number(time->compute_ns), "mpi",
+    return json_pack("{so so so so so}", "compute", page_number(time->compute_ns), "mpi",
                      page_number(time->mpi_ns), "io", page_number(time->io_ns), "wait",
-                     page_number(time->wait_ns), "outside", page_number(time->outside_ns),
-                     "overhead", page_number(time->overhead_ns));
+                     page_number(time->wait_ns), "outside", page_number(time->outside_ns));
 }
 
 // Functions and paths are arrays, not objects: with 100,000 of them, keys would triple the file.
 static json_t *function_data(const struct function *function)
 {
     struct function_source source = function_source(function);
-    g_autofree char *bare = function_name_bare(function->name);
-    return json_pack("[o o s o i b b]", page_text(function->name),
-                     page_text(strcmp(bare, function->name) == 0 ? NULL : bare),
+    return json_pack("[o o s o i b b]", page_text(function->name), page_short_name(function->name),
                      function_kind_name(function->kind), page_text(source.file), source.line,
                      function_also_inlined(function), cell_self_of(&function->cost).approximate);
 }

@@ -19,6 +19,9 @@ json_t *page_views(struct report *report);
 // A string of users' bytes, made printable; empty for NULL.
 json_t *page_text(const char *bytes);
 
+// A function's name without template arguments and parameters; empty if it has none.
+json_t *page_short_name(const char *name);
+
 static inline json_t *page_number(uint64_t number)
 {
     return json_integer((json_int_t)number);

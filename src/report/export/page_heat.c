@@ -71,7 +71,7 @@ static GArray *find_lanes(const struct profile *profile, bool by_rank)
 
 // A column that stands for several lanes shows the slowest, so that no straggler is hidden.
 static json_t *row_data(const struct heat *heat, unsigned row, const struct lane *lanes,
-                        unsigned count, unsigned per_column)
+                        unsigned count, unsigned per_column, bool by_rank)
 {
     json_t *cells = json_array();
     uint64_t cell = 0, sum = 0, most = 0;
@@ -91,9 +91,10 @@ static json_t *row_data(const struct heat *heat, unsigned row, const struct lane
         }
     }
     const struct function *function = heat->hottest->pdata[row];
-    return json_pack("{si so so so si ss}", "func", function->index, "cells", cells, "sum",
-                     page_number(sum), "max", page_number(most), "busy", busy, "slowest",
-                     lanes[slowest].label);
+    // Threads often have different jobs, whereas a rank that skips a function waits for the rest.
+    uint64_t mean = sum / MAX(by_rank ? count : busy, 1);
+    return json_pack("{si so so so ss}", "func", function->index, "cells", cells, "mean",
+                     page_number(mean), "max", page_number(most), "slowest", lanes[slowest].label);
 }
 
 static json_t *map_data(const struct profile *profile, const struct heat *heat, bool by_rank)
@@ -107,7 +108,7 @@ static json_t *map_data(const struct profile *profile, const struct heat *heat, 
         json_array_append_new(columns, json_pack("[ss]", lanes[i].label,
                                                  lanes[MIN(i + per_column, count) - 1].label));
     for (unsigned row = 0; row < heat->hottest->len; row++)
-        json_array_append_new(rows, row_data(heat, row, lanes, count, per_column));
+        json_array_append_new(rows, row_data(heat, row, lanes, count, per_column, by_rank));
     return json_pack("{ss si so so}", "lane", by_rank ? "rank" : "thread", "lanes", count,
                      "columns", columns, "rows", rows);
 }

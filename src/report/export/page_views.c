@@ -19,14 +19,15 @@ static const char *type_name(const struct column *column)
 
 static json_t *cell_data(const struct column *column, struct cell cell)
 {
+    if (column->type == COLUMN_NAME)
+        return json_pack("[oo]", page_text(cell.text), page_short_name(cell.text));
     if (column_is_text(column))
         return page_text(cell.text);
-    bool is_real = column->type == COLUMN_SHARE || column->type == COLUMN_REAL;
-    return is_real ? json_real(cell.real) : page_number(cell.number);
+    return column_is_real(column) ? json_real(cell.real) : page_number(cell.number);
 }
 
 // [indent, marks, cell...]. A text that repeats the one above it, as a file's name does on each of
-// its lines, is written as true.
+// its lines, is written as true. A function's name is a pair with its short form.
 static json_t *row_data(const struct table *table, const struct row *row, const struct row *above)
 {
     json_t *marks = json_object();
@@ -36,9 +37,9 @@ static json_t *row_data(const struct table *table, const struct row *row, const 
         struct cell cell = table_cell(table, row, i);
         bool repeats =
             above && column_is_text(column) && table_cell(table, above, i).text == cell.text;
-        json_array_append_new(data, cell.missing ? json_null()
-                                    : repeats    ? json_true()
-                                                 : cell_data(column, cell));
+        json_array_append_new(data, cell.missing || cell.blank ? json_null()
+                                    : repeats                  ? json_true()
+                                                               : cell_data(column, cell));
         if (!cell.missing && (cell.at_least || cell.approximate))
             json_object_set_new(marks, column->name, json_string(cell.at_least ? "≥" : "~"));
     }
@@ -72,8 +73,7 @@ static json_t *view_data(const struct report *page, const char *name)
     const struct report_options options = {.limit = MOST_ROWS,
                                            .no_source = page->options->no_source};
     g_autoptr(Report) report = report_new(page->profile, &options);
-    const struct view *view = view_find(name, NULL);
-    if (!view || !report_build(report, view, NULL))
+    if (!report_build(report, view_find(name, NULL), NULL))
         return NULL;
 
     json_auto_t *tables = json_array();
