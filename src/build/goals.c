@@ -22,9 +22,10 @@ static void add_dir(Request *request, const char *dir)
 static void add_goal(Request *request, const char *goal)
 {
     // Not just any word that ends in "clean", which may be a program's name.
-    static const char idle[] = "^(.*[-_/.])?((all|deep|dist|full|mostly|real|super|very)?clean"
-                               "([-_].*|all|up|objs?)?|clobber|mrproper|purge|wipe|uninstall|help|["
-                               "ce]?tags|depend|configure)$";
+    static const char idle[] =
+        "^(.*[-_/.])?("
+        "(all|deep|dist|full|mostly|real|super|very)?clean([-_].*|all|up|(bin|exe|lib|obj|test)s?)?"
+        "|clobber|mrproper|purge|wipe|uninstall|help|[ce]?tags|depend|configure)$";
     // A variable, or the number after -j.
     if (strchr(goal, '=') || !goal[strspn(goal, "0123456789.")])
         return;

@@ -214,9 +214,10 @@ static void describe_kept(const Inventory *inventory, const Outcome *outcome, GP
     else if (profiler_is_builtin(inventory->build->setup->profiler) &&
              !g_hash_table_size(inventory->skipped) &&
              (lacks_unseen_sources(outcome->programs) || lacks_unseen_sources(outcome->libraries)))
-        words_add(lines,
-                  "if the missing sources are the project's, clean the whole tree, then repeat",
-                  NULL);
+        words_add(
+            lines,
+            "if the missing sources are the project's, clean the whole tree and rebuild all of it",
+            NULL);
 }
 
 // The largest is most likely the one that matters, and not a helper or a test.

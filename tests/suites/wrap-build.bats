@@ -220,12 +220,15 @@ interrupt() {
 
 @test "cleaning and asking pass through" {
     usual_makefile
-    echo 'clean: ; rm app' >>Makefile
+    echo 'clean cleanexe: ; rm app' >>Makefile
     echo 'PROBE := $(shell $(CC) -c work.c -o probe.o && rm probe.o)' >>Makefile
     make
     run -0 prof-wrap make -q
     assert_output ""
     run -0 prof-wrap make -j 2 clean
+    assert_output "rm app"
+    make
+    run -0 prof-wrap make cleanexe
     assert_output "rm app"
 }
 
