@@ -40,6 +40,7 @@ annotations:
   headers: scorep/SCOREP_User.h scorep/SCOREP_User.inc SCOREP_User.h
 install:
   tool: scorep
+  mpi-library: scorep_adapter_mpi_mgmt
   reader: scorep-score
   variables: SCOREP_ROOT SCOREP_DIR SCOREP_HOME EBROOTSCOREMINP
   queries:

@@ -66,7 +66,7 @@ static BinaryKind linked_kind(Elf *elf, const GElf_Ehdr *header, const Dynamic *
     if (header->e_type == ET_EXEC)
         return BINARY_PROGRAM;
     // Old linkers do not flag a position-independent program, and libc.so has an interpreter.
-    bool runs = dynamic->is_pie || (!dynamic->has_soname && has_interpreter(elf));
+    bool runs = dynamic->is_pie || (!dynamic->soname && has_interpreter(elf));
     return runs ? BINARY_PROGRAM : BINARY_SHARED_LIBRARY;
 }
 

@@ -4,16 +4,18 @@
 
 static void read_entry(Dynamic *dynamic, Elf *elf, size_t strings, const GElf_Dyn *entry)
 {
-    dynamic->has_soname |= entry->d_tag == DT_SONAME;
     dynamic->is_pie |= entry->d_tag == DT_FLAGS_1 && (entry->d_un.d_val & DF_1_PIE);
-    if (entry->d_tag != DT_NEEDED && entry->d_tag != DT_RPATH && entry->d_tag != DT_RUNPATH)
+    char **single = entry->d_tag == DT_RPATH     ? &dynamic->rpath
+                    : entry->d_tag == DT_RUNPATH ? &dynamic->runpath
+                    : entry->d_tag == DT_SONAME  ? &dynamic->soname
+                                                 : NULL;
+    if (!single && entry->d_tag != DT_NEEDED)
         return;
     const char *text = elf_strptr(elf, strings, entry->d_un.d_val);
-    char **path = entry->d_tag == DT_RPATH ? &dynamic->rpath : &dynamic->runpath;
-    if (text && entry->d_tag == DT_NEEDED)
+    if (text && !single)
         g_ptr_array_add(dynamic->needed, g_strdup(text));
-    else if (text && !*path)
-        *path = g_strdup(text);
+    else if (text && !*single)
+        *single = g_strdup(text);
 }
 
 Dynamic *dynamic_read(Elf *elf)
@@ -34,11 +36,32 @@ Dynamic *dynamic_read(Elf *elf)
     return dynamic;
 }
 
+Dynamic *dynamic_read_file(const char *path)
+{
+    g_autoptr(Elf) elf = elf_file_open(path, NULL);
+    return dynamic_read(elf);
+}
+
+bool soname_is_mpi(const char *soname)
+{
+    return g_str_has_prefix(soname, "libmpi.so.") || g_str_has_prefix(soname, "libmpich.so.") ||
+           g_str_has_prefix(soname, "libmpi_cray.so.");
+}
+
+const char *dynamic_needed_mpi(const Dynamic *dynamic)
+{
+    for (unsigned i = 0; i < dynamic->needed->len; i++)
+        if (soname_is_mpi(dynamic->needed->pdata[i]))
+            return dynamic->needed->pdata[i];
+    return NULL;
+}
+
 void dynamic_free(Dynamic *dynamic)
 {
     if (!dynamic)
         return;
     g_ptr_array_unref(dynamic->needed);
+    g_free(dynamic->soname);
     g_free(dynamic->rpath);
     g_free(dynamic->runpath);
     g_free(dynamic);

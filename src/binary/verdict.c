@@ -3,7 +3,6 @@
 #include "binary/elf_file.h"
 #include "binary/loader.h"
 #include "binary/recogniser.h"
-#include "binary/traces.h"
 #include "common/error.h"
 #include "profiler/profiler.h"
 
@@ -107,23 +106,12 @@ static void add_module(GPtrArray *modules, const Reading *reading, const Depende
     g_ptr_array_add(modules, g_memdup2(&module, sizeof module));
 }
 
-static const char *needed_mpi(const Dynamic *dynamic)
-{
-    static const char *const patterns[] = {"libmpi.so.*", "libmpich.so.*", "libmpi_cray.so.*",
-                                           NULL};
-    for (unsigned i = 0; i < dynamic->needed->len; i++)
-        if (patterns_match(patterns, dynamic->needed->pdata[i]))
-            return dynamic->needed->pdata[i];
-    return NULL;
-}
-
 // A profiler's library that was built for another MPI links, and then aborts the run.
 static void compare_mpis(Finding *finding, const char *library_path, const Dynamic *user)
 {
-    const char *users = needed_mpi(user);
-    g_autoptr(Elf) elf = finding && users ? elf_file_open(library_path, NULL) : NULL;
-    g_autoptr(Dynamic) library = elf ? dynamic_read(elf) : NULL;
-    const char *profilers = library ? needed_mpi(library) : NULL;
+    const char *users = dynamic_needed_mpi(user);
+    g_autoptr(Dynamic) library = finding && users ? dynamic_read_file(library_path) : NULL;
+    const char *profilers = library ? dynamic_needed_mpi(library) : NULL;
     if (!profilers || g_str_equal(profilers, users))
         return;
     g_autofree char *problem = g_strdup_printf(
@@ -199,7 +187,7 @@ static Finding *judge_builtin(const Checker *checker, const Verdict *verdict)
 
     if (instrumented == 0 && unconnected > 0)
         finding_set_problem(finding, "it has hooks, but was linked without the recorder",
-                            "link it under prof-wrap too, with a compiler and not with ld");
+                            "link it under prof-wrap too");
     else if (instrumented == 0)
         finding_set_problem(finding, "it has the recorder, but no source file is instrumented",
                             "compile it under prof-wrap too, and check --include and --exclude");

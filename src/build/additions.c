@@ -6,6 +6,7 @@
 #include "common/words.h"
 #include "compiler/options.h"
 #include "compiler/rewrite.h"
+#include "mpi/agreement.h"
 #include "mpi/link.h"
 
 static const char without_libc[] = "it is told to do without the C library";
@@ -80,6 +81,15 @@ static bool add_mpi_wrappers(const Call *call, profiler_flags *flags, GError **e
     words_add_all(flags->link, link->leading);
     words_add_all(flags->libraries, link->trailing);
     return true;
+}
+
+static bool check_mpi(const Call *call, GError **error)
+{
+    const char *library = g_environ_getenv(call->setup->install, "mpi-library");
+    if (!library || !uses_mpi(call->command))
+        return true;
+    g_auto(GStrv) words = from_compiler_on(call->command);
+    return mpi_check_agreement(library, (const char **)words, error);
 }
 
 static bool add_link(const Call *call, profiler_flags *flags, GError **error)
@@ -200,6 +210,8 @@ static bool instrument(const Call *call, const char *dir, Additions *additions, 
         return false;
     bool links = command_links(command) && state != MARK_SKIPPED && state != MARK_FREESTANDING;
     unsigned steps = (state == MARK_INSTRUMENTED ? FACT_COMPILE : 0) | (links ? FACT_LINK : 0);
+    if (steps && !check_mpi(call, error))
+        return false;
     profiler_flags *flags = additions->flags =
         steps ? ask_profiler(call, steps) : profiler_flags_new(NULL);
     if (flags->prefix->len && steps == (FACT_COMPILE | FACT_LINK) && compile_goes_around(call))

@@ -17,8 +17,8 @@ typedef struct {
 } Additions;
 
 // `dir` is where the command runs; NULL means here. The first call for a compiler may try it out,
-// and the first for an MPI compiles its wrappers. Fails if those do not compile, or if the compiler
-// cannot give the loops that were asked for.
+// and the first for an MPI compiles its wrappers. Fails if those do not compile, if the compiler
+// cannot give the loops that were asked for, or if the profiler was built for another MPI.
 Additions *additions_new(Setup *setup, const Command *command, const char *dir, GError **error);
 void additions_free(Additions *additions);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Additions, additions_free)

@@ -1,6 +1,7 @@
-# Generating and caching the wrappers for one MPI.
+# Which MPI a command gets; generating and caching the wrappers for it.
 
 libtools_a_SOURCES += \
+	src/mpi/agreement.c src/mpi/agreement.h \
 	src/mpi/c_compiler.c src/mpi/c_compiler.h \
 	src/mpi/cache.c src/mpi/cache.h \
 	src/mpi/generate.c src/mpi/generate.h \

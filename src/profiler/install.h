@@ -5,7 +5,8 @@
 
 // An install is the values of a definition's ${placeholders}, as a NAME=VALUE vector that
 // g_environ_getenv() reads and g_strfreev() frees. No entry holds a newline, so joining them with
-// "\n" passes an install to another process.
+// "\n" passes an install to another process. "mpi-library", if set, is the path of a shared library
+// that needs the MPI which the install was built for, if there is one.
 //
 // Finds one, in `dir` alone (--profiler-dir) unless that is NULL. May run programs, so call it
 // once per build. The error says where it looked and how to get the profiler, or that the

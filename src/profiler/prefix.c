@@ -88,7 +88,7 @@ GStrv prefix_examine(const struct install_recipe *recipe, const char *prefix, ch
     else if (recipe->headers && !header)
         *lacking = g_strconcat("include/", recipe->headers[0], NULL);
     else if (recipe->files && !file)
-        *lacking = g_strconcat("", recipe->files[0], NULL);
+        *lacking = g_strdup(recipe->files[0]);
     if (*lacking)
         return NULL;
 
@@ -107,5 +107,9 @@ GStrv prefix_examine(const struct install_recipe *recipe, const char *prefix, ch
         set_value(&values, "includedir", g_build_filename(prefix, "include", NULL));
     if (file)
         set_value(&values, "file", g_strdup(file));
+    const char **for_mpi = recipe->mpi_libraries ? recipe->mpi_libraries : recipe->libraries;
+    char *mpi_library = find_part(prefix, library_dirs, "lib", for_mpi, ".so");
+    if (mpi_library)
+        set_value(&values, "mpi-library", mpi_library);
     return values;
 }

@@ -50,8 +50,9 @@ struct install_query {
 // What an install consists of, and where to look for one. Of each list, one entry must exist.
 struct install_recipe {
     const char **programs, **libraries, **headers, **files;
-    const char **readers; // programs that read a measurement; need not exist
-    const char **below;   // patterns for folders in a named prefix that are prefixes themselves
+    const char **mpi_libraries; // in place of `libraries`, show which MPI it is for; need not exist
+    const char **readers;       // programs that read a measurement; need not exist
+    const char **below; // patterns for folders in a named prefix that are prefixes themselves
     const char **variables, **pkg_config, **pip;
     struct install_query **queries;
 };

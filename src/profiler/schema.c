@@ -89,6 +89,7 @@ static bool read_install(const struct config_node *node, void *target, GError **
         {"library", config_words, offsetof(struct install_recipe, libraries), false},
         {"header", config_words, offsetof(struct install_recipe, headers), false},
         {"file", config_words, offsetof(struct install_recipe, files), false},
+        {"mpi-library", config_words, offsetof(struct install_recipe, mpi_libraries), false},
         {"reader", config_words, offsetof(struct install_recipe, readers), false},
         {"below", config_words, offsetof(struct install_recipe, below), false},
         {"variables", config_words, offsetof(struct install_recipe, variables), false},

@@ -91,10 +91,21 @@ both_ways() {
     both_ways check mpip CC=mpicc.openmpi CPPFLAGS=-DWITH_MPI
 }
 
-@test "a profiler built for another MPI is a failure" {
-    run -1 prof-wrap -p mpip --profiler-dir "$STAND_INS/mpip" make CC=mpicc.mpich CPPFLAGS=-DWITH_MPI
-    assert_output --partial 'but the profiler was built for that of libmpi.so'
-    assert_output --partial 'build both with the same MPI'
+@test "a profiler built for another MPI is refused before anything is touched" {
+    local mpich=(CC=mpicc.mpich CPPFLAGS="-DWITH_MPI -I$TESTS/../share/include") before
+    cp -r "$STAND_INS/scorep" ../scorep
+    cp "$STAND_INS/mpip/lib/libmpiP.so" ../scorep/lib/libscorep_adapter_mpi_mgmt.so
+    make "${mpich[@]}"
+    before=$(ls -l --full-time)
+    for install in "$STAND_INS/mpip" ../scorep; do
+        local options=(-p "${install##*/}" --profiler-dir "$install")
+        prof-wrap "${options[@]}" --show mpicc.openmpi -c app.c
+        run -2 prof-wrap "${options[@]}" make "${mpich[@]}"
+        assert_line --regexp 'mpicc.mpich uses the MPI of libmpich.so.* built for that of libmpi.so'
+        run -2 prof-wrap "${options[@]}" gcc app.o work.o -lmpich -o app
+        assert_output --partial 'gcc uses the MPI of libmpich.so'
+    done
+    assert_equal "$(ls -l --full-time)" "$before"
 }
 
 @test "under MPI each rank keeps its own measurement" {
