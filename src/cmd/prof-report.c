@@ -130,6 +130,8 @@ static const struct format *choose_format(void)
 {
     g_autoptr(GError) error = NULL;
     const char *suffix = given.output ? strrchr(given.output, '.') : NULL;
+    if (suffix && g_ascii_strcasecmp(suffix, ".htm") == 0)
+        suffix = ".html";
     const struct format *format = suffix ? format_find(suffix + 1, NULL) : NULL;
     if (given.format)
         format = format_find(given.format, &error);

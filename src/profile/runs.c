@@ -171,16 +171,23 @@ static char *find_in_folder(const char *dir, GError **error)
     return NULL;
 }
 
-static char *find_by_program(const char *name)
+static char *find_by_program(const char *name, GError **error)
 {
     g_autoptr(GPtrArray) runs = runs_list(runs_output_dir(), NULL);
-    if (!runs)
-        return NULL;
-    const struct run *run = pick_run(runs, name, NULL);
-    const struct run *newest = pick_run(runs, NULL, NULL);
-    if (!run && newest && strcmp(name, "previous") == 0)
+    const struct run *run = runs ? pick_run(runs, name, NULL) : NULL;
+    const struct run *newest = runs ? pick_run(runs, NULL, NULL) : NULL;
+    bool previous = !run && strcmp(name, "previous") == 0;
+    if (previous && newest)
         run = pick_run(runs, newest->program, newest);
-    return run ? g_strdup(run->dir) : NULL;
+    if (run)
+        return g_strdup(run->dir);
+    if (previous)
+        error_set(error, "there is no previous run: %s needs two runs of the same program",
+                  runs_output_dir());
+    else
+        error_set(error, "%s is not a run, nor a program with a run in %s; --list shows the runs",
+                  name, runs_output_dir());
+    return NULL;
 }
 
 char *runs_find(const char *name, GError **error)
@@ -195,9 +202,5 @@ char *runs_find(const char *name, GError **error)
     g_autofree char *stored = g_build_filename(runs_output_dir(), name, NULL);
     if (g_file_test(stored, G_FILE_TEST_IS_DIR))
         return find_in_folder(stored, error);
-    char *run = find_by_program(name);
-    if (!run)
-        error_set(error, "%s is not a run, nor a program with a run in %s; --list shows the runs",
-                  name, runs_output_dir());
-    return run;
+    return find_by_program(name, error);
 }

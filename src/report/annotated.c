@@ -13,7 +13,7 @@ RoutineFilter routine_filter(const struct report *report)
     const struct function *picked = wanted ? report_pick_function(report, NULL) : NULL;
     g_autofree char *bare = picked ? function_name_bare(picked->name) : NULL;
     // A name that is only part of a called function's may be the whole of an inlined one's.
-    bool exact = bare && (strcmp(picked->name, wanted) == 0 || strchr(wanted, ':') ||
+    bool exact = bare && (strcmp(picked->name, wanted) == 0 || strpbrk(wanted, ":#") ||
                           g_ascii_strcasecmp(bare, wanted) == 0);
     return (RoutineFilter){wanted, exact ? g_steal_pointer(&bare) : NULL};
 }

@@ -155,6 +155,10 @@ static void note_differences(struct profile *new, const struct profile *old)
         if (!g_ptr_array_find_with_equal_func(new->notices, old->notices->pdata[i], g_str_equal,
                                               NULL))
             profile_notice(new, "In the old run: %s", (const char *)old->notices->pdata[i]);
+    g_autofree char *old_program = g_path_get_basename(old->program);
+    g_autofree char *new_program = g_path_get_basename(new->program);
+    if (strcmp(old_program, new_program) != 0)
+        profile_notice(new, "The old run is of another program, %s.", old_program);
     if (old->ranks != new->ranks)
         profile_notice(new, "The old run has %u ranks and the new one %u; times are their sums.",
                        old->ranks, new->ranks);
@@ -162,10 +166,14 @@ static void note_differences(struct profile *new, const struct profile *old)
 
 bool diff_build(struct report *report, const struct profile *old, GError **error)
 {
-    const struct function *picked;
-    report->view = "diff";
-    if (!report_pick_any_function(report, &picked, error))
+    const char *wanted = report->options->function;
+    const struct function *picked = wanted ? pick_function(report->profile, wanted, NULL) : NULL;
+    // It may be gone from the new run.
+    if (wanted && !picked)
+        picked = pick_function(old, wanted, NULL) ?: pick_function(report->profile, wanted, error);
+    if (wanted && !picked)
         return false;
+    report->view = "diff";
     g_autofree char *date = text_date(old->start_unix_ns);
     g_autofree char *wall = describe_change(old->wall_ns, report->profile->wall_ns);
     struct table *times =

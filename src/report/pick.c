@@ -102,16 +102,12 @@ static void refuse_ambiguity(const char *wanted, const GPtrArray *candidates, GE
               candidates->len > MAX_CANDIDATES_SHOWN ? "\n  ..." : "");
 }
 
-const struct function *report_pick_function(const struct report *report, GError **error)
+const struct function *pick_function(const struct profile *profile, const char *wanted,
+                                     GError **error)
 {
-    const char *wanted = report->options->function;
-    if (!wanted) {
-        error_set(error, "the %s view needs --function NAME", report->view);
-        return NULL;
-    }
-    g_autoptr(GPtrArray) candidates = look_up(report->profile, wanted);
+    g_autoptr(GPtrArray) candidates = look_up(profile, wanted);
     const struct function *picked =
-        candidates->len == 1 ? candidates->pdata[0] : look_up_numbered(report->profile, wanted);
+        candidates->len == 1 ? candidates->pdata[0] : look_up_numbered(profile, wanted);
     if (!picked && candidates->len > 1)
         refuse_ambiguity(wanted, candidates, error);
     else if (!picked)
@@ -120,6 +116,14 @@ const struct function *report_pick_function(const struct report *report, GError 
                   "or is not instrumented",
                   wanted);
     return picked;
+}
+
+const struct function *report_pick_function(const struct report *report, GError **error)
+{
+    if (report->options->function)
+        return pick_function(report->profile, report->options->function, error);
+    error_set(error, "the %s view needs --function NAME", report->view);
+    return NULL;
 }
 
 bool report_pick_any_function(const struct report *report, const struct function **picked,

@@ -11,7 +11,7 @@ enum { REPORT_DEFAULT_LIMIT = -1 };
 
 // What the user asked for.
 struct report_options {
-    const char *function; // --function, or NULL; see report_pick_function
+    const char *function; // --function, or NULL; see pick_function
     const char *sort;     // --sort, or NULL
     const char *table;    // --table, or NULL
     int limit;            // --limit: 0 for all rows, or REPORT_DEFAULT_LIMIT
@@ -76,9 +76,13 @@ struct table *report_add_table(struct report *report, const char *name,
 // For views: frees `data` with the report, and returns it.
 void *report_keep(struct report *report, void *data, GDestroyNotify destroy);
 
-// The function that --function names: its whole name, its name without arguments or scope, or a
-// part of it, optionally after "FILE:". If several fit equally well, the error lists them, and
-// "#N" after the name picks one.
+// The function that a user means by its whole name, its name without arguments or scope, or a part
+// of it, optionally after "FILE:". If several fit equally well, the error lists them, and "#N"
+// after the name picks one.
+const struct function *pick_function(const struct profile *profile, const char *wanted,
+                                     GError **error);
+
+// The same for --function, which the view needs.
 const struct function *report_pick_function(const struct report *report, GError **error);
 
 // The same where --function is optional: without it, *picked is NULL.

@@ -34,6 +34,8 @@ poke() {
 
 @test "a run is named by folder, file, name, output folder, program or 'previous'" {
     stored old 1
+    run -2 prof-report --diff previous
+    assert_output --partial "there is no previous run"
     stored new 2
     cp -r profwrap.out/old baseline
     for name in profwrap.out/old profwrap.out/old/ profwrap.out/old/100.prof old previous baseline; do
@@ -78,11 +80,21 @@ read,0,1,1,0.005,,new
 main,1,1,0,0,,same"
     run columns 1,4 --diff new old --table calls
     assert_output $'function,calls_change\nwork,-20\nread,-1\nwalk,1'
+    run columns 1,13 --diff old --function walk
+    assert_line walk,gone
     run prose --diff old
     assert_output --partial "wall time from 100 ms to 120 ms (+20.0%)"
     assert_line --regexp '50.0 ms +100 ms +\+50.0 ms +\+100% +work +slower'
     run -2 prof-report --diff new
     assert_output --partial "nothing to compare"
+}
+
+@test "--diff says when the runs are of two programs" {
+    cp "$BATS_FILE_TMPDIR/app" other
+    "$PROFWRAP_BUILD_DIR/tests/tools/make-profile" profwrap.out/old other <<<main
+    describe new <<<main
+    run prose --diff old new
+    assert_line "The old run is of another program, other."
 }
 
 @test "--fail-above fails on a slower run or function, but not on noise" {

@@ -428,6 +428,8 @@ EOF
     prof-report -o link
     assert grep -q leaf report
     assert_equal "$(echo *)" "link profwrap.out report"
+    prof-report -o page.HTM
+    assert grep -q '<!DOCTYPE html>' page.HTM
 }
 
 @test "mistakes on the command line say what there is to choose" {
