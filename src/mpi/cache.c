@@ -11,6 +11,7 @@
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -72,9 +73,7 @@ static bool compile(const GPtrArray *compiler, const char *dir, GError **error)
 static bool build(const char *dir, const GPtrArray *libraries, const char *const *link_command,
                   const char *scratch, GError **error)
 {
-    g_autoptr(GHashTable) exports = libraries_exports(libraries, error);
-    if (!exports)
-        return false;
+    g_autoptr(GHashTable) exports = libraries_exports(libraries);
     const char *library = g_hash_table_lookup(exports, "MPI_Init");
     if (!library)
         return error_set(error, "%s has no MPI_Init; name the MPI's C library in the link too",

@@ -19,9 +19,10 @@ bool libraries_come_with_compiler(const char *compiler)
 bool libraries_is_mpi(const char *path)
 {
     return strstr(path, "libmpi") &&
-           base_name_matches("^libmpi(?!.*(stub|serial))(ch\\w*|fort\\w*|cxx\\w*|_\\w+)?(-\\w+)?"
-                             "\\.(a|so[.0-9]*)$",
-                             path);
+           base_name_matches(
+               "^libmpi(?!.*(stub|serial|dummy))(ch\\w*|fort\\w*|cxx\\w*|_\\w+)?(-\\w+)?"
+               "\\.(a|so[.0-9]*)$",
+               path);
 }
 
 bool libraries_is_archive(const char *path)
@@ -81,6 +82,51 @@ bool libraries_are_named(const GPtrArray *probe)
     return false;
 }
 
+static void add_export(GHashTable *exports, const char *name, const char *path)
+{
+    if ((g_ascii_strncasecmp(name, "mpi", 3) == 0 || g_str_has_prefix(name, "PMPI")) &&
+        !g_hash_table_contains(exports, name))
+        g_hash_table_insert(exports, g_strdup(name), (char *)path);
+}
+
+static void add_exports(GHashTable *exports, const char *path)
+{
+    g_autoptr(Elf) elf = elf_file_open(path, NULL);
+    size_t count = 0;
+    const Elf_Arsym *index = elf_kind(elf) == ELF_K_AR ? elf_getarsym(elf, &count) : NULL;
+    for (size_t i = 0; index && index[i].as_name; i++)
+        add_export(exports, index[i].as_name, path);
+
+    SymbolTable table = elf_file_symbols(elf, SHT_DYNSYM);
+    for (size_t i = table.first_global; i < table.count; i++) {
+        GElf_Sym symbol;
+        const char *name = symbol_table_get(&table, i, &symbol);
+        if (*name && symbol.st_shndx != SHN_UNDEF && GELF_ST_TYPE(symbol.st_info) != STT_OBJECT)
+            add_export(exports, name, path);
+    }
+}
+
+GHashTable *libraries_exports(const GPtrArray *paths)
+{
+    GHashTable *exports = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (unsigned i = 0; i < paths->len; i++)
+        add_exports(exports, paths->pdata[i]);
+    return exports;
+}
+
+// The name is not enough: a project may have a libmpi_utils of its own.
+static bool defines_init(const char *path)
+{
+    static const char *const names[] = {"MPI_Init",  "MPI_INIT",   "mpi_init",
+                                        "mpi_init_", "mpi_init__", "mpi_init_f08_"};
+    g_autoptr(GHashTable) exports = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    add_exports(exports, path);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (g_hash_table_contains(exports, names[i]))
+            return true;
+    return false;
+}
+
 // Linkers print "PATH", "-lNAME (PATH)" or "PATH(MEMBER)".
 static char *traced_path(char *line)
 {
@@ -106,44 +152,9 @@ GPtrArray *libraries_find(const GPtrArray *probe, const char *scratch)
     g_auto(GStrv) lines = g_strsplit(trace ? trace : "", "\n", -1);
     for (char **line = lines; *line; line++) {
         const char *path = traced_path(*line);
-        if (libraries_is_mpi(path) && g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
-            !g_ptr_array_find_with_equal_func(paths, path, g_str_equal, NULL))
+        if (libraries_is_mpi(path) &&
+            !g_ptr_array_find_with_equal_func(paths, path, g_str_equal, NULL) && defines_init(path))
             g_ptr_array_add(paths, g_strdup(path));
     }
     return paths;
-}
-
-static void add_export(GHashTable *exports, const char *name, const char *path)
-{
-    if ((g_ascii_strncasecmp(name, "mpi", 3) == 0 || g_str_has_prefix(name, "PMPI")) &&
-        !g_hash_table_contains(exports, name))
-        g_hash_table_insert(exports, g_strdup(name), (char *)path);
-}
-
-static void add_exports(GHashTable *exports, Elf *elf, const char *path)
-{
-    size_t count = 0;
-    const Elf_Arsym *index = elf_kind(elf) == ELF_K_AR ? elf_getarsym(elf, &count) : NULL;
-    for (size_t i = 0; index && index[i].as_name; i++)
-        add_export(exports, index[i].as_name, path);
-
-    SymbolTable table = elf_file_symbols(elf, SHT_DYNSYM);
-    for (size_t i = table.first_global; i < table.count; i++) {
-        GElf_Sym symbol;
-        const char *name = symbol_table_get(&table, i, &symbol);
-        if (*name && symbol.st_shndx != SHN_UNDEF && GELF_ST_TYPE(symbol.st_info) != STT_OBJECT)
-            add_export(exports, name, path);
-    }
-}
-
-GHashTable *libraries_exports(const GPtrArray *paths, GError **error)
-{
-    g_autoptr(GHashTable) exports = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (unsigned i = 0; i < paths->len; i++) {
-        g_autoptr(Elf) elf = elf_file_open(paths->pdata[i], error);
-        if (!elf)
-            return NULL;
-        add_exports(exports, elf, paths->pdata[i]);
-    }
-    return g_steal_pointer(&exports);
 }

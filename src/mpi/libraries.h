@@ -7,7 +7,8 @@
 // Whether a compiler is one of Cray's, which add MPI under ordinary names.
 bool libraries_come_with_compiler(const char *compiler);
 
-// Whether a file is an MPI's own library, not a tool for it or a set of serial stubs.
+// Whether a file is named like an MPI's own library, not like a tool for it or a set of serial
+// stubs.
 bool libraries_is_mpi(const char *path);
 
 // The compiler of a link command with just the words that choose its MPI libraries.
@@ -23,4 +24,4 @@ GPtrArray *libraries_find(const GPtrArray *probe, const char *scratch);
 bool libraries_is_archive(const char *path);
 
 // Maps each MPI function that the libraries define, in C or Fortran, to the first path that does.
-GHashTable *libraries_exports(const GPtrArray *paths, GError **error);
+GHashTable *libraries_exports(const GPtrArray *paths);

@@ -295,6 +295,20 @@ link_with_stand_in() {
     assert_output ''
 }
 
+@test "a project's library that is only named like an MPI's is linked as usual" {
+    echo 'int mpi_helper(void) { return 0; }' >helper.c
+    echo 'int mpi_helper(void); int main(void) { return mpi_helper(); }' >main.c
+    gcc -c helper.c && ar rc libmpi_utils.a helper.o
+    prof-wrap gcc main.c -L. -lmpi_utils -o serial
+    ./serial
+    assert_calls main=1
+    # Nor does each change of it make the wrappers be compiled again.
+    local before
+    before=$(ls "$XDG_CACHE_HOME/profwrap/mpi")
+    prof-wrap mpicc.mpich main.c -L. -lmpi_utils -o parallel
+    assert_equal "$(ls "$XDG_CACHE_HOME/profwrap/mpi")" "$before"
+}
+
 @test "an MPI whose header cannot be found fails the link, and says what to do" {
     stand_in shared
     prof-wrap gcc -Impi/include -c "$FIXTURES/mpi/stand-in/program.c"
