@@ -41,7 +41,7 @@ interrupt() {
     printf '#!/bin/sh\necho "$@" >arguments\n' >check-gcc
     chmod +x check-gcc
     makefile 'app:' ">$triplet -c app.c work.c" '>gcc-ar rc libwork.a work.o' '>./check-gcc -c app.c' \
-        '>env gcc-99 -c app.c; test $$? = 127' '>cc app.o libwork.a -o app -lm'
+        '>env PATH=/usr/bin gcc-99 -c app.c; test $$? = 127' '>cc app.o libwork.a -o app -lm'
     prof-wrap make
     assert_equal "$(<arguments)" "-c app.c"
     assert_profiled

@@ -240,6 +240,6 @@ stand_in() {
     assert_output --partial "make is not a compiler"
     run -2 prof-wrap -p gprof --loops make
     assert_output --partial "need the built-in profiler"
-    run -127 prof-wrap no-such-make
+    run -127 env PATH="$PROFWRAP_BUILD_DIR/bin" prof-wrap no-such-make
     assert_output --partial "cannot run no-such-make"
 }
