@@ -4,6 +4,7 @@
 #pragma once
 
 #include "format/callee.h"
+#include "format/files_format.h"
 #include "format/job_format.h"
 
 #include <stdbool.h>
@@ -39,7 +40,8 @@ struct profwrap_traffic {
     uint64_t sent, received;
     uint32_t to, from; // 1 + a rank in MPI_COMM_WORLD, or 0. Only MPI_Get and its kin have `from`.
     bool in_status;    // the bytes received are known only from the status
-    const char *file;  // for MPI-IO
+    uint8_t file_operation; // what MPI-IO does to `file`: an enum profile_file_operation
+    const char *file;
 };
 
 PROFWRAP_EXPORT void profwrap_mpi_count(struct profwrap_call *call,

@@ -10,9 +10,7 @@
 // The name up to ".so" or ".a", with links resolved, so that both forms of a library compare equal.
 static char *library_stem(const char *path)
 {
-    char *real = realpath(path, NULL);
-    char *stem = g_strdup(real ? real : path);
-    free(real);
+    char *stem = realpath(path, NULL) ?: g_strdup(path);
     char *base = strrchr(stem, '/');
     *strchrnul(base ? base : stem, '.') = '\0';
     return stem;

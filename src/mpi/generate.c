@@ -5,39 +5,44 @@
 
 #include <string.h>
 
-struct generator {
-    struct generated out;
+typedef struct {
+    Generated out;
     GHashTable *exports;
-};
+} Generator;
 
 // SHARED or ARCHIVE; NULL if no library defines the symbol.
-static const char *linkage_of(const struct generator *generator, const char *symbol)
+static const char *linkage_of(const Generator *generator, const char *symbol)
 {
     const char *path = g_hash_table_lookup(generator->exports, symbol);
     return !path ? NULL : libraries_is_archive(path) ? "ARCHIVE" : "SHARED";
 }
 
-static void redirect(struct generator *generator, const char *symbol)
+static void redirect(Generator *generator, const char *symbol)
 {
     if (g_str_equal(linkage_of(generator, symbol), "ARCHIVE"))
         g_string_append_printf(generator->out.link_options, "--wrap=%s\n", symbol);
 }
 
-// "a0, a1", or with `types` "TYPE a0, TYPE a1". `types` may be shorter: the rest are words.
-static char *list_of(unsigned count, const GPtrArray *types)
+// "a0, a1", each name after `type`.
+static char *names_after(const char *type, unsigned count)
 {
     GString *list = g_string_new(NULL);
-    for (unsigned i = 0; i < count; i++) {
-        g_string_append(list, i ? ", " : "");
-        if (types)
-            g_string_append_printf(list, "__typeof__(%s) ",
-                                   i < types->len ? (char *)types->pdata[i] : "word");
-        g_string_append_printf(list, "a%u", i);
-    }
+    for (unsigned i = 0; i < count; i++)
+        g_string_append_printf(list, "%s%sa%u", i ? ", " : "", type, i);
     return g_string_free(list, false);
 }
 
-static const char *form_of(const struct prototype *prototype)
+static char *parameters_of(const Prototype *prototype)
+{
+    GString *list = g_string_new(NULL);
+    for (unsigned i = 0; i < prototype->parameters->len; i++)
+        g_string_append_printf(list, "%s__typeof__(%s) a%u", i ? ", " : "",
+                               (char *)prototype->parameters->pdata[i], i);
+    return g_string_free(list, false);
+}
+
+// Which FORM_ of templates/mpi/rules.h suits the function.
+static const char *form_of(const Prototype *prototype)
 {
     const GPtrArray *types = prototype->parameters;
     const char *last = types->len ? types->pdata[types->len - 1] : "";
@@ -57,7 +62,7 @@ static bool cut_suffix(char *name, const char *suffix)
 }
 
 // The blocking function whose bytes are counted the same way: "send" for MPI_Isend_c.
-static char *family_of(const struct prototype *prototype, const char *form)
+static char *family_of(const Prototype *prototype, const char *form)
 {
     char *family = g_ascii_strdown(strchr(prototype->name, '_') + 1, -1);
     cut_suffix(family, "_c");
@@ -68,7 +73,7 @@ static char *family_of(const struct prototype *prototype, const char *form)
     return family;
 }
 
-static void write_rule(GString *out, const struct prototype *prototype, const char *parameters,
+static void write_rule(GString *out, const Prototype *prototype, const char *parameters,
                        const char *arguments)
 {
     const char *name = prototype->name, *form = form_of(prototype);
@@ -82,21 +87,21 @@ static void write_rule(GString *out, const struct prototype *prototype, const ch
                            arguments, comma, arguments);
 }
 
-static void declare(struct generator *generator, const struct prototype *prototype,
-                    const char *symbol, const char *parameters)
+static void declare(Generator *generator, const Prototype *prototype, const char *symbol,
+                    const char *parameters)
 {
     g_string_append_printf(generator->out.declared, "#undef %s\nDECLARE(%s, %s, %s, (%s))\n",
                            symbol, linkage_of(generator, symbol), prototype->result, symbol,
                            parameters);
 }
 
-static void wrap_c(struct generator *generator, const struct prototype *prototype)
+static void wrap_c(Generator *generator, const Prototype *prototype)
 {
     const char *name = prototype->name, *linkage = linkage_of(generator, name);
     g_autofree char *beneath = g_strconcat("P", name, NULL);
     const char *beneath_linkage = linkage_of(generator, beneath);
-    g_autofree char *parameters = list_of(prototype->parameters->len, prototype->parameters);
-    g_autofree char *arguments = list_of(prototype->parameters->len, NULL);
+    g_autofree char *parameters = parameters_of(prototype);
+    g_autofree char *arguments = names_after("", prototype->parameters->len);
 
     declare(generator, prototype, name, parameters);
     redirect(generator, name);
@@ -125,7 +130,7 @@ static void wrap_c(struct generator *generator, const struct prototype *prototyp
 }
 
 // Fortran adds an error code, and a length for each string.
-static unsigned fortran_argument_count(const struct prototype *prototype)
+static unsigned fortran_argument_count(const Prototype *prototype)
 {
     unsigned count = prototype->parameters->len + 1;
     for (unsigned i = 0; i < prototype->parameters->len; i++)
@@ -134,8 +139,7 @@ static unsigned fortran_argument_count(const struct prototype *prototype)
 }
 
 // One procedure, as each compiler may spell it. All the spellings share one wrapper.
-static void wrap_procedure(struct generator *generator, const struct prototype *prototype,
-                           const char *procedure)
+static void wrap_procedure(Generator *generator, const Prototype *prototype, const char *procedure)
 {
     g_autofree char *upper = g_ascii_strup(procedure, -1);
     g_autofree char *all =
@@ -153,9 +157,8 @@ static void wrap_procedure(struct generator *generator, const struct prototype *
             continue;
         }
         first = *spelling;
-        g_autoptr(GPtrArray) words = g_ptr_array_new();
-        g_autofree char *parameters = list_of(fortran_argument_count(prototype), words);
-        g_autofree char *arguments = list_of(fortran_argument_count(prototype), NULL);
+        g_autofree char *parameters = names_after("word ", fortran_argument_count(prototype));
+        g_autofree char *arguments = names_after("", fortran_argument_count(prototype));
         g_string_append_printf(generator->out.defined, "WRAP_FORTRAN(%s, %s, %s, %s, (%s), (%s))\n",
                                linkage, first, prototype->name,
                                g_str_equal(prototype->result, "double") ? "double" : "word",
@@ -163,7 +166,7 @@ static void wrap_procedure(struct generator *generator, const struct prototype *
     }
 }
 
-static void wrap_fortran(struct generator *generator, const struct prototype *prototype)
+static void wrap_fortran(Generator *generator, const Prototype *prototype)
 {
     // The standard's specific procedure names, and MPICH's for large counts.
     static const char *const usual[] = {"", "_cptr", "_fts", "_f08", "_f08ts", NULL};
@@ -175,9 +178,9 @@ static void wrap_fortran(struct generator *generator, const struct prototype *pr
     }
 }
 
-struct generated generate_wrappers(const GPtrArray *prototypes, GHashTable *exports)
+Generated generate_wrappers(const GPtrArray *prototypes, GHashTable *exports)
 {
-    struct generator generator = {
+    Generator generator = {
         .out = {g_string_new(NULL), g_string_new(NULL), g_string_new(NULL), 0},
         .exports = exports,
     };
@@ -185,7 +188,7 @@ struct generated generate_wrappers(const GPtrArray *prototypes, GHashTable *expo
     if (g_strcmp0(linkage_of(&generator, "MPI_Init"), "SHARED") == 0)
         g_string_append(generator.out.declared, "#define HAS_SHARED\n");
     for (unsigned i = 0; i < prototypes->len; i++) {
-        const struct prototype *prototype = prototypes->pdata[i];
+        const Prototype *prototype = prototypes->pdata[i];
         if (!linkage_of(&generator, prototype->name))
             continue;
         wrap_c(&generator, prototype);
@@ -195,7 +198,7 @@ struct generated generate_wrappers(const GPtrArray *prototypes, GHashTable *expo
     return generator.out;
 }
 
-void generated_clear(struct generated *generated)
+void generated_clear(Generated *generated)
 {
     g_string_free(generated->declared, true);
     g_string_free(generated->defined, true);

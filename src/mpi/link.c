@@ -29,7 +29,7 @@ static void keep_shared_libraries(GPtrArray *words, const GPtrArray *libraries,
     words_add(words, "-Wl,--pop-state", NULL);
 }
 
-struct mpi_link *mpi_link_new(const char *const *command, GError **error)
+MpiLink *mpi_link_new(const char *const *command, GError **error)
 {
     g_autoptr(ScratchDir) scratch = scratch_dir_new(error);
     if (!scratch)
@@ -56,13 +56,12 @@ struct mpi_link *mpi_link_new(const char *const *command, GError **error)
         // The wrappers use these, which were not part of libc before glibc 2.34.
         words_add(trailing, "-Wl,-ldl,-lpthread", NULL);
     }
-    struct mpi_link *link = g_new(struct mpi_link, 1);
-    *link = (struct mpi_link){words_end(g_steal_pointer(&leading)),
-                              words_end(g_steal_pointer(&trailing))};
+    MpiLink *link = g_new(MpiLink, 1);
+    *link = (MpiLink){words_end(g_steal_pointer(&leading)), words_end(g_steal_pointer(&trailing))};
     return link;
 }
 
-void mpi_link_free(struct mpi_link *link)
+void mpi_link_free(MpiLink *link)
 {
     g_strfreev(link->leading);
     g_strfreev(link->trailing);

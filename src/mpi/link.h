@@ -16,14 +16,13 @@ bool mpi_link_uses_mpi(const char *const *command);
 
 // Words to add to the command; each array is NULL-ended and may be empty. Both also work before
 // the command's own words, as in LDFLAGS, but then win over another MPI tool in the same link.
-struct mpi_link {
+typedef struct {
     char **leading;  // go before the command's own libraries
     char **trailing; // go after them
-};
+} MpiLink;
 
 // Asks the linker which MPI the command gets, and builds its wrappers unless they are cached. Many
 // processes may do this at once. The result is empty if the link turns out to have no MPI.
-struct mpi_link *mpi_link_new(const char *const *command, GError **error);
-void mpi_link_free(struct mpi_link *link);
-typedef struct mpi_link MpiLink;
+MpiLink *mpi_link_new(const char *const *command, GError **error);
+void mpi_link_free(MpiLink *link);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MpiLink, mpi_link_free)

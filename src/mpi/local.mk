@@ -13,7 +13,7 @@ libtools_a_SOURCES += \
 # The runtime's interface as one header, for the wrappers. Its date is part of the cache's key, so
 # it is also made anew when the generator changes.
 mpi_interface = $(addprefix src/format/, \
-	profile_format.h job_format.h callee.h mpi_interface.h mark.h own_code.h)
+	profile_format.h files_format.h job_format.h callee.h mpi_interface.h mark.h own_code.h)
 private_DATA += lib/profwrap-mpi-calls.h
 CLEANFILES += lib/profwrap-mpi-calls.h
 lib/profwrap-mpi-calls.h: $(mpi_interface) src/mpi/generate.c src/mpi/prototypes.c src/mpi/cache.c

@@ -5,7 +5,7 @@
 
 static void prototype_free(void *data)
 {
-    struct prototype *prototype = data;
+    Prototype *prototype = data;
     g_free(prototype->name);
     g_free(prototype->result);
     g_ptr_array_unref(prototype->parameters);
@@ -64,7 +64,7 @@ GPtrArray *prototypes_parse(const char *text)
          g_match_info_next(match, NULL)) {
         if (!g_hash_table_add(seen, g_match_info_fetch(match, 2)))
             continue;
-        struct prototype *prototype = g_new(struct prototype, 1);
+        Prototype *prototype = g_new(Prototype, 1);
         prototype->result = g_strstrip(g_strdelimit(g_match_info_fetch(match, 1), "\t\r\n", ' '));
         prototype->name = g_match_info_fetch(match, 2);
         prototype->parameters = g_ptr_array_new_with_free_func(g_free);

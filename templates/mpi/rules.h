@@ -105,7 +105,7 @@ static void initialised(void)
 
 static void file_opened(struct profwrap_call *call, MPI_File file, const char *name)
 {
-    struct profwrap_handle opened = {0};
+    struct profwrap_handle opened = {.traffic.file_operation = FILE_OTHER};
     if (!profwrap_handle_get(KEY(file), &opened)) {
         // The name may start with a kind of file system, as in "lustre:out.dat".
         const char *colon = strchr(name, ':');

@@ -319,14 +319,15 @@ static traffic remote_access(uint64_t sent, uint64_t received, int target, MPI_W
 // MPI-IO. A read with no status of its own counts the bytes that it asks for.
 #ifdef OWN_MPI_File_open
 
-static traffic on_file(MPI_File file, uint64_t written)
+static traffic on_file(MPI_File file, enum profile_file_operation operation, uint64_t written)
 {
     struct profwrap_handle opened = {0};
     profwrap_handle_get(KEY(file), &opened);
-    return (traffic){.sent = written, .file = opened.traffic.file};
+    return (traffic){.sent = written, .file = opened.traffic.file, .file_operation = operation};
 }
 
-#define TRAFFIC_file_write(file, data, count, type, ...) on_file(file, bytes(count, type))
+#define TRAFFIC_file_write(file, data, count, type, ...)                                           \
+    on_file(file, FILE_WRITE, bytes(count, type))
 #define TRAFFIC_file_write_all TRAFFIC_file_write
 #define TRAFFIC_file_write_all_begin TRAFFIC_file_write
 #define TRAFFIC_file_write_ordered TRAFFIC_file_write
@@ -336,7 +337,7 @@ static traffic on_file(MPI_File file, uint64_t written)
 #define TRAFFIC_file_write_at_all TRAFFIC_file_write_at
 #define TRAFFIC_file_write_at_all_begin TRAFFIC_file_write_at
 #define TRAFFIC_file_read(file, data, count, type, ...)                                            \
-    with_receive(on_file(file, 0), HAS_STATUS, bytes(count, type))
+    with_receive(on_file(file, FILE_READ, 0), HAS_STATUS, bytes(count, type))
 #define TRAFFIC_file_read_all TRAFFIC_file_read
 #define TRAFFIC_file_read_all_begin TRAFFIC_file_read
 #define TRAFFIC_file_read_ordered TRAFFIC_file_read
@@ -345,7 +346,7 @@ static traffic on_file(MPI_File file, uint64_t written)
 #define TRAFFIC_file_read_at(file, at, ...) TRAFFIC_file_read(file, __VA_ARGS__)
 #define TRAFFIC_file_read_at_all TRAFFIC_file_read_at
 #define TRAFFIC_file_read_at_all_begin TRAFFIC_file_read_at
-#define TRAFFIC_file_sync(file, ...) on_file(file, 0)
+#define TRAFFIC_file_sync(file, ...) on_file(file, FILE_OTHER, 0)
 #define TRAFFIC_file_preallocate TRAFFIC_file_sync
 #define TRAFFIC_file_set_size TRAFFIC_file_sync
 #define TRAFFIC_file_set_view TRAFFIC_file_sync

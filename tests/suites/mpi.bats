@@ -37,7 +37,7 @@ check_traffic() {
         MPI_Gatherv,3,24,24 MPI_Scatter,3,24,24 MPI_Allgather,3,12,36 MPI_Alltoallv,3,72,72 \
         MPI_Ialltoall,3,72,72 MPI_Neighbor_alltoall,3,24,24 \
         MPI_Neighbor_allgather,3,12,16 MPI_Neighbor_alltoallv,3,24,24 \
-        MPI_File_write_at_all,3,120,0 MPI_File_read_at,3,0,60
+        MPI_File_write_at_all,3,120,0 MPI_File_read_at,6,0,60
     # The wrappers' own calls are not the program's.
     refute_output --regexp 'MPI_Type_size|MPI_Get_count|MPI_Comm_size|MPI_Group'
 
@@ -45,8 +45,8 @@ check_traffic() {
     assert_output "$(printf '%s\n' 0,1,65,1688 0,2,2,28 1,0,1,28 1,2,55,688 2,0,55,688 2,1,1,40)"
 
     # Neither the MPI's own files, nor its threads, nor what it does while paused.
-    run rows io 1,2,4,5
-    assert_output "$PWD/shared.dat,15,60,120"
+    run rows io 1,2,4,5,7,9
+    assert_output "$PWD/shared.dat,18,60,120,6,3"
     run rows threads 1,3
     assert_output $'0,0\n1,0\n2,0'
     run prof-report --format json

@@ -7,7 +7,7 @@ static char *describe(const char *header)
     g_autoptr(GPtrArray) prototypes = prototypes_parse(header);
     GString *text = g_string_new(NULL);
     for (unsigned i = 0; i < prototypes->len; i++) {
-        const struct prototype *prototype = prototypes->pdata[i];
+        const Prototype *prototype = prototypes->pdata[i];
         g_string_append_printf(text, "%s%s %s(", i ? "; " : "", prototype->result, prototype->name);
         for (unsigned j = 0; j < prototype->parameters->len; j++)
             g_string_append_printf(text, "%s%s", j ? "|" : "",

@@ -117,9 +117,7 @@ void profwrap_mpi_count(struct profwrap_call *call, const struct profwrap_traffi
         current.file_call = call;
         current.file = files_by_name(traffic->file);
         current.file_bytes = traffic->sent + traffic->received;
-        current.file_operation = traffic->sent       ? FILE_WRITE
-                                 : traffic->received ? FILE_READ
-                                                     : FILE_OTHER;
+        current.file_operation = traffic->file_operation;
     }
 }
 
