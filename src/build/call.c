@@ -14,7 +14,6 @@
 #include "common/words.h"
 #include "compiler/linker.h"
 #include "compiler/rewrite.h"
-#include "profiler/placeholder.h"
 
 // One process to run.
 typedef struct {

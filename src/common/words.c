@@ -53,3 +53,9 @@ void words_sort(GPtrArray *words)
 {
     g_ptr_array_sort(words, by_text);
 }
+
+char *shell_word(const char *word)
+{
+    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=.,/:@%";
+    return *word && !word[strspn(word, plain)] ? g_strdup(word) : g_shell_quote(word);
+}

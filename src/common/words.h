@@ -15,3 +15,6 @@ void words_sort(GPtrArray *words);
 
 // Frees the array and returns its words, ending in NULL.
 GStrv words_end(GPtrArray *words);
+
+// A copy of the word, quoted for the shell if it needs that.
+char *shell_word(const char *word);

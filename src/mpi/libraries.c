@@ -16,7 +16,8 @@ bool libraries_come_with_compiler(const char *compiler)
     return g_getenv("CRAYPE_VERSION") && base_name_matches("^(cc|CC|ftn)$", compiler);
 }
 
-bool libraries_is_mpi(const char *path)
+// Whether a file is named like an MPI's own library, not like a tool for it or serial stubs.
+static bool is_mpi_file(const char *path)
 {
     return strstr(path, "libmpi") &&
            base_name_matches(
@@ -34,7 +35,7 @@ bool libraries_is_archive(const char *path)
 static bool names_mpi(const char *name)
 {
     g_autofree char *file = g_strdup_printf("lib%s.so", name);
-    return libraries_is_mpi(*name == ':' ? name + 1 : file);
+    return is_mpi_file(*name == ':' ? name + 1 : file);
 }
 
 static bool is_mpi_word(const char *word)
@@ -47,7 +48,7 @@ static bool is_mpi_word(const char *word)
     }
     if (g_str_has_prefix(word, "-l"))
         return names_mpi(word + 2);
-    return *word != '-' && libraries_is_mpi(word);
+    return *word != '-' && is_mpi_file(word);
 }
 
 static bool steers_search(const char *word)
@@ -152,7 +153,7 @@ GPtrArray *libraries_find(const GPtrArray *probe, const char *scratch)
     g_auto(GStrv) lines = g_strsplit(trace ? trace : "", "\n", -1);
     for (char **line = lines; *line; line++) {
         const char *path = traced_path(*line);
-        if (libraries_is_mpi(path) &&
+        if (is_mpi_file(path) &&
             !g_ptr_array_find_with_equal_func(paths, path, g_str_equal, NULL) && defines_init(path))
             g_ptr_array_add(paths, g_strdup(path));
     }

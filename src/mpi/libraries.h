@@ -7,10 +7,6 @@
 // Whether a compiler is one of Cray's, which add MPI under ordinary names.
 bool libraries_come_with_compiler(const char *compiler);
 
-// Whether a file is named like an MPI's own library, not like a tool for it or a set of serial
-// stubs.
-bool libraries_is_mpi(const char *path);
-
 // The compiler of a link command with just the words that choose its MPI libraries.
 GPtrArray *libraries_probe(const char *const *command);
 

@@ -2,12 +2,6 @@
 
 #include "common/words.h"
 
-char *shell_word(const char *word)
-{
-    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=.,/:@%";
-    return *word && !word[strspn(word, plain)] ? g_strdup(word) : g_shell_quote(word);
-}
-
 static const char *value_of(char *const *values, const char *name, size_t length)
 {
     g_autofree char *key = g_strndup(name, length);

@@ -12,6 +12,3 @@ void placeholder_expand_words(GPtrArray *out, const char *const *words, char *co
 
 // Replaces the placeholders in a shell command by their quoted values.
 char *placeholder_expand_shell(const char *command, char *const *values);
-
-// Quotes a word for the shell, if it needs that.
-char *shell_word(const char *word);
