@@ -20,7 +20,7 @@ function splitIntoListings(rows) {
         const { file } = placeOf(row);
         const name = String(row.cells.function);
         const listing = found.get(`${name}\n${file}`) || { name, file, time: 0, rows: [] };
-        listing.time += Number(row.cells.self_seconds || 0);
+        listing.time += ownTime(row);
         listing.rows.push(row);
         found.set(`${name}\n${file}`, listing);
     }
@@ -30,6 +30,11 @@ function splitIntoListings(rows) {
 /** @param {ViewRow} row */
 function lineTime(row) {
     return Number(row.cells.seconds || 0);
+}
+
+/** @param {ViewRow} row */
+function ownTime(row) {
+    return Number(row.cells.self_seconds || 0);
 }
 
 /**
@@ -83,6 +88,9 @@ function listingTable(rows, chosenLine) {
     const figures = sourceTable.columns.filter(({ name, heading, type }) =>
         heading && type in NUMBER_FORMATS && rows.some((row) => name in row.cells));
     const most = rows.reduce((ns, row) => Math.max(ns, lineTime(row)), 1);
+    // The listing opens where the work is done, and not on a line that only starts it.
+    const focus = rows.some(ownTime) ? ownTime : lineTime;
+    const hottestRow = rows.reduce((best, row) => focus(row) > focus(best) ? row : best);
     const deepest = rows.reduce((depth, row) => Math.max(depth, Number(row.cells.depth || 0)), 0);
 
     const body = el("tbody");
@@ -90,7 +98,7 @@ function listingTable(rows, chosenLine) {
         const { line, depth, text } = row.cells;
         const marks = [
             lineTime(row) > 0 ? "hot" : "",
-            lineTime(row) === most ? "hottest" : "",
+            row === hottestRow ? "hottest" : "",
             line === chosenLine ? "chosen" : "",
         ];
         const style = `--level: ${lineTime(row) / most}; --depth: ${depth || 0}`;

@@ -170,7 +170,8 @@ SOURCE
     ./a.out
     prof-report -o page.html
     visit "$PWD/page.html#loops"
-    assert_text '#loops-view .function' sum
+    run text_of '#loops-view .function'
+    assert_line sum
 }
 
 @test "every view opens for a run that measured nothing, whatever the address" {
