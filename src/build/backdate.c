@@ -113,53 +113,10 @@ bool backdate_archive_copy(const char *archive, const char *copy, const Setup *s
 }
 
 // Likewise the members of an archive.
-static bool backdate_if_stale(const char *path, const Setup *setup, GError **error)
+bool backdate_product(const char *path, const Product *product, const Setup *setup, GError **error)
 {
-    if (g_file_test(path, G_FILE_TEST_IS_SYMLINK))
-        return true;
-    g_auto(Product) product = product_read(path);
-    if (!product_is_stale(&product, setup))
-        return true;
-    if (product.binary && !product.stand_in)
-        write_aged(product.binary, path, setup);
-    return set_time(path, (struct timespec){.tv_sec = product.kind}) ||
+    if (product->binary && !product->stand_in)
+        write_aged(product->binary, path, setup);
+    return set_time(path, (struct timespec){.tv_sec = product->kind}) ||
            error_set_errno(error, "cannot make %s look old to make; delete it instead", path);
-}
-
-typedef struct {
-    const Setup *setup;
-    GError *error;
-} Backdating;
-
-// A file with our marks was made by a build, so make can make it again.
-static bool backdate_if_marked(const char *path, void *data)
-{
-    Backdating *backdating = data;
-    g_auto(Product) product = product_read(path);
-    return !product.binary || !binary_is_marked(product.binary) ||
-           backdate_if_stale(path, backdating->setup, &backdating->error);
-}
-
-bool backdate_for_good(const Build *build, char *const *outputs, GError **error)
-{
-    g_autoptr(Compilers) compilers = compilers_load(error);
-    if (!compilers)
-        return false;
-    g_auto(Goals) goals = goals_read(compilers, build->argv);
-    const char *root = goals.folder;
-    Backdating backdating = {build->setup, NULL};
-    products_search(root, backdate_if_marked, &backdating);
-
-    Manifest *manifest = manifest_load(root);
-    g_autoptr(GPtrArray) known = manifest_instrumented(manifest);
-    for (unsigned i = 0; i < known->len && !backdating.error; i++)
-        if (!files_below(known->pdata[i], root))
-            backdate_if_marked(known->pdata[i], &backdating);
-    manifest_free(manifest);
-
-    for (; outputs && *outputs && !backdating.error; outputs++)
-        backdate_if_stale(*outputs, build->setup, &backdating.error);
-    if (backdating.error)
-        g_propagate_error(error, backdating.error);
-    return !backdating.error;
 }

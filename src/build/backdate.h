@@ -10,10 +10,8 @@ bool backdate_tree(Inventory *inventory, GError **error);
 // the process that wrote the journal was killed.
 void backdate_undo(const char *root);
 
-// Runs nothing, but backdates the files that differ from build->setup, so that a later make by the
-// user rebuilds them. It takes the files that carry our marks in and below the build's folder, and
-// `outputs`: absolute paths that the build is known to make, ending in NULL. That may be NULL.
-bool backdate_for_good(const Build *build, char *const *outputs, GError **error);
+// Backdates one stale file, and the stale members of an archive, with no journal.
+bool backdate_product(const char *path, const Product *product, const Setup *setup, GError **error);
 
 // Writes a copy of an archive in which the stale members are old. False if there are none.
 bool backdate_archive_copy(const char *archive, const char *copy, const Setup *setup);

@@ -6,12 +6,11 @@
 #include "common/cli.h"
 #include "makefile/adapt.h"
 #include "makefile/answer.h"
-#include "makefile/edit.h"
 #include "makefile/guide.h"
-#include "makefile/shell.h"
+#include "makefile/review.h"
 
 static AdaptOptions options;
-static gboolean diff, apply, revert, print_hook;
+static gboolean diff, apply, revert, print_hook, outdate;
 static char *rebuild, *print_flags;
 
 static const GOptionEntry entries[] = {
@@ -25,6 +24,7 @@ static const GOptionEntry entries[] = {
     {"force", 0, 0, G_OPTION_ARG_NONE, &options.force, "Edit even a generated Makefile", NULL},
     {"print-flags", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &print_flags, NULL, NULL},
     {"print-hook", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &print_hook, NULL, NULL},
+    {"outdate", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &outdate, NULL, NULL},
     {0},
 };
 
@@ -55,6 +55,8 @@ static const char *parse_arguments(int argc, char **argv, char ***rest)
 
 static bool answer(char *const *arguments, GError **error)
 {
+    if (outdate)
+        return answer_outdate(error);
     g_autoptr(Setup) setup = setup_new(&options.setup, error);
     if (!setup)
         return false;
@@ -74,7 +76,7 @@ static bool change(Adaptation *adaptation, GError **error)
     if (!proposal)
         return false;
     if (!apply && !rebuild)
-        return edit_print_diff(proposal->changes, adaptation->start_folder, false, error);
+        return review_print_diff(proposal->changes, adaptation->start_folder, false, error);
     if (!adapt_apply(adaptation, proposal, error))
         return false;
     if (!rebuild && proposal->changes->len)
@@ -98,7 +100,7 @@ int main(int argc, char **argv)
 {
     char **rest = NULL;
     const char *operand = parse_arguments(argc, argv, &rest);
-    bool asked = print_flags || print_hook;
+    bool asked = print_flags || print_hook || outdate;
     if (!asked && !diff && !apply && !rebuild && !revert && isatty(STDIN_FILENO) &&
         isatty(STDOUT_FILENO))
         return guide_run(operand, rest, &options);

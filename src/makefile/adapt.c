@@ -1,14 +1,12 @@
 #include "makefile/adapt.h"
 
 #include <stdio.h>
-#include <string.h>
+#include <stdlib.h>
 
-#include "build/backdate.h"
-#include "build/stale.h"
 #include "common/cli.h"
 #include "common/files.h"
-#include "common/words.h"
 #include "makefile/edit.h"
+#include "makefile/outdate.h"
 #include "makefile/render.h"
 #include "makefile/shell.h"
 
@@ -66,41 +64,16 @@ Proposal *adapt_propose(Adaptation *adaptation, GError **error)
     return proposal;
 }
 
-// An object whose source is near is taken to be the build's own.
-static bool add_if_source_is_near(const char *path, void *paths)
+static bool outdate(const Adaptation *adaptation, bool hides_work, GError **error)
 {
-    static const char *const places[] = {".", "..", "../src"};
-    static const char *const suffixes[] = {"c", "cc", "cpp", "cxx", "C", "f", "F", "f90", "F90"};
-    const char *name = strrchr(path, '/') + 1;
-    for (size_t i = 0; i < G_N_ELEMENTS(places) && g_str_has_suffix(name, ".o"); i++) {
-        for (size_t j = 0; j < G_N_ELEMENTS(suffixes); j++) {
-            g_autofree char *source =
-                g_strdup_printf("%.*s%s/%.*s%s", (int)(name - path), path, places[i],
-                                (int)strlen(name) - 1, name, suffixes[j]);
-            if (g_file_test(source, G_FILE_TEST_EXISTS)) {
-                words_add(paths, path, NULL);
-                return true;
-            }
-        }
-    }
-    return true;
-}
-
-// Files with our marks are found by those. Of the rest, only the build's own are touched.
-static bool backdate(const Adaptation *adaptation, bool hides_work, GError **error)
-{
-    GPtrArray *paths = probe_targets(adaptation->project->make);
-    if (hides_work)
-        products_search(adaptation->project->folder, add_if_source_is_near, paths);
-    g_auto(GStrv) outputs = words_end(paths);
-    Build build = {adaptation->project->make, adaptation->setup, INTERCEPT_NOTHING};
-    return backdate_for_good(&build, outputs, error);
+    g_autoptr(GPtrArray) targets = probe_targets(adaptation->project->make);
+    return outdate_for_edit(adaptation->setup, targets, hides_work, error);
 }
 
 bool adapt_apply(Adaptation *adaptation, const Proposal *proposal, GError **error)
 {
     return edit_save(adaptation->project, proposal->changes, error) &&
-           backdate(adaptation, proposal->hides_work, error);
+           outdate(adaptation, proposal->hides_work, error);
 }
 
 bool adapt_revert(Adaptation *adaptation, GError **error)
@@ -113,7 +86,7 @@ bool adapt_revert(Adaptation *adaptation, GError **error)
         return true;
     }
     // In this order, a kill cannot leave a plain Makefile whose instrumented files look new.
-    return backdate(adaptation, false, error) && edit_save(adaptation->project, changes, error);
+    return outdate(adaptation, false, error) && edit_save(adaptation->project, changes, error);
 }
 
 BuildResult *adapt_rebuild(Adaptation *adaptation, const char *command, GError **error)

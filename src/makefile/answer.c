@@ -13,6 +13,7 @@
 #include "common/paths.h"
 #include "common/words.h"
 #include "compiler/rewrite.h"
+#include "makefile/outdate.h"
 #include "makefile/shell.h"
 
 static GStrv own_flags(const Setup *setup, Slot slot, const char *family)
@@ -107,6 +108,13 @@ static void add_unstripping(const Setup *setup, bool is_gcc, char *const *argume
         words_add_printf(flags->link, "-specs=%s", specs);
 }
 
+// What prof-wrap, or the hook of an outer Makefile, instruments this make's compilers with.
+static const char *intercepting_setup(void)
+{
+    const char *encoded = g_getenv(WRAP_SETUP);
+    return encoded && *encoded ? encoded : NULL;
+}
+
 char *answer_flags(Setup *setup, const char *kind, char *const *arguments, GError **error)
 {
     bool quiet = g_str_equal(kind, ANSWER_QUIET_LINK);
@@ -118,9 +126,10 @@ char *answer_flags(Setup *setup, const char *kind, char *const *arguments, GErro
                          " -- COMPILER [FLAG...]");
         return NULL;
     }
-    const char *intercepting = g_getenv(WRAP_SETUP);
-    if (intercepting && *intercepting)
+    if (intercepting_setup())
         return g_strdup("");
+    if (!outdate_for_make(setup, error))
+        return NULL;
     g_autoptr(Command) command = sample_command(setup, slot, arguments, NULL);
     if (!command) {
         cli_say("%s is not a compiler that profwrap knows; it is not instrumented", arguments[0]);
@@ -144,7 +153,7 @@ char *answer_flags(Setup *setup, const char *kind, char *const *arguments, GErro
 char *answer_hook(const Setup *setup, GError **error)
 {
     g_auto(GStrv) settings = environment_intercepting(setup, error);
-    if (!settings)
+    if (!settings || !outdate_for_make(setup, error))
         return NULL;
     g_autofree char *exports = shell_join(settings);
     g_autofree char *script =
@@ -165,4 +174,12 @@ char *answer_hook(const Setup *setup, GError **error)
     if (g_strcmp0(cached, script) != 0 && !files_write_private(path, script, strlen(script), error))
         return NULL;
     return shell_quote(path);
+}
+
+bool answer_outdate(GError **error)
+{
+    if (!intercepting_setup())
+        return outdate_for_make(NULL, error);
+    g_autoptr(Setup) setup = setup_decode(intercepting_setup(), error);
+    return setup && outdate_for_make(setup, error);
 }

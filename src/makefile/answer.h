@@ -1,6 +1,7 @@
 // What a block asks prof-adapt each time make reads it. The flags are not stored in the Makefile,
 // so they fit the compiler and the install of the day. Adapted Makefiles outlive releases: these
-// questions, and the form of their answers, must not change.
+// questions, and the form of their answers, must not change. Each also has make rebuild what the
+// last build made another way (outdate.h).
 #pragma once
 
 #include "build/setup.h"
@@ -16,6 +17,9 @@ char *answer_flags(Setup *setup, const char *kind, char *const *arguments, GErro
 
 // --print-hook: the path of a shell script that runs its arguments with compilers intercepted.
 char *answer_hook(const Setup *setup, GError **error);
+
+// --outdate, from a block that is turned off. There is no text to answer.
+bool answer_outdate(GError **error);
 
 // The flags of a profiler other than the built-in one, where they are the same for any compiler.
 // A block spells these out. May be empty.

@@ -168,26 +168,15 @@ static guint find_place(const GArray *lines)
     return place ? place : lines->len;
 }
 
-static bool has_settings(const GArray *lines, guint from)
+bool block_precedes_settings(const char *text)
 {
-    for (guint i = from; i < lines->len; i++) {
-        LineKind kind = g_array_index(lines, Line, i).kind;
+    g_autoptr(GArray) below = lines_read(find_line(text, END) ?: "");
+    for (guint i = 0; i < below->len; i++) {
+        LineKind kind = g_array_index(below, Line, i).kind;
         if (kind == LINE_ASSIGNMENT || kind == LINE_INCLUDE || kind == LINE_OTHER)
             return true;
     }
     return false;
-}
-
-bool block_would_precede_settings(const char *own)
-{
-    g_autoptr(GArray) lines = lines_read(own);
-    return has_settings(lines, find_place(lines));
-}
-
-bool block_precedes_settings(const char *text)
-{
-    g_autoptr(GArray) below = lines_read(find_line(text, END) ?: "");
-    return has_settings(below, 0);
 }
 
 char *block_insert(const char *own, const char *content)
@@ -213,11 +202,13 @@ char *block_content(const char *body, char *const *others, bool for_automake)
     GString *content = g_string_new(NULL);
     for (; others && *others; others++)
         g_string_append_printf(content, OTHER "%s\n", *others);
-    // Automake takes an endif in the first column for one of its own.
-    const char *indent = for_automake ? " " : "";
-    if (*body)
-        g_string_append_printf(content, "%sifneq ($(PROFWRAP),0)\n%s%sendif\n", indent, body,
-                               indent);
+    g_string_append(content, body);
+    // Automake takes a conditional in the first column for one of its own.
+    if (for_automake) {
+        g_string_replace(content, "ifneq ", " ifneq ", 0);
+        g_string_replace(content, "\nelse\n", "\n else\n", 0);
+        g_string_replace(content, "\nendif\n", "\n endif\n", 0);
+    }
     return g_string_free(content, false);
 }
 

@@ -3,9 +3,7 @@
 //     (a blank line)
 //     # >>> profwrap block, format 1 ...
 //     # Also in: lib/Makefile                 in the top Makefile, a line for each other one
-//     ifneq ($(PROFWRAP),0)
-//       ...the body, from templates/...
-//     endif
+//     ...the body (render.h)...
 //     # <<< profwrap block CHECKSUM
 //
 // Users keep adapted Makefiles for years: every release must find and remove a format 1 block,
@@ -31,10 +29,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Unblocked, unblocked_clear)
 // `own` with a block at its end, or else above the part that `make depend` rewrites.
 char *block_insert(const char *own, const char *content);
 
-// Whether variables may still be set below the place where a block would go.
-bool block_would_precede_settings(const char *own);
-
-// Whether they may be set below the block that this text has.
+// Whether variables may be set below the block that this text has.
 bool block_precedes_settings(const char *text);
 
 // The content for a body. `others` are the other adapted Makefiles, or NULL.

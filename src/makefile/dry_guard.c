@@ -11,6 +11,7 @@
 #include <limits.h>
 #include <stdarg.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +25,7 @@
 
 #define REAL(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
 
-enum { MAX_MAKE_LEVEL = 24 };
+enum { MAX_MAKE_LEVEL = 24, STAND_IN_SIZE = PATH_MAX + 64 };
 
 // Copies, since a program may clear its environment.
 static char scratch[PATH_MAX], cache[PATH_MAX];
@@ -37,18 +38,34 @@ static void remember(char *copy, const char *variable)
 
 // `cd build; $(MAKE)` calls itself for ever when build/ was not made. The first process to get
 // too deep leaves a file that stops all the others.
+static bool is_too_deep(const char *level)
+{
+    char stop[PATH_MAX + 16];
+    snprintf(stop, sizeof stop, "%s/too-deep", scratch);
+    if (level && strtol(level, NULL, 10) > MAX_MAKE_LEVEL)
+        mkdir(stop, 0700);
+    return access(stop, F_OK) == 0;
+}
+
+// Make drops -n for the rules of included files. A make that one of those starts would build in
+// earnest, and begin with the same rule again.
+static bool is_earnest_make(void)
+{
+    const char *name = program_invocation_short_name, *flags = getenv("MAKEFLAGS") ?: "";
+    bool is_dry = *flags != '-' && strcspn(flags, "nq") < strcspn(flags, " ");
+    return !is_dry && (strcmp(name, "make") == 0 || strcmp(name, "gmake") == 0);
+}
+
 __attribute__((constructor)) static void start(void)
 {
     int saved_errno = errno;
     remember(scratch, DRY_SCRATCH_VARIABLE);
     remember(cache, DRY_CACHE_VARIABLE);
-    char stop[PATH_MAX + 16];
-    snprintf(stop, sizeof stop, "%s/too-deep", scratch);
     const char *level = getenv("MAKELEVEL");
-    if (level && strtol(level, NULL, 10) > MAX_MAKE_LEVEL)
-        mkdir(stop, 0700);
-    if (access(stop, F_OK) == 0)
+    if (is_too_deep(level))
         _exit(EXIT_FAILURE);
+    if (level && is_earnest_make())
+        _exit(EXIT_SUCCESS);
     errno = saved_errno;
 }
 
@@ -80,6 +97,17 @@ static bool may_write(int folder, const char *path)
     bool is_stream = fstatat(folder, path, &status, 0) == 0 &&
                      (S_ISCHR(status.st_mode) || S_ISFIFO(status.st_mode));
     return is_stream || may_change(folder, path);
+}
+
+// The path to read: the file's stand-in, written into `buffer`, if it has one.
+static const char *stand_in(const char *path, char *buffer)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return path;
+    snprintf(buffer, STAND_IN_SIZE, DRY_STAND_IN, scratch, (uintmax_t)status.st_dev,
+             (uintmax_t)status.st_ino);
+    return access(buffer, F_OK) == 0 ? buffer : path;
 }
 
 // A file with no name. /dev/null would not do: callers go on to fchmod() what they have opened.
@@ -130,7 +158,8 @@ static int guarded_open(int folder, const char *path, int flags, mode_t mode)
         return guarded_open(AT_FDCWD, path, O_WRONLY | O_CREAT | O_TRUNC, mode);                   \
     }                                                                                              \
     GUARDED(FILE *, fopen##bits, MAY_OPEN(path, mode), fdopen(discarded_file(), mode),             \
-            (const char *path, const char *mode), (path, mode))                                    \
+            (const char *path, const char *mode),                                                  \
+            (stand_in(path, (char[STAND_IN_SIZE]){""}), mode))                                     \
     GUARDED(FILE *, freopen##bits, !path || MAY_OPEN(path, mode),                                  \
             REAL(freopen)("/dev/null", "r+", stream),                                              \
             (const char *path, const char *mode, FILE *stream), (path, mode, stream))              \

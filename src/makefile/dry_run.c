@@ -1,8 +1,10 @@
 #include "makefile/dry_run.h"
 
 #include <errno.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -47,6 +49,7 @@ static char **guarded_environment(const char *scratch, const char *guard, char *
     g_autofree char *real_cache = realpath(cache, NULL);
     env = g_environ_setenv(env, DRY_CACHE_VARIABLE, real_cache ? real_cache : scratch, true);
     env = g_environ_setenv(env, DRY_SCRATCH_VARIABLE, scratch, true);
+    env = g_environ_unsetenv(env, "MAKELEVEL");
     env = g_environ_setenv(env, "TMPDIR", scratch, true);
     env = g_environ_setenv(env, "LANGUAGE", "C", true);
     env = g_environ_setenv(env, "CCACHE_DISABLE", "1", true);
@@ -81,18 +84,33 @@ static bool capture(char *const *argv, char **env, DryRun *run, GError **error)
     return started;
 }
 
-bool dry_run(char *const *argv, char *const *extra_env, DryRun *run, GError **error)
+static bool write_stand_ins(GHashTable *stand_ins, const char *scratch, GError **error)
+{
+    GHashTableIter next;
+    g_hash_table_iter_init(&next, stand_ins);
+    for (void *path, *text; g_hash_table_iter_next(&next, &path, &text);) {
+        struct stat status;
+        if (stat(path, &status) != 0)
+            return error_set_errno(error, "cannot read %s", (char *)path);
+        g_autofree char *copy = g_strdup_printf(DRY_STAND_IN, scratch, (uintmax_t)status.st_dev,
+                                                (uintmax_t)status.st_ino);
+        if (!g_file_set_contents_full(copy, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, error))
+            return false;
+    }
+    return true;
+}
+
+bool dry_run(char *const *argv, char *const *extra_env, GHashTable *stand_ins, DryRun *run,
+             GError **error)
 {
     *run = (DryRun){0};
-    g_autofree char *made = g_dir_make_tmp("profwrap-XXXXXX", error);
-    if (!made)
+    g_autoptr(ScratchDir) made = scratch_dir_new(error);
+    if (!made || (stand_ins && !write_stand_ins(stand_ins, made, error)))
         return false;
     g_autofree char *scratch = realpath(made, NULL);
     g_autofree char *guard = guard_path(scratch, error);
     g_auto(GStrv) env = guard ? guarded_environment(scratch, guard, extra_env) : NULL;
-    bool started = env && capture(argv, env, run, error);
-    files_remove_tree(made);
-    return started;
+    return env && capture(argv, env, run, error);
 }
 
 void dry_run_clear(DryRun *run)

@@ -15,8 +15,10 @@ typedef struct {
 } DryRun;
 
 // Runs argv, which brings its own -n or -q. extra_env holds NAME=VALUE strings, or is NULL.
+// `stand_ins` (path -> text), or NULL, has what make is to read in place of those files.
 // Fails only if the command cannot be started.
-bool dry_run(char *const *argv, char *const *extra_env, DryRun *run, GError **error);
+bool dry_run(char *const *argv, char *const *extra_env, GHashTable *stand_ins, DryRun *run,
+             GError **error);
 
 void dry_run_clear(DryRun *run);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DryRun, dry_run_clear)

@@ -7,8 +7,8 @@
 #include "build/summary.h"
 #include "common/cli.h"
 #include "makefile/adapt.h"
-#include "makefile/edit.h"
 #include "makefile/origin.h"
+#include "makefile/review.h"
 #include "makefile/shell.h"
 #include "profiler/install.h"
 
@@ -138,15 +138,15 @@ static bool review(const Adaptation *adaptation, GPtrArray *changes)
 {
     const char *no_colour = g_getenv("NO_COLOR");
     for (g_autoptr(GError) error = NULL;;) {
-        if (!edit_print_diff(changes, adaptation->start_folder, !no_colour || !*no_colour,
-                             &error)) {
+        if (!review_print_diff(changes, adaptation->start_folder, !no_colour || !*no_colour,
+                               &error)) {
             show_error(&error);
             return false;
         }
         char choice = choose("[s]ave with a backup, [e]dit or [d]iscard", "sed");
         if (choice != 'e')
             return choice == 's';
-        if (!edit_by_hand(changes, &error))
+        if (!review_in_editor(changes, &error))
             show_error(&error);
     }
 }

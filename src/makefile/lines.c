@@ -1,6 +1,5 @@
 #include "makefile/lines.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -244,7 +243,7 @@ char *makefile_load(const char *path, GError **error)
 
 bool makefile_is_same(const char *path, const char *other)
 {
-    g_autofree char *real = realpath(path, NULL);
-    g_autofree char *other_real = realpath(other, NULL);
-    return real && g_strcmp0(real, other_real) == 0;
+    struct stat one, another;
+    return stat(path, &one) == 0 && stat(other, &another) == 0 && one.st_dev == another.st_dev &&
+           one.st_ino == another.st_ino;
 }

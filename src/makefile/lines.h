@@ -42,5 +42,5 @@ bool span_contains(Span span, const char *text);
 // make reads.
 char *makefile_load(const char *path, GError **error);
 
-// Whether symbolic links lead both names to one file.
+// Whether both names lead to one file.
 bool makefile_is_same(const char *path, const char *other);

@@ -12,17 +12,21 @@ libtools_a_SOURCES += \
 	src/makefile/adapt.c src/makefile/adapt.h \
 	src/makefile/answer.c src/makefile/answer.h \
 	src/makefile/block.c src/makefile/block.h \
+	src/makefile/choice.c src/makefile/choice.h \
 	src/makefile/dry_run.c src/makefile/dry_run.h \
 	src/makefile/edit.c src/makefile/edit.h \
+	src/makefile/follow.c src/makefile/follow.h \
 	src/makefile/guide.c src/makefile/guide.h \
 	src/makefile/lines.c src/makefile/lines.h \
 	src/makefile/origin.c src/makefile/origin.h \
+	src/makefile/outdate.c src/makefile/outdate.h \
 	src/makefile/plan.c src/makefile/plan.h \
 	src/makefile/probe.c src/makefile/probe.h \
 	src/makefile/project.c src/makefile/project.h \
 	src/makefile/proof.c src/makefile/proof.h \
 	src/makefile/propose.c src/makefile/propose.h \
 	src/makefile/render.c src/makefile/render.h \
+	src/makefile/review.c src/makefile/review.h \
 	src/makefile/shell.c src/makefile/shell.h \
 	src/makefile/steps.c src/makefile/steps.h \
 	src/makefile/survey.c src/makefile/survey.h \

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "common/error.h"
-#include "makefile/block.h"
+#include "common/files.h"
+#include "makefile/choice.h"
 #include "makefile/lines.h"
-#include "makefile/survey.h"
 
 const SlotInfo slot_info[SLOT_COUNT] = {
     [SLOT_C] = {"c", "CFLAGS", "C compile", FACT_C, "sample.c"},
@@ -13,41 +13,6 @@ const SlotInfo slot_info[SLOT_COUNT] = {
     [SLOT_FORTRAN] = {"fortran", "FFLAGS", "Fortran compile", FACT_FORTRAN, "sample.f90"},
     [SLOT_LINK] = {"link", "LDFLAGS", "link", 0, "sample.o"},
 };
-
-// One slot of one Makefile.
-typedef struct {
-    const Steps *steps;
-    const Survey *survey;
-    const FilePlan *plan; // as far as it is made
-    Slot slot;
-    GPtrArray *served; // of Step
-    bool may_stray;    // link flags may reach compiles
-} Choice;
-
-static bool slot_serves(Slot slot, const Command *command)
-{
-    if (slot == SLOT_LINK)
-        return command_links(command);
-    for (guint i = 0; command_compiles(command) && i < command->inputs->len; i++) {
-        const Input *input = command_input(command, i);
-        if (input_is_code(input) && input->language == slot_info[slot].language)
-            return true;
-    }
-    return false;
-}
-
-static const Via *via_at(const Step *step, guint index)
-{
-    return &g_array_index(step->seen->via, Via, index);
-}
-
-static unsigned times_reached(const Step *step, const char *makefile, const char *name)
-{
-    unsigned times = 0;
-    for (guint i = 0; i < step->seen->via->len; i++)
-        times += via_at(step, i)->name == name && via_at(step, i)->makefile == makefile;
-    return times;
-}
 
 static bool check_step(const Step *step, GError **obstacle)
 {
@@ -68,207 +33,28 @@ static bool check_step(const Step *step, GError **obstacle)
     if (!step->seen->via->len)
         return step_obstructs(step, "takes no variable that can be appended to", obstacle);
     for (guint i = 1; i < step->seen->via->len; i++) {
-        if (via_at(step, i)->makefile != via_at(step, 0)->makefile)
+        if (step_via(step, i)->makefile != step_via(step, 0)->makefile)
             return step_obstructs(step, "takes variables from more than one Makefile", obstacle);
     }
     return true;
 }
 
-// Compile flags do no harm to a link or a dependency scan, unless it has another language's too.
-static bool may_stray_to(const Choice *choice, const Step *step)
+static bool may_take_block(const char *path, OriginKind kind, GError **obstacle)
 {
-    if (!step->command)
-        return false;
-    if (choice->slot == SLOT_LINK)
-        return choice->may_stray && !command_links(step->command);
-    for (guint i = 0; i < choice->plan->appends->len; i++) {
-        if (times_reached(step, choice->plan->makefile, plan_append(choice->plan, i)->variable))
-            return false;
-    }
-    return !command_compiles(step->command);
-}
-
-// The commands that a variable reaches, or NULL if it misses one or strays where it must not.
-static GPtrArray *reached_by(const Choice *choice, const char *name)
-{
-    g_autoptr(GPtrArray) reached = g_ptr_array_new();
-    guint served = 0;
-    for (guint i = 0; i < choice->steps->all->len; i++) {
-        Step *step = &g_array_index(choice->steps->all, Step, i);
-        unsigned times = times_reached(step, choice->plan->makefile, name);
-        bool needs_it = served < choice->served->len && choice->served->pdata[served] == step;
-        served += needs_it;
-        if (times > 1 || (times ? !needs_it && !may_stray_to(choice, step) : needs_it))
-            return NULL;
-        if (times)
-            g_ptr_array_add(reached, step);
-    }
-    return g_steal_pointer(&reached);
-}
-
-static bool reaches_all(const GPtrArray *steps, const Via *via)
-{
-    for (guint i = 0; i < steps->len; i++) {
-        if (!times_reached(steps->pdata[i], via->makefile, via->name))
-            return false;
-    }
-    return true;
-}
-
-// The one compiler that gets these flags, whatever CC is set to later; or NULL.
-static char *common_compiler(const Choice *choice, const GPtrArray *reached)
-{
-    const Step *first = choice->served->pdata[0];
-    for (guint i = first->seen->via->len; i-- > 0;) {
-        const Via *via = via_at(first, i);
-        if (!via->is_compiler || !reaches_all(reached, via))
-            continue;
-        return survey_sets_per_target(choice->survey, via->name)
-                   ? NULL
-                   : g_strdup_printf("$(%s)", via->name);
-    }
-    const char *literal = first->seen->words[0];
-    for (guint i = 0; i < reached->len; i++) {
-        const Step *step = reached->pdata[i];
-        if (via_at(step, 0)->is_compiler || !g_str_equal(step->seen->words[0], literal))
-            return NULL;
-    }
-    return survey_recipes_have(choice->survey, literal) ? block_quote(literal, NULL) : NULL;
-}
-
-// A value ends before that of a variable which holds it.
-static bool is_nested(const Choice *choice, guint index)
-{
-    const Step *first = choice->served->pdata[0];
-    for (guint i = index + 1; i < first->seen->via->len; i++) {
-        if (!via_at(first, i)->is_compiler &&
-            survey_nests(choice->survey, via_at(first, i)->name, via_at(first, index)->name))
-            return true;
-    }
-    return false;
-}
-
-static char *make_query(const Choice *choice, const char *compiler)
-{
-    const Step *first = choice->served->pdata[0];
-    GString *query = g_string_new(compiler);
-    for (guint i = 0; i < first->seen->via->len; i++) {
-        const Via *via = via_at(first, i);
-        if (!via->is_compiler && !is_nested(choice, i) && reaches_all(choice->served, via))
-            g_string_append_printf(query, " $(%s)", via->name);
-    }
-    return g_string_free(query, false);
-}
-
-// Lower is better: the variable that a reader would expect.
-static int rank(const Choice *choice, guint index)
-{
-    const char *name = via_at(choice->served->pdata[0], index)->name;
-    if (g_str_equal(name, slot_info[choice->slot].variable))
-        return 0;
-    bool for_link = strstr(name, "LIB") || strstr(name, "LD") || name[0] == 'L';
-    return 1 + 4 * (for_link != (choice->slot == SLOT_LINK)) + 2 * is_nested(choice, index) +
-           !strstr(name, "FLAG");
-}
-
-// `make CFLAGS=-O3` would drop flags that came into CFLAGS through another variable.
-static bool is_inside_usual(const Choice *choice, const char *name)
-{
-    const char *usual = g_intern_string(slot_info[choice->slot].variable);
-    return times_reached(choice->served->pdata[0], choice->plan->makefile, usual) &&
-           name != usual && survey_nests(choice->survey, usual, name);
-}
-
-static bool choose(const Choice *choice)
-{
-    const Step *first = choice->served->pdata[0];
-    Append append = {choice->slot, .count = choice->served->len, .strays = choice->may_stray};
-    int best = G_MAXINT;
-    for (guint i = 0; i < first->seen->via->len && best > 0; i++) {
-        const Via *via = via_at(first, i);
-        if (via->is_compiler || rank(choice, i) >= best || is_inside_usual(choice, via->name) ||
-            survey_sets_per_target(choice->survey, via->name))
-            continue;
-        g_autoptr(GPtrArray) reached = reached_by(choice, via->name);
-        g_autofree char *compiler = reached ? common_compiler(choice, reached) : NULL;
-        if (!compiler)
-            continue;
-        best = rank(choice, i);
-        g_free(append.query);
-        append.variable = via->name;
-        append.query = make_query(choice, compiler);
-    }
-    if (append.variable)
-        g_array_append_val(choice->plan->appends, append);
-    return append.variable;
-}
-
-// Links that share no variable of their own are taken by the compile flags that they have.
-static bool choose_by_language(const Choice *links)
-{
-    guint languages = links->plan->appends->len, covered = 0;
-    for (guint i = 0; i < languages; i++) {
-        g_autoptr(GPtrArray) served = g_ptr_array_new();
-        for (guint j = 0; j < links->served->len; j++) {
-            Step *step = links->served->pdata[j];
-            if (times_reached(step, links->plan->makefile, plan_append(links->plan, i)->variable))
-                g_ptr_array_add(served, step);
-        }
-        Choice strict = {links->steps, links->survey, links->plan, SLOT_LINK, served, false};
-        Choice lax = {links->steps, links->survey, links->plan, SLOT_LINK, served, true};
-        if (served->len && !choose(&strict) && !choose(&lax))
-            return false;
-        covered += served->len;
-    }
-    return covered == links->served->len;
-}
-
-static bool plan_file(FilePlan *plan, const Steps *steps, const Survey *survey, GError **obstacle)
-{
-    for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
-        g_autoptr(GPtrArray) served = g_ptr_array_new();
-        for (guint i = 0; i < steps->builds->len; i++) {
-            Step *step = steps->builds->pdata[i];
-            if (via_at(step, 0)->makefile == plan->makefile && slot_serves(slot, step->command))
-                g_ptr_array_add(served, step);
-        }
-        Choice choice = {steps, survey, plan, slot, served, false};
-        if (served->len && !choose(&choice) && !(slot == SLOT_LINK && choose_by_language(&choice)))
-            return error_set(obstacle,
-                             "in %s, no one variable reaches every %s, with one compiler and one "
-                             "value for all targets",
-                             plan->makefile, slot_info[slot].noun);
-    }
-    return true;
-}
-
-// The flags are one compiler's, so they would break a goal that gives them to another.
-static bool check_other_goals(const FilePlan *plan, const Steps *steps, const Survey *survey,
-                              GError **obstacle)
-{
-    for (guint i = 0; i < plan->appends->len; i++) {
-        const Append *append = plan_append(plan, i);
-        g_autofree char *compiler = g_strndup(append->query, strcspn(append->query, " "));
-        if (survey_gives_to_other(survey, steps->compilers, append->variable, compiler))
-            return error_set(obstacle, "a recipe gives %s to another compiler than %s",
-                             append->variable, compiler);
-    }
-    return true;
+    if (path[0] == '/' || strstr(path, ".."))
+        return error_set(obstacle, "%s is outside this folder", path);
+    // Make's list of the files that it has read is cut at blanks.
+    if (strchr(path, ' '))
+        return error_set(obstacle, "%s has a space in its path", path);
+    g_autoptr(Origin) origin = origin_find(path, obstacle);
+    return origin &&
+           (origin->kind == kind || error_set(obstacle, "%s is made in another way", path));
 }
 
 bool plan_may_edit(const char *makefile, OriginKind kind, GError **obstacle)
 {
-    if (makefile[0] == '/' || strstr(makefile, ".."))
-        return error_set(obstacle, "%s is outside this folder", makefile);
-    g_autoptr(Origin) origin = origin_find(makefile, obstacle);
-    g_autofree char *text = origin ? makefile_load(makefile, obstacle) : NULL;
-    g_auto(Unblocked) parts = {0};
-    if (!text || !block_remove(text, makefile, &parts, obstacle))
+    if (!may_take_block(makefile, kind, obstacle))
         return false;
-    if (origin->kind != kind)
-        return error_set(obstacle, "%s is generated", makefile);
-    if (kind == ORIGIN_HAND && block_would_precede_settings(parts.own))
-        return error_set(obstacle, "%s goes on below the line that `make depend` keeps", makefile);
     g_autofree char *includer = survey_find_includer(makefile);
     return !includer || error_set(obstacle, "%s is included by %s", makefile, includer);
 }
@@ -295,19 +81,12 @@ static void list_file(GArray *plans, const char *makefile)
 }
 
 // The top Makefile is listed even if it builds nothing, since its block names the others.
-static bool list_files(GArray *plans, const Steps *steps, GError **obstacle)
+static GArray *plans_new(const Steps *steps)
 {
+    GArray *plans = g_array_new(false, false, sizeof(FilePlan));
+    g_array_set_clear_func(plans, clear_plan);
     list_file(plans, g_array_index(steps->probe->makes, ProbeMake, 0).makefile);
-    for (guint i = 0; i < steps->builds->len; i++) {
-        const Step *step = steps->builds->pdata[i];
-        if (!check_step(step, obstacle))
-            return false;
-        list_file(plans, via_at(step, 0)->makefile);
-        if (plans->len > MAX_FILES)
-            return error_set(obstacle, "that would take an edit of more than %d Makefiles",
-                             MAX_FILES);
-    }
-    return true;
+    return plans;
 }
 
 // A file has one block, which cannot hold the plans for two of its names.
@@ -322,24 +101,106 @@ static bool has_twin(const GArray *plans, guint index, GError **obstacle)
     return false;
 }
 
-GArray *plan_appends(const Steps *steps, GError **obstacle)
+static GArray *plan_each_makefile(const Planner *planner, GError **obstacle)
 {
-    g_autoptr(GArray) plans = g_array_new(false, false, sizeof(FilePlan));
-    g_array_set_clear_func(plans, clear_plan);
-    if (!list_files(plans, steps, obstacle))
-        return NULL;
-    g_autoptr(Survey) survey = survey_new(steps->probe);
-    const char *special = survey_special_link(survey);
-    if (special) {
-        error_set(obstacle, "some targets are built with %s", special);
+    const Steps *steps = planner->steps;
+    g_autoptr(GArray) plans = plans_new(steps);
+    for (guint i = 0; i < steps->builds->len && plans->len <= MAX_FILES; i++)
+        list_file(plans, step_via(steps->builds->pdata[i], 0)->makefile);
+    if (plans->len > MAX_FILES) {
+        error_set(obstacle, "that would take an edit of more than %d Makefiles", MAX_FILES);
         return NULL;
     }
     for (guint i = 0; i < plans->len; i++) {
         FilePlan *plan = &g_array_index(plans, FilePlan, i);
-        if (!plan_may_edit(plan->makefile, ORIGIN_HAND, obstacle) || has_twin(plans, i, obstacle) ||
-            !plan_file(plan, steps, survey, obstacle) ||
-            !check_other_goals(plan, steps, survey, obstacle))
+        if (!plan_may_edit(plan->makefile, planner->kind, obstacle) ||
+            has_twin(plans, i, obstacle) || !choose_variables(plan, planner, NULL, obstacle))
             return NULL;
     }
     return g_steal_pointer(&plans);
+}
+
+static bool is_included_by_all(const Steps *steps, const char *path)
+{
+    for (guint i = 0; i < steps->builds->len; i++) {
+        const ProbeMake *make = step_make(steps, steps->builds->pdata[i]);
+        guint place = 0;
+        if (!make || !g_ptr_array_find(make->files, path, &place) || place == 0)
+            return false;
+    }
+    return true;
+}
+
+// One block in a file of settings, such as make.inc, that every Makefile includes.
+static GArray *plan_included_file(const Planner *planner)
+{
+    const Steps *steps = planner->steps;
+    const char *top = g_array_index(steps->probe->makes, ProbeMake, 0).folder;
+    for (guint i = 1; i < steps->probe->files->len; i++) {
+        char *path = steps->probe->files->pdata[i];
+        const char *name = files_below(path, top);
+        if (!name || !is_included_by_all(steps, path) || !may_take_block(name, planner->kind, NULL))
+            continue;
+        g_autoptr(GArray) plans = plans_new(steps);
+        list_file(plans, g_intern_string(name));
+        g_autoptr(Survey) included = survey_new(&path, 1);
+        FilePlan *plan = &g_array_index(plans, FilePlan, plans->len - 1);
+        if (choose_variables(plan, planner, included, NULL))
+            return g_steal_pointer(&plans);
+    }
+    return NULL;
+}
+
+Planner *planner_new(const Steps *steps, OriginKind kind, GError **obstacle)
+{
+    for (guint i = 0; i < steps->builds->len; i++) {
+        if (!check_step(steps->builds->pdata[i], obstacle))
+            return NULL;
+    }
+    const GPtrArray *files = steps->probe->files;
+    g_autoptr(Planner) planner = g_new(Planner, 1);
+    *planner = (Planner){steps, survey_new((char **)files->pdata, files->len), kind,
+                         g_hash_table_new(NULL, NULL)};
+    const char *special = survey_special_link(planner->survey);
+    if (special)
+        error_set(obstacle, "some targets are built with %s", special);
+    return special ? NULL : g_steal_pointer(&planner);
+}
+
+void planner_free(Planner *planner)
+{
+    survey_free(planner->survey);
+    g_hash_table_unref(planner->refused);
+    g_free(planner);
+}
+
+GArray *plan_appends(const Planner *planner, GError **obstacle)
+{
+    g_autoptr(GError) cause = NULL;
+    GArray *plans = plan_each_makefile(planner, &cause) ?: plan_included_file(planner);
+    if (!plans)
+        g_propagate_error(obstacle, g_steal_pointer(&cause));
+    return plans;
+}
+
+static bool gives_link_flags(const FilePlan *plan, const char *name)
+{
+    for (guint i = 0; i < plan->appends->len; i++) {
+        if (plan_append(plan, i)->slot == SLOT_LINK && plan_append(plan, i)->variable == name)
+            return true;
+    }
+    return false;
+}
+
+bool plan_refuse_link(Planner *planner, const GArray *plans, const Step *step)
+{
+    bool refused = false;
+    for (guint i = 0; command_links(step->command) && i < step->seen->via->len; i++) {
+        const char *name = step_via(step, i)->name;
+        for (guint j = 0; j < plans->len; j++) {
+            if (gives_link_flags(&g_array_index(plans, FilePlan, j), name))
+                refused |= g_hash_table_add(planner->refused, (char *)name);
+        }
+    }
+    return refused;
 }

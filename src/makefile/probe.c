@@ -5,15 +5,24 @@
 
 #include "build/variables.h"
 #include "common/words.h"
+#include "compiler/names.h"
 #include "makefile/block.h"
-#include "makefile/dry_run.h"
+#include "makefile/follow.h"
+#include "makefile/lines.h"
 #include "makefile/shell.h"
+#include "makefile/transaction.h"
 
 #define BANNER "profwrap-probe\t"
 // Markers are options that a compiler ignores, since make does run some commands.
 #define MARKER "-DPROFWRAP_VIA="
 #define FLAGS_MARKER MARKER "f"
 #define COMPILER_MARKER MARKER "c"
+#define BLOCK_ON "PROFWRAP=1"
+
+enum {
+    MAX_RUNS = 8,              // of make, for one probe
+    MAX_MISSING_LENGTH = 8192, // of the names of missing files, which go into MAKEFLAGS
+};
 
 static bool is_dependency_file(const char *path)
 {
@@ -30,11 +39,16 @@ static void read_banner(Probe *probe, const char **text)
     if (g_strv_length(fields) < 4)
         return;
     ProbeMake make = {g_intern_string(fields[0]), g_strdup(fields[1]), g_strdup(fields[2]),
-                      g_ptr_array_new_with_free_func(g_free)};
+                      g_ptr_array_new()};
     g_auto(GStrv) files = g_strsplit(fields[3], " ", -1);
     for (char **file = files; *file; file++) {
-        if (**file && !is_dependency_file(*file))
-            g_ptr_array_add(make.files, g_canonicalize_filename(*file, make.folder));
+        if (!**file || is_dependency_file(*file))
+            continue;
+        g_autofree char *absolute = g_canonicalize_filename(*file, make.folder);
+        char *path = (char *)g_intern_string(absolute);
+        g_ptr_array_add(make.files, path);
+        if (!g_ptr_array_find(probe->files, path, NULL))
+            g_ptr_array_add(probe->files, path);
     }
     g_array_append_val(probe->makes, make);
 }
@@ -96,74 +110,154 @@ static void read_commands(Probe *probe, const char **text, unsigned line)
     }
 }
 
-static bool run_make(char *const *make, char *const *options, char *const *env, DryRun *run,
-                     GError **error)
+// How to run make for a probe.
+typedef struct {
+    GPtrArray *argv;
+    char *ending;          // Makefile text for each make to evaluate
+    GHashTable *stand_ins; // real path -> text
+} Question;
+
+static Question question_new(char *const *make, const char *options, const char *block)
+{
+    Question question = {words_new(), NULL,
+                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    words_add_all(question.argv, make);
+    words_add(question.argv, options, "-j1", block, NULL);
+    // Make spends a fifth of a dry run on looking for each file in RCS and SCCS.
+    words_add(question.argv, "--eval=%::%,v", "--eval=%::RCS/%,v", "--eval=%::RCS/%",
+              "--eval=%::s.%", "--eval=%::SCCS/s.%", NULL);
+    return question;
+}
+
+static void question_clear(Question *question)
+{
+    g_ptr_array_unref(question->argv);
+    g_free(question->ending);
+    g_hash_table_unref(question->stand_ins);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Question, question_clear)
+
+static bool run_make(const Question *question, char *const *env, DryRun *run, GError **error)
 {
     GPtrArray *words = words_new();
-    words_add_all(words, make);
-    words_add_all(words, options);
-    words_add(words, "-j1", WRAP_BLOCK_OFF, NULL);
+    words_extend(words, question->argv);
     g_auto(GStrv) argv = words_end(words);
-    return dry_run(argv, env, run, error);
+    return dry_run(argv, env, question->stand_ins, run, error);
 }
 
 // Make expands GPATH once, just after it has read all Makefiles, and sub-makes inherit it.
-static bool run_afresh(char *const *make, char *const *options, const char *ending, DryRun *run,
-                       GError **error)
+static Probe *ask_once(const Question *question, GError **error)
 {
     g_autofree char *start = block_template("make/probe.mk", error, "BANNER", BANNER, NULL);
     if (!start)
-        return false;
+        return NULL;
     g_autofree char *here = realpath(".", NULL);
     g_autofree char *top = g_strconcat("PROFWRAP_TOP=", here, NULL);
-    g_autofree char *text = g_strconcat("PROFWRAP_PROBE=", start, ending, NULL);
+    g_autofree char *text = g_strconcat("PROFWRAP_PROBE=", start, question->ending, NULL);
     char *env[] = {"GPATH=$(eval $(value PROFWRAP_PROBE))", "MAKE_RESTARTS=1", top, text, NULL};
-    return run_make(make, options, env, run, error);
-}
-
-static Probe *run_probe(char *const *make, const char *ending, GError **error)
-{
-    g_auto(DryRun) run = {0};
-    if (!run_afresh(make, (char *[]){"-nBk", NULL}, ending, &run, error))
-        return NULL;
-    Probe *probe = g_new(Probe, 1);
-    *probe = (Probe){g_array_new(false, false, sizeof(ProbeMake)),
-                     g_array_new(false, false, sizeof(ProbeCommand)), run.succeeded,
-                     g_steal_pointer(&run.err)};
+    g_autoptr(Probe) probe = g_new0(Probe, 1);
+    probe->makes = g_array_new(false, false, sizeof(ProbeMake));
+    probe->commands = g_array_new(false, false, sizeof(ProbeCommand));
+    probe->files = g_ptr_array_new();
     g_array_set_clear_func(probe->makes, clear_make);
     g_array_set_clear_func(probe->commands, clear_command);
+    if (!run_make(question, env, &probe->run, error))
+        return NULL;
+    // A loop over folders hides the status of all but its last make.
+    probe->run.succeeded &= !strstr(probe->run.err, ": *** ");
     unsigned line = 0;
-    for (const char *at = run.out; *at; line++) {
+    for (const char *at = probe->run.out; *at; line++) {
         if (strncmp(at, BANNER, strlen(BANNER)) == 0)
             read_banner(probe, &at);
         else
             read_commands(probe, &at, line);
     }
-    return probe;
+    return g_steal_pointer(&probe);
+}
+
+static bool calls_make(const Probe *probe)
+{
+    for (guint i = 0; i < probe->commands->len; i++) {
+        if (names_match(MAKE_NAMES, g_array_index(probe->commands, ProbeCommand, i).words[0]))
+            return true;
+    }
+    return false;
+}
+
+// Returns whether the question has changed.
+static bool add_literal_makes(Question *question, const Probe *probe)
+{
+    bool added = false;
+    for (guint i = 0; i < probe->files->len; i++) {
+        g_autofree char *path = realpath(probe->files->pdata[i], NULL);
+        if (!path)
+            continue;
+        g_autofree char *text =
+            g_strdup(g_hash_table_lookup(question->stand_ins, path)) ?: makefile_load(path, NULL);
+        char *marked = text ? follow_literal_makes(text) : NULL;
+        if (marked)
+            g_hash_table_insert(question->stand_ins, g_steal_pointer(&path), marked);
+        added |= marked != NULL;
+    }
+    return added;
+}
+
+// In an unbuilt tree, one folder's make misses what another's has only pretended to build. An empty
+// rule lets it go on. Returns whether the question has changed.
+static bool add_missing_files(Question *question, const Probe *probe)
+{
+    g_autoptr(GRegex) missing =
+        g_regex_new("No rule to make target '([\\w.+-]*/[\\w.+/-]*\\.(?:[ao]|so|mod))', needed",
+                    G_REGEX_RAW, 0, NULL);
+    g_autoptr(GString) names = g_string_new(NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(missing, probe->run.err, 0, &match);
+         g_match_info_matches(match) && names->len < MAX_MISSING_LENGTH;
+         g_match_info_next(match, NULL)) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        g_string_append_printf(names, "%s ", name);
+    }
+    if (!names->len)
+        return false;
+    words_add_printf(question->argv, "--eval=%s:", names->str);
+    words_add(question->argv, "--eval=.DEFAULT_GOAL:=", NULL);
+    return true;
+}
+
+static Probe *ask(Question *question, GError **error)
+{
+    for (int runs = 1;; runs++) {
+        Probe *probe = ask_once(question, error);
+        if (!probe || runs == MAX_RUNS || !calls_make(probe) ||
+            !(add_literal_makes(question, probe) || add_missing_files(question, probe)))
+            return probe;
+        probe_free(probe);
+    }
 }
 
 Probe *probe_variables(char *const *make, GError **error)
 {
-    g_autofree char *markers = block_template("make/markers.mk", error, "FLAGS", FLAGS_MARKER,
-                                              "COMPILER", COMPILER_MARKER, NULL);
-    return markers ? run_probe(make, markers, error) : NULL;
+    g_auto(Question) question = question_new(make, "-nBk", WRAP_BLOCK_OFF);
+    question.ending = block_template("make/markers.mk", error, "FLAGS", FLAGS_MARKER, "COMPILER",
+                                     COMPILER_MARKER, NULL);
+    return question.ending ? ask(&question, error) : NULL;
 }
 
-Probe *probe_with_endings(char *const *make, GHashTable *endings, GError **error)
+Probe *probe_changed(char *const *make, const GPtrArray *changes, GError **error)
 {
-    g_autoptr(GString) all = g_string_new(NULL);
-    GHashTableIter next;
-    g_hash_table_iter_init(&next, endings);
-    for (void *makefile, *text; g_hash_table_iter_next(&next, &makefile, &text);)
-        g_string_append_printf(all, "ifeq ($(PROFWRAP_ID),%s)\n%sendif\n", (char *)makefile,
-                               (char *)text);
-    return run_probe(make, all->str, error);
+    g_auto(Question) question = question_new(make, "-nBk", BLOCK_ON);
+    for (guint i = 0; i < changes->len; i++) {
+        const Change *change = changes->pdata[i];
+        g_hash_table_insert(question.stand_ins, g_strdup(change->path), g_strdup(change->after));
+    }
+    return ask(&question, error);
 }
 
 GPtrArray *probe_goals(char *const *make, GError **error)
 {
+    g_auto(Question) question = question_new(make, "-pqr", WRAP_BLOCK_OFF);
     g_auto(DryRun) run = {0};
-    if (!run_make(make, (char *[]){"-pqr", NULL}, NULL, &run, error))
+    if (!run_make(&question, NULL, &run, error))
         return NULL;
     // In make's database, each target starts a paragraph.
     g_autoptr(GRegex) target = g_regex_new(
@@ -180,8 +274,10 @@ GPtrArray *probe_goals(char *const *make, GError **error)
 GPtrArray *probe_targets(char *const *make)
 {
     GPtrArray *targets = words_new();
-    g_auto(DryRun) run = {0};
-    if (!run_afresh(make, (char *[]){"-nBkw", "--trace", NULL}, "", &run, NULL))
+    g_auto(Question) question = question_new(make, "-nBkw", WRAP_BLOCK_OFF);
+    words_add(question.argv, "--trace", NULL);
+    g_autoptr(Probe) probe = ask(&question, NULL);
+    if (!probe)
         return targets;
     g_autoptr(GRegex) report =
         g_regex_new("^(?:\\S+ Entering directory '(.*)'|\\S+ (Leaving) directory '.*'|"
@@ -189,7 +285,7 @@ GPtrArray *probe_targets(char *const *make)
                     G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GPtrArray) folders = words_new();
     g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(report, run.out, 0, &match); g_match_info_matches(match);
+    for (g_regex_match(report, probe->run.out, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_auto(GStrv) parts = g_match_info_fetch_all(match);
         const char *folder = folders->len ? folders->pdata[folders->len - 1] : NULL;
@@ -207,6 +303,7 @@ void probe_free(Probe *probe)
 {
     g_array_unref(probe->makes);
     g_array_unref(probe->commands);
-    g_free(probe->messages);
+    g_ptr_array_unref(probe->files);
+    dry_run_clear(&probe->run);
     g_free(probe);
 }

@@ -1,9 +1,9 @@
 // Asks make what it would run, and through which variables. One dry run answers for the whole
 // build, sub-makes included, since each of them evaluates our text after reading its Makefiles.
+// It is repeated only if that shows more of them.
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "makefile/dry_run.h"
 
 // Makefiles are named by their path from the top folder, and those names and variables' names are
 // interned (g_intern_string), so == compares them.
@@ -13,7 +13,7 @@ typedef struct {
     const char *makefile; // the first that it read
     char *folder;
     char *shell;
-    GPtrArray *files; // paths of all that it read, but for compilers' dependency files
+    GPtrArray *files; // interned paths of all that it read, but for compilers' dependency files
 } ProbeMake;
 
 // A variable whose value is part of a command.
@@ -33,15 +33,15 @@ typedef struct {
 typedef struct {
     GArray *makes;    // of ProbeMake
     GArray *commands; // of ProbeCommand
-    bool succeeded;
-    char *messages; // make's stderr
+    GPtrArray *files; // those of all makes, once each
+    DryRun run;
 } Probe;
 
 // What `make` would do to build everything afresh, with any profwrap block turned off.
 Probe *probe_variables(char *const *make, GError **error);
 
-// The same without `via`, as if each Makefile in `endings` (name -> text) ended with that text.
-Probe *probe_with_endings(char *const *make, GHashTable *endings, GError **error);
+// The same without `via` and with blocks on, as if these Changes (transaction.h) had been made.
+Probe *probe_changed(char *const *make, const GPtrArray *changes, GError **error);
 
 // Text from a command, less the markers that quotes have kept inside its words.
 char *probe_without_markers(const char *text);

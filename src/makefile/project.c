@@ -126,7 +126,6 @@ static GStrv read_arguments(Project *project, char *const *arguments)
                    !(value = option_value(&arguments, "-f", "--makefile"))) {
             g_strv_builder_add(rest, *arguments);
         } else if (named) {
-            project->more_makefiles = true;
             g_strv_builder_add(rest, "-f");
             g_strv_builder_add(rest, value);
         } else {
@@ -170,7 +169,9 @@ static GStrv make_command(const Project *project, char **arguments)
 {
     GPtrArray *words = words_new();
     words_add(words, "make", NULL);
-    if (project->more_makefiles || g_str_equal(project->makefile, "MAKEFILE") ||
+    // read_arguments() leaves any further -f in this form.
+    if (g_strv_contains((const char **)arguments, "-f") ||
+        g_str_equal(project->makefile, "MAKEFILE") ||
         g_strcmp0(project->makefile, default_name(project->folder)) != 0)
         words_add(words, "-f", project->makefile, NULL);
     words_add_all(words, arguments);

@@ -5,10 +5,9 @@
 #include <stdbool.h>
 
 typedef struct {
-    char *folder;        // where make runs; absolute
-    char *makefile;      // as make is given it
-    GStrv make;          // the command, with the user's goals and variables
-    bool more_makefiles; // the user gave make several -f options
+    char *folder;   // where make runs; absolute
+    char *makefile; // as make is given it
+    GStrv make;     // the command, with the user's goals and variables
 } Project;
 
 // `operand` is a Makefile, a folder, a program or NULL. `arguments` are for make; their -C and

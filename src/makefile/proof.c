@@ -185,16 +185,16 @@ static bool differs_in_files(char *const *before, char *const *words, const Comm
 static bool step_holds(const Proof *proof, const Step *step, char *const *adapted,
                        const profiler_flags *flags)
 {
-    g_autoptr(Command) result = command_new(proof->plain->compilers, adapted, NULL);
+    g_autoptr(Command) result = command_new(proof->plain->compilers, adapted, ".");
     return result &&
            gets_its_words(step->command, result, flags, spare_words(proof, step->command)) &&
            (!command_links(result) || is_in_order(proof->setup, result, flags));
 }
 
-bool proof_holds(const Proof *proof, const Probe *adapted, GError **obstacle)
+bool proof_holds(const Proof *proof, const Probe *adapted, const Step **failed, GError **obstacle)
 {
     const GArray *commands = proof->plain->probe->commands;
-    if (!adapted->succeeded || adapted->commands->len != commands->len)
+    if (!adapted->run.succeeded || adapted->commands->len != commands->len)
         return error_set(obstacle, "appended flags change what make does");
     const Additions *additions = NULL;
     char **previous = NULL;
@@ -208,8 +208,10 @@ bool proof_holds(const Proof *proof, const Probe *adapted, GError **obstacle)
         additions = own ?: additions;
         previous = words;
         g_assert(additions);
-        if (!step_holds(proof, step, words, additions->flags))
+        if (!step_holds(proof, step, words, additions->flags)) {
+            *failed = step;
             return step_obstructs(step, "would not get the flags that it needs", obstacle);
+        }
     }
     return true;
 }

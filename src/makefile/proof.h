@@ -13,5 +13,5 @@ void proof_free(Proof *proof);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Proof, proof_free)
 
 // Whether in `adapted` each compile and link keeps its own words, and gains those that it needs,
-// in places where they work, and none that do it harm.
-bool proof_holds(const Proof *proof, const Probe *adapted, GError **obstacle);
+// in places where they work, and none that do it harm. If one step is to blame, sets *failed.
+bool proof_holds(const Proof *proof, const Probe *adapted, const Step **failed, GError **obstacle);

@@ -16,7 +16,7 @@
 
 #define BOURNE_SHELLS "sh bash dash ash ksh mksh zsh"
 
-enum { MAX_GOALS_TRIED = 24 };
+enum { MAX_GOALS_TRIED = 24, MAX_PLANS_TRIED = 4 };
 
 typedef struct {
     const Project *project;
@@ -82,13 +82,13 @@ static bool check_builds(const Job *job, GError **error)
     const Probe *probe = job->steps->probe;
     if (job->steps->builds->len || job->steps->hidden || job->options->intercept)
         return true;
-    if (probe->succeeded)
+    if (probe->run.succeeded)
         return refuse_idle_goal(job, error);
     g_autofree char *command = shell_join(job->project->make);
     return error_set(error,
                      "a dry run of `%s` fails. Mend that, or give make what it needs after --; if "
                      "it only fails for want of writing files, add --intercept.\n%s",
-                     command, g_strchomp(probe->messages));
+                     command, g_strchomp(probe->run.err));
 }
 
 static bool is_bourne(const char *shell)
@@ -113,43 +113,18 @@ static bool may_append(const Job *job, const char *hook, GError **obstacle)
     g_autofree char *present = edit_read_block(job->project->makefile);
     if (job->options->intercept || (present && strstr(present, hook)))
         return error_set(obstacle, "that form was asked for");
-    if (job->origin->kind != ORIGIN_HAND)
+    if (job->origin->kind != ORIGIN_HAND && job->origin->kind != ORIGIN_TEMPLATE)
         return error_set(obstacle, "its variables are set by %s", origin_name(job->origin));
     if (chosen->include || chosen->exclude)
         return error_set(obstacle, "with --include or --exclude, each source needs its own flags");
     if (job->steps->hidden)
         return error_set(obstacle, "%s", job->steps->hidden->message);
-    if (!job->steps->probe->succeeded || !job->steps->probe->makes->len)
+    if (!job->steps->probe->run.succeeded || !job->steps->probe->makes->len)
         return error_set(obstacle, "a dry run cannot show the whole build");
-    if (job->project->more_makefiles)
-        return error_set(obstacle, "make reads other files after it");
     // Make's list of the files that it has read is cut at blanks.
-    const char *blank = strchr(job->project->makefile, ' ') ? job->project->makefile : NULL;
-    for (guint i = 0; !blank && i < job->steps->probe->makes->len; i++) {
-        const char *name = g_array_index(job->steps->probe->makes, ProbeMake, i).makefile;
-        blank = strchr(name, ' ') ? name : NULL;
-    }
-    if (blank)
-        return error_set(obstacle, "%s has a space in its name", blank);
+    if (strchr(job->project->makefile, ' '))
+        return error_set(obstacle, "%s has a space in its name", job->project->makefile);
     return true;
-}
-
-// The proven body for each of the plans' Makefiles.
-static GHashTable *prove(const Job *job, const GArray *plans, GError **obstacle)
-{
-    g_autoptr(Proof) proof = proof_new(job->setup, job->steps, obstacle);
-    if (!proof)
-        return NULL;
-    g_autoptr(GHashTable) bodies = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    for (guint i = 0; i < plans->len; i++) {
-        const FilePlan *plan = &g_array_index(plans, FilePlan, i);
-        char *body = render_flags(job->setup, &job->options->setup, plan, obstacle);
-        if (!body)
-            return NULL;
-        g_hash_table_insert(bodies, (char *)plan->makefile, body);
-    }
-    g_autoptr(Probe) adapted = probe_with_endings(job->project->make, bodies, obstacle);
-    return adapted && proof_holds(proof, adapted, obstacle) ? g_steal_pointer(&bodies) : NULL;
 }
 
 static void explain_plan(GPtrArray *reasons, const FilePlan *plan)
@@ -167,22 +142,69 @@ static void explain_plan(GPtrArray *reasons, const FilePlan *plan)
     }
 }
 
-static bool propose_flags(const Job *job, const GArray *plans, GHashTable *bodies,
-                          Proposal *proposal, GError **error)
+// To the files that the Makefile is made from, too.
+static bool add_block(const char *makefile, const char *body, char *const *others,
+                      Proposal *proposal, GError **error)
 {
-    g_autoptr(GPtrArray) files = g_ptr_array_new();
-    for (guint i = 0; i < plans->len; i++)
-        g_ptr_array_add(files, (char *)g_array_index(plans, FilePlan, i).makefile);
-    g_ptr_array_add(files, NULL);
-    char **names = (char **)files->pdata;
-    for (guint i = 0; i < plans->len; i++) {
-        g_autofree char *content =
-            block_content(g_hash_table_lookup(bodies, names[i]), i ? NULL : names + 1, false);
-        if (!edit_set_block(proposal->changes, names[i], content, error))
+    g_autoptr(Origin) origin = origin_find(makefile, error);
+    if (!origin)
+        return false;
+    g_autofree char *content = block_content(body, others, origin->kind == ORIGIN_AUTOMAKE);
+    for (char **file = origin->files; *file; file++) {
+        if (!edit_set_block(proposal->changes, *file, content, error))
             return false;
-        explain_plan(proposal->reasons, &g_array_index(plans, FilePlan, i));
+        if (!g_str_equal(*file, makefile))
+            words_add_printf(proposal->reasons, "%s: an edit here survives configure", *file);
     }
-    return edit_remove_blocks(proposal->changes, job->project, names, error);
+    return true;
+}
+
+static bool add_plans(const Job *job, const GArray *plans, Proposal *proposal, GError **error)
+{
+    GPtrArray *files = words_new();
+    for (guint i = 1; i < plans->len; i++)
+        words_add(files, g_array_index(plans, FilePlan, i).makefile, NULL);
+    g_auto(GStrv) others = words_end(files);
+    for (guint i = 0; i < plans->len; i++) {
+        const FilePlan *plan = &g_array_index(plans, FilePlan, i);
+        g_autofree char *body = render_flags(job->setup, &job->options->setup, plan, error);
+        if (!body || !add_block(plan->makefile, body, i ? NULL : others, proposal, error))
+            return false;
+        explain_plan(proposal->reasons, plan);
+    }
+    return edit_remove_blocks(proposal->changes, job->project, others, error);
+}
+
+static Proposal *proposal_new(const Job *job)
+{
+    Proposal proposal = {changes_new(), words_new(), job->steps->hidden != NULL};
+    return g_memdup2(&proposal, sizeof proposal);
+}
+
+static Proposal *prove(const Job *job, const Proof *proof, const GArray *plans, const Step **failed,
+                       GError **obstacle)
+{
+    g_autoptr(Proposal) proposal = proposal_new(job);
+    g_autoptr(Probe) adapted = add_plans(job, plans, proposal, obstacle)
+                                   ? probe_changed(job->project->make, proposal->changes, obstacle)
+                                   : NULL;
+    return adapted && proof_holds(proof, adapted, failed, obstacle) ? g_steal_pointer(&proposal)
+                                                                    : NULL;
+}
+
+// The obstacle is the first plan's.
+static Proposal *propose_flags(const Job *job, GError **obstacle)
+{
+    g_autoptr(Planner) planner = planner_new(job->steps, job->origin->kind, obstacle);
+    g_autoptr(Proof) proof = planner ? proof_new(job->setup, job->steps, obstacle) : NULL;
+    for (int tried = 0; proof && tried < MAX_PLANS_TRIED; tried++, obstacle = NULL) {
+        g_autoptr(GArray) plans = plan_appends(planner, obstacle);
+        const Step *failed = NULL;
+        Proposal *proposal = plans ? prove(job, proof, plans, &failed, obstacle) : NULL;
+        if (!failed || !plan_refuse_link(planner, plans, failed))
+            return proposal;
+    }
+    return NULL;
 }
 
 // The Makefiles of subfolders that build, where the user may also start make; none if they are too
@@ -209,52 +231,25 @@ static GStrv hooked_below(const Job *job)
     return words_end(files);
 }
 
-static bool add_hook(const char *makefile, const char *body, char *const *others,
-                     Proposal *proposal, GError **error)
+static Proposal *propose_hook(const Job *job, const char *body, const GError *obstacle,
+                              GError **error)
 {
-    g_autoptr(Origin) origin = origin_find(makefile, error);
-    if (!origin)
-        return false;
-    g_autofree char *content = block_content(body, others, origin->kind == ORIGIN_AUTOMAKE);
-    for (char **file = origin->files; *file; file++) {
-        if (!edit_set_block(proposal->changes, *file, content, error))
-            return false;
-        if (!g_str_equal(*file, makefile))
-            words_add_printf(proposal->reasons, "%s: an edit here survives configure", *file);
-    }
-    return true;
-}
-
-static bool propose_hook(const Job *job, const char *body, const GError *obstacle,
-                         Proposal *proposal, GError **error)
-{
+    g_autoptr(Proposal) proposal = proposal_new(job);
     g_auto(GStrv) below = hooked_below(job);
-    if (!add_hook(job->project->makefile, body, below, proposal, error))
-        return false;
+    if (!add_block(job->project->makefile, body, below, proposal, error))
+        return NULL;
     words_add_printf(proposal->reasons,
                      "%s: one hook reaches every compile and link, in sub-makes too. Nothing is "
                      "appended to variables, since %s",
                      job->project->makefile, obstacle->message);
     for (char **file = below; *file; file++) {
-        if (!add_hook(*file, body, NULL, proposal, error))
-            return false;
+        if (!add_block(*file, body, NULL, proposal, error))
+            return NULL;
         words_add_printf(proposal->reasons, "%s: the same, for a make that starts there", *file);
     }
-    return edit_remove_blocks(proposal->changes, job->project, below, error);
-}
-
-static bool choose_form(const Job *job, Proposal *proposal, GError **error)
-{
-    g_autofree char *hook =
-        render_hook(&job->options->setup, starts_in_bourne_shell(job->steps->probe), error);
-    if (!hook)
-        return false;
-    g_autoptr(GError) obstacle = NULL;
-    g_autoptr(GArray) plans =
-        may_append(job, hook, &obstacle) ? plan_appends(job->steps, &obstacle) : NULL;
-    g_autoptr(GHashTable) bodies = plans ? prove(job, plans, &obstacle) : NULL;
-    return bodies ? propose_flags(job, plans, bodies, proposal, error)
-                  : propose_hook(job, hook, obstacle, proposal, error);
+    return edit_remove_blocks(proposal->changes, job->project, below, error)
+               ? g_steal_pointer(&proposal)
+               : NULL;
 }
 
 Proposal *propose(const Project *project, Setup *setup, const AdaptOptions *options, GError **error)
@@ -270,9 +265,13 @@ Proposal *propose(const Project *project, Setup *setup, const AdaptOptions *opti
     job.steps = steps;
     if (!steps || !check_builds(&job, error))
         return NULL;
-    g_autoptr(Proposal) proposal = g_new(Proposal, 1);
-    *proposal = (Proposal){changes_new(), words_new(), steps->hidden != NULL};
-    return choose_form(&job, proposal, error) ? g_steal_pointer(&proposal) : NULL;
+    g_autofree char *hook =
+        render_hook(&options->setup, starts_in_bourne_shell(steps->probe), error);
+    if (!hook)
+        return NULL;
+    g_autoptr(GError) obstacle = NULL;
+    Proposal *flags = may_append(&job, hook, &obstacle) ? propose_flags(&job, &obstacle) : NULL;
+    return flags ?: propose_hook(&job, hook, obstacle, error);
 }
 
 void proposal_free(Proposal *proposal)

@@ -1,7 +1,8 @@
 // Works out the edit that instruments a project. It takes one of two forms.
 //
-// Flags: a block in each Makefile that builds defines the profiler's flags and appends them to
-// the project's own variables. This is chosen when a second dry run proves it right.
+// Flags: a block in each Makefile that builds, or in a file that they all include, appends the
+// profiler's flags to the project's own variables. This is chosen when a dry run of the edited
+// text proves it right.
 //
 // The hook: one block in the top Makefile starts each recipe with prof-wrap's interception. It
 // needs to know nothing about the build, so any doubt about the first form leads here.

@@ -1,6 +1,5 @@
 #include "makefile/render.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "common/error.h"
@@ -8,6 +7,7 @@
 #include "common/words.h"
 #include "makefile/answer.h"
 #include "makefile/block.h"
+#include "makefile/lines.h"
 #include "makefile/shell.h"
 
 #define COMMAND "prof-adapt"
@@ -59,34 +59,42 @@ static bool append_quoted(GString *text, char *const *words, GError **error)
     return true;
 }
 
-// The name alone if PATH finds this very command, so that the block holds no path of one machine.
-static bool append_command(GString *text, GError **error)
+// Empty if PATH finds this very command, so that the block holds no path of one machine.
+static char *path_setting(const char *separator, GError **error)
 {
     g_autofree char *self = paths_command(COMMAND);
     g_autofree char *found = g_find_program_in_path(COMMAND);
-    g_autofree char *real = found ? realpath(found, NULL) : NULL;
-    if (g_strcmp0(real, self) == 0) {
-        g_string_append(text, COMMAND);
-        return true;
-    }
+    if (found && makefile_is_same(found, self))
+        return g_strdup("");
     g_autofree char *folder = g_path_get_dirname(self);
     g_autofree char *quoted = block_quote(folder, error);
-    if (quoted)
-        g_string_append_printf(text, "PATH=%s:\"$$PATH\" " COMMAND, quoted);
-    return quoted;
+    return quoted ? g_strdup_printf("PATH=%s:\"$$PATH\"%s", quoted, separator) : NULL;
 }
 
-// The call of prof-adapt as Makefile text. Starts `body` with the options, for later reading.
-static char *render_call(const SetupOptions *options, GString *body, GError **error)
+// The call of prof-adapt as Makefile text.
+static char *render_call(const SetupOptions *options, GError **error)
 {
-    g_auto(GStrv) words = render_options(options);
-    g_autoptr(GString) call = g_string_new(NULL);
-    if (!append_command(call, error) || !append_quoted(call, words, error))
+    g_autofree char *path = path_setting(" ", error);
+    if (!path)
         return NULL;
-    g_autofree char *line = shell_join(words);
-    if (*line)
-        g_string_append_printf(body, OPTIONS "%s\n", line);
-    return g_strdup(call->str);
+    g_auto(GStrv) words = render_options(options);
+    g_autoptr(GString) call = g_string_append(g_string_new(path), COMMAND);
+    return append_quoted(call, words, error) ? g_strdup(call->str) : NULL;
+}
+
+// The options, for later reading, and then `lines` for a make without PROFWRAP=0.
+static char *render_body(const SetupOptions *options, const char *lines, GError **error)
+{
+    g_autofree char *path = lines ? path_setting("; ", error) : NULL;
+    if (!path)
+        return NULL;
+    g_autofree char *switched =
+        *lines ? block_template("make/switch.mk", error, "PATH", path, "BODY", lines, NULL)
+               : g_strdup("");
+    g_auto(GStrv) words = render_options(options);
+    g_autofree char *joined = shell_join(words);
+    return switched && *words ? g_strconcat(OPTIONS, joined, "\n", switched, NULL)
+                              : g_steal_pointer(&switched);
 }
 
 // Defines the variable, such as DLIO_CFLAGS, if the profiler has such flags and it is not defined
@@ -134,25 +142,26 @@ static char *fill_flags_template(const FilePlan *plan, const char *definitions, 
 char *render_flags(const Setup *setup, const SetupOptions *options, const FilePlan *plan,
                    GError **error)
 {
-    g_autoptr(GString) definitions = g_string_new(NULL);
-    g_autofree char *call = render_call(options, definitions, error);
+    g_autofree char *call = render_call(options, error);
     if (!call || !plan->appends->len)
-        return call ? g_strdup(definitions->str) : NULL;
+        return call ? render_body(options, "", error) : NULL;
+    g_autoptr(GString) definitions = g_string_new(NULL);
     g_autoptr(GString) questions = g_string_new(NULL);
     g_autoptr(GPtrArray) values = words_new();
     // Inside $(shell), a user's parenthesis or # would be make's.
     bool is_short = g_str_equal(call, COMMAND);
     if (!is_short)
         g_string_append_printf(questions, "PROFWRAP_ADAPT := %s\n", call);
-    for (guint i = 0, links = 0; i < plan->appends->len; i++) {
+    for (guint i = 0, of_slot = 0; i < plan->appends->len; i++) {
         const Append *append = plan_append(plan, i);
         const SlotInfo *info = &slot_info[append->slot];
         g_autofree char *fixed = define_fixed_flags(definitions, setup, append->slot, error);
         if (!fixed)
             return NULL;
-        links += append->slot == SLOT_LINK;
-        g_autofree char *name = links > 1 ? g_strdup_printf("PROFWRAP_%s_%u", info->variable, links)
-                                          : g_strconcat("PROFWRAP_", info->variable, NULL);
+        of_slot = i && plan_append(plan, i - 1)->slot == append->slot ? of_slot + 1 : 1;
+        g_autofree char *name = of_slot > 1
+                                    ? g_strdup_printf("PROFWRAP_%s_%u", info->variable, of_slot)
+                                    : g_strconcat("PROFWRAP_", info->variable, NULL);
         g_string_append_printf(questions, "%s := $(shell %s --print-flags=%s -- %s%s)\n", name,
                                is_short ? call : "$(PROFWRAP_ADAPT)",
                                append->strays ? ANSWER_QUIET_LINK : info->name, append->query,
@@ -160,14 +169,15 @@ char *render_flags(const Setup *setup, const SetupOptions *options, const FilePl
         words_add_printf(values, "%s $(%s)", fixed, name);
     }
     g_string_append(definitions, questions->str);
-    return fill_flags_template(plan, definitions->str, (char **)values->pdata, error);
+    g_autofree char *lines =
+        fill_flags_template(plan, definitions->str, (char **)values->pdata, error);
+    return render_body(options, lines, error);
 }
 
 char *render_hook(const SetupOptions *options, bool bourne, GError **error)
 {
-    g_autoptr(GString) body = g_string_new(NULL);
-    g_autofree char *call = render_call(options, body, error);
+    g_autofree char *call = render_call(options, error);
     const char *name = bourne ? "make/hook.mk" : "make/hook-other-shell.mk";
     g_autofree char *hook = call ? block_template(name, error, "ADAPT", call, NULL) : NULL;
-    return hook ? g_strconcat(body->str, hook, NULL) : NULL;
+    return render_body(options, hook, error);
 }

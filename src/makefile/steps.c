@@ -4,21 +4,28 @@
 
 #include "common/error.h"
 #include "compiler/names.h"
+#include "makefile/follow.h"
 #include "makefile/lines.h"
 #include "makefile/shell.h"
 
-#define MAKES "make gmake"
 #define PRINTERS "echo printf true false : test [ which for case"
 #define INTERPRETERS "sh bash dash ksh csh tcsh zsh env perl python python3"
 #define OTHER_BUILDERS "cmake ninja meson scons libtool ld ld.*"
-#define BUILD_VARIABLES "CC CXX FC F77 F90 MAKE"
+#define COMPILER_VARIABLES "CC CXX FC F77 F90"
 
 enum { DESCRIPTION_LENGTH = 56 };
+
+// What the words of a command, and of the scripts that it runs, hint at.
+enum {
+    SIGN_BUILDER = 1,  // a tool that builds or strips
+    SIGN_COMPILER = 2, // which may only be asked for its version
+    SIGN_OPERAND = 4,  // something for a compiler to do
+};
 
 typedef struct {
     const Compilers *compilers;
     const Probe *probe;
-    GHashTable *scripts; // the paths that have been read
+    GHashTable *scripts; // name -> its signs
 } Search;
 
 bool step_obstructs(const Step *step, const char *why, GError **obstacle)
@@ -30,38 +37,61 @@ bool step_obstructs(const Step *step, const char *why, GError **obstacle)
                      why);
 }
 
-static bool names_build_tool(const Search *search, const char *word)
+static unsigned signs_of_word(const Search *search, const char *word)
 {
-    return word[0] != '-' && (compilers_find(search->compilers, word) ||
-                              names_match(search->compilers->strippers, word) ||
-                              names_match(MAKES " " OTHER_BUILDERS, word));
+    if (word[0] == '-')
+        return g_str_equal(word, "-c") || g_str_equal(word, "-o") ? SIGN_OPERAND : 0;
+    if (names_match(search->compilers->strippers, word) ||
+        names_match(MAKE_NAMES " " OTHER_BUILDERS, word))
+        return SIGN_BUILDER;
+    if (compilers_find(search->compilers, word))
+        return SIGN_COMPILER;
+    Input input = input_classify(word, NULL);
+    return input_is_code(&input) ? SIGN_OPERAND : 0;
 }
 
-static bool text_names_build_tool(const Search *search, const char *text)
+static unsigned signs_of_text(const Search *search, const char *text)
 {
-    static const char letters[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_+-.";
+    static const char letters[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_+-.*";
+    unsigned signs = 0;
     for (text += strcspn(text, letters); *text; text += strcspn(text, letters)) {
         g_autofree char *word = g_strndup(text, strspn(text, letters));
         text += strlen(word);
-        if (names_build_tool(search, word) || names_match(BUILD_VARIABLES, word))
-            return true;
+        signs |= signs_of_word(search, word) | (g_str_equal(word, "MAKE") ? SIGN_BUILDER : 0) |
+                 (names_match(COMPILER_VARIABLES, word) ? SIGN_COMPILER : 0);
     }
-    return false;
+    return signs;
 }
 
 // A dry run does not say where each command runs, so every make's folder is tried.
-static bool script_may_build(const Search *search, const char *name)
+static unsigned signs_of_script(const Search *search, const char *name)
 {
-    if (!g_hash_table_add(search->scripts, (char *)name))
-        return false;
+    void *known = NULL;
+    if (g_hash_table_lookup_extended(search->scripts, name, NULL, &known))
+        return GPOINTER_TO_UINT(known);
+    unsigned signs = 0;
     for (guint i = 0; i < search->probe->makes->len; i++) {
         const char *folder = g_array_index(search->probe->makes, ProbeMake, i).folder;
         g_autofree char *path = g_canonicalize_filename(name, folder);
         g_autofree char *text = makefile_load(path, NULL);
-        if (text && text_names_build_tool(search, text))
-            return true;
+        signs |= text ? signs_of_text(search, text) : 0;
     }
-    return false;
+    g_hash_table_insert(search->scripts, (char *)name, GUINT_TO_POINTER(signs));
+    return signs;
+}
+
+static bool may_build(const Search *search, char **words)
+{
+    unsigned signs = 0;
+    for (char **word = words; *word; word++) {
+        signs |= signs_of_word(search, *word);
+        if (strchr(*word, ' '))
+            signs |= signs_of_text(search, *word);
+        if (word == words ? strchr(*word, '/') != NULL
+                          : names_match(INTERPRETERS, words[0]) && **word != '-')
+            signs |= signs_of_script(search, *word);
+    }
+    return signs & SIGN_BUILDER || (signs & SIGN_COMPILER && signs & SIGN_OPERAND);
 }
 
 // Why a command that is no compiler call, and no make, may yet matter; or NULL.
@@ -71,14 +101,10 @@ static const char *suspicion(const Search *search, char **words)
     if (names_match(search->compilers->strippers, words[0]) ||
         (names_match("install", words[0]) && g_strv_contains(list, "-s")))
         return "strips its result";
+    if (may_build(search, words))
+        return "may compile where a dry run cannot see it";
     bool has_output = g_strv_contains(list, "-c") || g_strv_contains(list, "-o");
     for (char **word = words; *word; word++) {
-        bool is_script = word == words ? strchr(*word, '/') != NULL
-                                       : names_match(INTERPRETERS, words[0]) && **word != '-';
-        if (names_build_tool(search, *word) ||
-            (strchr(*word, ' ') && text_names_build_tool(search, *word)) ||
-            (is_script && script_may_build(search, *word)))
-            return "may compile where a dry run cannot see it";
         Input input = input_classify(*word, NULL);
         if (has_output && input_is_code(&input) && word > words && !g_str_equal(word[-1], "-o"))
             return "may be a compiler that profwrap does not know";
@@ -90,13 +116,14 @@ static const char *suspicion(const Search *search, char **words)
 
 static bool calls_make(const Step *step)
 {
-    return names_match(MAKES, step->seen->words[0]);
+    return names_match(MAKE_NAMES, step->seen->words[0]);
 }
 
-// Under -n, only a line that says $(MAKE) starts its make. That one reports before anything else
-// is built.
-static bool make_started(const Steps *steps, guint index)
+// A make that has started reports before anything else is built.
+static bool was_followed(const Steps *steps, guint index)
 {
+    if (!steps->probe->run.succeeded)
+        return false;
     const ProbeCommand *call = g_array_index(steps->all, Step, index).seen;
     while (++index < steps->all->len) {
         const Step *next = &g_array_index(steps->all, Step, index);
@@ -127,7 +154,7 @@ Steps *steps_new(const Compilers *compilers, Probe *probe)
         const ProbeCommand *seen = &g_array_index(probe->commands, ProbeCommand, i);
         if (names_match(PRINTERS, seen->words[0]))
             continue;
-        Step step = {seen, command_new(compilers, seen->words, NULL)};
+        Step step = {seen, command_new(compilers, seen->words, ".")};
         g_array_append_val(steps->all, step);
     }
     for (guint i = 0; i < steps->all->len; i++) {
@@ -137,7 +164,7 @@ Steps *steps_new(const Compilers *compilers, Probe *probe)
         if (step->command || steps->hidden)
             continue;
         const char *why = !calls_make(step)         ? suspicion(&search, step->seen->words)
-                          : !make_started(steps, i) ? "is a make that a dry run cannot follow"
+                          : !was_followed(steps, i) ? "is a make that a dry run cannot follow"
                                                     : NULL;
         if (why)
             step_obstructs(step, why, &steps->hidden);
@@ -151,7 +178,7 @@ const ProbeMake *step_make(const Steps *steps, const Step *step)
     const GArray *makes = steps->probe->makes, *via = step->seen->via;
     for (guint i = step->seen->makes_before; i-- > 0;) {
         const ProbeMake *make = &g_array_index(makes, ProbeMake, i);
-        if (!via->len || g_array_index(via, Via, via->len - 1).makefile == make->makefile)
+        if (!via->len || step_via(step, via->len - 1)->makefile == make->makefile)
             return make;
     }
     return NULL;

@@ -18,6 +18,11 @@ typedef struct {
     GError *hidden;    // how the build may compile, link or strip unseen; NULL if it does not
 } Steps;
 
+static inline const Via *step_via(const Step *step, guint index)
+{
+    return &g_array_index(step->seen->via, Via, index);
+}
+
 // Takes over the probe. Returns NULL for a NULL one.
 Steps *steps_new(const Compilers *compilers, Probe *probe);
 void steps_free(Steps *steps);

@@ -27,21 +27,16 @@ static void add_lines(Survey *survey, char *text, bool with_defines)
     }
 }
 
-Survey *survey_new(const Probe *probe)
+Survey *survey_new(char *const *paths, guint count)
 {
     Survey *survey = g_new(Survey, 1);
     survey->texts = g_ptr_array_new_with_free_func(g_free);
     survey->lines = g_array_new(false, false, sizeof(Line));
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < probe->makes->len; i++) {
-        const GPtrArray *files = g_array_index(probe->makes, ProbeMake, i).files;
-        for (guint j = 0; j < files->len; j++) {
-            char *path = files->pdata[j];
-            g_autofree char *text = g_hash_table_add(seen, path) ? makefile_load(path, NULL) : NULL;
-            g_auto(Unblocked) parts = {0};
-            if (text && block_remove(text, path, &parts, NULL))
-                add_lines(survey, g_steal_pointer(&parts.own), true);
-        }
+    for (guint i = 0; i < count; i++) {
+        g_autofree char *text = makefile_load(paths[i], NULL);
+        g_auto(Unblocked) parts = {0};
+        if (text && block_remove(text, paths[i], &parts, NULL))
+            add_lines(survey, g_steal_pointer(&parts.own), true);
     }
     return survey;
 }
@@ -66,14 +61,60 @@ static bool has_word(Span span, const char *word, const char *edges)
     return false;
 }
 
-bool survey_sets_per_target(const Survey *survey, const char *name)
+static bool kind_sets(const Survey *survey, LineKind kind, const char *name)
 {
     for (guint i = 0; i < survey->lines->len; i++) {
         const Line *line = &g_array_index(survey->lines, Line, i);
-        if (line->kind == LINE_TARGET_ASSIGNMENT && span_is(line->name, name))
+        if (line->kind == kind && span_is(line->name, name))
             return true;
     }
     return false;
+}
+
+bool survey_assigns(const Survey *survey, const char *name)
+{
+    return kind_sets(survey, LINE_ASSIGNMENT, name);
+}
+
+bool survey_sets_per_target(const Survey *survey, const char *name)
+{
+    return kind_sets(survey, LINE_TARGET_ASSIGNMENT, name);
+}
+
+// Whether the text from `start` to `end` is a word, or a whole quoted value as in CC="...".
+static bool is_apart(Span span, const char *start, const char *end)
+{
+    char before = start > span.start ? start[-1] : ' ';
+    char after = end < span.start + span.length ? *end : ' ';
+    if (before == '"' || before == '\'')
+        return after == before && start - 1 > span.start && start[-2] == '=';
+    return strchr(" \t\n@-;&", before) && g_ascii_isspace(after);
+}
+
+static bool stands_alone(Span span, const char *name)
+{
+    const char *end = span.start + span.length;
+    size_t length = strlen(name);
+    unsigned depth = 0; // in references
+    for (const char *at = span.start; at < end; at++) {
+        depth -= depth && strchr(")}", *at);
+        bool opens = strchr("({", *at) && at > span.start && at[-1] == '$';
+        bool is_name = opens && length + 1 < (size_t)(end - at) &&
+                       memcmp(at + 1, name, length) == 0 && strchr(")}:", at[1 + length]);
+        if (is_name && (depth || !is_apart(span, at - 1, at + length + 2)))
+            return false;
+        depth += opens || (depth && strchr("({", *at));
+    }
+    return true;
+}
+
+bool survey_only_runs(const Survey *survey, const char *name)
+{
+    for (guint i = 0; i < survey->lines->len; i++) {
+        if (!stands_alone(g_array_index(survey->lines, Line, i).value, name))
+            return false;
+    }
+    return true;
 }
 
 // Adds the names that a value refers to. Of $(FLAGS_$(KIND)) that is "FLAGS_$", and KIND.
@@ -137,9 +178,10 @@ bool survey_gives_to_other(const Survey *survey, const Compilers *compilers, con
             *line->value.start == '#')
             continue;
         g_autofree char *text = g_strndup(line->value.start, line->value.length);
-        g_auto(GStrv) words = g_strsplit_set(text, " \t\r\n@=;&|\"'", -1);
+        g_auto(GStrv) words = g_strsplit_set(text, " \t\r\n@;&|\"'", -1);
         for (char **word = words; *word; word++) {
-            if (**word != '$' && !g_str_equal(*word, own) && compilers_find(compilers, *word))
+            const char *value = strchr(*word, '=') ? strrchr(*word, '=') + 1 : *word;
+            if (*value != '$' && !g_str_equal(value, own) && compilers_find(compilers, value))
                 return true;
         }
     }

@@ -3,20 +3,25 @@
 #pragma once
 
 #include "compiler/compilers.h"
-#include "makefile/probe.h"
 
 typedef struct Survey Survey;
 
-// Reads the files that the probe's makes read, less their profwrap blocks.
-Survey *survey_new(const Probe *probe);
+// Reads these files, less their profwrap blocks.
+Survey *survey_new(char *const *paths, guint count);
 void survey_free(Survey *survey);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
+
+bool survey_assigns(const Survey *survey, const char *name);
 
 // Whether some target has its own value. `make NAME=...` would drop our flags from that one.
 bool survey_sets_per_target(const Survey *survey, const char *name);
 
 // Whether an assignment to `outer` refers to `inner`, directly or through other variables.
 bool survey_nests(const Survey *survey, const char *outer, const char *inner);
+
+// Whether the variable only ever stands as a word of its own, so that more words may follow its
+// value. Not so with $(FLAGS_$(CC)) or `$(MAKE) CC=$(CC)`.
+bool survey_only_runs(const Survey *survey, const char *name);
 
 // Whether a recipe has this word, written out.
 bool survey_recipes_have(const Survey *survey, const char *word);

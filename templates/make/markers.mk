@@ -7,7 +7,7 @@ PROFWRAP_FLAGS := $(sort CFLAGS CXXFLAGS FFLAGS FCFLAGS CPPFLAGS LDFLAGS LDLIBS 
     $(foreach v,$(PROFWRAP_OWN),$(if $(filter -%,$(firstword $(value $v))),$v)))
 PROFWRAP_FOLDERS := $(addsuffix /,$(subst :, ,$(PATH)))
 PROFWRAP_COMPILERS := $(foreach v,$(filter-out $(PROFWRAP_FLAGS),$(sort CC CXX FC F77 \
-        $(filter %CC %CXX CPP %FC %F77 %F90 %F95 FORTRAN %COMPILER %LD LINK %LINKER,$(PROFWRAP_OWN)))),\
+        $(filter %CC %CXX CPP %FC %F77 %F90 %F95 FORTRAN %COMPILER %LD LDSHARED LINK %LINKER,$(PROFWRAP_OWN)))),\
     $(foreach program,$(firstword $($v)),\
         $(if $(wildcard $(filter /%,$(program)) $(addsuffix $(program),$(PROFWRAP_FOLDERS))),$v)))
 $(foreach v,$(PROFWRAP_FLAGS),$(eval override $v += @FLAGS@$v,$(PROFWRAP_ID)))

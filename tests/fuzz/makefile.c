@@ -2,6 +2,7 @@
 #include <stdint.h>
 
 #include "makefile/block.h"
+#include "makefile/follow.h"
 #include "makefile/lines.h"
 #include "makefile/shell.h"
 
@@ -17,6 +18,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     g_assert_true(!*next);
 
+    g_free(follow_literal_makes(text));
     for (next = text; *next;)
         g_array_unref(shell_read_line(&next));
 

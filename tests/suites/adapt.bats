@@ -45,6 +45,93 @@ END
     assert_instrumented
 }
 
+@test "each of several flag variables gets the flags, and a bare link those of its compiler" {
+    project
+    cat >Makefile <<'END'
+FAST = -O2 -DOWN_FLAG
+SLOW = -O0 -DOWN_FLAG
+app: app.o work.o
+	$(CC) -o $@ $^ -lm
+app.o: app.c
+	$(CC) $(FAST) -c $<
+work.o: work.c
+	$(CC) $(SLOW) -c $<
+END
+    prof-adapt --apply --rebuild
+    assert_appends Makefile FAST SLOW CC
+    assert_instrumented
+    make -sB CC=clang
+    assert_instrumented
+}
+
+@test "link flags go before a library that the profiler stands in for" {
+    project
+    sed -i 's/^LDFLAGS.*/& -lc/; s/$(CC)/& $(EARLY_FLAGS)/; 1i EARLY_FLAGS = -g' Makefile
+    prof-adapt --apply --rebuild
+    assert_appends Makefile CFLAGS EARLY_FLAGS
+    assert_instrumented
+}
+
+@test "nothing is appended to a compiler whose name is used" {
+    for use in 'OWN = $(OWN_$(CC))' 'OWN = $(if $(filter 1,$(words $(CC))),$(OWN_cc))' \
+        'again:\n\t$(MAKE) CC=$(CC)'; do
+        project
+        printf 'app: app.c work.c\n\t$(CC) -o $@ $^ $(OWN) -lm\nOWN_cc = -DOWN_FLAG\n%b\n' "$use" >Makefile
+        prof-adapt | grep -q PROFWRAP_HOOK
+    done
+}
+
+@test "a sub-make without MAKE is followed, even in an unbuilt tree, unless more would run" {
+    project recursive-literal-make
+    prof-adapt --apply --rebuild
+    assert_appends lib/Makefile INCLUDE_CFLAGS
+    assert_instrumented prog/app
+    prof-adapt --revert
+    sed -i 's/; done/; date; done/' Makefile
+    prof-adapt | grep -q PROFWRAP_HOOK
+}
+
+@test "many Makefiles get one block in the file that they all include" {
+    project
+    printf 'VPATH = ..\nFFLAGS = -g\nCFLAGS = -O2 -DOWN_FLAG\nLIBS = -lm\n' >make.inc
+    printf 'all:\n\t@for d in a b c d e; do (cd $$d && make) || exit; done\n' >Makefile
+    for folder in a b c d e; do
+        mkdir $folder
+        printf 'include ../make.inc\napp: app.o work.o\n\t$(CC) -o $@ $^ $(LIBS)\n' >$folder/Makefile
+    done
+    before=$(contents)
+    prof-adapt --apply
+    assert_appends make.inc CFLAGS LIBS
+    prof-adapt --revert
+    assert_equal "$(contents)" "$before"
+    prof-adapt --apply
+    make -s -C c CC=clang
+    assert_instrumented c/app
+    # The block would come too early for a Makefile that sets the variable anew.
+    echo 'CFLAGS = -DOWN_FLAG' >>e/Makefile
+    prof-adapt --apply
+    run -1 grep -q profwrap make.inc
+    make -s
+    assert_instrumented e/app
+}
+
+@test "a script that only asks about the compiler, or a rule for .depend, is no obstacle" {
+    project
+    printf '#!/bin/sh\ncc=$1\n$cc --version >info.h\n' >info && chmod +x info
+    cat >>Makefile <<'END'
+app.o: info.h
+info.h:
+	./info cc
+.depend:
+	touch $@
+	@$(MAKE) info.h
+-include .depend
+END
+    prof-adapt | grep -q '^+CFLAGS += '
+    echo '$cc -c more.c' >>info
+    prof-adapt | grep -q PROFWRAP_HOOK
+}
+
 @test "settings added below the block count, and --apply moves the block below them" {
     project
     prof-adapt --apply
@@ -219,7 +306,7 @@ END
     cp Makefile Makefile.in
     prof-adapt --apply
     cmp Makefile Makefile.in
-    grep -q profwrap Makefile.in
+    assert_appends Makefile.in CFLAGS LDFLAGS
     prof-adapt --revert
     cmp Makefile.in "$TESTS/cases/builds/libs-in-ldflags/Makefile"
 }
@@ -321,6 +408,8 @@ builds_with() {
         assert_instrumented
     done
     readelf -S app | grep -q debug_line
+    run -0 without_profwrap make -s PROFWRAP=0
+    assert_output 'PROFWRAP=0: any files that were built instrumented need a make clean'
     without_profwrap make -sB PROFWRAP=0
     assert_plain
     run -2 without_profwrap make -sB
@@ -334,6 +423,44 @@ builds_with() {
 @test "so does the hook" {
     XDG_CACHE_HOME="$BATS_TEST_TMPDIR/José's cache" run -2 prof-adapt --print-hook
     XDG_CACHE_HOME="$BATS_TEST_TMPDIR/José #1" builds_with libs-in-ldflags --intercept
+}
+
+@test "make follows PROFWRAP=0 and back, in any folder, and rebuilds only then" {
+    for form in --apply --intercept; do
+        mkdir -- "$form" && cd -- "$form" && project recursive-static-library
+        prof-adapt --apply $form
+        make -s PROFWRAP=0
+        make -s
+        assert_instrumented
+        cp app kept
+        times=$(stat -c %y app kept lib/*.o)
+        make -n PROFWRAP=0
+        make -s
+        assert_equal "$(stat -c %y app kept lib/*.o)" "$times"
+        for plainly in 'make PROFWRAP=0' 'env PROFWRAP=0 make' 'prof-wrap --off make'; do
+            $plainly
+            assert_plain
+            run -1 prof-check -q lib/work.o
+            times=$(stat -c %y app)
+            $plainly
+            assert_equal "$(stat -c %y app)" "$times"
+            make -s
+            assert_instrumented
+        done
+        make -s -C lib PROFWRAP=0
+        make -s
+        assert_instrumented
+        cd ..
+    done
+}
+
+@test "PROFWRAP=0 reaches objects outside the folder" {
+    project objects-outside-directory
+    cd proj
+    prof-adapt --apply
+    make -s
+    make -s PROFWRAP=0
+    run -1 grep -rl profwrap .. --include='*.o'
 }
 
 @test "the hook keeps the Makefile's own shell" {
@@ -416,6 +543,8 @@ builds_with() {
         cp "$FIXTURES/adapt/0.1-$form"/* .
         make -s
         assert_instrumented
+        make -s PROFWRAP=0
+        assert_plain
         prof-adapt --revert
         cmp Makefile "$FIXTURES/adapt/0.1-$form/Makefile.profwrap.bak"
         assert [ ! -e Makefile.profwrap.bak ]

@@ -1,0 +1,272 @@
+#include "makefile/choice.h"
+
+#include <string.h>
+
+#include "common/error.h"
+#include "makefile/block.h"
+
+enum { MAX_VARIABLES = 3 }; // for one slot
+
+// One slot of one file.
+typedef struct {
+    const Steps *steps;
+    const Survey *survey, *included;
+    GHashTable *refused;
+    FilePlan *plan; // as far as it is made
+    Slot slot;
+    GPtrArray *unserved; // of Step, in order
+} Choice;
+
+// A variable, and what appending to it would do.
+typedef struct {
+    const Via *via;
+    GPtrArray *reached; // of Step
+    GPtrArray *served;  // those of them that need this slot's flags
+    char *compiler;     // that runs them all, as Makefile text
+} Candidate;
+
+static void candidate_free(Candidate *candidate)
+{
+    g_ptr_array_unref(candidate->reached);
+    g_ptr_array_unref(candidate->served);
+    g_free(candidate->compiler);
+    g_free(candidate);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Candidate, candidate_free)
+
+bool slot_serves(Slot slot, const Command *command)
+{
+    if (slot == SLOT_LINK)
+        return command_links(command);
+    for (guint i = 0; command_compiles(command) && i < command->inputs->len; i++) {
+        const Input *input = command_input(command, i);
+        if (input_is_code(input) && input->language == slot_info[slot].language)
+            return true;
+    }
+    return false;
+}
+
+static bool is_of_file(const Choice *choice, const Via *via)
+{
+    return choice->included || via->makefile == choice->plan->makefile;
+}
+
+static bool is_set_in_file(const Choice *choice, const Via *via)
+{
+    return !choice->included || survey_assigns(choice->included, via->name);
+}
+
+static unsigned times_reached(const Choice *choice, const Step *step, const char *name)
+{
+    unsigned times = 0;
+    for (guint i = 0; i < step->seen->via->len; i++)
+        times += step_via(step, i)->name == name && is_of_file(choice, step_via(step, i));
+    return times;
+}
+
+static bool reaches_all(const Choice *choice, const GPtrArray *steps, const char *name)
+{
+    for (guint i = 0; i < steps->len; i++) {
+        if (!times_reached(choice, steps->pdata[i], name))
+            return false;
+    }
+    return true;
+}
+
+// Link flags do no harm to a compile. Nor do compile flags to a link or a dependency scan, unless
+// it gets another set too.
+static bool may_stray_to(const Choice *choice, const Step *step)
+{
+    if (!step->command)
+        return false;
+    if (choice->slot == SLOT_LINK)
+        return !command_links(step->command);
+    for (guint i = 0; i < choice->plan->appends->len; i++) {
+        if (times_reached(choice, step, plan_append(choice->plan, i)->variable))
+            return false;
+    }
+    return !command_compiles(step->command);
+}
+
+static bool find_reached(const Choice *choice, Candidate *candidate)
+{
+    for (guint i = 0, next = 0; i < choice->steps->all->len; i++) {
+        Step *step = &g_array_index(choice->steps->all, Step, i);
+        bool needs_it = next < choice->unserved->len && choice->unserved->pdata[next] == step;
+        next += needs_it;
+        unsigned times = times_reached(choice, step, candidate->via->name);
+        if (!times)
+            continue;
+        if (times > 1 || (!needs_it && !may_stray_to(choice, step)))
+            return false;
+        g_ptr_array_add(candidate->reached, step);
+        if (needs_it)
+            g_ptr_array_add(candidate->served, step);
+    }
+    return true;
+}
+
+// The one compiler that runs these steps, whatever CC is set to later; or NULL.
+static char *common_compiler(const Choice *choice, const GPtrArray *reached)
+{
+    const Step *first = choice->unserved->pdata[0];
+    for (guint i = first->seen->via->len; i-- > 0;) {
+        const Via *via = step_via(first, i);
+        if (!via->is_compiler || !reaches_all(choice, reached, via->name))
+            continue;
+        return survey_sets_per_target(choice->survey, via->name)
+                   ? NULL
+                   : g_strdup_printf("$(%s)", via->name);
+    }
+    const char *literal = first->seen->words[0];
+    for (guint i = 0; i < reached->len; i++) {
+        const Step *step = reached->pdata[i];
+        if (step_via(step, 0)->is_compiler || !g_str_equal(step->seen->words[0], literal))
+            return NULL;
+    }
+    return survey_recipes_have(choice->survey, literal) ? block_quote(literal, NULL) : NULL;
+}
+
+// `make CFLAGS=-O3` would drop flags that came into CFLAGS through another variable.
+static bool is_inside_usual(const Choice *choice, const char *name)
+{
+    const char *usual = g_intern_string(slot_info[choice->slot].variable);
+    return name != usual && times_reached(choice, choice->unserved->pdata[0], usual) &&
+           survey_nests(choice->survey, usual, name);
+}
+
+// NULL if appending to the variable would be wrong.
+static Candidate *consider(const Choice *choice, const Via *via)
+{
+    if (!is_set_in_file(choice, via) || survey_sets_per_target(choice->survey, via->name) ||
+        is_inside_usual(choice, via->name) ||
+        (via->is_compiler && !survey_only_runs(choice->survey, via->name)))
+        return NULL;
+    if (choice->slot == SLOT_LINK && g_hash_table_contains(choice->refused, via->name))
+        return NULL;
+    g_autoptr(Candidate) candidate = g_new(Candidate, 1);
+    *candidate = (Candidate){via, g_ptr_array_new(), g_ptr_array_new(), NULL};
+    if (!find_reached(choice, candidate))
+        return NULL;
+    candidate->compiler = common_compiler(choice, candidate->reached);
+    return candidate->compiler ? g_steal_pointer(&candidate) : NULL;
+}
+
+// A value ends before that of a variable which holds it.
+static bool is_nested(const Choice *choice, const Via *inner)
+{
+    const Step *first = choice->unserved->pdata[0];
+    for (guint i = first->seen->via->len - 1; step_via(first, i) != inner; i--) {
+        const Via *outer = step_via(first, i);
+        if (!outer->is_compiler && is_set_in_file(choice, outer) &&
+            survey_nests(choice->survey, outer->name, inner->name))
+            return true;
+    }
+    return false;
+}
+
+static bool strays(const Choice *choice, const Candidate *candidate)
+{
+    return choice->slot == SLOT_LINK && candidate->reached->len > candidate->served->len;
+}
+
+// Lower is better: the variable that a reader would expect.
+static int rank(const Choice *choice, const Candidate *candidate)
+{
+    const char *name = candidate->via->name;
+    bool is_usual = g_str_equal(name, slot_info[choice->slot].variable);
+    bool for_link = strstr(name, "LIB") || strstr(name, "LD") || name[0] == 'L';
+    return 32 * candidate->via->is_compiler + 16 * strays(choice, candidate) + 8 * !is_usual +
+           4 * (for_link != (choice->slot == SLOT_LINK)) + 2 * is_nested(choice, candidate->via) +
+           !strstr(name, "FLAG");
+}
+
+static bool is_better(const Choice *choice, const Candidate *one, const Candidate *other)
+{
+    return one->served->len != other->served->len ? one->served->len > other->served->len
+                                                  : rank(choice, one) < rank(choice, other);
+}
+
+// Among the variables of the first unserved step; or NULL.
+static Candidate *best_candidate(const Choice *choice, bool may_be_compiler)
+{
+    const Step *first = choice->unserved->pdata[0];
+    Candidate *best = NULL;
+    for (guint i = 0; i < first->seen->via->len; i++) {
+        const Via *via = step_via(first, i);
+        g_autoptr(Candidate) next =
+            may_be_compiler || !via->is_compiler ? consider(choice, via) : NULL;
+        if (next && (!best || is_better(choice, next, best))) {
+            g_clear_pointer(&best, candidate_free);
+            best = g_steal_pointer(&next);
+        }
+    }
+    return best;
+}
+
+static void take(const Choice *choice, const Candidate *candidate)
+{
+    const Step *first = choice->unserved->pdata[0];
+    GString *query = g_string_new(candidate->compiler);
+    for (guint i = 0; i < first->seen->via->len; i++) {
+        const Via *via = step_via(first, i);
+        if (!via->is_compiler && is_set_in_file(choice, via) && !is_nested(choice, via))
+            g_string_append_printf(query, " $(%s)", via->name);
+    }
+    Append append = {choice->slot, candidate->via->name, g_string_free(query, false),
+                     candidate->served->len, strays(choice, candidate)};
+    g_array_append_val(choice->plan->appends, append);
+}
+
+static GPtrArray *find_unserved(const Choice *choice)
+{
+    GPtrArray *unserved = g_ptr_array_new();
+    for (guint i = 0; i < choice->steps->builds->len; i++) {
+        Step *step = choice->steps->builds->pdata[i];
+        bool needs_it =
+            is_of_file(choice, step_via(step, 0)) && slot_serves(choice->slot, step->command);
+        for (guint j = 0; needs_it && j < choice->plan->appends->len; j++) {
+            const Append *append = plan_append(choice->plan, j);
+            needs_it =
+                append->slot != choice->slot || !times_reached(choice, step, append->variable);
+        }
+        if (needs_it)
+            g_ptr_array_add(unserved, step);
+    }
+    return unserved;
+}
+
+// Takes variables until each step of the slot is reached by one. If that fails, takes none.
+static bool cover(Choice choice, bool may_take_compilers)
+{
+    guint before = choice.plan->appends->len;
+    for (int taken = 0;; taken++) {
+        g_autoptr(GPtrArray) unserved = choice.unserved = find_unserved(&choice);
+        if (!unserved->len)
+            return true;
+        g_autoptr(Candidate) best =
+            taken < MAX_VARIABLES ? best_candidate(&choice, may_take_compilers) : NULL;
+        // The flags are one compiler's, so they would break a goal that gives them to another.
+        if (!best || survey_gives_to_other(choice.survey, choice.steps->compilers, best->via->name,
+                                           best->compiler))
+            break;
+        take(&choice, best);
+    }
+    g_array_set_size(choice.plan->appends, before);
+    return false;
+}
+
+bool choose_variables(FilePlan *plan, const Planner *planner, const Survey *included,
+                      GError **obstacle)
+{
+    for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
+        Choice choice = {
+            planner->steps, planner->survey, included, planner->refused, plan, slot, NULL};
+        if (!cover(choice, false) && !cover(choice, true))
+            return error_set(obstacle,
+                             "in %s, some %s has no variable that goes to one compiler only, with "
+                             "one value for all targets",
+                             plan->makefile, slot_info[slot].noun);
+    }
+    return true;
+}
