@@ -173,7 +173,7 @@ char *answer_hook(const Setup *setup, GError **error)
     g_file_get_contents(path, &cached, NULL, NULL);
     if (g_strcmp0(cached, script) != 0 && !files_write_private(path, script, strlen(script), error))
         return NULL;
-    return shell_quote(path);
+    return shell_word(path);
 }
 
 bool answer_outdate(GError **error)

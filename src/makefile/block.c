@@ -5,8 +5,8 @@
 
 #include "common/error.h"
 #include "common/paths.h"
+#include "common/words.h"
 #include "makefile/lines.h"
-#include "makefile/shell.h"
 
 #define BEGIN "# >>> profwrap block, format "
 #define ADVICE ". Skip it: make PROFWRAP=0. Remove it: prof-adapt --revert"
@@ -248,7 +248,7 @@ char *block_quote(const char *word, GError **error)
             return NULL;
         }
     }
-    g_autofree char *quoted = shell_quote(word);
+    g_autofree char *quoted = shell_word(word);
     GString *text = g_string_new(NULL);
     for (const char *at = quoted; *at; at++) {
         // Closing the quotes keeps the user's backslashes from escaping ours.

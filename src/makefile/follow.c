@@ -24,7 +24,8 @@ static bool only_starts_make(const Line *line)
         else if (!names_match(HARMLESS, program))
             return false;
     }
-    return starts_make;
+    // With CRLF, the shell reader stops at a continued line.
+    return starts_make && !*start;
 }
 
 char *follow_literal_makes(const char *text)

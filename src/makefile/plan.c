@@ -24,8 +24,6 @@ static bool check_step(const Step *step, GError **obstacle)
     if (languages > 1 || command_has_input(step->command, INPUT_ASSEMBLER) ||
         (!languages && !command_links(step->command)))
         return step_obstructs(step, "needs flags of its own", obstacle);
-    if (step->seen->computed)
-        return step_obstructs(step, "is partly computed by the shell", obstacle);
     for (char **word = step->seen->words; *word; word++) {
         if (**word == '@')
             return step_obstructs(step, "takes its arguments from a file", obstacle);

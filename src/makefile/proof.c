@@ -1,6 +1,7 @@
 #include "makefile/proof.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "build/additions.h"
 #include "common/error.h"
@@ -12,6 +13,7 @@ struct Proof {
     GHashTable *additions;     // Step -> Additions, but for a step that is like the one before
     GHashTable *compile_words; // a link may get these as well
     GHashTable *link_options;  // and a compile these
+    GError *obstacle;          // the first step that needs more than words
 };
 
 static bool is_file_of(const Command *command, guint index)
@@ -45,41 +47,69 @@ static void collect_options(GHashTable *set, const GPtrArray *words)
     }
 }
 
-static bool add_step(Proof *proof, const Step *step, GError **obstacle)
+// The compiler, or its mpi.h, may be named from the folder of a sub-make.
+static Additions *additions_in_folder(const Proof *proof, const Step *step, GError **error)
 {
-    Additions *additions = additions_new(proof->setup, step->command, NULL, obstacle);
+    const ProbeMake *make = step_make(proof->plain, step);
+    g_autofree char *here = g_get_current_dir();
+    bool moved = make && chdir(make->folder) == 0;
+    g_autoptr(Additions) additions = additions_new(proof->setup, step->command, NULL, error);
+    if (moved && chdir(here) != 0 && additions) {
+        error_set_errno(error, "cannot enter %s", here);
+        return NULL;
+    }
+    return g_steal_pointer(&additions);
+}
+
+static bool add_step(Proof *proof, const Step *step, GError **error)
+{
+    GError **obstacle = proof->obstacle ? NULL : &proof->obstacle;
+    if (step->seen->computed) {
+        step_obstructs(step, "is partly computed by the shell", obstacle);
+        return true;
+    }
+    Additions *additions = additions_in_folder(proof, step, error);
     if (!additions)
         return false;
     g_hash_table_insert(proof->additions, (Step *)step, additions);
     const profiler_flags *flags = additions->flags;
-    if (flags->skip) {
-        g_autofree char *why = g_strconcat("cannot be instrumented here: ", flags->skip, NULL);
-        return step_obstructs(step, why, obstacle);
-    }
     for (guint i = 0; i < flags->compile->len; i++)
         g_hash_table_add(proof->compile_words, flags->compile->pdata[i]);
     collect_options(proof->link_options, flags->link);
     collect_options(proof->link_options, flags->libraries);
-    return additions_are_only_words(additions, step->command) ||
-           step_obstructs(step, "must be changed in more ways than by adding flags", obstacle);
+    if (flags->skip) {
+        g_autofree char *why = g_strconcat("cannot be instrumented here: ", flags->skip, NULL);
+        step_obstructs(step, why, obstacle);
+    } else if (!additions_are_only_words(additions, step->command)) {
+        step_obstructs(step, "must be changed in more ways than by adding flags", obstacle);
+    }
+    return true;
 }
 
-Proof *proof_new(Setup *setup, const Steps *plain, GError **obstacle)
+Proof *proof_new(Setup *setup, const Steps *plain, GError **error)
 {
     g_autoptr(Proof) proof = g_new(Proof, 1);
-    *proof = (Proof){
-        setup, plain, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)additions_free),
-        g_hash_table_new(g_str_hash, g_str_equal), g_hash_table_new(g_str_hash, g_str_equal)};
+    *proof = (Proof){setup,
+                     plain,
+                     g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)additions_free),
+                     g_hash_table_new(g_str_hash, g_str_equal),
+                     g_hash_table_new(g_str_hash, g_str_equal),
+                     NULL};
     const Command *previous = NULL;
     for (guint i = 0; i < plain->builds->len; i++) {
         const Step *step = plain->builds->pdata[i];
-        if (is_like(previous, step->command))
+        if (!step->seen->computed && is_like(previous, step->command))
             continue;
         previous = step->command;
-        if (!add_step(proof, step, obstacle))
+        if (!add_step(proof, step, error))
             return NULL;
     }
     return g_steal_pointer(&proof);
+}
+
+bool proof_is_possible(const Proof *proof, GError **obstacle)
+{
+    return !proof->obstacle || error_set(obstacle, "%s", proof->obstacle->message);
 }
 
 // The words of `after` that are not `before`'s, or NULL if it has lost one.
@@ -221,5 +251,6 @@ void proof_free(Proof *proof)
     g_hash_table_unref(proof->compile_words);
     g_hash_table_unref(proof->link_options);
     g_hash_table_unref(proof->additions);
+    g_clear_error(&proof->obstacle);
     g_free(proof);
 }

@@ -24,6 +24,7 @@ typedef struct {
     const AdaptOptions *options;
     const Origin *origin;
     const Steps *steps;
+    const Proof *proof;
 } Job;
 
 static bool refuse_generated(const Job *job, GError **error)
@@ -181,26 +182,27 @@ static Proposal *proposal_new(const Job *job)
     return g_memdup2(&proposal, sizeof proposal);
 }
 
-static Proposal *prove(const Job *job, const Proof *proof, const GArray *plans, const Step **failed,
-                       GError **obstacle)
+static Proposal *prove(const Job *job, const GArray *plans, const Step **failed, GError **obstacle)
 {
     g_autoptr(Proposal) proposal = proposal_new(job);
     g_autoptr(Probe) adapted = add_plans(job, plans, proposal, obstacle)
                                    ? probe_changed(job->project->make, proposal->changes, obstacle)
                                    : NULL;
-    return adapted && proof_holds(proof, adapted, failed, obstacle) ? g_steal_pointer(&proposal)
-                                                                    : NULL;
+    return adapted && proof_holds(job->proof, adapted, failed, obstacle)
+               ? g_steal_pointer(&proposal)
+               : NULL;
 }
 
 // The obstacle is the first plan's.
 static Proposal *propose_flags(const Job *job, GError **obstacle)
 {
     g_autoptr(Planner) planner = planner_new(job->steps, job->origin->kind, obstacle);
-    g_autoptr(Proof) proof = planner ? proof_new(job->setup, job->steps, obstacle) : NULL;
-    for (int tried = 0; proof && tried < MAX_PLANS_TRIED; tried++, obstacle = NULL) {
+    if (!planner || !proof_is_possible(job->proof, obstacle))
+        return NULL;
+    for (int tried = 0; tried < MAX_PLANS_TRIED; tried++, obstacle = NULL) {
         g_autoptr(GArray) plans = plan_appends(planner, obstacle);
         const Step *failed = NULL;
-        Proposal *proposal = plans ? prove(job, proof, plans, &failed, obstacle) : NULL;
+        Proposal *proposal = plans ? prove(job, plans, &failed, obstacle) : NULL;
         if (!failed || !plan_refuse_link(planner, plans, failed))
             return proposal;
     }
@@ -257,7 +259,7 @@ Proposal *propose(const Project *project, Setup *setup, const AdaptOptions *opti
     g_autoptr(Origin) origin = origin_find(project->makefile, error);
     if (!origin)
         return NULL;
-    Job job = {project, setup, options, origin, NULL};
+    Job job = {project, setup, options, origin, NULL, NULL};
     bool edit_is_lost = origin->kind == ORIGIN_CMAKE || origin->kind == ORIGIN_OTHER_TOOL;
     if (edit_is_lost && !options->force && !refuse_generated(&job, error))
         return NULL;
@@ -265,8 +267,10 @@ Proposal *propose(const Project *project, Setup *setup, const AdaptOptions *opti
     job.steps = steps;
     if (!steps || !check_builds(&job, error))
         return NULL;
+    g_autoptr(Proof) proof = proof_new(setup, steps, error);
+    job.proof = proof;
     g_autofree char *hook =
-        render_hook(&options->setup, starts_in_bourne_shell(steps->probe), error);
+        proof ? render_hook(&options->setup, starts_in_bourne_shell(steps->probe), error) : NULL;
     if (!hook)
         return NULL;
     g_autoptr(GError) obstacle = NULL;

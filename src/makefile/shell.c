@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 
 #include "common/error.h"
+#include "common/words.h"
 
 typedef struct {
     const char *at;
@@ -140,20 +141,11 @@ GArray *shell_read_line(const char **text)
     return commands;
 }
 
-char *shell_quote(const char *word)
-{
-    size_t plain = 0;
-    while (word[plain] && (g_ascii_isalnum(word[plain]) || strchr("_-+=/.,:@%", word[plain]) ||
-                           (unsigned char)word[plain] > 127))
-        plain++;
-    return plain && !word[plain] ? g_strdup(word) : g_shell_quote(word);
-}
-
 char *shell_join(char *const *words)
 {
     GString *text = g_string_new(NULL);
     for (; *words; words++) {
-        g_autofree char *quoted = shell_quote(*words);
+        g_autofree char *quoted = shell_word(*words);
         g_string_append_printf(text, "%s%s", text->len ? " " : "", quoted);
     }
     return g_string_free(text, false);

@@ -14,10 +14,7 @@ typedef struct {
 // ShellCommand. Any text is accepted, since make's output holds messages too.
 GArray *shell_read_line(const char **text);
 
-// A word as the shell must see it: quoted only if need be.
-char *shell_quote(const char *word);
-
-// The same for several, with spaces between them.
+// The words as a line for the shell.
 char *shell_join(char *const *words);
 
 // With descriptors left open, GLib can use posix_spawn(), which is cheaper than fork().

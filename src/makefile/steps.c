@@ -10,7 +10,7 @@
 
 #define PRINTERS "echo printf true false : test [ which for case"
 #define INTERPRETERS "sh bash dash ksh csh tcsh zsh env perl python python3"
-#define OTHER_BUILDERS "cmake ninja meson scons libtool ld ld.*"
+#define OTHER_BUILDERS "cmake ninja meson scons libtool"
 #define COMPILER_VARIABLES "CC CXX FC F77 F90"
 
 enum { DESCRIPTION_LENGTH = 56 };
@@ -42,6 +42,7 @@ static unsigned signs_of_word(const Search *search, const char *word)
     if (word[0] == '-')
         return g_str_equal(word, "-c") || g_str_equal(word, "-o") ? SIGN_OPERAND : 0;
     if (names_match(search->compilers->strippers, word) ||
+        names_match(search->compilers->linkers, word) ||
         names_match(MAKE_NAMES " " OTHER_BUILDERS, word))
         return SIGN_BUILDER;
     if (compilers_find(search->compilers, word))

@@ -84,6 +84,8 @@ bool survey_sets_per_target(const Survey *survey, const char *name)
 // Whether the text from `start` to `end` is a word, or a whole quoted value as in CC="...".
 static bool is_apart(Span span, const char *start, const char *end)
 {
+    // In a define for $(eval), the dollar is doubled.
+    start -= start > span.start && start[-1] == '$';
     char before = start > span.start ? start[-1] : ' ';
     char after = end < span.start + span.length ? *end : ' ';
     if (before == '"' || before == '\'')

@@ -504,6 +504,19 @@ builds_with() {
     prof-report --view loops --format csv | grep -Eq 'app.c,[0-9]+,step,[0-9]+,10,1000,'
 }
 
+@test "what no edit can instrument is refused, and nothing changes" {
+    project
+    # A stand-in for a GCC without plugin support.
+    printf '#!/bin/sh\ncase "$*" in *-fplugin*) exit 1; esac\nexec gcc "$@"\n' >../gcc
+    chmod +x ../gcc
+    before=$(contents)
+    for form in --apply --intercept; do
+        run -2 prof-adapt --apply $form --counts -- CC=../gcc
+        assert_output --partial 'needs a compiler that loads plugins'
+    done
+    assert_equal "$(contents)" "$before"
+}
+
 @test "a failed rebuild shows the error and how to undo" {
     project
     echo 'syntax error' >>work.c

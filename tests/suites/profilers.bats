@@ -102,6 +102,8 @@ both_ways() {
         prof-wrap "${options[@]}" --show mpicc.openmpi -c app.c
         run -2 prof-wrap "${options[@]}" make "${mpich[@]}"
         assert_line --regexp 'mpicc.mpich uses the MPI of libmpich.so.* built for that of libmpi.so'
+        run -2 prof-adapt "${options[@]}" --apply --rebuild -- "${mpich[@]}"
+        assert_output --partial 'mpicc.mpich uses the MPI of libmpich.so'
         run -2 prof-wrap "${options[@]}" gcc app.o work.o -lmpich -o app
         assert_output --partial 'gcc uses the MPI of libmpich.so'
     done

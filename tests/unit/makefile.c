@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "makefile/block.h"
+#include "makefile/follow.h"
 #include "makefile/lines.h"
 #include "makefile/shell.h"
 
@@ -113,6 +114,24 @@ static void test_shell(void)
     }
 }
 
+static void test_follow(void)
+{
+    static const struct {
+        const char *text, *followed;
+    } cases[] = {
+        {"a:\n\t@cd b; \\\n\tmake c\n\tmake\n", "a:\n\t+@cd b; \\\n\tmake c\n\t+make\n"},
+        {"a:\n\t+make\n\t$(MAKE)\n\techo make\n", NULL},
+        {"a:\n\tmake && ./b\n", NULL},
+        {"a:\n\tmake B=`./b`\n\tmake B=$$(./b)\n", NULL},
+        {"a:\r\n\tmake; echo \\\r\n\t; ./b\r\n", NULL},
+        {".ONESHELL:\na:\n\tmake\n\t./b\n", NULL},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *followed = follow_literal_makes(cases[i].text);
+        g_assert_cmpstr(followed, ==, cases[i].followed);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -121,5 +140,6 @@ int main(int argc, char **argv)
     g_test_add_func("/block/later-lines-stay-apart", test_later_lines_stay_apart);
     g_test_add_func("/block/place", test_place);
     g_test_add_func("/shell/commands", test_shell);
+    g_test_add_func("/follow/literal-makes", test_follow);
     return g_test_run();
 }
