@@ -74,14 +74,11 @@ static struct routine *add_routine(struct merger *merger, const Unit *unit,
     routine->has_instances |= routine->linker_name && routine->linker_name != graph->name;
     routine->linker_name = routine->linker_name ?: graph->name;
     routine->is_fortran = unit->flags & UNIT_FORTRAN;
-    // A Fortran unit's END comes after the procedures that it contains.
-    unsigned end = routine->is_fortran ? graph->end_line : 0;
-    if (!routine->is_fortran)
-        routine->last_line = MAX(routine->last_line, graph->end_line);
+    routine->last_line = MAX(routine->last_line, graph->end_line);
     FOR_EACH_BLOCK (block, graph)
-        for (uint32_t i = 0; i < block->place_count; i++)
-            if (graph_owns(graph, block->places[i]) && block->places[i].line != end)
-                routine->last_line = MAX(routine->last_line, block->places[i].line);
+        FOR_EACH_PLACE (place, block)
+            if (graph_owns(graph, *place))
+                routine->last_line = MAX(routine->last_line, place->line);
     return routine;
 }
 
@@ -277,7 +274,6 @@ static void add_unit(struct merger *merger, const Unit *unit)
         annotation->has_counts |= counted;
         if (is_made_up(unit, graph->name))
             continue;
-        graph_clean_lines(unit, graph);
         g_autoptr(Nest) nest = nest_find(unit, graph);
         struct routine *routine = add_routine(merger, unit, graph);
         add_loops(merger, nest, routine, counted);

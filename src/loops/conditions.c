@@ -99,6 +99,18 @@ static guint choose_end(const GArray *ends, const struct statement *statement)
                                                                                        : 0;
 }
 
+// If an IF does nothing, the compiler drops the last test of `a && b`, and what is left of `b`
+// looks like the body of `if (a)`.
+static bool may_be_rest_of_condition(const struct condition *condition, uint32_t arm,
+                                     uint32_t other)
+{
+    const struct block *block = &condition->graph->blocks[arm];
+    unsigned flags = condition->statement->flags;
+    bool may_be_body = flags & STATEMENT_BODY_ON_HEAD && !(flags & STATEMENT_BODY_MAY_BRANCH);
+    return !may_be_body && block->out_count == 1 && ends_in_head(condition, block) &&
+           destination(condition->graph, block->out) == other;
+}
+
 static bool count_by_shape(struct condition *condition, uint32_t start, struct outcomes *outcomes)
 {
     enum { MOST_BLOCKS = 1000 };
@@ -124,8 +136,14 @@ static bool count_by_shape(struct condition *condition, uint32_t start, struct o
     if (!end)
         return false;
     const struct block *last = &graph->blocks[g_array_index(condition->blocks, uint32_t, end - 1)];
-    outcomes->when_true = count_into(condition, end, destination(graph, block_jump(last, 0)));
-    outcomes->when_false = count_into(condition, end, destination(graph, block_jump(last, 1)));
+    uint32_t when_true = destination(graph, block_jump(last, 0));
+    uint32_t when_false = destination(graph, block_jump(last, 1));
+    if (ends->len <= condition->statement->operators &&
+        (may_be_rest_of_condition(condition, when_true, when_false) ||
+         may_be_rest_of_condition(condition, when_false, when_true)))
+        return false;
+    outcomes->when_true = count_into(condition, end, when_true);
+    outcomes->when_false = count_into(condition, end, when_false);
     return true;
 }
 

@@ -7,7 +7,47 @@ void graph_free(struct graph *graph)
     g_free(graph->blocks);
     g_free(graph->edges);
     g_free(graph->places);
+    g_clear_pointer(&graph->doubts, g_array_unref);
     g_free(graph);
+}
+
+bool graph_owns(const struct graph *graph, struct place place)
+{
+    // An OpenMP body is said to end where it starts.
+    unsigned last = graph->end_line > graph->start.line ? graph->end_line : UINT32_MAX;
+    return place_within(place, graph->start.file, graph->start.line, last);
+}
+
+void graph_sweep_places(struct graph *graph)
+{
+    FOR_EACH_BLOCK (block, graph) {
+        uint32_t kept = 0;
+        FOR_EACH_PLACE (place, block)
+            if (place->file)
+                block->places[kept++] = *place;
+        block->place_count = kept;
+    }
+}
+
+struct doubt {
+    unsigned first;
+    unsigned last;
+};
+
+void graph_doubt(struct graph *graph, unsigned first, unsigned last)
+{
+    graph->doubts = graph->doubts ?: g_array_new(FALSE, FALSE, sizeof(struct doubt));
+    g_array_append_val(graph->doubts, ((struct doubt){first, last}));
+}
+
+bool graph_doubts(const struct graph *graph, struct place place)
+{
+    for (guint i = 0; graph->doubts && i < graph->doubts->len; i++) {
+        struct doubt doubt = g_array_index(graph->doubts, struct doubt, i);
+        if (place_within(place, graph->start.file, doubt.first, doubt.last))
+            return true;
+    }
+    return false;
 }
 
 bool graph_is_outlined(const char *linker_name)
@@ -123,15 +163,28 @@ bool block_is_thin(const struct block *block)
     return block->place_count <= 1 && block->out_count == 1 && block_only_in(block);
 }
 
+struct place block_first_place(const struct block *block)
+{
+    return block->place_count ? block->places[0] : (struct place){0};
+}
+
 struct place block_last_place(const struct block *block)
 {
     return block->place_count ? block->places[block->place_count - 1] : (struct place){0};
 }
 
+bool block_has_line(const struct block *block, const char *file, unsigned first, unsigned last)
+{
+    FOR_EACH_PLACE (place, block)
+        if (place_within(*place, file, first, last))
+            return true;
+    return false;
+}
+
 bool block_lies_within(const struct block *block, const char *file, unsigned first, unsigned last)
 {
-    for (uint32_t i = 0; i < block->place_count; i++)
-        if (!place_within(block->places[i], file, first, last))
+    FOR_EACH_PLACE (place, block)
+        if (!place_within(*place, file, first, last))
             return false;
     return true;
 }

@@ -52,11 +52,15 @@ struct graph {
     uint32_t edge_count;
     uint32_t counter_count;
     struct place *places;
+    GArray *doubts; // see graph_doubt; NULL if there are none
 };
 
 #define FOR_EACH_BLOCK(block_, graph_)                                                             \
     for (struct block *block_ = (graph_)->blocks;                                                  \
          block_ != (graph_)->blocks + (graph_)->block_count; block_++)
+#define FOR_EACH_PLACE(place_, block_)                                                             \
+    for (struct place *place_ = (block_)->places;                                                  \
+         place_ && place_ != (block_)->places + (block_)->place_count; place_++)
 #define FOR_EACH_OUT(edge_, block_)                                                                \
     for (struct edge *edge_ = (block_)->out;                                                       \
          edge_ && edge_ != (block_)->out + (block_)->out_count; edge_++)
@@ -70,6 +74,17 @@ void graph_set_edges(struct graph *graph, GArray *edges);
 
 // Sets the count of every edge and block from the `counter_count` counters; NULL means all zero.
 void graph_solve(struct graph *graph, const uint64_t *counters);
+
+// Whether a line belongs to the function's own text, not to code that was inlined or included.
+bool graph_owns(const struct graph *graph, struct place place);
+
+// Takes away the places whose file has been set to NULL.
+void graph_sweep_places(struct graph *graph);
+
+// Notes that the graph is not to be trusted for these lines of its own file, nor for the loops that
+// start on them. They get no counts.
+void graph_doubt(struct graph *graph, unsigned first, unsigned last);
+bool graph_doubts(const struct graph *graph, struct place place);
 
 // Whether a function with this linker name is the body of an OpenMP construct.
 bool graph_is_outlined(const char *linker_name);
@@ -91,10 +106,12 @@ struct edge *block_only_in(const struct block *block);
 // an edge that the compiler split to have a place for its counter.
 bool block_is_thin(const struct block *block);
 
-// The block's last line; {NULL, 0} if it has none.
+// {NULL, 0} if the block has no line.
+struct place block_first_place(const struct block *block);
 struct place block_last_place(const struct block *block);
 
-// Whether all the block's lines, if it has any, are from `first` to `last` of this file.
+// Whether one of the block's lines is from `first` to `last` of this file; and whether all are.
+bool block_has_line(const struct block *block, const char *file, unsigned first, unsigned last);
 bool block_lies_within(const struct block *block, const char *file, unsigned first, unsigned last);
 
 static inline bool place_within(struct place place, const char *file, unsigned first, unsigned last)

@@ -13,12 +13,13 @@ libtools_a_SOURCES += \
 # One function: its loops and its counts.
 libtools_a_SOURCES += \
 	src/loops/conditions.c src/loops/conditions.h \
-	src/loops/false_lines.c \
+	src/loops/false_lines.c src/loops/false_lines.h \
+	src/loops/false_lines_constructs.c \
+	src/loops/false_lines_order.c \
 	src/loops/graph.c src/loops/graph.h \
 	src/loops/naming.c src/loops/naming.h \
 	src/loops/nest.c src/loops/nest.h \
 	src/loops/tally.c src/loops/tally.h \
-	src/loops/tangles.c src/loops/tangles.h \
 	src/loops/trips.c src/loops/trips.h
 
 # A whole run.

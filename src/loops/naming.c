@@ -123,6 +123,22 @@ void naming_name(struct naming *naming, struct nest_loop *loop)
     loop->is_tested = has_test(naming->nest, loop);
 }
 
+void naming_doubt_missing(const struct naming *naming)
+{
+    struct graph *graph = naming->nest->graph;
+    const GArray *outline = unit_outline(naming->nest->unit, graph->start.file);
+    if (!outline || !(naming->nest->unit->flags & UNIT_FORTRAN))
+        return;
+    for (guint i = outline_seek(outline, graph->start.line); i < outline->len; i++) {
+        const struct statement *statement = outline_at(outline, i);
+        if (!graph_owns(graph, (struct place){graph->start.file, statement->line}))
+            break;
+        if (statement->flags & STATEMENT_CONCURRENT &&
+            !g_hash_table_contains(naming->taken, statement))
+            graph_doubt(graph, statement->line, statement->end);
+    }
+}
+
 const struct statement *naming_inner_at_header(const struct naming *naming,
                                                const struct nest_loop *loop)
 {

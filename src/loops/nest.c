@@ -3,8 +3,8 @@
 // case.
 #include "loops/nest.h"
 
+#include "loops/false_lines.h"
 #include "loops/naming.h"
-#include "loops/tangles.h"
 
 struct search {
     Nest *nest;
@@ -127,19 +127,25 @@ static void cut_back_edges(struct search *search, struct nest_loop *loop)
 {
     Nest *nest = search->nest;
     struct edge *last = NULL;
+    unsigned count = 0;
     bool cut = false;
     const struct statement *inner = naming_inner_at_header(search->naming, loop);
     FOR_EACH_IN (edge, &nest->graph->blocks[loop->header]) {
         if (!follows(nest, edge, loop))
             continue;
         last = edge;
+        count++;
         if (!inner || !naming_edge_is_in(search->naming, edge, inner, loop->file)) {
             nest->closes[edge - nest->graph->edges] = loop;
             cut = true;
         }
     }
-    if (!cut && last)
-        nest->closes[last - nest->graph->edges] = loop;
+    if (cut || !last)
+        return;
+    // Both are on one line. The last edge is the outer loop's, but with `||` it may have more.
+    nest->closes[last - nest->graph->edges] = loop;
+    if (count > 2)
+        graph_doubt(nest->graph, loop->first_line, loop->last_line);
 }
 
 static void find_loops(struct search *search, struct nest_loop *parent, const GArray *blocks)
@@ -174,13 +180,11 @@ static void loop_free(void *data)
 
 Nest *nest_find(const Unit *unit, struct graph *graph)
 {
+    false_lines_remove(unit, graph);
     Nest *nest = g_new(Nest, 1);
-    *nest = (Nest){unit,
-                   graph,
-                   g_ptr_array_new_with_free_func(loop_free),
+    *nest = (Nest){unit, graph, g_ptr_array_new_with_free_func(loop_free),
                    g_new0(struct nest_loop *, graph->block_count),
-                   g_new0(struct nest_loop *, graph->edge_count),
-                   NULL};
+                   g_new0(struct nest_loop *, graph->edge_count)};
     g_autoptr(GArray) blocks = new_blocks();
     for (uint32_t block = BLOCK_FIRST; block < graph->block_count; block++)
         g_array_append_val(blocks, block);
@@ -188,7 +192,7 @@ Nest *nest_find(const Unit *unit, struct graph *graph)
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     struct naming naming = {nest, taken};
     find_loops(&(struct search){nest, &naming, visited, 0}, NULL, blocks);
-    nest->tangles = tangles_find(nest);
+    naming_doubt_missing(&naming);
     return nest;
 }
 
@@ -197,7 +201,6 @@ void nest_free(Nest *nest)
     g_ptr_array_unref(nest->loops);
     g_free(nest->innermost);
     g_free(nest->closes);
-    g_ptr_array_unref(nest->tangles);
     g_free(nest);
 }
 

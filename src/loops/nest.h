@@ -26,10 +26,9 @@ typedef struct nest {
     GPtrArray *loops;             // struct nest_loop *: a parent, then its children in order
     struct nest_loop **innermost; // for each block; NULL outside all loops
     struct nest_loop **closes;    // for each edge: the loop that it starts anew, or NULL
-    GPtrArray *tangles;           // see tangles.h
 } Nest;
 
-// The graph must have been through graph_clean_lines.
+// First takes the false lines out of the graph (false_lines.h).
 Nest *nest_find(const Unit *unit, struct graph *graph);
 void nest_free(Nest *nest);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Nest, nest_free)
@@ -45,9 +44,3 @@ static inline uint32_t nest_loop_block(const struct nest_loop *loop, guint index
 {
     return g_array_index(loop->blocks, uint32_t, index);
 }
-
-// Whether a line belongs to the function's own text, not to code that was inlined or included.
-bool graph_owns(const struct graph *graph, struct place place);
-
-// Takes away the lines that GCC gives to blocks in which no code of those lines stands.
-void graph_clean_lines(const Unit *unit, struct graph *graph);

@@ -56,3 +56,10 @@ const struct statement *outline_head_over(const GArray *outline, unsigned line,
     }
     return NULL;
 }
+
+unsigned outline_first_line(const GArray *outline, unsigned line)
+{
+    guint next = outline ? outline_seek(outline, line + 1) : 0;
+    const struct statement *last = next ? outline_at(outline, next - 1) : NULL;
+    return last && last->head_end >= line ? last->line : line;
+}

@@ -15,10 +15,15 @@ enum language { LANGUAGE_C, LANGUAGE_FORTRAN_FREE, LANGUAGE_FORTRAN_FIXED };
 // These numbers are stored in users' programs: add to them, but do not change them.
 enum statement_kind {
     STATEMENT_IF = 0,
-    STATEMENT_SELECT = 1,
-    STATEMENT_TESTED_LOOP = 2, // for, while and DO with a condition or bounds
-    STATEMENT_OPEN_LOOP = 3,   // the body always starts: do-while, for (;;), a bare DO
-    STATEMENT_GOTO_LOOP = 4,   // from a label to the last jump back to it
+    STATEMENT_SELECT = 1,      // or a switch
+    STATEMENT_JUMP = 2,        // Fortran's GOTO, EXIT, CYCLE or RETURN, outside a logical IF
+    STATEMENT_TARGET = 3,      // Fortran's CASE, or a label that an earlier GOTO names
+    STATEMENT_SCOPE = 4,       // Fortran's ASSOCIATE; or TYPE IS, to the end of its SELECT
+    STATEMENT_END = 5,         // the END or CONTAINS of a Fortran procedure
+    STATEMENT_CONTINUED = 6,   // any other that is no loop, if it takes several lines
+    STATEMENT_TESTED_LOOP = 7, // for, while and DO with a condition or bounds
+    STATEMENT_OPEN_LOOP = 8,   // the body always starts: do-while, for (;;), a bare DO
+    STATEMENT_GOTO_LOOP = 9,   // from a label to the last jump back to it
 };
 
 enum statement_flags {
@@ -36,10 +41,9 @@ enum statement_flags {
     STATEMENT_MAY_BE_OPEN = 2048,    // its condition is one word, which may be a constant
     STATEMENT_CONCURRENT = 4096,     // DO CONCURRENT
     STATEMENT_MAKES_LOOPS = 8192,    // with several indexes or a mask, so that it is several loops
-    STATEMENT_IDLE = 16384,   // a SELECT that is or holds one with only a default, or only jumps
-    STATEMENT_NESTED = 32768, // a SELECT that is in another, or holds one
-    STATEMENT_CASE_JUMPS = 65536,   // a SELECT with a case that only jumps
-    STATEMENT_STARTS_BARE = 131072, // a SELECT whose first code is in a bare DO or a SELECT
+    STATEMENT_HAS_LATE_CASE = 16384, // a SELECT with a case that gfortran puts after any other
+    STATEMENT_REORDERED = 32768,     // and in the source, it is not the last
+    STATEMENT_AFTER_JUMP = 65536,    // a target that the statement before does not lead to
 };
 
 // All but the first three members are line numbers, or 0.
@@ -50,8 +54,9 @@ struct statement {
     uint32_t directive; // an OpenMP directive that applies to it
     uint32_t line;      // its keyword or label
     uint32_t head_end;  // the end of its condition or bounds
-    uint32_t tail;      // a loop's closing test: the `while` of do-while, the IF of IF-GOTO;
-                        // a SELECT's last case, other than the default
+    // Of a loop, its closing test: the `while` of do-while, the IF of IF-GOTO. Of a SELECT, its
+    // last case that does something. Of a jump, the statement before it, if only that leads to it.
+    uint32_t tail;
     uint32_t end;
     uint32_t then_jump; // the jump that is all that an IF does when true
     uint32_t else_jump; // and when false
@@ -69,6 +74,9 @@ guint outline_seek(const GArray *outline, unsigned line);
 // The last statement of a kind whose head covers the line, or NULL. `outline` may be NULL.
 const struct statement *outline_head_over(const GArray *outline, unsigned line,
                                           enum statement_kind kind);
+
+// The first line of the statement or head that this line continues; else the line itself.
+unsigned outline_first_line(const GArray *outline, unsigned line);
 
 // The IF that a loop's body starts with, or NULL.
 const struct statement *outline_first_if(const GArray *outline, const struct statement *loop);

@@ -231,10 +231,36 @@ static void add_goto(struct parser *parser, guint index)
     loop->tail = MAX(loop->line, line_of(parser, parser->latest_if));
 }
 
+// Whether a statement cannot go on past this token, unless it holds other statements.
+static bool ends_part(const struct parser *parser, guint start, guint index)
+{
+    // A word after `NAME(...)` starts the body of a loop that a macro hides.
+    bool ends_head = is(parser, start + 1, "(") && parser->tokens[start + 1].partner == index &&
+                     c_token_is_word(&parser->tokens[index + 1]);
+    bool ends_label = is(parser, index, ":") && (is(parser, start, "case") || index == start + 1);
+    return ends_head || ends_label || is(parser, index, ";") || is(parser, index, "{") ||
+           is(parser, index, "}") || is(parser, index, "else") || is(parser, index, "do") ||
+           index >= parser->count || head_end(parser, index + 1);
+}
+
+// Adds the statement that starts here if it is simple and takes several lines. Returns the token
+// after which the next may start.
+static guint add_if_continued(struct parser *parser, guint start)
+{
+    guint last = start;
+    while (!ends_part(parser, start, last))
+        last++;
+    struct statement statement = {.kind = STATEMENT_CONTINUED, .line = line_of(parser, start)};
+    statement.end = statement.head_end = line_of(parser, last);
+    if (is(parser, last, ";") && statement.end > statement.line)
+        g_array_append_val(parser->outline, statement);
+    return last;
+}
+
 static void add_statements(struct parser *parser)
 {
     g_autofree bool *is_tail = g_new0(bool, parser->count + C_TOKENS_PADDING);
-    guint function_end = 0;
+    guint function_end = 0, next_start = 0;
     for (guint i = 0; i < parser->count; i++) {
         guint head = is_tail[i] ? 0 : head_end(parser, i);
         if (head && is(parser, i, "if")) {
@@ -257,6 +283,8 @@ static void add_statements(struct parser *parser)
             function_end = parser->tokens[i].partner;
             g_hash_table_remove_all(parser->labels);
         }
+        if (i >= next_start)
+            next_start = 1 + (head ?: add_if_continued(parser, i));
     }
 }
 

@@ -16,12 +16,15 @@ struct parser {
     GArray *open_dos;     // struct open_do
     GArray *open_ifs;     // the position of each block IF's latest IF or ELSE IF
     GArray *open_selects; // the position of each
-    GHashTable *labels;   // of the current procedure: number -> position
-    unsigned latest_if;   // its line
-    unsigned latest_case; // its line
-    unsigned latest_work; // the line of the latest statement that is no jump, nor part of a SELECT
+    GArray *open_scopes;  // likewise
+    GHashTable *labels;   // of the current procedure: number -> position, or 0 if it is yet to come
+    unsigned open_definitions; // of interfaces and types, in which no procedure ends
+    unsigned latest_if;        // its line
+    unsigned latest_case;      // its line, until a statement follows it
     // What the previous statement was, for the one that follows it:
     guint after_loop_start; // a DO or a label, perhaps with a CONTINUE
+    unsigned after_simple;  // the line of one that always goes on to the next
+    bool after_jump;
     guint after_while;
     guint after_then;
     guint after_else;
@@ -30,6 +33,18 @@ struct parser {
 static struct statement *at(const struct parser *parser, guint position)
 {
     return &g_array_index(parser->outline, struct statement, position - 1);
+}
+
+// The innermost of a list of open positions, or 0.
+static guint innermost(const GArray *open)
+{
+    return open->len ? g_array_index(open, guint, open->len - 1) : 0;
+}
+
+static void close_innermost(struct parser *parser, GArray *open, unsigned line)
+{
+    at(parser, innermost(open))->end = line;
+    g_array_set_size(open, open->len - 1);
 }
 
 // What follows the prefix; NULL if the text is NULL or starts otherwise.
@@ -92,7 +107,7 @@ static guint add(struct parser *parser, const struct fortran_statement *source,
 }
 
 // GOTO 10, GOTO (10, 20) K and the labels of an arithmetic IF.
-static void add_jumps_back(struct parser *parser, const char *labels, unsigned line)
+static void add_jumps(struct parser *parser, const char *labels, unsigned line)
 {
     for (char *next = (char *)labels; *next == '(' || *next == ',' || g_ascii_isdigit(*next);) {
         next += !g_ascii_isdigit(*next);
@@ -102,6 +117,8 @@ static void add_jumps_back(struct parser *parser, const char *labels, unsigned l
         if (position) {
             at(parser, position)->end = line;
             at(parser, position)->tail = MAX(at(parser, position)->line, parser->latest_if);
+        } else {
+            g_hash_table_insert(parser->labels, GUINT_TO_POINTER(label), NULL);
         }
     }
 }
@@ -119,12 +136,12 @@ static void add_if(struct parser *parser, const struct fortran_statement *source
         parser->after_then = position;
     } else if (g_ascii_isdigit(*rest)) {
         statement->flags |= STATEMENT_HEAD_ONLY_JUMPS;
-        add_jumps_back(parser, rest, source->last_line);
+        add_jumps(parser, rest, source->last_line);
     } else if (is_jump(rest)) {
         statement->then_jump = source->last_line;
         parser->after_else = position;
         if (after(rest, "goto"))
-            add_jumps_back(parser, after(rest, "goto"), source->last_line);
+            add_jumps(parser, after(rest, "goto"), source->last_line);
     } else {
         // Arrays hide loops, and intrinsics hide tests, on either side.
         statement->flags |= STATEMENT_BODY_ON_HEAD;
@@ -133,20 +150,6 @@ static void add_if(struct parser *parser, const struct fortran_statement *source
         if (strchr(rest, ':') || strstr(rest, ".and.") || strstr(rest, ".or."))
             statement->flags |= STATEMENT_BODY_BRANCHES;
     }
-}
-
-// The innermost SELECT that has not ended, or NULL.
-static struct statement *open_select(const struct parser *parser)
-{
-    const GArray *open = parser->open_selects;
-    return open->len ? at(parser, g_array_index(open, guint, open->len - 1)) : NULL;
-}
-
-static void note_bare_start(struct parser *parser)
-{
-    struct statement *select = open_select(parser);
-    if (select && select->line > parser->latest_work)
-        select->flags |= STATEMENT_STARTS_BARE;
 }
 
 static bool add_do(struct parser *parser, const struct fortran_statement *source, char *rest)
@@ -165,8 +168,6 @@ static bool add_do(struct parser *parser, const struct fortran_statement *source
     g_array_append_val(parser->open_dos, open);
     parser->after_loop_start = open.position;
     at(parser, open.position)->flags |= is_while || endless ? STATEMENT_NO_SET_UP : 0;
-    if (endless)
-        note_bare_start(parser);
     if (is_concurrent) {
         const char *next = find_outside(after(rest, "concurrent("), ",)");
         at(parser, open.position)->flags |=
@@ -195,7 +196,14 @@ static bool ends_procedure(const char *text)
 {
     return strcmp(text, "end") == 0 || strcmp(text, "contains") == 0 ||
            is_keyword_statement(text, "endsubroutine") ||
-           is_keyword_statement(text, "endfunction") || is_keyword_statement(text, "endprogram");
+           is_keyword_statement(text, "endfunction") || is_keyword_statement(text, "endprogram") ||
+           is_keyword_statement(text, "endprocedure");
+}
+
+static bool starts_definition(const char *text)
+{
+    return is_keyword_statement(text, "interface") || strcmp(text, "abstractinterface") == 0 ||
+           (is_keyword_statement(text, "type") && !after(text, "type("));
 }
 
 // Completes what the previous statement left open.
@@ -210,54 +218,75 @@ static void follow_previous(struct parser *parser, const struct fortran_statemen
     if (parser->after_while &&
         (is_keyword_statement(source->text, "enddo") || strcmp(source->text, "continue") == 0))
         at(parser, parser->after_while)->flags |= STATEMENT_EMPTY;
-    parser->after_while = parser->after_then = parser->after_else = 0;
+    parser->after_simple = parser->after_while = parser->after_then = parser->after_else = 0;
 }
 
-static void close_select(struct parser *parser, unsigned line)
+static bool is_case(const char *text)
 {
-    GArray *open = parser->open_selects;
-    struct statement *select = open_select(parser);
-    g_array_set_size(open, open->len - 1);
-    if (!select->end)
-        return;
-    select->end = line;
-    if (!select->tail || select->line > parser->latest_work)
-        select->flags |= STATEMENT_IDLE;
-    if (open->len) {
-        select->flags |= STATEMENT_NESTED;
-        open_select(parser)->flags |= select->flags & (STATEMENT_IDLE | STATEMENT_NESTED);
-    }
+    static const char *const keywords[] = {"case", "typeis(", "classis(", "classdefault", "rank"};
+    for (size_t i = 0; i < G_N_ELEMENTS(keywords); i++)
+        if (is_keyword_statement(text, keywords[i]))
+            return true;
+    return false;
 }
 
-// Of the SELECTs, only SELECT CASE keeps an `end`, and so its place in the outline.
 static void follow_select(struct parser *parser, const struct fortran_statement *source,
                           const char *text)
 {
     GArray *open = parser->open_selects;
-    if (is_keyword_statement(text, "case"))
-        parser->latest_case = source->line;
-    if (is_keyword_statement(text, "select")) {
-        note_bare_start(parser);
-        guint position = add(parser, source, STATEMENT_SELECT);
-        at(parser, position)->end = after(text, "selectcase") ? source->last_line : 0;
-        g_array_append_val(open, position);
-    } else if (open->len && is_keyword_statement(text, "case(")) {
-        open_select(parser)->tail = source->line;
-    } else if (open->len && is_keyword_statement(text, "endselect")) {
-        close_select(parser, source->last_line);
-    } else if (open->len && is_jump(text)) {
-        if (parser->latest_case > parser->latest_work)
-            open_select(parser)->flags |= STATEMENT_CASE_JUMPS;
-    } else if (!is_keyword_statement(text, "casedefault") && strcmp(text, "continue") != 0) {
-        parser->latest_work = source->line;
+    if (!open->len || strcmp(text, "continue") == 0)
+        return;
+    struct statement *select = at(parser, innermost(open));
+    if (is_keyword_statement(text, "endselect")) {
+        while (innermost(parser->open_scopes) > innermost(open))
+            close_innermost(parser, parser->open_scopes, source->last_line);
+        close_innermost(parser, open, source->last_line);
+    } else if (parser->latest_case && !is_case(text)) {
+        select->tail = parser->latest_case;
     }
+    // gfortran puts .TRUE. before .FALSE., and each TYPE IS before any CLASS.
+    if (is_case(text) && select->flags & STATEMENT_HAS_LATE_CASE)
+        select->flags |= STATEMENT_REORDERED;
+    if (is_keyword_statement(text, "class") || after(text, "case(.false."))
+        select->flags |= STATEMENT_HAS_LATE_CASE;
+    parser->latest_case = is_case(text) ? source->line : 0;
+}
+
+// `before` is the line of the simple statement before it, or 0.
+static void add_other(struct parser *parser, const struct fortran_statement *source,
+                      const char *text, unsigned before)
+{
+    if (is_jump(text) && !strchr(text, '(')) {
+        guint position = add(parser, source, STATEMENT_JUMP);
+        at(parser, position)->tail = source->label ? 0 : before;
+    } else if (ends_procedure(text) && !parser->open_definitions) {
+        add(parser, source, STATEMENT_END);
+        g_hash_table_remove_all(parser->labels);
+    } else if (source->last_line > source->line) {
+        add(parser, source, STATEMENT_CONTINUED);
+    }
+    if (is_keyword_statement(text, "goto"))
+        add_jumps(parser, after(text, "goto"), source->last_line);
+    else if (after(text, "endinterface") || is_keyword_statement(text, "endtype"))
+        parser->open_definitions -= parser->open_definitions > 0;
+    else if (starts_definition(text))
+        parser->open_definitions++;
+    else if (!is_jump(text) && !is_case(text) && !is_keyword_statement(text, "end"))
+        parser->after_simple = source->line;
 }
 
 static void visit(const struct fortran_statement *source, void *data)
 {
     struct parser *parser = data;
     GArray *open_ifs = parser->open_ifs;
+    unsigned before = parser->after_simple;
     follow_previous(parser, source);
+    if (is_case(source->text) ||
+        (source->label && g_hash_table_contains(parser->labels, GUINT_TO_POINTER(source->label)))) {
+        guint position = add(parser, source, STATEMENT_TARGET);
+        at(parser, position)->flags |= parser->after_jump ? STATEMENT_AFTER_JUMP : 0;
+    }
+    parser->after_jump = is_jump(source->text);
     guint loop =
         source->label ? add(parser, source, STATEMENT_GOTO_LOOP) : parser->after_loop_start;
     if (source->label)
@@ -266,6 +295,7 @@ static void visit(const struct fortran_statement *source, void *data)
     parser->after_loop_start = strcmp(source->text, "continue") == 0 ? loop : 0;
 
     const char *text = without_construct_name(source->text);
+    follow_select(parser, source, text);
     bool is_else = is_keyword_statement(text, "else") && !after(text, "elsewhere");
     const char *guarded = after_parentheses(is_else ? after(text, "else") : text, "if(");
     if (after(text, "do") && add_do(parser, source, (char *)after(text, "do")))
@@ -275,15 +305,21 @@ static void visit(const struct fortran_statement *source, void *data)
         if (loop)
             at(parser, loop)->flags |= STATEMENT_STARTS_WITH_IF;
     } else if (is_else && open_ifs->len) {
-        parser->after_else = g_array_index(open_ifs, guint, open_ifs->len - 1);
+        parser->after_else = innermost(open_ifs);
     } else if (is_keyword_statement(text, "endif") && open_ifs->len) {
         g_array_set_size(open_ifs, open_ifs->len - 1);
-    } else if (is_keyword_statement(text, "goto")) {
-        add_jumps_back(parser, after(text, "goto"), source->last_line);
-    } else if (ends_procedure(text)) {
-        g_hash_table_remove_all(parser->labels);
+    } else if (is_keyword_statement(text, "select")) {
+        guint position = add(parser, source, STATEMENT_SELECT);
+        g_array_append_val(parser->open_selects, position);
+    } else if (is_keyword_statement(text, "associate(") ||
+               (is_case(text) && !after(text, "case"))) {
+        guint position = add(parser, source, STATEMENT_SCOPE);
+        g_array_append_val(parser->open_scopes, position);
+    } else if (is_keyword_statement(text, "endassociate") && parser->open_scopes->len) {
+        close_innermost(parser, parser->open_scopes, source->last_line);
+    } else {
+        add_other(parser, source, text, before);
     }
-    follow_select(parser, source, text);
     close_dos(parser, source, is_keyword_statement(text, "enddo"));
 }
 
@@ -292,11 +328,13 @@ void outline_fortran(const char *text, size_t size, bool fixed_form, GArray *out
     g_autoptr(GArray) open_dos = g_array_new(FALSE, FALSE, sizeof(struct open_do));
     g_autoptr(GArray) open_ifs = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) open_selects = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) open_scopes = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
     struct parser parser = {.outline = outline,
                             .open_dos = open_dos,
                             .open_ifs = open_ifs,
                             .open_selects = open_selects,
+                            .open_scopes = open_scopes,
                             .labels = labels};
     fortran_statements_visit(text, size, fixed_form, visit, &parser);
 }

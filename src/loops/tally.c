@@ -3,7 +3,6 @@
 #include "loops/tally.h"
 
 #include "loops/conditions.h"
-#include "loops/tangles.h"
 #include "loops/trips.h"
 
 struct line {
@@ -31,7 +30,7 @@ static struct line *line_at(GHashTable *lines, struct place place)
     struct line *line = g_hash_table_lookup(lines, &place);
     if (!line) {
         line = g_new0(struct line, 1);
-        line->tally.place = place;
+        line->tally = (struct line_tally){.place = place, .uncertain = true};
         g_hash_table_insert(lines, &line->tally.place, line);
     }
     return line;
@@ -49,13 +48,30 @@ static bool continues(const struct graph *graph, const struct block *block, stru
     return false;
 }
 
-// Compilers are careless about which line of an IF's condition a test is on, so it all counts as
-// the first.
-static struct place start_of_if(const Nest *nest, struct place place)
+// Compilers are careless about which line of a statement its code is on, so it all counts as the
+// first. A lambda is not part of the statement that it stands in.
+static struct place start_of_statement(const Nest *nest, struct place place)
 {
-    const struct statement *statement =
-        outline_head_over(unit_outline(nest->unit, place.file), place.line, STATEMENT_IF);
-    return statement ? (struct place){place.file, statement->line} : place;
+    unsigned first = outline_first_line(unit_outline(nest->unit, place.file), place.line);
+    bool is_ours = graph_owns(nest->graph, place) && first > nest->graph->start.line;
+    return is_ours ? (struct place){place.file, first} : place;
+}
+
+// A Fortran jump has no code, and its line strays to labels and to the procedure's one return. It
+// is in its place only if it follows straight on from the statement before it.
+static bool is_stray_jump(const Nest *nest, const struct block *block, uint32_t index)
+{
+    struct place place = block->places[index];
+    const struct statement *jump =
+        outline_head_over(unit_outline(nest->unit, place.file), place.line, STATEMENT_JUMP);
+    if (!jump || !(jump->flags & STATEMENT_STARTS_LINE))
+        return false;
+    const struct edge *in = block_only_in(block);
+    const struct block *source = in ? &nest->graph->blocks[in->from] : NULL;
+    struct place before = index                                     ? block->places[index - 1]
+                          : source && block_jump_count(source) == 1 ? block_last_place(source)
+                                                                    : (struct place){0};
+    return !jump->tail || !place_within(before, place.file, jump->tail, jump->line - 1);
 }
 
 static void add_blocks(const Nest *nest, GHashTable *lines)
@@ -69,10 +85,13 @@ static void add_blocks(const Nest *nest, GHashTable *lines)
     for (uint32_t index = BLOCK_FIRST; index < graph->block_count; index++) {
         const struct block *block = &graph->blocks[index];
         for (uint32_t i = 0; i < block->place_count; i++) {
-            struct line *line = line_at(lines, start_of_if(nest, block->places[i]));
+            if (is_stray_jump(nest, block, i))
+                continue;
+            struct line *line = line_at(lines, start_of_statement(nest, block->places[i]));
             if (!line->block) {
                 line->block = index;
                 line->tally.count = block->count;
+                line->tally.uncertain = false;
             } else if (!graph_owns(graph, block->places[i]) && line->block != index &&
                        !continues(graph, block, block->places[i])) {
                 line->tally.count += block->count; // another copy of what must be inlined
@@ -177,6 +196,7 @@ static void add_jump(GHashTable *lines, const struct line *line, const struct st
     if (jump > statement->head_end) {
         struct line *target = line_at(lines, (struct place){line->tally.place.file, jump});
         target->tally.count = count;
+        target->tally.uncertain = false;
     }
 }
 
@@ -212,7 +232,7 @@ GArray *tally_lines(const Nest *nest)
     g_autoptr(GList) all = g_hash_table_get_values(lines);
     for (const GList *item = all; item; item = item->next) {
         struct line_tally tally = ((struct line *)item->data)->tally;
-        if (tangles_hold_line(nest, tally.place)) {
+        if (graph_doubts(nest->graph, tally.place)) {
             tally.uncertain = true;
             tally.has_true = false;
         }

@@ -3,8 +3,6 @@
 // differs between compilers is how to find where the test ends.
 #include "loops/trips.h"
 
-#include "loops/tangles.h"
-
 static const struct block *block_at(const Nest *nest, uint32_t index)
 {
     return &nest->graph->blocks[index];
@@ -115,7 +113,10 @@ static bool is_rotated(const Nest *nest, const struct nest_loop *loop)
     // Other blocks there may be only the back edges, split.
     for (guint i = 0; nest_loop_block(loop, i) != loop->header; i++) {
         const struct block *block = block_at(nest, nest_loop_block(loop, i));
-        if (!block_is_thin(block) || (block->place_count && may_rotate))
+        bool has_code =
+            block->place_count && !outline_head_over(unit_outline(nest->unit, loop->file),
+                                                     block->places[0].line, STATEMENT_JUMP);
+        if (!block_is_thin(block) || (has_code && may_rotate))
             return true;
     }
     return false;
@@ -167,30 +168,35 @@ static void count_guarded_entries(const Nest *nest, const struct nest_loop *loop
     const struct nest_loop *outer = loop;
     while (outer->parent && outer->parent->is_scaffolding)
         outer = outer->parent;
-    // Walks back over the blocks of the head.
-    const struct block *first = NULL;
-    for (uint32_t index = nest_loop_block(outer, 0); index-- > BLOCK_FIRST;) {
+    if (!statement->directive && !(statement->flags & STATEMENT_STARTS_LINE))
+        return;
+    for (uint32_t index = BLOCK_FIRST; index < nest_loop_block(outer, 0); index++) {
         const struct block *block = block_at(nest, index);
-        if (nest->innermost[index] != outer->parent && block->place_count > 1)
-            break;
-        if (nest->innermost[index] != outer->parent || !block->place_count)
-            continue;
-        unsigned start = statement_start(statement);
-        struct place last = block_last_place(block);
-        if (last.file == loop->file && last.line < start)
-            break;
-        if (place_within(last, loop->file, start, statement->head_end))
-            first = block;
-        if (first == block && block->places[0].line < start)
-            break;
+        if (nest->innermost[index] == outer->parent &&
+            block_has_line(block, loop->file, statement_start(statement), statement->head_end)) {
+            trips->entries = block->count;
+            return;
+        }
     }
-    if (first && (statement->directive || statement->flags & STATEMENT_STARTS_LINE))
-        trips->entries = first->count;
+}
+
+static bool is_doubtful(const Nest *nest, const struct nest_loop *loop)
+{
+    if (graph_doubts(nest->graph, (struct place){loop->file, loop->first_line}))
+        return true;
+    if (loop->statement || nest->unit->flags & UNIT_CLANG)
+        return false;
+    // In Fortran, only a loop within one statement can be without a DO or a label.
+    if (nest->unit->flags & UNIT_FORTRAN)
+        return outline_first_line(unit_outline(nest->unit, loop->file), loop->last_line) >
+               loop->first_line;
+    // In a macro, GCC's `while (c);` looks like `do ...; while (c)`.
+    return loop->first_line == loop->last_line && !is_rotated(nest, loop);
 }
 
 struct trips trips_count(const Nest *nest, const struct nest_loop *loop)
 {
-    struct trips trips = {.uncertain = tangles_hold_loop(nest, loop)};
+    struct trips trips = {.uncertain = is_doubtful(nest, loop)};
     count_entries(nest, loop, &trips);
     g_autoptr(GHashTable) blocks = g_hash_table_new(NULL, NULL);
     struct test test = {.nest = nest, .loop = loop, .blocks = blocks};

@@ -73,6 +73,9 @@ static void add_line(struct lister *lister, struct routine *routine, unsigned nu
     static const struct source_line nothing;
     const struct source_line *line = source_file_line(routine->file, number) ?: &nothing;
     const struct source_loop *loop = line->opens;
+    // In `10 DO I = 1, N`, a loop of GOTOs may start too.
+    if (loop && loop->is_goto && loop->next_on_line)
+        loop = loop->next_on_line;
     bool counted = line->counts.counted && !line->counts.lacks_count &&
                    !(text && source_text_is_structure(text, routine->is_fortran));
     bool timed = line->time.ns || !lister->report->options->for_reading;

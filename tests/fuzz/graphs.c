@@ -9,7 +9,6 @@ static void analyse(const Unit *unit, struct graph *graph)
     for (uint32_t i = 0; i < graph->counter_count; i++)
         counters[i] = (uint64_t)graph->key.ident << (i * graph->key.line_checksum % 64);
     graph_solve(graph, counters);
-    graph_clean_lines(unit, graph);
     g_autoptr(Nest) nest = nest_find(unit, graph);
     for (guint i = 0; i < nest->loops->len; i++) {
         const struct nest_loop *loop = nest->loops->pdata[i];

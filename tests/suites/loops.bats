@@ -33,8 +33,9 @@ assert_counts() {
 # check_generated FORM EXTENSION SEEDS COMPILER ARGUMENT...: random programs get the counts that
 # their twins count for themselves.
 check_generated() {
-    local seed twin=twin.f90 twin_compiler=(gfortran -ffree-line-length-none)
+    local seed may_lack=0 twin=twin.f90 twin_compiler=(gfortran -w -ffree-line-length-none)
     [ "$1" != c ] || twin=twin.c twin_compiler=(gcc)
+    [ "$1" != tangled ] || may_lack=1
     gcc -c oracle.c
     for seed in $3; do
         "$PROFWRAP_BUILD_DIR/tests/tools/make-loops" "$1" "$seed" "plain.$2" "$twin" >meanings
@@ -44,7 +45,7 @@ check_generated() {
         ./plain
         prof-report --view loops --format csv >loops.csv
         prof-report --view source --format csv >source.csv
-        run awk -f compare.awk counts meanings loops.csv source.csv
+        run awk -v may_lack="$may_lack" -f compare.awk counts meanings loops.csv source.csv
         [ -z "$output" ] || fail "seed $seed: $output"
     done
 }
@@ -66,6 +67,30 @@ check_generated() {
 @test "generated Fortran programs get exact counts, in both source forms" {
     check_generated fixed f "1 7 8 10 28 30 31 33" gfortran -O2
     check_generated free f90 "2 44" gfortran -O0
+}
+
+@test "nested SELECTs, ASSOCIATE and dead code get right counts or none" {
+    check_generated tangled f90 "$(seq 12)" gfortran -O2
+}
+
+@test "old Fortran gets its counts on the right lines" {
+    build --counts gfortran -O2 -std=legacy common.f
+    ./a.out
+    assert_counts common.f 5=1 6= 12=2 13=2 15=6 16=2 18=2/0 19=2/1 21=3 22= 26=0 30=1
+    assert_loop 13 1 2 6
+    run prof-report --view source --format csv --function total
+    assert_line --regexp 'common.f,20,total,[0-9]+,1,,3,'
+    refute_line --partial 'common.f,30,'
+}
+
+@test "a statement of several lines has its count on the first" {
+    printf '%s\n' 'int main(int argc, char **argv) {' 'int odd = argc == 0' '|| argc == 1' \
+        '|| argc == 3;' 'odd = odd ? 0' ': 1;' 'return odd;' '}' >lines.c
+    for compiler in gcc clang; do
+        build --counts "$compiler" -O2 lines.c
+        ./a.out
+        assert_counts lines.c 2=1 3= 4= 5=1 6=
+    done
 }
 
 @test "the statement before a GOTO loop runs once" {
@@ -103,6 +128,18 @@ check_generated() {
         ./a.out
         assert_counts hidden.cc 8= 9=3 21=6 22=5 23=5/2 29=1 31=6 33=15 39=
     done
+}
+
+@test "what GCC's graph cannot tell apart gets no count" {
+    build --counts gcc -O2 alike.c
+    ./a.out
+    assert_loop 13 1 '' ''
+    assert_loop 15 1 '' ''
+    assert_counts alike.c 17=1 19=1/1
+    build --counts clang -O2 alike.c
+    ./a.out
+    assert_loop 13 1 1 4
+    assert_loop 15 2 3 6
 }
 
 @test "a line after a call is counted only when the call returns" {

@@ -1,7 +1,7 @@
 // Writes a random program full of loops and jumps, twice: as a user would write it, and with calls
 // that count for themselves (see fixtures/loops/oracle.c). Both take the same paths.
 //
-// usage: make-loops c|free|fixed SEED PLAIN COUNTING
+// usage: make-loops c|free|fixed|tangled SEED PLAIN COUNTING
 // Prints what the counters mean: "line LINE KEY", "true LINE KEY" or "loop LINE KEY KEY", the last
 // for entries and iterations.
 #include <glib.h>
@@ -107,6 +107,34 @@ static const struct language fortran = {
     .small = "MOD(NEXT(), 4)",
 };
 
+// For "tangled": what gfortran gives false lines, so that not every line can have a count.
+static const Forms tangled_simple =
+    LIST("X = NEXT()", "CALL STEP(X)", "X = MOD(X * 75 &\n+ 74 + N, 65537)", "L = BTEST(X, 3)");
+static const Forms tangled_branches = LIST(
+    "%lIF (%t%C%u) %J\n", "%lIF (%t%C%u) THEN\n%B%l%J\nEND IF\n",
+    "%lIF (%t%C%u) THEN\n%BELSE\n%B%l%J\nEND IF\n", "%lIF (%t%C%u) GOTO %1\n%B%:1%l%S\n",
+    "%lIF (%t%C%u) GOTO %1\n%lIF (.FALSE.) THEN\n%l%S\nEND IF\n%:1%l%S\n",
+    "ASSOCIATE (Y => X + 1)\n%B%BEND ASSOCIATE\n",
+    "%lSELECT CASE (MOD(X, 4))\nCASE (0)\n%BCASE (1)\n%BCASE DEFAULT\n%BEND SELECT\n",
+    "%lSELECT CASE (X)\nCASE (:30000)\n%BEND SELECT\n",
+    "%lSELECT CASE (MOD(X, 5))\nCASE (0)\nCASE (1)\n%l%J\nCASE (2)\n%BCASE (3)\n%l%J\nEND SELECT\n",
+    "%lSELECT CASE (N)\nCASE DEFAULT\n%BCASE (1:2)\nEND SELECT\n",
+    "%lSELECT CASE (ACHAR(97 + MOD(X, 3)))\nCASE ('a')\n%BCASE ('b')\n%BEND SELECT\n",
+    "%lSELECT CASE (L)\nCASE (.TRUE.)\n%BCASE (.FALSE.)\n%BEND SELECT\n",
+    "%lSELECT CASE (L)\nCASE (.FALSE.)\n%BCASE (.TRUE.)\n%BEND SELECT\n");
+
+static struct language tangled_fortran(void)
+{
+    struct language tangled = fortran;
+    tangled.simple = tangled_simple;
+    tangled.branches = tangled_branches;
+    tangled.function =
+        "SUBROUTINE F%d(X)\nINTEGER X\nLOGICAL MORE, TEST, L\nEXTERNAL MORE, TEST, NEXT\n"
+        "COMMON N\n"
+        "L = X > 9; N = MOD(X, 3)\n%%B%%B9 CONTINUE\nEND\n";
+    return tangled;
+}
+
 static const struct language *language;
 static bool fixed_form;
 static GRand *random_source;
@@ -143,7 +171,7 @@ static void both(const char *format, unsigned number)
 static void tick(unsigned key)
 {
     bool starts = strspn(plain_line->str, "0123456789 ") == plain_line->len;
-    fputs(language == &fortran && !starts ? ";" : "", counting);
+    fputs(language != &c && !starts ? ";" : "", counting);
     fprintf(counting, language->tick, key);
 }
 
@@ -222,7 +250,11 @@ int main(int argc, char **argv)
 {
     if (argc != 5 || !(plain = fopen(argv[3], "w")) || !(counting = fopen(argv[4], "w")))
         return EXIT_FAILURE;
-    language = strcmp(argv[1], "c") == 0 ? &c : &fortran;
+    static struct language tangled;
+    tangled = tangled_fortran();
+    language = strcmp(argv[1], "c") == 0         ? &c
+               : strcmp(argv[1], "tangled") == 0 ? &tangled
+                                                 : &fortran;
     fixed_form = strcmp(argv[1], "fixed") == 0;
     random_source = g_rand_new_with_seed(strtoul(argv[2], NULL, 10));
     plain_line = g_string_new(NULL);

@@ -33,7 +33,6 @@ static void test_stored_units(void)
     for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
         g_autoptr(GBytes) bytes = read_seed(units[i].name);
         g_autoptr(Unit) unit = unpack(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), NULL);
-        graph_clean_lines(unit, unit->graphs->pdata[0]);
         g_autoptr(Nest) nest = nest_find(unit, unit->graphs->pdata[0]);
         unsigned lines[G_N_ELEMENTS(units[i].lines)] = {0}, count = 0;
         for (guint k = 0; k < nest->loops->len && count < G_N_ELEMENTS(lines); k++) {
@@ -76,14 +75,14 @@ static void test_unknown_notes(void)
     assert_refused(4, "*11B", "unknown format");
 }
 
-// The outline as "KIND:LINE-END ...", with I, S, T, O or G for the kind.
+// The outline as "KIND:LINE-END ...", with a letter for each kind.
 static void assert_outline(enum language language, const char *text, const char *expected)
 {
     g_autoptr(GArray) outline = outline_source(text, strlen(text), language);
     g_autoptr(GString) found = g_string_new(NULL);
     for (guint i = 0; i < outline->len; i++)
         g_string_append_printf(found, "%s%c:%u-%u", i ? " " : "",
-                               "ISTOG"[outline_at(outline, i)->kind],
+                               "ISJLAECTOG"[outline_at(outline, i)->kind],
                                outline_at(outline, i) -> line, outline_at(outline, i) -> end);
     g_assert_cmpstr(found->str, ==, expected);
 }
@@ -91,16 +90,23 @@ static void assert_outline(enum language language, const char *text, const char 
 static void test_c_outline(void)
 {
     assert_outline(LANGUAGE_C, "/* for (;;) */ s = \"while (\"; // if (\\\nif (\nc = '{';", "");
-    assert_outline(LANGUAGE_C, "s = R\"x(\n)\" for(;;) )x\"; n = 1'000;\nwhile (n)\nn--;", "T:3-4");
+    assert_outline(LANGUAGE_C, "s = R\"x(\n)\" for(;;) )x\"; n = 1'000;\nwhile (n)\nn--;",
+                   "C:1-2 T:3-4");
     assert_outline(LANGUAGE_C, "#define LOOP \\\r\n for (;;)\r\ndo {\r\n} while (0);", "");
     assert_outline(LANGUAGE_C, "for (;;) {\n#if A\nif (a) {\n#else\nif (b) {\n#endif\n}\n}\nx;",
                    "O:1-8 I:3-9 I:5-7");
     assert_outline(LANGUAGE_C, "void f() {\nx: g();\n}\nvoid h() {\ngoto x;\nx:\ngoto x;\n}",
                    "G:6-7");
+    assert_outline(LANGUAGE_C, "case 1:\nf(a,\nb);\nEACH(i)\nx;\nif (a)\ny;\nelse\nz;",
+                   "C:2-3 I:6-9");
 }
 
 static void test_fortran_outline(void)
 {
+    assert_outline(LANGUAGE_FORTRAN_FREE,
+                   "interface\nsubroutine s\nend\nend interface\nselect type (x)\ntype is (real)\n"
+                   "goto 1\nend select\n1 k = &\n2\nend",
+                   "S:5-8 L:6-6 A:6-8 J:7-7 L:9-10 C:9-10 E:11-11");
     assert_outline(LANGUAGE_FORTRAN_FIXED, "      DO 10 I = 1.5\n      IF(1) = 2\n10    CONTINUE\n",
                    "");
     assert_outline(LANGUAGE_FORTRAN_FIXED, "\tD O 1 0 I=1,\nC     END\n\t1 N\n10\tA='!'\n",

@@ -1,0 +1,171 @@
+// The Fortran constructs whose lines gfortran mixes up in a way of their own.
+#include "loops/false_lines.h"
+
+// The procedure's END or CONTAINS, or NULL. With polymorphic variables, gfortran's own idea is
+// wrong.
+static const struct statement *find_end(const struct graph *graph, const GArray *outline)
+{
+    for (guint i = outline_seek(outline, graph->start.line); i < outline->len; i++)
+        if (outline_at(outline, i)->kind == STATEMENT_END)
+            return outline_at(outline, i);
+    return NULL;
+}
+
+// In the middle of any statement, a temporary is sized on the procedure's first line, and a
+// variable in COMMON is read on the last line of the file.
+static void keep_to_statements(struct graph *graph, const GArray *outline)
+{
+    struct place start = graph->start;
+    // A main program need not start with PROGRAM.
+    bool starts_with_code = graph_is_outlined(graph->name) ||
+                            outline_head_over(outline, start.line, STATEMENT_TESTED_LOOP) ||
+                            outline_head_over(outline, start.line, STATEMENT_IF);
+    const struct statement *end = find_end(graph, outline);
+    if (!end || end->line == start.line)
+        return;
+    if (!graph_is_outlined(graph->name))
+        graph->end_line = end->line;
+    unsigned last = end->flags & STATEMENT_STARTS_LINE ? end->line - 1 : end->line;
+    FOR_EACH_BLOCK (block, graph)
+        FOR_EACH_PLACE (place, block)
+            if (place->file == start.file &&
+                !place_within(*place, start.file, start.line + !starts_with_code, last))
+                place->file = NULL;
+    graph_sweep_places(graph);
+}
+
+// In an IF's condition, a call that returns an array or a string has a later line of the construct.
+static void mend_calls_in_conditions(struct graph *graph, const GArray *outline)
+{
+    FOR_EACH_BLOCK (block, graph) {
+        if (block->place_count < 2 || block_jump_count(block) != 1)
+            continue;
+        const struct block *next = &graph->blocks[block_jump(block, 0)->to];
+        const struct statement *test =
+            outline_head_over(outline, block->places[block->place_count - 2].line, STATEMENT_IF);
+        if (test && next == block + 1 && block_last_place(block).line > test->head_end &&
+            place_within(block_first_place(next), graph->start.file, test->line, test->head_end))
+            block->place_count--;
+    }
+}
+
+// The end of a DO CONCURRENT's set-up, and its test, have a line of its body.
+static void mend_concurrent_loop(struct graph *graph, const struct statement *loop)
+{
+    const char *file = graph->start.file;
+    for (struct block *test = graph->blocks + 1; test < graph->blocks + graph->block_count;
+         test++) {
+        struct block *set_up = test - 1;
+        if (set_up->place_count < 2 || block_jump_count(set_up) != 1 || test->place_count != 1 ||
+            block_jump_count(test) != 2 || block_only_in(test))
+            continue;
+        struct place *stray = &set_up->places[set_up->place_count - 1];
+        if (place_within(stray[-1], file, loop->line, loop->head_end) &&
+            place_within(*stray, file, loop->head_end + 1, loop->end) &&
+            stray->line == test->places[0].line)
+            *stray = test->places[0] = stray[-1];
+    }
+}
+
+// The first line inside the construct that has code, or 0.
+static unsigned first_work(const struct graph *graph, const GArray *outline,
+                           const struct statement *construct)
+{
+    unsigned first = 0;
+    FOR_EACH_BLOCK (block, graph)
+        FOR_EACH_PLACE (place, block)
+            if (place_within(*place, graph->start.file, construct->head_end + 1, construct->end) &&
+                (!first || place->line < first) &&
+                !outline_head_over(outline, place->line, STATEMENT_JUMP))
+                first = place->line;
+    return first;
+}
+
+// The jump of a SELECT has no line, or that of a statement in its last case, which is false if it
+// shows before `work`. The label of the first case has the line of the SELECT. Returns whether that
+// line now shows before the label too: on the jump, or on the code of the selector.
+static bool mend_select_head(struct graph *graph, const struct statement *select, unsigned work)
+{
+    const char *file = graph->start.file;
+    unsigned heads = 0;
+    FOR_EACH_BLOCK (block, graph) {
+        heads +=
+            block_has_line(block, file, select->line, select->head_end) && !block_is_thin(block);
+        if (block_has_line(block, file, work, work))
+            return heads >= 2;
+        FOR_EACH_PLACE (place, block) {
+            if (!place_within(*place, file, MAX(select->tail, work + 1), select->end))
+                continue;
+            // With code in one case only, this may be the jump of a SELECT inside.
+            if (work < select->tail && block_jump_count(block) >= 2) {
+                place->line = select->line;
+                return true;
+            }
+            place->file = NULL;
+        }
+    }
+    return false;
+}
+
+static void mend_select(struct graph *graph, const GArray *outline, const struct statement *select)
+{
+    unsigned work = first_work(graph, outline, select);
+    if (!work || !mend_select_head(graph, select, work))
+        graph_doubt(graph, select->line, select->head_end);
+    // If only the last case has code, the jump may have its first line.
+    if (work && work >= select->tail)
+        graph_doubt(graph, outline_first_line(outline, work), work);
+    if (select->flags & STATEMENT_REORDERED)
+        graph_doubt(graph, select->line, select->end);
+}
+
+// Whether the statements from one line up to another run one after the other.
+static bool is_straight(const GArray *outline, unsigned from, unsigned to)
+{
+    for (guint i = outline_seek(outline, from); i < outline_seek(outline, to + 1); i++) {
+        const struct statement *statement = outline_at(outline, i);
+        bool is_label =
+            statement->kind == STATEMENT_TARGET || statement->kind == STATEMENT_GOTO_LOOP;
+        if (is_label || (statement->line < to && statement->kind != STATEMENT_CONTINUED))
+            return false;
+    }
+    return true;
+}
+
+// The code that sets up an associate name has the line of the last statement in its scope. If the
+// way there is straight, the block may stand for that statement too, since a line is listed once.
+static void mend_scope(struct graph *graph, const GArray *outline, const struct statement *scope)
+{
+    unsigned work = first_work(graph, outline, scope);
+    FOR_EACH_BLOCK (block, graph) {
+        FOR_EACH_PLACE (place, block) {
+            if (!work || place_within(*place, graph->start.file, work, work))
+                return;
+            if (place_within(*place, graph->start.file, work, scope->end) &&
+                !is_straight(outline, scope->head_end + 1,
+                             outline_first_line(outline, place->line)))
+                place->file = NULL;
+        }
+    }
+}
+
+void mend_fortran_constructs(struct graph *graph, const GArray *outline)
+{
+    keep_to_statements(graph, outline);
+    for (guint i = outline_seek(outline, graph->start.line); i < outline->len; i++) {
+        const struct statement *statement = outline_at(outline, i);
+        if (!graph_owns(graph, (struct place){graph->start.file, statement->line}))
+            break;
+        if (statement->kind == STATEMENT_SELECT)
+            mend_select(graph, outline, statement);
+        if (statement->kind == STATEMENT_SCOPE)
+            mend_scope(graph, outline, statement);
+        if (statement->flags & STATEMENT_CONCURRENT)
+            mend_concurrent_loop(graph, statement);
+        if (statement->flags & STATEMENT_MAKES_LOOPS)
+            graph_doubt(graph, statement->line, statement->end);
+        if (statement->kind == STATEMENT_SELECT || statement->kind == STATEMENT_SCOPE)
+            graph_sweep_places(graph);
+    }
+    mend_calls_in_conditions(graph, outline);
+}

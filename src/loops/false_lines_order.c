@@ -1,0 +1,114 @@
+// A jump to a label may have the line of the statement before that label. gfortran's code is mostly
+// in the order of the source, so the true place of a line is in the longest series of rising lines,
+// and a block that has the line but jumps past that place has it falsely.
+#include "loops/false_lines.h"
+
+struct step {
+    struct place *place;
+    uint32_t block;
+    unsigned line;   // where its statement starts
+    unsigned length; // of the longest series that starts here
+};
+
+// GCC lists a line only once in a block, so the order within one means nothing.
+static int by_block_and_line(const void *a, const void *b)
+{
+    const struct step *left = a, *right = b;
+    if (left->block != right->block)
+        return left->block < right->block ? -1 : 1;
+    return (left->line > right->line) - (left->line < right->line);
+}
+
+static GArray *list_steps(const struct graph *graph, const GArray *outline)
+{
+    GArray *steps = g_array_new(FALSE, FALSE, sizeof(struct step));
+    FOR_EACH_BLOCK (block, graph) {
+        FOR_EACH_PLACE (place, block) {
+            struct step step = {place, block - graph->blocks,
+                                outline_first_line(outline, place->line), 0};
+            if (graph_owns(graph, *place) &&
+                !outline_head_over(outline, place->line, STATEMENT_JUMP))
+                g_array_append_val(steps, step);
+        }
+    }
+    g_array_sort(steps, by_block_and_line);
+    return steps;
+}
+
+// Sets each step's length, and returns the greatest.
+static unsigned measure_series(GArray *steps)
+{
+    // For each length, the highest line that such a series starts with. They fall.
+    g_autofree unsigned *highest = g_new(unsigned, steps->len);
+    unsigned longest = 0;
+    for (guint i = steps->len; i-- > 0;) {
+        struct step *step = &g_array_index(steps, struct step, i);
+        unsigned low = 0, high = longest;
+        while (low < high) {
+            unsigned middle = (low + high) / 2;
+            if (highest[middle] > step->line)
+                low = middle + 1;
+            else
+                high = middle;
+        }
+        highest[low] = step->line;
+        step->length = low + 1;
+        longest = MAX(longest, step->length);
+    }
+    return longest;
+}
+
+static bool jumps_past(const struct graph *graph, const struct step *from, const struct step *to)
+{
+    const struct block *block = &graph->blocks[from->block];
+    if (from->block >= to->block || block_jump_count(block) != 1)
+        return false;
+    uint32_t target = block_jump(block, 0)->to;
+    return target > to->block || (target < from->block && block_is_thin(block));
+}
+
+// Returns a table from lines to their steps in the series.
+static GHashTable *find_true_places(GArray *steps)
+{
+    GHashTable *places = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0, line = 0, length = measure_series(steps); i < steps->len; i++) {
+        struct step *step = &g_array_index(steps, struct step, i);
+        if (step->length == length && step->line > line) {
+            line = step->line;
+            length--;
+            g_hash_table_insert(places, GUINT_TO_POINTER(line), step);
+        }
+    }
+    return places;
+}
+
+// If a statement is dead code, or those before it are, a false place fits the series too. It then
+// stands at the end of a block that jumps away, with a jump of the source just before it.
+static bool may_follow_dead_code(const struct graph *graph, const GArray *outline,
+                                 const struct step *step)
+{
+    const struct block *block = &graph->blocks[step->block];
+    if (step->place == block->places || step->place != &block->places[block->place_count - 1] ||
+        block_jump_count(block) != 1 || block_jump(block, 0)->to == step->block + 1)
+        return false;
+    for (guint i = outline_seek(outline, step->place[-1].line + 1);
+         i < outline->len && outline_at(outline, i)->line < step->line; i++)
+        if (outline_at(outline, i)->kind == STATEMENT_JUMP)
+            return true;
+    return false;
+}
+
+void drop_early_lines(struct graph *graph, const GArray *outline)
+{
+    g_autoptr(GArray) steps = list_steps(graph, outline);
+    g_autoptr(GHashTable) true_places = find_true_places(steps);
+    for (guint i = 0; i < steps->len; i++) {
+        const struct step *step = &g_array_index(steps, struct step, i);
+        const struct step *truth = g_hash_table_lookup(true_places, GUINT_TO_POINTER(step->line));
+        if (truth ? jumps_past(graph, step, truth) : block_is_thin(&graph->blocks[step->block]))
+            step->place->file = NULL;
+        else if (step == truth && may_follow_dead_code(graph, outline, step))
+            graph_doubt(graph, step->line, step->line);
+    }
+    graph_sweep_places(graph);
+}
