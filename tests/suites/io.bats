@@ -33,12 +33,38 @@ assert_at_least() {
         assert_files posix.dat,15,527 other.dat,0,9 stream.txt,25016,25016 inline.txt,11000,11000 \
             "printed,0,$(wc -c <printed)"
         assert_line '(pipes),6,6'
-        assert_equal "${#lines[@]}" 6
+        assert_line '(no open file),0,0'
+        assert_equal "${#lines[@]}" 7
         assert_rows io 1,2,7,9 "$PWD/posix.dat,14,3,7"
         assert_calls open=3 write=8 read=3 pread=1 fopen=5 fprintf=3000 fscanf=3001 putc=10000 \
             getc=10002 fgets=1 fread=1 fclose=4
         assert_rows callers:fopen 1,2 streams,3 inline_streams,2
     done
+}
+
+@test "scanf is charged all that it reads, however many buffers that takes" {
+    printf '%04106d %040000d%9000s%020000d' 1 2 '' 3 | tee plain mapped >unbuffered
+    for flags in -O2 -static; do
+        prof-wrap gcc "$flags" "$FIXTURES/io/scans.c" -o scans
+        run -0 ./scans < <(cat plain)
+        assert_output ''
+        assert_files plain,73107,0 mapped,73107,0 unbuffered,73107,0
+        assert_line '(standard input),73107,0'
+    done
+}
+
+@test "the files add up to the run's I/O, with the calls that open nothing" {
+    echo '#include <stdio.h>
+        #include <unistd.h>
+        int main(void) {
+            for (int i = 0; i < 100; i++) access("no", R_OK), fopen("no", "r"), fflush(NULL);
+            return fclose(fopen("some", "w"));
+        }' >none.c
+    prof-wrap gcc none.c -o none
+    ./none
+    assert_rows io 1,2 '(no open file),300' "$PWD/some,2"
+    run -0 jq -e '([.tables.files[].seconds] | add) - .run.io_seconds | fabs < 1e-7' \
+        < <(prof-report --view io --format json)
 }
 
 @test "buffered calls on one stream go to the right caller: threads, tail calls and recursion" {
@@ -83,7 +109,7 @@ assert_at_least() {
     prof-wrap gcc -O2 "$FIXTURES/io/many.c" -o many
     ./many 12000
     assert_files costly,0,7
-    assert_equal "${#lines[@]}" 4097
+    assert_equal "${#lines[@]}" 4098
     assert_equal "$(awk -F, '{ sum += $3 } END { print sum }' <<<"$output")" 12007
     run prof-report --view io --width 0
     assert_output --partial 'summed as (other files)'

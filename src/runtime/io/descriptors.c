@@ -66,13 +66,13 @@ static void end_copy(struct profwrap_call *call, int in, int out, uint64_t bytes
     file_add_call(files_by_descriptor(out), FILE_WRITE, ticks, bytes);
 }
 
-// A call that names a file without opening it. It shows in the call tree only.
+// A call that names a file without opening it.
 #define BY_NAME(type, name, shown, parameters, arguments)                                          \
     INTERPOSE_LIBC(type, name, parameters)                                                         \
     {                                                                                              \
         struct profwrap_call *call = TIMED_BEGIN(#shown, NODE_IO);                                 \
         type result = REAL(name) arguments;                                                        \
-        profwrap_call_end(call, 0, 0);                                                             \
+        timed_end_on(call, -1, FILE_OTHER, 0);                                                     \
         return result;                                                                             \
     }
 

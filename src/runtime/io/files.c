@@ -14,6 +14,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#define NO_FILE "(no open file)"
+
 // Pages are touched only as they are used.
 static struct table {
     struct descriptor descriptors[DESCRIPTORS_REMEMBERED];
@@ -25,6 +27,7 @@ static struct table {
 } * table;
 
 struct descriptor *descriptors;
+struct file files_none = {.name = NO_FILE};
 static struct file others;
 static struct spin_lock lock;
 static uint64_t last_serial;
@@ -217,11 +220,10 @@ static void write_file(struct output *output, const struct file *file, uint32_t 
 
 static void write_files(struct output *output)
 {
-    if (!table)
-        return;
     output_begin_chunk(output, CHUNK_FILES);
-    for (unsigned i = 0; i < table->used; i++)
+    for (unsigned i = 0; table && i < table->used; i++)
         write_file(output, &table->files[i], 0);
+    write_file(output, &files_none, 0);
     write_file(output, &others, FILE_OTHERS);
     output_end_chunk(output);
 }
@@ -230,6 +232,7 @@ static void forget_parent(void)
 {
     if (table)
         system_call(SYS_madvise, table, sizeof *table, MADV_DONTNEED);
+    files_none = (struct file){.name = NO_FILE};
     others = (struct file){0};
     spin_lock_release(&lock);
 }

@@ -21,6 +21,13 @@ struct file {
     char name[928]; // a longer one keeps its end
 };
 
+// glibc's, which <stdio.h> only names.
+struct _IO_marker {
+    struct _IO_marker *next;
+    void *stream;
+    int position;
+};
+
 struct descriptor {
     struct file *file;
     uint64_t serial;          // the file's, when it was looked up
@@ -30,10 +37,14 @@ struct descriptor {
     // far into its buffer the bytes have been counted.
     bool used_inline;
     size_t counted[FILE_OTHER];
+    struct _IO_marker marker; // for scanf
 };
 
 // NULL until the first file is used.
 extern struct descriptor *descriptors __attribute__((visibility("hidden")));
+
+// The record for calls that have no open file, such as stat and a failed open.
+extern struct file files_none __attribute__((visibility("hidden")));
 
 struct file *files_by_name(const char *name);
 
@@ -62,12 +73,11 @@ static inline struct file *files_by_descriptor(int fd)
 // For descriptors that are closed or replaced.
 void files_forget(unsigned first, unsigned last);
 
-// Adds one call. `file` may be NULL.
+// Adds one call. `file` is NULL if it has none.
 static inline void file_add_call(struct file *file, enum profile_file_operation operation,
                                  uint64_t ticks, uint64_t bytes)
 {
-    if (!file)
-        return;
+    file = file ? file : &files_none;
     SHARED_ADD(file->calls[operation], 1);
     if (ticks)
         SHARED_ADD(file->ticks[operation], ticks);

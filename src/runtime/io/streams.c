@@ -3,12 +3,14 @@
 #include "runtime/io/timed.h"
 #include "runtime/record/recorder.h"
 
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/types.h>
 
-enum { NO_READS = 4 }; // in a stream's flags: glibc's _IO_NO_READS
+// glibc's _IO_NO_READS and _IO_IN_BACKUP in a stream's flags, and _IO_FLAGS2_MMAP.
+enum { NO_READS = 4, READS_PUSHED_BACK = 0x100, IS_MAPPED = 1 };
 
 // With fewer bytes in its buffer, a line or a number may well have to be waited for.
 enum { NEARLY_EMPTY = 128 };
@@ -279,22 +281,41 @@ PRINTS_TO_FD(VARIADIC, __dprintf_chk, dprintf, (int fd, int level, const char *f
              REAL(__vdprintf_chk)(fd, level, format, values))
 // clang-format on
 
-// scanf does not say how much it read, so that is taken from the buffer. A single call that reads
-// more than a whole buffer is counted short.
-static size_t bytes_scanned(const FILE *in, const char *old_position, const char *old_end)
+// scanf does not say how much it read. But whenever glibc refills a stream's buffer, it takes the
+// old length off the position of the stream's markers; for one that lies ahead, it does no more.
+// The marker is not on the stack, since a jump or a cancellation may leave it in the stream.
+static struct _IO_marker *marker_attach(FILE *in)
 {
-    bool refilled = in->_IO_read_end != old_end || in->_IO_read_ptr < old_position;
-    return refilled ? (size_t)(old_end - old_position) + buffer_position(in, FILE_READ)
-                    : (size_t)(in->_IO_read_ptr - old_position);
+    struct descriptor *descriptor = descriptor_of(stream_fd(in));
+    if (!descriptor || in->_flags2 & IS_MAPPED)
+        return NULL;
+    descriptor->marker.position = INT_MAX;
+    return in->_markers = &descriptor->marker;
+}
+
+// Returns the length of the buffers that have passed.
+static int64_t marker_detach(FILE *in, const struct _IO_marker *marker)
+{
+    in->_markers = NULL;
+    return marker ? (int64_t)INT_MAX - marker->position : 0;
+}
+
+// Negative while bytes that were pushed back are read from a buffer of their own.
+static ptrdiff_t read_position(const FILE *in)
+{
+    return in->_IO_read_ptr -
+           (in->_flags & READS_PUSHED_BACK ? in->_IO_read_end : in->_IO_read_base);
 }
 
 #define SCANS(TAKES, name, shown, parameters, stream, real)                                        \
     INTERPOSE_LIBC(int, name, parameters)                                                          \
     {                                                                                              \
         struct stream_call timed = STREAM_BEGIN(#shown, stream);                                   \
-        const char *position = (stream)->_IO_read_ptr, *end = (stream)->_IO_read_end;              \
+        ptrdiff_t start = read_position(stream);                                                   \
+        const struct _IO_marker *marker = marker_attach(stream);                                   \
         TAKES(int result = REAL(real)(stream, format, values));                                    \
-        stream_end(&timed, stream, FILE_READ, bytes_scanned(stream, position, end));               \
+        int64_t end = marker_detach(stream, marker) + read_position(stream);                       \
+        stream_end(&timed, stream, FILE_READ, end - start);                                        \
         return result;                                                                             \
     }
 
