@@ -1,5 +1,5 @@
 // CHUNK_EDGE_COUNTS: how often a process built with --counts took the edges of its control-flow
-// graphs. The graphs are in the modules' symbol files; src/loops/unit.h describes them.
+// graphs. The graphs are in the modules' symbol files; src/loops/graph/unit.h describes them.
 //
 // The chunk is a series of profile_edge_counts, each followed by its counters, as uint64_t.
 // Functions that never ran are left out, and the same key may occur more than once.

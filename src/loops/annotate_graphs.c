@@ -2,8 +2,8 @@
 #include "binary/symbols.h"
 #include "common/error.h"
 #include "loops/annotator.h"
-#include "loops/tally.h"
-#include "loops/trips.h"
+#include "loops/flow/tally.h"
+#include "loops/flow/trips.h"
 #include "profile/chunks.h"
 
 #include <string.h>
@@ -150,9 +150,9 @@ static void claim_lines(const Nest *nest, const struct nest_loop *found, struct 
         const struct block *block = &nest->graph->blocks[nest_loop_block(found, i)];
         if (nest->innermost[nest_loop_block(found, i)] != found)
             continue;
-        for (uint32_t k = 0; k < block->place_count; k++)
-            if (place_within(block->places[k], found->file, loop->first_line, loop->last_line))
-                claim_line(annotator_line(loop->file, block->places[k].line), loop);
+        FOR_EACH_PLACE (place, block)
+            if (place_within(*place, found->file, loop->first_line, loop->last_line))
+                claim_line(annotator_line(loop->file, place->line), loop);
     }
 }
 

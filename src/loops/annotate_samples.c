@@ -1,7 +1,8 @@
 // Adds each sample to its line, to the lines that it was inlined into, and to their loops.
 #include "binary/symbols.h"
 #include "loops/annotator.h"
-#include "loops/unit.h"
+#include "loops/graph/graph.h"
+#include "loops/outline/source_file.h"
 #include "profile/samples.h"
 
 #include <string.h>

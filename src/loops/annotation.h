@@ -67,12 +67,10 @@ struct source_line {
 };
 
 struct source_file {
-    const char *path; // interned
-    // How to tell whether it has changed: by the checksum that came with its graphs, if there is
-    // one
-    const char *checksum;
+    const char *path;       // interned
+    const char *checksum;   // from its graphs; without one, only its time tells whether it changed
     bool has_versions;      // objects were compiled from different states of it
-    uint64_t built_unix_ns; // else by the time of the oldest module with code of it; 0 if unknown
+    uint64_t built_unix_ns; // the time of the oldest module with code of it; 0 if unknown
     GHashTable *lines;      // number -> struct source_line *
     GPtrArray *routines;    // struct routine *; they may overlap
     GPtrArray *loops;       // struct source_loop *

@@ -1,26 +1,33 @@
 # Loops and statement counts, from the compiler's control-flow graph.
 
-# What a compile leaves in an object.
+# The statements in a source's text.
 libtools_a_SOURCES += \
-	src/loops/c_tokens.c src/loops/c_tokens.h \
-	src/loops/fortran_statements.c src/loops/fortran_statements.h \
-	src/loops/notes.h src/loops/notes_format.h src/loops/notes_read.c src/loops/notes_write.c \
-	src/loops/outline.c src/loops/outline.h \
-	src/loops/outline_c.c \
-	src/loops/outline_fortran.c \
-	src/loops/unit.c src/loops/unit.h
+	src/loops/outline/c.c \
+	src/loops/outline/c_tokens.c src/loops/outline/c_tokens.h \
+	src/loops/outline/fortran.c \
+	src/loops/outline/fortran_statements.c src/loops/outline/fortran_statements.h \
+	src/loops/outline/outline.c src/loops/outline/outline.h \
+	src/loops/outline/source_file.c src/loops/outline/source_file.h
+
+# Graphs, and how an object carries them.
+libtools_a_SOURCES += \
+	src/loops/graph/graph.c src/loops/graph/graph.h \
+	src/loops/graph/notes.h \
+	src/loops/graph/notes_format.h \
+	src/loops/graph/notes_read.c \
+	src/loops/graph/notes_write.c \
+	src/loops/graph/unit.c src/loops/graph/unit.h
 
 # One function: its loops and its counts.
 libtools_a_SOURCES += \
-	src/loops/conditions.c src/loops/conditions.h \
-	src/loops/false_lines.c src/loops/false_lines.h \
-	src/loops/false_lines_constructs.c \
-	src/loops/false_lines_order.c \
-	src/loops/graph.c src/loops/graph.h \
-	src/loops/naming.c src/loops/naming.h \
-	src/loops/nest.c src/loops/nest.h \
-	src/loops/tally.c src/loops/tally.h \
-	src/loops/trips.c src/loops/trips.h
+	src/loops/flow/conditions.c src/loops/flow/conditions.h \
+	src/loops/flow/false_lines.c src/loops/flow/false_lines.h \
+	src/loops/flow/false_lines_constructs.c \
+	src/loops/flow/false_lines_order.c \
+	src/loops/flow/naming.c src/loops/flow/naming.h \
+	src/loops/flow/nest.c src/loops/flow/nest.h \
+	src/loops/flow/tally.c src/loops/flow/tally.h \
+	src/loops/flow/trips.c src/loops/flow/trips.h
 
 # A whole run.
 libtools_a_SOURCES += \
@@ -31,6 +38,7 @@ libtools_a_SOURCES += \
 	src/loops/listing.c src/loops/listing.h \
 	src/loops/source_text.c src/loops/source_text.h
 
+# What runs around a compiler.
 private_PROGRAMS += lib/profwrap-graph
 lib_profwrap_graph_SOURCES = \
 	src/loops/compile/clang.c \

@@ -1,7 +1,7 @@
 #include "loops/source_text.h"
 
 #include "common/error.h"
-#include "loops/unit.h"
+#include "loops/outline/source_file.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -25,7 +25,7 @@ static GPtrArray *split_lines(GBytes *bytes)
     const char *text = g_bytes_get_data(bytes, &size);
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GString) line = g_string_new(NULL);
-    for (size_t i = source_start(text, size); i <= size; i++) {
+    for (size_t i = 0; i <= size; i++) {
         if (i == size ? line->len > 0 : text[i] == '\n') {
             g_ptr_array_add(lines, g_strchomp(g_strdup(line->str)));
             g_string_truncate(line, 0);

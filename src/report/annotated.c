@@ -7,11 +7,23 @@ Annotation *report_annotation(struct report *report)
     return report_keep(report, annotation_read(report->profile), (GDestroyNotify)annotation_free);
 }
 
+char *name_without_construct(const char *name)
+{
+    const char *tag = strstr(name, " [OpenMP");
+    return tag ? g_strndup(name, tag - name) : g_strdup(name);
+}
+
+static char *plain_name(const char *name)
+{
+    g_autofree char *function = name_without_construct(name);
+    return function_name_bare(function);
+}
+
 RoutineFilter routine_filter(const struct report *report)
 {
     const char *wanted = report->options->function;
     const struct function *picked = wanted ? report_pick_function(report, NULL) : NULL;
-    g_autofree char *bare = picked ? function_name_bare(picked->name) : NULL;
+    g_autofree char *bare = picked ? plain_name(picked->name) : NULL;
     // A name that is only part of a called function's may be the whole of an inlined one's.
     bool exact = bare && (strcmp(picked->name, wanted) == 0 || strpbrk(wanted, ":#") ||
                           g_ascii_strcasecmp(bare, wanted) == 0);
@@ -22,10 +34,8 @@ bool routine_filter_passes(const RoutineFilter *filter, const char *name)
 {
     if (!filter->bare_name)
         return !filter->wanted || strcasestr(name, filter->wanted);
-    g_autofree char *bare = function_name_bare(name);
-    const char *rest =
-        g_str_has_prefix(bare, filter->bare_name) ? bare + strlen(filter->bare_name) : "?";
-    return !*rest || g_str_has_prefix(rest, " [OpenMP");
+    g_autofree char *bare = plain_name(name);
+    return strcmp(bare, filter->bare_name) == 0;
 }
 
 void routine_filter_clear(RoutineFilter *filter)

@@ -7,7 +7,11 @@
 // The run's annotation, which the report owns.
 Annotation *report_annotation(struct report *report);
 
-// Whether --function leaves a routine in. One that was always inlined can be named too.
+// "solve" for "solve [OpenMP 2]". The caller frees it.
+char *name_without_construct(const char *name);
+
+// Whether --function leaves a routine in. One that was always inlined can be named too, and the
+// name of an OpenMP construct stands for its whole function.
 typedef struct {
     const char *wanted; // NULL for all
     char *bare_name;    // of the function of the profile that it names; NULL if there is none

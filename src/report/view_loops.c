@@ -105,6 +105,8 @@ bool view_loops(struct report *report, G_GNUC_UNUSED GError **error)
     if (!annotation->has_graphs)
         table->empty = "The program was built without --loops. Build it with "
                        "`prof-wrap --loops make`, or with --counts for trip counts too.";
+    if (!annotation->has_graphs && !report->options->for_reading)
+        profile_notice(report->profile, "%s", table->empty);
     if (!annotation->has_counts) {
         table_hide_column(table, "entries");
         table_hide_column(table, "iterations");

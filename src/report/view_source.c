@@ -29,7 +29,8 @@ struct lister {
     struct report *report;
     Annotation *annotation;
     struct table *table;
-    GHashTable *texts; // struct source_file * -> its lines; NULL if they cannot be shown
+    GHashTable *texts;    // struct source_file * -> its lines; NULL if they cannot be shown
+    const char *function; // of the listing being added, which holds its OpenMP constructs too
     bool abridges;
     bool few_samples;
 };
@@ -84,7 +85,7 @@ static void add_line(struct lister *lister, struct routine *routine, unsigned nu
     lister->few_samples |= share.approximate && line->time.ns;
     TABLE_ADD_ROW(
         lister->table, line, cell_text(routine->file->path), cell_number(number),
-        cell_text(routine->name), cell_if(lister->annotation->has_graphs, cell_number(depth)),
+        cell_text(lister->function), cell_if(lister->annotation->has_graphs, cell_number(depth)),
         cell_if(counted, cell_number(line->counts.count)),
         cell_if(line->counts.has_true && !line->counts.lacks_true,
                 cell_number(line->counts.true_count)),
@@ -155,8 +156,9 @@ static void add_table(struct lister *lister, const struct listing *listing)
     if (!listing)
         return;
     g_autofree char *time = text_duration((double)listing->self_ns);
+    g_autofree char *name = text_fit_name(lister->function, lister->report->options->width);
     table->title =
-        table_keep(table, "%s, %s:%u: %s (%.1f%%) on its own lines", listing->routine->name,
+        table_keep(table, "%s, %s:%u: %s (%.1f%%) on its own lines", name,
                    listing->routine->file->path, listing->routine->first_line, time,
                    cell_share(listing->self_ns, lister->report->profile->root->cost.total_ns).real);
 }
@@ -183,8 +185,11 @@ bool view_source(struct report *report, GError **error)
     guint listed = 0;
     for (; listed < listings->len && !(lister.abridges && listed == TEXT_FUNCTIONS); listed++) {
         const struct listing *listing = &g_array_index(listings, struct listing, listed);
-        if (!routine_filter_passes(&filter, routine_name(lister.annotation, listing->routine)))
+        g_autofree char *name =
+            name_without_construct(routine_name(lister.annotation, listing->routine));
+        if (!routine_filter_passes(&filter, name))
             continue;
+        lister.function = g_string_chunk_insert_const(lister.annotation->strings, name);
         if (options->for_reading || !lister.table)
             add_table(&lister, options->for_reading ? listing : NULL);
         add_lines(&lister, listing);

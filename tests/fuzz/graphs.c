@@ -1,7 +1,7 @@
 // Any bytes as an object's graphs, as bare control-flow notes, and as a source in each language.
-#include "loops/notes.h"
-#include "loops/tally.h"
-#include "loops/trips.h"
+#include "loops/flow/tally.h"
+#include "loops/flow/trips.h"
+#include "loops/graph/notes.h"
 
 static void analyse(const Unit *unit, struct graph *graph)
 {

@@ -236,6 +236,10 @@ check_generated() {
         assert_loop 24 1 3 100
         assert_equal "${#lines[@]}" 7
     done
+    build --counts gcc -O2 -fopenmp threads.c
+    ./a.out
+    run prof-report --view source --function 'main [OpenMP 2]'
+    assert_line --regexp '^main, '
 }
 
 @test "Fortran's OpenMP loops count as they do without it" {
@@ -393,6 +397,10 @@ assert_shares() {
     refute_output --partial 6364136223846793005
     run prof-report --view loops
     assert_output --partial 'built without --loops'
+    run --separate-stderr prof-report --view loops --format csv
+    assert_equal "${#lines[@]}" 1
+    # shellcheck disable=SC2154
+    assert_regex "$stderr" 'built without --loops'
 
     sed -i '1i // A new line.' split.c
     run prof-report --view source --width 0

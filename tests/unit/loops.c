@@ -1,6 +1,6 @@
 // Stored, damaged and unknown graphs, and the outlines of awkward sources.
-#include "loops/notes.h"
-#include "loops/trips.h"
+#include "loops/flow/trips.h"
+#include "loops/graph/notes.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 // So the graph is read from the IR that its front end makes, and the counters are added to that.
 #include "loops/compile/compile.h"
 #include "loops/compile/ir.h"
-#include "loops/notes.h"
+#include "loops/graph/notes.h"
 
 const char *const clang_code_actions[] = {"-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc", NULL};
 

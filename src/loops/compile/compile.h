@@ -1,5 +1,5 @@
 // One call of a compiler proper (cc1, cc1plus, f951, clang -cc1), made to put its unit
-// (loops/unit.h) into its output.
+// (loops/graph/unit.h) into its output.
 //
 // The graph is taken before any inlining or optimisation, since those copy, merge and delete loops.
 // For --loops it comes from a pass of its own, so that the real one is the user's command exactly.
@@ -7,7 +7,7 @@
 #pragma once
 
 #include "common/words.h"
-#include "loops/unit.h"
+#include "loops/graph/unit.h"
 
 #include <stdbool.h>
 

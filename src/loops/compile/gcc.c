@@ -1,6 +1,7 @@
 // GCC's compilers write assembly, so the unit is appended to that.
 #include "common/cli.h"
 #include "loops/compile/compile.h"
+#include "loops/outline/source_file.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -33,7 +34,7 @@ static Command *with_notes(const Command *command, const char *notes)
 {
     Command *pass = command_copy(command);
     words_add_printf(pass, "-fprofile-note=%s", notes);
-    words_add(pass, "-ftest-coverage", "-fprofile-exclude-files=" UNIT_SYSTEM_FILES,
+    words_add(pass, "-ftest-coverage", "-fprofile-exclude-files=" SYSTEM_SOURCES,
               "-fdisable-" EARLY_PASSES, "-fno-early-inlining", NULL);
     return pass;
 }

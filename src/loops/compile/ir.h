@@ -1,7 +1,7 @@
 // LLVM IR as clang prints it before any pass has run, with its blocks' names.
 #pragma once
 
-#include "loops/graph.h"
+#include "loops/graph/graph.h"
 
 typedef struct {
     char *text;

@@ -1,6 +1,6 @@
 // Makes the graphs of the functions in IR, and chooses the edges to count.
 #include "loops/compile/ir.h"
-#include "loops/unit.h"
+#include "loops/outline/source_file.h"
 
 #include <string.h>
 

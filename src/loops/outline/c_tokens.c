@@ -1,4 +1,4 @@
-#include "loops/c_tokens.h"
+#include "loops/outline/c_tokens.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // The outline of C and C++. Macros are not expanded, so this knows brackets and keywords, and
 // takes everything else for a statement that ends at a semicolon.
-#include "loops/c_tokens.h"
-#include "loops/outline.h"
+#include "loops/outline/c_tokens.h"
+#include "loops/outline/outline.h"
 
 struct parser {
     const struct c_token *tokens;

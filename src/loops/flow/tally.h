@@ -1,7 +1,7 @@
 // How often each line of one function ran, and each IF was true. The graph must be solved.
 #pragma once
 
-#include "loops/nest.h"
+#include "loops/flow/nest.h"
 
 struct line_tally {
     struct place place;

@@ -1,7 +1,7 @@
 // How often a loop was entered, and how often its body started. The graph must be solved.
 #pragma once
 
-#include "loops/nest.h"
+#include "loops/flow/nest.h"
 
 struct trips {
     uint64_t entries;

@@ -1,20 +1,12 @@
-#include "loops/outline.h"
-
-#include <string.h>
-
-size_t source_start(const char *text, size_t size)
-{
-    return size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-}
+#include "loops/outline/outline.h"
 
 GArray *outline_source(const char *text, size_t size, enum language language)
 {
-    size_t start = source_start(text, size);
     GArray *outline = g_array_new(FALSE, TRUE, sizeof(struct statement));
     if (language == LANGUAGE_C)
-        outline_c(text + start, size - start, outline);
+        outline_c(text, size, outline);
     else
-        outline_fortran(text + start, size - start, language == LANGUAGE_FORTRAN_FIXED, outline);
+        outline_fortran(text, size, language == LANGUAGE_FORTRAN_FIXED, outline);
 
     guint kept = 0;
     for (guint i = 0; i < outline->len; i++)

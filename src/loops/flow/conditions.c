@@ -1,6 +1,6 @@
 // With && and ||, a condition is several blocks. Together they have two ways out, and the last of
 // them lists the way for "true" first.
-#include "loops/conditions.h"
+#include "loops/flow/conditions.h"
 
 struct condition {
     const Nest *nest;

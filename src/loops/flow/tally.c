@@ -1,9 +1,9 @@
 // A statement may spread over many blocks, and its count is that of the first. Adding blocks up,
 // as gcov does, counts the trips of a loop on the line, or the arms of a condition, too.
-#include "loops/tally.h"
+#include "loops/flow/tally.h"
 
-#include "loops/conditions.h"
-#include "loops/trips.h"
+#include "loops/flow/conditions.h"
+#include "loops/flow/trips.h"
 
 struct line {
     struct line_tally tally;
@@ -39,12 +39,9 @@ static struct line *line_at(GHashTable *lines, struct place place)
 // Whether the line goes on from a block before this one.
 static bool continues(const struct graph *graph, const struct block *block, struct place place)
 {
-    FOR_EACH_IN (edge, block) {
-        const struct block *before = &graph->blocks[edge->from];
-        for (uint32_t i = 0; i < before->place_count; i++)
-            if (place_equal(&before->places[i], &place))
-                return true;
-    }
+    FOR_EACH_IN (edge, block)
+        if (block_has_line(&graph->blocks[edge->from], place.file, place.line, place.line))
+            return true;
     return false;
 }
 

@@ -1,10 +1,10 @@
-#include "loops/unit.h"
+#include "loops/graph/unit.h"
 
 #include "common/error.h"
-#include "loops/notes.h"
+#include "loops/graph/notes.h"
+#include "loops/outline/source_file.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 #define MAGIC "PWGRAPHS"
 #define STATEMENT_TYPE "(uuuuuuuuuu)"
@@ -18,44 +18,6 @@ struct header {
     uint32_t version;
     uint32_t size;
 };
-
-// To a C compiler, a lone carriage return ends a line too.
-static char *end_lines_with_newlines(char *text, size_t size)
-{
-    for (char *at = text; (at = memchr(at, '\r', text + size - at)); at++)
-        if (at[1] != '\n')
-            *at = '\n';
-    return text;
-}
-
-GBytes *source_read(const char *path, GError **error)
-{
-    struct stat status;
-    char *text;
-    size_t size;
-    if (stat(path, &status) != 0)
-        error_set_errno(error, "cannot read %s", path);
-    else if (!S_ISREG(status.st_mode) || status.st_size > UNIT_LARGEST_SOURCE)
-        error_set(error, "%s is not a file of at most %d MiB", path, UNIT_LARGEST_SOURCE >> 20);
-    else if (g_file_get_contents(path, &text, &size, error))
-        return g_bytes_new_take(end_lines_with_newlines(text, size), size);
-    return NULL;
-}
-
-bool source_is_system(const char *path)
-{
-    static GRegex *system_files;
-    if (!system_files) {
-        g_autofree char *pattern = g_strdelimit(g_strdup(UNIT_SYSTEM_FILES), ";", '|');
-        system_files = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    }
-    return g_regex_match(system_files, path, 0, NULL);
-}
-
-char *source_checksum(GBytes *text)
-{
-    return g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, text);
-}
 
 static void pack_source(GVariantBuilder *sources, GHashTable *seen, const char *path,
                         enum language language)
@@ -79,8 +41,8 @@ static GVariant *pack_sources(const GPtrArray *graphs, enum language language)
         const struct graph *graph = graphs->pdata[i];
         pack_source(&sources, seen, graph->start.file, language);
         FOR_EACH_BLOCK (block, graph)
-            for (uint32_t line = 0; line < block->place_count; line++)
-                pack_source(&sources, seen, block->places[line].file, language);
+            FOR_EACH_PLACE (place, block)
+                pack_source(&sources, seen, place->file, language);
     }
     return g_variant_builder_end(&sources);
 }

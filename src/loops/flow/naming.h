@@ -1,7 +1,7 @@
 // Which statement of the source a loop of the graph came from. For nest.c.
 #pragma once
 
-#include "loops/nest.h"
+#include "loops/flow/nest.h"
 
 struct naming {
     const Nest *nest;

@@ -1,4 +1,4 @@
-#include "loops/graph.h"
+#include "loops/graph/graph.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // The loops of one function, found in its graph and named after the statements of its outline.
 #pragma once
 
-#include "loops/unit.h"
+#include "loops/graph/unit.h"
 
 // Loops that nest deeper are taken as part of the one at this depth.
 enum { NEST_DEEPEST = 128 };

@@ -11,14 +11,10 @@
 // Zeros may follow it. It holds no source text.
 #pragma once
 
-#include "loops/graph.h"
-#include "loops/outline.h"
+#include "loops/graph/graph.h"
+#include "loops/outline/outline.h"
 
 #define UNIT_SECTION ".profwrap.graphs"
-
-// Code from files that match is the system's, and gets no graph.
-#define UNIT_SYSTEM_FILES "^/usr/include/;^/usr/lib(64)?/;/include/c[+][+]/;/lib/clang/"
-bool source_is_system(const char *path);
 
 enum unit_flags {
     UNIT_COUNTED = 1,
@@ -49,10 +45,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unit, unit_free)
 
 // The outline of a file of the unit, or NULL.
 const GArray *unit_outline(const Unit *unit, const char *file);
-
-// The contents of a source; NULL unless it is a regular file of at most UNIT_LARGEST_SOURCE bytes.
-enum { UNIT_LARGEST_SOURCE = 256 << 20 };
-GBytes *source_read(const char *path, GError **error);
-
-// What `checksum` would be for this text. The caller frees it.
-char *source_checksum(GBytes *text);

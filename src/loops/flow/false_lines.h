@@ -4,7 +4,7 @@
 // before a GOTO loop run once for each trip.
 #pragma once
 
-#include "loops/unit.h"
+#include "loops/graph/unit.h"
 
 // Takes such lines away. What it cannot mend, it adds to the graph's doubts.
 void false_lines_remove(const Unit *unit, struct graph *graph);

@@ -1,10 +1,10 @@
 // A loop is a set of blocks that all reach each other. The loops inside it are the sets that remain
 // once the edges back to its header are cut, so flow that enters a loop in two places is no special
 // case.
-#include "loops/nest.h"
+#include "loops/flow/nest.h"
 
-#include "loops/false_lines.h"
-#include "loops/naming.h"
+#include "loops/flow/false_lines.h"
+#include "loops/flow/naming.h"
 
 struct search {
     Nest *nest;

@@ -1,7 +1,7 @@
 // A loop with a test on top passes its header once more than it starts its body, unless it is left
 // from within. So the iterations are the edges that lead from the test to the body, and what
 // differs between compilers is how to find where the test ends.
-#include "loops/trips.h"
+#include "loops/flow/trips.h"
 
 static const struct block *block_at(const Nest *nest, uint32_t index)
 {

@@ -1,6 +1,6 @@
 // The outline of Fortran. No word is reserved there, so a statement is known by its whole shape.
-#include "loops/fortran_statements.h"
-#include "loops/outline.h"
+#include "loops/outline/fortran_statements.h"
+#include "loops/outline/outline.h"
 
 #include <stdlib.h>
 #include <string.h>

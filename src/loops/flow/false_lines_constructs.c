@@ -1,5 +1,5 @@
 // The Fortran constructs whose lines gfortran mixes up in a way of their own.
-#include "loops/false_lines.h"
+#include "loops/flow/false_lines.h"
 
 // The procedure's END or CONTAINS, or NULL. With polymorphic variables, gfortran's own idea is
 // wrong.
@@ -107,11 +107,29 @@ static bool mend_select_head(struct graph *graph, const struct statement *select
     return false;
 }
 
+// A jump without a line would pass for the test of an IF before it that was compiled to nothing.
+static void doubt_if_before(struct graph *graph, const GArray *outline, unsigned work)
+{
+    FOR_EACH_BLOCK (block, graph) {
+        if (!block_has_line(block, graph->start.file, work, work))
+            continue;
+        const struct edge *in = block_only_in(block);
+        unsigned line = in ? block_last_place(&graph->blocks[in->from]).line : 0;
+        if (outline_head_over(outline, line, STATEMENT_IF))
+            graph_doubt(graph, outline_first_line(outline, line), line);
+        return;
+    }
+}
+
 static void mend_select(struct graph *graph, const GArray *outline, const struct statement *select)
 {
     unsigned work = first_work(graph, outline, select);
-    if (!work || !mend_select_head(graph, select, work))
+    bool has_head = work && mend_select_head(graph, select, work);
+    graph_sweep_places(graph);
+    if (!has_head) {
         graph_doubt(graph, select->line, select->head_end);
+        doubt_if_before(graph, outline, work);
+    }
     // If only the last case has code, the jump may have its first line.
     if (work && work >= select->tail)
         graph_doubt(graph, outline_first_line(outline, work), work);
@@ -126,7 +144,9 @@ static bool is_straight(const GArray *outline, unsigned from, unsigned to)
         const struct statement *statement = outline_at(outline, i);
         bool is_label =
             statement->kind == STATEMENT_TARGET || statement->kind == STATEMENT_GOTO_LOOP;
-        if (is_label || (statement->line < to && statement->kind != STATEMENT_CONTINUED))
+        bool is_plain =
+            statement->kind == STATEMENT_CONTINUED || statement->kind == STATEMENT_SCOPE;
+        if (is_label || (statement->line < to && !is_plain))
             return false;
     }
     return true;
@@ -137,16 +157,17 @@ static bool is_straight(const GArray *outline, unsigned from, unsigned to)
 static void mend_scope(struct graph *graph, const GArray *outline, const struct statement *scope)
 {
     unsigned work = first_work(graph, outline, scope);
+    bool is_before = work;
     FOR_EACH_BLOCK (block, graph) {
         FOR_EACH_PLACE (place, block) {
-            if (!work || place_within(*place, graph->start.file, work, work))
-                return;
-            if (place_within(*place, graph->start.file, work, scope->end) &&
+            is_before &= !place_within(*place, graph->start.file, work, work);
+            if (is_before && place_within(*place, graph->start.file, work, scope->end) &&
                 !is_straight(outline, scope->head_end + 1,
                              outline_first_line(outline, place->line)))
                 place->file = NULL;
         }
     }
+    graph_sweep_places(graph);
 }
 
 void mend_fortran_constructs(struct graph *graph, const GArray *outline)
@@ -164,8 +185,6 @@ void mend_fortran_constructs(struct graph *graph, const GArray *outline)
             mend_concurrent_loop(graph, statement);
         if (statement->flags & STATEMENT_MAKES_LOOPS)
             graph_doubt(graph, statement->line, statement->end);
-        if (statement->kind == STATEMENT_SELECT || statement->kind == STATEMENT_SCOPE)
-            graph_sweep_places(graph);
     }
     mend_calls_in_conditions(graph, outline);
 }

@@ -1,4 +1,4 @@
-#include "loops/false_lines.h"
+#include "loops/flow/false_lines.h"
 
 struct cleaner {
     const Unit *unit;

@@ -1,5 +1,5 @@
-#include "loops/notes.h"
-#include "loops/notes_format.h"
+#include "loops/graph/notes.h"
+#include "loops/graph/notes_format.h"
 
 #include <string.h>
 

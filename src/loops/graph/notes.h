@@ -1,7 +1,7 @@
 // Control-flow notes: the .gcno format that GCC writes for gcov. Clang's graphs are kept in it too.
 #pragma once
 
-#include "loops/graph.h"
+#include "loops/graph/graph.h"
 
 // The newest format that is known. A later one is refused, since a guess could give wrong counts.
 enum { NOTES_NEWEST_GCC = 16 };

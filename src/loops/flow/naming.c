@@ -1,4 +1,4 @@
-#include "loops/naming.h"
+#include "loops/flow/naming.h"
 
 // The loop's own lines if it has any; else those of the file that it was included from.
 static void find_lines(const struct graph *graph, struct nest_loop *loop)

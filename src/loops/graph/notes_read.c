@@ -1,7 +1,7 @@
-#include "loops/notes.h"
+#include "loops/graph/notes.h"
 
 #include "common/error.h"
-#include "loops/notes_format.h"
+#include "loops/graph/notes_format.h"
 
 #include <string.h>
 

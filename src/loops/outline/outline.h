@@ -1,4 +1,4 @@
-// Where a source file's loops and IFs stand.
+// Where a source file's loops, IFs and other notable statements stand.
 //
 // Loops are found in the graph, but a graph is the same for `while (c)` and for
 // `for (;;) if (!c) break`, whose bodies start a different number of times, and optimising
@@ -62,9 +62,6 @@ struct statement {
     uint32_t else_jump; // and when false
 };
 
-// Where a source's text starts: after its byte order mark, if it has one.
-size_t source_start(const char *text, size_t size);
-
 // Returns an array of struct statement, in the order of the text. Any text is accepted.
 GArray *outline_source(const char *text, size_t size, enum language language);
 
@@ -94,7 +91,8 @@ static inline unsigned statement_start(const struct statement *statement)
 
 static inline bool statement_is_loop(const struct statement *statement)
 {
-    return statement->kind >= STATEMENT_TESTED_LOOP;
+    return statement->kind == STATEMENT_TESTED_LOOP || statement->kind == STATEMENT_OPEN_LOOP ||
+           statement->kind == STATEMENT_GOTO_LOOP;
 }
 
 // The readers behind outline_source. Each label becomes a STATEMENT_GOTO_LOOP, whose `end` stays 0

@@ -1,7 +1,7 @@
 // How often an IF was true. The graph must be solved.
 #pragma once
 
-#include "loops/nest.h"
+#include "loops/flow/nest.h"
 
 struct outcomes {
     uint64_t when_true;

@@ -1,7 +1,7 @@
 // A jump to a label may have the line of the statement before that label. gfortran's code is mostly
 // in the order of the source, so the true place of a line is in the longest series of rising lines,
 // and a block that has the line but jumps past that place has it falsely.
-#include "loops/false_lines.h"
+#include "loops/flow/false_lines.h"
 
 struct step {
     struct place *place;
@@ -105,7 +105,10 @@ void drop_early_lines(struct graph *graph, const GArray *outline)
     for (guint i = 0; i < steps->len; i++) {
         const struct step *step = &g_array_index(steps, struct step, i);
         const struct step *truth = g_hash_table_lookup(true_places, GUINT_TO_POINTER(step->line));
-        if (truth ? jumps_past(graph, step, truth) : block_is_thin(&graph->blocks[step->block]))
+        // Alone in a block and out of order, a line is a split edge's or the common return's.
+        const struct block *block = &graph->blocks[step->block];
+        bool is_alone = block->place_count == 1 && block_jump_count(block) == 1;
+        if (truth ? jumps_past(graph, step, truth) : is_alone)
             step->place->file = NULL;
         else if (step == truth && may_follow_dead_code(graph, outline, step))
             graph_doubt(graph, step->line, step->line);

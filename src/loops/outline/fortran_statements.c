@@ -1,4 +1,4 @@
-#include "loops/fortran_statements.h"
+#include "loops/outline/fortran_statements.h"
 
 #include <stdlib.h>
 #include <string.h>
