@@ -46,6 +46,10 @@ Symbols *symbols_open(const char *path, GError **error)
         error_set(error, "%s is not an ELF file", path);
         return NULL;
     }
+    if (!elf_file_section(elf, SHT_STRTAB)) {
+        error_set(error, "%s is truncated, or too large for the memory at hand", path);
+        return NULL;
+    }
     SymbolTable table = elf_file_symbols(elf, SHT_SYMTAB);
     if (table.count == 0)
         table = elf_file_symbols(elf, SHT_DYNSYM);

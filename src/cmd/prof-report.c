@@ -164,7 +164,7 @@ static struct report_options choose_options(const struct format *format)
     return options;
 }
 
-static struct profile *load(const char *name)
+static struct profile *load(const char *name, const char *compared_dir)
 {
     struct profile_options options = {
         .rank = number_option("rank", given.rank, PROFILE_ALL),
@@ -172,7 +172,7 @@ static struct profile *load(const char *name)
         .progress = destination_show_progress,
     };
     g_autoptr(GError) error = NULL;
-    char *found = runs_find(name, &error);
+    char *found = runs_find(name, compared_dir, &error);
     if (!found)
         fail(error);
     // The handler needs the name for as long as the process lives.
@@ -205,7 +205,7 @@ static void show(const char *run, const struct format *format, const struct repo
         fail(error);
     // Freeing a large run piece by piece takes a tenth of the time, so it is left to the exit.
     static struct report *volatile report;
-    report = report_new(load(run), options);
+    report = report_new(load(run, NULL), options);
     if (format->of_view && !report_build(report, view, &error))
         fail(error);
     write_report(report, format);
@@ -215,8 +215,8 @@ static void compare(const char *run, const struct format *format,
                     const struct report_options *options)
 {
     double percent = given.fail_above ? percent_option(given.fail_above) : 0;
-    g_autoptr(Profile) old = load(given.diff);
-    g_autoptr(Profile) new = load(run);
+    g_autoptr(Profile) new = load(run, NULL);
+    g_autoptr(Profile) old = load(given.diff, new->run_dir);
     if (!run && old->start_unix_ns == new->start_unix_ns && old->wall_ns == new->wall_ns)
         cli_fail("%s is the newest run, so there is nothing to compare it with", given.diff);
     g_autoptr(GError) error = NULL;

@@ -175,6 +175,11 @@ static void identify_code(struct profile *profile, struct site *site)
         site->function = function_of_symbol(profile, wanted, site->symbol);
         return;
     }
+    if (module && module->symbols)
+        profile_notice(profile,
+                       "Functions of %s appear as addresses, since it was stripped after the "
+                       "build. Run it unstripped for their names.",
+                       module->path);
     g_autofree char *file = g_path_get_basename(module ? module->path : "unknown");
     g_autofree char *name = g_strdup_printf("%s+0x%" PRIx64, file, site->address);
     wanted.name = intern(profile, name);

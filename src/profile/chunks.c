@@ -59,6 +59,9 @@ void process_visit_chunks(struct profile *profile, const struct process *process
 {
     if (!(process->chunk_kinds & kinds))
         return;
+    if (profile->one_thread && process->chunk_kinds & kinds & ~thread_kinds)
+        profile_notice(profile, "Files, messages between ranks and statement counts are those of "
+                                "whole processes: --thread does not divide them.");
     g_autoptr(GError) error = NULL;
     g_autoptr(MappedFile) mapped = catalog_open_file(profile, process->file, &error);
     if (!mapped)

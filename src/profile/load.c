@@ -213,6 +213,7 @@ struct profile *profile_load(const char *run, const struct profile_options *opti
         return NULL;
     g_autoptr(Profile) profile = profile_new(run);
     struct loader loader = {.profile = profile, .options = options ? options : &everything};
+    profile->one_thread = loader.options->thread != PROFILE_ALL;
     g_autoptr(GArray) queue = queue_files(&loader, paths);
     merge_files(&loader, queue);
     bool read = check_something_was_read(&loader, run, error);

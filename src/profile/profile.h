@@ -112,6 +112,7 @@ struct profile {
     uint32_t ranks;         // how many of them were read
     uint32_t flags;         // profile_process_flags of all processes, or-ed
     bool incomplete;        // a file was unreadable, a rank is missing, or a process was cut short
+    bool one_thread;        // only the threads of one number were read
     uint64_t chunk_kinds;
     uint64_t samples; // CPU samples that fell on any call path
     struct time_split time;

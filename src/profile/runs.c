@@ -4,6 +4,7 @@
 #include "common/words.h"
 #include "profile/file.h"
 
+#include <dirent.h>
 #include <sys/stat.h>
 
 // Enough to date a run, without opening every file of every large job.
@@ -15,18 +16,25 @@ const char *runs_output_dir(void)
     return dir && *dir ? dir : PROFILE_OUTPUT_DIR;
 }
 
+// macOS adds a "._" twin to each file that it copies.
+static bool is_ignored(const char *name)
+{
+    return g_str_has_prefix(name, "._") || strcmp(name, ".") == 0 || strcmp(name, "..") == 0;
+}
+
 GPtrArray *runs_entries(const char *dir, const char *suffix, GError **error)
 {
-    g_autoptr(GDir) entries = g_dir_open(dir, 0, NULL);
+    // g_dir_open does not keep errno.
+    DIR *entries = opendir(dir);
     if (!entries) {
         error_set_errno(error, "cannot read %s", dir);
         return NULL;
     }
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    // macOS adds a "._" twin to each file that it copies.
-    for (const char *name; (name = g_dir_read_name(entries));)
-        if (g_str_has_suffix(name, suffix) && !g_str_has_prefix(name, "._"))
-            g_ptr_array_add(paths, g_build_filename(dir, name, NULL));
+    for (const struct dirent *entry; (entry = readdir(entries));)
+        if (g_str_has_suffix(entry->d_name, suffix) && !is_ignored(entry->d_name))
+            g_ptr_array_add(paths, g_build_filename(dir, entry->d_name, NULL));
+    closedir(entries);
     words_sort(paths);
     return paths;
 }
@@ -56,6 +64,9 @@ static void free_run(gpointer data)
     g_free(run->program);
     g_free(run);
 }
+
+typedef struct run Run;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, free_run)
 
 static void add_header(struct run *run, const char *path)
 {
@@ -132,14 +143,13 @@ static bool is_run_of(const struct run *run, const char *program)
     return g_strcmp0(ran, wanted) == 0;
 }
 
-// The newest run of `program` (of any, if NULL) other than `except`.
-static const struct run *pick_run(const GPtrArray *runs, const char *program,
-                                  const struct run *except)
+// The newest run of `program` (of any, if NULL) that ended before a time.
+static const struct run *pick_run(const GPtrArray *runs, const char *program, uint64_t before_ns)
 {
     const struct run *from_build = NULL;
-    for (unsigned i = 0; i < runs->len; i++) {
+    for (unsigned i = 0; runs && i < runs->len; i++) {
         const struct run *run = runs->pdata[i];
-        if (run == except || (program && !is_run_of(run, program)))
+        if (run->end_unix_ns >= before_ns || (program && !is_run_of(run, program)))
             continue;
         if (!run->during_build)
             return run;
@@ -149,19 +159,21 @@ static const struct run *pick_run(const GPtrArray *runs, const char *program,
     return from_build;
 }
 
-static char *find_newest(const char *dir, GError **error)
+// It is one of `program`, if there is any.
+static char *find_newest(const char *dir, const char *program, GError **error)
 {
     g_autoptr(GPtrArray) runs = runs_list(dir, error);
-    if (runs && runs->len == 0)
+    const struct run *run = pick_run(runs, program, UINT64_MAX) ?: pick_run(runs, NULL, UINT64_MAX);
+    if (runs && !run)
         error_set(error, "%s holds no run: run a program that was built with prof-wrap", dir);
-    return runs && runs->len ? g_strdup(pick_run(runs, NULL, NULL)->dir) : NULL;
+    return run ? g_strdup(run->dir) : NULL;
 }
 
 // A folder with runs in it is an output folder, whatever stray .prof files it has.
-static char *find_in_folder(const char *dir, GError **error)
+static char *find_in_folder(const char *dir, const char *program, GError **error)
 {
     g_autoptr(GError) no_runs = NULL;
-    char *newest = find_newest(dir, &no_runs);
+    char *newest = find_newest(dir, program, &no_runs);
     if (newest)
         return newest;
     g_autoptr(GPtrArray) files = runs_files(dir, NULL);
@@ -171,36 +183,46 @@ static char *find_in_folder(const char *dir, GError **error)
     return NULL;
 }
 
-static char *find_by_program(const char *name, GError **error)
+// Without a `later` run, it is the one before the newest.
+static char *find_previous(const struct run *later, GError **error)
+{
+    g_autofree char *above = later ? g_canonicalize_filename("..", later->dir) : NULL;
+    const char *dir = above ?: runs_output_dir();
+    g_autoptr(GPtrArray) runs = runs_list(dir, NULL);
+    later = later ?: pick_run(runs, NULL, UINT64_MAX);
+    const struct run *run = later ? pick_run(runs, later->program, later->end_unix_ns) : NULL;
+    if (!run)
+        error_set(error, "there is no previous run: %s needs two runs of the same program", dir);
+    return run ? g_strdup(run->dir) : NULL;
+}
+
+static char *find_by_program(const char *name, const struct run *later, GError **error)
 {
     g_autoptr(GPtrArray) runs = runs_list(runs_output_dir(), NULL);
-    const struct run *run = runs ? pick_run(runs, name, NULL) : NULL;
-    const struct run *newest = runs ? pick_run(runs, NULL, NULL) : NULL;
-    bool previous = !run && strcmp(name, "previous") == 0;
-    if (previous && newest)
-        run = pick_run(runs, newest->program, newest);
+    const struct run *run = pick_run(runs, name, UINT64_MAX);
     if (run)
         return g_strdup(run->dir);
-    if (previous)
-        error_set(error, "there is no previous run: %s needs two runs of the same program",
-                  runs_output_dir());
-    else
-        error_set(error, "%s is not a run, nor a program with a run in %s; --list shows the runs",
-                  name, runs_output_dir());
+    if (strcmp(name, "previous") == 0)
+        return find_previous(later, error);
+    error_set(error, "\"%s\" is not a run, nor a program with a run in %s; --list shows the runs",
+              name, runs_output_dir());
     return NULL;
 }
 
-char *runs_find(const char *name, GError **error)
+char *runs_find(const char *name, const char *compared_dir, GError **error)
 {
+    g_autofree char *whole_path = compared_dir ? g_canonicalize_filename(compared_dir, NULL) : NULL;
+    g_autoptr(Run) compared = whole_path ? describe_run(whole_path) : NULL;
+    const char *program = compared ? compared->program : NULL;
     if (!name)
-        return find_newest(runs_output_dir(), error);
+        return find_newest(runs_output_dir(), program, error);
     if (g_file_test(name, G_FILE_TEST_IS_DIR))
-        return find_in_folder(name, error);
+        return find_in_folder(name, program, error);
     if (g_file_test(name, G_FILE_TEST_EXISTS) &&
         (g_str_has_suffix(name, PROFILE_SUFFIX) || profile_file_is_ours(name)))
         return g_strdup(name);
     g_autofree char *stored = g_build_filename(runs_output_dir(), name, NULL);
-    if (g_file_test(stored, G_FILE_TEST_IS_DIR))
-        return find_in_folder(stored, error);
-    return find_by_program(name, error);
+    if (*name && g_file_test(stored, G_FILE_TEST_IS_DIR))
+        return find_in_folder(stored, program, error);
+    return find_by_program(name, compared, error);
 }

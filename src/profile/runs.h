@@ -26,7 +26,9 @@ GPtrArray *runs_list(const char *dir, GError **error);
 // The run that a user means, as a path for profile_load. `name` is a run's folder, one file of it,
 // an output folder or the folder above one, a run's name, a program, "previous", or NULL. Among
 // several runs it is the newest; one made during a build only if there is no other.
-char *runs_find(const char *name, GError **error);
+// `compared_dir` is NULL, or the run that it will be compared with: "previous" is then the one
+// before that, and an output folder gives a run of the same program.
+char *runs_find(const char *name, const char *compared_dir, GError **error);
 
 // The paths of the .prof files in a run's folder, sorted; or just `run`, if that is a file.
 GPtrArray *runs_files(const char *run, GError **error);

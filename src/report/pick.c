@@ -102,6 +102,22 @@ static void refuse_ambiguity(const char *wanted, const GPtrArray *candidates, GE
               candidates->len > MAX_CANDIDATES_SHOWN ? "\n  ..." : "");
 }
 
+static bool refuse_unknown(const struct profile *profile, const char *wanted, GError **error)
+{
+    for (unsigned i = 0; i < profile->modules->len; i++) {
+        const struct module *module = profile->modules->pdata[i];
+        if (!module->symbols)
+            return error_set(error,
+                             "no function fits \"%s\", but the names of %s are missing; "
+                             "prof-report without --function says why",
+                             wanted, module->path);
+    }
+    return error_set(error,
+                     "no function in this run fits \"%s\": it was never called, was always "
+                     "inlined, or is not instrumented",
+                     wanted);
+}
+
 const struct function *pick_function(const struct profile *profile, const char *wanted,
                                      GError **error)
 {
@@ -111,10 +127,7 @@ const struct function *pick_function(const struct profile *profile, const char *
     if (!picked && candidates->len > 1)
         refuse_ambiguity(wanted, candidates, error);
     else if (!picked)
-        error_set(error,
-                  "no function in this run fits \"%s\": it was never called, was always inlined, "
-                  "or is not instrumented",
-                  wanted);
+        refuse_unknown(profile, wanted, error);
     return picked;
 }
 

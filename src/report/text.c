@@ -66,12 +66,12 @@ unsigned text_width(const char *text)
 }
 
 // Takes printable text, and gives what fits: `start` columns from its start, the rest from its end.
-static char *cut(char *text, unsigned width, unsigned start)
+static char *cut(char *text, unsigned width, unsigned start, const char *mark)
 {
     unsigned rest = text_width(text);
     if (rest <= width)
         return text;
-    const char *ellipsis = width >= strlen(ELLIPSIS) ? ELLIPSIS : "";
+    const char *ellipsis = width >= strlen(mark) ? mark : "";
     width -= strlen(ellipsis);
     const char *at = text;
     unsigned used = 0;
@@ -87,12 +87,13 @@ static char *cut(char *text, unsigned width, unsigned start)
 
 char *text_fit(const char *bytes, unsigned width)
 {
-    return cut(text_printable(bytes), width, width);
+    return cut(text_printable(bytes), width, width, ELLIPSIS);
 }
 
 char *text_fit_path(const char *bytes, unsigned width)
 {
-    return cut(text_printable(bytes), width, 0);
+    // Two dots would read as the folder above.
+    return cut(text_printable(bytes), width, 0, "...");
 }
 
 // What follows the outermost scope of a bare name; NULL if it has none.
@@ -152,7 +153,7 @@ char *text_fit_name(const char *bytes, unsigned width)
         inner = without_scope(inner);
     // Names often differ only at their end, so the middle goes.
     unsigned tag = text_width(inner) - untagged_width(inner);
-    return cut(g_strdup(inner), width, (width - MIN(width, tag + strlen(ELLIPSIS))) / 2);
+    return cut(g_strdup(inner), width, (width - MIN(width, tag + strlen(ELLIPSIS))) / 2, ELLIPSIS);
 }
 
 // Three significant digits.

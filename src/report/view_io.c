@@ -17,15 +17,19 @@ static const struct column columns[] = {
     {"processes", NULL, COLUMN_COUNT},
 };
 
-static void add_file(struct table *table, const struct file_use *file, uint64_t whole_ns)
+static void add_file(struct table *table, const struct file_use *file,
+                     const struct profile *profile)
 {
+    struct cell share = profile->one_thread
+                            ? cell_missing()
+                            : cell_share(file_use_ns(file), profile->root->cost.total_ns);
     const struct profile_file *totals = &file->totals;
     bool is_others = totals->flags & FILE_OTHERS;
     TABLE_ADD_ROW(table, file, cell_text(file->name), cell_number(file_use_calls(file)),
                   cell_number(file_use_ns(file)), cell_number(totals->bytes_read),
-                  cell_number(totals->bytes_written), cell_share(file_use_ns(file), whole_ns),
-                  cell_number(totals->calls[FILE_READ]), cell_number(totals->ns[FILE_READ]),
-                  cell_number(totals->calls[FILE_WRITE]), cell_number(totals->ns[FILE_WRITE]),
+                  cell_number(totals->bytes_written), share, cell_number(totals->calls[FILE_READ]),
+                  cell_number(totals->ns[FILE_READ]), cell_number(totals->calls[FILE_WRITE]),
+                  cell_number(totals->ns[FILE_WRITE]),
                   is_others ? cell_missing() : cell_number(file->processes));
     if (is_others)
         table_note(table,
@@ -49,6 +53,6 @@ bool view_io(struct report *report, GError **error)
     table->text_limit = VIEW_TEXT_ROWS;
     table->empty = "No file was read or written.";
     for (unsigned i = 0; i < files->len; i++)
-        add_file(table, files->pdata[i], report->profile->root->cost.total_ns);
+        add_file(table, files->pdata[i], report->profile);
     return true;
 }

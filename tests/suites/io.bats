@@ -79,6 +79,9 @@ assert_at_least() {
     ./bytes >out
     assert_rows callers:putc 1,2 last,40000 deep,160000
     assert_rows io 1,2,5 "$PWD/out,200000,200000"
+    run -0 prof-report --view io --thread 1 --format csv
+    assert_line --regexp '/out,200000,[0-9.]+,0,200000,,'
+    assert_line --partial 'those of whole processes: --thread does not divide them'
 }
 
 @test "C++ streams and Fortran I/O are seen, also what is flushed as the program ends" {

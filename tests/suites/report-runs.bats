@@ -56,14 +56,28 @@ poke() {
     mkdir profwrap.out
     run -2 prof-report
     assert_output --partial "profwrap.out holds no run"
+    touch file
+    run -2 prof-report --list file
+    assert_output --partial "cannot read file: Not a directory"
 }
 
 @test "without its symbols, a run shows addresses and says why" {
     stored run 7
+    truncate -s -100 profwrap.out/symbols/*
+    run -0 prose
+    assert_line --regexp 'appear as addresses \(.*/symbols/.* is truncated'
+    run -2 prof-report --function work
+    assert_output --partial "app are missing; prof-report without --function says why"
     rm -r profwrap.out/symbols
     run -0 prose
     assert_line --regexp ' 7 .* app\+0x[0-9a-f]+$'
     assert_line --partial "copy the whole output folder"
+}
+
+@test "a program that was stripped shows addresses and says why" {
+    prof-wrap cc -O2 "$FIXTURES/report/inlined.c" -o program && strip program && ./program 0
+    run -0 prose
+    assert_line --partial "program appear as addresses, since it was stripped"
 }
 
 @test "--diff matches by name across a rebuild" {
@@ -95,6 +109,24 @@ main,1,1,0,0,,same"
     describe new <<<main
     run prose --diff old new
     assert_line "The old run is of another program, other."
+}
+
+@test "--diff finds the old run by the new one's program and folder" {
+    cp "$BATS_FILE_TMPDIR/app" other
+    stored first 1
+    stored second 2
+    stored third 3
+    for start in 4 5; do
+        "$PROFWRAP_BUILD_DIR/tests/tools/make-profile" "profwrap.out/other$start" other \
+            <<<"process start=$start"$'\n'"work calls=$start"
+    done
+    assert_equal "$(columns 1-3 --diff previous | tail -1)" work,4,5
+    assert_equal "$(columns 1-3 --diff previous app | tail -1)" work,2,3
+    run -2 prof-report --diff '' app
+    mv profwrap.out baseline
+    assert_equal "$(columns 1-3 --diff previous baseline/second/ | tail -1)" work,1,2
+    stored new 6
+    assert_equal "$(columns 1-3 --diff baseline | tail -1)" work,3,6
 }
 
 @test "--fail-above fails on a slower run or function, but not on noise" {

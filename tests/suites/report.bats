@@ -452,7 +452,7 @@ EOF
 --diff run --fail-above nan|needs a percentage
 --list --prune 1|exclude each other
 run run|one run at most
-absent|absent is not a run
+absent|"absent" is not a run
 EOF
 }
 

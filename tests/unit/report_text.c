@@ -65,7 +65,7 @@ static void test_escapes(void)
                  "caf\\xe9 \\xed\\xa0\\x80 \\xe7\\xb2");
     assert_takes(text_printable("\xc2\x9b\xe2\x80\x8f"), "\\u009b\\u200f");
     assert_takes(text_fit("粒子粒子", 7), "粒子..");
-    assert_takes(text_fit_path("/a/long/path.c", 9), "../path.c");
+    assert_takes(text_fit_path("/a/long/path.c", 10), ".../path.c");
 }
 
 static void test_any_bytes_fit(void)
