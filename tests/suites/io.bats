@@ -42,15 +42,17 @@ assert_at_least() {
     done
 }
 
-@test "scanf is charged all that it reads, however many buffers that takes" {
-    printf '%04106d %040000d%9000s%020000d' 1 2 '' 3 | tee plain mapped >unbuffered
+@test "scanf and fread are charged all that they read, however many buffers that takes" {
+    printf '%04106d %040000d%9000s%020000d' 1 2 '' 3 | tee plain mapped records >unbuffered
     for flags in -O2 -static; do
         prof-wrap gcc "$flags" "$FIXTURES/io/scans.c" -o scans
         run -0 ./scans < <(cat plain)
         assert_output ''
-        assert_files plain,73107,0 mapped,73107,0 unbuffered,73107,0
+        assert_files plain,73107,0 mapped,73107,0 unbuffered,73107,0 records,73107,0
         assert_line '(standard input),73107,0'
     done
+    timeout 120 ./scans < <(cat plain && head -c 2200000000 /dev/zero)
+    assert_rows io 1,4 '(standard input),2200073107'
 }
 
 @test "the files add up to the run's I/O, with the calls that open nothing" {

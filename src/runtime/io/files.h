@@ -5,6 +5,7 @@
 #pragma once
 
 #include "format/files_format.h"
+#include "runtime/io/scans.h"
 #include "runtime/io/spin_lock.h"
 
 #include <stddef.h>
@@ -19,13 +20,6 @@ struct file {
     uint64_t hash;
     struct file *next_in_bucket;
     char name[928]; // a longer one keeps its end
-};
-
-// glibc's, which <stdio.h> only names.
-struct _IO_marker {
-    struct _IO_marker *next;
-    void *stream;
-    int position;
 };
 
 struct descriptor {

@@ -3,14 +3,12 @@
 #include "runtime/io/timed.h"
 #include "runtime/record/recorder.h"
 
-#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/types.h>
 
-// glibc's _IO_NO_READS and _IO_IN_BACKUP in a stream's flags, and _IO_FLAGS2_MMAP.
-enum { NO_READS = 4, READS_PUSHED_BACK = 0x100, IS_MAPPED = 1 };
+enum { NO_READS = 4 }; // in a stream's flags: glibc's _IO_NO_READS
 
 // With fewer bytes in its buffer, a line or a number may well have to be waited for.
 enum { NEARLY_EMPTY = 128 };
@@ -113,11 +111,11 @@ count_at_once(const struct profwrap_callee *callee, void *here, int fd,
     return true;
 }
 
-// A call that moves at most `wanted` bytes of `stream`; `moved` is how many it did, from `result`.
-// If `is_certain`, it moves them all whenever the buffer has room. The rest is out of line, so that
-// the usual case needs no stack frame and ends in a jump.
-#define MOVES(operation, is_certain, type, name, shown, parameters, arguments, stream, wanted,     \
-              moved)                                                                               \
+// A call that moves at most `wanted` bytes of `stream`; if `is_certain`, all of them whenever the
+// buffer has room. The body for any other case follows. It is out of line, so that the usual case
+// needs no stack frame and ends in a jump.
+#define UNLESS_BUFFERED(operation, is_certain, type, name, shown, parameters, arguments, stream,   \
+                        wanted)                                                                    \
     static const struct profwrap_callee callee_##name = {#shown, NODE_IO};                         \
     static type timed_##name(void *here, size_t most MORE parameters);                             \
     INTERPOSE_LIBC(type, name, parameters)                                                         \
@@ -129,7 +127,13 @@ count_at_once(const struct profwrap_callee *callee, void *here, int fd,
             return REAL(name) arguments;                                                           \
         return timed_##name(PROFWRAP_HERE, most MORE arguments);                                   \
     }                                                                                              \
-    __attribute__((noinline)) static type timed_##name(void *here, size_t most MORE parameters)    \
+    __attribute__((noinline)) static type timed_##name(void *here, size_t most MORE parameters)
+
+// `moved` is how many bytes it did move, from `result`.
+#define MOVES(operation, is_certain, type, name, shown, parameters, arguments, stream, wanted,     \
+              moved)                                                                               \
+    UNLESS_BUFFERED(operation, is_certain, type, name, shown, parameters, arguments, stream,       \
+                    wanted)                                                                        \
     {                                                                                              \
         (void)most;                                                                                \
         struct stream_call timed = stream_begin(&callee_##name, here, stream);                     \
@@ -147,8 +151,21 @@ count_at_once(const struct profwrap_callee *callee, void *here, int fd,
 #define PUTC(name, shown)                                                                          \
     WRITES(int, name, shown, (int byte, FILE *out), (byte, out), out, 1, result != EOF)
 #define PUTCHAR(name) WRITES(int, name, name, (int byte), (byte), stdout, 1, result != EOF)
+// The result leaves out an item that is cut short, so bytes are asked for, unless they overflow.
 #define FREAD(name, shown, parameters, arguments)                                                  \
-    READS(size_t, name, shown, parameters, arguments, in, (size * count), (size * result))
+    UNLESS_BUFFERED(FILE_READ, true, size_t, name, shown, parameters, arguments, in,               \
+                    (size * count))                                                                \
+    {                                                                                              \
+        size_t item = size;                                                                        \
+        if (item == 0 || most / item != count)                                                     \
+            return REAL(name) arguments;                                                           \
+        size = 1;                                                                                  \
+        count = most;                                                                              \
+        struct stream_call timed = stream_begin(&callee_##name, here, in);                         \
+        size_t bytes = REAL(name) arguments;                                                       \
+        stream_end(&timed, in, FILE_READ, bytes);                                                  \
+        return bytes / item;                                                                       \
+    }
 #define FGETS(name, shown, parameters, arguments)                                                  \
     READS_LINE(char *, name, shown, parameters, arguments, in, 0, result ? strlen(result) : 0)
 #define GETDELIM(name, shown, parameters, arguments)                                               \
@@ -281,41 +298,14 @@ PRINTS_TO_FD(VARIADIC, __dprintf_chk, dprintf, (int fd, int level, const char *f
              REAL(__vdprintf_chk)(fd, level, format, values))
 // clang-format on
 
-// scanf does not say how much it read. But whenever glibc refills a stream's buffer, it takes the
-// old length off the position of the stream's markers; for one that lies ahead, it does no more.
-// The marker is not on the stack, since a jump or a cancellation may leave it in the stream.
-static struct _IO_marker *marker_attach(FILE *in)
-{
-    struct descriptor *descriptor = descriptor_of(stream_fd(in));
-    if (!descriptor || in->_flags2 & IS_MAPPED)
-        return NULL;
-    descriptor->marker.position = INT_MAX;
-    return in->_markers = &descriptor->marker;
-}
-
-// Returns the length of the buffers that have passed.
-static int64_t marker_detach(FILE *in, const struct _IO_marker *marker)
-{
-    in->_markers = NULL;
-    return marker ? (int64_t)INT_MAX - marker->position : 0;
-}
-
-// Negative while bytes that were pushed back are read from a buffer of their own.
-static ptrdiff_t read_position(const FILE *in)
-{
-    return in->_IO_read_ptr -
-           (in->_flags & READS_PUSHED_BACK ? in->_IO_read_end : in->_IO_read_base);
-}
-
 #define SCANS(TAKES, name, shown, parameters, stream, real)                                        \
     INTERPOSE_LIBC(int, name, parameters)                                                          \
     {                                                                                              \
         struct stream_call timed = STREAM_BEGIN(#shown, stream);                                   \
-        ptrdiff_t start = read_position(stream);                                                   \
-        const struct _IO_marker *marker = marker_attach(stream);                                   \
+        struct descriptor *descriptor = timed.call ? descriptor_of(stream_fd(stream)) : NULL;      \
+        scan_begin(stream, descriptor ? &descriptor->marker : NULL);                               \
         TAKES(int result = REAL(real)(stream, format, values));                                    \
-        int64_t end = marker_detach(stream, marker) + read_position(stream);                       \
-        stream_end(&timed, stream, FILE_READ, end - start);                                        \
+        stream_end(&timed, stream, FILE_READ, scan_end(stream));                                   \
         return result;                                                                             \
     }
 

@@ -1,5 +1,6 @@
 #include "runtime/sample/sampler.h"
 
+#include "runtime/io/scans.h"
 #include "runtime/output/snapshots.h"
 #include "runtime/process/messages.h"
 #include "runtime/process/modules.h"
@@ -86,6 +87,7 @@ void sampler_take_sample(const ucontext_t *context)
         return;
     uint64_t ns = advance(&thread->samples);
     thread->samples.taken++;
+    scan_keep_marker_ahead();
     struct walk walk;
     walk_from_signal(&walk, context);
     if (is_in_hooks(&walk) || !frames_claim(walk.sp)) {
