@@ -83,6 +83,12 @@ check_generated() {
     refute_line --partial 'common.f,30,'
 }
 
+@test "the last statement before CONTAINS does not get the count of the set-up" {
+    build --counts gfortran -O2 host.f90
+    ./a.out
+    assert_counts host.f90 5=5 6=5/1 7=4 8= 11=4/0 16=5
+}
+
 @test "a statement of several lines has its count on the first" {
     printf '%s\n' 'int main(int argc, char **argv) {' 'int odd = argc == 0' '|| argc == 1' \
         '|| argc == 3;' 'odd = odd ? 0' ': 1;' 'return odd;' '}' >lines.c

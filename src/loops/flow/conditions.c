@@ -111,6 +111,14 @@ static bool may_be_rest_of_condition(const struct condition *condition, uint32_t
            destination(condition->graph, block->out) == other;
 }
 
+// gfortran may free a scope's variables on the line of its last statement, with tests of its own.
+static bool may_be_clean_up(const struct condition *condition)
+{
+    const struct statement *statement = condition->statement;
+    return condition->nest->unit->flags & UNIT_FORTRAN &&
+           (statement->flags & STATEMENT_BODY_ON_HEAD || statement->then_jump);
+}
+
 static bool count_by_shape(struct condition *condition, uint32_t start, struct outcomes *outcomes)
 {
     enum { MOST_BLOCKS = 1000 };
@@ -127,6 +135,8 @@ static bool count_by_shape(struct condition *condition, uint32_t start, struct o
             before_merge = ends->len;
         if (condition->outlets->len == 2 && block_jump_count(&graph->blocks[index]) == 2 &&
             ends_in_head(condition, &graph->blocks[index]) && !is_in_inner_loop(condition, index)) {
+            if (before_merge && may_be_clean_up(condition))
+                return false;
             g_array_remove_range(ends, 0, before_merge);
             g_array_append_val(ends, condition->blocks->len);
             before_merge = 0;

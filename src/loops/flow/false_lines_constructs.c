@@ -23,8 +23,10 @@ static void keep_to_statements(struct graph *graph, const GArray *outline)
     const struct statement *end = find_end(graph, outline);
     if (!end || end->line == start.line)
         return;
-    if (!graph_is_outlined(graph->name))
+    if (!graph_is_outlined(graph->name)) {
         graph->end_line = end->line;
+        graph->crowded_line = end->tail;
+    }
     unsigned last = end->flags & STATEMENT_STARTS_LINE ? end->line - 1 : end->line;
     FOR_EACH_BLOCK (block, graph)
         FOR_EACH_PLACE (place, block)
@@ -67,14 +69,14 @@ static void mend_concurrent_loop(struct graph *graph, const struct statement *lo
     }
 }
 
-// The first line inside the construct that has code, or 0.
-static unsigned first_work(const struct graph *graph, const GArray *outline,
-                           const struct statement *construct)
+// The first of these lines that has code, or 0.
+static unsigned first_work(const struct graph *graph, const GArray *outline, unsigned from,
+                           unsigned to)
 {
     unsigned first = 0;
     FOR_EACH_BLOCK (block, graph)
         FOR_EACH_PLACE (place, block)
-            if (place_within(*place, graph->start.file, construct->head_end + 1, construct->end) &&
+            if (place_within(*place, graph->start.file, from, to) &&
                 (!first || place->line < first) &&
                 !outline_head_over(outline, place->line, STATEMENT_JUMP))
                 first = place->line;
@@ -123,7 +125,7 @@ static void doubt_if_before(struct graph *graph, const GArray *outline, unsigned
 
 static void mend_select(struct graph *graph, const GArray *outline, const struct statement *select)
 {
-    unsigned work = first_work(graph, outline, select);
+    unsigned work = first_work(graph, outline, select->head_end + 1, select->end);
     bool has_head = work && mend_select_head(graph, select, work);
     graph_sweep_places(graph);
     if (!has_head) {
@@ -152,18 +154,17 @@ static bool is_straight(const GArray *outline, unsigned from, unsigned to)
     return true;
 }
 
-// The code that sets up an associate name has the line of the last statement in its scope. If the
-// way there is straight, the block may stand for that statement too, since a line is listed once.
-static void mend_scope(struct graph *graph, const GArray *outline, const struct statement *scope)
+// The code that sets up an associate name has the line of the last statement in its
+// scope. If the way there is straight, the block may stand for that statement too.
+static void mend_scope(struct graph *graph, const GArray *outline, unsigned from, unsigned to)
 {
-    unsigned work = first_work(graph, outline, scope);
+    unsigned work = first_work(graph, outline, from, to);
     bool is_before = work;
     FOR_EACH_BLOCK (block, graph) {
         FOR_EACH_PLACE (place, block) {
             is_before &= !place_within(*place, graph->start.file, work, work);
-            if (is_before && place_within(*place, graph->start.file, work, scope->end) &&
-                !is_straight(outline, scope->head_end + 1,
-                             outline_first_line(outline, place->line)))
+            if (is_before && place_within(*place, graph->start.file, work, to) &&
+                !is_straight(outline, from, outline_first_line(outline, place->line)))
                 place->file = NULL;
         }
     }
@@ -180,7 +181,7 @@ void mend_fortran_constructs(struct graph *graph, const GArray *outline)
         if (statement->kind == STATEMENT_SELECT)
             mend_select(graph, outline, statement);
         if (statement->kind == STATEMENT_SCOPE)
-            mend_scope(graph, outline, statement);
+            mend_scope(graph, outline, statement->head_end + 1, statement->end);
         if (statement->flags & STATEMENT_CONCURRENT)
             mend_concurrent_loop(graph, statement);
         if (statement->flags & STATEMENT_MAKES_LOOPS)

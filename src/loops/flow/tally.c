@@ -218,6 +218,14 @@ static void add_ifs(const Nest *nest, GHashTable *lines)
     }
 }
 
+static bool is_doubtful(const Nest *nest, const struct line *line)
+{
+    struct place place = line->tally.place;
+    bool is_crowded = place.line == nest->graph->crowded_line && !line->from_loops;
+    // A #line directive may name a file that the compile could not read.
+    return is_crowded || graph_doubts(nest->graph, place) || !unit_outline(nest->unit, place.file);
+}
+
 GArray *tally_lines(const Nest *nest)
 {
     g_autoptr(GHashTable) lines = g_hash_table_new_full(place_hash, place_equal, NULL, g_free);
@@ -229,7 +237,7 @@ GArray *tally_lines(const Nest *nest)
     g_autoptr(GList) all = g_hash_table_get_values(lines);
     for (const GList *item = all; item; item = item->next) {
         struct line_tally tally = ((struct line *)item->data)->tally;
-        if (graph_doubts(nest->graph, tally.place)) {
+        if (is_doubtful(nest, item->data)) {
             tally.uncertain = true;
             tally.has_true = false;
         }

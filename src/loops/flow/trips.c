@@ -215,7 +215,9 @@ struct trips trips_count(const Nest *nest, const struct nest_loop *loop)
         count_header(nest, loop, &trips);
         guarded |= loop->is_tested && nest->unit->flags & UNIT_FORTRAN;
     }
-    if (guarded)
+    if (guarded) {
         count_guarded_entries(nest, loop, &trips);
+        trips.uncertain |= loop->statement->line == nest->graph->crowded_line;
+    }
     return trips;
 }

@@ -52,6 +52,9 @@ struct graph {
     uint32_t edge_count;
     uint32_t counter_count;
     struct place *places;
+    // With CONTAINS, gfortran gives a procedure's set-up and clean-up the line of its last
+    // statement. This is that line, or 0.
+    unsigned crowded_line;
     GArray *doubts; // see graph_doubt; NULL if there are none
 };
 

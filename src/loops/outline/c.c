@@ -89,6 +89,16 @@ static bool is_call(const struct parser *parser, guint index)
     return c_token_is_word(&parser->tokens[index]) && is(parser, index + 1, "(");
 }
 
+// By custom, its name has no small letters.
+static bool is_macro_call(const struct parser *parser, guint index)
+{
+    const struct c_token *name = &parser->tokens[index];
+    for (guint i = 0; i < name->length; i++)
+        if (g_ascii_islower(name->text[i]))
+            return false;
+    return is_call(parser, index);
+}
+
 static bool starts_line(const struct parser *parser, guint index)
 {
     guint line = line_of(parser, index);
@@ -122,7 +132,7 @@ static struct statement describe_head(const struct parser *parser, guint index, 
          i < MIN(parser->count, head + FURTHEST_LOOK) && line_of(parser, i) == statement.head_end;
          i++) {
         statement.flags |= STATEMENT_BODY_ON_HEAD;
-        if (is_operator(parser, i) || head_end(parser, i))
+        if (is_operator(parser, i) || head_end(parser, i) || is_macro_call(parser, i))
             statement.flags |= STATEMENT_BODY_BRANCHES;
         if (is_call(parser, i))
             statement.flags |= STATEMENT_BODY_MAY_BRANCH;

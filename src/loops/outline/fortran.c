@@ -18,8 +18,10 @@ struct parser {
     GArray *open_selects; // the position of each
     GArray *open_scopes;  // likewise
     GHashTable *labels;   // of the current procedure: number -> position, or 0 if it is yet to come
+    unsigned open_others; // BLOCK, WHERE and FORALL
     unsigned open_definitions; // of interfaces and types, in which no procedure ends
     unsigned latest_if;        // its line
+    unsigned latest_outermost; // the line of a statement that is in no construct
     unsigned latest_case;      // its line, until a statement follows it
     // What the previous statement was, for the one that follows it:
     guint after_loop_start; // a DO or a label, perhaps with a CONTINUE
@@ -143,11 +145,11 @@ static void add_if(struct parser *parser, const struct fortran_statement *source
         if (after(rest, "goto"))
             add_jumps(parser, after(rest, "goto"), source->last_line);
     } else {
-        // Arrays hide loops, and intrinsics hide tests, on either side.
+        // Arrays hide loops; intrinsics and allocatable components hide tests.
         statement->flags |= STATEMENT_BODY_ON_HEAD;
         if (strchr(rest, '('))
             statement->flags |= STATEMENT_BODY_MAY_BRANCH;
-        if (strchr(rest, ':') || strstr(rest, ".and.") || strstr(rest, ".or."))
+        if (strpbrk(rest, ":%") || strstr(rest, ".and.") || strstr(rest, ".or."))
             statement->flags |= STATEMENT_BODY_BRANCHES;
     }
 }
@@ -252,6 +254,20 @@ static void follow_select(struct parser *parser, const struct fortran_statement 
     parser->latest_case = is_case(text) ? source->line : 0;
 }
 
+static void follow_outermost(struct parser *parser, const struct fortran_statement *source,
+                             const char *text)
+{
+    if (!parser->open_dos->len && !parser->open_ifs->len && !parser->open_selects->len &&
+        !parser->open_scopes->len && !parser->open_others && !ends_procedure(text))
+        parser->latest_outermost = source->line;
+    const char *rest = after_parentheses(text, "where(") ?: after_parentheses(text, "forall(");
+    if (strcmp(text, "block") == 0 || (rest && !*rest))
+        parser->open_others++;
+    else if (is_keyword_statement(text, "endblock") || is_keyword_statement(text, "endwhere") ||
+             is_keyword_statement(text, "endforall"))
+        parser->open_others -= parser->open_others > 0;
+}
+
 // `before` is the line of the simple statement before it, or 0.
 static void add_other(struct parser *parser, const struct fortran_statement *source,
                       const char *text, unsigned before)
@@ -260,7 +276,8 @@ static void add_other(struct parser *parser, const struct fortran_statement *sou
         guint position = add(parser, source, STATEMENT_JUMP);
         at(parser, position)->tail = source->label ? 0 : before;
     } else if (ends_procedure(text) && !parser->open_definitions) {
-        add(parser, source, STATEMENT_END);
+        guint position = add(parser, source, STATEMENT_END);
+        at(parser, position)->tail = strcmp(text, "contains") == 0 ? parser->latest_outermost : 0;
         g_hash_table_remove_all(parser->labels);
     } else if (source->last_line > source->line) {
         add(parser, source, STATEMENT_CONTINUED);
@@ -295,6 +312,7 @@ static void visit(const struct fortran_statement *source, void *data)
     parser->after_loop_start = strcmp(source->text, "continue") == 0 ? loop : 0;
 
     const char *text = without_construct_name(source->text);
+    follow_outermost(parser, source, text);
     follow_select(parser, source, text);
     bool is_else = is_keyword_statement(text, "else") && !after(text, "elsewhere");
     const char *guarded = after_parentheses(is_else ? after(text, "else") : text, "if(");

@@ -56,6 +56,7 @@ struct statement {
     uint32_t head_end;  // the end of its condition or bounds
     // Of a loop, its closing test: the `while` of do-while, the IF of IF-GOTO. Of a SELECT, its
     // last case that does something. Of a jump, the statement before it, if only that leads to it.
+    // Of a CONTAINS, the last statement before it that is in no construct.
     uint32_t tail;
     uint32_t end;
     uint32_t then_jump; // the jump that is all that an IF does when true
