@@ -1,5 +1,6 @@
 #include "makefile/adapt.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -17,8 +18,14 @@ static char *undo_command(const Project *project, const char *start_folder)
                                  (char *)files_below(path, start_folder) ?: path, NULL});
 }
 
+static void do_nothing(G_GNUC_UNUSED int number)
+{
+}
+
 Adaptation *adapt_open(Project *project, AdaptOptions *options, GError **error)
 {
+    // A file size limit is then an ordinary error. The build would inherit SIG_IGN.
+    signal(SIGXFSZ, do_nothing);
     g_autoptr(Adaptation) adaptation = g_new0(Adaptation, 1);
     adaptation->project = project;
     adaptation->options = options;

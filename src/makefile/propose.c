@@ -182,31 +182,29 @@ static Proposal *proposal_new(const Job *job)
     return g_memdup2(&proposal, sizeof proposal);
 }
 
-static Proposal *prove(const Job *job, const GArray *plans, const Step **failed, GError **obstacle)
-{
-    g_autoptr(Proposal) proposal = proposal_new(job);
-    g_autoptr(Probe) adapted = add_plans(job, plans, proposal, obstacle)
-                                   ? probe_changed(job->project->make, proposal->changes, obstacle)
-                                   : NULL;
-    return adapted && proof_holds(job->proof, adapted, failed, obstacle)
-               ? g_steal_pointer(&proposal)
-               : NULL;
-}
-
-// The obstacle is the first plan's.
-static Proposal *propose_flags(const Job *job, GError **obstacle)
+// Sets *proven, or else the obstacle to the first plan.
+static bool propose_flags(const Job *job, Proposal **proven, GError **obstacle, GError **error)
 {
     g_autoptr(Planner) planner = planner_new(job->steps, job->origin->kind, obstacle);
     if (!planner || !proof_is_possible(job->proof, obstacle))
-        return NULL;
+        return true;
     for (int tried = 0; tried < MAX_PLANS_TRIED; tried++, obstacle = NULL) {
         g_autoptr(GArray) plans = plan_appends(planner, obstacle);
+        if (!plans)
+            break;
+        g_autoptr(Proposal) proposal = proposal_new(job);
+        if (!add_plans(job, plans, proposal, error))
+            return false;
+        g_autoptr(Probe) adapted = probe_changed(job->project->make, proposal->changes, error);
+        if (!adapted)
+            return false;
         const Step *failed = NULL;
-        Proposal *proposal = plans ? prove(job, plans, &failed, obstacle) : NULL;
+        if (proof_holds(job->proof, adapted, &failed, obstacle))
+            *proven = g_steal_pointer(&proposal);
         if (!failed || !plan_refuse_link(planner, plans, failed))
-            return proposal;
+            break;
     }
-    return NULL;
+    return true;
 }
 
 // The Makefiles of subfolders that build, where the user may also start make; none if they are too
@@ -274,7 +272,9 @@ Proposal *propose(const Project *project, Setup *setup, const AdaptOptions *opti
     if (!hook)
         return NULL;
     g_autoptr(GError) obstacle = NULL;
-    Proposal *flags = may_append(&job, hook, &obstacle) ? propose_flags(&job, &obstacle) : NULL;
+    Proposal *flags = NULL;
+    if (may_append(&job, hook, &obstacle) && !propose_flags(&job, &flags, &obstacle, error))
+        return NULL;
     return flags ?: propose_hook(&job, hook, obstacle, error);
 }
 

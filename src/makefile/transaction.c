@@ -277,13 +277,11 @@ static bool commit(const char *folder, const GPtrArray *changes, GError **error)
 
 bool transaction_commit(const char *folder, const GPtrArray *changes, GError **error)
 {
-    // Ctrl-C waits. So does the signal for a file size limit, which is then an ordinary error.
+    // Ctrl-C waits.
     sigset_t all, previous;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &previous);
     bool done = commit(folder, changes, error);
-    void (*on_size_limit)(int) = signal(SIGXFSZ, SIG_IGN);
     sigprocmask(SIG_SETMASK, &previous, NULL);
-    signal(SIGXFSZ, on_size_limit);
     return done;
 }
