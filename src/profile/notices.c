@@ -217,8 +217,8 @@ void notices_add_findings(struct profile *profile, bool all_ranks)
 {
     if (all_ranks)
         name_missing_ranks(profile);
-    name_mpi_endings(profile);
     name_bad_endings(profile);
+    name_mpi_endings(profile);
     name_limits_reached(profile);
     if (profile->flags & PROCESS_DURING_BUILD)
         profile_notice(profile, "This run was made during a build.");

@@ -4,10 +4,10 @@
 #include "report/text.h"
 
 static const struct column columns[] = {
-    {"run", "run", COLUMN_WHOLE},        {"program", "program", COLUMN_TEXT},
-    {"started", "started", COLUMN_TEXT}, {"wall_seconds", "wall", COLUMN_SECONDS},
-    {"processes", NULL, COLUMN_COUNT},   {"job_ranks", NULL, COLUMN_COUNT},
-    {"during_build", NULL, COLUMN_FLAG}, {"note", "note", COLUMN_WHOLE},
+    {"run", "run", COLUMN_WHOLE},         {"program", "program", COLUMN_WHOLE},
+    {"started", "started", COLUMN_WHOLE}, {"wall_seconds", "wall", COLUMN_SECONDS},
+    {"processes", NULL, COLUMN_COUNT},    {"job_ranks", NULL, COLUMN_COUNT},
+    {"during_build", NULL, COLUMN_FLAG},  {"note", "note", COLUMN_WHOLE},
     {"path", NULL, COLUMN_PATH},
 };
 

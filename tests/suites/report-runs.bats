@@ -28,8 +28,8 @@ poke() {
     assert_calls work=1
     run columns 1,7,8 --list
     assert_output $'run,during_build,note\ngenerator,true,build\nreal,false,'
-    run prof-report --list
-    assert_line --regexp ' generator .* build$'
+    run prof-report --list --width 30
+    assert_line --regexp ' generator +app +[0-9-]{10} [0-9:]{8} +build$'
 }
 
 @test "a run is named by folder, file, name, output folder, program or 'previous'" {

@@ -228,6 +228,21 @@ MPI_Send,3,0.006,808,0"
     refute_line --regexp '~.* (main|work)'
 }
 
+@test "a function's samples stand for its brief paths that have none, but not for a wait" {
+    describe run <<'EOF'
+main
+ leaf self=2 samples=1
+ work
+  leaf self=3
+ walk
+  leaf self=500
+thread
+leaf self=1
+EOF
+    run columns 3,9 --view source
+    assert_line 'leaf,0.006'
+}
+
 @test "missing, killed and partial ranks are named, and the rest is reported" {
     describe job <<'EOF'
 process rank=1 ranks=8
