@@ -68,9 +68,10 @@ bool destination_write(const char *path, const struct format *format, struct rep
     struct stat status;
     if (!path)
         return write_stream(stdout, "to standard output", format, report, error);
-    if (stat(path, &status) != 0)
+    if (lstat(path, &status) != 0)
         return replace_file(path, 0666, format, report, error);
-    if (!S_ISREG(status.st_mode) || g_str_has_prefix(path, "/dev/std"))
+    // A link that leads nowhere, as /dev/stdout may, must not be replaced either.
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || g_str_has_prefix(path, "/dev/std"))
         return write_stream(fopen(path, "ae"), path, format, report, error);
     if (access(path, W_OK) != 0)
         return error_set_errno(error, "cannot write %s", path);

@@ -443,6 +443,9 @@ EOF
     prof-report -o link
     assert grep -q leaf report
     assert_equal "$(echo *)" "link profwrap.out report"
+    rm report
+    prof-report -o link
+    assert grep -q leaf report
     prof-report -o page.HTM
     assert grep -q '<!DOCTYPE html>' page.HTM
 }
