@@ -17,6 +17,7 @@ struct report_options {
     int limit;            // --limit: 0 for all rows, or REPORT_DEFAULT_LIMIT
     bool no_source;       // --no-source: leave source text out
     bool for_reading;     // the format is text, so a view may leave out what is too small to matter
+    bool for_page;        // the view is a tab of the page, which leaves it out if it is empty
     bool terminal;        // bars may be drawn
     bool colour;
     unsigned width; // of a line of text; in folded stacks and a trace, of a C++ name

@@ -105,7 +105,7 @@ bool view_loops(struct report *report, G_GNUC_UNUSED GError **error)
     if (!annotation->has_graphs)
         table->empty = "The program was built without --loops. Build it with "
                        "`prof-wrap --loops make`, or with --counts for trip counts too.";
-    if (!annotation->has_graphs && !report->options->for_reading)
+    if (!annotation->has_graphs && !report->options->for_reading && !report->options->for_page)
         profile_notice(report->profile, "%s", table->empty);
     if (!annotation->has_counts) {
         table_hide_column(table, "entries");

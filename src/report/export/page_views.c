@@ -70,8 +70,8 @@ static json_t *table_data(struct table *table)
 // NULL if the run has nothing for the view, as with loops in a build without --loops.
 static json_t *view_data(const struct report *page, const char *name)
 {
-    const struct report_options options = {.limit = MOST_ROWS,
-                                           .no_source = page->options->no_source};
+    const struct report_options options = {
+        .limit = MOST_ROWS, .for_page = true, .no_source = page->options->no_source};
     g_autoptr(Report) report = report_new(page->profile, &options);
     if (!report_build(report, view_find(name, NULL), NULL))
         return NULL;
