@@ -7,7 +7,13 @@
 
 #include <stdint.h>
 
-// Objects from clang keep their counters in a section of this name, in the chunk's layout.
+// A locked add costs many times a plain one, and even a serial MPI program has several threads. So
+// each counter is there twice: the thread that loaded the program or library has one to itself, and
+// all others share the second. This variable holds the pointer of that thread.
+#define UNLOCKED_THREAD "profwrap_unlocked_thread"
+
+// Objects keep counters in a section of this name, in the chunk's layout. GCC's locked ones are
+// gcov's.
 #define COUNTERS_SECTION "profwrap_counters"
 
 // Names one function's graph in one object file. From GCC, these are its own numbers.

@@ -43,7 +43,7 @@ private_PROGRAMS += lib/profwrap-graph
 lib_profwrap_graph_SOURCES = \
 	src/loops/compile/clang.c \
 	src/loops/compile/compile.c src/loops/compile/compile.h \
-	src/loops/compile/gcc.c \
+	src/loops/compile/gcc.c src/loops/compile/gcc_counters.c \
 	src/loops/compile/ir.h src/loops/compile/ir_counters.c \
 	src/loops/compile/ir_graph.c src/loops/compile/ir_text.c \
 	src/loops/compile/main.c

@@ -17,6 +17,9 @@ typedef GPtrArray Command;
 G_NORETURN void compile_with_gcc(const Command *command, bool counts);
 G_NORETURN void compile_with_clang(const Command *command, bool counts);
 
+// For code that leaves %r11 alone, and notes that can be read. The caller frees the result.
+char *gcc_add_unlocked_counters(const char *assembly, GBytes *notes);
+
 // The options that make clang write code, ending in NULL.
 extern const char *const clang_code_actions[];
 

@@ -55,29 +55,6 @@ static bool targets_x86_64(const Command *command)
     return strstr(command->pdata[0], "/x86_64-") && !command_find(command, "-m*32");
 }
 
-// A locked add costs several times a plain one. While the process has one thread, this jumps over
-// the lock prefix of each counter's. The compiler was told to leave %r11 alone.
-static char *skip_needless_locks(const char *assembly)
-{
-    // The weak pointer, to "no", stands in for that of libprofwrap-counts.a.
-    static const char stub[] =
-        ".pushsection .data.profwrap_no_threads, \"awG\", @progbits, profwrap_no_threads, comdat\n"
-        ".weak profwrap_single_threaded\n"
-        ".hidden profwrap_single_threaded\n"
-        ".balign 8\n"
-        "profwrap_single_threaded: .8byte . + 8, 0\n"
-        ".popsection\n";
-    g_autoptr(GRegex) increment = g_regex_new("^\\tlock (add|inc)q\\t.*__gcov0\\..*\\(%rip\\)",
-                                              G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autofree char *replaced = g_regex_replace(increment, assembly, -1, 0,
-                                                "\tmovq\tprofwrap_single_threaded(%rip), %r11\n"
-                                                "\tcmpb\t$0, (%r11)\n"
-                                                "\tjne\t.+3\n"
-                                                "\\0",
-                                                0, NULL);
-    return g_strconcat(replaced, stub, NULL);
-}
-
 // Returns the assembly.
 static char *compile_counting(const Command *command, const char *notes)
 {
@@ -105,8 +82,7 @@ static char *compile_counting(const Command *command, const char *notes)
     exit_on_failure(status);
 
     g_autoptr(GBytes) assembly = scratch_read(output);
-    const char *text = g_bytes_get_data(assembly, NULL);
-    return targets_x86_64(command) ? skip_needless_locks(text) : g_strdup(text);
+    return g_strdup(g_bytes_get_data(assembly, NULL));
 }
 
 static void write_output(const char *output, const char *mode, const GString *assembly)
@@ -125,7 +101,9 @@ void compile_with_gcc(const Command *command, bool counts)
 
     g_autoptr(GBytes) graphs = scratch_read(notes);
     g_autoptr(GBytes) unit = pack_unit(graphs, counts ? UNIT_COUNTED : 0, language_of(command));
-    g_autoptr(GString) assembly = g_string_new(code);
+    g_autofree char *faster =
+        unit && counts && targets_x86_64(command) ? gcc_add_unlocked_counters(code, graphs) : NULL;
+    g_autoptr(GString) assembly = g_string_new(faster ?: code);
     if (unit)
         assembly_add_section(assembly, UNIT_SECTION, "", unit);
     if (unit && counts)

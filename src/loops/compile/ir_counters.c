@@ -4,29 +4,36 @@
 
 #include <string.h>
 
-// The counters are one global, laid out like a profile's chunk of them.
+// The counters are one global of two halves, the locked and the unlocked (format/counts_format.h).
 enum { HEADER_WORDS = sizeof(struct profile_edge_counts) / sizeof(uint64_t) };
 
-// The weak pointer, to "no", stands in for that of libprofwrap-counts.a. Being volatile, the locked
-// add keeps the optimiser from dropping or dividing a global that nothing seems to read.
+// The weak variable, which is no thread, stands in for that of libprofwrap-counts.a. Being
+// volatile, the locked add keeps the optimiser from dropping or dividing a global that nothing
+// seems to read.
 static const char count_function[] =
-    "@profwrap.no = private constant i8 0\n"
-    "@profwrap_single_threaded = weak hidden global i8* @profwrap.no\n"
+    "@" UNLOCKED_THREAD " = weak hidden global i8* null\n"
     "define internal void @profwrap.count(i64 %index) alwaysinline nounwind {\n"
-    "  %words = bitcast %profwrap.counters* @profwrap.counters to i64*\n"
-    "  %counter = getelementptr inbounds i64, i64* %words, i64 %index\n"
-    "  %flag = load i8*, i8** @profwrap_single_threaded\n"
-    "  %single = load i8, i8* %flag\n"
-    "  %is_single = icmp ne i8 %single, 0\n"
-    "  br i1 %is_single, label %plain, label %locked, !prof !{!\"branch_weights\", i32 99, i32 1}\n"
+    "  %self = call i8* @llvm.thread.pointer()\n"
+    "  %thread = load i8*, i8** @" UNLOCKED_THREAD "\n"
+    "  %same = icmp eq i8* %self, %thread\n"
+    "  br i1 %same, label %plain, label %locked, !prof !{!\"branch_weights\", i32 99, i32 1}\n"
     "plain:\n"
-    "  %old = load i64, i64* %counter\n"
+    "  %own = call i64* @profwrap.counter(i64 1, i64 %index)\n"
+    "  %old = load i64, i64* %own\n"
     "  %new = add i64 %old, 1\n"
-    "  store i64 %new, i64* %counter\n"
+    "  store i64 %new, i64* %own\n"
     "  ret void\n"
     "locked:\n"
-    "  %unused = atomicrmw volatile add i64* %counter, i64 1 monotonic\n"
+    "  %shared = call i64* @profwrap.counter(i64 0, i64 %index)\n"
+    "  %unused = atomicrmw volatile add i64* %shared, i64 1 monotonic\n"
     "  ret void\n"
+    "}\n"
+    "define internal i64* @profwrap.counter(i64 %which, i64 %index) alwaysinline nounwind {\n"
+    "  %half = getelementptr inbounds [2 x %profwrap.half], [2 x %profwrap.half]* "
+    "@profwrap.counters, i64 0, i64 %which\n"
+    "  %words = bitcast %profwrap.half* %half to i64*\n"
+    "  %counter = getelementptr inbounds i64, i64* %words, i64 %index\n"
+    "  ret i64* %counter\n"
     "}\n";
 
 struct writer {
@@ -140,10 +147,11 @@ static void write_global(GString *out, const GArray *functions)
                                key->graph_checksum, graph->counter_count, graph->counter_count);
     }
     g_string_append_printf(out,
-                           "%%profwrap.counters = type { %s }\n"
-                           "@profwrap.counters = internal global %%profwrap.counters { %s }, "
+                           "%%profwrap.half = type { %s }\n"
+                           "@profwrap.counters = internal global [2 x %%profwrap.half] "
+                           "[%%profwrap.half { %s }, %%profwrap.half { %s }], "
                            "section \"" COUNTERS_SECTION "\", align 8\n",
-                           type->str, value->str);
+                           type->str, value->str, value->str);
 }
 
 GString *ir_with_counters(const Ir *ir, const GArray *functions)
@@ -152,6 +160,8 @@ GString *ir_with_counters(const Ir *ir, const GArray *functions)
     for (guint i = 0; i < functions->len; i++)
         write_function(&writer, &g_array_index(functions, struct ir_function, i));
     copy_up_to(&writer, ir->lines->len);
+    if (!strstr(writer.out->str, " @llvm.thread.pointer()"))
+        g_string_append(writer.out, "declare i8* @llvm.thread.pointer()\n");
     write_global(writer.out, functions);
     return g_string_append(writer.out, count_function);
 }

@@ -2,7 +2,6 @@
 
 #include "format/profile_format.h"
 #include "runtime/extension.h"
-#include "runtime/old_libc.h"
 #include "runtime/record/arena.h"
 
 #include <stdbool.h>
@@ -93,9 +92,4 @@ void profwrap_counts_detach(struct profwrap_counted *list)
         uint64_t *copy = counters ? allocate(size_of_counters(function)) : NULL;
         function->counters = copy ? memcpy(copy, counters, size_of_counters(function)) : NULL;
     }
-}
-
-const char *profwrap_counts_single_threaded(void)
-{
-    return &__libc_single_threaded;
 }

@@ -16,6 +16,3 @@ PROFWRAP_EXPORT void profwrap_counts_add(struct profwrap_counted **list,
 
 // Keeps a copy of the list's counters, whose library is about to be unloaded.
 PROFWRAP_EXPORT void profwrap_counts_detach(struct profwrap_counted *list);
-
-// A byte that is set until the process starts a second thread.
-PROFWRAP_EXPORT const char *profwrap_counts_single_threaded(void);

@@ -8,9 +8,7 @@
 // What -Wl,-u asks for. The weak functions would satisfy their own names.
 struct profwrap_counted *profwrap_counts;
 
-// Counters are incremented with a lock unless this points to a byte that is set. It comes from the
-// recorder, since the program may be linked against an older libc.
-const char *profwrap_single_threaded = "";
+void *unlocked_thread __asm__(UNLOCKED_THREAD);
 
 // Runs after the program's own destructors.
 __attribute__((destructor(101))) static void detach(void)
@@ -65,7 +63,7 @@ void __gcov_init(const struct gcov_unit *unit)
     }
 }
 
-// Clang: the linker has joined the objects' counters.
+// The other counters, which the linker has joined.
 
 extern uint64_t counters_begin[] __asm__("__start_" COUNTERS_SECTION)
     __attribute__((weak, visibility("hidden")));
@@ -74,7 +72,7 @@ extern uint64_t counters_end[] __asm__("__stop_" COUNTERS_SECTION)
 
 __attribute__((constructor(101))) static void attach(void)
 {
-    profwrap_single_threaded = profwrap_counts_single_threaded();
+    unlocked_thread = __builtin_thread_pointer();
     for (uint64_t *word = counters_begin; word != counters_end;) {
         struct profile_edge_counts *header = (void *)word;
         uint64_t *counters = (void *)(header + 1);
