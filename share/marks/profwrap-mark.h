@@ -12,7 +12,9 @@
 #define PROFWRAP_NOTES_TEXT(mark)                                                                  \
     ".set profwrap_mark, " mark "\n"                                                               \
     ".set profwrap_mark_" mark ", 0\n"                                                             \
-    ".pushsection .note.profwrap, \"a\", %note\n"                                                  \
+    ".if (" mark " & 0xff) == 5\n" /* MARK_FREESTANDING */                                         \
+    ".pushsection .note.profwrap_bare, \"\", %note\n.else\n"                                       \
+    ".pushsection .note.profwrap, \"a\", %note\n.endif\n"                                          \
     ".balign 4\n.long 9, 8, 1\n.asciz \"profwrap\"\n.balign 4\n.8byte " mark "\n.popsection"
 __asm__(PROFWRAP_NOTES(PROFWRAP_OBJECT_MARK));
 #endif

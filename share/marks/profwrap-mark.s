@@ -1,7 +1,12 @@
 /* Assembled ahead of each source by GCC (see gcc.specs). Adds the mark of src/format/mark.h. */
 .ifndef profwrap_mark
 .set profwrap_mark, .Lprofwrap_mark
+/* MARK_ASSEMBLER and MARK_FREESTANDING */
+.if (profwrap_mark & 0xff) == 3 || (profwrap_mark & 0xff) == 5
+.pushsection .note.profwrap_bare, "", %note
+.else
 .pushsection .note.profwrap, "a", %note
+.endif
 .balign 4
 .long 9, 8, 1
 .asciz "profwrap"

@@ -127,7 +127,8 @@ static void add_compile(const Call *call, MarkState state, Additions *additions)
     const Command *command = call->command;
     LoopsLevel loops = loops_level(call);
     bool weak_hooks = call->builtin && call->toolchain.marking == MARKING_SPECS &&
-                      toolchain_facts(call->toolchain) && state != MARK_SKIPPED;
+                      toolchain_facts(call->toolchain) && state != MARK_SKIPPED &&
+                      state != MARK_FREESTANDING;
     Mark mark = {
         .state = state,
         .features = (weak_hooks ? MARK_WEAK_HOOKS : 0) | (loops ? MARK_LOOPS : 0) |

@@ -6,6 +6,8 @@
 //
 //   note    Allocated, in .note.profwrap; type MARK_NOTE_OBJECT, with the number as description.
 //           A link keeps one for each object, and strip keeps them. GCC's LTO objects have it too.
+//           Assembler and freestanding code may become a flat image, so their notes are in
+//           .note.profwrap_bare, which is not allocated.
 //   symbol  Local and absolute, called MARK_SYMBOL, with the number as value. In a linked file it
 //           follows the STT_FILE symbol of its source. Assembler that clang built has only this.
 //   text    In LLVM bitcode: MARK_TEXT, then the number in 16 hexadecimal digits.
