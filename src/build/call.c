@@ -10,7 +10,6 @@
 #include "build/toolchain.h"
 #include "build/variables.h"
 #include "common/cli.h"
-#include "common/files.h"
 #include "common/words.h"
 #include "compiler/linker.h"
 #include "compiler/rewrite.h"
@@ -62,10 +61,17 @@ static bool add_part(GPtrArray *steps, Setup *setup, GStrv argv, bool is_one_of_
     return true;
 }
 
-// With `mixed`, compiles each source alone and in order, as Fortran's modules need. Objects that
-// only the link uses go into `scratch`.
-static GPtrArray *plan_split(Setup *setup, const Command *command, bool mixed, const char *scratch,
-                             GError **error)
+// Where an input is compiled for the link's sake alone, or NULL. That is beside the output, since
+// the compiler names its other files after the object, and gcov's or the debugger's must stay.
+static char *temporary_object(const Command *command, unsigned input)
+{
+    if (command->stage != STAGE_LINK || command_input(command, input)->kind == INPUT_LINKER)
+        return NULL;
+    return g_strdup_printf("%s-profwrap%u.o", command->output ? command->output : "a", input);
+}
+
+// With `mixed`, compiles each source alone and in order, as Fortran's modules need.
+static GPtrArray *plan_split(Setup *setup, const Command *command, bool mixed, GError **error)
 {
     g_autoptr(GPtrArray) steps = g_ptr_array_new_with_free_func((GDestroyNotify)step_free);
     if (!mixed)
@@ -76,7 +82,7 @@ static GPtrArray *plan_split(Setup *setup, const Command *command, bool mixed, c
     bool links = command->stage == STAGE_LINK;
     for (unsigned i = 0; i < command->inputs->len; i++) {
         bool compiled = command_input(command, i)->kind != INPUT_LINKER;
-        g_ptr_array_add(objects, compiled && links ? g_strdup_printf("%s/%u.o", scratch, i) : NULL);
+        g_ptr_array_add(objects, temporary_object(command, i));
         if (compiled && !add_part(steps, setup, rewrite_compile_one(command, i, objects->pdata[i]),
                                   true, error))
             return NULL;
@@ -105,7 +111,7 @@ char *call_show(Setup *setup, const Command *command, GError **error)
     g_autoptr(Additions) additions = additions_new(setup, command, NULL, error);
     if (!additions)
         return NULL;
-    g_autoptr(GPtrArray) steps = plan_split(setup, command, additions->mixed, ".", error);
+    g_autoptr(GPtrArray) steps = plan_split(setup, command, additions->mixed, error);
     if (!steps)
         return NULL;
     if (additions->flags->skip)
@@ -133,11 +139,11 @@ void call_unchanged(const char *path, char *const *argv)
 G_NORETURN static void run_split(Setup *setup, const Command *command, bool mixed)
 {
     g_autoptr(GError) error = NULL;
-    ScratchDir *scratch = scratch_dir_new(&error);
-    g_autoptr(GPtrArray) steps =
-        scratch ? plan_split(setup, command, mixed, scratch, &error) : NULL;
+    g_autoptr(GPtrArray) steps = plan_split(setup, command, mixed, &error);
+    if (!steps)
+        cli_fail("%s", error->message);
     int status = 0;
-    for (unsigned i = 0; steps && i < steps->len && status == 0; i++) {
+    for (unsigned i = 0; i < steps->len && status == 0; i++) {
         const Step *step = steps->pdata[i];
         pid_t child = fork();
         if (child == 0)
@@ -145,9 +151,11 @@ G_NORETURN static void run_split(Setup *setup, const Command *command, bool mixe
         if (child < 0 || waitpid(child, &status, 0) < 0)
             status = W_EXITCODE(126, 0);
     }
-    g_clear_pointer(&scratch, scratch_dir_remove);
-    if (!steps)
-        cli_fail("%s", error->message);
+    for (unsigned i = 0; i < command->inputs->len; i++) {
+        g_autofree char *object = temporary_object(command, i);
+        if (object)
+            unlink(object);
+    }
     process_exit_like(status);
 }
 
@@ -190,8 +198,9 @@ void call_instrumented(Setup *setup, const Command *command, const char *name)
 // There is no compiler to try, so the files tell whether the link is our concern.
 static bool names_instrumented_file(const Setup *setup, const Command *command)
 {
-    for (unsigned i = 0; i < command->inputs->len; i++) {
-        g_autoptr(Binary) binary = binary_read(command_input(command, i)->path, NULL);
+    g_autoptr(GPtrArray) paths = linker_possible_files(command);
+    for (unsigned i = 0; i < paths->len; i++) {
+        g_autoptr(Binary) binary = binary_read(paths->pdata[i], NULL);
         if (binary && binary_is_instrumented(binary, setup))
             return true;
     }

@@ -43,7 +43,7 @@ void recorder_add(profiler_flags *flags, const Setup *setup, const Command *link
         words_add(flags->link, "-Wl,--export-dynamic-symbol=profwrap_*", NULL);
     } else if (forbids_undefined(link)) {
         // A library finds the recorder in the program that loads it.
-        words_add(flags->libraries, "-Wl,-z,undefs", NULL);
+        words_add(flags->libraries, "-Wl,--unresolved-symbols=ignore-all", NULL);
     }
 }
 

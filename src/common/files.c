@@ -39,6 +39,8 @@ void files_remove_tree(const char *dir)
 ScratchDir *scratch_dir_new(GError **error)
 {
     g_autofree char *dir = g_dir_make_tmp(PACKAGE_NAME "-XXXXXX", error);
+    if (!dir)
+        g_prefix_error(error, "cannot make a temporary folder (TMPDIR moves it): ");
     return dir ? g_canonicalize_filename(dir, NULL) : NULL;
 }
 

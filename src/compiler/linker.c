@@ -9,6 +9,12 @@ static bool is_file_named(const char *word, const char *name)
     return g_str_has_prefix(slash ? slash + 1 : word, name);
 }
 
+// The value of a one-letter option, joined to it or in the next word; NULL for any other word.
+static const char *value_of(const char *option, char *const *word)
+{
+    return !g_str_has_prefix(*word, option) ? NULL : (*word)[2] ? *word + 2 : word[1];
+}
+
 // -Bstatic and -Bdynamic hold for the libraries after them. The C library's decides the link's
 // kind.
 static void scan_for_libc(Command *command)
@@ -19,8 +25,7 @@ static void scan_for_libc(Command *command)
     for (char **word = command->words; *word && !command->names_libc; word++) {
         only_archives |= g_strv_contains(to_static, *word);
         only_archives &= !g_strv_contains(to_dynamic, *word);
-        bool is_option =
-            g_str_equal(*word, "-lc") || (g_str_equal(*word, "-l") && g_strcmp0(word[1], "c") == 0);
+        bool is_option = g_strcmp0(value_of("-l", word), "c") == 0;
         command->is_static = is_file_named(*word, "libc.a") || (is_option && only_archives);
         command->names_libc = is_option || command->is_static || is_file_named(*word, "libc.so");
     }
@@ -40,12 +45,25 @@ Command *linker_command_new(char *const *argv)
         if (option.meaning == OPTION_OUTPUT) {
             command->output = option.value;
             word += option.length - 1;
-        } else if (**word != '-') {
-            g_array_append_vals(command->inputs, &(Input){.path = *word, .kind = INPUT_LINKER}, 1);
         }
     }
     scan_for_libc(command);
     return command;
+}
+
+GPtrArray *linker_possible_files(const Command *command)
+{
+    GPtrArray *paths = words_new();
+    for (char **word = command->words; *word; word++) {
+        const char *name = value_of("-l", word), *dir;
+        if (**word != '-' && *word != command->output)
+            words_add(paths, *word, NULL);
+        for (char **other = command->words; name && *other; other++)
+            if ((dir = value_of("-L", other)))
+                words_add_printf(paths, *name == ':' ? "%s/%s" : "%s/lib%s.a", dir,
+                                 name + (*name == ':'));
+    }
+    return paths;
 }
 
 static void add_unwrapped(GPtrArray *out, const GPtrArray *lists)
@@ -64,6 +82,9 @@ GStrv linker_rewrite(const Command *command, const profiler_flags *flags, bool k
     for (char **word = command->words; *word; word++)
         if (!keep_names || option_of_linker(*word) != OPTION_STRIP)
             words_add(out, *word, NULL);
+    // The user's last -b or -Bstatic would hold for our files too.
+    if (flags->libraries->len)
+        words_add(out, "--format=default", "-Bdynamic", NULL);
     add_unwrapped(out, flags->libraries);
     return words_end(out);
 }

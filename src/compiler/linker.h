@@ -4,8 +4,11 @@
 #include "compiler/command.h"
 #include "profiler/flags.h"
 
-// The command has no row. Its inputs are all the words that are no option, so not each is a file.
+// The command has no row and no inputs.
 Command *linker_command_new(char *const *argv);
+
+// What it may read: each word that is no option, and each -l as an archive in each folder of -L.
+GPtrArray *linker_possible_files(const Command *command);
 
 // As rewrite_command(), for flags->link and flags->libraries, whose words all start with -Wl.
 GStrv linker_rewrite(const Command *command, const profiler_flags *flags, bool keep_names);

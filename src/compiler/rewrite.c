@@ -94,6 +94,27 @@ static GPtrArray *start_with_compiler(const Command *command)
     return out;
 }
 
+static bool has_word(const Command *command, const char *pattern)
+{
+    for (char **word = command->words; *word; word++)
+        if (g_regex_match_simple(pattern, *word, G_REGEX_RAW, 0))
+            return true;
+    return false;
+}
+
+// -MD takes its file's name and its target from -o, which is about to change.
+static void add_dependency_names(GPtrArray *out, const Command *command)
+{
+    if (!command->output || !has_word(command, "^-MM?D$"))
+        return;
+    const char *dot = strrchr(command->output, '.');
+    int stem = dot && !strchr(dot, '/') ? (size_t)(dot - command->output) : strlen(command->output);
+    if (!has_word(command, "^-MF"))
+        words_add_printf(out, "-MF%.*s.d", stem, command->output);
+    if (!has_word(command, "^-M[QT]"))
+        words_add(out, "-MQ", command->output, NULL);
+}
+
 GStrv rewrite_compile_one(const Command *command, unsigned input, const char *object)
 {
     GPtrArray *out = start_with_compiler(command);
@@ -103,8 +124,10 @@ GStrv rewrite_compile_one(const Command *command, unsigned input, const char *ob
         if (option_starts(*word) && option.meaning != OPTION_OUTPUT &&
             option.meaning != OPTION_LANGUAGE)
             words_add_some(out, word, option.length);
-    if (command->stage == STAGE_LINK)
+    if (command->stage == STAGE_LINK) {
+        add_dependency_names(out, command);
         words_add(out, "-c", NULL);
+    }
     if (object)
         words_add(out, "-o", object, NULL);
     const Input *source = command_input(command, input);

@@ -127,6 +127,20 @@ stand_in() {
     assert_plain app.o
 }
 
+@test "a command that is split keeps its dependency file and gcov's files, and leaves no object" {
+    local compiler
+    for compiler in gcc clang; do
+        mkdir $compiler
+        $compiler -MMD app.c work.c -o $compiler/app.x -lm
+        mv $compiler/app.d plain.d
+        TMPDIR=$PWD prof-wrap -p gcov --exclude app $compiler -MMD app.c work.c -o $compiler/app.x -lm
+        diff plain.d $compiler/app.d
+        $compiler/app.x
+        ls $compiler/*.gcno $compiler/*.gcda
+        assert_equal "$(find . -name '*.o')" ""
+    done
+}
+
 @test "folders above the project do not match --exclude" {
     prof-wrap --exclude '/work/' gcc "$PWD/app.c" "$PWD/work.c" -o app -lm
     assert_profiled
@@ -242,4 +256,6 @@ stand_in() {
     assert_output --partial "need the built-in profiler"
     run -127 env PATH="$PROFWRAP_BUILD_DIR/bin" prof-wrap no-such-make
     assert_output --partial "cannot run no-such-make"
+    TMPDIR=$PWD/none run -2 prof-wrap make
+    assert_output --partial "TMPDIR moves it"
 }

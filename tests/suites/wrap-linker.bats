@@ -48,6 +48,44 @@ ld_makefile() {
     assert_profiled
 }
 
+@test "objects may come through -l, and the last words may change how files are read" {
+    prof-wrap gcc -fPIC -c app.c work.c
+    ar rc libwork.a work.o
+    local linker
+    for linker in ld ld.gold ld.lld; do
+        prof-wrap $linker -shared -o libshared.so -L . --whole-archive -Bstatic -lwork -b binary app.c
+        prof-check -q libshared.so
+    done
+    prof-wrap gcc app.o ./libshared.so -o app -lm
+    assert_profiled
+}
+
+@test "--embed needs no libgcc, and a library may forbid undefined symbols with any linker" {
+    ld_makefile
+    sed -i 's/ -lgcc\(_s\)\?//g' Makefile
+    prof-wrap --embed make
+    assert_profiled
+    local linker
+    for linker in ld ld.gold ld.lld; do
+        prof-wrap --embed $linker -shared --no-undefined -o libwork.so work.o "$(gcc -print-file-name=libm.so.6)"
+    done
+}
+
+@test "a flat image of freestanding code is as in the plain build" {
+    echo 'int start(void) { return 7; }' >bare.c
+    local compiler
+    for compiler in gcc clang; do
+        makefile 'CFLAGS = -ffreestanding -fno-asynchronous-unwind-tables' "CC = $compiler" \
+            'image: bare.o ; ld -e start -Ttext=0x7c00 --oformat binary -o $@ $<'
+        make -B
+        mv image plain
+        run -1 prof-wrap make -B
+        cmp image plain
+        run -1 prof-wrap $compiler -flto -ffreestanding -c bare.c
+        prof-wrap $compiler -flto app.c work.c bare.o -o app -lm
+    done
+}
+
 @test "a program without the C library still links, and is not called instrumented" {
     echo 'void _start(void) { for (;;); }' >bare.c
     makefile 'bare: bare.o ; $(LINK) -o $@ $<'
@@ -56,6 +94,7 @@ ld_makefile() {
         for link in ld "$compiler -nostdlib -static"; do
             run -1 prof-wrap make CC=$compiler LINK="$link"
             assert_output --partial "${link%% *} was left alone: it is told to do without the C library"
+            refute_output --partial "under prof-wrap too"
             assert [ -x bare ]
             rm bare bare.o
         done
