@@ -26,6 +26,6 @@ build:
       -L${libdir} -Wl,-rpath,${libdir}
       -Wl,--push-state,--no-as-needed -l${library} -Wl,--pop-state
 measure:
-  - environment: CALI_CONFIG=runtime-report(output=caliper-${name}.txt)
+  - environment: CALI_CONFIG=runtime-report(output="caliper-${name}.txt")
     read: cat caliper-${name}.txt
     note: Caliper measures only the regions that the source marks, as with <profwrap.h>.

@@ -10,6 +10,14 @@ recognise:
     - when: {in: program, needs: libmpiP.so*, after: libmpi.so* libmpich.so* libmpi_cray.so*}
       reason: the MPI library comes before libmpiP, so no call passes through mpiP
       cure: put -lmpiP before the MPI library in the link
+    # A library may start MPI for the program, as PetscInitialize does.
+    - when:
+        in: program
+        marked: true
+        needs: libmpiP.so*
+        unless: [calls: "*MPI* *mpi* *[Ii]nitiali[sz]e* dlopen"]
+      reason: it calls no MPI function, and mpiP measures nothing else
+      cure: choose another profiler for this program
 install:
   library: mpiP
   variables: MPIP_ROOT MPIP_DIR MPIP_HOME

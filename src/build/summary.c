@@ -75,7 +75,10 @@ static void describe_silent(const Linked *linked, const Setup *setup, GPtrArray 
                          : linked->file->targeted      ? "none of its sources is"
                                                        : "profwrap did not see it being linked";
     words_add_printf(lines, "%s is not instrumented: %s", name, reason);
-    if (finding && reason == finding->problem)
+    // A link that we saw went without the recorder for a reason, which a later line gives.
+    bool left_alone = profiler_is_builtin(setup->profiler) && linked->file->targeted &&
+                      !linked->verdict->binary->linked;
+    if (finding && reason == finding->problem && !left_alone)
         words_add_printf(lines, "  to cure it, %s", finding->cure);
 }
 
@@ -94,7 +97,8 @@ static void read_origin(const Binary *binary, const BinaryContent *content, void
     struct profiler_command *origin = data;
     const Dynamic *dynamic = binary->dynamic;
     for (unsigned i = 0; dynamic && i < dynamic->needed->len; i++) {
-        if (g_str_has_prefix(dynamic->needed->pdata[i], "libmpi"))
+        // A profiler's library for MPI may be all that the program needs by name.
+        if (g_regex_match_simple("^libmpi|_mpi[._]", dynamic->needed->pdata[i], G_REGEX_RAW, 0))
             origin->facts |= FACT_MPI;
         // Debian has both MPIs at once, and its plain mpirun is Open MPI's.
         if (g_str_has_prefix(dynamic->needed->pdata[i], "libmpich") &&

@@ -12,11 +12,18 @@ static bool any_matches(const GRegex *pattern, const char *const *arguments)
     return false;
 }
 
+static bool is_of_family(const char *const *families, const char *family)
+{
+    CONFIG_EACH (name, families)
+        if (family && g_ascii_strcasecmp(*name, family) == 0)
+            return true;
+    return false;
+}
+
 bool profiler_condition_holds(const struct condition *rule, const struct profiler_command *command)
 {
     return (command->facts & rule->when) == rule->when && !(command->facts & rule->unless) &&
-           (!rule->families ||
-            (command->family && g_strv_contains(rule->families, command->family))) &&
+           (!rule->families || is_of_family(rule->families, command->family)) &&
            (!rule->argument || any_matches(rule->argument, command->arguments)) &&
            (!rule->no_argument || !any_matches(rule->no_argument, command->arguments));
 }

@@ -144,3 +144,9 @@ EOF
     run -2 env PROFWRAP_PROFILER_PATH=. prof-wrap -p pipe make
     assert_output --partial 'pipe.yaml: not a regular file'
 }
+
+@test "a compiler family may be written in capitals" {
+    mkdir own
+    echo '{title: Mine, build: [{family: GCC, compile: -DMINE}]}' >own/mine.yaml
+    assert_finds mine -DMINE PROFWRAP_PROFILER_PATH=own
+}

@@ -91,6 +91,21 @@ both_ways() {
     both_ways check mpip CC=mpicc.openmpi CPPFLAGS=-DWITH_MPI
 }
 
+@test "mpiP's stand-in records nothing of a program without MPI calls, unless its library has them" {
+    local wrap=(prof-wrap -p mpip --profiler-dir "$STAND_INS/mpip" mpicc.openmpi)
+    run -1 "${wrap[@]}" app.c work.c -o app
+    assert_output --partial "it calls no MPI function"
+    "${wrap[@]}" -DWITH_MPI -Dmain=start -shared -fPIC app.c work.c -o libapp.so
+    echo 'int start(int, char **); int main(int n, char **words) { return start(n, words); }' >main.c
+    "${wrap[@]}" main.c ./libapp.so -o app
+}
+
+@test "mpirun is suggested where a program needs only a profiler's library for MPI" {
+    gcc -shared -x c /dev/null -o libadapter_mpi_event.so
+    run -0 prof-wrap -p gprof gcc app.c work.c -o app -Wl,--no-as-needed -L. -ladapter_mpi_event
+    assert_output --partial "next, run it:  mpirun "
+}
+
 @test "a profiler built for another MPI is refused before anything is touched" {
     local mpich=(CC=mpicc.mpich CPPFLAGS="-DWITH_MPI -I$TESTS/../share/include") before
     cp -r "$STAND_INS/scorep" ../scorep
