@@ -140,7 +140,7 @@ G_NORETURN static void run_split(Setup *setup, const Command *command, bool mixe
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) steps = plan_split(setup, command, mixed, &error);
-    if (!steps)
+    if (error)
         cli_fail("%s", error->message);
     int status = 0;
     for (unsigned i = 0; i < steps->len && status == 0; i++) {
