@@ -14,7 +14,7 @@
 // Words, the first of which is the program's path and the second its argv[0].
 typedef GPtrArray Command;
 
-G_NORETURN void compile_with_gcc(const Command *command, bool counts);
+void compile_with_gcc(const Command *command, bool counts);
 G_NORETURN void compile_with_clang(const Command *command, bool counts);
 
 // For code that leaves %r11 alone, and notes that can be read. The caller frees the result.

@@ -112,5 +112,4 @@ void compile_with_gcc(const Command *command, bool counts)
     if (unit && !counts && command_find(command, "-flto*"))
         assembly_add_section(assembly, ".gnu.debuglto_" UNIT_SECTION, "e", unit);
     write_output(command_value(command, "-o"), counts ? "w" : "a", assembly);
-    exit(EXIT_SUCCESS);
 }

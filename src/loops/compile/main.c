@@ -80,4 +80,5 @@ int main(int argc, char **argv)
     if (is_clang)
         compile_with_clang(command, counts);
     compile_with_gcc(command, counts);
+    return 0;
 }

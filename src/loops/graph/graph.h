@@ -38,7 +38,7 @@ struct block {
     struct place *places; // its lines, in order
     uint32_t place_count;
     enum block_role role;
-    int64_t count;
+    uint64_t count;
 };
 
 struct graph {
