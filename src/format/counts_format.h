@@ -8,8 +8,8 @@
 #include <stdint.h>
 
 // A locked add costs many times a plain one, and even a serial MPI program has several threads. So
-// each counter is there twice: the thread that loaded the program or library has one to itself, and
-// all others share the second. This variable holds the pointer of that thread.
+// on x86-64 each counter is there twice: the thread that loaded the program or library has one to
+// itself, and all others share the second. This variable holds the pointer of that thread.
 #define UNLOCKED_THREAD "profwrap_unlocked_thread"
 
 // Objects keep counters in a section of this name, in the chunk's layout. GCC's locked ones are

@@ -38,7 +38,7 @@ static void add_unit(GString *module, const GArray *functions, bool counts)
         g_ptr_array_add(graphs, g_array_index(functions, struct ir_function, i).graph);
     g_autoptr(GBytes) notes = notes_write(graphs);
     g_autoptr(GBytes) unit = pack_unit(notes, UNIT_CLANG | (counts ? UNIT_COUNTED : 0), LANGUAGE_C);
-    g_autoptr(GString) assembly = g_string_new(NULL);
+    g_autoptr(GString) assembly = g_string_new(counts ? assembly_no_thread : NULL);
     assembly_add_section(assembly, UNIT_SECTION, "", unit);
     g_string_replace(assembly, "\"", "\\22", 0);
     g_string_append_printf(module, "module asm \"%s\"\n", assembly->str);
@@ -73,7 +73,9 @@ void compile_with_clang(const Command *command, bool counts)
 {
     g_autoptr(Ir) ir = run_front_end(command, counts);
     g_autoptr(GArray) functions = ir_functions(ir);
-    g_autoptr(GString) module = counts ? ir_with_counters(ir, functions) : g_string_new(NULL);
+    bool is_x86_64 = g_str_has_prefix(command_value(command, "-triple"), "x86_64");
+    g_autoptr(GString) module =
+        counts ? ir_with_counters(ir, functions, is_x86_64) : g_string_new(NULL);
     if (functions->len)
         add_unit(module, functions, counts);
     if (counts)

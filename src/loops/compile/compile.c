@@ -110,6 +110,16 @@ GBytes *pack_unit(GBytes *notes, uint32_t flags, enum language language)
     return unit;
 }
 
+// The guard is for link-time optimisation, which joins the assembly of many objects.
+const char assembly_no_thread[] =
+    ".ifndef " UNLOCKED_THREAD "\n"
+    ".pushsection .data.profwrap_no_thread, \"awG\", %progbits, profwrap_no_thread, comdat\n"
+    ".weak " UNLOCKED_THREAD "\n"
+    ".hidden " UNLOCKED_THREAD "\n"
+    ".balign 8\n" UNLOCKED_THREAD ": .8byte 0\n"
+    ".popsection\n"
+    ".endif\n";
+
 void assembly_add_section(GString *assembly, const char *name, const char *flags, GBytes *bytes)
 {
     enum { WORDS_PER_LINE = 16 };

@@ -59,3 +59,6 @@ GBytes *pack_unit(GBytes *notes, uint32_t flags, enum language language);
 
 // Appends assembly that puts bytes into a section that is not loaded.
 void assembly_add_section(GString *assembly, const char *name, const char *flags, GBytes *bytes);
+
+// Defines a weak UNLOCKED_THREAD that is no thread, so that a link without our runtime works.
+extern const char assembly_no_thread[];

@@ -3,14 +3,6 @@
 #include "loops/compile/compile.h"
 #include "loops/graph/notes.h"
 
-// The weak one, which is no thread, stands in for that of libprofwrap-counts.a.
-static const char no_thread[] =
-    ".pushsection .data.profwrap_no_thread, \"awG\", @progbits, profwrap_no_thread, comdat\n"
-    ".weak " UNLOCKED_THREAD "\n"
-    ".hidden " UNLOCKED_THREAD "\n"
-    ".balign 8\n" UNLOCKED_THREAD ": .8byte 0\n"
-    ".popsection\n";
-
 // `data` is a table from the names of functions to 1 + the index of each.
 static gboolean add_unlocked_way(const GMatchInfo *match, GString *assembly, void *data)
 {
@@ -60,5 +52,5 @@ char *gcc_add_unlocked_counters(const char *assembly, GBytes *notes)
                     G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autofree char *code =
         g_regex_replace_eval(increment, assembly, -1, 0, 0, add_unlocked_way, numbers, NULL);
-    return g_strconcat(code, data->str, ".popsection\n", no_thread, NULL);
+    return g_strconcat(code, data->str, ".popsection\n", assembly_no_thread, NULL);
 }

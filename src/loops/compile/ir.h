@@ -39,5 +39,6 @@ GArray *ir_functions(const Ir *ir);
 // For the label of a block, the labels of those that jump to it, once for each jump.
 GStrv ir_predecessors(const char *line);
 
-// Returns the IR with a counter on each measured edge of the functions' graphs.
-GString *ir_with_counters(const Ir *ir, const GArray *functions);
+// Returns the IR with a counter on each measured edge of the functions' graphs. On x86-64 it
+// needs assembly_no_thread.
+GString *ir_with_counters(const Ir *ir, const GArray *functions, bool is_x86_64);

@@ -7,39 +7,11 @@
 // The counters are one global of two halves, the locked and the unlocked (format/counts_format.h).
 enum { HEADER_WORDS = sizeof(struct profile_edge_counts) / sizeof(uint64_t) };
 
-// The weak variable, which is no thread, stands in for that of libprofwrap-counts.a. Being
-// volatile, the locked add keeps the optimiser from dropping or dividing a global that nothing
-// seems to read.
-static const char count_function[] =
-    "@" UNLOCKED_THREAD " = weak hidden global i8* null\n"
-    "define internal void @profwrap.count(i64 %index) alwaysinline nounwind {\n"
-    "  %self = call i8* @llvm.thread.pointer()\n"
-    "  %thread = load i8*, i8** @" UNLOCKED_THREAD "\n"
-    "  %same = icmp eq i8* %self, %thread\n"
-    "  br i1 %same, label %plain, label %locked, !prof !{!\"branch_weights\", i32 99, i32 1}\n"
-    "plain:\n"
-    "  %own = call i64* @profwrap.counter(i64 1, i64 %index)\n"
-    "  %old = load i64, i64* %own\n"
-    "  %new = add i64 %old, 1\n"
-    "  store i64 %new, i64* %own\n"
-    "  ret void\n"
-    "locked:\n"
-    "  %shared = call i64* @profwrap.counter(i64 0, i64 %index)\n"
-    "  %unused = atomicrmw volatile add i64* %shared, i64 1 monotonic\n"
-    "  ret void\n"
-    "}\n"
-    "define internal i64* @profwrap.counter(i64 %which, i64 %index) alwaysinline nounwind {\n"
-    "  %half = getelementptr inbounds [2 x %profwrap.half], [2 x %profwrap.half]* "
-    "@profwrap.counters, i64 0, i64 %which\n"
-    "  %words = bitcast %profwrap.half* %half to i64*\n"
-    "  %counter = getelementptr inbounds i64, i64* %words, i64 %index\n"
-    "  ret i64* %counter\n"
-    "}\n";
-
 struct writer {
     const Ir *ir;
     GString *out;
     guint copied; // how many lines of the IR are in `out`
+    guint half;   // the size of a half in words; 0 if all adds are locked
     guint words;  // of the global, for the functions so far
 };
 
@@ -94,13 +66,36 @@ static bool must_stay_first(const char *opcode)
            g_str_has_prefix(opcode, "alloca ");
 }
 
+// The test is in assembly because a branch at every counter makes the optimiser many times slower.
+static void write_add(struct writer *writer, uint32_t block)
+{
+    if (!writer->half) {
+        g_string_append_printf(writer->out,
+                               "  %%profwrap.old%u = atomicrmw volatile add i64* "
+                               "%%profwrap.counter%u, i64 1 monotonic",
+                               block, block);
+        return;
+    }
+    g_string_append_printf(
+        writer->out,
+        "  %%profwrap.self%u = call i64 asm sideeffect \""
+        "movq %%fs:0, $0; cmpq $0, " UNLOCKED_THREAD "(%%rip); jne 70771f; "
+        "incq %u*8($1); jmp 70772f; 70771: lock incq ($1); 70772:\", "
+        "\"=&r,r,~{flags}\"(i64* %%profwrap.counter%u) inaccessiblememonly nounwind",
+        block, writer->half, block);
+}
+
 // The count takes the next line of source in its block of IR, so that its samples go there.
-static void write_count(struct writer *writer, guint index, const char *word)
+static void write_count(struct writer *writer, uint32_t block, guint index, const char *word)
 {
     while (must_stay_first(ir_opcode(line_at(writer, index))))
         index++;
     copy_up_to(writer, index);
-    g_string_append_printf(writer->out, "  call void @profwrap.count(i64 %s)", word);
+    g_string_append_printf(writer->out,
+                           "  %%profwrap.counter%u = getelementptr i64, i64* bitcast "
+                           "([2 x %%profwrap.half]* @profwrap.counters to i64*), i64 %s\n",
+                           block, word);
+    write_add(writer, block);
     while (*line_at(writer, index) == ' ' && !ir_location(line_at(writer, index)))
         index++;
     const char *location = ir_location(line_at(writer, index));
@@ -127,7 +122,7 @@ static void write_function(struct writer *writer, const struct ir_function *func
             write_phi(writer, function, block, words);
         g_autofree char *word = in->next_in ? g_strdup_printf("%%profwrap.edge%u", block)
                                             : g_strdup_printf("%u", words[in - graph->edges]);
-        write_count(writer, start_of(function, block), word);
+        write_count(writer, block, start_of(function, block), word);
     }
 }
 
@@ -154,14 +149,15 @@ static void write_global(GString *out, const GArray *functions)
                            type->str, value->str, value->str);
 }
 
-GString *ir_with_counters(const Ir *ir, const GArray *functions)
+GString *ir_with_counters(const Ir *ir, const GArray *functions, bool is_x86_64)
 {
     struct writer writer = {.ir = ir, .out = g_string_new(NULL)};
+    for (guint i = 0; i < functions->len && is_x86_64; i++)
+        writer.half +=
+            HEADER_WORDS + g_array_index(functions, struct ir_function, i).graph->counter_count;
     for (guint i = 0; i < functions->len; i++)
         write_function(&writer, &g_array_index(functions, struct ir_function, i));
     copy_up_to(&writer, ir->lines->len);
-    if (!strstr(writer.out->str, " @llvm.thread.pointer()"))
-        g_string_append(writer.out, "declare i8* @llvm.thread.pointer()\n");
     write_global(writer.out, functions);
-    return g_string_append(writer.out, count_function);
+    return writer.out;
 }
