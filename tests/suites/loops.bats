@@ -65,7 +65,7 @@ check_generated() {
 }
 
 @test "generated Fortran programs get exact counts, in both source forms" {
-    check_generated fixed f "1 7 8 10 28 30 31 33" gfortran -O2
+    check_generated fixed f "1 7 8 10 28 30 31 33 42" gfortran -O2
     check_generated free f90 "2 44" gfortran -O0
 }
 
@@ -257,6 +257,7 @@ check_generated() {
         assert_loop 16 1 1 20
         assert_loop 20 1 1 10
         assert_equal "${#lines[@]}" 5
+        assert_counts directives.f90 10=600 17=20 '21=(10)?'
     done
 }
 

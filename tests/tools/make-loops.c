@@ -116,7 +116,7 @@ static const Forms tangled_branches = LIST(
     "%lIF (%t%C%u) GOTO %1\n%lIF (.FALSE.) THEN\n%l%S\nEND IF\n%:1%l%S\n",
     "ASSOCIATE (Y => X + 1)\n%B%BEND ASSOCIATE\n",
     "%lSELECT CASE (MOD(X, 4))\nCASE (0)\n%BCASE (1)\n%BCASE DEFAULT\n%BEND SELECT\n",
-    "%lSELECT CASE (X)\nCASE (:30000)\n%BEND SELECT\n",
+    "%lSELECT CASE (M)\nCASE (:3)\n%BEND SELECT\n",
     "%lSELECT CASE (MOD(X, 5))\nCASE (0)\nCASE (1)\n%l%J\nCASE (2)\n%BCASE (3)\n%l%J\nEND SELECT\n",
     "%lSELECT CASE (N)\nCASE DEFAULT\n%BCASE (1:2)\nEND SELECT\n",
     "%lSELECT CASE (ACHAR(97 + MOD(X, 3)))\nCASE ('a')\n%BCASE ('b')\n%BEND SELECT\n",
@@ -131,7 +131,7 @@ static struct language tangled_fortran(void)
     tangled.function =
         "SUBROUTINE F%d(X)\nINTEGER X\nLOGICAL MORE, TEST, L\nEXTERNAL MORE, TEST, NEXT\n"
         "COMMON N\n"
-        "L = X > 9; N = MOD(X, 3)\n%%B%%B9 CONTINUE\nEND\n";
+        "L = X > 9; N = MOD(X, 3); M = MOD(X, 7)\n%%B%%B9 CONTINUE\nEND\n";
     return tangled;
 }
 

@@ -69,6 +69,13 @@ static void mend_concurrent_loop(struct graph *graph, const struct statement *lo
     }
 }
 
+static bool may_have_code(const GArray *outline, unsigned line)
+{
+    return !outline_head_over(outline, line, STATEMENT_JUMP) &&
+           !outline_head_over(outline, line, STATEMENT_OPEN_LOOP) &&
+           !outline_head_over(outline, line, STATEMENT_SCOPE);
+}
+
 // The first of these lines that has code, or 0.
 static unsigned first_work(const struct graph *graph, const GArray *outline, unsigned from,
                            unsigned to)
@@ -77,8 +84,7 @@ static unsigned first_work(const struct graph *graph, const GArray *outline, uns
     FOR_EACH_BLOCK (block, graph)
         FOR_EACH_PLACE (place, block)
             if (place_within(*place, graph->start.file, from, to) &&
-                (!first || place->line < first) &&
-                !outline_head_over(outline, place->line, STATEMENT_JUMP))
+                (!first || place->line < first) && may_have_code(outline, place->line))
                 first = place->line;
     return first;
 }
@@ -98,12 +104,14 @@ static bool mend_select_head(struct graph *graph, const struct statement *select
         FOR_EACH_PLACE (place, block) {
             if (!place_within(*place, file, MAX(select->tail, work + 1), select->end))
                 continue;
-            // With code in one case only, this may be the jump of a SELECT inside.
-            if (work < select->tail && block_jump_count(block) >= 2) {
-                place->line = select->line;
-                return true;
+            if (block_jump_count(block) < 2) {
+                place->file = NULL;
+                continue;
             }
-            place->file = NULL;
+            place->line = select->line;
+            // With code in one case only, this may be the jump of a SELECT inside.
+            if (work < select->tail)
+                return true;
         }
     }
     return false;
@@ -123,22 +131,6 @@ static void doubt_if_before(struct graph *graph, const GArray *outline, unsigned
     }
 }
 
-static void mend_select(struct graph *graph, const GArray *outline, const struct statement *select)
-{
-    unsigned work = first_work(graph, outline, select->head_end + 1, select->end);
-    bool has_head = work && mend_select_head(graph, select, work);
-    graph_sweep_places(graph);
-    if (!has_head) {
-        graph_doubt(graph, select->line, select->head_end);
-        doubt_if_before(graph, outline, work);
-    }
-    // If only the last case has code, the jump may have its first line.
-    if (work && work >= select->tail)
-        graph_doubt(graph, outline_first_line(outline, work), work);
-    if (select->flags & STATEMENT_REORDERED)
-        graph_doubt(graph, select->line, select->end);
-}
-
 // Whether the statements from one line up to another run one after the other.
 static bool is_straight(const GArray *outline, unsigned from, unsigned to)
 {
@@ -154,21 +146,46 @@ static bool is_straight(const GArray *outline, unsigned from, unsigned to)
     return true;
 }
 
-// The code that sets up an associate name has the line of the last statement in its
+// The code that sets up an associate name or a case may have the line of the last statement in its
 // scope. If the way there is straight, the block may stand for that statement too.
 static void mend_scope(struct graph *graph, const GArray *outline, unsigned from, unsigned to)
 {
     unsigned work = first_work(graph, outline, from, to);
+    unsigned latest = to;
     bool is_before = work;
     FOR_EACH_BLOCK (block, graph) {
         FOR_EACH_PLACE (place, block) {
             is_before &= !place_within(*place, graph->start.file, work, work);
-            if (is_before && place_within(*place, graph->start.file, work, to) &&
-                !is_straight(outline, from, outline_first_line(outline, place->line)))
+            if (!is_before || !place_within(*place, graph->start.file, work, to))
+                continue;
+            // The set-up of a scope inside has an earlier line. A later one is true code, and
+            // `work` only a label's line.
+            if (place->line > latest)
+                graph_doubt(graph, from, to);
+            latest = place->line;
+            if (!is_straight(outline, from, outline_first_line(outline, place->line)))
                 place->file = NULL;
         }
     }
     graph_sweep_places(graph);
+}
+
+static void mend_select(struct graph *graph, const GArray *outline, const struct statement *select)
+{
+    unsigned work = first_work(graph, outline, select->head_end + 1, select->end);
+    bool has_head = work && mend_select_head(graph, select, work);
+    graph_sweep_places(graph);
+    if (!has_head) {
+        graph_doubt(graph, select->line, select->head_end);
+        doubt_if_before(graph, outline, work);
+    }
+    if (work)
+        mend_scope(graph, outline, work, select->end);
+    // If only the last case has code, the jump may have its first line.
+    if (work && work >= select->tail)
+        graph_doubt(graph, outline_first_line(outline, work), work);
+    if (select->flags & STATEMENT_REORDERED)
+        graph_doubt(graph, select->line, select->end);
 }
 
 void mend_fortran_constructs(struct graph *graph, const GArray *outline)

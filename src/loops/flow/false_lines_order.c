@@ -19,6 +19,14 @@ static int by_block_and_line(const void *a, const void *b)
     return (left->line > right->line) - (left->line < right->line);
 }
 
+// Jumps have no code, and that of an OpenMP loop's head is spread all around its body.
+static bool is_in_order(const GArray *outline, unsigned line)
+{
+    guint next = outline_seek(outline, line);
+    unsigned directive = next < outline->len ? outline_at(outline, next)->directive : 0;
+    return !(directive && directive <= line) && !outline_head_over(outline, line, STATEMENT_JUMP);
+}
+
 static GArray *list_steps(const struct graph *graph, const GArray *outline)
 {
     GArray *steps = g_array_new(FALSE, FALSE, sizeof(struct step));
@@ -26,8 +34,7 @@ static GArray *list_steps(const struct graph *graph, const GArray *outline)
         FOR_EACH_PLACE (place, block) {
             struct step step = {place, block - graph->blocks,
                                 outline_first_line(outline, place->line), 0};
-            if (graph_owns(graph, *place) &&
-                !outline_head_over(outline, place->line, STATEMENT_JUMP))
+            if (graph_owns(graph, *place) && is_in_order(outline, step.line))
                 g_array_append_val(steps, step);
         }
     }
@@ -108,10 +115,14 @@ void drop_early_lines(struct graph *graph, const GArray *outline)
         // Alone in a block and out of order, a line is a split edge's or the common return's.
         const struct block *block = &graph->blocks[step->block];
         bool is_alone = block->place_count == 1 && block_jump_count(block) == 1;
-        if (truth ? jumps_past(graph, step, truth) : is_alone)
-            step->place->file = NULL;
-        else if (step == truth && may_follow_dead_code(graph, outline, step))
+        bool is_early = truth && jumps_past(graph, step, truth);
+        // After other code, it may be true all the same: GCC joins a block to the only one before
+        // it.
+        if (is_early ? step->place != block->places
+                     : (!truth || step == truth) && may_follow_dead_code(graph, outline, step))
             graph_doubt(graph, step->line, step->line);
+        if (is_early || (!truth && is_alone))
+            step->place->file = NULL;
     }
     graph_sweep_places(graph);
 }

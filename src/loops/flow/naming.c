@@ -123,12 +123,34 @@ void naming_name(struct naming *naming, struct nest_loop *loop)
     loop->is_tested = has_test(naming->nest, loop);
 }
 
-void naming_doubt_missing(const struct naming *naming)
+// The code that sets up an OpenMP loop may have the line of the last statement in its body. That of
+// an inner loop does no harm, since its count comes from its entries.
+static void mend_lines_before(struct graph *graph, const GArray *outline,
+                              const struct nest_loop *loop)
+{
+    const struct statement *statement = loop->statement;
+    for (uint32_t index = BLOCK_FIRST; index < nest_loop_block(loop, 0); index++) {
+        FOR_EACH_PLACE (place, &graph->blocks[index]) {
+            if (!place_within(*place, loop->file, statement->head_end + 1, statement->end))
+                continue;
+            if (!outline_head_over(outline, place->line, STATEMENT_TESTED_LOOP))
+                graph_doubt(graph, outline_first_line(outline, place->line), place->line);
+            place->line = statement->line;
+        }
+    }
+}
+
+void naming_finish(const struct naming *naming)
 {
     struct graph *graph = naming->nest->graph;
     const GArray *outline = unit_outline(naming->nest->unit, graph->start.file);
     if (!outline || !(naming->nest->unit->flags & UNIT_FORTRAN))
         return;
+    for (guint i = 0; i < naming->nest->loops->len; i++) {
+        const struct nest_loop *loop = naming->nest->loops->pdata[i];
+        if (loop->statement && loop->statement->directive)
+            mend_lines_before(graph, outline, loop);
+    }
     for (guint i = outline_seek(outline, graph->start.line); i < outline->len; i++) {
         const struct statement *statement = outline_at(outline, i);
         if (!graph_owns(graph, (struct place){graph->start.file, statement->line}))

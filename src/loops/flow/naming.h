@@ -11,8 +11,9 @@ struct naming {
 // Sets a loop's file, lines and statement. Its parent and earlier siblings have theirs.
 void naming_name(struct naming *naming, struct nest_loop *loop);
 
-// Once all loops have names: doubts each DO CONCURRENT that none was named after.
-void naming_doubt_missing(const struct naming *naming);
+// Once all loops have names: mends the lines before OpenMP loops, and doubts each DO CONCURRENT
+// that no loop was named after.
+void naming_finish(const struct naming *naming);
 
 // The loop statement inside this loop's that may have the same header, or NULL.
 const struct statement *naming_inner_at_header(const struct naming *naming,

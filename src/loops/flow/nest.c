@@ -192,7 +192,7 @@ Nest *nest_find(const Unit *unit, struct graph *graph)
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     struct naming naming = {nest, taken};
     find_loops(&(struct search){nest, &naming, visited, 0}, NULL, blocks);
-    naming_doubt_missing(&naming);
+    naming_finish(&naming);
     return nest;
 }
 

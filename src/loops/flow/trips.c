@@ -133,6 +133,13 @@ static const struct statement *top_statement(const Nest *nest, const struct nest
     return outline_first_if(unit_outline(nest->unit, loop->file), statement);
 }
 
+// In Fortran, nothing else but OpenMP branches without a line.
+static bool is_select_jump(const Nest *nest, uint32_t index)
+{
+    const struct block *block = block_at(nest, index);
+    return nest->unit->flags & UNIT_FORTRAN && !block->place_count && block_jump_count(block) >= 2;
+}
+
 // Returns whether the loop starts with a test.
 static bool gather_top_test(struct test *test)
 {
@@ -153,6 +160,7 @@ static bool gather_top_test(struct test *test)
         // A condition with SUM or ANY holds a loop.
         const struct nest_loop *inner = test->nest->innermost[block];
         if ((inner == loop || !inner->statement) && test_reaches(test, block) &&
+            (head->directive || !is_select_jump(test->nest, block)) &&
             block_lies_within(block_at(test->nest, block), loop->file, first, head->head_end))
             test_add(test, block);
     }
@@ -182,7 +190,8 @@ static void count_guarded_entries(const Nest *nest, const struct nest_loop *loop
 
 static bool is_doubtful(const Nest *nest, const struct nest_loop *loop)
 {
-    if (graph_doubts(nest->graph, (struct place){loop->file, loop->first_line}))
+    unsigned line = loop->statement ? loop->statement->line : loop->first_line;
+    if (graph_doubts(nest->graph, (struct place){loop->file, line}))
         return true;
     if (loop->statement || nest->unit->flags & UNIT_CLANG)
         return false;
