@@ -118,10 +118,10 @@ static bool mend_select_head(struct graph *graph, const struct statement *select
 }
 
 // A jump without a line would pass for the test of an IF before it that was compiled to nothing.
-static void doubt_if_before(struct graph *graph, const GArray *outline, unsigned work)
+static void doubt_if_before(struct graph *graph, const GArray *outline, unsigned from, unsigned to)
 {
     FOR_EACH_BLOCK (block, graph) {
-        if (!block_has_line(block, graph->start.file, work, work))
+        if (!block_has_line(block, graph->start.file, from, to))
             continue;
         const struct edge *in = block_only_in(block);
         unsigned line = in ? block_last_place(&graph->blocks[in->from]).line : 0;
@@ -173,19 +173,21 @@ static void mend_scope(struct graph *graph, const GArray *outline, unsigned from
 static void mend_select(struct graph *graph, const GArray *outline, const struct statement *select)
 {
     unsigned work = first_work(graph, outline, select->head_end + 1, select->end);
+    if (select->flags & STATEMENT_REORDERED) {
+        graph_doubt(graph, select->line, select->end);
+        doubt_if_before(graph, outline, select->line, select->end);
+    }
     bool has_head = work && mend_select_head(graph, select, work);
     graph_sweep_places(graph);
     if (!has_head) {
         graph_doubt(graph, select->line, select->head_end);
-        doubt_if_before(graph, outline, work);
+        doubt_if_before(graph, outline, work, work);
     }
     if (work)
         mend_scope(graph, outline, work, select->end);
     // If only the last case has code, the jump may have its first line.
     if (work && work >= select->tail)
         graph_doubt(graph, outline_first_line(outline, work), work);
-    if (select->flags & STATEMENT_REORDERED)
-        graph_doubt(graph, select->line, select->end);
 }
 
 void mend_fortran_constructs(struct graph *graph, const GArray *outline)
