@@ -9,7 +9,8 @@ extern bool light_is_on;
 // Turns the mode on, or leaves a notice of why it cannot be.
 void light_start(void);
 
-// Looks at some of the thread's paths for functions to switch off. Needs the claim.
+// Looks at some of the thread's paths for functions to switch off. The thread must not be in
+// the middle of changing its tree.
 void light_review(struct thread *thread);
 
 // An exit hook found no frame; switches it off if the function's entry hook is. Takes the hook's

@@ -94,6 +94,9 @@ void sampler_take_sample(const ucontext_t *context)
         if (!node_is_library_call(thread->owner))
             thread->owner->overhead_ns += ns;
         thread->samples.taken_at_last_overhead = thread->samples.taken;
+        // The tiniest functions put nearly every sample here.
+        if (light_is_on && !thread->busy_at)
+            light_review(thread);
         return;
     }
     place_sample(thread, &walk, ns);
