@@ -52,21 +52,25 @@ static void end_quietly(G_GNUC_UNUSED int number)
 }
 
 // Messages quote names and paths from the profile.
-static void say(const char *message)
+static char *printable_lines(const char *message)
 {
     g_auto(GStrv) lines = g_strsplit(message, "\n", -1);
     for (char **line = lines; *line; line++) {
         g_autofree char *raw = *line;
         *line = text_printable(raw);
     }
-    g_autofree char *text = g_strjoinv("\n", lines);
+    return g_strjoinv("\n", lines);
+}
+
+static void say(const char *message)
+{
+    g_autofree char *text = printable_lines(message);
     cli_say("%s", text);
 }
 
 G_NORETURN static void fail(const GError *error)
 {
-    say(error->message);
-    exit(CLI_EXIT_ERROR);
+    cli_fail("%s", printable_lines(error->message));
 }
 
 // GLib's one fatal error here is a failed allocation, after which it would dump core.
