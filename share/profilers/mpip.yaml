@@ -15,7 +15,7 @@ recognise:
         in: program
         marked: true
         needs: libmpiP.so*
-        unless: [calls: "*MPI* *mpi* *[Ii]nitiali[sz]e* dlopen"]
+        unless: [calls: "*MPI* *mpi* *nitiali* dlopen"]
       reason: it calls no MPI function, and mpiP measures nothing else
       cure: choose another profiler for this program
 install:

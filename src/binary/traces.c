@@ -16,7 +16,8 @@ enum {
 
 struct TraceIndex {
     GSList *buckets[BUCKETS];
-    GSList *unfiled; // the patterns that have a wildcard among those bytes
+    // The patterns that have a wildcard among those bytes: for any symbol, or for undefined ones.
+    GSList *unfiled, *unfiled_calls;
 };
 
 struct Traces {
@@ -44,9 +45,13 @@ static bool pattern_matches(const char *pattern, const char *name)
         if (*pattern == '\0')
             return true;
     }
-    // The usual forms are "plain*" and "*plain", and fnmatch() is slow at them.
-    if (*pattern == '*' && !strpbrk(pattern + 1, wildcards))
-        return g_str_has_suffix(name, pattern + 1);
+    // The usual forms are "plain*", "*plain" and "*plain*", and fnmatch() is slow at them.
+    const char *plain = pattern + 1;
+    size_t length = strcspn(plain, wildcards);
+    if (*pattern == '*' && plain[length] == '\0')
+        return g_str_has_suffix(name, plain);
+    if (*pattern == '*' && strcmp(plain + length, "*") == 0)
+        return memmem(name, strlen(name), plain, length) != NULL;
     return fnmatch(pattern, name, 0) == 0;
 }
 
@@ -68,6 +73,7 @@ void trace_index_free(TraceIndex *index)
     for (int i = 0; i < BUCKETS; i++)
         g_slist_free(index->buckets[i]);
     g_slist_free(index->unfiled);
+    g_slist_free(index->unfiled_calls);
     g_free(index);
 }
 
@@ -77,7 +83,8 @@ void trace_index_add(TraceIndex *index, const struct signature *signature)
         CONFIG_EACH (pattern, signature->patterns[kind]) {
             size_t plain = strcspn(*pattern, wildcards);
             bool filed = plain >= KEY_LENGTH || (*pattern)[plain] == '\0';
-            GSList **list = filed ? &index->buckets[bucket_of(*pattern)] : &index->unfiled;
+            GSList **unfiled = kind == TRACE_CALLS ? &index->unfiled_calls : &index->unfiled;
+            GSList **list = filed ? &index->buckets[bucket_of(*pattern)] : unfiled;
             *list = g_slist_prepend(*list, (void *)*pattern);
         }
     }
@@ -95,10 +102,11 @@ static bool list_matches(const GSList *patterns, const char *name)
     return false;
 }
 
-static bool is_wanted(const TraceIndex *index, const char *name)
+static bool is_wanted(const TraceIndex *index, const char *name, bool defined)
 {
     return list_matches(index->buckets[bucket_of(name)], name) ||
-           list_matches(index->unfiled, name);
+           list_matches(index->unfiled, name) ||
+           (!defined && list_matches(index->unfiled_calls, name));
 }
 
 static void add(Traces *traces, enum trace_kind kind, const char *name)
@@ -128,9 +136,9 @@ static size_t read_symbols(Traces *traces, const TraceIndex *index, GElf_Word ty
     for (size_t i = 1; i < table.count; i++) {
         GElf_Sym symbol;
         const char *name = symbol_table_get(&table, i, &symbol);
-        if (!is_wanted(index, name) || GELF_ST_TYPE(symbol.st_info) == STT_FILE)
-            continue;
         bool defined = symbol.st_shndx != SHN_UNDEF;
+        if (!is_wanted(index, name, defined) || GELF_ST_TYPE(symbol.st_info) == STT_FILE)
+            continue;
         if (!defined && GELF_ST_BIND(symbol.st_info) == STB_WEAK)
             continue;
         add(traces, defined ? TRACE_DEFINES : TRACE_CALLS, name);
