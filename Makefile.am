@@ -33,7 +33,7 @@ EXTRA_DIST = LICENSE scripts $(data_trees) docs debian profwrap.pc.in
 
 include src/common/local.mk
 include src/format/local.mk
-include src/profiler/local.mk
+include src/definition/local.mk
 include src/compiler/local.mk
 include src/binary/local.mk
 include src/build/local.mk

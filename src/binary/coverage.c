@@ -7,7 +7,7 @@
 #include "binary/elf_file.h"
 #include "binary/marks.h"
 #include "binary/toolchain_sources.h"
-#include "profiler/profiler.h"
+#include "definition/definition.h"
 
 static const char unseen[] = "not compiled by profwrap";
 static const char unconnected[] = "linked without the recorder";

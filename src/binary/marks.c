@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "binary/elf_file.h"
-#include "profiler/profiler.h"
+#include "definition/definition.h"
 
 static void add_mark(Binary *binary, uint64_t number)
 {

@@ -2,7 +2,7 @@
 
 #include "binary/marks.h"
 #include "binary/traces.h"
-#include "profiler/profiler.h"
+#include "definition/definition.h"
 
 struct Recogniser {
     GPtrArray *definitions;
@@ -13,19 +13,19 @@ struct Recogniser {
 typedef struct {
     const Specimen *specimen;
     Traces *traces;
-    enum signature_place place;
+    SignaturePlace place;
     bool marked; // for the profiler in question
 } Subject;
 
 Recogniser *recogniser_new(GError **error)
 {
-    GPtrArray *definitions = profiler_load_recognition(error);
+    GPtrArray *definitions = definition_load_recognition(error);
     if (!definitions)
         return NULL;
     Recogniser *recogniser = g_new(Recogniser, 1);
     *recogniser = (Recogniser){definitions, trace_index_new()};
     for (unsigned i = 0; i < definitions->len; i++) {
-        const profiler *definition = definitions->pdata[i];
+        const Definition *definition = definitions->pdata[i];
         CONFIG_EACH (sign, definition->recognition.signs)
             trace_index_add(recogniser->index, *sign);
         CONFIG_EACH (rule, definition->recognition.silent)
@@ -50,7 +50,7 @@ static bool is_needed_after(const Dynamic *dynamic, const char *library, const c
 }
 
 // `found` receives the trace of each kind that the signature asks for.
-static bool holds(const Subject *subject, const struct signature *signature,
+static bool holds(const Subject *subject, const Signature *signature,
                   const char *found[TRACE_KINDS])
 {
     if ((signature->places && !(signature->places & subject->place)) ||
@@ -78,7 +78,7 @@ static bool holds(const Subject *subject, const struct signature *signature,
 }
 
 // Of several traces, the last kind says most: the earlier ones only spare the search for it.
-static char *describe(const struct signature *sign, const char *const found[TRACE_KINDS])
+static char *describe(const Signature *sign, const char *const found[TRACE_KINDS])
 {
     static const char *const verbs[TRACE_KINDS] = {
         [TRACE_NEEDS] = "needs ",
@@ -97,7 +97,7 @@ static char *describe(const struct signature *sign, const char *const found[TRAC
                        sign->means, ")", NULL);
 }
 
-static bool is_marked_for(const Binary *binary, const profiler *definition)
+static bool is_marked_for(const Binary *binary, const Definition *definition)
 {
     for (unsigned i = 0; i < binary->marks->len; i++)
         if (mark_instruments_for(g_array_index(binary->marks, Mark, i), definition->name))
@@ -105,7 +105,7 @@ static bool is_marked_for(const Binary *binary, const profiler *definition)
     return false;
 }
 
-static const struct silent_rule *find_silence(Subject subject, const profiler *definition)
+static const SilentRule *find_silence(Subject subject, const Definition *definition)
 {
     if (subject.specimen->in_program)
         subject.place = IN_PROGRAM;
@@ -117,13 +117,13 @@ static const struct silent_rule *find_silence(Subject subject, const profiler *d
 }
 
 // A mark says how the objects were compiled, but a program must show the profiler itself.
-static bool lost_at_link(const Subject *subject, const profiler *definition)
+static bool lost_at_link(const Subject *subject, const Definition *definition)
 {
     bool hides_all = subject->specimen->binary->is_static && traces_stripped(subject->traces);
     return subject->place == IN_PROGRAM && definition->recognition.signs && !hides_all;
 }
 
-static Finding *examine(const Subject *subject, const profiler *definition)
+static Finding *examine(const Subject *subject, const Definition *definition)
 {
     static const FindingState states[] = {[SIGNS_PROVE] = STATE_RECORDS,
                                           [SIGNS_ALLOW] = STATE_USABLE,
@@ -142,7 +142,7 @@ static Finding *examine(const Subject *subject, const profiler *definition)
     if (!finding && !marked)
         return NULL;
 
-    const struct silent_rule *silence = find_silence(*subject, definition);
+    const SilentRule *silence = find_silence(*subject, definition);
     if (silence && state != STATE_RECORDS)
         return NULL;
     if (!finding) {
@@ -168,10 +168,10 @@ void recogniser_examine(const Recogniser *recogniser, const Specimen *specimen, 
     else if (specimen->binary->kind == BINARY_SHARED_LIBRARY)
         subject.place = IN_LIBRARY;
     for (unsigned i = 0; i < recogniser->definitions->len; i++) {
-        const profiler *definition = recogniser->definitions->pdata[i];
+        const Definition *definition = recogniser->definitions->pdata[i];
         subject.marked = is_marked_for(specimen->binary, definition);
         g_autoptr(Finding) finding =
-            profiler_is_builtin(definition) ? NULL : examine(&subject, definition);
+            definition_is_builtin(definition) ? NULL : examine(&subject, definition);
         if (finding)
             findings_merge(findings, finding, specimen->member);
     }
@@ -180,7 +180,7 @@ void recogniser_examine(const Recogniser *recogniser, const Specimen *specimen, 
 void recogniser_drop_replaced(const Recogniser *recogniser, GPtrArray *findings)
 {
     for (unsigned i = 0; i < recogniser->definitions->len; i++) {
-        const profiler *definition = recogniser->definitions->pdata[i];
+        const Definition *definition = recogniser->definitions->pdata[i];
         const Finding *finding = findings_lookup(findings, definition->name);
         if (!finding || finding->state > STATE_INERT)
             continue;
@@ -192,7 +192,7 @@ void recogniser_drop_replaced(const Recogniser *recogniser, GPtrArray *findings)
 const char *recogniser_library_owner(const Recogniser *recogniser, const char *name)
 {
     for (unsigned i = 0; i < recogniser->definitions->len; i++) {
-        const profiler *definition = recogniser->definitions->pdata[i];
+        const Definition *definition = recogniser->definitions->pdata[i];
         CONFIG_EACH (sign, definition->recognition.signs)
             if (patterns_match((*sign)->patterns[TRACE_NEEDS], name))
                 return definition->name;
@@ -203,7 +203,7 @@ const char *recogniser_library_owner(const Recogniser *recogniser, const char *n
 const char *recogniser_title(const Recogniser *recogniser, const char *name)
 {
     for (unsigned i = 0; i < recogniser->definitions->len; i++) {
-        const profiler *definition = recogniser->definitions->pdata[i];
+        const Definition *definition = recogniser->definitions->pdata[i];
         if (g_ascii_strcasecmp(definition->name, name) == 0)
             return definition->title;
     }

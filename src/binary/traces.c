@@ -77,7 +77,7 @@ void trace_index_free(TraceIndex *index)
     g_free(index);
 }
 
-void trace_index_add(TraceIndex *index, const struct signature *signature)
+void trace_index_add(TraceIndex *index, const Signature *signature)
 {
     for (int kind = TRACE_CALLS; kind <= TRACE_STUB; kind++) {
         CONFIG_EACH (pattern, signature->patterns[kind]) {
@@ -109,7 +109,7 @@ static bool is_wanted(const TraceIndex *index, const char *name, bool defined)
            (!defined && list_matches(index->unfiled_calls, name));
 }
 
-static void add(Traces *traces, enum trace_kind kind, const char *name)
+static void add(Traces *traces, TraceKind kind, const char *name)
 {
     g_ptr_array_add(traces->names[kind], (void *)name);
 }
@@ -285,7 +285,7 @@ static const char *find_in_bitcode(Traces *traces, const char *pattern)
     return found ? pattern : NULL;
 }
 
-const char *traces_find(Traces *traces, enum trace_kind kind, const char *const *patterns)
+const char *traces_find(Traces *traces, TraceKind kind, const char *const *patterns)
 {
     if (kind == TRACE_TEXT || (kind == TRACE_CALLS && !traces->content->elf)) {
         CONFIG_EACH (pattern, patterns) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "binary/binary.h"
-#include "profiler/recognition.h"
+#include "definition/recognition.h"
 
 // The symbol patterns of all signatures, so that one pass over a symbol table serves them all.
 typedef struct TraceIndex TraceIndex;
@@ -11,7 +11,7 @@ TraceIndex *trace_index_new(void);
 void trace_index_free(TraceIndex *index);
 
 // The signature must outlive the index.
-void trace_index_add(TraceIndex *index, const struct signature *signature);
+void trace_index_add(TraceIndex *index, const Signature *signature);
 
 typedef struct Traces Traces;
 
@@ -25,7 +25,7 @@ bool traces_stripped(const Traces *traces);
 
 // The first trace of a kind that matches one of the patterns, or NULL. Symbols are found only by
 // patterns that are in the index.
-const char *traces_find(Traces *traces, enum trace_kind kind, const char *const *patterns);
+const char *traces_find(Traces *traces, TraceKind kind, const char *const *patterns);
 
 // Whether a name matches one of the patterns.
 bool patterns_match(const char *const *patterns, const char *name);

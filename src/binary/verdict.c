@@ -4,7 +4,7 @@
 #include "binary/loader.h"
 #include "binary/recogniser.h"
 #include "common/error.h"
-#include "profiler/profiler.h"
+#include "definition/definition.h"
 
 static const char recorder_library[] = "libprofwrap.so";
 
@@ -27,7 +27,7 @@ struct Checker {
 };
 
 // A file of the process: the checked one, or a library that it needs.
-typedef struct {
+typedef struct Module {
     Dependent dependent;
     const Reading *reading;
 } Module;

@@ -46,14 +46,14 @@ static unsigned find_facts(const Call *call)
            (command->lto ? FACT_LTO : 0);
 }
 
-static profiler_flags *ask_profiler(const Call *call, unsigned steps)
+static DefinitionFlags *ask_profiler(const Call *call, unsigned steps)
 {
-    struct profiler_command question = {
+    DefinitionCommand question = {
         .facts = find_facts(call) | steps,
         .family = toolchain_family(call->toolchain, call->command),
         .arguments = (const char **)call->command->words,
     };
-    return profiler_flags_for(call->setup->profiler, call->setup->install, &question);
+    return definition_flags_for(call->setup->profiler, call->setup->install, &question);
 }
 
 // Annotated sources need the profiler's header even where they are not instrumented.
@@ -62,7 +62,7 @@ static void add_preprocessor_flags(const Call *call, GPtrArray *out)
     if (!command_has_input(call->command, INPUT_SOURCE) &&
         !command_has_input(call->command, INPUT_HEADER))
         return;
-    g_autoptr(profiler_flags) flags = ask_profiler(call, FACT_COMPILE);
+    g_autoptr(DefinitionFlags) flags = ask_profiler(call, FACT_COMPILE);
     g_ptr_array_add(flags->compile, NULL);
     Option option;
     for (char **word = (char **)flags->compile->pdata; *word; word += option.length)
@@ -70,7 +70,7 @@ static void add_preprocessor_flags(const Call *call, GPtrArray *out)
             words_add_some(out, word, option.length);
 }
 
-static bool add_mpi_wrappers(const Call *call, profiler_flags *flags, GError **error)
+static bool add_mpi_wrappers(const Call *call, DefinitionFlags *flags, GError **error)
 {
     if (!uses_mpi(call->command))
         return true;
@@ -92,7 +92,7 @@ static bool check_mpi(const Call *call, GError **error)
     return mpi_check_agreement(library, (const char **)words, error);
 }
 
-static bool add_link(const Call *call, profiler_flags *flags, GError **error)
+static bool add_link(const Call *call, DefinitionFlags *flags, GError **error)
 {
     if (!command_compiles(call->command) && !command_has_input(call->command, INPUT_ASSEMBLER))
         marking_add_link(flags->link, call->toolchain.marking);
@@ -199,7 +199,7 @@ static const char *why_left_alone(const Call *call)
 // Whether the sources, compiled alone, would be kept away from the profiler's prefix.
 static bool compile_goes_around(const Call *call)
 {
-    g_autoptr(profiler_flags) flags = ask_profiler(call, FACT_COMPILE);
+    g_autoptr(DefinitionFlags) flags = ask_profiler(call, FACT_COMPILE);
     return !flags->prefix->len;
 }
 
@@ -213,8 +213,8 @@ static bool instrument(const Call *call, const char *dir, Additions *additions, 
     unsigned steps = (state == MARK_INSTRUMENTED ? FACT_COMPILE : 0) | (links ? FACT_LINK : 0);
     if (steps && !check_mpi(call, error))
         return false;
-    profiler_flags *flags = additions->flags =
-        steps ? ask_profiler(call, steps) : profiler_flags_new(NULL);
+    DefinitionFlags *flags = additions->flags =
+        steps ? ask_profiler(call, steps) : definition_flags_new(NULL);
     if (flags->prefix->len && steps == (FACT_COMPILE | FACT_LINK) && compile_goes_around(call))
         additions->mixed = true;
     if (flags->skip && state == MARK_INSTRUMENTED)
@@ -234,16 +234,16 @@ static bool instrument(const Call *call, const char *dir, Additions *additions, 
 Additions *additions_new(Setup *setup, const Command *command, const char *dir, GError **error)
 {
     g_autoptr(Additions) additions = g_new0(Additions, 1);
-    Call call = {setup, command, .builtin = profiler_is_builtin(setup->profiler)};
+    Call call = {setup, command, .builtin = definition_is_builtin(setup->profiler)};
     const char *reason = NULL;
     if (command->stage != STAGE_NONE) {
         call.toolchain = toolchain_find(setup, command);
         reason = why_left_alone(&call);
     }
     if (command->stage == STAGE_NONE || reason) {
-        additions->flags = profiler_flags_new(reason);
+        additions->flags = definition_flags_new(reason);
     } else if (command->stage < STAGE_HEADER) {
-        additions->flags = profiler_flags_new(NULL);
+        additions->flags = definition_flags_new(NULL);
         if (!command->opts_out)
             add_preprocessor_flags(&call, additions->flags->compile);
     } else if (!instrument(&call, dir, additions, error)) {
@@ -254,7 +254,7 @@ Additions *additions_new(Setup *setup, const Command *command, const char *dir, 
 
 void additions_free(Additions *additions)
 {
-    g_clear_pointer(&additions->flags, profiler_flags_free);
+    g_clear_pointer(&additions->flags, definition_flags_free);
     g_free(additions);
 }
 
@@ -274,12 +274,12 @@ bool additions_are_only_words(const Additions *additions, const Command *command
            !rewrite_is_invasive(command, additions->flags, additions->keep_names);
 }
 
-profiler_flags *additions_for_linker(const Setup *setup, const Command *command)
+DefinitionFlags *additions_for_linker(const Setup *setup, const Command *command)
 {
-    profiler_flags *flags = profiler_flags_new(NULL);
+    DefinitionFlags *flags = definition_flags_new(NULL);
     if (command->partial)
         return flags;
-    if (!profiler_is_builtin(setup->profiler)) {
+    if (!definition_is_builtin(setup->profiler)) {
         if (!command->shared)
             flags->skip = "this profiler's programs must be linked by a compiler";
     } else if (command->freestanding) {

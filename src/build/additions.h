@@ -4,13 +4,13 @@
 
 #include "build/setup.h"
 #include "compiler/command.h"
+#include "definition/flags.h"
 #include "format/mark.h"
-#include "profiler/flags.h"
 
 typedef struct {
     // Never NULL. The compile words name no source and are harmless in a link. `skip` says why
     // the command is left uninstrumented, unless the user asked for that.
-    profiler_flags *flags;
+    DefinitionFlags *flags;
     bool keep_names; // options that strip must go
     bool mixed;      // its sources and link are not all treated alike: split it first
     Mark late_mark;  // if it has a state, the objects must be marked by marking_command()
@@ -35,4 +35,4 @@ bool additions_are_only_words(const Additions *additions, const Command *command
 
 // The flags for a call of the linker itself (compiler/linker.h). Only the built-in profiler has
 // any.
-profiler_flags *additions_for_linker(const Setup *setup, const Command *command);
+DefinitionFlags *additions_for_linker(const Setup *setup, const Command *command);

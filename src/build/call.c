@@ -212,7 +212,7 @@ void call_linker(const Setup *setup, char *const *argv)
     g_autoptr(Command) command = linker_command_new(argv);
     if (command->stage != STAGE_LINK || !names_instrumented_file(setup, command))
         call_unchanged(argv[0], argv);
-    g_autoptr(profiler_flags) flags = additions_for_linker(setup, command);
+    g_autoptr(DefinitionFlags) flags = additions_for_linker(setup, command);
     tell_session(command, flags->skip);
     g_auto(GStrv) rewritten = linker_rewrite(command, flags, !flags->skip);
     call_unchanged(argv[0], rewritten);

@@ -34,7 +34,7 @@ static void judge_linked(Checker *checker, const BuildFile *file, const Setup *s
         return;
     }
     bool records = verdict_records(verdict, setup->profiler->name) ||
-                   (!is_program && !profiler_is_builtin(setup->profiler) &&
+                   (!is_program && !definition_is_builtin(setup->profiler) &&
                     binary_is_instrumented(verdict->binary, setup));
     outcome->foreign |= verdict->binary->foreign;
     Linked *linked = g_new(Linked, 1);

@@ -12,7 +12,7 @@ static bool forbids_undefined(const Command *command)
     return false;
 }
 
-void recorder_add(profiler_flags *flags, const Setup *setup, const Command *link, bool own_libc)
+void recorder_add(DefinitionFlags *flags, const Setup *setup, const Command *link, bool own_libc)
 {
     // Libraries of their own before glibc 2.34, and empty since.
     static const char parts_of_libc[] = "-Wl,-ldl,-lpthread";
@@ -47,7 +47,7 @@ void recorder_add(profiler_flags *flags, const Setup *setup, const Command *link
     }
 }
 
-void recorder_add_no_hooks(profiler_flags *flags)
+void recorder_add_no_hooks(DefinitionFlags *flags)
 {
     g_autofree char *archive = paths_private("libprofwrap-no-hooks.a");
     words_add_printf(flags->libraries, "-Wl,%s", archive);

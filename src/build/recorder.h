@@ -4,11 +4,11 @@
 
 #include "build/setup.h"
 #include "compiler/command.h"
-#include "profiler/flags.h"
+#include "definition/flags.h"
 
 // Adds the hooks and the recorder to flags->link and flags->libraries. `own_libc` is Toolchain's.
-void recorder_add(profiler_flags *flags, const Setup *setup, const Command *link, bool own_libc);
+void recorder_add(DefinitionFlags *flags, const Setup *setup, const Command *link, bool own_libc);
 
 // For a link without the C library, which cannot have the recorder: hooks that do nothing, should
 // an object call them.
-void recorder_add_no_hooks(profiler_flags *flags);
+void recorder_add_no_hooks(DefinitionFlags *flags);

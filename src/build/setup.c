@@ -5,8 +5,8 @@
 #include "common/paths.h"
 #include "common/words.h"
 #include "compiler/plugin.h"
+#include "definition/install.h"
 #include "format/mark.h"
-#include "profiler/install.h"
 
 void setup_options_add(SetupOptions *options, GOptionContext *context)
 {
@@ -73,7 +73,7 @@ static void set_ids(Setup *setup)
 
 static bool check_builtin_options(const Setup *setup, GError **error)
 {
-    if (!profiler_is_builtin(setup->profiler))
+    if (!definition_is_builtin(setup->profiler))
         return (!setup->loops && !setup->embed) ||
                error_set(error, "--loops, --counts and --embed need the built-in profiler, not %s",
                          setup->profiler->name);
@@ -93,8 +93,9 @@ Setup *setup_new(const SetupOptions *options, GError **error)
     if (!join_patterns("--include", options->include, &setup->include, error) ||
         !join_patterns("--exclude", options->exclude, &setup->exclude, error) ||
         !(setup->compilers = compilers_load(error)) ||
-        !(setup->profiler = profiler_load(name, error)) || !check_builtin_options(setup, error) ||
-        !(setup->install = profiler_find_install(setup->profiler, options->profiler_dir, error))) {
+        !(setup->profiler = definition_load(name, error)) || !check_builtin_options(setup, error) ||
+        !(setup->install =
+              definition_find_install(setup->profiler, options->profiler_dir, error))) {
         setup_free(setup);
         return NULL;
     }
@@ -104,7 +105,7 @@ Setup *setup_new(const SetupOptions *options, GError **error)
 
 void setup_free(Setup *setup)
 {
-    g_clear_pointer(&setup->profiler, profiler_free);
+    g_clear_pointer(&setup->profiler, definition_free);
     g_clear_pointer(&setup->compilers, compilers_free);
     g_clear_pointer(&setup->include, g_regex_unref);
     g_clear_pointer(&setup->exclude, g_regex_unref);
@@ -172,7 +173,7 @@ Setup *setup_decode(const char *text, GError **error)
     if ((*fields[INCLUDE] && !(setup->include = new_regex(fields[INCLUDE], error))) ||
         (*fields[EXCLUDE] && !(setup->exclude = new_regex(fields[EXCLUDE], error))) ||
         !(setup->compilers = compilers_load(error)) ||
-        !(setup->profiler = profiler_load_file(fields[DEFINITION], error))) {
+        !(setup->profiler = definition_load_file(fields[DEFINITION], error))) {
         setup_free(setup);
         return NULL;
     }

@@ -24,7 +24,7 @@ typedef struct {
 void setup_options_add(SetupOptions *options, GOptionContext *context);
 
 typedef struct {
-    profiler *profiler;
+    Definition *profiler;
     GStrv install;
     Compilers *compilers;
     GRegex *include, *exclude; // NULL if not given

@@ -110,7 +110,7 @@ bool binary_is_stale(const Binary *binary, const Setup *setup)
         return true;
     // Of all the ways to link, only the usual one for the built-in profiler shows in the file.
     return kind != PRODUCT_OBJECT &&
-           !(binary->linked && profiler_is_builtin(setup->profiler) && !setup->embed);
+           !(binary->linked && definition_is_builtin(setup->profiler) && !setup->embed);
 }
 
 bool product_is_stale(const Product *product, const Setup *setup)

@@ -3,7 +3,7 @@
 #include "binary/elf_file.h"
 #include "common/files.h"
 #include "common/words.h"
-#include "profiler/annotations.h"
+#include "definition/annotations.h"
 
 enum { MAX_LINES = 5, MAX_NAMES = 4 };
 
@@ -42,7 +42,7 @@ static void describe_recording(const Linked *linked, const Setup *setup, GPtrArr
 {
     g_autofree char *name = path_to_type(linked->file->path);
     const GPtrArray *coverage = linked->verdict->coverage;
-    if (!profiler_is_builtin(setup->profiler) || !coverage->len) {
+    if (!definition_is_builtin(setup->profiler) || !coverage->len) {
         words_add_printf(lines, "%s is instrumented for %s", name, setup->profiler->title);
         return;
     }
@@ -76,7 +76,7 @@ static void describe_silent(const Linked *linked, const Setup *setup, GPtrArray 
                                                        : "profwrap did not see it being linked";
     words_add_printf(lines, "%s is not instrumented: %s", name, reason);
     // A link that we saw went without the recorder for a reason, which a later line gives.
-    bool left_alone = profiler_is_builtin(setup->profiler) && linked->file->targeted &&
+    bool left_alone = definition_is_builtin(setup->profiler) && linked->file->targeted &&
                       !linked->verdict->binary->linked;
     if (finding && reason == finding->problem && !left_alone)
         words_add_printf(lines, "  to cure it, %s", finding->cure);
@@ -94,7 +94,7 @@ static void describe_each(const GPtrArray *files, const Setup *setup, GPtrArray 
 // The next steps depend on whether the program uses MPI, and on which compiler built it.
 static void read_origin(const Binary *binary, const BinaryContent *content, void *data)
 {
-    struct profiler_command *origin = data;
+    DefinitionCommand *origin = data;
     const Dynamic *dynamic = binary->dynamic;
     for (unsigned i = 0; dynamic && i < dynamic->needed->len; i++) {
         // A profiler's library for MPI may be all that the program needs by name.
@@ -110,18 +110,18 @@ static void read_origin(const Binary *binary, const BinaryContent *content, void
         origin->family = "clang";
 }
 
-profiler_steps *summary_steps(const profiler *definition, char *const *install, const char *program,
-                              const Verdict *verdict)
+MeasureSteps *summary_steps(const Definition *definition, char *const *install, const char *program,
+                            const Verdict *verdict)
 {
-    struct profiler_command origin = {.family = "gcc"};
+    DefinitionCommand origin = {.family = "gcc"};
     binary_free(binary_visit(verdict->binary->path, read_origin, &origin, NULL));
     g_autofree char *name = path_to_type(program);
-    return profiler_steps_for(definition, install, name, &origin);
+    return definition_steps_for(definition, install, name, &origin);
 }
 
 static void add_next_steps(const Linked *program, const Setup *setup, GPtrArray *lines)
 {
-    g_autoptr(profiler_steps) steps =
+    g_autoptr(MeasureSteps) steps =
         summary_steps(setup->profiler, setup->install, program->file->path, program->verdict);
     words_add_printf(lines, "next, run it:  %s", steps->run);
     if (steps->read)
@@ -215,7 +215,7 @@ static void describe_kept(const Inventory *inventory, const Outcome *outcome, GP
     else if (kept->len)
         words_add_printf(lines, "the build did not remake %s; remove what it can make, and repeat",
                          list);
-    else if (profiler_is_builtin(inventory->build->setup->profiler) &&
+    else if (definition_is_builtin(inventory->build->setup->profiler) &&
              !g_hash_table_size(inventory->skipped) &&
              (lacks_unseen_sources(outcome->programs) || lacks_unseen_sources(outcome->libraries)))
         words_add(

@@ -3,7 +3,7 @@
 
 #include "binary/verdict.h"
 #include "build/inventory.h"
-#include "profiler/measure.h"
+#include "definition/measure.h"
 
 // A program or shared library.
 typedef struct {
@@ -33,5 +33,5 @@ void summary_advice(const Inventory *inventory, GPtrArray *lines);
 void summary_plain(const Inventory *inventory, const Outcome *outcome, BuildResult *result);
 
 // What to type to run a program, named by its absolute path, and to read what it records.
-profiler_steps *summary_steps(const profiler *definition, char *const *install, const char *program,
-                              const Verdict *verdict);
+MeasureSteps *summary_steps(const Definition *definition, char *const *install, const char *program,
+                            const Verdict *verdict);

@@ -9,8 +9,8 @@
 #include "common/files.h"
 #include "common/paths.h"
 #include "common/words.h"
-#include "profiler/flags.h"
-#include "profiler/install.h"
+#include "definition/flags.h"
+#include "definition/install.h"
 
 typedef struct {
     const Command *command;
@@ -78,15 +78,15 @@ bool toolchain_calls_hooks(const char *path)
 // Some compilers only warn about a flag that they do not know, so look at what they made.
 static void try_hooks(const Trial *trial, Toolchain *toolchain)
 {
-    g_autoptr(profiler) builtin = profiler_load(PROFILER_BUILTIN, NULL);
-    g_auto(GStrv) install = builtin ? profiler_find_install(builtin, NULL, NULL) : NULL;
+    g_autoptr(Definition) builtin = definition_load(PROFILER_BUILTIN, NULL);
+    g_auto(GStrv) install = builtin ? definition_find_install(builtin, NULL, NULL) : NULL;
     toolchain->hooks = install ? HOOKS_NATIVE : HOOKS_NONE;
     for (; toolchain->hooks != HOOKS_NONE; toolchain->hooks--) {
-        struct profiler_command question = {
+        DefinitionCommand question = {
             .facts = FACT_COMPILE | trial->command->row->language | toolchain_facts(*toolchain),
             .family = toolchain_family(*toolchain, trial->command),
         };
-        g_autoptr(profiler_flags) flags = profiler_flags_for(builtin, install, &question);
+        g_autoptr(DefinitionFlags) flags = definition_flags_for(builtin, install, &question);
         words_add(flags->compile, "-c", NULL);
         if (accepts(trial, flags->compile) && toolchain_calls_hooks(trial->object))
             return;

@@ -6,7 +6,7 @@
 #include "binary/survey.h"
 #include "binary/verdict_output.h"
 #include "common/cli.h"
-#include "profiler/profiler.h"
+#include "definition/definition.h"
 
 enum { EXIT_NOT_INSTRUMENTED = 1, JSON_SHAPE_VERSION = 1 };
 
@@ -73,7 +73,7 @@ static void parse_options(int argc, char **argv)
     if (!paths)
         cli_fail("name a file to check; see prof-check --help");
     g_autoptr(GError) error = NULL;
-    g_autoptr(profiler) definition = wanted ? profiler_load(wanted, &error) : NULL;
+    g_autoptr(Definition) definition = wanted ? definition_load(wanted, &error) : NULL;
     if (wanted && !definition)
         cli_fail("%s", error->message);
 }

@@ -106,10 +106,10 @@ static const char *parse_options(int argc, char **argv)
 {
     g_autoptr(GOptionContext) context = g_option_context_new("[RUN]");
     g_autoptr(GString) choices = g_string_new("Views:\n");
-    for (const struct view *view = report_views; view->name; view++)
+    for (const View *view = report_views; view->name; view++)
         g_string_append_printf(choices, "  %-15s%s\n", view->name, view->summary);
     g_string_append(choices, "\nFormats:\n");
-    for (const struct format *format = report_formats; format->name; format++)
+    for (const Format *format = report_formats; format->name; format++)
         g_string_append_printf(choices, "  %-15s%s\n", format->name, format->summary);
     g_option_context_set_summary(context, "Shows where the time of a run went: by default, of the "
                                           "newest in ./profwrap.out.");
@@ -130,13 +130,13 @@ static const char *parse_options(int argc, char **argv)
 }
 
 // Without --format, the output's suffix decides: report.html is no place for plain text.
-static const struct format *choose_format(void)
+static const Format *choose_format(void)
 {
     g_autoptr(GError) error = NULL;
     const char *suffix = given.output ? strrchr(given.output, '.') : NULL;
     if (suffix && g_ascii_strcasecmp(suffix, ".htm") == 0)
         suffix = ".html";
-    const struct format *format = suffix ? format_find(suffix + 1, NULL) : NULL;
+    const Format *format = suffix ? format_find(suffix + 1, NULL) : NULL;
     if (given.format)
         format = format_find(given.format, &error);
     if (error)
@@ -149,10 +149,10 @@ static const struct format *choose_format(void)
     return format ? format : report_formats;
 }
 
-static struct report_options choose_options(const struct format *format)
+static ReportOptions choose_options(const Format *format)
 {
     int width = number_option("width", given.width, -1);
-    struct report_options options = {
+    ReportOptions options = {
         .function = given.function,
         .sort = given.sort,
         .table = given.table,
@@ -168,9 +168,9 @@ static struct report_options choose_options(const struct format *format)
     return options;
 }
 
-static struct profile *load(const char *name, const char *compared_dir)
+static Profile *load(const char *name, const char *compared_dir)
 {
-    struct profile_options options = {
+    ProfileOptions options = {
         .rank = number_option("rank", given.rank, PROFILE_ALL),
         .thread = number_option("thread", given.thread, PROFILE_ALL),
         .progress = destination_show_progress,
@@ -183,13 +183,13 @@ static struct profile *load(const char *name, const char *compared_dir)
     const char *run = g_intern_string(found);
     g_free(found);
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, run_out_of_memory, (char *)run);
-    struct profile *profile = profile_load(run, &options, &error);
+    Profile *profile = profile_load(run, &options, &error);
     if (!profile)
         fail(error);
     return profile;
 }
 
-static void write_report(struct report *report, const struct format *format)
+static void write_report(Report *report, const Format *format)
 {
     g_autoptr(GError) error = NULL;
     if (!destination_write(given.output, format, report, &error))
@@ -200,23 +200,22 @@ static void write_report(struct report *report, const struct format *format)
         say(report->profile->notices->pdata[i]);
 }
 
-static void show(const char *run, const struct format *format, const struct report_options *options)
+static void show(const char *run, const Format *format, const ReportOptions *options)
 {
     g_autoptr(GError) error = NULL;
     const char *usual_view = given.function ? "callers" : report_views->name;
-    const struct view *view = view_find(given.view ? given.view : usual_view, &error);
+    const View *view = view_find(given.view ? given.view : usual_view, &error);
     if (!view)
         fail(error);
     // Freeing a large run piece by piece takes a tenth of the time, so it is left to the exit.
-    static struct report *volatile report;
+    static Report *volatile report;
     report = report_new(load(run, NULL), options);
     if (format->of_view && !report_build(report, view, &error))
         fail(error);
     write_report(report, format);
 }
 
-static void compare(const char *run, const struct format *format,
-                    const struct report_options *options)
+static void compare(const char *run, const Format *format, const ReportOptions *options)
 {
     double percent = given.fail_above ? percent_option(given.fail_above) : 0;
     g_autoptr(Profile) new = load(run, NULL);
@@ -241,7 +240,7 @@ static void compare(const char *run, const struct format *format,
         cli_say("... and %u more", regressions->len - MAX_REGRESSIONS_SHOWN);
 }
 
-static void list(const char *dir, const struct format *format, const struct report_options *options)
+static void list(const char *dir, const Format *format, const ReportOptions *options)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Report) report = report_new(NULL, options);
@@ -253,7 +252,7 @@ static void list(const char *dir, const struct format *format, const struct repo
 static void prune(const char *dir)
 {
     g_autoptr(GError) error = NULL;
-    struct pruning result;
+    Pruning result;
     if (!runs_prune(dir, number_option("prune", given.prune, 0), &result, &error))
         fail(error);
     printf("Removed %u run%s and kept %u.\n", result.removed, result.removed == 1 ? "" : "s",
@@ -266,8 +265,8 @@ int main(int argc, char **argv)
     setlocale(LC_CTYPE, "");
     signal(SIGPIPE, end_quietly);
     const char *run = parse_options(argc, argv);
-    const struct format *format = choose_format();
-    struct report_options options = choose_options(format);
+    const Format *format = choose_format();
+    ReportOptions options = choose_options(format);
     if (given.prune)
         prune(run ? run : runs_output_dir());
     else if (given.list)

@@ -6,7 +6,7 @@
 #include "build/variables.h"
 #include "common/cli.h"
 #include "common/paths.h"
-#include "profiler/install.h"
+#include "definition/install.h"
 
 static SetupOptions setup_options;
 static gboolean off, show, list, list_events, shims, quiet;
@@ -76,7 +76,7 @@ int main(int argc, char **argv)
     argv = parse_options(argc, argv);
     g_autoptr(GError) error = NULL;
     if (list) {
-        char *text = profiler_list(&error);
+        char *text = definition_list(&error);
         return print(text, error);
     }
     if (list_events) {

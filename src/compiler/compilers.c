@@ -3,7 +3,7 @@
 #include "common/paths.h"
 #include "compiler/names.h"
 
-static bool read_language(const struct config_node *node, void *target, GError **error)
+static bool read_language(const ConfigNode *node, void *target, GError **error)
 {
     const char *name;
     if (!config_text(node, &name, error))
@@ -16,9 +16,9 @@ static bool read_language(const struct config_node *node, void *target, GError *
     return *language || config_fail(node, error, "the language must be c, c++ or fortran");
 }
 
-static bool read_rows(const struct config_node *node, void *target, GError **error)
+static bool read_rows(const ConfigNode *node, void *target, GError **error)
 {
-    static const struct config_field fields[] = {
+    static const ConfigField fields[] = {
         {"names", config_text, offsetof(CompilerRow, names), true},
         {"language", read_language, offsetof(CompilerRow, language), true},
         {"family", config_text, offsetof(CompilerRow, family), false},
@@ -30,7 +30,7 @@ static bool read_rows(const struct config_node *node, void *target, GError **err
 
 Compilers *compilers_load(GError **error)
 {
-    static const struct config_field fields[] = {
+    static const ConfigField fields[] = {
         {"compilers", read_rows, offsetof(Compilers, rows), true},
         {"launchers", config_text, offsetof(Compilers, launchers), true},
         {"linkers", config_text, offsetof(Compilers, linkers), true},

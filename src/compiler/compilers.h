@@ -1,7 +1,7 @@
 // share/compilers.yaml: the programs that matter in a build. Lists of names are for names_match().
 #pragma once
 
-#include "profiler/profiler.h"
+#include "definition/definition.h"
 
 typedef struct {
     const char *names;
@@ -16,7 +16,7 @@ typedef struct {
     const char *build_tools, *content_tools, *configurers;
     const char **variables; // that choose the compiler behind a wrapper
     GRegex *probes;         // files and folders of build systems' tests
-    config_file *file;
+    ConfigFile *file;
 } Compilers;
 
 Compilers *compilers_load(GError **error);

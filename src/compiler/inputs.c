@@ -1,6 +1,6 @@
 #include "compiler/inputs.h"
 
-#include "profiler/profiler.h"
+#include "definition/definition.h"
 
 // Each entry of a list has a blank on both sides.
 static const struct {

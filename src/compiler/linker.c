@@ -74,7 +74,7 @@ static void add_unwrapped(GPtrArray *out, const GPtrArray *lists)
     }
 }
 
-GStrv linker_rewrite(const Command *command, const profiler_flags *flags, bool keep_names)
+GStrv linker_rewrite(const Command *command, const DefinitionFlags *flags, bool keep_names)
 {
     GPtrArray *out = words_new();
     words_add(out, command->argv[0], NULL);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/command.h"
-#include "profiler/flags.h"
+#include "definition/flags.h"
 
 // The command has no row and no inputs.
 Command *linker_command_new(char *const *argv);
@@ -11,4 +11,4 @@ Command *linker_command_new(char *const *argv);
 GPtrArray *linker_possible_files(const Command *command);
 
 // As rewrite_command(), for flags->link and flags->libraries, whose words all start with -Wl.
-GStrv linker_rewrite(const Command *command, const profiler_flags *flags, bool keep_names);
+GStrv linker_rewrite(const Command *command, const DefinitionFlags *flags, bool keep_names);

@@ -15,7 +15,7 @@ static void add_unstripping_list(GPtrArray *out, const char *list)
 }
 
 // The command's expanded words less those that must go. *end is where the options end.
-static GPtrArray *kept_words(const Command *command, const profiler_flags *flags, bool keep_names,
+static GPtrArray *kept_words(const Command *command, const DefinitionFlags *flags, bool keep_names,
                              unsigned *end)
 {
     GPtrArray *kept = words_new();
@@ -44,7 +44,7 @@ static bool is_unchanged(const Command *command, const GPtrArray *kept)
     return !command->words[kept->len];
 }
 
-GStrv rewrite_command(const Command *command, const profiler_flags *flags, bool keep_names)
+GStrv rewrite_command(const Command *command, const DefinitionFlags *flags, bool keep_names)
 {
     unsigned end;
     g_autoptr(GPtrArray) kept = kept_words(command, flags, keep_names, &end);
@@ -79,7 +79,7 @@ GStrv rewrite_command(const Command *command, const profiler_flags *flags, bool 
     return words_end(out);
 }
 
-bool rewrite_is_invasive(const Command *command, const profiler_flags *flags, bool keep_names)
+bool rewrite_is_invasive(const Command *command, const DefinitionFlags *flags, bool keep_names)
 {
     unsigned end;
     g_autoptr(GPtrArray) kept = kept_words(command, flags, keep_names, &end);

@@ -3,14 +3,14 @@
 #pragma once
 
 #include "compiler/command.h"
-#include "profiler/flags.h"
+#include "definition/flags.h"
 
 // The command with the flags put in, and with those that conflict taken out. With `keep_names`,
 // the options that strip the output go too.
-GStrv rewrite_command(const Command *command, const profiler_flags *flags, bool keep_names);
+GStrv rewrite_command(const Command *command, const DefinitionFlags *flags, bool keep_names);
 
 // Whether that does more than insert words: it drops one, or needs another compiler or environment.
-bool rewrite_is_invasive(const Command *command, const profiler_flags *flags, bool keep_names);
+bool rewrite_is_invasive(const Command *command, const DefinitionFlags *flags, bool keep_names);
 
 // Splitting a command, so that each source can get flags of its own.
 // The command that compiles one input, alone, to `object`; NULL leaves the name to the compiler.

@@ -7,14 +7,14 @@
 #define PROFWRAP_EXPORT __attribute__((visibility("default")))
 
 // One per wrapped function, in static storage: its address is its identity.
-struct profwrap_callee {
+typedef struct {
     const char *name;
     uint32_t kind; // NODE_MPI, NODE_IO, NODE_WAIT or NODE_REGION of format/profile_format.h
-};
+} ProfwrapCallee;
 
 // The stack position of the function that uses this. Take it in the outermost wrapper, the one
 // that the program calls, so that a tail call is charged to the function that made it.
 #define PROFWRAP_HERE __builtin_dwarf_cfa()
 
 // A call in progress.
-struct profwrap_call;
+typedef struct ProfwrapCall ProfwrapCall;

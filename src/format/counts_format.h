@@ -1,7 +1,7 @@
 // CHUNK_EDGE_COUNTS: how often a process built with --counts took the edges of its control-flow
 // graphs. The graphs are in the modules' symbol files; src/loops/graph/unit.h describes them.
 //
-// The chunk is a series of profile_edge_counts, each followed by its counters, as uint64_t.
+// The chunk is a series of ProfileEdgeCounts, each followed by its counters, as uint64_t.
 // Functions that never ran are left out, and the same key may occur more than once.
 #pragma once
 
@@ -17,15 +17,15 @@
 #define COUNTERS_SECTION "profwrap_counters"
 
 // Names one function's graph in one object file. From GCC, these are its own numbers.
-struct profile_graph_key {
+typedef struct {
     uint32_t unit;
     uint32_t ident;
     uint32_t line_checksum;
     uint32_t graph_checksum;
-};
+} ProfileGraphKey;
 
-struct profile_edge_counts {
-    struct profile_graph_key key;
+typedef struct {
+    ProfileGraphKey key;
     uint32_t counters;
     uint32_t reserved;
-};
+} ProfileEdgeCounts;

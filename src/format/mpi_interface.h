@@ -11,58 +11,53 @@
 #include <stddef.h>
 
 // Stands for a call made while MPI_Pcontrol has recording switched off.
-#define PAUSED_CALL ((struct profwrap_call *)1)
+#define PAUSED_CALL ((ProfwrapCall *)1)
 
 // Count and time a call. Beginning gives NULL if it is not recorded, as when it is made by another
 // wrapped call; ending accepts that.
-PROFWRAP_EXPORT struct profwrap_call *profwrap_mpi_begin(const struct profwrap_callee *callee,
-                                                         void *here);
-PROFWRAP_EXPORT void profwrap_mpi_end(struct profwrap_call *call);
+PROFWRAP_EXPORT ProfwrapCall *profwrap_mpi_begin(const ProfwrapCallee *callee, void *here);
+PROFWRAP_EXPORT void profwrap_mpi_end(ProfwrapCall *call);
 
 // A Fortran call is counted and timed where the program makes it. Its bytes are learnt when the
 // MPI's Fortran layer calls the C function of the same name.
-PROFWRAP_EXPORT struct profwrap_call *
-profwrap_mpi_begin_fortran(const struct profwrap_callee *callee, void *here);
+PROFWRAP_EXPORT ProfwrapCall *profwrap_mpi_begin_fortran(const ProfwrapCallee *callee, void *here);
 
 // The Fortran call of that function that the thread is in, or NULL. It is given out only once.
-PROFWRAP_EXPORT struct profwrap_call *
-profwrap_mpi_fortran_call(const struct profwrap_callee *callee);
+PROFWRAP_EXPORT ProfwrapCall *profwrap_mpi_fortran_call(const ProfwrapCallee *callee);
 
 // The call that a C function's bytes belong to: `own`, or the Fortran call around it, or NULL.
-static inline struct profwrap_call *profwrap_mpi_charged(const struct profwrap_callee *callee,
-                                                         struct profwrap_call *own)
+static inline ProfwrapCall *profwrap_mpi_charged(const ProfwrapCallee *callee, ProfwrapCall *own)
 {
     return own == PAUSED_CALL ? NULL : own ? own : profwrap_mpi_fortran_call(callee);
 }
 
 // What one call, or one start of a persistent request, moves.
-struct profwrap_traffic {
+typedef struct {
     uint64_t sent, received;
     uint32_t to, from; // 1 + a rank in MPI_COMM_WORLD, or 0. Only MPI_Get and its kin have `from`.
     bool in_status;    // the bytes received are known only from the status
-    uint8_t file_operation; // what MPI-IO does to `file`: an enum profile_file_operation
+    uint8_t file_operation; // what MPI-IO does to `file`: an ProfileFileOperation
     const char *file;
-};
+} ProfwrapTraffic;
 
-PROFWRAP_EXPORT void profwrap_mpi_count(struct profwrap_call *call,
-                                        const struct profwrap_traffic *traffic);
+PROFWRAP_EXPORT void profwrap_mpi_count(ProfwrapCall *call, const ProfwrapTraffic *traffic);
 
 // Where the call's bytes received are summed. The address stays valid, for those known only later.
-PROFWRAP_EXPORT uint64_t *profwrap_mpi_bytes_in(struct profwrap_call *call);
+PROFWRAP_EXPORT uint64_t *profwrap_mpi_bytes_in(ProfwrapCall *call);
 
 // What is remembered about a request or an open file.
-struct profwrap_handle {
-    struct profwrap_traffic traffic;
+typedef struct {
+    ProfwrapTraffic traffic;
     uint64_t *received; // of the call that posted a receive, until that completes
     bool persistent;
-};
+} ProfwrapHandle;
 
 // `key` is the handle's bits. Putting replaces; taking removes, and is false if there is none.
-PROFWRAP_EXPORT void profwrap_handle_put(uint64_t key, const struct profwrap_handle *handle);
+PROFWRAP_EXPORT void profwrap_handle_put(uint64_t key, const ProfwrapHandle *handle);
 // The same for a plain receive, which is common enough to be spared the copying.
 PROFWRAP_EXPORT void profwrap_handle_put_receive(uint64_t key, uint64_t *received);
-PROFWRAP_EXPORT bool profwrap_handle_take(uint64_t key, struct profwrap_handle *handle);
-PROFWRAP_EXPORT bool profwrap_handle_get(uint64_t key, struct profwrap_handle *handle);
+PROFWRAP_EXPORT bool profwrap_handle_take(uint64_t key, ProfwrapHandle *handle);
+PROFWRAP_EXPORT bool profwrap_handle_get(uint64_t key, ProfwrapHandle *handle);
 
 // Whether threads may be in MPI at the same time. True unless MPI_Init says otherwise.
 PROFWRAP_EXPORT bool profwrap_mpi_is_concurrent(void);
@@ -70,7 +65,7 @@ PROFWRAP_EXPORT bool profwrap_mpi_is_concurrent(void);
 PROFWRAP_EXPORT void profwrap_mpi_control(int level);
 
 // Notes how far the process has got. Returns false if it was there already.
-PROFWRAP_EXPORT bool profwrap_mpi_reach(enum profile_job_stage stage, int abort_code);
+PROFWRAP_EXPORT bool profwrap_mpi_reach(ProfileJobStage stage, int abort_code);
 
 // Whether MPI_COMM_WORLD exists, which it need not in a program that uses sessions.
 PROFWRAP_EXPORT bool profwrap_mpi_has_world(void);

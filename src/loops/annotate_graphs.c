@@ -9,45 +9,45 @@
 #include <string.h>
 
 // A line that starts with a condition of several parts.
-struct compound_line {
-    const struct routine *routine;
+typedef struct {
+    const Routine *routine;
     unsigned runs; // of the functions that have it
-};
+} CompoundLine;
 
-struct merger {
-    struct annotator *annotator;
-    GHashTable *counters;       // struct profile_edge_counts *, followed by its sums -> itself
-    GHashTable *loops;          // a key of find_loop's -> struct source_loop *
-    GHashTable *compound_lines; // struct line_counts * -> struct compound_line *
-};
+typedef struct {
+    Annotator *annotator;
+    GHashTable *counters;       // ProfileEdgeCounts *, followed by its sums -> itself
+    GHashTable *loops;          // a key of find_loop's -> SourceLoop *
+    GHashTable *compound_lines; // LineCounts * -> CompoundLine *
+} Merger;
 
 static guint counters_hash(const void *key)
 {
-    const struct profile_edge_counts *header = key;
+    const ProfileEdgeCounts *header = key;
     return (header->key.unit * 31 + header->key.ident) * 31 + header->key.line_checksum;
 }
 
 static gboolean counters_equal(const void *a, const void *b)
 {
-    const struct profile_edge_counts *left = a, *right = b;
+    const ProfileEdgeCounts *left = a, *right = b;
     return memcmp(&left->key, &right->key, sizeof left->key) == 0 &&
            left->counters == right->counters;
 }
 
-static size_t record_size(const struct profile_edge_counts *header)
+static size_t record_size(const ProfileEdgeCounts *header)
 {
     return sizeof *header + header->counters * sizeof(uint64_t);
 }
 
 // The counts that follow from counters are sums of them, so the processes can be added up first.
-static bool sum_counters(const struct chunk *chunk, void *data, GError **error)
+static bool sum_counters(const Chunk *chunk, void *data, GError **error)
 {
     GHashTable *sums = data;
     for (size_t offset = 0; offset < chunk->size;) {
-        const struct profile_edge_counts *header = (const void *)((char *)chunk->data + offset);
+        const ProfileEdgeCounts *header = (const void *)((char *)chunk->data + offset);
         if (chunk->size - offset < sizeof *header || chunk->size - offset < record_size(header))
             return error_set(error, "its counts are cut short");
-        struct profile_edge_counts *sum = g_hash_table_lookup(sums, header);
+        ProfileEdgeCounts *sum = g_hash_table_lookup(sums, header);
         for (uint32_t i = 0; sum && i < header->counters; i++)
             ((uint64_t *)(sum + 1))[i] += ((const uint64_t *)(header + 1))[i];
         if (!sum)
@@ -58,19 +58,18 @@ static bool sum_counters(const struct chunk *chunk, void *data, GError **error)
 }
 
 // Takes the counters out, so that an object that is in two modules is counted once.
-static void solve(struct merger *merger, struct graph *graph)
+static void solve(Merger *merger, Graph *graph)
 {
-    struct profile_edge_counts wanted = {.key = graph->key, .counters = graph->counter_count};
-    g_autofree struct profile_edge_counts *sums = NULL;
+    ProfileEdgeCounts wanted = {.key = graph->key, .counters = graph->counter_count};
+    g_autofree ProfileEdgeCounts *sums = NULL;
     g_hash_table_steal_extended(merger->counters, &wanted, (void **)&sums, NULL);
     graph_solve(graph, sums ? (uint64_t *)(sums + 1) : NULL);
 }
 
-static struct routine *add_routine(struct merger *merger, const Unit *unit,
-                                   const struct graph *graph)
+static Routine *add_routine(Merger *merger, const Unit *unit, const Graph *graph)
 {
-    struct source_file *file = annotator_file(merger->annotator, graph->start.file);
-    struct routine *routine = annotator_routine(merger->annotator, file, graph->start.line, NULL);
+    SourceFile *file = annotator_file(merger->annotator, graph->start.file);
+    Routine *routine = annotator_routine(merger->annotator, file, graph->start.line, NULL);
     routine->has_instances |= routine->linker_name && routine->linker_name != graph->name;
     routine->linker_name = routine->linker_name ?: graph->name;
     routine->is_fortran = unit->flags & UNIT_FORTRAN;
@@ -83,15 +82,14 @@ static struct routine *add_routine(struct merger *merger, const Unit *unit,
 }
 
 // Loops without a statement are told apart by their order on the line.
-static struct source_loop *find_loop(struct merger *merger, GHashTable *used,
-                                     const struct nest_loop *found, struct source_loop *parent,
-                                     const GArray *outline)
+static SourceLoop *find_loop(Merger *merger, GHashTable *used, const NestLoop *found,
+                             SourceLoop *parent, const GArray *outline)
 {
-    const struct statement *statement = found->statement;
+    const Statement *statement = found->statement;
     unsigned line = statement ? statement->line : found->first_line;
     ptrdiff_t number = statement ? statement - outline_at(outline, 0) : -1;
     g_autofree char *key = NULL;
-    struct source_loop *loop;
+    SourceLoop *loop;
     do {
         g_free(key);
         key = g_strdup_printf("%p %p %u %td", (void *)found->file, (void *)parent, line, number--);
@@ -99,8 +97,8 @@ static struct source_loop *find_loop(struct merger *merger, GHashTable *used,
     } while (loop && !statement && g_hash_table_contains(used, loop));
 
     if (!loop) {
-        loop = g_new(struct source_loop, 1);
-        *loop = (struct source_loop){
+        loop = g_new(SourceLoop, 1);
+        *loop = (SourceLoop){
             .file = annotator_file(merger->annotator, found->file),
             .first_line = line,
             .last_line = statement ? statement->end : found->last_line,
@@ -110,7 +108,7 @@ static struct source_loop *find_loop(struct merger *merger, GHashTable *used,
             .is_goto = statement && statement->kind == STATEMENT_GOTO_LOOP,
             .counted = true,
         };
-        struct source_loop **link = &annotator_line(loop->file, line)->opens;
+        SourceLoop **link = &annotator_line(loop->file, line)->opens;
         while (*link)
             link = &(*link)->next_on_line;
         *link = loop;
@@ -122,14 +120,14 @@ static struct source_loop *find_loop(struct merger *merger, GHashTable *used,
     return loop;
 }
 
-static bool encloses(const struct source_loop *outer, const struct source_loop *inner)
+static bool encloses(const SourceLoop *outer, const SourceLoop *inner)
 {
     while (inner && inner != outer)
         inner = inner->parent;
     return inner;
 }
 
-static void claim_line(struct source_line *line, struct source_loop *loop)
+static void claim_line(SourceLine *line, SourceLoop *loop)
 {
     line->loops = line->loops ?: g_ptr_array_new();
     for (guint i = line->loops->len; i-- > 0;) {
@@ -142,12 +140,12 @@ static void claim_line(struct source_line *line, struct source_loop *loop)
 }
 
 // The lines of inlined code are left out: its samples reach the loop through the line of the call.
-static void claim_lines(const Nest *nest, const struct nest_loop *found, struct source_loop *loop)
+static void claim_lines(const Nest *nest, const NestLoop *found, SourceLoop *loop)
 {
     if (found->is_tested)
         claim_line(annotator_line(loop->file, loop->first_line), loop);
     for (guint i = 0; i < found->blocks->len; i++) {
-        const struct block *block = &nest->graph->blocks[nest_loop_block(found, i)];
+        const Block *block = &nest->graph->blocks[nest_loop_block(found, i)];
         if (nest->innermost[nest_loop_block(found, i)] != found)
             continue;
         FOR_EACH_PLACE (place, block)
@@ -156,25 +154,24 @@ static void claim_lines(const Nest *nest, const struct nest_loop *found, struct 
     }
 }
 
-static void add_loops(struct merger *merger, const Nest *nest, struct routine *routine,
-                      bool counted)
+static void add_loops(Merger *merger, const Nest *nest, Routine *routine, bool counted)
 {
     g_autoptr(GHashTable) merged = g_hash_table_new(NULL, NULL); // nest_loop -> source_loop
     g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < nest->loops->len; i++) {
-        struct nest_loop *found = nest->loops->pdata[i];
-        struct source_loop *loop = g_hash_table_lookup(merged, found->parent);
+        NestLoop *found = nest->loops->pdata[i];
+        SourceLoop *loop = g_hash_table_lookup(merged, found->parent);
         if (found->file && !found->is_scaffolding) {
             const GArray *outline = unit_outline(nest->unit, found->file);
             // What must be inlined has its loops once, in the function that they were written in.
-            bool own = graph_owns(nest->graph, (struct place){found->file, found->first_line});
+            bool own = graph_owns(nest->graph, (Place){found->file, found->first_line});
             bool same_text =
-                loop && (own || place_within((struct place){found->file, found->first_line},
+                loop && (own || place_within((Place){found->file, found->first_line},
                                              loop->file->path, loop->first_line, loop->last_line));
             loop = find_loop(merger, used, found, same_text ? loop : NULL, outline);
             loop->routine = own || !loop->routine ? routine : loop->routine;
             loop->is_outlined = graph_is_outlined(nest->graph->name);
-            struct trips trips = trips_count(nest, found);
+            Trips trips = trips_count(nest, found);
             loop->counted &= counted && outline && !trips.uncertain;
             loop->entries += trips.entries;
             loop->iterations += trips.iterations;
@@ -184,50 +181,49 @@ static void add_loops(struct merger *merger, const Nest *nest, struct routine *r
     }
 }
 
-static void note_compound_line(struct merger *merger, const Nest *nest, struct place place,
-                               struct line_counts *counts, const struct routine *routine)
+static void note_compound_line(Merger *merger, const Nest *nest, Place place, LineCounts *counts,
+                               const Routine *routine)
 {
     const GArray *outline = unit_outline(nest->unit, place.file);
-    const struct statement *head =
-        outline_head_over(outline, place.line, STATEMENT_IF)
-            ?: outline_head_over(outline, place.line, STATEMENT_TESTED_LOOP);
+    const Statement *head = outline_head_over(outline, place.line, STATEMENT_IF)
+                                ?: outline_head_over(outline, place.line, STATEMENT_TESTED_LOOP);
     if (!head || !head->operators)
         return;
-    struct compound_line *line = g_hash_table_lookup(merger->compound_lines, counts);
+    CompoundLine *line = g_hash_table_lookup(merger->compound_lines, counts);
     if (!line) {
-        line = g_new0(struct compound_line, 1);
+        line = g_new0(CompoundLine, 1);
         g_hash_table_insert(merger->compound_lines, counts, line);
     }
-    *line = (struct compound_line){routine, line->runs + 1};
+    *line = (CompoundLine){routine, line->runs + 1};
 }
 
 // `if (N > 1 && x)` has no code in a template's instance for N = 1, which would be left out of the
 // line's sum.
 static void doubt_if_folded(void *counts_data, void *line_data, G_GNUC_UNUSED void *data)
 {
-    struct line_counts *counts = counts_data;
-    const struct compound_line *line = line_data;
+    LineCounts *counts = counts_data;
+    const CompoundLine *line = line_data;
     if (line->routine->has_instances && line->runs < line->routine->runs)
         counts->lacks_count = counts->lacks_true = true;
 }
 
 // A lambda or an OpenMP body starts on a line of the function around it, whose count that line
 // gets.
-static void add_counts(struct merger *merger, const Nest *nest, struct routine *routine)
+static void add_counts(Merger *merger, const Nest *nest, Routine *routine)
 {
     bool ran = nest->graph->blocks[BLOCK_ENTRY].count;
     routine->runs += ran;
     g_autoptr(GArray) tallies = tally_lines(nest);
-    struct place start = nest->graph->start;
+    Place start = nest->graph->start;
     for (guint i = 0; i < tallies->len; i++) {
-        const struct line_tally *tally = &g_array_index(tallies, struct line_tally, i);
-        struct source_file *file = annotator_file(merger->annotator, tally->place.file);
-        struct line_counts *counts = &annotator_line(file, tally->place.line)->counts;
+        const LineTally *tally = &g_array_index(tallies, LineTally, i);
+        SourceFile *file = annotator_file(merger->annotator, tally->place.file);
+        LineCounts *counts = &annotator_line(file, tally->place.line)->counts;
         bool are_calls = place_within(tally->place, start.file, start.line, start.line);
         if (counts->counted && are_calls && !counts->are_calls)
             continue;
         if (!counts->counted || are_calls != counts->are_calls)
-            *counts = (struct line_counts){.counted = true, .are_calls = are_calls};
+            *counts = (LineCounts){.counted = true, .are_calls = are_calls};
         counts->count += tally->count;
         counts->lacks_count |= tally->uncertain;
         counts->true_count += tally->true_count;
@@ -255,19 +251,19 @@ static bool is_made_up(const Unit *unit, const char *linker_name)
     return false;
 }
 
-static void add_unit(struct merger *merger, const Unit *unit)
+static void add_unit(Merger *merger, const Unit *unit)
 {
     Annotation *annotation = merger->annotator->annotation;
     annotation->has_graphs = true;
     g_autoptr(GList) sources = g_hash_table_get_values(unit->sources);
     for (const GList *item = sources; item; item = item->next) {
-        const struct unit_source *source = item->data;
-        struct source_file *file = annotator_file(merger->annotator, source->path);
+        const UnitSource *source = item->data;
+        SourceFile *file = annotator_file(merger->annotator, source->path);
         file->has_versions |= file->checksum && strcmp(file->checksum, source->checksum) != 0;
         file->checksum = g_string_chunk_insert_const(annotation->strings, source->checksum);
     }
     for (guint i = 0; i < unit->graphs->len; i++) {
-        struct graph *graph = unit->graphs->pdata[i];
+        Graph *graph = unit->graphs->pdata[i];
         bool counted = unit->flags & UNIT_COUNTED;
         if (counted)
             solve(merger, graph);
@@ -275,14 +271,14 @@ static void add_unit(struct merger *merger, const Unit *unit)
         if (is_made_up(unit, graph->name))
             continue;
         g_autoptr(Nest) nest = nest_find(unit, graph);
-        struct routine *routine = add_routine(merger, unit, graph);
+        Routine *routine = add_routine(merger, unit, graph);
         add_loops(merger, nest, routine, counted);
         if (counted)
             add_counts(merger, nest, routine);
     }
 }
 
-static void add_module(struct merger *merger, const struct module *module)
+static void add_module(Merger *merger, const Module *module)
 {
     size_t size = 0;
     const char *section =
@@ -299,14 +295,14 @@ static void add_module(struct merger *merger, const struct module *module)
     }
 }
 
-void annotate_graphs(struct annotator *annotator)
+void annotate_graphs(Annotator *annotator)
 {
-    struct profile *profile = annotator->annotation->profile;
+    Profile *profile = annotator->annotation->profile;
     g_autoptr(GHashTable) counters =
         g_hash_table_new_full(counters_hash, counters_equal, g_free, NULL);
     g_autoptr(GHashTable) loops = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) compound_lines = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    struct merger merger = {annotator, counters, loops, compound_lines};
+    Merger merger = {annotator, counters, loops, compound_lines};
     profile_visit_chunks(profile, CHUNK_BIT(CHUNK_EDGE_COUNTS), sum_counters, counters);
     for (guint i = 0; i < profile->modules->len; i++)
         add_module(&merger, profile->modules->pdata[i]);

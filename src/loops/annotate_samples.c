@@ -7,11 +7,11 @@
 
 #include <string.h>
 
-struct joiner {
-    struct annotator *annotator;
-    // A name in the debug information -> struct source_file *; NULL if it is the system's.
+typedef struct {
+    Annotator *annotator;
+    // A name in the debug information -> SourceFile *; NULL if it is the system's.
     GHashTable *files;
-};
+} Joiner;
 
 // With -fdebug-prefix-map a name may be relative, where the graphs have the whole path.
 static const char *path_with_graphs(const Annotation *annotation, const char *relative)
@@ -29,7 +29,7 @@ static const char *path_with_graphs(const Annotation *annotation, const char *re
     return found;
 }
 
-static struct source_file *find_file(struct joiner *joiner, const char *name)
+static SourceFile *find_file(Joiner *joiner, const char *name)
 {
     void *file = NULL;
     if (g_hash_table_lookup_extended(joiner->files, name, NULL, &file))
@@ -43,7 +43,7 @@ static struct source_file *find_file(struct joiner *joiner, const char *name)
     return file;
 }
 
-static void add_to_nest(struct source_loop *loop, const struct sample *sample, double part)
+static void add_to_nest(SourceLoop *loop, const Sample *sample, double part)
 {
     for (; loop && loop->credited != sample; loop = loop->parent) {
         loop->time.ns += (uint64_t)((double)sample->ns * part);
@@ -51,20 +51,20 @@ static void add_to_nest(struct source_loop *loop, const struct sample *sample, d
     }
 }
 
-static void mark_nest(struct source_loop *loop, const struct sample *sample)
+static void mark_nest(SourceLoop *loop, const Sample *sample)
 {
     for (; loop; loop = loop->parent)
         loop->credited = sample;
 }
 
 // Loops side by side on one line share its time, by their iterations if those are known.
-static void add_to_loops(const GPtrArray *loops, const struct sample *sample, bool in_outlined)
+static void add_to_loops(const GPtrArray *loops, const Sample *sample, bool in_outlined)
 {
     double whole = 0;
     for (guint i = 0; i < loops->len; i++)
-        whole += 1 + (double)((struct source_loop *)loops->pdata[i])->iterations;
+        whole += 1 + (double)((SourceLoop *)loops->pdata[i])->iterations;
     for (guint i = 0; i < loops->len; i++) {
-        struct source_loop *loop = loops->pdata[i];
+        SourceLoop *loop = loops->pdata[i];
         // The call that starts an OpenMP body may carry a line from within that body.
         if (loop->is_outlined && !in_outlined)
             continue;
@@ -75,10 +75,10 @@ static void add_to_loops(const GPtrArray *loops, const struct sample *sample, bo
         mark_nest(loops->pdata[i], sample);
 }
 
-static bool has_graph_at(const struct source_file *file, unsigned line)
+static bool has_graph_at(const SourceFile *file, unsigned line)
 {
     for (guint i = 0; file->checksum && i < file->routines->len; i++) {
-        const struct routine *routine = file->routines->pdata[i];
+        const Routine *routine = file->routines->pdata[i];
         if (line >= routine->first_line && line <= routine->last_line)
             return true;
     }
@@ -86,8 +86,8 @@ static bool has_graph_at(const struct source_file *file, unsigned line)
 }
 
 // Without a graph, a function's extent is known only from its samples.
-static void extend_routine(struct joiner *joiner, struct source_file *file,
-                           const InlineFrame *frame, SourcePlace definition)
+static void extend_routine(Joiner *joiner, SourceFile *file, const InlineFrame *frame,
+                           SourcePlace definition)
 {
     unsigned line = frame->place.line;
     if (has_graph_at(file, line))
@@ -95,7 +95,7 @@ static void extend_routine(struct joiner *joiner, struct source_file *file,
     bool has_start = definition.file && definition.line && definition.line <= line &&
                      find_file(joiner, definition.file) == file;
     const char *name = frame->function ?: "?";
-    struct routine *routine = annotator_routine(
+    Routine *routine = annotator_routine(
         joiner->annotator, file, has_start ? definition.line : line, has_start ? NULL : name);
     routine->has_instances |= routine->name && strcmp(routine->name, name) != 0;
     routine->name = routine->name ?: name;
@@ -104,21 +104,21 @@ static void extend_routine(struct joiner *joiner, struct source_file *file,
 }
 
 // Time in the system's headers is the own time of the first line outside them.
-static void add_sample(struct joiner *joiner, const struct sample *sample, const GArray *chain)
+static void add_sample(Joiner *joiner, const Sample *sample, const GArray *chain)
 {
     Annotation *annotation = joiner->annotator->annotation;
-    const struct module *module = sample->module;
+    const Module *module = sample->module;
     const Symbol *symbol = symbols_find(module->symbols, sample->address);
     bool is_self = sample->kind == SAMPLE_SELF;
     for (guint i = 0; i < chain->len; i++) {
         const InlineFrame *frame = &g_array_index(chain, InlineFrame, i);
-        struct source_file *file =
+        SourceFile *file =
             frame->place.file && frame->place.line ? find_file(joiner, frame->place.file) : NULL;
         if (!file)
             continue;
         if (!file->built_unix_ns || module->modified_unix_ns < file->built_unix_ns)
             file->built_unix_ns = module->modified_unix_ns;
-        struct source_line *line = annotator_line(file, frame->place.line);
+        SourceLine *line = annotator_line(file, frame->place.line);
         if (!line->credited)
             extend_routine(joiner, file, frame,
                            i + 1 == chain->len ? symbols_definition(module->symbols, symbol)
@@ -139,17 +139,17 @@ static void add_sample(struct joiner *joiner, const struct sample *sample, const
     }
 }
 
-void annotate_samples(struct annotator *annotator)
+void annotate_samples(Annotator *annotator)
 {
     g_autoptr(GPtrArray) samples = profile_read_samples(annotator->annotation->profile);
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
-    struct joiner joiner = {annotator, files};
+    Joiner joiner = {annotator, files};
 
     // Samples are ordered by address, and many paths may share one.
     g_autoptr(GArray) chain = NULL;
-    const struct sample *previous = NULL;
+    const Sample *previous = NULL;
     for (guint i = 0; i < samples->len; i++) {
-        const struct sample *sample = samples->pdata[i];
+        const Sample *sample = samples->pdata[i];
         if (!sample->module || !sample->module->symbols)
             continue;
         if (!previous || previous->module != sample->module ||

@@ -7,32 +7,32 @@
 
 static void line_free(void *data)
 {
-    struct source_line *line = data;
+    SourceLine *line = data;
     g_clear_pointer(&line->loops, g_ptr_array_unref);
     g_free(line);
 }
 
 static void loop_free(void *data)
 {
-    struct source_loop *loop = data;
+    SourceLoop *loop = data;
     g_ptr_array_unref(loop->children);
     g_free(loop);
 }
 
 static void file_free(void *data)
 {
-    struct source_file *file = data;
+    SourceFile *file = data;
     g_hash_table_unref(file->lines);
     g_ptr_array_unref(file->routines);
     g_ptr_array_unref(file->loops);
     g_free(file);
 }
 
-struct source_file *annotator_file(struct annotator *annotator, const char *interned_path)
+SourceFile *annotator_file(Annotator *annotator, const char *interned_path)
 {
-    struct source_file *file = g_hash_table_lookup(annotator->annotation->files, interned_path);
+    SourceFile *file = g_hash_table_lookup(annotator->annotation->files, interned_path);
     if (!file) {
-        file = g_new0(struct source_file, 1);
+        file = g_new0(SourceFile, 1);
         file->path = interned_path;
         file->lines = g_hash_table_new_full(NULL, NULL, NULL, line_free);
         file->routines = g_ptr_array_new_with_free_func(g_free);
@@ -42,28 +42,26 @@ struct source_file *annotator_file(struct annotator *annotator, const char *inte
     return file;
 }
 
-struct source_line *source_file_line(const struct source_file *file, unsigned number)
+SourceLine *source_file_line(const SourceFile *file, unsigned number)
 {
     return g_hash_table_lookup(file->lines, GUINT_TO_POINTER(number));
 }
 
-struct source_line *annotator_line(struct source_file *file, unsigned number)
+SourceLine *annotator_line(SourceFile *file, unsigned number)
 {
-    struct source_line *line = source_file_line(file, number);
+    SourceLine *line = source_file_line(file, number);
     if (!line)
-        g_hash_table_insert(file->lines, GUINT_TO_POINTER(number),
-                            line = g_new0(struct source_line, 1));
+        g_hash_table_insert(file->lines, GUINT_TO_POINTER(number), line = g_new0(SourceLine, 1));
     return line;
 }
 
-struct routine *annotator_routine(struct annotator *annotator, struct source_file *file,
-                                  unsigned line, const char *name)
+Routine *annotator_routine(Annotator *annotator, SourceFile *file, unsigned line, const char *name)
 {
     g_autofree char *key = g_strdup_printf("%p %u %s", (void *)file, name ? 0 : line, name ?: "");
-    struct routine *routine = g_hash_table_lookup(annotator->routines, key);
+    Routine *routine = g_hash_table_lookup(annotator->routines, key);
     if (!routine) {
-        routine = g_new(struct routine, 1);
-        *routine = (struct routine){.file = file, .first_line = line, .last_line = line};
+        routine = g_new(Routine, 1);
+        *routine = (Routine){.file = file, .first_line = line, .last_line = line};
         g_ptr_array_add(file->routines, routine);
         g_hash_table_insert(annotator->routines, g_steal_pointer(&key), routine);
     }
@@ -71,11 +69,11 @@ struct routine *annotator_routine(struct annotator *annotator, struct source_fil
 }
 
 // Only the debug information has the name of a Fortran main program or of clang's OpenMP body.
-static const char *name_from_profile(const struct profile *profile, const struct routine *routine)
+static const char *name_from_profile(const Profile *profile, const Routine *routine)
 {
     for (guint i = 0; i < profile->functions->len; i++) {
-        const struct function *function = profile->functions->pdata[i];
-        struct function_source source = function_source(function);
+        const Function *function = profile->functions->pdata[i];
+        FunctionSource source = function_source(function);
         // gfortran's helpers have the line of the program too.
         if (routine->is_fortran && *function->name == '_')
             continue;
@@ -85,7 +83,7 @@ static const char *name_from_profile(const struct profile *profile, const struct
     return NULL;
 }
 
-const char *routine_name(Annotation *annotation, struct routine *routine)
+const char *routine_name(Annotation *annotation, Routine *routine)
 {
     const char *linker_name = routine->linker_name;
     if (!routine->name &&
@@ -99,7 +97,7 @@ const char *routine_name(Annotation *annotation, struct routine *routine)
     return routine->name = g_string_chunk_insert_const(annotation->strings, general ?: name);
 }
 
-Annotation *annotation_read(struct profile *profile)
+Annotation *annotation_read(Profile *profile)
 {
     Annotation *annotation = g_new(Annotation, 1);
     *annotation = (Annotation){
@@ -109,7 +107,7 @@ Annotation *annotation_read(struct profile *profile)
         .strings = g_string_chunk_new(1 << 12),
     };
     g_autoptr(GHashTable) routines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct annotator annotator = {annotation, routines};
+    Annotator annotator = {annotation, routines};
     annotate_graphs(&annotator);
     annotate_samples(&annotator);
     return annotation;

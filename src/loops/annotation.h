@@ -7,17 +7,19 @@
 
 #include "profile/profile.h"
 
+typedef struct SourceFile SourceFile;
+
 // A time that rests on fewer samples than this may be wrong by a third or more.
 enum { ANNOTATION_FEW_SAMPLES = 10 };
 
-struct sampled_time {
+typedef struct {
     uint64_t ns;
     uint64_t samples;
-};
+} SampledTime;
 
 // A function's lines.
-struct routine {
-    struct source_file *file;
+typedef struct {
+    SourceFile *file;
     unsigned first_line;
     unsigned last_line;
     const char *name;        // see routine_name
@@ -25,29 +27,29 @@ struct routine {
     bool is_fortran;
     bool has_instances; // several functions are made from these lines
     unsigned runs;      // how many of those ran, where that is counted
-};
+} Routine;
 
-struct source_loop {
-    struct routine *routine;
-    struct source_file *file;
+typedef struct SourceLoop {
+    Routine *routine;
+    SourceFile *file;
     unsigned first_line;
     unsigned last_line;
     unsigned depth; // 1 for an outermost loop of its function
-    struct source_loop *parent;
+    struct SourceLoop *parent;
     GPtrArray *children;
-    struct source_loop *next_on_line; // the next one with the same first line
-    bool is_goto;                     // it has no head: its first line is part of its body
+    struct SourceLoop *next_on_line; // the next one with the same first line
+    bool is_goto;                    // it has no head: its first line is part of its body
     bool counted;
     uint64_t entries;
     uint64_t iterations;
-    struct sampled_time time; // with the loops inside it and the functions that it calls
-    bool shares_time;         // with another loop on one of its lines: samples cannot tell which
-    bool is_outlined;         // in the body of an OpenMP construct
-    const void *credited;     // the latest sample that was added to it
-};
+    SampledTime time;     // with the loops inside it and the functions that it calls
+    bool shares_time;     // with another loop on one of its lines: samples cannot tell which
+    bool is_outlined;     // in the body of an OpenMP construct
+    const void *credited; // the latest sample that was added to it
+} SourceLoop;
 
 // A figure that is lacking for one of the functions made from the line is not shown.
-struct line_counts {
+typedef struct {
     bool counted;
     bool are_calls; // a function starts on the line
     bool lacks_count;
@@ -55,43 +57,43 @@ struct line_counts {
     bool lacks_true;
     uint64_t count;
     uint64_t true_count;
-};
+} LineCounts;
 
-struct source_line {
-    struct sampled_time time; // with the code inlined there and the functions that it calls
-    uint64_t self_ns;         // without them
-    struct line_counts counts;
-    struct source_loop *opens; // the first loop that starts on it, or NULL
-    GPtrArray *loops;          // the innermost ones that it has code in; NULL if there are none
+typedef struct {
+    SampledTime time; // with the code inlined there and the functions that it calls
+    uint64_t self_ns; // without them
+    LineCounts counts;
+    SourceLoop *opens; // the first loop that starts on it, or NULL
+    GPtrArray *loops;  // the innermost ones that it has code in; NULL if there are none
     const void *credited;
-};
+} SourceLine;
 
-struct source_file {
+typedef struct SourceFile {
     const char *path;       // interned
     const char *checksum;   // from its graphs; without one, only its time tells whether it changed
     bool has_versions;      // objects were compiled from different states of it
     uint64_t built_unix_ns; // the time of the oldest module with code of it; 0 if unknown
-    GHashTable *lines;      // number -> struct source_line *
-    GPtrArray *routines;    // struct routine *; they may overlap
-    GPtrArray *loops;       // struct source_loop *
-};
+    GHashTable *lines;      // number -> SourceLine *
+    GPtrArray *routines;    // Routine *; they may overlap
+    GPtrArray *loops;       // SourceLoop *
+} SourceFile;
 
-typedef struct annotation {
-    struct profile *profile;
-    GHashTable *files; // interned path -> struct source_file *
-    GPtrArray *nests;  // the outermost struct source_loop *
+typedef struct {
+    Profile *profile;
+    GHashTable *files; // interned path -> SourceFile *
+    GPtrArray *nests;  // the outermost SourceLoop *
     bool has_graphs;
     bool has_counts;
-    struct sampled_time placed; // the self time that samples could put on a line
+    SampledTime placed; // the self time that samples could put on a line
     GStringChunk *strings;
 } Annotation;
 
 // What cannot be read is left out, and named in the profile's notices.
-Annotation *annotation_read(struct profile *profile);
+Annotation *annotation_read(Profile *profile);
 void annotation_free(Annotation *annotation);
 
 // NULL if nothing is known about the line.
-struct source_line *source_file_line(const struct source_file *file, unsigned number);
+SourceLine *source_file_line(const SourceFile *file, unsigned number);
 
 // As in the source. The arguments of a template with several instances are left out.
-const char *routine_name(Annotation *annotation, struct routine *routine);
+const char *routine_name(Annotation *annotation, Routine *routine);

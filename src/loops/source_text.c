@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static bool is_unchanged(const struct source_file *file, GBytes *text)
+static bool is_unchanged(const SourceFile *file, GBytes *text)
 {
     if (file->checksum) {
         g_autofree char *checksum = source_checksum(text);
@@ -38,7 +38,7 @@ static GPtrArray *split_lines(GBytes *bytes)
     return lines;
 }
 
-GPtrArray *source_text_read(const struct source_file *file, GError **error)
+GPtrArray *source_text_read(const SourceFile *file, GError **error)
 {
     g_autoptr(GBytes) text = source_read(file->path, error);
     if (!text)

@@ -5,7 +5,7 @@
 
 // Returns its lines, with tabs expanded and without their ends; the caller unrefs the array. Fails,
 // with a sentence for the user, if the file cannot be read or has changed since the build.
-GPtrArray *source_text_read(const struct source_file *file, GError **error);
+GPtrArray *source_text_read(const SourceFile *file, GError **error);
 
 // Whether a line is only structure, such as `}`, `else` or END DO. A compiler may give such a line
 // code, but it is no statement to count.

@@ -20,9 +20,8 @@ static GStrv own_flags(const Setup *setup, Slot slot, const char *family)
 {
     unsigned facts =
         slot == SLOT_LINK ? FACT_LINK | FACT_C : FACT_COMPILE | slot_info[slot].language;
-    g_autoptr(profiler_flags) flags =
-        profiler_flags_for(setup->profiler, setup->install,
-                           &(struct profiler_command){.facts = facts, .family = family});
+    g_autoptr(DefinitionFlags) flags = definition_flags_for(
+        setup->profiler, setup->install, &(DefinitionCommand){.facts = facts, .family = family});
     GPtrArray *words = words_new();
     words_extend(words, flags->link);
     words_extend(words, flags->libraries);
@@ -40,7 +39,7 @@ GStrv answer_fixed_flags(const Setup *setup, Slot slot)
 {
     g_auto(GStrv) for_gcc = own_flags(setup, slot, "gcc");
     g_auto(GStrv) for_clang = own_flags(setup, slot, "clang");
-    bool fixed = !profiler_is_builtin(setup->profiler) &&
+    bool fixed = !definition_is_builtin(setup->profiler) &&
                  g_strv_equal((const char **)for_gcc, (const char **)for_clang);
     return fixed ? g_steal_pointer(&for_gcc) : g_new0(char *, 1);
 }
@@ -59,7 +58,7 @@ static bool has_run(char *const *words, char *const *run)
 }
 
 // Leaves out what the block has spelled out, and everything if an outer make has added it.
-static char *missing_words(const Setup *setup, Slot slot, const profiler_flags *flags,
+static char *missing_words(const Setup *setup, Slot slot, const DefinitionFlags *flags,
                            char *const *arguments)
 {
     GPtrArray *words = words_new();
@@ -98,7 +97,7 @@ static bool is_of_family(Setup *setup, const Command *command, const char *famil
 // For a link that strips. GCC can be told to ignore its -s. Nothing undoes the linker's own
 // options, but it obeys the last, and --strip-debug keeps the names.
 static void add_unstripping(const Setup *setup, bool is_gcc, char *const *arguments,
-                            profiler_flags *flags)
+                            DefinitionFlags *flags)
 {
     g_autoptr(Command) rest = sample_command(setup, SLOT_LINK, arguments, is_gcc ? "-s" : NULL);
     g_autofree char *specs = paths_template("make/unstripped.specs");
@@ -138,7 +137,7 @@ char *answer_flags(Setup *setup, const char *kind, char *const *arguments, GErro
     g_autoptr(Additions) additions = additions_new(setup, command, NULL, error);
     if (!additions)
         return NULL;
-    profiler_flags *flags = additions->flags;
+    DefinitionFlags *flags = additions->flags;
     if (flags->skip)
         cli_say("%s is not instrumented: %s", arguments[0], flags->skip);
     else if (rewrite_is_invasive(command, flags, false))

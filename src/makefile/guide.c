@@ -6,11 +6,11 @@
 
 #include "build/summary.h"
 #include "common/cli.h"
+#include "definition/install.h"
 #include "makefile/adapt.h"
 #include "makefile/origin.h"
 #include "makefile/review.h"
 #include "makefile/shell.h"
-#include "profiler/install.h"
 
 static void show_error(GError **error)
 {
@@ -89,15 +89,15 @@ static int measure(const char *program, const char *wanted, const char *profiler
         return EXIT_FAILURE;
     }
     g_autoptr(GError) error = NULL;
-    g_autoptr(profiler) definition = profiler_load(finding->profiler, &error);
+    g_autoptr(Definition) definition = definition_load(finding->profiler, &error);
     g_auto(GStrv) install =
-        definition ? profiler_find_install(definition, profiler_dir, &error) : NULL;
+        definition ? definition_find_install(definition, profiler_dir, &error) : NULL;
     if (!install) {
         show_error(&error);
         return EXIT_FAILURE;
     }
     g_autofree char *absolute = g_canonicalize_filename(program, NULL);
-    g_autoptr(profiler_steps) steps = summary_steps(definition, install, absolute, verdict);
+    g_autoptr(MeasureSteps) steps = summary_steps(definition, install, absolute, verdict);
     g_autofree char *run =
         ask("Run it and see the report? Enter, another command, or n", steps->run);
     if (!run || g_str_equal(run, "n") || g_str_equal(run, "no"))

@@ -15,7 +15,7 @@ typedef struct {
     const char *name;     // for --print-flags=NAME
     const char *variable; // the usual one, and the end of the name of ours
     const char *noun;     // "C compile"
-    unsigned language;    // enum profiler_fact; 0 for the link
+    unsigned language;    // DefinitionFact; 0 for the link
     const char *sample;   // an input file
 } SlotInfo;
 

@@ -72,7 +72,7 @@ static bool add_step(Proof *proof, const Step *step, GError **error)
     if (!additions)
         return false;
     g_hash_table_insert(proof->additions, (Step *)step, additions);
-    const profiler_flags *flags = additions->flags;
+    const DefinitionFlags *flags = additions->flags;
     for (guint i = 0; i < flags->compile->len; i++)
         g_hash_table_add(proof->compile_words, flags->compile->pdata[i]);
     collect_options(proof->link_options, flags->link);
@@ -140,9 +140,9 @@ static bool has_all(char **words, const GPtrArray *wanted)
 }
 
 // Whether a word of the link must follow the objects. The built-in profiler's work anywhere.
-static bool must_follow(const Setup *setup, const profiler_flags *flags, const char *word)
+static bool must_follow(const Setup *setup, const DefinitionFlags *flags, const char *word)
 {
-    return !profiler_is_builtin(setup->profiler) && has(flags->libraries, word) &&
+    return !definition_is_builtin(setup->profiler) && has(flags->libraries, word) &&
            !g_str_has_prefix(word, "-L") && !g_str_has_prefix(word, "-Wl,-rpath");
 }
 
@@ -152,7 +152,7 @@ static bool is_wrapped_library(const char *word)
     return g_str_equal(word, "-lc") || g_str_has_prefix(word, "-lmpi") || strstr(word, "/libmpi");
 }
 
-static bool is_in_order(const Setup *setup, const Command *link, const profiler_flags *flags)
+static bool is_in_order(const Setup *setup, const Command *link, const DefinitionFlags *flags)
 {
     bool after_wrapped = false, library_seen = false;
     guint next_input = 0;
@@ -175,7 +175,7 @@ static bool is_in_order(const Setup *setup, const Command *link, const profiler_
 
 // `spare` has the words that do the command no harm.
 static bool gets_its_words(const Command *plain, const Command *adapted,
-                           const profiler_flags *flags, GHashTable *spare)
+                           const DefinitionFlags *flags, GHashTable *spare)
 {
     g_autoptr(GPtrArray) gained = gained_words(plain->argv, adapted->argv);
     // After a variable that ends in -o or -I, our first word would be that option's value.
@@ -213,7 +213,7 @@ static bool differs_in_files(char *const *before, char *const *words, const Comm
 }
 
 static bool step_holds(const Proof *proof, const Step *step, char *const *adapted,
-                       const profiler_flags *flags)
+                       const DefinitionFlags *flags)
 {
     g_autoptr(Command) result = command_new(proof->plain->compilers, adapted, ".");
     return result &&

@@ -6,27 +6,26 @@
 
 static guint hash_site(gconstpointer key)
 {
-    const struct site *site = key;
+    const Site *site = key;
     return hash_pair((uintptr_t)site->owner, site->address);
 }
 
 static gboolean sites_equal(gconstpointer a, gconstpointer b)
 {
-    const struct site *one = a, *other = b;
+    const Site *one = a, *other = b;
     return one->owner == other->owner && one->address == other->address;
 }
 
 static void free_module(gpointer data)
 {
-    struct module *module = data;
+    Module *module = data;
     g_clear_pointer(&module->symbols, symbols_free);
     g_free(module);
 }
 
-static struct function *add_function(struct profile *profile, struct function function,
-                                     const Symbol *symbol)
+static Function *add_function(Profile *profile, Function function, const Symbol *symbol)
 {
-    struct function_record *record = g_new0(struct function_record, 1);
+    FunctionRecord *record = g_new0(FunctionRecord, 1);
     record->function = function;
     record->function.index = profile->functions->len;
     record->symbol = symbol;
@@ -34,22 +33,21 @@ static struct function *add_function(struct profile *profile, struct function fu
     return &record->function;
 }
 
-void catalog_init(struct profile *profile)
+void catalog_init(Profile *profile)
 {
-    struct profile_internals *internals = profile->internals;
+    ProfileInternals *internals = profile->internals;
     profile->modules = g_ptr_array_new_with_free_func(free_module);
     profile->functions = g_ptr_array_new_with_free_func(g_free);
     internals->modules_by_key = g_hash_table_new(g_str_hash, g_str_equal);
     internals->sites = g_hash_table_new_full(hash_site, sites_equal, g_free, NULL);
     internals->functions_by_name = g_hash_table_new(name_hash, g_str_equal);
     internals->functions_by_place = g_hash_table_new_full(name_hash, g_str_equal, g_free, NULL);
-    add_function(profile, (struct function){.kind = NODE_ROOT, .name = "(outside functions)"},
-                 NULL);
+    add_function(profile, (Function){.kind = NODE_ROOT, .name = "(outside functions)"}, NULL);
 }
 
-void catalog_clear(struct profile *profile)
+void catalog_clear(Profile *profile)
 {
-    struct profile_internals *internals = profile->internals;
+    ProfileInternals *internals = profile->internals;
     g_hash_table_unref(internals->modules_by_key);
     g_hash_table_unref(internals->sites);
     g_hash_table_unref(internals->functions_by_name);
@@ -58,12 +56,12 @@ void catalog_clear(struct profile *profile)
     g_ptr_array_unref(profile->modules);
 }
 
-static const char *intern(struct profile *profile, const char *text)
+static const char *intern(Profile *profile, const char *text)
 {
     return g_string_chunk_insert_const(profile->internals->strings, text);
 }
 
-static void open_symbols(struct profile *profile, struct module *module, const char *key)
+static void open_symbols(Profile *profile, Module *module, const char *key)
 {
     g_autofree char *path = runs_symbols_path(profile->run_dir, key);
     g_autoptr(GError) error = NULL;
@@ -75,13 +73,13 @@ static void open_symbols(struct profile *profile, struct module *module, const c
                        module->path, error->message);
 }
 
-static const struct module *find_module(struct profile *profile, const struct file_module *recorded)
+static const Module *find_module(Profile *profile, const FileModule *recorded)
 {
     const char *identity = *recorded->key ? recorded->key : recorded->path;
-    struct module *module = g_hash_table_lookup(profile->internals->modules_by_key, identity);
+    Module *module = g_hash_table_lookup(profile->internals->modules_by_key, identity);
     if (module || profile->internals->merged)
         return module;
-    module = g_new0(struct module, 1);
+    module = g_new0(Module, 1);
     module->index = profile->modules->len;
     module->path = intern(profile, recorded->path);
     module->modified_unix_ns = recorded->modified_unix_ns;
@@ -92,7 +90,7 @@ static const struct module *find_module(struct profile *profile, const struct fi
     return module;
 }
 
-MappedFile *catalog_open_file(struct profile *profile, const char *path, GError **error)
+MappedFile *catalog_open_file(Profile *profile, const char *path, GError **error)
 {
     ProfileFile *file = profile_file_open(path, error);
     if (!file)
@@ -100,11 +98,10 @@ MappedFile *catalog_open_file(struct profile *profile, const char *path, GError 
     MappedFile *mapped = g_new(MappedFile, 1);
     mapped->profile = profile;
     mapped->file = file;
-    mapped->modules = g_new(const struct module *, file->modules->len);
+    mapped->modules = g_new(const Module *, file->modules->len);
     mapped->names = g_new(const char *, file->names->len);
     for (unsigned i = 0; i < file->modules->len; i++)
-        mapped->modules[i] =
-            find_module(profile, &g_array_index(file->modules, struct file_module, i));
+        mapped->modules[i] = find_module(profile, &g_array_index(file->modules, FileModule, i));
     for (unsigned i = 0; i < file->names->len; i++)
         mapped->names[i] = intern(profile, file->names->pdata[i]);
     return mapped;
@@ -119,7 +116,7 @@ void catalog_close_file(MappedFile *mapped)
 }
 
 // What tells a function from others of its name.
-static char *place_key(const struct function *function, const Symbol *symbol)
+static char *place_key(const Function *function, const Symbol *symbol)
 {
     SourcePlace place = symbols_definition(function->module->symbols, symbol);
     if (place.file)
@@ -128,8 +125,7 @@ static char *place_key(const struct function *function, const Symbol *symbol)
 }
 
 // Without debug information, only this shows two static functions: a clone has another suffix.
-static bool is_namesake(const struct function_record *record, const struct module *module,
-                        const Symbol *symbol)
+static bool is_namesake(const FunctionRecord *record, const Module *module, const Symbol *symbol)
 {
     return record->symbol != symbol && !symbols_definition(module->symbols, symbol).file &&
            strcmp(record->symbol->linker_name, symbol->linker_name) == 0;
@@ -137,18 +133,17 @@ static bool is_namesake(const struct function_record *record, const struct modul
 
 // Clones share a name and a place; static functions of different files share only the name.
 // Places cost debug information, so they are looked up only when a name occurs again.
-static struct function *function_of_symbol(struct profile *profile, struct function wanted,
-                                           const Symbol *symbol)
+static Function *function_of_symbol(Profile *profile, Function wanted, const Symbol *symbol)
 {
     GHashTable *by_name = profile->internals->functions_by_name;
     GHashTable *by_place = profile->internals->functions_by_place;
     gpointer found;
     if (!g_hash_table_lookup_extended(by_name, wanted.name, NULL, &found)) {
-        struct function *function = add_function(profile, wanted, symbol);
+        Function *function = add_function(profile, wanted, symbol);
         g_hash_table_insert(by_name, (char *)wanted.name, function);
         return function;
     }
-    struct function_record *unplaced = found;
+    FunctionRecord *unplaced = found;
     if (unplaced && unplaced->symbol == symbol)
         return &unplaced->function;
     if (unplaced) {
@@ -156,18 +151,18 @@ static struct function *function_of_symbol(struct profile *profile, struct funct
         g_hash_table_insert(by_name, (char *)wanted.name, NULL);
     }
     g_autofree char *key = place_key(&wanted, symbol);
-    struct function_record *placed = g_hash_table_lookup(by_place, key);
+    FunctionRecord *placed = g_hash_table_lookup(by_place, key);
     if (placed && !is_namesake(placed, wanted.module, symbol))
         return &placed->function;
-    struct function *function = add_function(profile, wanted, symbol);
+    Function *function = add_function(profile, wanted, symbol);
     g_hash_table_insert(by_place, g_steal_pointer(&key), function);
     return function;
 }
 
-static void identify_code(struct profile *profile, struct site *site)
+static void identify_code(Profile *profile, Site *site)
 {
-    const struct module *module = site->owner;
-    struct function wanted = {.kind = NODE_FUNCTION, .module = module, .address = site->address};
+    const Module *module = site->owner;
+    Function wanted = {.kind = NODE_FUNCTION, .module = module, .address = site->address};
     if (module && module->symbols)
         site->symbol = symbols_find(module->symbols, site->address);
     if (module && site->symbol) {
@@ -186,16 +181,16 @@ static void identify_code(struct profile *profile, struct site *site)
     site->function = add_function(profile, wanted, NULL);
 }
 
-const struct site *catalog_find_site(const MappedFile *mapped, const struct profile_node *node)
+const Site *catalog_find_site(const MappedFile *mapped, const ProfileNode *node)
 {
-    struct profile *profile = mapped->profile;
-    struct site key = {.address = node->address};
+    Profile *profile = mapped->profile;
+    Site key = {.address = node->address};
     if (node->kind != NODE_FUNCTION)
-        key = (struct site){.owner = mapped->names[node->owner], .address = node->kind};
+        key = (Site){.owner = mapped->names[node->owner], .address = node->kind};
     else if (node->owner != PROFILE_NO_MODULE)
         key.owner = mapped->modules[node->owner];
 
-    struct site *site = g_hash_table_lookup(profile->internals->sites, &key);
+    Site *site = g_hash_table_lookup(profile->internals->sites, &key);
     if (site || profile->internals->merged)
         return site;
     site = g_memdup2(&key, sizeof key);
@@ -203,25 +198,25 @@ const struct site *catalog_find_site(const MappedFile *mapped, const struct prof
         identify_code(profile, site);
     else
         site->function =
-            add_function(profile, (struct function){.kind = node->kind, .name = key.owner}, NULL);
+            add_function(profile, (Function){.kind = node->kind, .name = key.owner}, NULL);
     g_hash_table_add(profile->internals->sites, site);
     return site;
 }
 
-struct function_source function_source(const struct function *function)
+FunctionSource function_source(const Function *function)
 {
-    struct function_record *record = (struct function_record *)function;
+    FunctionRecord *record = (FunctionRecord *)function;
     if (record->symbol && !record->source_known) {
         SourcePlace place = symbols_definition(function->module->symbols, record->symbol);
-        record->source = (struct function_source){place.file, place.line};
+        record->source = (FunctionSource){place.file, place.line};
         record->source_known = true;
     }
     return record->source;
 }
 
-bool function_also_inlined(const struct function *function)
+bool function_also_inlined(const Function *function)
 {
-    struct function_record *record = (struct function_record *)function;
+    FunctionRecord *record = (FunctionRecord *)function;
     if (record->symbol && !record->inlining_known) {
         record->also_inlined = symbols_also_inlined(function->module->symbols, record->symbol);
         record->inlining_known = true;
@@ -229,7 +224,7 @@ bool function_also_inlined(const struct function *function)
     return record->also_inlined;
 }
 
-const char *function_kind_name(enum profile_node_kind kind)
+const char *function_kind_name(ProfileNodeKind kind)
 {
     static const char *const names[] = {
         [NODE_ROOT] = "root", [NODE_FUNCTION] = "function", [NODE_MPI] = "mpi",

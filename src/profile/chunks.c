@@ -2,45 +2,44 @@
 
 #include "profile/internals.h"
 
-struct chunk_scan {
+typedef struct ChunkScan {
     const MappedFile *mapped;
-    const struct file_thread *thread;
-    struct node_mapping *mappings; // of that thread's nodes; made when first needed
-};
+    const FileThread *thread;
+    NodeMapping *mappings; // of that thread's nodes; made when first needed
+} ChunkScan;
 
 static const uint64_t thread_kinds = CHUNK_BIT(CHUNK_NODES) | CHUNK_BIT(CHUNK_SAMPLES) |
                                      CHUNK_BIT(CHUNK_EVENTS) | CHUNK_BIT(CHUNK_COUNTERS);
 
 // The summaries of a file's threads, by position in the file; NULL for those that were not read.
-static const struct thread **match_threads(const struct profile *profile,
-                                           const struct process *process, const ProfileFile *file)
+static const Thread **match_threads(const Profile *profile, const Process *process,
+                                    const ProfileFile *file)
 {
-    const struct thread **threads = g_new0(const struct thread *, file->threads->len);
+    const Thread **threads = g_new0(const Thread *, file->threads->len);
     g_autoptr(GHashTable) by_number = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < process->thread_count; i++) {
-        struct thread *thread = profile->threads->pdata[process->first_thread + i];
+        Thread *thread = profile->threads->pdata[process->first_thread + i];
         g_hash_table_insert(by_number, GUINT_TO_POINTER(thread->header.number), thread);
     }
     for (unsigned i = 0; i < file->threads->len; i++) {
-        uint32_t number = g_array_index(file->threads, struct file_thread, i).header->number;
+        uint32_t number = g_array_index(file->threads, FileThread, i).header->number;
         threads[i] = g_hash_table_lookup(by_number, GUINT_TO_POINTER(number));
     }
     return threads;
 }
 
-static bool visit_file(const MappedFile *mapped, const struct process *process, uint64_t kinds,
-                       chunk_visitor *visit, void *data, GError **error)
+static bool visit_file(const MappedFile *mapped, const Process *process, uint64_t kinds,
+                       ChunkVisitor *visit, void *data, GError **error)
 {
     const ProfileFile *file = mapped->file;
-    g_autofree const struct thread **threads = match_threads(mapped->profile, process, file);
-    struct chunk_scan scan = {.mapped = mapped};
+    g_autofree const Thread **threads = match_threads(mapped->profile, process, file);
+    ChunkScan scan = {.mapped = mapped};
     bool sound = true;
     for (unsigned i = 0; sound && i < file->chunks->len; i++) {
-        const struct file_chunk *stored = &g_array_index(file->chunks, struct file_chunk, i);
-        struct chunk chunk = {stored->kind, stored->data, stored->size, process, NULL, &scan};
+        const FileChunk *stored = &g_array_index(file->chunks, FileChunk, i);
+        Chunk chunk = {stored->kind, stored->data, stored->size, process, NULL, &scan};
         if (stored->thread >= 0) {
-            const struct file_thread *thread =
-                &g_array_index(file->threads, struct file_thread, stored->thread);
+            const FileThread *thread = &g_array_index(file->threads, FileThread, stored->thread);
             if (thread != scan.thread)
                 g_clear_pointer(&scan.mappings, g_free);
             scan.thread = thread;
@@ -54,8 +53,8 @@ static bool visit_file(const MappedFile *mapped, const struct process *process, 
     return sound;
 }
 
-void process_visit_chunks(struct profile *profile, const struct process *process, uint64_t kinds,
-                          chunk_visitor *visit, void *data)
+void process_visit_chunks(Profile *profile, const Process *process, uint64_t kinds,
+                          ChunkVisitor *visit, void *data)
 {
     if (!(process->chunk_kinds & kinds))
         return;
@@ -71,15 +70,15 @@ void process_visit_chunks(struct profile *profile, const struct process *process
                        error->message);
 }
 
-void profile_visit_chunks(struct profile *profile, uint64_t kinds, chunk_visitor *visit, void *data)
+void profile_visit_chunks(Profile *profile, uint64_t kinds, ChunkVisitor *visit, void *data)
 {
     for (unsigned i = 0; i < profile->processes->len; i++)
         process_visit_chunks(profile, profile->processes->pdata[i], kinds, visit, data);
 }
 
-const struct call_path *chunk_path(const struct chunk *chunk, uint32_t node)
+const CallPath *chunk_path(const Chunk *chunk, uint32_t node)
 {
-    struct chunk_scan *scan = chunk->scan;
+    ChunkScan *scan = chunk->scan;
     if (!scan->thread || node >= scan->thread->node_count)
         return NULL;
     if (!scan->mappings)
@@ -87,14 +86,14 @@ const struct call_path *chunk_path(const struct chunk *chunk, uint32_t node)
     return scan->mappings[node].timed;
 }
 
-const struct module *chunk_module(const struct chunk *chunk, uint32_t number)
+const Module *chunk_module(const Chunk *chunk, uint32_t number)
 {
     const MappedFile *mapped = chunk->scan->mapped;
     return number < mapped->file->modules->len ? mapped->modules[number] : NULL;
 }
 
-bool chunk_node_has_time(const struct chunk *chunk, uint32_t node)
+bool chunk_node_has_time(const Chunk *chunk, uint32_t node)
 {
-    const struct file_thread *thread = chunk->scan->thread;
+    const FileThread *thread = chunk->scan->thread;
     return thread && node < thread->node_count && thread->nodes[node].self_ns > 0;
 }

@@ -6,15 +6,15 @@
 
 #include <string.h>
 
-struct collection {
-    const struct profile *profile;
+typedef struct {
+    const Profile *profile;
     GPtrArray *counters;
     GPtrArray *of_process; // the counters in the order of the process that is being read
-};
+} Collection;
 
 static void counter_free(void *data)
 {
-    struct counter *counter = data;
+    Counter *counter = data;
     g_free(counter->event);
     g_free(counter->by_path);
     g_free(counter->by_function);
@@ -22,30 +22,30 @@ static void counter_free(void *data)
 }
 
 // NULL if there are too many.
-static struct counter *counter_for(struct collection *collection, const char *event)
+static Counter *counter_for(Collection *collection, const char *event)
 {
     for (unsigned i = 0; i < collection->counters->len; i++) {
-        struct counter *counter = collection->counters->pdata[i];
+        Counter *counter = collection->counters->pdata[i];
         if (g_str_equal(counter->event, event))
             return counter;
     }
     if (collection->counters->len == COUNTERS_LIMIT)
         return NULL;
-    struct counter *counter = g_new(struct counter, 1);
+    Counter *counter = g_new(Counter, 1);
     counter->event = g_strdup(event);
-    counter->by_path = g_new0(struct counter_value, collection->profile->paths->len);
-    counter->by_function = g_new0(struct counter_value, collection->profile->functions->len);
+    counter->by_path = g_new0(CounterValue, collection->profile->paths->len);
+    counter->by_function = g_new0(CounterValue, collection->profile->functions->len);
     g_ptr_array_add(collection->counters, counter);
     return counter;
 }
 
-static bool read_names(struct collection *collection, const struct chunk *chunk, GError **error)
+static bool read_names(Collection *collection, const Chunk *chunk, GError **error)
 {
     const char *names = chunk->data, *end = names + chunk->size;
     if (chunk->size && end[-1])
         return error_set(error, "an event's name has no end");
     for (const char *name = names; name < end; name += strlen(name) + 1) {
-        struct counter *counter = counter_for(collection, name);
+        Counter *counter = counter_for(collection, name);
         if (!counter || collection->of_process->len == COUNTERS_LIMIT)
             return error_set(error, "it counts more than %d events", COUNTERS_LIMIT);
         g_ptr_array_add(collection->of_process, counter);
@@ -53,19 +53,19 @@ static bool read_names(struct collection *collection, const struct chunk *chunk,
     return true;
 }
 
-static bool read_counts(struct collection *collection, const struct chunk *chunk, GError **error)
+static bool read_counts(Collection *collection, const Chunk *chunk, GError **error)
 {
     const uint64_t *count = chunk->data;
     unsigned events = collection->of_process->len;
     if (events == 0 || chunk->size % (events * sizeof *count))
         return error_set(error, "its counts do not match its events");
     for (size_t node = 0; node < chunk->size / (events * sizeof *count); node++) {
-        const struct call_path *path = chunk_path(chunk, node);
+        const CallPath *path = chunk_path(chunk, node);
         if (!path)
             return error_set(error, "it has counts for no call path");
         for (unsigned event = 0; event < events; event++, count++) {
-            struct counter *counter = collection->of_process->pdata[event];
-            struct counter_value *value = &counter->by_path[path->index];
+            Counter *counter = collection->of_process->pdata[event];
+            CounterValue *value = &counter->by_path[path->index];
             bool measured = *count != COUNTER_NOT_MEASURED;
             value->count += measured ? *count : 0;
             value->measured |= measured;
@@ -75,7 +75,7 @@ static bool read_counts(struct collection *collection, const struct chunk *chunk
     return true;
 }
 
-static bool collect(const struct chunk *chunk, void *data, GError **error)
+static bool collect(const Chunk *chunk, void *data, GError **error)
 {
     return chunk->kind == CHUNK_COUNTERS ? read_counts(data, chunk, error)
                                          : read_names(data, chunk, error);
@@ -83,26 +83,26 @@ static bool collect(const struct chunk *chunk, void *data, GError **error)
 
 // Once a path's calls proved short, their events went to its caller. Those of its first calls join
 // them, since a part would pass for the whole.
-static void give_short_paths_to_callers(const struct profile *profile, struct counter *counter)
+static void give_short_paths_to_callers(const Profile *profile, Counter *counter)
 {
     for (unsigned i = profile->paths->len; --i > 0;) {
-        const struct call_path *path = profile->paths->pdata[i];
-        struct counter_value *value = &counter->by_path[i];
+        const CallPath *path = profile->paths->pdata[i];
+        CounterValue *value = &counter->by_path[i];
         if (!(path->cost.flags & NODE_SAMPLED) || !value->measured)
             continue;
         counter->by_path[path->parent->index].count += value->count;
         counter->by_path[path->parent->index].measured = true;
-        *value = (struct counter_value){0};
+        *value = (CounterValue){0};
     }
 }
 
-static void sum_by_function(struct profile *profile, struct counter *counter)
+static void sum_by_function(Profile *profile, Counter *counter)
 {
     bool any = false;
     for (unsigned i = 0; i < profile->paths->len; i++) {
-        const struct call_path *path = profile->paths->pdata[i];
-        const struct counter_value *value = &counter->by_path[i];
-        struct counter_value *sum = &counter->by_function[path->function->index];
+        const CallPath *path = profile->paths->pdata[i];
+        const CounterValue *value = &counter->by_path[i];
+        CounterValue *sum = &counter->by_function[path->function->index];
         sum->count += value->count;
         sum->measured |= value->measured;
         sum->has_gaps |= value->has_gaps || (!value->measured && !path->recurses_to);
@@ -112,11 +112,11 @@ static void sum_by_function(struct profile *profile, struct counter *counter)
         profile_notice(profile, "PAPI never gave a count for %s.", counter->event);
 }
 
-GPtrArray *profile_read_counters(struct profile *profile)
+GPtrArray *profile_read_counters(Profile *profile)
 {
     GPtrArray *counters = g_ptr_array_new_with_free_func(counter_free);
     g_autoptr(GPtrArray) of_process = g_ptr_array_new();
-    struct collection collection = {profile, counters, of_process};
+    Collection collection = {profile, counters, of_process};
     for (unsigned i = 0; i < profile->processes->len; i++) {
         g_ptr_array_set_size(of_process, 0);
         process_visit_chunks(profile, profile->processes->pdata[i],

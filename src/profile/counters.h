@@ -4,19 +4,19 @@
 #include "profile/profile.h"
 
 // An event's count within a path or function itself, and in callees too short to be timed.
-struct counter_value {
+typedef struct {
     uint64_t count;
     bool measured;
     bool has_gaps; // some of its calls are not covered, so the count is a lower bound
-};
+} CounterValue;
 
-struct counter {
+typedef struct {
     char *event;
-    struct counter_value *by_path;     // by the path's index
-    struct counter_value *by_function; // by the function's
-};
+    CounterValue *by_path;     // by the path's index
+    CounterValue *by_function; // by the function's
+} Counter;
 
 enum { COUNTERS_LIMIT = 64 };
 
-// Returns a struct counter * for each event; the caller unrefs the array.
-GPtrArray *profile_read_counters(struct profile *profile);
+// Returns a Counter * for each event; the caller unrefs the array.
+GPtrArray *profile_read_counters(Profile *profile);

@@ -17,15 +17,15 @@ enum {
 #define MAX_NS (UINT64_C(1) << 60)
 
 // What every file starts with.
-struct file_start {
-    struct profile_header header;
-    struct profile_chunk chunk;
-    struct profile_process process;
+typedef struct {
+    ProfileHeader header;
+    ProfileChunk chunk;
+    ProfileProcess process;
     char program[PATH_MAX];
-};
+} FileStart;
 
 // Returns a descriptor, or -1. Opening a FIFO must not block.
-static int open_and_read_start(const char *path, struct file_start *start, struct stat *status)
+static int open_and_read_start(const char *path, FileStart *start, struct stat *status)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
@@ -38,18 +38,18 @@ static int open_and_read_start(const char *path, struct file_start *start, struc
     return -1;
 }
 
-static bool has_magic(const struct file_start *start)
+static bool has_magic(const FileStart *start)
 {
     return memcmp(start->header.magic, PROFILE_MAGIC, sizeof start->header.magic) == 0;
 }
 
-static bool process_is_sound(const struct profile_process *process)
+static bool process_is_sound(const ProfileProcess *process)
 {
     return process->ending <= ENDING_PARTIAL && process->rank >= -1 && process->wall_ns < MAX_NS &&
            process->start_unix_ns <= INT64_MAX;
 }
 
-static bool check_start(const char *path, const struct file_start *start, const struct stat *status,
+static bool check_start(const char *path, const FileStart *start, const struct stat *status,
                         GError **error)
 {
     if (!S_ISREG(status->st_mode))
@@ -61,7 +61,7 @@ static bool check_start(const char *path, const struct file_start *start, const 
     if (start->header.version > PROFILE_VERSION)
         return error_set(error, "%s has format version %u, and %d is the newest known here: %s",
                          path, start->header.version, PROFILE_VERSION, "use a newer profwrap");
-    if ((size_t)status->st_size < offsetof(struct file_start, program))
+    if ((size_t)status->st_size < offsetof(FileStart, program))
         return error_set(error, "%s is truncated: copy it again, or repeat the run", path);
     if (status->st_size > (off_t)MAX_FILE_GIB << 30)
         return error_set(error, "%s is larger than the limit of %d GiB", path, MAX_FILE_GIB);
@@ -71,7 +71,7 @@ static bool check_start(const char *path, const struct file_start *start, const 
     return true;
 }
 
-static int open_checked(const char *path, struct file_start *start, GError **error)
+static int open_checked(const char *path, FileStart *start, GError **error)
 {
     struct stat status;
     int fd = open_and_read_start(path, start, &status);
@@ -84,10 +84,9 @@ static int open_checked(const char *path, struct file_start *start, GError **err
     return fd;
 }
 
-bool profile_file_peek(const char *path, struct profile_process *process, char **program,
-                       GError **error)
+bool profile_file_peek(const char *path, ProfileProcess *process, char **program, GError **error)
 {
-    struct file_start start;
+    FileStart start;
     int fd = open_checked(path, &start, error);
     if (fd < 0)
         return false;
@@ -100,7 +99,7 @@ bool profile_file_peek(const char *path, struct profile_process *process, char *
 
 bool profile_file_is_ours(const char *path)
 {
-    struct file_start start;
+    FileStart start;
     struct stat status;
     int fd = open_and_read_start(path, &start, &status);
     if (fd < 0)
@@ -110,7 +109,7 @@ bool profile_file_is_ours(const char *path)
 }
 
 // Finds `count` NUL-ended texts after the first `skip` bytes of a chunk.
-static bool find_texts(const struct file_chunk *chunk, size_t skip, const char **texts, int count)
+static bool find_texts(const FileChunk *chunk, size_t skip, const char **texts, int count)
 {
     for (int i = 0; i < count; i++) {
         if (skip >= chunk->size)
@@ -124,7 +123,7 @@ static bool find_texts(const struct file_chunk *chunk, size_t skip, const char *
     return true;
 }
 
-static bool add_text(GPtrArray *texts, const struct file_chunk *chunk)
+static bool add_text(GPtrArray *texts, const FileChunk *chunk)
 {
     const char *text;
     if (!find_texts(chunk, 0, &text, 1))
@@ -133,7 +132,7 @@ static bool add_text(GPtrArray *texts, const struct file_chunk *chunk)
     return true;
 }
 
-static bool add_process(ProfileFile *file, const struct file_chunk *chunk)
+static bool add_process(ProfileFile *file, const FileChunk *chunk)
 {
     const char *texts[2];
     if (file->process || !find_texts(chunk, sizeof *file->process, texts, 2))
@@ -144,36 +143,35 @@ static bool add_process(ProfileFile *file, const struct file_chunk *chunk)
     return true;
 }
 
-static bool add_module(ProfileFile *file, const struct file_chunk *chunk)
+static bool add_module(ProfileFile *file, const FileChunk *chunk)
 {
-    const struct profile_module *header = chunk->data;
+    const ProfileModule *header = chunk->data;
     const char *texts[2];
     // The key names a file in symbols/, and must not lead out of it.
     if (!find_texts(chunk, sizeof *header, texts, 2) || strchr(texts[0], '/'))
         return false;
-    struct file_module module = {texts[0], texts[1], header->modified_unix_ns};
+    FileModule module = {texts[0], texts[1], header->modified_unix_ns};
     g_array_append_val(file->modules, module);
     return true;
 }
 
-static bool add_thread(ProfileFile *file, const struct file_chunk *chunk)
+static bool add_thread(ProfileFile *file, const FileChunk *chunk)
 {
-    struct file_thread thread = {.header = chunk->data};
+    FileThread thread = {.header = chunk->data};
     if (chunk->size < sizeof *thread.header || thread.header->overhead_ns >= MAX_NS)
         return false;
     g_array_append_val(file->threads, thread);
     return true;
 }
 
-static struct file_thread *thread_of(const ProfileFile *file, const struct file_chunk *chunk)
+static FileThread *thread_of(const ProfileFile *file, const FileChunk *chunk)
 {
-    return chunk->thread < 0 ? NULL
-                             : &g_array_index(file->threads, struct file_thread, chunk->thread);
+    return chunk->thread < 0 ? NULL : &g_array_index(file->threads, FileThread, chunk->thread);
 }
 
-static bool add_nodes(ProfileFile *file, const struct file_chunk *chunk)
+static bool add_nodes(ProfileFile *file, const FileChunk *chunk)
 {
-    struct file_thread *thread = thread_of(file, chunk);
+    FileThread *thread = thread_of(file, chunk);
     if (!thread || thread->nodes || chunk->size % sizeof *thread->nodes)
         return false;
     thread->nodes = chunk->data;
@@ -182,7 +180,7 @@ static bool add_nodes(ProfileFile *file, const struct file_chunk *chunk)
 }
 
 // Returns what is wrong with the chunk, or NULL.
-static const char *add_chunk(ProfileFile *file, const struct file_chunk *chunk)
+static const char *add_chunk(ProfileFile *file, const FileChunk *chunk)
 {
     switch (chunk->kind) {
     case CHUNK_PROCESS:
@@ -209,18 +207,17 @@ static const char *split_into_chunks(ProfileFile *file)
 {
     const char *bytes = g_mapped_file_get_contents(file->mapping);
     size_t size = g_mapped_file_get_length(file->mapping);
-    size_t offset = sizeof(struct profile_header);
+    size_t offset = sizeof(ProfileHeader);
     for (int count = 0; count < MAX_CHUNKS; count++) {
-        if (offset + sizeof(struct profile_chunk) > size)
+        if (offset + sizeof(ProfileChunk) > size)
             return "it is truncated";
-        const struct profile_chunk *header = (const void *)(bytes + offset);
+        const ProfileChunk *header = (const void *)(bytes + offset);
         offset += sizeof *header;
         if (header->size > size - offset)
             return "it is truncated";
         if (header->kind == CHUNK_END)
             return offset == size && file->process ? NULL : "there is data after its end";
-        struct file_chunk chunk = {header->kind, (int)file->threads->len - 1, bytes + offset,
-                                   header->size};
+        FileChunk chunk = {header->kind, (int)file->threads->len - 1, bytes + offset, header->size};
         const char *fault = add_chunk(file, &chunk);
         if (fault)
             return fault;
@@ -234,13 +231,13 @@ static bool is_module(const ProfileFile *file, uint32_t number)
     return number < file->modules->len || number == PROFILE_NO_MODULE;
 }
 
-static bool tree_is_sound(const ProfileFile *file, const struct file_thread *thread)
+static bool tree_is_sound(const ProfileFile *file, const FileThread *thread)
 {
     if (thread->node_count == 0 || thread->nodes[0].kind != NODE_ROOT ||
         thread->nodes[0].self_ns >= MAX_NS)
         return false;
     for (size_t i = 1; i < thread->node_count; i++) {
-        const struct profile_node *node = &thread->nodes[i];
+        const ProfileNode *node = &thread->nodes[i];
         bool owned = node->kind == NODE_FUNCTION ? is_module(file, node->owner)
                                                  : node->owner < file->names->len;
         if (!owned || node->parent >= i || node->kind == NODE_ROOT || node->kind > NODE_REGION ||
@@ -250,10 +247,10 @@ static bool tree_is_sound(const ProfileFile *file, const struct file_thread *thr
     return true;
 }
 
-static bool samples_are_sound(const ProfileFile *file, const struct file_chunk *chunk)
+static bool samples_are_sound(const ProfileFile *file, const FileChunk *chunk)
 {
-    const struct file_thread *thread = thread_of(file, chunk);
-    const struct profile_sample *samples = chunk->data;
+    const FileThread *thread = thread_of(file, chunk);
+    const ProfileSample *samples = chunk->data;
     if (!thread || chunk->size % sizeof *samples)
         return false;
     for (size_t i = 0; i < chunk->size / sizeof *samples; i++)
@@ -263,10 +260,10 @@ static bool samples_are_sound(const ProfileFile *file, const struct file_chunk *
     return true;
 }
 
-static bool events_are_sound(const ProfileFile *file, const struct file_chunk *chunk)
+static bool events_are_sound(const ProfileFile *file, const FileChunk *chunk)
 {
-    const struct file_thread *thread = thread_of(file, chunk);
-    const struct profile_event *events = chunk->data;
+    const FileThread *thread = thread_of(file, chunk);
+    const ProfileEvent *events = chunk->data;
     if (!thread || chunk->size % sizeof *events)
         return false;
     for (size_t i = 0; i < chunk->size / sizeof *events; i++)
@@ -279,10 +276,10 @@ static bool events_are_sound(const ProfileFile *file, const struct file_chunk *c
 static const char *check_references(const ProfileFile *file)
 {
     for (unsigned i = 0; i < file->threads->len; i++)
-        if (!tree_is_sound(file, &g_array_index(file->threads, struct file_thread, i)))
+        if (!tree_is_sound(file, &g_array_index(file->threads, FileThread, i)))
             return "bad call tree";
     for (unsigned i = 0; i < file->chunks->len; i++) {
-        const struct file_chunk *chunk = &g_array_index(file->chunks, struct file_chunk, i);
+        const FileChunk *chunk = &g_array_index(file->chunks, FileChunk, i);
         if (chunk->kind == CHUNK_SAMPLES && !samples_are_sound(file, chunk))
             return "bad samples";
         if (chunk->kind == CHUNK_EVENTS && !events_are_sound(file, chunk))
@@ -293,7 +290,7 @@ static const char *check_references(const ProfileFile *file)
 
 ProfileFile *profile_file_open(const char *path, GError **error)
 {
-    struct file_start start;
+    FileStart start;
     int fd = open_checked(path, &start, error);
     if (fd < 0)
         return NULL;
@@ -306,11 +303,11 @@ ProfileFile *profile_file_open(const char *path, GError **error)
 
     g_autoptr(ProfileFile) file = g_new0(ProfileFile, 1);
     file->mapping = mapping;
-    file->modules = g_array_new(FALSE, FALSE, sizeof(struct file_module));
+    file->modules = g_array_new(FALSE, FALSE, sizeof(FileModule));
     file->names = g_ptr_array_new();
     file->notices = g_ptr_array_new();
-    file->threads = g_array_new(FALSE, FALSE, sizeof(struct file_thread));
-    file->chunks = g_array_new(FALSE, FALSE, sizeof(struct file_chunk));
+    file->threads = g_array_new(FALSE, FALSE, sizeof(FileThread));
+    file->chunks = g_array_new(FALSE, FALSE, sizeof(FileChunk));
     const char *fault = split_into_chunks(file);
     if (!fault)
         fault = check_references(file);

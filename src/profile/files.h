@@ -4,16 +4,16 @@
 #include "format/files_format.h"
 #include "profile/profile.h"
 
-struct file_use {
+typedef struct {
     char *name;
-    unsigned processes;         // how many used it
-    struct profile_file totals; // with FILE_OTHERS, it stands for the files that have no row
-};
+    unsigned processes; // how many used it
+    ProfileFile totals; // with FILE_OTHERS, it stands for the files that have no row
+} FileUse;
 
-// Returns an array of struct file_use *, which the caller unrefs. Its length is bounded: past
+// Returns an array of FileUse *, which the caller unrefs. Its length is bounded: past
 // FILES_KEPT, the files that took the least time are summed as FILE_OTHERS.
 enum { FILES_KEPT = 50000 };
-GPtrArray *profile_read_files(struct profile *profile);
+GPtrArray *profile_read_files(Profile *profile);
 
-uint64_t file_use_calls(const struct file_use *file);
-uint64_t file_use_ns(const struct file_use *file);
+uint64_t file_use_calls(const FileUse *file);
+uint64_t file_use_ns(const FileUse *file);

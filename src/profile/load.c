@@ -6,22 +6,22 @@
 // A run with thousands of damaged files names only the first few.
 enum { MAX_NAMED_DAMAGE = 10 };
 
-struct loader {
-    struct profile *profile;
-    const struct profile_options *options;
+typedef struct {
+    Profile *profile;
+    const ProfileOptions *options;
     GError *first_damage;
     unsigned damaged;
-};
+} Loader;
 
-struct queued_file {
+typedef struct {
     const char *path;
-    struct profile_process header;
-};
+    ProfileProcess header;
+} QueuedFile;
 
-static struct profile *profile_new(const char *run)
+static Profile *profile_new(const char *run)
 {
-    struct profile *profile = g_new0(struct profile, 1);
-    struct profile_internals *internals = g_new0(struct profile_internals, 1);
+    Profile *profile = g_new0(Profile, 1);
+    ProfileInternals *internals = g_new0(ProfileInternals, 1);
     profile->internals = internals;
     profile->run_dir =
         g_file_test(run, G_FILE_TEST_IS_DIR) ? g_strdup(run) : g_path_get_dirname(run);
@@ -38,9 +38,9 @@ static struct profile *profile_new(const char *run)
     return profile;
 }
 
-void profile_free(struct profile *profile)
+void profile_free(Profile *profile)
 {
-    struct profile_internals *internals = profile->internals;
+    ProfileInternals *internals = profile->internals;
     catalog_clear(profile);
     g_hash_table_unref(internals->paths);
     g_hash_table_unref(internals->notices);
@@ -56,7 +56,7 @@ void profile_free(struct profile *profile)
     g_free(profile);
 }
 
-static void leave_out(struct loader *loader, const GError *damage)
+static void leave_out(Loader *loader, const GError *damage)
 {
     if (loader->damaged++ < MAX_NAMED_DAMAGE)
         profile_notice(loader->profile, "Left out: %s.", damage->message);
@@ -67,8 +67,8 @@ static void leave_out(struct loader *loader, const GError *damage)
 
 static gint by_rank_then_start(gconstpointer a, gconstpointer b)
 {
-    const struct profile_process *one = &((const struct queued_file *)a)->header;
-    const struct profile_process *other = &((const struct queued_file *)b)->header;
+    const ProfileProcess *one = &((const QueuedFile *)a)->header;
+    const ProfileProcess *other = &((const QueuedFile *)b)->header;
     // Unsigned, so that processes without a rank come last.
     if (one->rank != other->rank)
         return (uint32_t)one->rank < (uint32_t)other->rank ? -1 : 1;
@@ -78,12 +78,12 @@ static gint by_rank_then_start(gconstpointer a, gconstpointer b)
 }
 
 // The files of a rank must be read one after another, so their headers are read first.
-static GArray *queue_files(struct loader *loader, const GPtrArray *paths)
+static GArray *queue_files(Loader *loader, const GPtrArray *paths)
 {
-    struct profile *profile = loader->profile;
-    GArray *queue = g_array_new(FALSE, FALSE, sizeof(struct queued_file));
+    Profile *profile = loader->profile;
+    GArray *queue = g_array_new(FALSE, FALSE, sizeof(QueuedFile));
     for (unsigned i = 0; i < paths->len; i++) {
-        struct queued_file file = {.path = paths->pdata[i]};
+        QueuedFile file = {.path = paths->pdata[i]};
         g_autoptr(GError) damage = NULL;
         if (!profile_file_peek(file.path, &file.header, NULL, &damage)) {
             leave_out(loader, damage);
@@ -98,11 +98,10 @@ static GArray *queue_files(struct loader *loader, const GPtrArray *paths)
     return queue;
 }
 
-static struct process *add_process(struct profile *profile, const ProfileFile *file,
-                                   const char *path)
+static Process *add_process(Profile *profile, const ProfileFile *file, const char *path)
 {
     GStringChunk *strings = profile->internals->strings;
-    struct process *process = g_new0(struct process, 1);
+    Process *process = g_new0(Process, 1);
     process->index = profile->processes->len;
     process->header = *file->process;
     process->file = g_string_chunk_insert(strings, path);
@@ -110,19 +109,19 @@ static struct process *add_process(struct profile *profile, const ProfileFile *f
     process->host = g_string_chunk_insert_const(strings, file->host);
     process->first_thread = profile->threads->len;
     for (unsigned i = 0; i < file->chunks->len; i++) {
-        const struct file_chunk *chunk = &g_array_index(file->chunks, struct file_chunk, i);
+        const FileChunk *chunk = &g_array_index(file->chunks, FileChunk, i);
         process->chunk_kinds |= CHUNK_BIT(chunk->kind);
         if (chunk->kind == CHUNK_JOB && chunk->size >= sizeof process->job)
-            process->job = *(const struct profile_job *)chunk->data;
+            process->job = *(const ProfileJob *)chunk->data;
     }
     g_ptr_array_add(profile->processes, process);
     return process;
 }
 
 // Returns false if the file was left out.
-static bool merge_file(struct loader *loader, const char *path)
+static bool merge_file(Loader *loader, const char *path)
 {
-    struct profile *profile = loader->profile;
+    Profile *profile = loader->profile;
     g_autoptr(GError) damage = NULL;
     g_autoptr(MappedFile) mapped = catalog_open_file(profile, path, &damage);
     if (!mapped) {
@@ -130,15 +129,15 @@ static bool merge_file(struct loader *loader, const char *path)
         return false;
     }
     const ProfileFile *file = mapped->file;
-    struct process *process = add_process(profile, file, path);
+    Process *process = add_process(profile, file, path);
     for (unsigned i = 0; i < file->notices->len; i++)
         profile_notice(profile, "%s", (const char *)file->notices->pdata[i]);
     for (unsigned i = 0; i < file->threads->len; i++) {
-        const struct file_thread *recorded = &g_array_index(file->threads, struct file_thread, i);
+        const FileThread *recorded = &g_array_index(file->threads, FileThread, i);
         int wanted = loader->options->thread;
         if (wanted != PROFILE_ALL && recorded->header->number != (uint32_t)wanted)
             continue;
-        struct thread *thread = g_new0(struct thread, 1);
+        Thread *thread = g_new0(Thread, 1);
         thread->index = profile->threads->len;
         thread->process = process;
         thread->header = *recorded->header;
@@ -149,20 +148,20 @@ static bool merge_file(struct loader *loader, const char *path)
     return true;
 }
 
-static int rank_of(const struct profile *profile, const GArray *queue, unsigned i)
+static int rank_of(const Profile *profile, const GArray *queue, unsigned i)
 {
-    return profile->job_ranks ? g_array_index(queue, struct queued_file, i).header.rank : 0;
+    return profile->job_ranks ? g_array_index(queue, QueuedFile, i).header.rank : 0;
 }
 
-static void merge_files(struct loader *loader, const GArray *queue)
+static void merge_files(Loader *loader, const GArray *queue)
 {
-    struct profile *profile = loader->profile;
-    const struct profile_options *options = loader->options;
+    Profile *profile = loader->profile;
+    const ProfileOptions *options = loader->options;
     bool rank_was_read = false;
     for (unsigned i = 0; i < queue->len; i++) {
         int rank = rank_of(profile, queue, i);
         if (options->rank == PROFILE_ALL || options->rank == rank)
-            rank_was_read |= merge_file(loader, g_array_index(queue, struct queued_file, i).path);
+            rank_was_read |= merge_file(loader, g_array_index(queue, QueuedFile, i).path);
         if (rank_was_read && (i + 1 == queue->len || rank_of(profile, queue, i + 1) != rank)) {
             tally_end_rank(profile, rank);
             rank_was_read = false;
@@ -172,13 +171,13 @@ static void merge_files(struct loader *loader, const GArray *queue)
     }
 }
 
-static void sum_up_processes(struct profile *profile)
+static void sum_up_processes(Profile *profile)
 {
     uint64_t end_unix_ns = 0;
     profile->start_unix_ns = UINT64_MAX;
     for (unsigned i = 0; i < profile->processes->len; i++) {
-        const struct process *process = profile->processes->pdata[i];
-        const struct profile_process *header = &process->header;
+        const Process *process = profile->processes->pdata[i];
+        const ProfileProcess *header = &process->header;
         if (i == 0)
             profile->program = process->program;
         profile->start_unix_ns = MIN(profile->start_unix_ns, header->start_unix_ns);
@@ -189,9 +188,9 @@ static void sum_up_processes(struct profile *profile)
     profile->wall_ns = end_unix_ns - profile->start_unix_ns;
 }
 
-static bool check_something_was_read(const struct loader *loader, const char *run, GError **error)
+static bool check_something_was_read(const Loader *loader, const char *run, GError **error)
 {
-    const struct profile *profile = loader->profile;
+    const Profile *profile = loader->profile;
     if (profile->processes->len == 0 && loader->first_damage)
         return error_set(error, "%s", loader->first_damage->message);
     if (profile->processes->len == 0 && loader->options->rank != PROFILE_ALL)
@@ -205,14 +204,14 @@ static bool check_something_was_read(const struct loader *loader, const char *ru
     return true;
 }
 
-struct profile *profile_load(const char *run, const struct profile_options *options, GError **error)
+Profile *profile_load(const char *run, const ProfileOptions *options, GError **error)
 {
-    static const struct profile_options everything = {PROFILE_ALL, PROFILE_ALL, NULL};
+    static const ProfileOptions everything = {PROFILE_ALL, PROFILE_ALL, NULL};
     g_autoptr(GPtrArray) paths = runs_files(run, error);
     if (!paths)
         return NULL;
     g_autoptr(Profile) profile = profile_new(run);
-    struct loader loader = {.profile = profile, .options = options ? options : &everything};
+    Loader loader = {.profile = profile, .options = options ? options : &everything};
     profile->one_thread = loader.options->thread != PROFILE_ALL;
     g_autoptr(GArray) queue = queue_files(&loader, paths);
     merge_files(&loader, queue);

@@ -3,16 +3,16 @@
 #include "common/error.h"
 #include "profile/chunks.h"
 
-struct visit {
-    messages_visitor *visit;
+typedef struct {
+    MessagesVisitor *visit;
     void *data;
     uint32_t ranks;
-};
+} Visit;
 
-static bool visit_chunk(const struct chunk *chunk, void *data, GError **error)
+static bool visit_chunk(const Chunk *chunk, void *data, GError **error)
 {
-    const struct visit *visit = data;
-    const struct profile_messages *messages = chunk->data;
+    const Visit *visit = data;
+    const ProfileMessages *messages = chunk->data;
     size_t count = chunk->size / sizeof *messages;
     if (chunk->size % sizeof *messages)
         return error_set(error, "its list of messages is cut short");
@@ -24,8 +24,8 @@ static bool visit_chunk(const struct chunk *chunk, void *data, GError **error)
     return true;
 }
 
-void profile_visit_messages(struct profile *profile, messages_visitor *visit, void *data)
+void profile_visit_messages(Profile *profile, MessagesVisitor *visit, void *data)
 {
     profile_visit_chunks(profile, CHUNK_BIT(CHUNK_MESSAGES), visit_chunk,
-                         &(struct visit){visit, data, profile->job_ranks});
+                         &(Visit){visit, data, profile->job_ranks});
 }

@@ -67,14 +67,14 @@ static const char *skip_return_type(const char *name)
     return strstr(start, ">(") ? start : name;
 }
 
-struct abridgement {
+typedef struct {
     unsigned template_depth;
     bool parameters;
     const char *for_templates;
     const char *for_parameters;
-};
+} Abridgement;
 
-static char *abridge(const char *name, struct abridgement how)
+static char *abridge(const char *name, Abridgement how)
 {
     GString *text = g_string_new(NULL);
     unsigned depth = 0;
@@ -110,10 +110,10 @@ static char *abridge(const char *name, struct abridgement how)
 
 char *function_name_abridged(const char *name, unsigned template_depth, bool parameters)
 {
-    return abridge(name, (struct abridgement){template_depth, parameters, "<>", "(..)"});
+    return abridge(name, (Abridgement){template_depth, parameters, "<>", "(..)"});
 }
 
 char *function_name_bare(const char *name)
 {
-    return abridge(name, (struct abridgement){0, false, "", ""});
+    return abridge(name, (Abridgement){0, false, "", ""});
 }

@@ -11,7 +11,7 @@ enum { HIGH_OVERHEAD_PERCENT = 10, MAX_CULPRITS = 5 };
 // Overhead is measured by sampling, and less than this is a handful of samples.
 enum { MIN_NOTABLE_OVERHEAD_NS = 20 * 1000 * 1000 };
 
-void profile_notice(struct profile *profile, const char *format, ...)
+void profile_notice(Profile *profile, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
@@ -29,13 +29,12 @@ void profile_notice(struct profile *profile, const char *format, ...)
     g_ptr_array_add(profile->notices, g_steal_pointer(&text));
 }
 
-static void name_missing_ranks(struct profile *profile)
+static void name_missing_ranks(Profile *profile)
 {
-    struct number_list missing = {0};
+    NumberList missing = {0};
     uint32_t expected = 0;
     for (unsigned i = 0; i < profile->processes->len; i++) {
-        const struct profile_process *header =
-            &((const struct process *)profile->processes->pdata[i])->header;
+        const ProfileProcess *header = &((const Process *)profile->processes->pdata[i])->header;
         if (header->rank < 0 || header->flags & PROCESS_FORKED)
             continue;
         if ((uint32_t)header->rank > expected)
@@ -52,19 +51,19 @@ static void name_missing_ranks(struct profile *profile)
     }
 }
 
-static void name_ranks(struct profile *profile, const struct number_list *ranks, const char *what)
+static void name_ranks(Profile *profile, const NumberList *ranks, const char *what)
 {
     g_autofree char *who = number_list_text(ranks, "rank", "ranks");
     if (ranks->count)
         profile_notice(profile, "%s: %s.", what, who);
 }
 
-static void name_mpi_endings(struct profile *profile)
+static void name_mpi_endings(Profile *profile)
 {
-    struct number_list aborted = {0}, unstarted = {0}, unfinished = {0}, paused = {0};
+    NumberList aborted = {0}, unstarted = {0}, unfinished = {0}, paused = {0};
     int code = 0;
     for (unsigned i = 0; i < profile->processes->len; i++) {
-        const struct process *process = profile->processes->pdata[i];
+        const Process *process = profile->processes->pdata[i];
         int rank = process->header.rank;
         uint32_t stage = process->job.stage;
         // A snapshot says nothing of how its rank ended.
@@ -92,12 +91,12 @@ static void name_mpi_endings(struct profile *profile)
 }
 
 // The processes that ended in one way.
-struct group {
-    struct number_list ranks;
-    struct number_list others;
-};
+typedef struct {
+    NumberList ranks;
+    NumberList others;
+} Group;
 
-static void group_add(struct group *group, const struct profile_process *header)
+static void group_add(Group *group, const ProfileProcess *header)
 {
     if (header->rank >= 0 && !(header->flags & PROCESS_FORKED))
         number_list_add(&group->ranks, header->rank, header->rank);
@@ -105,8 +104,7 @@ static void group_add(struct group *group, const struct profile_process *header)
         number_list_add(&group->others, header->pid, header->pid);
 }
 
-static void name_group(struct profile *profile, const struct group *group, const char *before,
-                       const char *after)
+static void name_group(Profile *profile, const Group *group, const char *before, const char *after)
 {
     g_autofree char *ranks = number_list_text(&group->ranks, "rank", "ranks");
     g_autofree char *others = number_list_text(&group->others, "process", "processes");
@@ -116,13 +114,12 @@ static void name_group(struct profile *profile, const struct group *group, const
         profile_notice(profile, "%s: %s%s", before, others, after);
 }
 
-static void name_bad_endings(struct profile *profile)
+static void name_bad_endings(Profile *profile)
 {
-    struct group partial = {0};
-    g_autofree struct group *killed = g_new0(struct group, NSIG);
+    Group partial = {0};
+    g_autofree Group *killed = g_new0(Group, NSIG);
     for (unsigned i = 0; i < profile->processes->len; i++) {
-        const struct profile_process *header =
-            &((const struct process *)profile->processes->pdata[i])->header;
+        const ProfileProcess *header = &((const Process *)profile->processes->pdata[i])->header;
         profile->incomplete |= header->ending == ENDING_PARTIAL || header->ending == ENDING_SIGNAL;
         if (header->ending == ENDING_PARTIAL)
             group_add(&partial, header);
@@ -141,11 +138,11 @@ static void name_bad_endings(struct profile *profile)
         " (killed, aborted or still running). What came after the last snapshot is missing.");
 }
 
-static void name_limits_reached(struct profile *profile)
+static void name_limits_reached(Profile *profile)
 {
     uint32_t flags = profile->internals->paths_folded ? THREAD_PATHS_FOLDED : 0;
     for (unsigned i = 0; i < profile->threads->len; i++)
-        flags |= ((const struct thread *)profile->threads->pdata[i])->header.flags;
+        flags |= ((const Thread *)profile->threads->pdata[i])->header.flags;
     if (flags & THREAD_PATHS_FOLDED)
         profile_notice(profile,
                        "The cap on call paths was reached, so further paths were folded to the top "
@@ -157,12 +154,12 @@ static void name_limits_reached(struct profile *profile)
 }
 
 // Hooks cost the same for every call, so the overhead divides as the calls do.
-static char *name_most_called(const struct profile *profile)
+static char *name_most_called(const Profile *profile)
 {
-    const struct function *top[MAX_CULPRITS + 1] = {0};
+    const Function *top[MAX_CULPRITS + 1] = {0};
     double all_calls = 0;
     for (unsigned i = 0; i < profile->functions->len; i++) {
-        const struct function *function = profile->functions->pdata[i];
+        const Function *function = profile->functions->pdata[i];
         if (function->kind != NODE_FUNCTION || function->cost.calls == 0)
             continue;
         all_calls += (double)function->cost.calls;
@@ -195,7 +192,7 @@ static char *name_most_called(const struct profile *profile)
     return g_string_free(text, text->len == 0);
 }
 
-static void advise_on_overhead(struct profile *profile)
+static void advise_on_overhead(Profile *profile)
 {
     uint64_t overhead_ns = profile->time.overhead_ns;
     if (profile->flags & PROCESS_LIGHT || overhead_ns < MIN_NOTABLE_OVERHEAD_NS)
@@ -213,7 +210,7 @@ static void advise_on_overhead(struct profile *profile)
             percent, culprits);
 }
 
-void notices_add_findings(struct profile *profile, bool all_ranks)
+void notices_add_findings(Profile *profile, bool all_ranks)
 {
     if (all_ranks)
         name_missing_ranks(profile);

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-void number_list_add(struct number_list *list, uint32_t first, uint32_t last)
+void number_list_add(NumberList *list, uint32_t first, uint32_t last)
 {
     uint32_t *latest = list->used ? &list->shown[list->used - 1].last : NULL;
     if (latest && *latest == first && first == last)
@@ -16,7 +16,7 @@ void number_list_add(struct number_list *list, uint32_t first, uint32_t last)
     }
 }
 
-char *number_list_text(const struct number_list *list, const char *singular, const char *plural)
+char *number_list_text(const NumberList *list, const char *singular, const char *plural)
 {
     GString *text = g_string_new(list->count == 1 ? singular : plural);
     uint64_t unnamed = list->count;

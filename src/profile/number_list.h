@@ -7,16 +7,16 @@
 enum { NUMBER_LIST_RANGES = 12 };
 
 // Starts zeroed.
-struct number_list {
+typedef struct {
     uint64_t count; // of numbers, shown or not
     unsigned used;
     struct {
         uint32_t first, last;
     } shown[NUMBER_LIST_RANGES];
-};
+} NumberList;
 
 // Adds the numbers from `first` to `last`. Rising order gives the shortest text.
-void number_list_add(struct number_list *list, uint32_t first, uint32_t last);
+void number_list_add(NumberList *list, uint32_t first, uint32_t last);
 
 // The noun and the numbers. The caller frees the text.
-char *number_list_text(const struct number_list *list, const char *singular, const char *plural);
+char *number_list_text(const NumberList *list, const char *singular, const char *plural);

@@ -12,18 +12,20 @@
 #include <glib.h>
 #include <stdbool.h>
 
+typedef struct ProfileInternals ProfileInternals;
+
 struct Symbols;
 
 // An instrumented program or library.
-struct module {
+typedef struct Module {
     uint32_t index;
     const char *path;          // where it was during the run
     struct Symbols *symbols;   // the output folder's copy; NULL if it is unreadable
     uint64_t modified_unix_ns; // the time that the file had
-};
+} Module;
 
 // What was measured for a call path or a function.
-struct cost {
+typedef struct {
     uint64_t calls;
     uint64_t self_ns;
     uint64_t total_ns; // with its callees; recursion is counted once
@@ -31,79 +33,79 @@ struct cost {
     uint64_t bytes_in;
     uint64_t samples; // CPU samples that fell on it
     uint32_t flags;   // profile_node_flags, or-ed together; NODE_RECURSIVE is never among them
-};
+} Cost;
 
 // How one time varies over the ranks.
-struct spread {
+typedef struct {
     uint64_t min_ns;
     uint64_t max_ns;
     uint64_t sum_ns;
     uint32_t count;   // the mean is sum_ns / count
     uint32_t slowest; // the rank that had max_ns
-};
+} Spread;
 
 // A function with its clones, a library call or a region.
-struct function {
+typedef struct {
     uint32_t index;
-    enum profile_node_kind kind;
-    const char *name;            // as in the source
-    const struct module *module; // NULL unless kind is NODE_FUNCTION
-    uint64_t address;            // within it, in that module
-    struct cost cost;            // over all its paths, recursive calls included
+    ProfileNodeKind kind;
+    const char *name;     // as in the source
+    const Module *module; // NULL unless kind is NODE_FUNCTION
+    uint64_t address;     // within it, in that module
+    Cost cost;            // over all its paths, recursive calls included
     // Over every rank that was read, with 0 for those that never called it. A run that is no MPI
     // job is one rank, 0.
-    struct spread self_by_rank;
-    struct spread total_by_rank;
-};
+    Spread self_by_rank;
+    Spread total_by_rank;
+} Function;
 
 // A node of the merged call tree. No function occurs twice on the way to the root, except as a
 // leaf that has `recurses_to`.
-struct call_path {
+typedef struct CallPath {
     uint32_t index;
-    uint32_t depth;            // 0 for the root
-    struct function *function; // the root's has kind NODE_ROOT
-    struct call_path *parent;
-    struct call_path *first_child; // children are ordered by falling total time
-    struct call_path *next_sibling;
+    uint32_t depth;     // 0 for the root
+    Function *function; // the root's has kind NODE_ROOT
+    struct CallPath *parent;
+    struct CallPath *first_child; // children are ordered by falling total time
+    struct CallPath *next_sibling;
     // Set for a call back into an ancestor, which gets the time and callees; this has only calls.
-    struct call_path *recurses_to;
-    struct cost cost;
-};
+    struct CallPath *recurses_to;
+    Cost cost;
+} CallPath;
 
 // Where the time of a thread, a process or the run went. The parts add up to time_split_sum().
-struct time_split {
+typedef struct {
     uint64_t compute_ns; // in functions and regions
     uint64_t mpi_ns;
     uint64_t io_ns;
     uint64_t wait_ns;
     uint64_t outside_ns;  // in no function: an idle OpenMP worker, or code that is not instrumented
     uint64_t overhead_ns; // in the hooks: part of no call path
-};
+} TimeSplit;
 
-struct process {
+typedef struct {
     uint32_t index;
-    struct profile_process header; // pid, rank, start, wall time, ending and flags
-    struct profile_job job;        // zeroed unless it called MPI_Init
+    ProfileProcess header; // pid, rank, start, wall time, ending and flags
+    ProfileJob job;        // zeroed unless it called MPI_Init
     const char *file;
     const char *program;
     const char *host;
     uint32_t first_thread; // its threads are profile.threads[first_thread...]
     uint32_t thread_count;
     uint64_t chunk_kinds; // CHUNK_BIT of each kind in the file
-    struct time_split time;
-};
+    TimeSplit time;
+} Process;
 
-struct thread {
+typedef struct Thread {
     uint32_t index;
-    const struct process *process;
-    struct profile_thread header;   // its number, flags and samples
-    const struct function *hottest; // the function or region with the most self time, or NULL
+    const Process *process;
+    ProfileThread header;    // its number, flags and samples
+    const Function *hottest; // the function or region with the most self time, or NULL
     uint64_t calls;
     bool calls_at_least;
-    struct time_split time;
-};
+    TimeSplit time;
+} Thread;
 
-struct profile {
+typedef struct {
     char *run_dir;
     const char *program;    // the path of the first process's program
     uint64_t start_unix_ns; // of the earliest process
@@ -115,7 +117,7 @@ struct profile {
     bool one_thread;        // only the threads of one number were read
     uint64_t chunk_kinds;
     uint64_t samples; // CPU samples that fell on any call path
-    struct time_split time;
+    TimeSplit time;
 
     // Each of these holds pointers, and an element's `index` is its position.
     GPtrArray *modules;
@@ -123,65 +125,63 @@ struct profile {
     GPtrArray *paths;     // [0] is the root; a parent precedes its children
     GPtrArray *processes; // ordered by rank, then by start
     GPtrArray *threads;
-    struct call_path *root; // its total time is 100%: all but the overhead
+    CallPath *root; // its total time is 100%: all but the overhead
 
     // Sentences for the user, each once: damaged files, missing ranks, folded paths, advice.
     GPtrArray *notices;
 
-    struct profile_internals *internals;
-};
+    ProfileInternals *internals;
+} Profile;
 
 enum { PROFILE_ALL = -1 };
 
-struct profile_options {
+typedef struct {
     int rank;   // read only this rank, or PROFILE_ALL
     int thread; // read only threads with this number, or PROFILE_ALL
     // Called as the files are read. May be NULL.
     void (*progress)(unsigned done, unsigned total);
-};
+} ProfileOptions;
 
 // Reads a run's folder, or one .prof file of it; `options` may be NULL. A damaged file is left out
 // whole and named in a notice. It is an error if no file can be read.
-struct profile *profile_load(const char *run, const struct profile_options *options,
-                             GError **error);
-void profile_free(struct profile *profile);
-typedef struct profile Profile;
+Profile *profile_load(const char *run, const ProfileOptions *options, GError **error);
+void profile_free(Profile *profile);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)
 
 // Adds a sentence to `notices`, unless it is there.
-void profile_notice(struct profile *profile, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void profile_notice(Profile *profile, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 // Where a function is defined. The debug information is read on the first call.
-struct function_source {
+typedef struct {
     const char *file; // NULL if unknown
     unsigned line;    // 0 if unknown
-};
-struct function_source function_source(const struct function *function);
+} FunctionSource;
+FunctionSource function_source(const Function *function);
 
 // Whether its count leaves out calls that the compiler inlined. The first call is slow: it looks
 // through all the debug information of the function's module.
-bool function_also_inlined(const struct function *function);
+bool function_also_inlined(const Function *function);
 
 // "function", "mpi", "io", "wait", "region" or "root".
-const char *function_kind_name(enum profile_node_kind kind);
+const char *function_kind_name(ProfileNodeKind kind);
 
-// Sorts an array of struct function * by a falling member of their cost, such as `self_ns`.
-#define FUNCTIONS_SORT(functions, member) functions_sort(functions, offsetof(struct cost, member))
+// Sorts an array of Function * by a falling member of their cost, such as `self_ns`.
+#define FUNCTIONS_SORT(functions, member) functions_sort(functions, offsetof(Cost, member))
 void functions_sort(GPtrArray *functions, size_t offset_in_cost);
 
 // The path after `path` when the tree is walked depth first, or NULL at its end. With `descend`
 // false, what lies below `path` is skipped.
-const struct call_path *call_path_next(const struct call_path *path, bool descend);
+const CallPath *call_path_next(const CallPath *path, bool descend);
 
 // Adds `part` to `sum`.
-void cost_add(struct cost *sum, const struct cost *part);
+void cost_add(Cost *sum, const Cost *part);
 
-void time_split_add(struct time_split *sum, const struct time_split *part);
-uint64_t time_split_sum(const struct time_split *time);
+void time_split_add(TimeSplit *sum, const TimeSplit *part);
+uint64_t time_split_sum(const TimeSplit *time);
 
 // All the threads that ran: more than threads->len if some took over from others.
-uint64_t profile_thread_count(const struct profile *profile);
+uint64_t profile_thread_count(const Profile *profile);
 
 // The hooks' share of all the time. It is not the slowdown, since the processor overlaps them with
 // the code around them.
-double profile_overhead_percent(const struct profile *profile);
+double profile_overhead_percent(const Profile *profile);

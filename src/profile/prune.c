@@ -15,7 +15,7 @@ static bool is_link(const char *path)
     return g_file_test(path, G_FILE_TEST_IS_SYMLINK);
 }
 
-static bool may_be_running(const struct run *run)
+static bool may_be_running(const Run *run)
 {
     gint64 age_us = g_get_real_time() - (gint64)(run->end_unix_ns / 1000);
     return run->partial && age_us < STILL_RUNNING_SECONDS * G_USEC_PER_SEC;
@@ -29,7 +29,7 @@ static bool is_removable(const char *path)
            (status.st_size == 0 || profile_file_is_ours(path));
 }
 
-static bool is_our_run(const struct run *run, const GPtrArray *files)
+static bool is_our_run(const Run *run, const GPtrArray *files)
 {
     for (unsigned i = 0; !is_link(run->dir) && i < files->len; i++)
         if (profile_file_is_ours(files->pdata[i]))
@@ -45,13 +45,12 @@ static bool collect_keys(const GPtrArray *files, GHashTable *keys)
         g_autoptr(ProfileFile) file = profile_file_open(files->pdata[i], NULL);
         all_known &= file || !profile_file_is_ours(files->pdata[i]);
         for (unsigned j = 0; file && j < file->modules->len; j++)
-            g_hash_table_add(keys,
-                             g_strdup(g_array_index(file->modules, struct file_module, j).key));
+            g_hash_table_add(keys, g_strdup(g_array_index(file->modules, FileModule, j).key));
     }
     return all_known;
 }
 
-static bool remove_run(const struct run *run, GPtrArray *files, GError **error)
+static bool remove_run(const Run *run, GPtrArray *files, GError **error)
 {
     // A process that was killed while it wrote leaves one of these.
     GPtrArray *unfinished = runs_entries(run->dir, PROFILE_SUFFIX ".part", NULL);
@@ -71,7 +70,7 @@ static void remove_symbols(const char *output_dir, GHashTable *released, const G
     g_autofree char *dir = g_build_filename(output_dir, PROFILE_SYMBOLS_DIR, NULL);
     g_autoptr(GHashTable) needed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (unsigned i = 0; i < kept->len; i++) {
-        g_autoptr(GPtrArray) files = runs_files(((const struct run *)kept->pdata[i])->dir, NULL);
+        g_autoptr(GPtrArray) files = runs_files(((const Run *)kept->pdata[i])->dir, NULL);
         if (!files || !collect_keys(files, needed))
             return;
     }
@@ -86,10 +85,10 @@ static void remove_symbols(const char *output_dir, GHashTable *released, const G
 
 static gint build_runs_last(gconstpointer a, gconstpointer b)
 {
-    return (*(struct run *const *)a)->during_build - (*(struct run *const *)b)->during_build;
+    return (*(Run *const *)a)->during_build - (*(Run *const *)b)->during_build;
 }
 
-bool runs_prune(const char *dir, unsigned keep, struct pruning *result, GError **error)
+bool runs_prune(const char *dir, unsigned keep, Pruning *result, GError **error)
 {
     g_autoptr(GPtrArray) runs = runs_list(dir, error);
     if (!runs)
@@ -97,9 +96,9 @@ bool runs_prune(const char *dir, unsigned keep, struct pruning *result, GError *
     g_ptr_array_sort(runs, build_runs_last);
     g_autoptr(GHashTable) released = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) kept = g_ptr_array_new();
-    *result = (struct pruning){0};
+    *result = (Pruning){0};
     for (unsigned i = 0; i < runs->len; i++) {
-        struct run *run = runs->pdata[i];
+        Run *run = runs->pdata[i];
         g_autoptr(GPtrArray) files = runs_files(run->dir, error);
         if (!files)
             return false;
@@ -115,7 +114,7 @@ bool runs_prune(const char *dir, unsigned keep, struct pruning *result, GError *
         result->removed++;
     }
     if (result->removed) {
-        g_autofree char *output_dir = g_path_get_dirname(((struct run *)runs->pdata[0])->dir);
+        g_autofree char *output_dir = g_path_get_dirname(((Run *)runs->pdata[0])->dir);
         remove_symbols(output_dir, released, kept);
     }
     return true;

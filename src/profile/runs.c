@@ -59,18 +59,17 @@ char *runs_symbols_path(const char *run_dir, const char *key)
 
 static void free_run(gpointer data)
 {
-    struct run *run = data;
+    Run *run = data;
     g_free(run->dir);
     g_free(run->program);
     g_free(run);
 }
 
-typedef struct run Run;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, free_run)
 
-static void add_header(struct run *run, const char *path)
+static void add_header(Run *run, const char *path)
 {
-    struct profile_process header;
+    ProfileProcess header;
     g_autofree char *program = NULL;
     if (!profile_file_peek(path, &header, &program, NULL))
         return;
@@ -86,13 +85,13 @@ static void add_header(struct run *run, const char *path)
 }
 
 // NULL if the folder is no run. The times are the recorded ones, which survive copying.
-static struct run *describe_run(const char *dir)
+static Run *describe_run(const char *dir)
 {
     g_autoptr(GPtrArray) files = runs_entries(dir, PROFILE_SUFFIX, NULL);
     struct stat status;
     if (!files || files->len == 0 || stat(dir, &status) != 0)
         return NULL;
-    struct run *run = g_new0(struct run, 1);
+    Run *run = g_new0(Run, 1);
     run->dir = g_strdup(dir);
     run->processes = files->len;
     for (unsigned i = 0; i < MIN(files->len, HEADERS_READ_PER_RUN); i++)
@@ -105,7 +104,7 @@ static struct run *describe_run(const char *dir)
 
 static gint newest_first(gconstpointer a, gconstpointer b)
 {
-    const struct run *one = *(struct run *const *)a, *other = *(struct run *const *)b;
+    const Run *one = *(Run *const *)a, *other = *(Run *const *)b;
     if (one->end_unix_ns != other->end_unix_ns)
         return one->end_unix_ns > other->end_unix_ns ? -1 : 1;
     return strcmp(other->dir, one->dir);
@@ -128,7 +127,7 @@ GPtrArray *runs_list(const char *dir, GError **error)
         return NULL;
     GPtrArray *runs = g_ptr_array_new_with_free_func(free_run);
     for (unsigned i = 0; i < entries->len; i++) {
-        struct run *run = describe_run(entries->pdata[i]);
+        Run *run = describe_run(entries->pdata[i]);
         if (run)
             g_ptr_array_add(runs, run);
     }
@@ -136,7 +135,7 @@ GPtrArray *runs_list(const char *dir, GError **error)
     return runs;
 }
 
-static bool is_run_of(const struct run *run, const char *program)
+static bool is_run_of(const Run *run, const char *program)
 {
     g_autofree char *wanted = g_path_get_basename(program);
     g_autofree char *ran = run->program ? g_path_get_basename(run->program) : NULL;
@@ -144,11 +143,11 @@ static bool is_run_of(const struct run *run, const char *program)
 }
 
 // The newest run of `program` (of any, if NULL) that ended before a time.
-static const struct run *pick_run(const GPtrArray *runs, const char *program, uint64_t before_ns)
+static const Run *pick_run(const GPtrArray *runs, const char *program, uint64_t before_ns)
 {
-    const struct run *from_build = NULL;
+    const Run *from_build = NULL;
     for (unsigned i = 0; runs && i < runs->len; i++) {
-        const struct run *run = runs->pdata[i];
+        const Run *run = runs->pdata[i];
         if (run->end_unix_ns >= before_ns || (program && !is_run_of(run, program)))
             continue;
         if (!run->during_build)
@@ -163,7 +162,7 @@ static const struct run *pick_run(const GPtrArray *runs, const char *program, ui
 static char *find_newest(const char *dir, const char *program, GError **error)
 {
     g_autoptr(GPtrArray) runs = runs_list(dir, error);
-    const struct run *run = pick_run(runs, program, UINT64_MAX) ?: pick_run(runs, NULL, UINT64_MAX);
+    const Run *run = pick_run(runs, program, UINT64_MAX) ?: pick_run(runs, NULL, UINT64_MAX);
     if (runs && !run)
         error_set(error, "%s holds no run: run a program that was built with prof-wrap", dir);
     return run ? g_strdup(run->dir) : NULL;
@@ -184,22 +183,22 @@ static char *find_in_folder(const char *dir, const char *program, GError **error
 }
 
 // Without a `later` run, it is the one before the newest.
-static char *find_previous(const struct run *later, GError **error)
+static char *find_previous(const Run *later, GError **error)
 {
     g_autofree char *above = later ? g_canonicalize_filename("..", later->dir) : NULL;
     const char *dir = above ?: runs_output_dir();
     g_autoptr(GPtrArray) runs = runs_list(dir, NULL);
     later = later ?: pick_run(runs, NULL, UINT64_MAX);
-    const struct run *run = later ? pick_run(runs, later->program, later->end_unix_ns) : NULL;
+    const Run *run = later ? pick_run(runs, later->program, later->end_unix_ns) : NULL;
     if (!run)
         error_set(error, "there is no previous run: %s needs two runs of the same program", dir);
     return run ? g_strdup(run->dir) : NULL;
 }
 
-static char *find_by_program(const char *name, const struct run *later, GError **error)
+static char *find_by_program(const char *name, const Run *later, GError **error)
 {
     g_autoptr(GPtrArray) runs = runs_list(runs_output_dir(), NULL);
-    const struct run *run = pick_run(runs, name, UINT64_MAX);
+    const Run *run = pick_run(runs, name, UINT64_MAX);
     if (run)
         return g_strdup(run->dir);
     if (strcmp(name, "previous") == 0)

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 // A folder with at least one .prof file, as the headers of its first few files describe it.
-struct run {
+typedef struct {
     char *dir;
     char *program; // NULL if no header could be read
     unsigned processes;
@@ -15,12 +15,12 @@ struct run {
     uint64_t end_unix_ns;
     bool during_build;
     bool partial;
-};
+} Run;
 
 // $PROFWRAP_OUTPUT, or "profwrap.out".
 const char *runs_output_dir(void);
 
-// The struct run * of an output folder, or of the one inside `dir`; the latest to end comes first.
+// The Run * of an output folder, or of the one inside `dir`; the latest to end comes first.
 GPtrArray *runs_list(const char *dir, GError **error);
 
 // The run that a user means, as a path for profile_load. `name` is a run's folder, one file of it,
@@ -39,11 +39,11 @@ GPtrArray *runs_entries(const char *dir, const char *suffix, GError **error);
 // Where a run's copy of a module's symbols is, or should have been. The caller frees it.
 char *runs_symbols_path(const char *run_dir, const char *key);
 
-struct pruning {
+typedef struct {
     unsigned removed;
     unsigned kept;
-};
+} Pruning;
 
 // Removes all but the newest `keep` runs, and the symbols that only they used. Runs made during a
 // build go first. Nothing is removed that the runtime did not write, nor a run that is still going.
-bool runs_prune(const char *dir, unsigned keep, struct pruning *result, GError **error);
+bool runs_prune(const char *dir, unsigned keep, Pruning *result, GError **error);

@@ -8,11 +8,11 @@ enum { LONGEST_MISSED_NS = 10 * 1000 * 1000 };
 
 static guint hash_sample(gconstpointer key)
 {
-    const struct sample *sample = key;
+    const Sample *sample = key;
     return hash_pair(sample->address, (uintptr_t)sample->path);
 }
 
-static int compare_samples(const struct sample *one, const struct sample *other)
+static int compare_samples(const Sample *one, const Sample *other)
 {
     if (one->module != other->module)
         return !one->module || (other->module && one->module->index < other->module->index) ? -1
@@ -31,40 +31,40 @@ static gboolean samples_equal(gconstpointer a, gconstpointer b)
 
 static gint by_place(gconstpointer a, gconstpointer b)
 {
-    return compare_samples(*(struct sample *const *)a, *(struct sample *const *)b);
+    return compare_samples(*(Sample *const *)a, *(Sample *const *)b);
 }
 
-struct collection {
+typedef struct {
     GHashTable *distinct;
     GPtrArray *samples;
     uint64_t *missed_ns; // by path: self time that the clock measured, but no sample fell in
-};
+} Collection;
 
-static void collect_missed(const struct chunk *chunk, struct collection *collection)
+static void collect_missed(const Chunk *chunk, Collection *collection)
 {
-    const struct profile_node *nodes = chunk->data;
+    const ProfileNode *nodes = chunk->data;
     for (uint32_t i = 0; i < chunk->size / sizeof *nodes; i++)
         if (nodes[i].kind == NODE_FUNCTION && !nodes[i].samples &&
             nodes[i].self_ns < LONGEST_MISSED_NS)
             collection->missed_ns[chunk_path(chunk, i)->index] += nodes[i].self_ns;
 }
 
-static bool collect(const struct chunk *chunk, void *data, G_GNUC_UNUSED GError **error)
+static bool collect(const Chunk *chunk, void *data, G_GNUC_UNUSED GError **error)
 {
-    struct collection *collection = data;
+    Collection *collection = data;
     if (chunk->kind == CHUNK_NODES) {
         collect_missed(chunk, collection);
         return true;
     }
-    const struct profile_sample *stored = chunk->data;
+    const ProfileSample *stored = chunk->data;
     for (size_t i = 0; i < chunk->size / sizeof *stored; i++) {
-        struct sample key = {
+        Sample key = {
             .path = chunk_path(chunk, stored[i].node),
             .module = chunk_module(chunk, stored[i].module),
             .address = stored[i].address,
             .kind = stored[i].kind,
         };
-        struct sample *sample = g_hash_table_lookup(collection->distinct, &key);
+        Sample *sample = g_hash_table_lookup(collection->distinct, &key);
         if (!sample) {
             sample = g_memdup2(&key, sizeof key);
             g_hash_table_add(collection->distinct, sample);
@@ -77,13 +77,13 @@ static bool collect(const struct chunk *chunk, void *data, G_GNUC_UNUSED GError 
 }
 
 // For one function and kind of sample.
-struct sums {
+typedef struct {
     uint64_t sampled_ns;
     uint64_t missed_ns;
-};
+} Sums;
 
 // The function whose lines a path's samples lie on.
-static uint32_t function_around(const struct call_path *path)
+static uint32_t function_around(const CallPath *path)
 {
     while (path->function->kind == NODE_REGION)
         path = path->parent;
@@ -92,17 +92,17 @@ static uint32_t function_around(const struct call_path *path)
 
 // Samples divide the time of their own path. A function that runs briefly on each of many paths
 // has none on most, so those that it has must stand for the rest, in its callers too.
-static void make_up_for_missed(const struct profile *profile, GPtrArray *samples,
+static void make_up_for_missed(const Profile *profile, GPtrArray *samples,
                                const uint64_t *missed_ns)
 {
-    struct sums(*sums)[SAMPLE_CALL + 1] = g_malloc0_n(profile->functions->len, sizeof *sums);
+    Sums(*sums)[SAMPLE_CALL + 1] = g_malloc0_n(profile->functions->len, sizeof *sums);
     for (unsigned i = 0; i < samples->len; i++) {
-        const struct sample *sample = samples->pdata[i];
+        const Sample *sample = samples->pdata[i];
         sums[function_around(sample->path)][sample->kind].sampled_ns += sample->ns;
     }
     g_autofree uint64_t *below_ns = g_new0(uint64_t, profile->paths->len);
     for (unsigned i = profile->paths->len; --i > 0;) {
-        const struct call_path *path = profile->paths->pdata[i];
+        const CallPath *path = profile->paths->pdata[i];
         uint32_t function = path->function->index;
         uint64_t self_ns = sums[function][SAMPLE_SELF].sampled_ns ? missed_ns[i] : 0;
         sums[function][SAMPLE_SELF].missed_ns += self_ns;
@@ -110,19 +110,19 @@ static void make_up_for_missed(const struct profile *profile, GPtrArray *samples
         below_ns[path->parent->index] += below_ns[i] + self_ns;
     }
     for (unsigned i = 0; i < samples->len; i++) {
-        struct sample *sample = samples->pdata[i];
-        struct sums sum = sums[function_around(sample->path)][sample->kind];
+        Sample *sample = samples->pdata[i];
+        Sums sum = sums[function_around(sample->path)][sample->kind];
         if (sum.sampled_ns)
             sample->ns += (unsigned __int128)sample->ns * sum.missed_ns / sum.sampled_ns;
     }
     g_free(sums);
 }
 
-GPtrArray *profile_read_samples(struct profile *profile)
+GPtrArray *profile_read_samples(Profile *profile)
 {
     g_autoptr(GHashTable) distinct = g_hash_table_new(hash_sample, samples_equal);
     g_autofree uint64_t *missed_ns = g_new0(uint64_t, profile->paths->len);
-    struct collection collection = {distinct, g_ptr_array_new_with_free_func(g_free), missed_ns};
+    Collection collection = {distinct, g_ptr_array_new_with_free_func(g_free), missed_ns};
     profile_visit_chunks(profile, CHUNK_BIT(CHUNK_NODES) | CHUNK_BIT(CHUNK_SAMPLES), collect,
                          &collection);
     make_up_for_missed(profile, collection.samples, missed_ns);

@@ -3,15 +3,15 @@
 
 #include "profile/profile.h"
 
-struct sample {
-    const struct call_path *path;
-    const struct module *module; // NULL when the place is unknown
+typedef struct {
+    const CallPath *path;
+    const Module *module; // NULL when the place is unknown
     uint64_t address;
-    enum profile_sample_kind kind;
+    ProfileSampleKind kind;
     uint64_t count;
     uint64_t ns;
-};
+} Sample;
 
-// One struct sample * per distinct path, module, address and kind, ordered by module and address.
+// One Sample * per distinct path, module, address and kind, ordered by module and address.
 // Each call reads the files again. The caller unrefs the array.
-GPtrArray *profile_read_samples(struct profile *profile);
+GPtrArray *profile_read_samples(Profile *profile);

@@ -1,6 +1,6 @@
 #include "profile/internals.h"
 
-void cost_add(struct cost *sum, const struct cost *part)
+void cost_add(Cost *sum, const Cost *part)
 {
     sum->calls += part->calls;
     sum->self_ns += part->self_ns;
@@ -13,7 +13,7 @@ void cost_add(struct cost *sum, const struct cost *part)
 
 static gint by_falling_cost(gconstpointer a, gconstpointer b, gpointer offset)
 {
-    const struct function *one = *(void *const *)a, *other = *(void *const *)b;
+    const Function *one = *(void *const *)a, *other = *(void *const *)b;
     uint64_t first = G_STRUCT_MEMBER(uint64_t, &one->cost, GPOINTER_TO_SIZE(offset));
     uint64_t second = G_STRUCT_MEMBER(uint64_t, &other->cost, GPOINTER_TO_SIZE(offset));
     return (first < second) - (first > second);
@@ -24,13 +24,13 @@ void functions_sort(GPtrArray *functions, size_t offset_in_cost)
     g_ptr_array_sort_with_data(functions, by_falling_cost, GSIZE_TO_POINTER(offset_in_cost));
 }
 
-uint64_t time_split_sum(const struct time_split *time)
+uint64_t time_split_sum(const TimeSplit *time)
 {
     return time->compute_ns + time->mpi_ns + time->io_ns + time->wait_ns + time->outside_ns +
            time->overhead_ns;
 }
 
-void time_split_add(struct time_split *sum, const struct time_split *part)
+void time_split_add(TimeSplit *sum, const TimeSplit *part)
 {
     sum->compute_ns += part->compute_ns;
     sum->mpi_ns += part->mpi_ns;
@@ -40,7 +40,7 @@ void time_split_add(struct time_split *sum, const struct time_split *part)
     sum->overhead_ns += part->overhead_ns;
 }
 
-static uint64_t *time_of_kind(struct time_split *time, enum profile_node_kind kind)
+static uint64_t *time_of_kind(TimeSplit *time, ProfileNodeKind kind)
 {
     switch (kind) {
     case NODE_ROOT:
@@ -56,7 +56,7 @@ static uint64_t *time_of_kind(struct time_split *time, enum profile_node_kind ki
     }
 }
 
-static void spread_add(struct spread *spread, uint64_t ns, uint32_t rank)
+static void spread_add(Spread *spread, uint64_t ns, uint32_t rank)
 {
     if (spread->count == 0 || ns < spread->min_ns)
         spread->min_ns = ns;
@@ -69,15 +69,14 @@ static void spread_add(struct spread *spread, uint64_t ns, uint32_t rank)
 }
 
 // Returns true if this is the subtotal's first share of the round.
-static bool subtotal_add(struct subtotal *subtotal, uint32_t round, uint64_t ns)
+static bool subtotal_add(Subtotal *subtotal, uint32_t round, uint64_t ns)
 {
     bool first = subtotal->round != round;
-    *subtotal = (struct subtotal){round, first ? ns : subtotal->ns + ns};
+    *subtotal = (Subtotal){round, first ? ns : subtotal->ns + ns};
     return first;
 }
 
-static void add_node(const struct profile_node *node, const struct node_mapping *mapping,
-                     struct thread *thread)
+static void add_node(const ProfileNode *node, const NodeMapping *mapping, Thread *thread)
 {
     if (mapping->counted) {
         mapping->counted->cost.calls += node->calls;
@@ -85,7 +84,7 @@ static void add_node(const struct profile_node *node, const struct node_mapping 
         thread->calls += node->calls;
         thread->calls_at_least |= (node->flags & NODE_CALLS_AT_LEAST) != 0;
     }
-    struct cost *cost = &mapping->timed->cost;
+    Cost *cost = &mapping->timed->cost;
     cost->self_ns += node->self_ns;
     cost->bytes_out += node->bytes_out;
     cost->bytes_in += node->bytes_in;
@@ -94,12 +93,12 @@ static void add_node(const struct profile_node *node, const struct node_mapping 
     *time_of_kind(&thread->time, node->kind) += node->self_ns;
 }
 
-static void end_thread(struct profile *profile, struct thread *thread)
+static void end_thread(Profile *profile, Thread *thread)
 {
     GPtrArray *functions = profile->internals->functions_in_round;
     uint64_t hottest_ns = 0;
     for (unsigned i = 0; i < functions->len; i++) {
-        struct function_record *record = functions->pdata[i];
+        FunctionRecord *record = functions->pdata[i];
         bool computes =
             record->function.kind == NODE_FUNCTION || record->function.kind == NODE_REGION;
         if (computes && (!thread->hottest || record->in_thread.ns > hottest_ns)) {
@@ -108,21 +107,20 @@ static void end_thread(struct profile *profile, struct thread *thread)
         }
     }
     g_ptr_array_set_size(functions, 0);
-    struct process *process = profile->processes->pdata[thread->process->index];
+    Process *process = profile->processes->pdata[thread->process->index];
     time_split_add(&process->time, &thread->time);
     time_split_add(&profile->time, &thread->time);
 }
 
-void tally_thread(const MappedFile *mapped, const struct file_thread *recorded,
-                  struct thread *thread)
+void tally_thread(const MappedFile *mapped, const FileThread *recorded, Thread *thread)
 {
-    struct profile_internals *internals = mapped->profile->internals;
-    g_autofree struct node_mapping *mappings = tree_map_thread(mapped, recorded);
+    ProfileInternals *internals = mapped->profile->internals;
+    g_autofree NodeMapping *mappings = tree_map_thread(mapped, recorded);
     thread->time.overhead_ns = recorded->header->overhead_ns;
     for (size_t i = 0; i < recorded->node_count; i++) {
-        const struct profile_node *node = &recorded->nodes[i];
-        struct path_record *path = (struct path_record *)mappings[i].timed;
-        struct function_record *function = (struct function_record *)path->path.function;
+        const ProfileNode *node = &recorded->nodes[i];
+        PathRecord *path = (PathRecord *)mappings[i].timed;
+        FunctionRecord *function = (FunctionRecord *)path->path.function;
         add_node(node, &mappings[i], thread);
         if (subtotal_add(&path->in_rank, internals->rank_round, node->self_ns))
             g_ptr_array_add(internals->paths_in_rank, path);
@@ -133,12 +131,12 @@ void tally_thread(const MappedFile *mapped, const struct file_thread *recorded,
 }
 
 // Sums the rank's paths by function, into functions_in_round.
-static void sum_rank_by_function(struct profile_internals *internals)
+static void sum_rank_by_function(ProfileInternals *internals)
 {
     GPtrArray *paths = internals->paths_in_rank;
     for (unsigned i = 0; i < paths->len; i++) {
-        struct path_record *path = paths->pdata[i];
-        struct function_record *function = (struct function_record *)path->path.function;
+        PathRecord *path = paths->pdata[i];
+        FunctionRecord *function = (FunctionRecord *)path->path.function;
         if (subtotal_add(&function->in_rank, internals->rank_round, path->in_rank.ns)) {
             function->total_in_rank_ns = 0;
             g_ptr_array_add(internals->functions_in_round, function);
@@ -146,23 +144,23 @@ static void sum_rank_by_function(struct profile_internals *internals)
     }
     // Going backwards turns each path's self time into its total.
     for (unsigned i = paths->len; i-- > 0;) {
-        struct path_record *path = paths->pdata[i];
-        ((struct function_record *)path->path.function)->total_in_rank_ns += path->in_rank.ns;
+        PathRecord *path = paths->pdata[i];
+        ((FunctionRecord *)path->path.function)->total_in_rank_ns += path->in_rank.ns;
         if (path->path.parent)
-            ((struct path_record *)path->path.parent)->in_rank.ns += path->in_rank.ns;
+            ((PathRecord *)path->path.parent)->in_rank.ns += path->in_rank.ns;
     }
 }
 
-void tally_end_rank(struct profile *profile, int rank)
+void tally_end_rank(Profile *profile, int rank)
 {
-    struct profile_internals *internals = profile->internals;
+    ProfileInternals *internals = profile->internals;
     GPtrArray *functions = internals->functions_in_round;
     if (rank >= 0) {
         profile->ranks++;
         sum_rank_by_function(internals);
     }
     for (unsigned i = 0; i < functions->len; i++) {
-        struct function_record *record = functions->pdata[i];
+        FunctionRecord *record = functions->pdata[i];
         spread_add(&record->function.self_by_rank, record->in_rank.ns, rank);
         spread_add(&record->function.total_by_rank, record->total_in_rank_ns, rank);
     }
@@ -171,7 +169,7 @@ void tally_end_rank(struct profile *profile, int rank)
     internals->rank_round++;
 }
 
-static void count_idle_ranks(struct spread *spread, uint32_t ranks)
+static void count_idle_ranks(Spread *spread, uint32_t ranks)
 {
     if (spread->count < ranks) {
         spread->min_ns = 0;
@@ -179,10 +177,10 @@ static void count_idle_ranks(struct spread *spread, uint32_t ranks)
     }
 }
 
-void tally_end_run(struct profile *profile)
+void tally_end_run(Profile *profile)
 {
     for (unsigned i = profile->paths->len; i-- > 0;) {
-        struct call_path *path = profile->paths->pdata[i];
+        CallPath *path = profile->paths->pdata[i];
         path->cost.total_ns += path->cost.self_ns;
         if (path->parent)
             path->parent->cost.total_ns += path->cost.total_ns;
@@ -190,22 +188,22 @@ void tally_end_run(struct profile *profile)
         profile->samples += path->cost.samples;
     }
     for (unsigned i = 0; i < profile->functions->len; i++) {
-        struct function *function = profile->functions->pdata[i];
+        Function *function = profile->functions->pdata[i];
         count_idle_ranks(&function->self_by_rank, profile->ranks);
         count_idle_ranks(&function->total_by_rank, profile->ranks);
     }
 }
 
-double profile_overhead_percent(const struct profile *profile)
+double profile_overhead_percent(const Profile *profile)
 {
     uint64_t all_ns = profile->root->cost.total_ns + profile->time.overhead_ns;
     return all_ns ? 100 * (double)profile->time.overhead_ns / (double)all_ns : 0;
 }
 
-uint64_t profile_thread_count(const struct profile *profile)
+uint64_t profile_thread_count(const Profile *profile)
 {
     uint64_t count = 0;
     for (unsigned i = 0; i < profile->threads->len; i++)
-        count += MAX(((const struct thread *)profile->threads->pdata[i])->header.threads, 1);
+        count += MAX(((const Thread *)profile->threads->pdata[i])->header.threads, 1);
     return count;
 }

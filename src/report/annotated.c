@@ -2,7 +2,7 @@
 
 #include "profile/names.h"
 
-Annotation *report_annotation(struct report *report)
+Annotation *report_annotation(Report *report)
 {
     return report_keep(report, annotation_read(report->profile), (GDestroyNotify)annotation_free);
 }
@@ -19,10 +19,10 @@ static char *plain_name(const char *name)
     return function_name_bare(function);
 }
 
-RoutineFilter routine_filter(const struct report *report)
+RoutineFilter routine_filter(const Report *report)
 {
     const char *wanted = report->options->function;
-    const struct function *picked = wanted ? report_pick_function(report, NULL) : NULL;
+    const Function *picked = wanted ? report_pick_function(report, NULL) : NULL;
     g_autofree char *bare = picked ? plain_name(picked->name) : NULL;
     // A name that is only part of a called function's may be the whole of an inlined one's.
     bool exact = bare && (strcmp(picked->name, wanted) == 0 || strpbrk(wanted, ":#") ||
@@ -43,14 +43,14 @@ void routine_filter_clear(RoutineFilter *filter)
     g_free(filter->bare_name);
 }
 
-void table_note_counts(struct table *table, const Annotation *annotation)
+void table_note_counts(Table *table, const Annotation *annotation)
 {
     if (!annotation->has_counts)
         return;
     table_note(table, "Counting slows short loops most; for times, build with --loops instead.");
     const GPtrArray *processes = annotation->profile->processes;
     for (guint i = 0; i < processes->len; i++) {
-        uint32_t ending = ((const struct process *)processes->pdata[i])->header.ending;
+        uint32_t ending = ((const Process *)processes->pdata[i])->header.ending;
         if (ending == ENDING_SIGNAL || ending == ENDING_PARTIAL) {
             profile_notice(
                 annotation->profile,

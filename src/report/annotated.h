@@ -5,7 +5,7 @@
 #include "report/report.h"
 
 // The run's annotation, which the report owns.
-Annotation *report_annotation(struct report *report);
+Annotation *report_annotation(Report *report);
 
 // "solve" for "solve [OpenMP 2]". The caller frees it.
 char *name_without_construct(const char *name);
@@ -16,10 +16,10 @@ typedef struct {
     const char *wanted; // NULL for all
     char *bare_name;    // of the function of the profile that it names; NULL if there is none
 } RoutineFilter;
-RoutineFilter routine_filter(const struct report *report);
+RoutineFilter routine_filter(const Report *report);
 bool routine_filter_passes(const RoutineFilter *filter, const char *name);
 void routine_filter_clear(RoutineFilter *filter);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RoutineFilter, routine_filter_clear)
 
 // Says what a reader of counts must know.
-void table_note_counts(struct table *table, const Annotation *annotation);
+void table_note_counts(Table *table, const Annotation *annotation);

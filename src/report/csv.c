@@ -22,7 +22,7 @@ static void write_text(const char *bytes, FILE *out)
         putc('"', out);
 }
 
-static void write_cell(const struct column *column, struct cell cell, FILE *out)
+static void write_cell(const Column *column, Cell cell, FILE *out)
 {
     if (cell.missing)
         return;
@@ -40,7 +40,7 @@ static void write_cell(const struct column *column, struct cell cell, FILE *out)
         fprintf(out, "%" PRIu64, cell.number);
 }
 
-static void write_header(const struct table *table, FILE *out)
+static void write_header(const Table *table, FILE *out)
 {
     for (unsigned i = 0; i < table->columns->len; i++) {
         fputs(i ? "," : "", out);
@@ -52,7 +52,7 @@ static void write_header(const struct table *table, FILE *out)
     putc('\n', out);
 }
 
-static void write_row(const struct table *table, const struct row *row, FILE *out)
+static void write_row(const Table *table, const Row *row, FILE *out)
 {
     for (unsigned i = 0; i < table->columns->len; i++) {
         if (i)
@@ -65,9 +65,9 @@ static void write_row(const struct table *table, const struct row *row, FILE *ou
     putc('\n', out);
 }
 
-bool csv_write(struct report *report, FILE *out, G_GNUC_UNUSED GError **error)
+bool csv_write(Report *report, FILE *out, G_GNUC_UNUSED GError **error)
 {
-    const struct table *table = report->tables->pdata[0];
+    const Table *table = report->tables->pdata[0];
     write_header(table, out);
     for (unsigned i = 0; i < table->rows->len; i++)
         write_row(table, table->rows->pdata[i], out);

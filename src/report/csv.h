@@ -3,4 +3,4 @@
 
 #include "report/report.h"
 
-bool csv_write(struct report *report, FILE *out, GError **error);
+bool csv_write(Report *report, FILE *out, GError **error);

@@ -18,7 +18,7 @@ static bool is_capable_terminal(int fd)
     return isatty(fd) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
-void destination_describe(const char *path, struct report_options *options)
+void destination_describe(const char *path, ReportOptions *options)
 {
     const char *no_colour = g_getenv("NO_COLOR");
     options->terminal = !path && is_capable_terminal(STDOUT_FILENO);
@@ -31,8 +31,8 @@ void destination_describe(const char *path, struct report_options *options)
 }
 
 // Closes `out`.
-static bool write_stream(FILE *out, const char *name, const struct format *format,
-                         struct report *report, GError **error)
+static bool write_stream(FILE *out, const char *name, const Format *format, Report *report,
+                         GError **error)
 {
     if (!out)
         return error_set_errno(error, "cannot write %s", name);
@@ -45,8 +45,8 @@ static bool write_stream(FILE *out, const char *name, const struct format *forma
     return written;
 }
 
-static bool replace_file(const char *path, mode_t mode, const struct format *format,
-                         struct report *report, GError **error)
+static bool replace_file(const char *path, mode_t mode, const Format *format, Report *report,
+                         GError **error)
 {
     // A symbolic link stays one.
     g_autofree char *target = realpath(path, NULL);
@@ -62,8 +62,7 @@ static bool replace_file(const char *path, mode_t mode, const struct format *for
     return done;
 }
 
-bool destination_write(const char *path, const struct format *format, struct report *report,
-                       GError **error)
+bool destination_write(const char *path, const Format *format, Report *report, GError **error)
 {
     struct stat status;
     if (!path)

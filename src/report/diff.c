@@ -16,15 +16,15 @@ enum { REGRESSION_NAME_WIDTH = 60 };
 enum { OLD, NEW };
 
 // The functions of one name, in both runs.
-struct pair {
+typedef struct {
     const char *name;
-    struct cost cost[2];
+    Cost cost[2];
     uint64_t working_ns[2]; // its total time, less MPI calls and waits
     bool present[2];
     double ns_per_sample[2]; // 0 for a time that does not rest on samples
-};
+} Pair;
 
-static const struct column time_columns[] = {
+static const Column time_columns[] = {
     {"function", "function", COLUMN_NAME},
     {"old_calls", NULL, COLUMN_CALLS},
     {"new_calls", NULL, COLUMN_CALLS},
@@ -40,7 +40,7 @@ static const struct column time_columns[] = {
     {"status", "status", COLUMN_TEXT},
 };
 
-static const struct column call_columns[] = {
+static const Column call_columns[] = {
     {"function", "function", COLUMN_NAME},
     {"old_calls", "old calls", COLUMN_CALLS},
     {"new_calls", "new calls", COLUMN_CALLS},
@@ -48,12 +48,12 @@ static const struct column call_columns[] = {
 };
 
 // By function. Waiting grows when another thread or rank gets faster, so it is no sign of a fault.
-static uint64_t *find_working_ns(const struct profile *profile)
+static uint64_t *find_working_ns(const Profile *profile)
 {
     uint64_t *by_function = g_new0(uint64_t, profile->functions->len);
     g_autofree uint64_t *by_path = g_new0(uint64_t, profile->paths->len);
     for (unsigned i = profile->paths->len; --i > 0;) {
-        const struct call_path *path = profile->paths->pdata[i];
+        const CallPath *path = profile->paths->pdata[i];
         if (path->function->kind != NODE_WAIT && path->function->kind != NODE_MPI)
             by_path[i] += path->cost.self_ns;
         by_path[path->parent->index] += by_path[i];
@@ -62,19 +62,19 @@ static uint64_t *find_working_ns(const struct profile *profile)
     return by_function;
 }
 
-static GPtrArray *pair_up(const struct profile *old, const struct profile *new)
+static GPtrArray *pair_up(const Profile *old, const Profile *new)
 {
     GPtrArray *pairs = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     for (int side = OLD; side <= NEW; side++) {
-        const struct profile *profile = side == OLD ? old : new;
+        const Profile *profile = side == OLD ? old : new;
         const GPtrArray *functions = profile->functions;
         g_autofree uint64_t *working_ns = find_working_ns(profile);
         for (unsigned i = 1; i < functions->len; i++) {
-            const struct function *function = functions->pdata[i];
-            struct pair *pair = g_hash_table_lookup(by_name, function->name);
+            const Function *function = functions->pdata[i];
+            Pair *pair = g_hash_table_lookup(by_name, function->name);
             if (!pair) {
-                pair = g_new0(struct pair, 1);
+                pair = g_new0(Pair, 1);
                 pair->name = function->name;
                 g_hash_table_insert(by_name, (char *)pair->name, pair);
                 g_ptr_array_add(pairs, pair);
@@ -90,31 +90,31 @@ static GPtrArray *pair_up(const struct profile *old, const struct profile *new)
     return pairs;
 }
 
-static struct cell change(uint64_t old, uint64_t new)
+static Cell change(uint64_t old, uint64_t new)
 {
     return cell_real(new >= old ? (double)(new - old) : -(double)(old - new));
 }
 
-static struct cell percent_change(uint64_t old, uint64_t new)
+static Cell percent_change(uint64_t old, uint64_t new)
 {
     return old ? cell_real(100 * change(old, new).real / (double)old) : cell_missing();
 }
 
 // Two lower bounds say nothing about a change.
-static struct cell calls_change(const struct pair *pair)
+static Cell calls_change(const Pair *pair)
 {
     bool exact = !((pair->cost[OLD].flags | pair->cost[NEW].flags) & NODE_CALLS_AT_LEAST);
     return exact ? change(pair->cost[OLD].calls, pair->cost[NEW].calls) : cell_missing();
 }
 
 // The change that sampling alone may cause: a count of samples varies by its square root.
-static double scatter_of(const struct pair *pair, uint64_t old_ns, uint64_t new_ns)
+static double scatter_of(const Pair *pair, uint64_t old_ns, uint64_t new_ns)
 {
     return NOISE_DEVIATIONS * sqrt(pair->ns_per_sample[OLD] * (double)old_ns +
                                    pair->ns_per_sample[NEW] * (double)new_ns);
 }
 
-static const char *status_of(const struct pair *pair)
+static const char *status_of(const Pair *pair)
 {
     uint64_t old = pair->cost[OLD].self_ns, new = pair->cost[NEW].self_ns;
     if (!pair->present[OLD] || !pair->present[NEW])
@@ -124,10 +124,10 @@ static const char *status_of(const struct pair *pair)
     return old == new ? "same" : old < new ? "slower" : "faster";
 }
 
-static void add_pair(struct table *times, struct table *calls, const struct pair *pair)
+static void add_pair(Table *times, Table *calls, const Pair *pair)
 {
-    const struct cost *old = &pair->cost[OLD], *new = &pair->cost[NEW];
-    struct cell more_calls = calls_change(pair);
+    const Cost *old = &pair->cost[OLD], *new = &pair->cost[NEW];
+    Cell more_calls = calls_change(pair);
     TABLE_ADD_ROW(times, NULL, cell_text(pair->name), cell_calls_of(old), cell_calls_of(new),
                   more_calls, cell_self_of(old), cell_self_of(new),
                   change(old->self_ns, new->self_ns), percent_change(old->self_ns, new->self_ns),
@@ -149,7 +149,7 @@ static char *describe_change(uint64_t old_ns, uint64_t new_ns)
                            percent_change(old_ns, new_ns).real);
 }
 
-static void note_differences(struct profile *new, const struct profile *old)
+static void note_differences(Profile *new, const Profile *old)
 {
     for (unsigned i = 0; i < old->notices->len; i++)
         if (!g_ptr_array_find_with_equal_func(new->notices, old->notices->pdata[i], g_str_equal,
@@ -164,10 +164,10 @@ static void note_differences(struct profile *new, const struct profile *old)
                        old->ranks, new->ranks);
 }
 
-bool diff_build(struct report *report, const struct profile *old, GError **error)
+bool diff_build(Report *report, const Profile *old, GError **error)
 {
     const char *wanted = report->options->function;
-    const struct function *picked = wanted ? pick_function(report->profile, wanted, NULL) : NULL;
+    const Function *picked = wanted ? pick_function(report->profile, wanted, NULL) : NULL;
     // It may be gone from the new run.
     if (wanted && !picked)
         picked = pick_function(old, wanted, NULL) ?: pick_function(report->profile, wanted, error);
@@ -176,12 +176,10 @@ bool diff_build(struct report *report, const struct profile *old, GError **error
     report->view = "diff";
     g_autofree char *date = text_date(old->start_unix_ns);
     g_autofree char *wall = describe_change(old->wall_ns, report->profile->wall_ns);
-    struct table *times =
-        report_add_table(report, "functions", time_columns, G_N_ELEMENTS(time_columns));
+    Table *times = report_add_table(report, "functions", time_columns, G_N_ELEMENTS(time_columns));
     times->title = table_keep(times, "Old run: %s; wall time %s", date, wall);
     times->sort = "self_change_seconds";
-    struct table *calls =
-        report_add_table(report, "calls", call_columns, G_N_ELEMENTS(call_columns));
+    Table *calls = report_add_table(report, "calls", call_columns, G_N_ELEMENTS(call_columns));
     calls->sort = "calls_change";
     calls->title = "Call counts that changed:";
     calls->empty = "None.";
@@ -189,7 +187,7 @@ bool diff_build(struct report *report, const struct profile *old, GError **error
 
     g_autoptr(GPtrArray) pairs = pair_up(old, report->profile);
     for (unsigned i = 0; i < pairs->len; i++) {
-        const struct pair *pair = pairs->pdata[i];
+        const Pair *pair = pairs->pdata[i];
         if (!picked || strcmp(pair->name, picked->name) == 0)
             add_pair(times, calls, pair);
     }
@@ -210,14 +208,14 @@ static void judge(GPtrArray *regressions, const char *what, uint64_t old_ns, uin
 // The cause of a slowdown comes before its callers, which are as much slower in total.
 static gint by_falling_self_change(gconstpointer a, gconstpointer b)
 {
-    const struct cost *one = (*(struct pair *const *)a)->cost;
-    const struct cost *other = (*(struct pair *const *)b)->cost;
+    const Cost *one = (*(Pair *const *)a)->cost;
+    const Cost *other = (*(Pair *const *)b)->cost;
     double first = change(one[OLD].self_ns, one[NEW].self_ns).real;
     double second = change(other[OLD].self_ns, other[NEW].self_ns).real;
     return (first < second) - (first > second);
 }
 
-GPtrArray *diff_regressions(const struct profile *old, const struct profile *new, double percent)
+GPtrArray *diff_regressions(const Profile *old, const Profile *new, double percent)
 {
     GPtrArray *regressions = g_ptr_array_new_with_free_func(g_free);
     // A run that was cut short is quick, and must not pass for that.
@@ -231,7 +229,7 @@ GPtrArray *diff_regressions(const struct profile *old, const struct profile *new
     g_autoptr(GPtrArray) pairs = pair_up(old, new);
     g_ptr_array_sort(pairs, by_falling_self_change);
     for (unsigned i = 0; i < pairs->len; i++) {
-        const struct pair *pair = pairs->pdata[i];
+        const Pair *pair = pairs->pdata[i];
         const uint64_t *ns = pair->working_ns;
         if (!pair->present[OLD] || !pair->present[NEW])
             continue;

@@ -5,8 +5,8 @@
 
 // Compares report->profile with an older one, which must outlive the report. Functions are matched
 // by name. The old run's notices are added to the new one's.
-bool diff_build(struct report *report, const struct profile *old, GError **error);
+bool diff_build(Report *report, const Profile *old, GError **error);
 
 // Sentences on what became more than `percent` slower, beyond the noise; none if nothing did.
 // The caller unrefs the array.
-GPtrArray *diff_regressions(const struct profile *old, const struct profile *new, double percent);
+GPtrArray *diff_regressions(const Profile *old, const Profile *new, double percent);

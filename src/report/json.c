@@ -30,7 +30,7 @@ static json_t *json_from_ns(double ns)
     return json_real(ns / 1e9);
 }
 
-static json_t *json_from_cell(const struct column *column, struct cell cell)
+static json_t *json_from_cell(const Column *column, Cell cell)
 {
     if (cell.missing)
         return json_null();
@@ -48,12 +48,12 @@ static json_t *json_from_cell(const struct column *column, struct cell cell)
                                    : json_integer((json_int_t)cell.number);
 }
 
-static json_t *json_from_row(const struct table *table, const struct row *row)
+static json_t *json_from_row(const Table *table, const Row *row)
 {
     json_t *object = json_object();
     for (unsigned i = 0; i < table->columns->len; i++) {
-        const struct column *column = table_column(table, i);
-        struct cell cell = table_cell(table, row, i);
+        const Column *column = table_column(table, i);
+        Cell cell = table_cell(table, row, i);
         json_object_set_new(object, column->name, json_from_cell(column, cell));
         if (column->type == COLUMN_CALLS) {
             g_autofree char *key = g_strconcat(column->name, AT_LEAST_SUFFIX, NULL);
@@ -63,9 +63,9 @@ static json_t *json_from_row(const struct table *table, const struct row *row)
     return object;
 }
 
-static json_t *json_from_run(const struct profile *profile)
+static json_t *json_from_run(const Profile *profile)
 {
-    const struct time_split *time = &profile->time;
+    const TimeSplit *time = &profile->time;
     const struct {
         const char *key;
         json_t *value;
@@ -102,13 +102,13 @@ static void write_value(const char *before, json_t *value, FILE *out)
     json_decref(value);
 }
 
-static json_t *json_from_notices(const struct report *report)
+static json_t *json_from_notices(const Report *report)
 {
     json_t *notices = json_array();
     for (unsigned i = 0; report->profile && i < report->profile->notices->len; i++)
         json_array_append_new(notices, json_from_bytes(report->profile->notices->pdata[i]));
     for (unsigned i = 0; i < report->tables->len; i++) {
-        const GPtrArray *notes = ((const struct table *)report->tables->pdata[i])->notes;
+        const GPtrArray *notes = ((const Table *)report->tables->pdata[i])->notes;
         for (unsigned j = 0; j < notes->len; j++)
             json_array_append_new(notices, json_from_bytes(notes->pdata[j]));
     }
@@ -116,7 +116,7 @@ static json_t *json_from_notices(const struct report *report)
 }
 
 // A row at a time, each on its own line: a large table never stands in memory twice.
-bool json_write(struct report *report, FILE *out, G_GNUC_UNUSED GError **error)
+bool json_write(Report *report, FILE *out, G_GNUC_UNUSED GError **error)
 {
     write_value("{\n\"version\": ", json_integer(JSON_SHAPE_VERSION), out);
     write_value(",\n\"view\": ", json_string(report->view), out);
@@ -125,7 +125,7 @@ bool json_write(struct report *report, FILE *out, G_GNUC_UNUSED GError **error)
     write_value(",\n\"notices\": ", json_from_notices(report), out);
     fputs(",\n\"tables\": {", out);
     for (unsigned i = 0; i < report->tables->len; i++) {
-        const struct table *table = report->tables->pdata[i];
+        const Table *table = report->tables->pdata[i];
         write_value(i ? ",\n" : "\n", json_string(table->name), out);
         fputs(": [", out);
         for (unsigned j = 0; j < table->rows->len; j++)

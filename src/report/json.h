@@ -3,4 +3,4 @@
 
 #include "report/report.h"
 
-bool json_write(struct report *report, FILE *out, GError **error);
+bool json_write(Report *report, FILE *out, GError **error);

@@ -6,7 +6,7 @@
 
 enum { MAX_CANDIDATES_SHOWN = 10, CANDIDATE_NAME_WIDTH = 42 };
 
-enum fit { FIT_NONE, FIT_PART, FIT_OTHER_CASE, FIT_UNSCOPED, FIT_BARE, FIT_WHOLE };
+typedef enum { FIT_NONE, FIT_PART, FIT_OTHER_CASE, FIT_UNSCOPED, FIT_BARE, FIT_WHOLE } Fit;
 
 static bool ends_with_part(const char *text, const char *end, char separator)
 {
@@ -14,7 +14,7 @@ static bool ends_with_part(const char *text, const char *end, char separator)
     return g_str_has_suffix(text, end) && (before == 0 || text[before - 1] == separator);
 }
 
-static enum fit fit_of_name(const char *name, const char *wanted)
+static Fit fit_of_name(const char *name, const char *wanted)
 {
     if (!strcasestr(name, wanted) && !strchr(name, '<'))
         return FIT_NONE;
@@ -33,19 +33,19 @@ static enum fit fit_of_name(const char *name, const char *wanted)
 }
 
 // `file` is the end of a source file's path.
-static bool is_in_file(const struct function *function, const char *file)
+static bool is_in_file(const Function *function, const char *file)
 {
     return ends_with_part(function_source(function).file ?: "", file, '/');
 }
 
 // The functions that fit best. `file` may be NULL.
-static GPtrArray *find_candidates(const struct profile *profile, const char *file, const char *name)
+static GPtrArray *find_candidates(const Profile *profile, const char *file, const char *name)
 {
     GPtrArray *candidates = g_ptr_array_new();
-    enum fit best = FIT_PART;
+    Fit best = FIT_PART;
     for (unsigned i = 1; i < profile->functions->len; i++) {
-        struct function *function = profile->functions->pdata[i];
-        enum fit fit = fit_of_name(function->name, name);
+        Function *function = profile->functions->pdata[i];
+        Fit fit = fit_of_name(function->name, name);
         if (fit < best || (file && !is_in_file(function, file)))
             continue;
         if (fit > best)
@@ -57,7 +57,7 @@ static GPtrArray *find_candidates(const struct profile *profile, const char *fil
 }
 
 // The same for "NAME" or "FILE:NAME", the costliest first.
-static GPtrArray *look_up(const struct profile *profile, const char *wanted)
+static GPtrArray *look_up(const Profile *profile, const char *wanted)
 {
     GPtrArray *candidates = find_candidates(profile, NULL, wanted);
     const char *colon = strchr(wanted, ':');
@@ -71,7 +71,7 @@ static GPtrArray *look_up(const struct profile *profile, const char *wanted)
 }
 
 // What "NAME#N" names, or NULL. A template's instances are too long to type.
-static const struct function *look_up_numbered(const struct profile *profile, const char *wanted)
+static const Function *look_up_numbered(const Profile *profile, const char *wanted)
 {
     const char *mark = strrchr(wanted, '#');
     if (!mark)
@@ -87,8 +87,8 @@ static void refuse_ambiguity(const char *wanted, const GPtrArray *candidates, GE
 {
     g_autoptr(GString) list = g_string_new(NULL);
     for (unsigned i = 0; i < MIN(candidates->len, MAX_CANDIDATES_SHOWN); i++) {
-        const struct function *function = candidates->pdata[i];
-        struct function_source source = function_source(function);
+        const Function *function = candidates->pdata[i];
+        FunctionSource source = function_source(function);
         g_autofree char *total = text_duration((double)function->cost.total_ns);
         g_autofree char *name = text_fit_name(function->name, CANDIDATE_NAME_WIDTH);
         g_string_append_printf(list, "\n  #%-2u %7s  %s", i + 1, total, name);
@@ -102,10 +102,10 @@ static void refuse_ambiguity(const char *wanted, const GPtrArray *candidates, GE
               candidates->len > MAX_CANDIDATES_SHOWN ? "\n  ..." : "");
 }
 
-static bool refuse_unknown(const struct profile *profile, const char *wanted, GError **error)
+static bool refuse_unknown(const Profile *profile, const char *wanted, GError **error)
 {
     for (unsigned i = 0; i < profile->modules->len; i++) {
-        const struct module *module = profile->modules->pdata[i];
+        const Module *module = profile->modules->pdata[i];
         if (!module->symbols)
             return error_set(error,
                              "no function fits \"%s\", but the names of %s are missing; "
@@ -118,11 +118,10 @@ static bool refuse_unknown(const struct profile *profile, const char *wanted, GE
                      wanted);
 }
 
-const struct function *pick_function(const struct profile *profile, const char *wanted,
-                                     GError **error)
+const Function *pick_function(const Profile *profile, const char *wanted, GError **error)
 {
     g_autoptr(GPtrArray) candidates = look_up(profile, wanted);
-    const struct function *picked =
+    const Function *picked =
         candidates->len == 1 ? candidates->pdata[0] : look_up_numbered(profile, wanted);
     if (!picked && candidates->len > 1)
         refuse_ambiguity(wanted, candidates, error);
@@ -131,7 +130,7 @@ const struct function *pick_function(const struct profile *profile, const char *
     return picked;
 }
 
-const struct function *report_pick_function(const struct report *report, GError **error)
+const Function *report_pick_function(const Report *report, GError **error)
 {
     if (report->options->function)
         return pick_function(report->profile, report->options->function, error);
@@ -139,19 +138,18 @@ const struct function *report_pick_function(const struct report *report, GError 
     return NULL;
 }
 
-bool report_pick_any_function(const struct report *report, const struct function **picked,
-                              GError **error)
+bool report_pick_any_function(const Report *report, const Function **picked, GError **error)
 {
     *picked = report->options->function ? report_pick_function(report, error) : NULL;
     return *picked || !report->options->function;
 }
 
-GPtrArray *report_functions(const struct report *report, GError **error)
+GPtrArray *report_functions(const Report *report, GError **error)
 {
-    const struct profile *profile = report->profile;
+    const Profile *profile = report->profile;
     g_autoptr(GPtrArray) functions = g_ptr_array_new();
     if (report->options->function) {
-        const struct function *picked = report_pick_function(report, error);
+        const Function *picked = report_pick_function(report, error);
         if (!picked)
             return NULL;
         g_ptr_array_add(functions, (void *)picked);
@@ -164,8 +162,8 @@ GPtrArray *report_functions(const struct report *report, GError **error)
     return g_steal_pointer(&functions);
 }
 
-bool report_shows_root(const struct report *report)
+bool report_shows_root(const Report *report)
 {
-    const struct cost *cost = &report->profile->root->cost;
+    const Cost *cost = &report->profile->root->cost;
     return cost->self_ns > (report->options->for_reading ? cost->total_ns / 100 : 0);
 }

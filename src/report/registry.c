@@ -6,7 +6,7 @@
 #include "report/terminal.h"
 #include "report/views.h"
 
-const struct view report_views[] = {
+const View report_views[] = {
     {"functions", "the functions that took the most time", view_functions},
     {"tree", "the call tree", view_tree},
     {"callers", "the callers and callees of --function", view_callers},
@@ -19,7 +19,7 @@ const struct view report_views[] = {
     {0},
 };
 
-const struct format report_formats[] = {
+const Format report_formats[] = {
     {"text", "the view, for reading", true, terminal_write, true},
     {"csv", "the view, with every row and column", true, csv_write, false},
     {"json", "the same, with a summary of the run", true, json_write, true},
@@ -32,10 +32,10 @@ const struct format report_formats[] = {
     {0},
 };
 
-const struct view *view_find(const char *name, GError **error)
+const View *view_find(const char *name, GError **error)
 {
     g_autoptr(GString) names = g_string_new(NULL);
-    for (const struct view *view = report_views; view->name; view++) {
+    for (const View *view = report_views; view->name; view++) {
         if (g_ascii_strcasecmp(view->name, name) == 0)
             return view;
         g_string_append_printf(names, "%s%s", names->len ? ", " : "", view->name);
@@ -44,10 +44,10 @@ const struct view *view_find(const char *name, GError **error)
     return NULL;
 }
 
-const struct format *format_find(const char *name, GError **error)
+const Format *format_find(const char *name, GError **error)
 {
     g_autoptr(GString) names = g_string_new(NULL);
-    for (const struct format *format = report_formats; format->name; format++) {
+    for (const Format *format = report_formats; format->name; format++) {
         if (g_ascii_strcasecmp(format->name, name) == 0)
             return format;
         g_string_append_printf(names, "%s%s", names->len ? ", " : "", format->name);

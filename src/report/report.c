@@ -2,62 +2,61 @@
 
 #include "common/error.h"
 
-struct kept {
+typedef struct {
     void *data;
     GDestroyNotify destroy;
-};
+} Kept;
 
 static void release(gpointer element)
 {
-    struct kept *kept = element;
+    Kept *kept = element;
     kept->destroy(kept->data);
 }
 
-struct report *report_new(struct profile *profile, const struct report_options *options)
+Report *report_new(Profile *profile, const ReportOptions *options)
 {
-    struct report *report = g_new0(struct report, 1);
+    Report *report = g_new0(Report, 1);
     report->profile = profile;
     report->options = options;
     report->tables = g_ptr_array_new_with_free_func((GDestroyNotify)table_free);
-    report->kept = g_array_new(FALSE, FALSE, sizeof(struct kept));
+    report->kept = g_array_new(FALSE, FALSE, sizeof(Kept));
     g_array_set_clear_func(report->kept, release);
     return report;
 }
 
-void report_free(struct report *report)
+void report_free(Report *report)
 {
     g_ptr_array_unref(report->tables);
     g_array_unref(report->kept);
     g_free(report);
 }
 
-struct table *report_add_table(struct report *report, const char *name,
-                               const struct column *columns, size_t count)
+Table *report_add_table(Report *report, const char *name, const Column *columns, size_t count)
 {
-    struct table *table = table_new(name, columns, count);
+    Table *table = table_new(name, columns, count);
     g_ptr_array_add(report->tables, table);
     return table;
 }
 
-void *report_keep(struct report *report, void *data, GDestroyNotify destroy)
+void *report_keep(Report *report, void *data, GDestroyNotify destroy)
 {
-    struct kept kept = {data, destroy};
+    Kept kept = {data, destroy};
     g_array_append_val(report->kept, kept);
     return data;
 }
 
-unsigned report_limit(const struct report *report, const struct table *table)
+unsigned report_limit(const Report *report, const Table *table)
 {
     if (report->options->limit != REPORT_DEFAULT_LIMIT)
         return report->options->limit;
     return report->options->for_reading ? table->text_limit : 0;
 }
 
-static bool keep_only_table(struct report *report, const char *name, GError **error)
+static bool keep_only_table(Report *report, const char *name, GError **error)
 {
     g_autoptr(GString) names = g_string_new(NULL);
     for (unsigned i = 0; i < report->tables->len; i++) {
-        struct table *table = report->tables->pdata[i];
+        Table *table = report->tables->pdata[i];
         if (strcmp(table->name, name) == 0) {
             g_ptr_array_set_size(report->tables, (int)i + 1);
             g_ptr_array_remove_range(report->tables, 0, i);
@@ -69,9 +68,9 @@ static bool keep_only_table(struct report *report, const char *name, GError **er
                      names->str);
 }
 
-static bool refuse_sort(const struct report *report, GError **error)
+static bool refuse_sort(const Report *report, GError **error)
 {
-    const struct table *table = report->tables->pdata[0];
+    const Table *table = report->tables->pdata[0];
     if (!table->sort)
         return error_set(error, "the %s view has a fixed order: leave out --sort", report->view);
     g_autoptr(GString) names = g_string_new(NULL);
@@ -81,14 +80,14 @@ static bool refuse_sort(const struct report *report, GError **error)
                      report->options->sort, names->str);
 }
 
-bool report_arrange(struct report *report, GError **error)
+bool report_arrange(Report *report, GError **error)
 {
-    const struct report_options *options = report->options;
+    const ReportOptions *options = report->options;
     if (options->table && !keep_only_table(report, options->table, error))
         return false;
     bool sorted_as_asked = !options->sort;
     for (unsigned i = 0; i < report->tables->len; i++) {
-        struct table *table = report->tables->pdata[i];
+        Table *table = report->tables->pdata[i];
         unsigned limit = report_limit(report, table);
         if (table->sort) {
             int column = options->sort ? table_find_column(table, options->sort) : -1;
@@ -104,7 +103,7 @@ bool report_arrange(struct report *report, GError **error)
     return sorted_as_asked || refuse_sort(report, error);
 }
 
-bool report_build(struct report *report, const struct view *view, GError **error)
+bool report_build(Report *report, const View *view, GError **error)
 {
     report->view = view->name;
     return view->build(report, error) && report_arrange(report, error);

@@ -3,7 +3,7 @@
 #include "profile/runs.h"
 #include "report/text.h"
 
-static const struct column columns[] = {
+static const Column columns[] = {
     {"run", "run", COLUMN_WHOLE},         {"program", "program", COLUMN_WHOLE},
     {"started", "started", COLUMN_WHOLE}, {"wall_seconds", "wall", COLUMN_SECONDS},
     {"processes", NULL, COLUMN_COUNT},    {"job_ranks", NULL, COLUMN_COUNT},
@@ -11,7 +11,7 @@ static const struct column columns[] = {
     {"path", NULL, COLUMN_PATH},
 };
 
-static const char *note_on(const struct run *run)
+static const char *note_on(const Run *run)
 {
     if (!run->program)
         return "unreadable";
@@ -20,17 +20,17 @@ static const char *note_on(const struct run *run)
     return run->partial ? "partial" : NULL;
 }
 
-bool run_list_build(struct report *report, const char *dir, GError **error)
+bool run_list_build(Report *report, const char *dir, GError **error)
 {
     GPtrArray *runs = runs_list(dir, error);
     if (!runs)
         return false;
     report_keep(report, runs, (GDestroyNotify)g_ptr_array_unref);
     report->view = "runs";
-    struct table *table = report_add_table(report, "runs", columns, G_N_ELEMENTS(columns));
+    Table *table = report_add_table(report, "runs", columns, G_N_ELEMENTS(columns));
     table->empty = "There are no runs.";
     for (unsigned i = 0; i < runs->len; i++) {
-        const struct run *run = runs->pdata[i];
+        const Run *run = runs->pdata[i];
         g_autofree char *name = g_path_get_basename(run->dir);
         g_autofree char *program = run->program ? g_path_get_basename(run->program) : NULL;
         g_autofree char *date = text_date(run->start_unix_ns);

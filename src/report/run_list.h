@@ -4,4 +4,4 @@
 #include "report/report.h"
 
 // Adds the runs of an output folder to a report that has no profile.
-bool run_list_build(struct report *report, const char *dir, GError **error);
+bool run_list_build(Report *report, const char *dir, GError **error);

@@ -4,20 +4,20 @@
 
 enum { FEW_ROWS = 64 };
 
-struct table *table_new(const char *name, const struct column *columns, size_t count)
+Table *table_new(const char *name, const Column *columns, size_t count)
 {
-    struct table *table = g_new0(struct table, 1);
+    Table *table = g_new0(Table, 1);
     table->name = name;
     table->notes = g_ptr_array_new_with_free_func(g_free);
     table->rows = g_ptr_array_new_with_free_func(g_free);
-    table->columns = g_array_new(FALSE, FALSE, sizeof(struct table_column));
+    table->columns = g_array_new(FALSE, FALSE, sizeof(TableColumn));
     table->strings = g_string_chunk_new(1 << 12);
     for (size_t i = 0; i < count; i++)
         table_add_column(table, columns[i], NULL, NULL);
     return table;
 }
 
-void table_free(struct table *table)
+void table_free(Table *table)
 {
     g_ptr_array_unref(table->notes);
     g_ptr_array_unref(table->rows);
@@ -26,17 +26,16 @@ void table_free(struct table *table)
     g_free(table);
 }
 
-static struct table_column *column_at(const struct table *table, size_t column)
+static TableColumn *column_at(const Table *table, size_t column)
 {
-    return &g_array_index(table->columns, struct table_column, column);
+    return &g_array_index(table->columns, TableColumn, column);
 }
 
-struct row *table_add_row(struct table *table, const void *subject, const struct cell *cells,
-                          size_t count)
+Row *table_add_row(Table *table, const void *subject, const Cell *cells, size_t count)
 {
     g_assert(count == table->columns->len ||
              (count < table->columns->len && column_at(table, count)->make));
-    struct row *row = g_malloc(sizeof *row + count * sizeof *cells);
+    Row *row = g_malloc(sizeof *row + count * sizeof *cells);
     row->subject = subject;
     row->indent = 0;
     memcpy(row->cells, cells, count * sizeof *cells);
@@ -44,13 +43,13 @@ struct row *table_add_row(struct table *table, const void *subject, const struct
     return row;
 }
 
-void table_add_column(struct table *table, struct column column, cell_maker *make, const void *data)
+void table_add_column(Table *table, Column column, CellMaker *make, const void *data)
 {
-    struct table_column added = {column, make, data};
+    TableColumn added = {column, make, data};
     g_array_append_val(table->columns, added);
 }
 
-const char *table_keep(struct table *table, const char *format, ...)
+const char *table_keep(Table *table, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
@@ -59,7 +58,7 @@ const char *table_keep(struct table *table, const char *format, ...)
     return g_string_chunk_insert(table->strings, text);
 }
 
-void table_note(struct table *table, const char *format, ...)
+void table_note(Table *table, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
@@ -67,18 +66,18 @@ void table_note(struct table *table, const char *format, ...)
     va_end(args);
 }
 
-const struct column *table_column(const struct table *table, unsigned column)
+const Column *table_column(const Table *table, unsigned column)
 {
     return &column_at(table, column)->column;
 }
 
-struct cell table_cell(const struct table *table, const struct row *row, unsigned column)
+Cell table_cell(const Table *table, const Row *row, unsigned column)
 {
-    const struct table_column *source = column_at(table, column);
+    const TableColumn *source = column_at(table, column);
     return source->make ? source->make(row->subject, source->data) : row->cells[column];
 }
 
-int table_find_column(const struct table *table, const char *name)
+int table_find_column(const Table *table, const char *name)
 {
     int by_first_words = -1;
     size_t length = strlen(name);
@@ -94,25 +93,25 @@ int table_find_column(const struct table *table, const char *name)
     return by_first_words;
 }
 
-void table_hide_column(struct table *table, const char *name)
+void table_hide_column(Table *table, const char *name)
 {
     int column = table_find_column(table, name);
     g_assert(column >= 0);
     column_at(table, column)->column.heading = NULL;
 }
 
-struct sort_key {
-    struct cell cell;
-    struct row *row;
-};
+typedef struct {
+    Cell cell;
+    Row *row;
+} SortKey;
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 static gint compare_keys(gconstpointer a, gconstpointer b, gpointer data)
 {
-    const struct column *column = data;
-    const struct cell *one = &((const struct sort_key *)a)->cell;
-    const struct cell *other = &((const struct sort_key *)b)->cell;
+    const Column *column = data;
+    const Cell *one = &((const SortKey *)a)->cell;
+    const Cell *other = &((const SortKey *)b)->cell;
     if (one->missing || other->missing)
         return COMPARE(one->missing, other->missing);
     if (column_is_text(column))
@@ -127,10 +126,10 @@ static gint compare_keys(gconstpointer a, gconstpointer b, gpointer data)
 }
 
 // An insertion sort that looks no further back than the first `wanted` places.
-static void bring_forward(struct sort_key *keys, unsigned count, unsigned wanted, struct column *by)
+static void bring_forward(SortKey *keys, unsigned count, unsigned wanted, Column *by)
 {
     for (unsigned i = 1; i < count; i++) {
-        struct sort_key key = keys[i];
+        SortKey key = keys[i];
         unsigned hole = i;
         for (unsigned at = MIN(i, wanted); at-- > 0 && compare_keys(&key, &keys[at], by) < 0;
              hole = at)
@@ -139,25 +138,25 @@ static void bring_forward(struct sort_key *keys, unsigned count, unsigned wanted
     }
 }
 
-void table_sort(struct table *table, unsigned column, unsigned wanted)
+void table_sort(Table *table, unsigned column, unsigned wanted)
 {
     unsigned count = table->rows->len;
-    struct column *by = &column_at(table, column)->column;
-    g_autoptr(GArray) keys = g_array_sized_new(FALSE, FALSE, sizeof(struct sort_key), count);
+    Column *by = &column_at(table, column)->column;
+    g_autoptr(GArray) keys = g_array_sized_new(FALSE, FALSE, sizeof(SortKey), count);
     for (unsigned i = 0; i < count; i++) {
-        struct row *row = table->rows->pdata[i];
-        struct sort_key key = {table_cell(table, row, column), row};
+        Row *row = table->rows->pdata[i];
+        SortKey key = {table_cell(table, row, column), row};
         g_array_append_val(keys, key);
     }
     if (wanted > 0 && wanted <= FEW_ROWS)
-        bring_forward((struct sort_key *)keys->data, count, wanted, by);
+        bring_forward((SortKey *)keys->data, count, wanted, by);
     else
         g_array_sort_with_data(keys, compare_keys, by);
     for (unsigned i = 0; i < count; i++)
-        table->rows->pdata[i] = g_array_index(keys, struct sort_key, i).row;
+        table->rows->pdata[i] = g_array_index(keys, SortKey, i).row;
 }
 
-void table_limit(struct table *table, unsigned count)
+void table_limit(Table *table, unsigned count)
 {
     if (table->rows->len > count) {
         table->omitted += table->rows->len - count;

@@ -1,11 +1,11 @@
 // A view is one or more typed tables, which are rendered as text, CSV or JSON.
 //
-//     static const struct column columns[] = {
+//     static const Column columns[] = {
 //         {"file", "file", COLUMN_PATH},
 //         {"calls", "calls", COLUMN_COUNT},
 //         {"seconds", "time", COLUMN_SECONDS},
 //     };
-//     struct table *table = report_add_table(report, "files", columns, G_N_ELEMENTS(columns));
+//     Table *table = report_add_table(report, "files", columns, G_N_ELEMENTS(columns));
 //     table->sort = "seconds";
 //     TABLE_ADD_ROW(table, NULL, cell_text(name), cell_number(calls), cell_number(ns));
 //
@@ -17,7 +17,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum column_type {
+typedef enum {
     COLUMN_TEXT,    // cell_text; shortened at its end
     COLUMN_WHOLE,   // cell_text: never shortened, since the user may have to type it
     COLUMN_NAME,    // cell_text: a function's name; loses template and other arguments first
@@ -36,11 +36,11 @@ enum column_type {
     COLUMN_COUNT_CHANGE,
     COLUMN_SECONDS_CHANGE, // in nanoseconds
     COLUMN_PERCENT_CHANGE,
-};
+} ColumnType;
 
 #define AT_LEAST_SUFFIX "_at_least"
 
-struct cell {
+typedef struct {
     union {
         const char *text; // not copied: it must outlive the table, or come from table_keep
         uint64_t number;
@@ -50,24 +50,24 @@ struct cell {
     bool blank;       // text shows no number, and not even "-"
     bool at_least;    // a lower bound
     bool approximate; // text shows "~" before it
-};
+} Cell;
 
-struct column {
+typedef struct {
     const char *name;    // in CSV and JSON, and for --sort
     const char *heading; // in text; NULL leaves the column out there
-    enum column_type type;
-};
+    ColumnType type;
+} Column;
 
 // Makes a cell from its row's subject, only if the cell is shown or sorted by.
-typedef struct cell cell_maker(const void *subject, const void *data);
+typedef Cell CellMaker(const void *subject, const void *data);
 
-struct row {
-    const void *subject; // what the row is about, for cell_maker
+typedef struct {
+    const void *subject; // what the row is about, for CellMaker
     unsigned indent;     // text indents the first text column by this many levels
-    struct cell cells[];
-};
+    Cell cells[];
+} Row;
 
-struct table {
+typedef struct {
     const char *name;  // its key in JSON, and for --table
     const char *title; // printed above it in text; may be NULL
     const char *empty; // the sentence that text prints instead if there are no rows; may be NULL
@@ -79,92 +79,90 @@ struct table {
     // Whether a row's count leaves out inlined calls, which text marks. May be NULL.
     bool (*also_inlined)(const void *subject);
     GPtrArray *notes; // sentences below it in text, from table_note
-    GPtrArray *rows;  // struct row *
-    GArray *columns;  // struct table_column
+    GPtrArray *rows;  // Row *
+    GArray *columns;  // TableColumn
     GStringChunk *strings;
-};
+} Table;
 
-struct table_column {
-    struct column column;
-    cell_maker *make; // NULL if the rows hold its cells
+typedef struct {
+    Column column;
+    CellMaker *make; // NULL if the rows hold its cells
     const void *data;
-};
+} TableColumn;
 
-struct table *table_new(const char *name, const struct column *columns, size_t count);
-void table_free(struct table *table);
+Table *table_new(const char *name, const Column *columns, size_t count);
+void table_free(Table *table);
 
 // Adds a row with a cell for each column given to table_new.
 #define TABLE_ADD_ROW(table, subject, ...)                                                         \
-    table_add_row(table, subject, (struct cell[]){__VA_ARGS__},                                    \
-                  sizeof((struct cell[]){__VA_ARGS__}) / sizeof(struct cell))
-struct row *table_add_row(struct table *table, const void *subject, const struct cell *cells,
-                          size_t count);
+    table_add_row(table, subject, (Cell[]){__VA_ARGS__},                                           \
+                  sizeof((Cell[]){__VA_ARGS__}) / sizeof(Cell))
+Row *table_add_row(Table *table, const void *subject, const Cell *cells, size_t count);
 
 // Appends a column whose cells are made on demand, before or after the rows are added. `data`
 // must outlive the table: see report_keep.
-void table_add_column(struct table *table, struct column column, cell_maker *make,
-                      const void *data);
+void table_add_column(Table *table, Column column, CellMaker *make, const void *data);
 
 // Returns formatted text that lives as long as the table.
-const char *table_keep(struct table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+const char *table_keep(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-void table_note(struct table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void table_note(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-const struct column *table_column(const struct table *table, unsigned column);
-struct cell table_cell(const struct table *table, const struct row *row, unsigned column);
+const Column *table_column(const Table *table, unsigned column);
+Cell table_cell(const Table *table, const Row *row, unsigned column);
 
 // The column that `name` stands for: its whole name, or its first words ("self" for
 // "self_seconds"). Returns -1 if there is none.
-int table_find_column(const struct table *table, const char *name);
+int table_find_column(const Table *table, const char *name);
 
 // Leaves a column out of text, as when it has nothing to say about this run.
-void table_hide_column(struct table *table, const char *name);
+void table_hide_column(Table *table, const char *name);
 
 // Sorts the rows by a column, changes by their size. Equal rows keep their order. Unless `wanted`
 // is 0, only the first so many need end in their places.
-void table_sort(struct table *table, unsigned column, unsigned wanted);
+void table_sort(Table *table, unsigned column, unsigned wanted);
 
 // Keeps only the first `count` rows.
-void table_limit(struct table *table, unsigned count);
+void table_limit(Table *table, unsigned count);
 
-static inline bool column_is_text(const struct column *column)
+static inline bool column_is_text(const Column *column)
 {
     return column->type <= COLUMN_SOURCE;
 }
 
-static inline bool column_is_real(const struct column *column)
+static inline bool column_is_real(const Column *column)
 {
     return column->type == COLUMN_SHARE || column->type == COLUMN_REAL ||
            column->type >= COLUMN_COUNT_CHANGE;
 }
 
-static inline struct cell cell_missing(void)
+static inline Cell cell_missing(void)
 {
-    return (struct cell){.missing = true};
+    return (Cell){.missing = true};
 }
 
 // NULL gives a missing cell.
-static inline struct cell cell_text(const char *text)
+static inline Cell cell_text(const char *text)
 {
-    return (struct cell){.text = text, .missing = !text};
+    return (Cell){.text = text, .missing = !text};
 }
 
-static inline struct cell cell_number(uint64_t number)
+static inline Cell cell_number(uint64_t number)
 {
-    return (struct cell){.number = number};
+    return (Cell){.number = number};
 }
 
-static inline struct cell cell_calls(uint64_t calls, bool at_least)
+static inline Cell cell_calls(uint64_t calls, bool at_least)
 {
-    return (struct cell){.number = calls, .at_least = at_least};
+    return (Cell){.number = calls, .at_least = at_least};
 }
 
-static inline struct cell cell_real(double real)
+static inline Cell cell_real(double real)
 {
-    return (struct cell){.real = real};
+    return (Cell){.real = real};
 }
 
-static inline struct cell cell_share(uint64_t part, uint64_t whole)
+static inline Cell cell_share(uint64_t part, uint64_t whole)
 {
     return cell_real(whole ? 100.0 * (double)part / (double)whole : 0);
 }

@@ -4,8 +4,7 @@
 
 #include <inttypes.h>
 
-void terminal_put(const struct report_options *options, const char *style, const char *text,
-                  FILE *out)
+void terminal_put(const ReportOptions *options, const char *style, const char *text, FILE *out)
 {
     if (options->colour && style)
         fprintf(out, "\033[%sm%s\033[m", style, text);
@@ -23,8 +22,8 @@ static size_t word_length(const char *text)
 }
 
 // Breaks lines between words. A word longer than a line, such as a path, stays whole.
-static void write_paragraph(const struct report_options *options, const char *style,
-                            const char *bytes, FILE *out)
+static void write_paragraph(const ReportOptions *options, const char *style, const char *bytes,
+                            FILE *out)
 {
     g_autofree char *text = text_printable(bytes);
     g_autoptr(GString) wrapped = g_string_new(NULL);
@@ -49,7 +48,7 @@ static void append_count(GString *line, uint64_t count, const char *plural)
     g_string_append_printf(line, ", %" PRIu64 " %s", count, plural);
 }
 
-static char *describe_run(const struct profile *profile)
+static char *describe_run(const Profile *profile)
 {
     g_autofree char *program = g_path_get_basename(profile->program);
     g_autofree char *wall = text_duration((double)profile->wall_ns);
@@ -70,7 +69,7 @@ static char *describe_run(const struct profile *profile)
     return g_string_free(line, FALSE);
 }
 
-static char *describe_time(const struct profile *profile)
+static char *describe_time(const Profile *profile)
 {
     const struct {
         const char *name;
@@ -102,8 +101,7 @@ static char *describe_time(const struct profile *profile)
     return g_string_free(line, FALSE);
 }
 
-static unsigned write_section(const struct table *table, const struct report_options *options,
-                              FILE *out)
+static unsigned write_section(const Table *table, const ReportOptions *options, FILE *out)
 {
     unsigned marks = 0;
     if (table->title)
@@ -122,7 +120,7 @@ static unsigned write_section(const struct table *table, const struct report_opt
     return marks;
 }
 
-static void explain_marks(unsigned marks, const struct report_options *options, FILE *out)
+static void explain_marks(unsigned marks, const ReportOptions *options, FILE *out)
 {
     static const struct {
         unsigned mark;
@@ -140,10 +138,10 @@ static void explain_marks(unsigned marks, const struct report_options *options, 
             write_paragraph(options, STYLE_FAINT, footnotes[i].text, out);
 }
 
-bool terminal_write(struct report *report, FILE *out, G_GNUC_UNUSED GError **error)
+bool terminal_write(Report *report, FILE *out, G_GNUC_UNUSED GError **error)
 {
-    const struct report_options *options = report->options;
-    const struct profile *profile = report->profile;
+    const ReportOptions *options = report->options;
+    const Profile *profile = report->profile;
     if (profile) {
         g_autofree char *run = describe_run(profile);
         g_autofree char *time = describe_time(profile);

@@ -13,29 +13,29 @@ enum {
 };
 
 // A column as it is shown.
-struct field {
+typedef struct {
     unsigned index;
-    const struct column *column;
+    const Column *column;
     unsigned width;
     bool narrowed;
     bool marks_inlining;
     bool indented;
     unsigned bar_width;
-};
+} Field;
 
-struct layout {
-    const struct table *table;
-    const struct report_options *options;
-    struct field *fields;
+typedef struct {
+    const Table *table;
+    const ReportOptions *options;
+    Field *fields;
     unsigned count;
     // Where names and sources do not both fit, each row's name takes the room that it needs, and
     // its source stands at the end of the line if there is room left. NULL otherwise.
-    const struct field *squeezed_source;
+    const Field *squeezed_source;
     unsigned deepest;
     unsigned marks;
-};
+} Layout;
 
-static char *format_change(enum column_type type, double change)
+static char *format_change(ColumnType type, double change)
 {
     if (type == COLUMN_SECONDS_CHANGE) {
         g_autofree char *duration = text_duration(change);
@@ -49,7 +49,7 @@ static char *format_change(enum column_type type, double change)
                            type == COLUMN_PERCENT_CHANGE ? "%" : "");
 }
 
-static char *format_value(enum column_type type, struct cell cell)
+static char *format_value(ColumnType type, Cell cell)
 {
     switch (type) {
     case COLUMN_BYTES:
@@ -71,7 +71,7 @@ static char *format_value(enum column_type type, struct cell cell)
     }
 }
 
-static char *format_number(const struct column *column, struct cell cell)
+static char *format_number(const Column *column, Cell cell)
 {
     if (cell.missing || cell.blank)
         return g_strdup(cell.blank ? "" : "-");
@@ -83,18 +83,17 @@ static char *format_number(const struct column *column, struct cell cell)
     return marked;
 }
 
-static bool is_line_of_source(const struct table *table, unsigned column)
+static bool is_line_of_source(const Table *table, unsigned column)
 {
     return column > 0 && column < table->columns->len &&
            table_column(table, column)->type == COLUMN_LINE &&
            table_column(table, column - 1)->type == COLUMN_SOURCE;
 }
 
-static char *format_text(const struct table *table, const struct row *row, unsigned column,
-                         unsigned width)
+static char *format_text(const Table *table, const Row *row, unsigned column, unsigned width)
 {
-    struct cell cell = table_cell(table, row, column);
-    enum column_type type = table_column(table, column)->type;
+    Cell cell = table_cell(table, row, column);
+    ColumnType type = table_column(table, column)->type;
     if (cell.missing)
         return g_strdup("");
     if (type == COLUMN_NAME)
@@ -103,28 +102,28 @@ static char *format_text(const struct table *table, const struct row *row, unsig
         return text_fit(cell.text, width);
     if (!is_line_of_source(table, column + 1))
         return text_fit_path(cell.text, width);
-    struct cell line = table_cell(table, row, column + 1);
+    Cell line = table_cell(table, row, column + 1);
     g_autofree char *file = g_path_get_basename(cell.text);
     g_autofree char *place = g_strdup_printf("%s:%" PRIu64, file, line.number);
     return text_fit_path(line.missing ? file : place, width);
 }
 
-static int group_of(const struct column *column)
+static int group_of(const Column *column)
 {
     return column_is_text(column) ? 2 : column->type != COLUMN_SHARE;
 }
 
-static void choose_fields(struct layout *layout)
+static void choose_fields(Layout *layout)
 {
-    const struct table *table = layout->table;
+    const Table *table = layout->table;
     bool seen_text = false, seen_calls = false;
     for (int group = 0; group <= 2; group++) {
         for (unsigned i = 0; i < table->columns->len; i++) {
-            const struct column *column = table_column(table, i);
+            const Column *column = table_column(table, i);
             if (!column->heading || group_of(column) != group || is_line_of_source(table, i))
                 continue;
-            struct field *field = &layout->fields[layout->count++];
-            *field = (struct field){.index = i, .column = column};
+            Field *field = &layout->fields[layout->count++];
+            *field = (Field){.index = i, .column = column};
             field->indented = column_is_text(column) && !seen_text;
             field->marks_inlining =
                 column->type == COLUMN_CALLS && !seen_calls && table->also_inlined;
@@ -137,12 +136,12 @@ static void choose_fields(struct layout *layout)
 }
 
 // Gives a field the width that it would like.
-static void measure(struct layout *layout, struct field *field)
+static void measure(Layout *layout, Field *field)
 {
-    const struct table *table = layout->table;
+    const Table *table = layout->table;
     field->width = text_width(field->column->heading);
     for (unsigned i = 0; i < table->rows->len; i++) {
-        const struct row *row = table->rows->pdata[i];
+        const Row *row = table->rows->pdata[i];
         g_autofree char *text =
             column_is_text(field->column)
                 ? format_text(table, row, field->index, G_MAXUINT)
@@ -154,19 +153,19 @@ static void measure(struct layout *layout, struct field *field)
 }
 
 // A name, or the indented text, gets twice the room of other texts.
-static unsigned claim_of(const struct field *field)
+static unsigned claim_of(const Field *field)
 {
     return field->column->type == COLUMN_NAME || field->indented ? 2 : 1;
 }
 
-static void narrow_texts(struct layout *layout)
+static void narrow_texts(Layout *layout)
 {
     size_t used = 0;
     for (unsigned i = 0; i < layout->count; i++) {
-        const struct field *field = &layout->fields[i];
+        const Field *field = &layout->fields[i];
         used += (i ? GAP : 0) + field->width + (field->bar_width ? field->bar_width + 1 : 0);
     }
-    struct field *last = &layout->fields[layout->count - 1];
+    Field *last = &layout->fields[layout->count - 1];
     if (used > layout->options->width && layout->count > 1 && last->column->type == COLUMN_SOURCE &&
         last[-1].column->type == COLUMN_NAME) {
         layout->squeezed_source = last;
@@ -174,8 +173,8 @@ static void narrow_texts(struct layout *layout)
         last[-1].width += GAP + last->width;
     }
     for (; used > layout->options->width; used--) {
-        struct field *greediest = NULL;
-        for (struct field *field = layout->fields; field < layout->fields + layout->count; field++)
+        Field *greediest = NULL;
+        for (Field *field = layout->fields; field < layout->fields + layout->count; field++)
             if (column_is_text(field->column) && field->column->type != COLUMN_WHOLE &&
                 field->width > MIN_TEXT_WIDTH &&
                 (!greediest ||
@@ -189,7 +188,7 @@ static void narrow_texts(struct layout *layout)
 }
 
 // Indentation takes at most half of a narrowed field. Deeper rows show their depth as a number.
-static char *indentation(const struct layout *layout, const struct field *field, unsigned depth)
+static char *indentation(const Layout *layout, const Field *field, unsigned depth)
 {
     unsigned room = field->narrowed ? field->width / 2 : field->width;
     unsigned step = 2 * layout->deepest <= room ? 2 : 1;
@@ -198,7 +197,7 @@ static char *indentation(const struct layout *layout, const struct field *field,
     return g_strdup_printf("%*u ", (int)room, depth);
 }
 
-static void write_bar(const struct layout *layout, unsigned width, struct cell cell, FILE *out)
+static void write_bar(const Layout *layout, unsigned width, Cell cell, FILE *out)
 {
     static const char *const eighths[] = {" ", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
     bool unicode = g_get_charset(NULL);
@@ -209,17 +208,17 @@ static void write_bar(const struct layout *layout, unsigned width, struct cell c
     terminal_put(layout->options, STYLE_BAR, bar->str, out);
 }
 
-static const char *style_of(const struct column *column, struct cell cell)
+static const char *style_of(const Column *column, Cell cell)
 {
     if (column->type < COLUMN_SECONDS_CHANGE || cell.missing || cell.real == 0)
         return NULL;
     return cell.real > 0 ? STYLE_WORSE : STYLE_BETTER;
 }
 
-static void write_number(struct layout *layout, const struct field *field, const struct row *row,
-                         size_t *pending, FILE *out)
+static void write_number(Layout *layout, const Field *field, const Row *row, size_t *pending,
+                         FILE *out)
 {
-    struct cell cell = table_cell(layout->table, row, field->index);
+    Cell cell = table_cell(layout->table, row, field->index);
     g_autofree char *text = format_number(field->column, cell);
     fprintf(out, "%*s", (int)(*pending + field->width - strlen(text)), "");
     terminal_put(layout->options, style_of(field->column, cell), text, out);
@@ -238,14 +237,13 @@ static void write_number(struct layout *layout, const struct field *field, const
         write_bar(layout, field->bar_width, cell, out);
 }
 
-static const struct field *source_within(const struct layout *layout, const struct field *field)
+static const Field *source_within(const Layout *layout, const Field *field)
 {
     return field + 1 == layout->squeezed_source ? layout->squeezed_source : NULL;
 }
 
 // The source that fits beside a row's name within `room`, or NULL.
-static char *source_beside(const struct layout *layout, const struct field *field,
-                           const struct row *row, unsigned room)
+static char *source_beside(const Layout *layout, const Field *field, const Row *row, unsigned room)
 {
     if (!source_within(layout, field))
         return NULL;
@@ -256,8 +254,8 @@ static char *source_beside(const struct layout *layout, const struct field *fiel
     return fits ? g_steal_pointer(&source) : NULL;
 }
 
-static void write_text(const struct layout *layout, const struct field *field,
-                       const struct row *row, size_t *pending, FILE *out)
+static void write_text(const Layout *layout, const Field *field, const Row *row, size_t *pending,
+                       FILE *out)
 {
     g_autofree char *indent = indentation(layout, field, field->indented ? row->indent : 0);
     unsigned room = field->width - MIN(strlen(indent), field->width);
@@ -279,11 +277,10 @@ static void write_text(const struct layout *layout, const struct field *field,
     }
 }
 
-static void write_row(struct layout *layout, const struct row *row, FILE *out)
+static void write_row(Layout *layout, const Row *row, FILE *out)
 {
     size_t pending = 0; // spaces, which are written only if something follows them
-    for (const struct field *field = layout->fields; field < layout->fields + layout->count;
-         field++)
+    for (const Field *field = layout->fields; field < layout->fields + layout->count; field++)
         if (column_is_text(field->column))
             write_text(layout, field, row, &pending, out);
         else
@@ -291,11 +288,11 @@ static void write_row(struct layout *layout, const struct row *row, FILE *out)
     putc('\n', out);
 }
 
-static void write_headings(const struct layout *layout, FILE *out)
+static void write_headings(const Layout *layout, FILE *out)
 {
     g_autoptr(GString) line = g_string_new(NULL);
     for (unsigned i = 0; i < layout->count; i++) {
-        const struct field *field = &layout->fields[i];
+        const Field *field = &layout->fields[i];
         g_autofree char *heading = text_fit(field->column->heading, field->width);
         const char *source = source_within(layout, field) ? field[1].column->heading : NULL;
         if (source && strlen(heading) + GAP + strlen(source) <= field->width) {
@@ -311,11 +308,10 @@ static void write_headings(const struct layout *layout, FILE *out)
     putc('\n', out);
 }
 
-unsigned terminal_write_table(const struct table *table, const struct report_options *options,
-                              FILE *out)
+unsigned terminal_write_table(const Table *table, const ReportOptions *options, FILE *out)
 {
-    g_autofree struct field *fields = g_new(struct field, table->columns->len);
-    struct layout layout = {.table = table, .options = options, .fields = fields};
+    g_autofree Field *fields = g_new(Field, table->columns->len);
+    Layout layout = {.table = table, .options = options, .fields = fields};
     choose_fields(&layout);
     for (unsigned i = 0; i < layout.count; i++)
         measure(&layout, &fields[i]);

@@ -2,31 +2,30 @@
 #include "report/views.h"
 
 // The calls between the picked function and one other.
-struct edge {
-    const struct function *other;
-    struct cost cost;
+typedef struct {
+    const Function *other;
+    Cost cost;
     bool only_recursive;
-};
+} Edge;
 
-static const struct column columns[] = {
+static const Column columns[] = {
     {"function", "function", COLUMN_NAME},     {"calls", "calls", COLUMN_CALLS},
     {"self_seconds", "self", COLUMN_SECONDS},  {"total_seconds", "total", COLUMN_SECONDS},
     {"total_percent", "total%", COLUMN_SHARE}, {"relation", NULL, COLUMN_TEXT},
     {"recursive", NULL, COLUMN_FLAG},
 };
 
-static void add_to_edge(struct edge *edges, const struct function *other,
-                        const struct call_path *call)
+static void add_to_edge(Edge *edges, const Function *other, const CallPath *call)
 {
-    struct edge *edge = &edges[other->index];
+    Edge *edge = &edges[other->index];
     edge->only_recursive = call->recurses_to && (!edge->other || edge->only_recursive);
     edge->other = other;
     cost_add(&edge->cost, &call->cost);
 }
 
-static struct table *add_table(struct report *report, const char *name, const char *title)
+static Table *add_table(Report *report, const char *name, const char *title)
 {
-    struct table *table = report_add_table(report, name, columns, G_N_ELEMENTS(columns));
+    Table *table = report_add_table(report, name, columns, G_N_ELEMENTS(columns));
     table->title = title;
     table->sort = "total_seconds";
     table->text_limit = VIEW_TEXT_ROWS;
@@ -38,13 +37,12 @@ static struct table *add_table(struct report *report, const char *name, const ch
     return table;
 }
 
-static void add_edge(const struct report *report, struct table *table, const struct edge *edge,
-                     const char *relation)
+static void add_edge(const Report *report, Table *table, const Edge *edge, const char *relation)
 {
-    const struct cost *cost = &edge->cost;
+    const Cost *cost = &edge->cost;
     const char *name = edge->other->name;
-    struct cell self = cell_self_of(cost), total = cell_number(cost->total_ns);
-    struct cell share = cell_share(cost->total_ns, report->profile->root->cost.total_ns);
+    Cell self = cell_self_of(cost), total = cell_number(cost->total_ns);
+    Cell share = cell_share(cost->total_ns, report->profile->root->cost.total_ns);
     if (edge->only_recursive && report->options->for_reading) {
         name = table_keep(table, "%s [recursive]", name);
         self = total = share = cell_missing();
@@ -53,24 +51,23 @@ static void add_edge(const struct report *report, struct table *table, const str
                   cell_text(relation), cell_number(edge->only_recursive));
 }
 
-static void add_edges(const struct report *report, struct table *table, const struct edge *edges,
-                      const char *relation)
+static void add_edges(const Report *report, Table *table, const Edge *edges, const char *relation)
 {
     for (unsigned i = 0; i < report->profile->functions->len; i++)
         if (edges[i].other)
             add_edge(report, table, &edges[i], relation);
 }
 
-bool view_callers(struct report *report, GError **error)
+bool view_callers(Report *report, GError **error)
 {
-    const struct profile *profile = report->profile;
-    const struct function *picked = report_pick_function(report, error);
+    const Profile *profile = report->profile;
+    const Function *picked = report_pick_function(report, error);
     if (!picked)
         return false;
-    g_autofree struct edge *callers = g_new0(struct edge, profile->functions->len);
-    g_autofree struct edge *callees = g_new0(struct edge, profile->functions->len);
+    g_autofree Edge *callers = g_new0(Edge, profile->functions->len);
+    g_autofree Edge *callees = g_new0(Edge, profile->functions->len);
     for (unsigned i = 1; i < profile->paths->len; i++) {
-        const struct call_path *call = profile->paths->pdata[i];
+        const CallPath *call = profile->paths->pdata[i];
         if (call->function == picked)
             add_to_edge(callers, call->parent->function, call);
         if (call->parent->function == picked)
@@ -79,8 +76,8 @@ bool view_callers(struct report *report, GError **error)
 
     // A program gets one table, so that CSV has it all; a reader gets three, with titles.
     bool apart = report->options->for_reading;
-    struct table *table = add_table(report, apart ? "function" : "callers", NULL);
-    add_edge(report, table, &(struct edge){picked, picked->cost, false}, "self");
+    Table *table = add_table(report, apart ? "function" : "callers", NULL);
+    add_edge(report, table, &(Edge){picked, picked->cost, false}, "self");
     if (apart && strchr(picked->name, '<'))
         table_note(table, "In full: %s", picked->name);
     if (apart)

@@ -3,7 +3,7 @@
 #include "profile/files.h"
 #include "report/views.h"
 
-static const struct column columns[] = {
+static const Column columns[] = {
     {"file", "file", COLUMN_PATH},
     {"calls", "calls", COLUMN_COUNT},
     {"seconds", "time", COLUMN_SECONDS},
@@ -17,13 +17,11 @@ static const struct column columns[] = {
     {"processes", NULL, COLUMN_COUNT},
 };
 
-static void add_file(struct table *table, const struct file_use *file,
-                     const struct profile *profile)
+static void add_file(Table *table, const FileUse *file, const Profile *profile)
 {
-    struct cell share = profile->one_thread
-                            ? cell_missing()
-                            : cell_share(file_use_ns(file), profile->root->cost.total_ns);
-    const struct profile_file *totals = &file->totals;
+    Cell share = profile->one_thread ? cell_missing()
+                                     : cell_share(file_use_ns(file), profile->root->cost.total_ns);
+    const ProfileFile *totals = &file->totals;
     bool is_others = totals->flags & FILE_OTHERS;
     TABLE_ADD_ROW(table, file, cell_text(file->name), cell_number(file_use_calls(file)),
                   cell_number(file_use_ns(file)), cell_number(totals->bytes_read),
@@ -38,9 +36,9 @@ static void add_file(struct table *table, const struct file_use *file,
                    file->name);
 }
 
-bool view_io(struct report *report, GError **error)
+bool view_io(Report *report, GError **error)
 {
-    const struct report_options *options = report->options;
+    const ReportOptions *options = report->options;
     if (options->function)
         return error_set(error,
                          "files are not recorded by function; --view tree --function %s "
@@ -48,7 +46,7 @@ bool view_io(struct report *report, GError **error)
                          options->function);
     GPtrArray *files =
         report_keep(report, profile_read_files(report->profile), (GDestroyNotify)g_ptr_array_unref);
-    struct table *table = report_add_table(report, "files", columns, G_N_ELEMENTS(columns));
+    Table *table = report_add_table(report, "files", columns, G_N_ELEMENTS(columns));
     table->sort = "seconds";
     table->text_limit = VIEW_TEXT_ROWS;
     table->empty = "No file was read or written.";

@@ -5,7 +5,7 @@
 
 enum { TEXT_ROWS = 30 };
 
-static const struct column columns[] = {
+static const Column columns[] = {
     {"file", "loop", COLUMN_PATH},         {"line", NULL, COLUMN_LINE},
     {"function", "function", COLUMN_NAME}, {"depth", NULL, COLUMN_ID},
     {"entries", "entries", COLUMN_COUNT},  {"iterations", "iterations", COLUMN_COUNT},
@@ -15,19 +15,19 @@ static const struct column columns[] = {
     {"shares_line", NULL, COLUMN_FLAG},
 };
 
-struct lister {
-    const struct report *report;
+typedef struct {
+    const Report *report;
     Annotation *annotation;
-    struct table *table;
+    Table *table;
     const RoutineFilter *filter;
     GHashTable *checked; // the files that have been compared with the build
     bool few_samples;
     bool shared_lines;
-};
+} Lister;
 
 static int hottest_first(const void *a, const void *b)
 {
-    const struct source_loop *left = *(void *const *)a, *right = *(void *const *)b;
+    const SourceLoop *left = *(void *const *)a, *right = *(void *const *)b;
     if (left->time.ns != right->time.ns)
         return left->time.ns < right->time.ns ? 1 : -1;
     if (left->iterations != right->iterations)
@@ -37,7 +37,7 @@ static int hottest_first(const void *a, const void *b)
 }
 
 // Text has one column for the place, so that it can be indented.
-static const char *place_of(const struct lister *lister, const struct source_loop *loop)
+static const char *place_of(const Lister *lister, const SourceLoop *loop)
 {
     if (!lister->report->options->for_reading)
         return loop->file->path;
@@ -46,7 +46,7 @@ static const char *place_of(const struct lister *lister, const struct source_loo
                       name, loop->first_line, loop->last_line);
 }
 
-static void check_source(struct lister *lister, struct source_file *file)
+static void check_source(Lister *lister, SourceFile *file)
 {
     if (!g_hash_table_add(lister->checked, file))
         return;
@@ -57,13 +57,13 @@ static void check_source(struct lister *lister, struct source_file *file)
                        error->message);
 }
 
-static void add_row(struct lister *lister, struct source_loop *loop, const char *function)
+static void add_row(Lister *lister, SourceLoop *loop, const char *function)
 {
     bool few = loop->time.samples < ANNOTATION_FEW_SAMPLES;
-    struct cell time = cell_number(loop->time.ns);
-    struct cell share = cell_share(loop->time.ns, lister->report->profile->root->cost.total_ns);
-    struct cell entries = cell_number(loop->entries), iterations = cell_number(loop->iterations);
-    struct cell mean = cell_real((double)loop->iterations / (double)MAX(loop->entries, 1));
+    Cell time = cell_number(loop->time.ns);
+    Cell share = cell_share(loop->time.ns, lister->report->profile->root->cost.total_ns);
+    Cell entries = cell_number(loop->entries), iterations = cell_number(loop->iterations);
+    Cell mean = cell_real((double)loop->iterations / (double)MAX(loop->entries, 1));
     entries.missing = iterations.missing = !loop->counted;
     mean.missing = !loop->counted || !loop->entries;
     time.approximate = share.approximate = few || loop->shares_time;
@@ -82,11 +82,11 @@ static void add_row(struct lister *lister, struct source_loop *loop, const char 
         ->indent = loop->depth - 1;
 }
 
-static void add_rows(struct lister *lister, GPtrArray *loops)
+static void add_rows(Lister *lister, GPtrArray *loops)
 {
     g_ptr_array_sort(loops, hottest_first);
     for (guint i = 0; i < loops->len; i++) {
-        struct source_loop *loop = loops->pdata[i];
+        SourceLoop *loop = loops->pdata[i];
         const char *function = routine_name(lister->annotation, loop->routine);
         if (!loop->parent && !routine_filter_passes(lister->filter, function))
             continue;
@@ -95,10 +95,10 @@ static void add_rows(struct lister *lister, GPtrArray *loops)
     }
 }
 
-bool view_loops(struct report *report, G_GNUC_UNUSED GError **error)
+bool view_loops(Report *report, G_GNUC_UNUSED GError **error)
 {
     Annotation *annotation = report_annotation(report);
-    struct table *table = report_add_table(report, "loops", columns, G_N_ELEMENTS(columns));
+    Table *table = report_add_table(report, "loops", columns, G_N_ELEMENTS(columns));
     table->text_limit = TEXT_ROWS;
     table->empty = report->options->function ? "No function of that name has a loop."
                                              : "The program has no loops.";
@@ -115,7 +115,7 @@ bool view_loops(struct report *report, G_GNUC_UNUSED GError **error)
 
     g_autoptr(GHashTable) checked = g_hash_table_new(NULL, NULL);
     g_auto(RoutineFilter) filter = routine_filter(report);
-    struct lister lister = {report, annotation, table, &filter, checked, false, false};
+    Lister lister = {report, annotation, table, &filter, checked, false, false};
     add_rows(&lister, annotation->nests);
     if (lister.few_samples)
         table_note(table,

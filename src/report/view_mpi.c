@@ -1,19 +1,19 @@
 // --view mpi: the MPI calls, summed over callers and ranks.
 #include "report/views.h"
 
-static const struct column columns[] = {
+static const Column columns[] = {
     {"function", "function", COLUMN_NAME},        {"calls", "calls", COLUMN_CALLS},
     {"seconds", "time", COLUMN_SECONDS},          {"bytes_sent", "sent", COLUMN_BYTES},
     {"bytes_received", "received", COLUMN_BYTES}, {"percent", "time%", COLUMN_SHARE},
 };
 
 // By function index: the cost of all paths, or of those that are `picked` or lie below it.
-static struct cost *sum_paths(const struct profile *profile, const struct function *picked)
+static Cost *sum_paths(const Profile *profile, const Function *picked)
 {
-    struct cost *costs = g_new0(struct cost, profile->functions->len);
+    Cost *costs = g_new0(Cost, profile->functions->len);
     bool *within = g_new0(bool, profile->paths->len);
     for (unsigned i = 1; i < profile->paths->len; i++) {
-        const struct call_path *path = profile->paths->pdata[i];
+        const CallPath *path = profile->paths->pdata[i];
         within[i] = !picked || path->function == picked || within[path->parent->index];
         if (within[i])
             cost_add(&costs[path->function->index], &path->cost);
@@ -22,19 +22,19 @@ static struct cost *sum_paths(const struct profile *profile, const struct functi
     return costs;
 }
 
-bool view_mpi(struct report *report, GError **error)
+bool view_mpi(Report *report, GError **error)
 {
-    const struct profile *profile = report->profile;
-    const struct function *picked;
+    const Profile *profile = report->profile;
+    const Function *picked;
     if (!report_pick_any_function(report, &picked, error))
         return false;
-    const struct cost *costs = report_keep(report, sum_paths(profile, picked), g_free);
-    struct table *table = report_add_table(report, "mpi", columns, G_N_ELEMENTS(columns));
+    const Cost *costs = report_keep(report, sum_paths(profile, picked), g_free);
+    Table *table = report_add_table(report, "mpi", columns, G_N_ELEMENTS(columns));
     table->sort = "seconds";
     table->empty = picked ? "That function made no MPI call." : "No MPI call was recorded.";
     for (unsigned i = 0; i < profile->functions->len; i++) {
-        const struct function *function = profile->functions->pdata[i];
-        const struct cost *cost = &costs[i];
+        const Function *function = profile->functions->pdata[i];
+        const Cost *cost = &costs[i];
         if (function->kind == NODE_MPI && (cost->calls || cost->total_ns))
             TABLE_ADD_ROW(table, function, cell_text(function->name), cell_calls_of(cost),
                           cell_number(cost->total_ns), cell_number(cost->bytes_out),

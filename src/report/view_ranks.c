@@ -3,7 +3,7 @@
 
 enum { TEXT_RANKS = 8 };
 
-static const struct column spread_columns[] = {
+static const Column spread_columns[] = {
     {"function", "function", COLUMN_NAME},
     {"min_seconds", "min", COLUMN_SECONDS},
     {"mean_seconds", "mean", COLUMN_SECONDS},
@@ -17,21 +17,21 @@ static const struct column spread_columns[] = {
     {"calls", NULL, COLUMN_CALLS},
 };
 
-static const struct column rank_columns[] = {
+static const Column rank_columns[] = {
     {"rank", "rank", COLUMN_ID},
     {"host", "host", COLUMN_TEXT},
     {"ending", "ending", COLUMN_TEXT},
 };
 
-static uint64_t mean_ns(const struct spread *spread)
+static uint64_t mean_ns(const Spread *spread)
 {
     return spread->count ? spread->sum_ns / spread->count : 0;
 }
 
-static void add_spread(struct table *table, const struct function *function)
+static void add_spread(Table *table, const Function *function)
 {
-    const struct spread *self = &function->self_by_rank;
-    const struct spread *total = function->kind == NODE_ROOT ? self : &function->total_by_rank;
+    const Spread *self = &function->self_by_rank;
+    const Spread *total = function->kind == NODE_ROOT ? self : &function->total_by_rank;
     uint64_t mean = mean_ns(self);
     TABLE_ADD_ROW(
         table, function, cell_text(function->name), cell_number(self->min_ns), cell_number(mean),
@@ -42,7 +42,7 @@ static void add_spread(struct table *table, const struct function *function)
         cell_calls_of(&function->cost));
 }
 
-static const char *ending_name(const struct profile_process *header)
+static const char *ending_name(const ProfileProcess *header)
 {
     static const char *const names[] = {[ENDING_EXIT] = "exit",
                                         [ENDING_SIGNAL] = "signal",
@@ -51,23 +51,22 @@ static const char *ending_name(const struct profile_process *header)
     return names[header->ending];
 }
 
-static void add_ranks(struct report *report)
+static void add_ranks(Report *report)
 {
-    const struct profile *profile = report->profile;
-    struct table *table =
-        report_add_table(report, "ranks", rank_columns, G_N_ELEMENTS(rank_columns));
+    const Profile *profile = report->profile;
+    Table *table = report_add_table(report, "ranks", rank_columns, G_N_ELEMENTS(rank_columns));
     table->title = "Each rank, the busiest first:";
     table->sort = "compute_seconds";
     table->text_limit = TEXT_RANKS;
-    struct time_split *time = NULL;
+    TimeSplit *time = NULL;
     int latest = -1;
     for (unsigned i = 0; i < profile->processes->len; i++) {
-        const struct process *process = profile->processes->pdata[i];
+        const Process *process = profile->processes->pdata[i];
         int rank = profile->job_ranks ? process->header.rank : 0;
         if (rank < 0)
             break;
         if (rank != latest) {
-            time = report_keep(report, g_new0(struct time_split, 1), g_free);
+            time = report_keep(report, g_new0(TimeSplit, 1), g_free);
             TABLE_ADD_ROW(table, time, cell_number(rank), cell_text(process->host),
                           cell_text(ending_name(&process->header)));
         }
@@ -77,12 +76,12 @@ static void add_ranks(struct report *report)
     table_add_time_columns(table);
 }
 
-bool view_ranks(struct report *report, GError **error)
+bool view_ranks(Report *report, GError **error)
 {
     g_autoptr(GPtrArray) functions = report_functions(report, error);
     if (!functions)
         return false;
-    struct table *table =
+    Table *table =
         report_add_table(report, "functions", spread_columns, G_N_ELEMENTS(spread_columns));
     table->title = "Self time per rank:";
     table->sort = "max_seconds";

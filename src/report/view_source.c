@@ -10,7 +10,7 @@
 // those that have 1% of its time.
 enum { TEXT_FUNCTIONS = 5, TEXT_WHOLE_LINES = 60, TEXT_CONTEXT = 2, TEXT_HOT_PERCENT = 1 };
 
-static const struct column columns[] = {
+static const Column columns[] = {
     {"file", NULL, COLUMN_PATH},
     {"line", NULL, COLUMN_LINE},
     {"function", NULL, COLUMN_NAME},
@@ -25,17 +25,17 @@ static const struct column columns[] = {
     {"text", "line  source", COLUMN_TEXT},
 };
 
-struct lister {
-    struct report *report;
+typedef struct {
+    Report *report;
     Annotation *annotation;
-    struct table *table;
-    GHashTable *texts;    // struct source_file * -> its lines; NULL if they cannot be shown
+    Table *table;
+    GHashTable *texts;    // SourceFile * -> its lines; NULL if they cannot be shown
     const char *function; // of the listing being added, which holds its OpenMP constructs too
     bool abridges;
     bool few_samples;
-};
+} Lister;
 
-static const GPtrArray *text_of(struct lister *lister, struct source_file *file)
+static const GPtrArray *text_of(Lister *lister, SourceFile *file)
 {
     if (!g_hash_table_contains(lister->texts, file)) {
         g_autoptr(GError) error = NULL;
@@ -48,14 +48,14 @@ static const GPtrArray *text_of(struct lister *lister, struct source_file *file)
     return g_hash_table_lookup(lister->texts, file);
 }
 
-static struct cell cell_if(bool known, struct cell cell)
+static Cell cell_if(bool known, Cell cell)
 {
-    return known ? cell : (struct cell){.missing = true, .blank = true};
+    return known ? cell : (Cell){.missing = true, .blank = true};
 }
 
 // A program gets the line as it is. A reader gets it numbered, and indented by its loops if the
 // listing has counts.
-static const char *shown_text(const struct lister *lister, unsigned number, unsigned depth,
+static const char *shown_text(const Lister *lister, unsigned number, unsigned depth,
                               const char *text)
 {
     if (lister->report->options->no_source)
@@ -68,19 +68,19 @@ static const char *shown_text(const struct lister *lister, unsigned number, unsi
                       text + strspn(text, " "));
 }
 
-static void add_line(struct lister *lister, struct routine *routine, unsigned number,
-                     unsigned depth, const char *text)
+static void add_line(Lister *lister, Routine *routine, unsigned number, unsigned depth,
+                     const char *text)
 {
-    static const struct source_line nothing;
-    const struct source_line *line = source_file_line(routine->file, number) ?: &nothing;
-    const struct source_loop *loop = line->opens;
+    static const SourceLine nothing;
+    const SourceLine *line = source_file_line(routine->file, number) ?: &nothing;
+    const SourceLoop *loop = line->opens;
     // In `10 DO I = 1, N`, a loop of GOTOs may start too.
     if (loop && loop->is_goto && loop->next_on_line)
         loop = loop->next_on_line;
     bool counted = line->counts.counted && !line->counts.lacks_count &&
                    !(text && source_text_is_structure(text, routine->is_fortran));
     bool timed = line->time.ns || !lister->report->options->for_reading;
-    struct cell share = cell_share(line->time.ns, lister->report->profile->root->cost.total_ns);
+    Cell share = cell_share(line->time.ns, lister->report->profile->root->cost.total_ns);
     share.approximate = line->time.samples < ANNOTATION_FEW_SAMPLES;
     lister->few_samples |= share.approximate && line->time.ns;
     TABLE_ADD_ROW(
@@ -94,36 +94,36 @@ static void add_line(struct lister *lister, struct routine *routine, unsigned nu
         cell_number(line->time.samples), cell_text(shown_text(lister, number, depth, text)));
 }
 
-static bool is_near_hot_line(const struct listing *listing, unsigned number)
+static bool is_near_hot_line(const Listing *listing, unsigned number)
 {
     for (unsigned near = number - MIN(number, TEXT_CONTEXT); near <= number + TEXT_CONTEXT;
          near++) {
-        const struct source_line *line = source_file_line(listing->routine->file, near);
+        const SourceLine *line = source_file_line(listing->routine->file, near);
         if (line && line->time.ns && line->time.ns * 100 >= listing->self_ns * TEXT_HOT_PERCENT)
             return true;
     }
     return false;
 }
 
-static void add_gap(struct lister *lister)
+static void add_gap(Lister *lister)
 {
-    struct cell cells[G_N_ELEMENTS(columns)];
+    Cell cells[G_N_ELEMENTS(columns)];
     for (size_t i = 0; i < G_N_ELEMENTS(cells); i++)
         cells[i] = cell_if(column_is_text(&columns[i]), cell_text(" ..."));
     table_add_row(lister->table, NULL, cells, G_N_ELEMENTS(cells));
 }
 
-static void add_lines(struct lister *lister, const struct listing *listing)
+static void add_lines(Lister *lister, const Listing *listing)
 {
-    struct routine *routine = listing->routine;
+    Routine *routine = listing->routine;
     const GPtrArray *text = text_of(lister, routine->file);
     unsigned first = routine->first_line;
     if (!text || !first || listing->last_line > text->len) {
         for (guint i = 0; i < listing->lines->len; i++) {
             unsigned number = g_array_index(listing->lines, unsigned, i);
-            const struct source_line *line = source_file_line(routine->file, number);
+            const SourceLine *line = source_file_line(routine->file, number);
             add_line(lister, routine, number,
-                     line->loops ? ((struct source_loop *)line->loops->pdata[0])->depth : 0, NULL);
+                     line->loops ? ((SourceLoop *)line->loops->pdata[0])->depth : 0, NULL);
         }
         return;
     }
@@ -142,9 +142,9 @@ static void add_lines(struct lister *lister, const struct listing *listing)
     }
 }
 
-static void add_table(struct lister *lister, const struct listing *listing)
+static void add_table(Lister *lister, const Listing *listing)
 {
-    struct table *table = lister->table =
+    Table *table = lister->table =
         report_add_table(lister->report, "source", columns, G_N_ELEMENTS(columns));
     table->empty = "No sample fell on a line of source: the run was too short, or the program has "
                    "no line information.";
@@ -170,10 +170,10 @@ static void free_text(void *text)
 }
 
 // A program gets one table, so that CSV has it all; a reader gets one for each function.
-bool view_source(struct report *report, GError **error)
+bool view_source(Report *report, GError **error)
 {
-    const struct report_options *options = report->options;
-    struct lister lister = {
+    const ReportOptions *options = report->options;
+    Lister lister = {
         .report = report,
         .annotation = report_annotation(report),
         .texts = report_keep(report, g_hash_table_new_full(NULL, NULL, NULL, free_text),
@@ -184,7 +184,7 @@ bool view_source(struct report *report, GError **error)
     g_auto(RoutineFilter) filter = routine_filter(report);
     guint listed = 0;
     for (; listed < listings->len && !(lister.abridges && listed == TEXT_FUNCTIONS); listed++) {
-        const struct listing *listing = &g_array_index(listings, struct listing, listed);
+        const Listing *listing = &g_array_index(listings, Listing, listed);
         g_autofree char *name =
             name_without_construct(routine_name(lister.annotation, listing->routine));
         if (!routine_filter_passes(&filter, name))

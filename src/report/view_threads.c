@@ -4,28 +4,28 @@
 
 enum { TEXT_THREADS = 64 };
 
-static const struct column columns[] = {
+static const Column columns[] = {
     {"rank", "rank", COLUMN_ID},      {"pid", "pid", COLUMN_ID},
     {"thread", "thread", COLUMN_ID},  {"threads", NULL, COLUMN_COUNT},
     {"calls", "calls", COLUMN_CALLS}, {"hottest_function", "hottest", COLUMN_NAME},
     {"host", NULL, COLUMN_TEXT},      {"program", NULL, COLUMN_PATH},
 };
 
-bool view_threads(struct report *report, GError **error)
+bool view_threads(Report *report, GError **error)
 {
     if (report->options->function)
         return error_set(
             error,
             "the threads view is of whole threads; for a function in one of them, use --thread N");
-    const struct profile *profile = report->profile;
-    struct table *table = report_add_table(report, "threads", columns, G_N_ELEMENTS(columns));
+    const Profile *profile = report->profile;
+    Table *table = report_add_table(report, "threads", columns, G_N_ELEMENTS(columns));
     table->sort = "rank";
     table->text_limit = TEXT_THREADS;
     table->empty = "No thread called an instrumented function.";
     bool some_shared = false;
     for (unsigned i = 0; i < profile->threads->len; i++) {
-        const struct thread *thread = profile->threads->pdata[i];
-        const struct process *process = thread->process;
+        const Thread *thread = profile->threads->pdata[i];
+        const Process *process = thread->process;
         some_shared |= thread->header.threads > 1;
         TABLE_ADD_ROW(table, &thread->time,
                       process->header.rank < 0 ? cell_missing() : cell_number(process->header.rank),

@@ -3,7 +3,7 @@
 
 enum { TEXT_PATHS = 50, WIDTH_FOR_SOURCE = 120 };
 
-static const struct column columns[] = {
+static const Column columns[] = {
     {"function", "function", COLUMN_NAME},
     {"calls", "calls", COLUMN_CALLS},
     {"self_seconds", "self", COLUMN_SECONDS},
@@ -19,33 +19,33 @@ static const struct column columns[] = {
 };
 
 // By path index: all paths, or those that lead to `picked` or lie below it.
-static bool *choose_paths(const struct profile *profile, const struct function *picked)
+static bool *choose_paths(const Profile *profile, const Function *picked)
 {
     bool *chosen = g_new(bool, profile->paths->len);
     for (unsigned i = 0; i < profile->paths->len; i++) {
-        const struct call_path *path = profile->paths->pdata[i];
+        const CallPath *path = profile->paths->pdata[i];
         chosen[i] = !picked || path->function == picked || (i && chosen[path->parent->index]);
     }
     for (unsigned i = profile->paths->len; --i > 0;)
-        chosen[((const struct call_path *)profile->paths->pdata[i])->parent->index] |= chosen[i];
+        chosen[((const CallPath *)profile->paths->pdata[i])->parent->index] |= chosen[i];
     return chosen;
 }
 
 // A recursive call has no time of its own, and matters as much as its caller.
-static uint64_t weight(const struct call_path *path)
+static uint64_t weight(const CallPath *path)
 {
     return (path->recurses_to ? path->parent : path)->cost.total_ns;
 }
 
 static gint heaviest_first(gconstpointer a, gconstpointer b)
 {
-    uint64_t one = weight(*(struct call_path *const *)a);
-    uint64_t other = weight(*(struct call_path *const *)b);
+    uint64_t one = weight(*(CallPath *const *)a);
+    uint64_t other = weight(*(CallPath *const *)b);
     return (one < other) - (one > other);
 }
 
 // Keeps the `limit` heaviest paths, which always form a tree. Returns how many it dropped.
-static unsigned drop_lightest(const struct profile *profile, bool *chosen, unsigned limit)
+static unsigned drop_lightest(const Profile *profile, bool *chosen, unsigned limit)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     for (unsigned i = 1; i < profile->paths->len; i++)
@@ -55,39 +55,39 @@ static unsigned drop_lightest(const struct profile *profile, bool *chosen, unsig
         return 0;
     g_ptr_array_sort(paths, heaviest_first);
     for (unsigned i = limit; i < paths->len; i++)
-        chosen[((const struct call_path *)paths->pdata[i])->index] = false;
+        chosen[((const CallPath *)paths->pdata[i])->index] = false;
     return paths->len - limit;
 }
 
-static void add_path(const struct report *report, struct table *table, const struct call_path *path)
+static void add_path(const Report *report, Table *table, const CallPath *path)
 {
-    const struct cost *cost = &path->cost;
+    const Cost *cost = &path->cost;
     uint64_t total_ns = path->parent ? cost->total_ns : cost->self_ns;
     const char *name = path->function->name;
-    struct cell self = cell_self_of(cost), total = cell_number(total_ns);
-    struct cell share = cell_share(total_ns, report->profile->root->cost.total_ns);
+    Cell self = cell_self_of(cost), total = cell_number(total_ns);
+    Cell share = cell_share(total_ns, report->profile->root->cost.total_ns);
     if (report->options->for_reading && path->recurses_to) {
         name = table_keep(table, "%s [recursive]", name);
         self = total = share = cell_missing();
     } else if (report->options->for_reading && cost->flags & NODE_FOLDED) {
         name = table_keep(table, "%s [folded]", name);
     }
-    struct row *row = TABLE_ADD_ROW(
-        table, path, cell_text(name), cell_calls_of(cost), self, total, share,
-        cell_number(path->depth), cell_number(path->index),
-        path->parent ? cell_number(path->parent->index) : cell_missing(),
-        cell_number(path->recurses_to != NULL), cell_number((cost->flags & NODE_FOLDED) != 0),
-        cell_number(cost->bytes_out), cell_number(cost->bytes_in));
+    Row *row = TABLE_ADD_ROW(table, path, cell_text(name), cell_calls_of(cost), self, total, share,
+                             cell_number(path->depth), cell_number(path->index),
+                             path->parent ? cell_number(path->parent->index) : cell_missing(),
+                             cell_number(path->recurses_to != NULL),
+                             cell_number((cost->flags & NODE_FOLDED) != 0),
+                             cell_number(cost->bytes_out), cell_number(cost->bytes_in));
     row->indent = path->parent ? path->depth - 1 : 0;
 }
 
-bool view_tree(struct report *report, GError **error)
+bool view_tree(Report *report, GError **error)
 {
-    const struct profile *profile = report->profile;
-    const struct function *picked;
+    const Profile *profile = report->profile;
+    const Function *picked;
     if (!report_pick_any_function(report, &picked, error))
         return false;
-    struct table *table = report_add_table(report, "tree", columns, G_N_ELEMENTS(columns));
+    Table *table = report_add_table(report, "tree", columns, G_N_ELEMENTS(columns));
     table->text_limit = TEXT_PATHS;
     table->empty = "No instrumented function was called.";
 
@@ -95,7 +95,7 @@ bool view_tree(struct report *report, GError **error)
     unsigned limit = report_limit(report, table);
     if (limit)
         table->omitted = drop_lightest(profile, chosen, limit);
-    for (const struct call_path *path = profile->root->first_child; path;
+    for (const CallPath *path = profile->root->first_child; path;
          path = call_path_next(path, chosen[path->index]))
         if (chosen[path->index])
             add_path(report, table, path);

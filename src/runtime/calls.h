@@ -7,13 +7,13 @@
 
 // Starts timing a call. Returns NULL if it is not recorded: when it is made by another wrapped
 // call (so each is counted once), or by the profiler itself.
-struct profwrap_call *profwrap_call_begin(const struct profwrap_callee *callee, void *here);
+ProfwrapCall *profwrap_call_begin(const ProfwrapCallee *callee, void *here);
 
 // Ends it and returns its duration in clock ticks. NULL is accepted, and gives 0.
-uint64_t profwrap_call_end(struct profwrap_call *call, uint64_t bytes_out, uint64_t bytes_in);
+uint64_t profwrap_call_end(ProfwrapCall *call, uint64_t bytes_out, uint64_t bytes_in);
 
 // Counts a call too short to time, such as a putc into a buffer. Returns 0 if it is not recorded.
-int profwrap_call_count(const struct profwrap_callee *callee, void *here, uint64_t bytes_out,
+int profwrap_call_count(const ProfwrapCallee *callee, void *here, uint64_t bytes_out,
                         uint64_t bytes_in);
 
 // A region lies within the calling function and holds the calls made until its end, or until that

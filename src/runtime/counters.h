@@ -11,12 +11,12 @@ enum { MOST_COUNTERS = 16 };
 
 // Each function runs on the thread that it concerns, and may use libc. Calls that they make are not
 // recorded. A forked child calls `start` again, with no `stop`.
-struct counter_source {
+typedef struct {
     unsigned count;                              // of events, at most MOST_COUNTERS
     void *(*start)(void);                        // the thread's state; NULL if it cannot count
     bool (*read)(void *state, uint64_t *values); // running totals, or UINT64_MAX; false if none
     void (*stop)(void *state);
-};
+} CounterSource;
 
 // Counts on the calling thread, and on those that start later. The source is in static storage.
-void counters_enable(const struct counter_source *source);
+void counters_enable(const CounterSource *source);

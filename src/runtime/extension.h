@@ -5,23 +5,23 @@
 #include <stddef.h>
 #include <stdint.h>
 
-struct output;
+typedef struct Output Output;
 
-struct extension {
+typedef struct Extension {
     // Adds chunks. It may run many times, in a signal handler, while other threads go on.
-    void (*write)(struct output *output);
+    void (*write)(Output *output);
     // In a forked child: forgets what the parent recorded. May be NULL.
     void (*after_fork)(void);
-    struct extension *next;
-};
+    struct Extension *next;
+} Extension;
 
 // Registers an extension, which is in static storage, once.
-void extension_add(struct extension *extension);
+void extension_add(Extension *extension);
 
 // A chunk is a begin, any number of writes and an end; its size need not be known ahead.
-void output_begin_chunk(struct output *output, uint32_t kind);
-void output_write(struct output *output, const void *data, size_t size);
-void output_end_chunk(struct output *output);
+void output_begin_chunk(Output *output, uint32_t kind);
+void output_write(Output *output, const void *data, size_t size);
+void output_end_chunk(Output *output);
 
 // Converts the ticks that profwrap_call_end returns. Meant for `write`.
-uint64_t output_ticks_to_ns(const struct output *output, uint64_t ticks);
+uint64_t output_ticks_to_ns(const Output *output, uint64_t ticks);

@@ -11,8 +11,8 @@
 #include <string.h>
 
 // The linker marks the ends of the section.
-extern struct interposer __start_profwrap_interposers[] __attribute__((visibility("hidden")));
-extern struct interposer __stop_profwrap_interposers[] __attribute__((visibility("hidden")));
+extern Interposer __start_profwrap_interposers[] __attribute__((visibility("hidden")));
+extern Interposer __stop_profwrap_interposers[] __attribute__((visibility("hidden")));
 
 // Under a plain program libc comes before us, and only RTLD_DEEPBIND leads to our definitions.
 static void *find_scope(void)
@@ -20,7 +20,7 @@ static void *find_scope(void)
     return dlsym(RTLD_NEXT, "fopen") ? RTLD_NEXT : dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD);
 }
 
-void *interpose_resolve(struct interposer *interposer)
+void *interpose_resolve(Interposer *interposer)
 {
     static void *scope;
     int saved_errno = errno;
@@ -35,10 +35,10 @@ void *interpose_resolve(struct interposer *interposer)
 }
 
 // The segment of a loaded file that holds an address.
-struct home {
+typedef struct {
     uintptr_t address, begin, size;
     bool has_libc_meaning;
-};
+} Home;
 
 // True for libc, a second copy of the runtime, and tools that stand in for libc as we do.
 static bool gives_libc_meaning(const char *path)
@@ -52,7 +52,7 @@ static bool gives_libc_meaning(const char *path)
 static int find_home(struct dl_phdr_info *file, size_t size, void *argument)
 {
     (void)size;
-    struct home *home = argument;
+    Home *home = argument;
     for (int i = 0; i < file->dlpi_phnum; i++) {
         home->begin = file->dlpi_addr + file->dlpi_phdr[i].p_vaddr;
         home->size = file->dlpi_phdr[i].p_type == PT_LOAD ? file->dlpi_phdr[i].p_memsz : 0;
@@ -69,8 +69,8 @@ __attribute__((constructor(101))) void interpose_start(void)
     static bool has_begun;
     if (__atomic_exchange_n(&has_begun, true, __ATOMIC_RELAXED))
         return;
-    struct home home = {0};
-    struct interposer *interposer = __start_profwrap_interposers;
+    Home home = {0};
+    Interposer *interposer = __start_profwrap_interposers;
     for (; interposer < __stop_profwrap_interposers; interposer++) {
         home.address =
             (uintptr_t)(interposer->next ? interposer->next : interpose_resolve(interposer));

@@ -29,23 +29,23 @@ static inline void interpose_start(void)
 
 #else
 
-struct interposer {
+typedef struct {
     // Where the exported name leads: to our definition, unless the next one is not libc's. A
     // project's library may have a getline or send with other parameters, which we must not touch.
     void *entry;
     void *next; // NULL until it has been looked up
     const char *name;
-};
+} Interposer;
 
 // Looks up every next definition. Doing so at the first call would free the text of dlerror that
 // is being printed, and is unsafe in a signal handler or while another thread is in dlopen.
 void interpose_start(void);
 
 // For calls that come even before that, from other libraries' constructors. Leaves errno alone.
-void *interpose_resolve(struct interposer *interposer);
+void *interpose_resolve(Interposer *interposer);
 
 #define INTERPOSER(name, entry)                                                                    \
-    static struct interposer interposer_##name                                                     \
+    static Interposer interposer_##name                                                            \
         __attribute__((used, section("profwrap_interposers"), aligned(8))) = {entry, 0, #name};
 #define NEXT_DEFINITION(name)                                                                      \
     (interposer_##name.next ? interposer_##name.next : interpose_resolve(&interposer_##name))

@@ -3,5 +3,5 @@
 
 #include <stdint.h>
 
-typedef uint16_t unaligned_uint16 __attribute__((aligned(1), may_alias));
-typedef int32_t unaligned_int32 __attribute__((aligned(1), may_alias));
+typedef uint16_t UnalignedUint16 __attribute__((aligned(1), may_alias));
+typedef int32_t UnalignedInt32 __attribute__((aligned(1), may_alias));

@@ -5,11 +5,11 @@
 #if defined OWN_MPI_Group_translate_ranks && defined OWN_MPI_Comm_create_keyval
 #include <pthread.h>
 
-struct translation {
+typedef struct {
     MPI_Group group;
     int size;
-    uint32_t peers[]; // as in struct profwrap_traffic, and 0 until asked for
-};
+    uint32_t peers[]; // as in ProfwrapTraffic, and 0 until asked for
+} Translation;
 
 // For a rank outside MPI_COMM_WORLD, such as a spawned one.
 #define FOREIGN_PEER UINT32_MAX
@@ -19,17 +19,17 @@ static pthread_mutex_t translations_lock = PTHREAD_MUTEX_INITIALIZER;
 // Counts the translations freed, after which a handle may stand for another object.
 static unsigned long translations_freed;
 
-static struct translation *new_translation(MPI_Group group)
+static Translation *new_translation(MPI_Group group)
 {
     int size = 0;
     OWN_MPI_Group_size(group, &size);
-    struct translation *translation = calloc(1, sizeof *translation + size * sizeof(uint32_t));
+    Translation *translation = calloc(1, sizeof *translation + size * sizeof(uint32_t));
     if (translation)
-        *translation = (struct translation){group, size};
+        *translation = (Translation){group, size};
     return translation;
 }
 
-static uint32_t translate(struct translation *translation, int rank)
+static uint32_t translate(Translation *translation, int rank)
 {
     if (!translation || rank >= translation->size)
         return 0;
@@ -65,16 +65,16 @@ static void stay_loaded(void)
     }                                                                                              \
     static int free_##Kind(MPI_##Kind object, int key, void *translation, void *extra)             \
     {                                                                                              \
-        OWN_MPI_Group_free(&((struct translation *)translation)->group);                           \
+        OWN_MPI_Group_free(&((Translation *)translation)->group);                                  \
         free(translation);                                                                         \
         __atomic_fetch_add(&translations_freed, 1, __ATOMIC_RELAXED);                              \
         return MPI_SUCCESS;                                                                        \
     }                                                                                              \
-    static struct translation *attached_to_##Kind(MPI_##Kind object)                               \
+    static Translation *attached_to_##Kind(MPI_##Kind object)                                      \
     {                                                                                              \
         static __thread struct {                                                                   \
             MPI_##Kind object;                                                                     \
-            struct translation *translation;                                                       \
+            Translation *translation;                                                              \
             unsigned long freed;                                                                   \
         } last;                                                                                    \
         if (last.translation && last.object == object && last.freed == translations_freed)         \
@@ -90,7 +90,7 @@ static void stay_loaded(void)
     {                                                                                              \
         if (rank < 0 || !profwrap_mpi_has_world())                                                 \
             return 0;                                                                              \
-        struct translation *translation = attached_to_##Kind(object);                              \
+        Translation *translation = attached_to_##Kind(object);                                     \
         if (translation)                                                                           \
             return translate(translation, rank);                                                   \
         pthread_mutex_lock(&translations_lock);                                                    \

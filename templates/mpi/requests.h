@@ -26,7 +26,7 @@ static uint64_t bytes_in(MPI_Status *status)
 #if defined OWN_MPI_Get_count && defined OWN_MPI_Wait
 
 __attribute__((always_inline)) static inline void
-start_request(struct profwrap_call *call, MPI_Request request, struct profwrap_handle *handle)
+start_request(ProfwrapCall *call, MPI_Request request, ProfwrapHandle *handle)
 {
     if (call && !handle->traffic.in_status)
         profwrap_mpi_count(call, &handle->traffic);
@@ -40,26 +40,26 @@ start_request(struct profwrap_call *call, MPI_Request request, struct profwrap_h
 enum { FEW_REQUESTS = 32 };
 
 // The requests of a call that may start or complete some.
-struct watch {
+typedef struct {
     int count;
     const MPI_Request *requests;
     // With threads, a completed request's handle may be given out again before this call has
     // looked it up. So what is known is taken out of the table first, and put back if need be.
     bool taken_first;
-    struct watched {
+    struct Watched {
         MPI_Request request;
         bool is_held;
-        struct profwrap_handle handle;
+        ProfwrapHandle handle;
     } * watched, few[FEW_REQUESTS];
     MPI_Status *statuses, few_statuses[FEW_REQUESTS];
-};
+} Watch;
 
-static inline void take(struct watched *watched)
+static inline void take(struct Watched *watched)
 {
     watched->is_held = profwrap_handle_take(KEY(watched->request), &watched->handle);
 }
 
-static void watch_begin(struct watch *watch, int count, const MPI_Request *requests)
+static void watch_begin(Watch *watch, int count, const MPI_Request *requests)
 {
     watch->statuses = watch->few_statuses;
     watch->watched = count <= FEW_REQUESTS ? watch->few : malloc(count * sizeof *watch->watched);
@@ -75,7 +75,7 @@ static void watch_begin(struct watch *watch, int count, const MPI_Request *reque
 }
 
 // The caller's statuses, or ours if it ignores them.
-static MPI_Status *watch_statuses(struct watch *watch, MPI_Status *given)
+static MPI_Status *watch_statuses(Watch *watch, MPI_Status *given)
 {
     if (given != MPI_STATUSES_IGNORE || !watch->count)
         return given;
@@ -88,11 +88,11 @@ static MPI_Status *watch_statuses(struct watch *watch, MPI_Status *given)
 }
 
 // What is known about a request, or NULL. Unless `is_held` is then cleared, it is kept.
-static inline struct watched *watch_hold(struct watch *watch, int index)
+static inline struct Watched *watch_hold(Watch *watch, int index)
 {
     if (index < 0 || index >= watch->count)
         return NULL;
-    struct watched *watched = &watch->watched[index];
+    struct Watched *watched = &watch->watched[index];
     if (!watch->taken_first)
         take(watched);
     return watched->is_held ? watched : NULL;
@@ -110,9 +110,9 @@ static bool was_cancelled(MPI_Status *status)
     return cancelled;
 }
 
-static inline void watch_completed(struct watch *watch, int index, MPI_Status *status)
+static inline void watch_completed(Watch *watch, int index, MPI_Status *status)
 {
-    struct watched *watched = watch_hold(watch, index);
+    struct Watched *watched = watch_hold(watch, index);
     if (!watched)
         return;
     uint64_t *received = watched->handle.received;
@@ -126,17 +126,16 @@ static inline void watch_completed(struct watch *watch, int index, MPI_Status *s
 }
 
 // `indices` is NULL if the first `count` requests completed.
-static void watch_all_completed(struct watch *watch, int count, const int *indices,
-                                MPI_Status *statuses)
+static void watch_all_completed(Watch *watch, int count, const int *indices, MPI_Status *statuses)
 {
     for (int i = 0; i < count && i < watch->count; i++)
         watch_completed(watch, indices ? indices[i] : i, &statuses[i]);
 }
 
-static void watch_started(struct watch *watch, struct profwrap_call *call)
+static void watch_started(Watch *watch, ProfwrapCall *call)
 {
     for (int i = 0; i < watch->count; i++) {
-        struct watched *watched = watch_hold(watch, i);
+        struct Watched *watched = watch_hold(watch, i);
         if (watched) {
             start_request(call, watch->requests[i], &watched->handle);
             watched->is_held = false;
@@ -144,10 +143,10 @@ static void watch_started(struct watch *watch, struct profwrap_call *call)
     }
 }
 
-static void watch_end(struct watch *watch, int result)
+static void watch_end(Watch *watch, int result)
 {
     for (int i = 0; i < watch->count; i++) {
-        struct watched *watched = &watch->watched[i];
+        struct Watched *watched = &watch->watched[i];
         bool is_gone = watch->requests[i] == MPI_REQUEST_NULL;
         if (result != MPI_SUCCESS && is_gone)
             watch_hold(watch, i);
@@ -161,7 +160,7 @@ static void watch_end(struct watch *watch, int result)
 }
 
 #define WATCH(count, requests, before, run, on_success)                                            \
-    struct watch watch;                                                                            \
+    Watch watch;                                                                                   \
     watch_begin(&watch, count, requests);                                                          \
     before;                                                                                        \
     result = run;                                                                                  \

@@ -41,13 +41,13 @@
     enum { HAS_STATUS = false };                                                                   \
     result = run;                                                                                  \
     if (call && result == MPI_SUCCESS)                                                             \
-    start_request(call, *request, &(struct profwrap_handle){moved})
+    start_request(call, *request, &(ProfwrapHandle){moved})
 
 #define FORM_PERSISTENT(run, moved, request)                                                       \
     enum { HAS_STATUS = false };                                                                   \
     result = run;                                                                                  \
     if (result == MPI_SUCCESS)                                                                     \
-    start_request(NULL, *request, &(struct profwrap_handle){moved, .persistent = true})
+    start_request(NULL, *request, &(ProfwrapHandle){moved, .persistent = true})
 #else
 #define FORM_REQUEST FORM_SIMPLE
 #define FORM_PERSISTENT(run, moved, request) result = run
@@ -103,9 +103,9 @@ static void initialised(void)
 // The names of open files.
 #ifdef TRAFFIC_file_write
 
-static void file_opened(struct profwrap_call *call, MPI_File file, const char *name)
+static void file_opened(ProfwrapCall *call, MPI_File file, const char *name)
 {
-    struct profwrap_handle opened = {.traffic.file_operation = FILE_OTHER};
+    ProfwrapHandle opened = {.traffic.file_operation = FILE_OTHER};
     if (!profwrap_handle_get(KEY(file), &opened)) {
         // The name may start with a kind of file system, as in "lustre:out.dat".
         const char *colon = strchr(name, ':');
@@ -119,9 +119,9 @@ static void file_opened(struct profwrap_call *call, MPI_File file, const char *n
         profwrap_mpi_count(call, &opened.traffic);
 }
 
-static void file_closing(struct profwrap_call *call, const MPI_File *file)
+static void file_closing(ProfwrapCall *call, const MPI_File *file)
 {
-    struct profwrap_handle opened;
+    ProfwrapHandle opened;
     if (!file || !profwrap_handle_take(KEY(*file), &opened))
         return;
     if (call)

@@ -8,7 +8,7 @@
 
 #include "peers.h"
 
-typedef struct profwrap_traffic traffic;
+typedef ProfwrapTraffic traffic;
 
 #ifdef OWN_MPI_Type_size
 
@@ -82,21 +82,21 @@ __attribute__((always_inline)) static inline traffic with_receive(traffic sent, 
 #if defined OWN_MPI_Comm_test_inter && defined MPI_IN_PLACE
 
 // Elements for each of several ranks: the same number, or from an array of int or MPI_Count.
-struct blocks {
+typedef struct {
     int64_t count;
     const void *counts;
     size_t count_size;
     MPI_Datatype type;
     const MPI_Datatype *types;
-};
+} Blocks;
 
-#define SAME(number, datatype) (&(struct blocks){.count = number, .type = datatype})
+#define SAME(number, datatype) (&(Blocks){.count = number, .type = datatype})
 #define VARIED(array, datatype)                                                                    \
-    (&(struct blocks){.counts = array, .count_size = sizeof *array, .type = datatype})
+    (&(Blocks){.counts = array, .count_size = sizeof *array, .type = datatype})
 #define TYPED(array, datatypes)                                                                    \
-    (&(struct blocks){.counts = array, .count_size = sizeof *array, .types = datatypes})
+    (&(Blocks){.counts = array, .count_size = sizeof *array, .types = datatypes})
 
-static int64_t block_count(const struct blocks *blocks, int rank)
+static int64_t block_count(const Blocks *blocks, int rank)
 {
     if (!blocks->counts)
         return blocks->count;
@@ -104,12 +104,12 @@ static int64_t block_count(const struct blocks *blocks, int rank)
                                              : ((const int64_t *)blocks->counts)[rank];
 }
 
-static uint64_t one_block(const struct blocks *blocks, int rank)
+static uint64_t one_block(const Blocks *blocks, int rank)
 {
     return bytes(block_count(blocks, rank), blocks->types ? blocks->types[rank] : blocks->type);
 }
 
-static uint64_t all_blocks(const struct blocks *blocks, int ranks)
+static uint64_t all_blocks(const Blocks *blocks, int ranks)
 {
     if (!blocks->count_size)
         return bytes(blocks->count * ranks, blocks->type);
@@ -119,15 +119,15 @@ static uint64_t all_blocks(const struct blocks *blocks, int ranks)
     return blocks->types ? sum : bytes(sum, blocks->type);
 }
 
-struct place {
+typedef struct {
     int rank, size;
     int partners; // the size of the group on the other side; the same, within one group
     int is_inter;
-};
+} Place;
 
-static struct place place_in(MPI_Comm comm)
+static Place place_in(MPI_Comm comm)
 {
-    struct place place = {0};
+    Place place = {0};
     OWN_MPI_Comm_test_inter(comm, &place.is_inter);
     OWN_MPI_Comm_rank(comm, &place.rank);
     OWN_MPI_Comm_size(comm, &place.size);
@@ -147,7 +147,7 @@ static traffic reversed(traffic forward)
     return both(forward.received, forward.sent);
 }
 
-static bool is_root(struct place place, int root)
+static bool is_root(Place place, int root)
 {
     return place.is_inter ? root == MPI_ROOT : root == place.rank;
 }
@@ -166,32 +166,30 @@ static traffic reduction(int64_t count, MPI_Datatype type, int root, MPI_Comm co
 }
 
 // Each rank's `data` goes to the root, which has `all`.
-static traffic gathering(const void *data, const struct blocks *own, const struct blocks *all,
-                         int root, MPI_Comm comm)
+static traffic gathering(const void *data, const Blocks *own, const Blocks *all, int root,
+                         MPI_Comm comm)
 {
-    struct place place = place_in(comm);
+    Place place = place_in(comm);
     return both(root < 0 ? 0 : one_block(data == MPI_IN_PLACE ? all : own, place.rank),
                 is_root(place, root) ? all_blocks(all, place.partners) : 0);
 }
 
-static traffic all_gathering(const void *data, const struct blocks *own, const struct blocks *all,
-                             MPI_Comm comm)
+static traffic all_gathering(const void *data, const Blocks *own, const Blocks *all, MPI_Comm comm)
 {
-    struct place place = place_in(comm);
+    Place place = place_in(comm);
     return both(one_block(data == MPI_IN_PLACE ? all : own, place.rank),
                 all_blocks(all, place.partners));
 }
 
-static traffic exchange(const void *data, const struct blocks *out, const struct blocks *in,
-                        MPI_Comm comm)
+static traffic exchange(const void *data, const Blocks *out, const Blocks *in, MPI_Comm comm)
 {
     int partners = place_in(comm).partners;
     return both(all_blocks(data == MPI_IN_PLACE ? in : out, partners), all_blocks(in, partners));
 }
 
-static traffic scattered_reduction(const struct blocks *blocks, MPI_Comm comm)
+static traffic scattered_reduction(const Blocks *blocks, MPI_Comm comm)
 {
-    struct place place = place_in(comm);
+    Place place = place_in(comm);
     return both(all_blocks(blocks, place.size), one_block(blocks, place.rank));
 }
 
@@ -234,7 +232,7 @@ static traffic both_ways(uint64_t size)
 #ifdef OWN_MPI_Dist_graph_neighbors_count
 
 // Two blocks for each dimension. Those beyond the grid's edges do not move.
-static uint64_t blocks_on_grid(const struct blocks *blocks, MPI_Comm comm)
+static uint64_t blocks_on_grid(const Blocks *blocks, MPI_Comm comm)
 {
     int dimensions = 0;
     OWN_MPI_Cartdim_get(comm, &dimensions);
@@ -249,8 +247,7 @@ static uint64_t blocks_on_grid(const struct blocks *blocks, MPI_Comm comm)
 }
 
 // `out` goes to each neighbour or, if `only_one`, is one block for them all.
-static traffic among_neighbours(const struct blocks *out, bool only_one, const struct blocks *in,
-                                MPI_Comm comm)
+static traffic among_neighbours(const Blocks *out, bool only_one, const Blocks *in, MPI_Comm comm)
 {
     int topology = MPI_UNDEFINED, sources = 0, targets = 0, weighted;
     OWN_MPI_Topo_test(comm, &topology);
@@ -319,9 +316,9 @@ static traffic remote_access(uint64_t sent, uint64_t received, int target, MPI_W
 // MPI-IO. A read with no status of its own counts the bytes that it asks for.
 #ifdef OWN_MPI_File_open
 
-static traffic on_file(MPI_File file, enum profile_file_operation operation, uint64_t written)
+static traffic on_file(MPI_File file, ProfileFileOperation operation, uint64_t written)
 {
-    struct profwrap_handle opened = {0};
+    ProfwrapHandle opened = {0};
     profwrap_handle_get(KEY(file), &opened);
     return (traffic){.sent = written, .file = opened.traffic.file, .file_operation = operation};
 }

@@ -57,13 +57,12 @@ __attribute__((cold, noinline)) static void *find_next(void **slot, const char *
 
 #include "rules.h"
 
-#define CALLEE(function)                                                                           \
-    static const struct profwrap_callee callee_##function = {#function, NODE_MPI};
+#define CALLEE(function) static const ProfwrapCallee callee_##function = {#function, NODE_MPI};
 
 #define WRAP_PLAIN(linkage, function, type, parameters, arguments)                                 \
     EXPORT type wrap_##function parameters                                                         \
     {                                                                                              \
-        struct profwrap_call *call = profwrap_mpi_begin(&callee_##function, PROFWRAP_HERE);        \
+        ProfwrapCall *call = profwrap_mpi_begin(&callee_##function, PROFWRAP_HERE);                \
         type result = REAL(linkage, function) arguments;                                           \
         profwrap_mpi_end(call);                                                                    \
         return result;                                                                             \
@@ -72,7 +71,7 @@ __attribute__((cold, noinline)) static void *find_next(void **slot, const char *
 // `rule` is statements that set `result`. They see `call`, which is NULL if that is not recorded.
 #define RULE(function, parameters, rule)                                                           \
     __attribute__((always_inline)) static inline int rule_##function(                              \
-        struct profwrap_call *call, __typeof__(&wrap_##function) real MORE parameters)             \
+        ProfwrapCall *call, __typeof__(&wrap_##function) real MORE parameters)                     \
     {                                                                                              \
         int result;                                                                                \
         call = profwrap_mpi_charged(&callee_##function, call);                                     \
@@ -86,7 +85,7 @@ __attribute__((cold, noinline)) static void *find_next(void **slot, const char *
 #define WRAP_RULED(linkage, function, parameters, arguments)                                       \
     EXPORT int wrap_##function parameters                                                          \
     {                                                                                              \
-        struct profwrap_call *call = profwrap_mpi_begin(&callee_##function, PROFWRAP_HERE);        \
+        ProfwrapCall *call = profwrap_mpi_begin(&callee_##function, PROFWRAP_HERE);                \
         int result = rule_##function(call, REAL(linkage, function) MORE arguments);                \
         profwrap_mpi_end(call);                                                                    \
         return result;                                                                             \
@@ -115,8 +114,7 @@ typedef uintptr_t word;
     DECLARE(linkage, type, name, parameters)                                                       \
     EXPORT type wrap_##name parameters                                                             \
     {                                                                                              \
-        struct profwrap_call *call =                                                               \
-            profwrap_mpi_begin_fortran(&callee_##function, PROFWRAP_HERE);                         \
+        ProfwrapCall *call = profwrap_mpi_begin_fortran(&callee_##function, PROFWRAP_HERE);        \
         type result = REAL(linkage, name) arguments;                                               \
         profwrap_mpi_end(call);                                                                    \
         return result;                                                                             \

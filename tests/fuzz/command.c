@@ -25,7 +25,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(Command) command = command_new(&compilers, argv, "/nowhere");
     g_autoptr(Command) link = argv[0] ? linker_command_new(argv) : NULL;
     close(fd);
-    g_autoptr(profiler_flags) flags = profiler_flags_new(NULL);
+    g_autoptr(DefinitionFlags) flags = definition_flags_new(NULL);
     if (link) {
         g_ptr_array_unref(linker_possible_files(link));
         g_strfreev(linker_rewrite(link, flags, true));

@@ -3,7 +3,7 @@
 #include "loops/flow/trips.h"
 #include "loops/graph/notes.h"
 
-static void analyse(const Unit *unit, struct graph *graph)
+static void analyse(const Unit *unit, Graph *graph)
 {
     g_autofree uint64_t *counters = g_new(uint64_t, graph->counter_count + 1);
     for (uint32_t i = 0; i < graph->counter_count; i++)
@@ -11,7 +11,7 @@ static void analyse(const Unit *unit, struct graph *graph)
     graph_solve(graph, counters);
     g_autoptr(Nest) nest = nest_find(unit, graph);
     for (guint i = 0; i < nest->loops->len; i++) {
-        const struct nest_loop *loop = nest->loops->pdata[i];
+        const NestLoop *loop = nest->loops->pdata[i];
         g_assert_true(nest_contains(nest, loop, trips_count(nest, loop).body));
     }
     g_array_unref(tally_lines(nest));

@@ -4,32 +4,31 @@
 
 #include "report/diff.h"
 
-static void write_tables(struct report *report, FILE *out)
+static void write_tables(Report *report, FILE *out)
 {
-    for (const struct format *format = report_formats; format->name; format++)
+    for (const Format *format = report_formats; format->name; format++)
         if (format->of_view)
             g_assert_true(format->write(report, out, NULL));
 }
 
-static void show(struct profile *profile, const struct report_options *options, FILE *out)
+static void show(Profile *profile, const ReportOptions *options, FILE *out)
 {
-    for (const struct view *view = report_views; view->name; view++) {
+    for (const View *view = report_views; view->name; view++) {
         g_autoptr(Report) report = report_new(profile, options);
         if (report_build(report, view, NULL))
             write_tables(report, out);
     }
 }
 
-static void export(struct profile *profile, const struct report_options *options, FILE *out)
+static void export(Profile *profile, const ReportOptions *options, FILE *out)
 {
     g_autoptr(Report) report = report_new(profile, options);
-    for (const struct format *format = report_formats; format->name; format++)
+    for (const Format *format = report_formats; format->name; format++)
         if (!format->of_view)
             format->write(report, out, NULL);
 }
 
-static void compare(struct profile *profile, const char *path, const struct report_options *options,
-                    FILE *out)
+static void compare(Profile *profile, const char *path, const ReportOptions *options, FILE *out)
 {
     g_autoptr(Profile) old = profile_load(path, NULL, NULL);
     g_autoptr(Report) report = report_new(profile, options);
@@ -56,7 +55,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_assert_true(!profile != !error);
     if (!profile)
         return 0;
-    struct report_options options = {
+    ReportOptions options = {
         .limit = REPORT_DEFAULT_LIMIT, .for_reading = true, .terminal = true, .width = 60};
     show(profile, &options, out);
     export(profile, &options, out);

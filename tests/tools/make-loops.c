@@ -24,14 +24,14 @@
 //   ( )    braces that only the counting program needs
 typedef const char *const *Forms;
 
-struct language {
+typedef struct {
     Forms simple, conditions, endings, jumps, loop_jumps, branches, loops;
     const char *start, *function, *end, *tick, *test, *small;
-};
+} Language;
 
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-static const struct language c = {
+static const Language c = {
     .simple = LIST("x = x * 69069 + 1;", "x = next();", "x += x & 8 ? next() : 77;"),
     .conditions = LIST("x & 16", "!(x & 96)", "x & 4 && next() % 3", "x & 2 || !(next() % 3)",
                        "!(x & 8 && x & 64)", "x & 1 && (x & 32 || next() & 8)", "x % 5 < 2"),
@@ -73,7 +73,7 @@ static const struct language c = {
     .small = "next() % 4",
 };
 
-static const struct language fortran = {
+static const Language fortran = {
     .simple = LIST("X = MOD(X * 75 + 74, 65537)", "X = NEXT()", "CALL STEP(X)"),
     .conditions = LIST("MOD(X, 3) .EQ. 0", ".NOT. BTEST(X, 4)", "BTEST(X, 2) .AND. X .GT. 20000",
                        "BTEST(X, 5) .OR. MOD(X, 7) .LT. 2"),
@@ -123,9 +123,9 @@ static const Forms tangled_branches = LIST(
     "%lSELECT CASE (L)\nCASE (.TRUE.)\n%BCASE (.FALSE.)\n%BEND SELECT\n",
     "%lSELECT CASE (L)\nCASE (.FALSE.)\n%BCASE (.TRUE.)\n%BEND SELECT\n");
 
-static struct language tangled_fortran(void)
+static Language tangled_fortran(void)
 {
-    struct language tangled = fortran;
+    Language tangled = fortran;
     tangled.simple = tangled_simple;
     tangled.branches = tangled_branches;
     tangled.function =
@@ -135,17 +135,17 @@ static struct language tangled_fortran(void)
     return tangled;
 }
 
-static const struct language *language;
+static const Language *language;
 static bool fixed_form;
 static GRand *random_source;
 static GString *plain_line;
 static FILE *plain, *counting;
 static unsigned line = 1, keys, labels = 10;
 
-struct scope {
+typedef struct {
     unsigned depth;
     bool in_loop;
-};
+} Scope;
 
 static const char *pick(Forms list)
 {
@@ -175,10 +175,10 @@ static void tick(unsigned key)
     fprintf(counting, language->tick, key);
 }
 
-static void expand(const char *form, struct scope scope);
+static void expand(const char *form, Scope scope);
 
 // Returns whether the last of them is a branch.
-static bool statements(struct scope scope)
+static bool statements(Scope scope)
 {
     int kind = 0;
     scope.depth++;
@@ -206,7 +206,7 @@ static void expand_counter(char letter, unsigned *body_key)
     }
 }
 
-static void expand(const char *form, struct scope scope)
+static void expand(const char *form, Scope scope)
 {
     bool is_c = language == &c;
     unsigned label = labels, body_key = 0;
@@ -222,7 +222,7 @@ static void expand(const char *form, struct scope scope)
             fputs(*at == 'u' ? "))" : *at == '(' ? "{" : "}", counting);
         } else if (strchr("BLN", *at)) {
             bool ended_in_branch =
-                statements((struct scope){scope.depth, *at == 'B' ? scope.in_loop : *at == 'L'});
+                statements((Scope){scope.depth, *at == 'B' ? scope.in_loop : *at == 'L'});
             // An IF that jumps to where it would go anyway is compiled to nothing.
             if (ended_in_branch)
                 expand("%l%S\n", scope);
@@ -250,7 +250,7 @@ int main(int argc, char **argv)
 {
     if (argc != 5 || !(plain = fopen(argv[3], "w")) || !(counting = fopen(argv[4], "w")))
         return EXIT_FAILURE;
-    static struct language tangled;
+    static Language tangled;
     tangled = tangled_fortran();
     language = strcmp(argv[1], "c") == 0         ? &c
                : strcmp(argv[1], "tangled") == 0 ? &tangled
@@ -259,11 +259,11 @@ int main(int argc, char **argv)
     random_source = g_rand_new_with_seed(strtoul(argv[2], NULL, 10));
     plain_line = g_string_new(NULL);
 
-    expand(language->start, (struct scope){0});
+    expand(language->start, (Scope){0});
     for (int i = 0; i < 3; i++) {
         g_autofree char *function = g_strdup_printf(language->function, i);
-        expand(function, (struct scope){0});
+        expand(function, (Scope){0});
     }
-    expand(language->end, (struct scope){0});
+    expand(language->end, (Scope){0});
     return fclose(plain) || fclose(counting);
 }

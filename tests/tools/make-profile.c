@@ -29,7 +29,7 @@ static int copies;
 static GHashTable *addresses;
 
 // The process being described.
-static struct profile_process process;
+static ProfileProcess process;
 static GByteArray *chunks;
 static unsigned processes, threads, names;
 static GArray *nodes;
@@ -38,7 +38,7 @@ static GArray *latest_at_depth;
 static void add_chunk(GByteArray *bytes, uint32_t kind, const void *data, size_t size)
 {
     static const guint8 zeros[8];
-    struct profile_chunk header = {.kind = kind, .size = size};
+    ProfileChunk header = {.kind = kind, .size = size};
     g_byte_array_append(bytes, (const void *)&header, sizeof header);
     g_byte_array_append(bytes, data, size);
     g_byte_array_append(bytes, zeros, -size % 8);
@@ -105,13 +105,13 @@ static void add_array(uint32_t kind, GArray *array)
 // Adds the events of a node's subtree, and returns the number of the node after that.
 static uint32_t add_events(GArray *events, uint32_t node, uint64_t *clock_ns)
 {
-    const struct profile_node *all = (const void *)nodes->data;
+    const ProfileNode *all = (const void *)nodes->data;
     uint64_t start_ns = *clock_ns;
     *clock_ns += all[node].self_ns;
     uint32_t next = node + 1;
     while (next < nodes->len && all[next].parent == node)
         next = add_events(events, next, clock_ns);
-    struct profile_event event = {node, 0, start_ns, *clock_ns - start_ns};
+    ProfileEvent event = {node, 0, start_ns, *clock_ns - start_ns};
     if (node > 0)
         g_array_append_val(events, event);
     return next;
@@ -119,12 +119,11 @@ static uint32_t add_events(GArray *events, uint32_t node, uint64_t *clock_ns)
 
 static void end_thread(void)
 {
-    g_autoptr(GArray) samples = g_array_new(FALSE, FALSE, sizeof(struct profile_sample));
-    g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(struct profile_event));
+    g_autoptr(GArray) samples = g_array_new(FALSE, FALSE, sizeof(ProfileSample));
+    g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(ProfileEvent));
     for (uint32_t i = 1; i < nodes->len; i++) {
-        const struct profile_node *node = &g_array_index(nodes, struct profile_node, i);
-        struct profile_sample sample = {
-            i, SAMPLE_SELF, 0, node->samples, node->address, node->self_ns};
+        const ProfileNode *node = &g_array_index(nodes, ProfileNode, i);
+        ProfileSample sample = {i, SAMPLE_SELF, 0, node->samples, node->address, node->self_ns};
         if (node->samples)
             g_array_append_val(samples, sample);
     }
@@ -138,8 +137,8 @@ static void end_thread(void)
 
 static void write_process(void)
 {
-    struct profile_header header = {.version = PROFILE_VERSION};
-    struct profile_module module = {.is_program = 1, .modified_unix_ns = g_get_real_time() * 1000};
+    ProfileHeader header = {.version = PROFILE_VERSION};
+    ProfileModule module = {.is_program = 1, .modified_unix_ns = g_get_real_time() * 1000};
     memcpy(header.magic, PROFILE_MAGIC, sizeof header.magic);
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     g_byte_array_append(bytes, (const void *)&header, sizeof header);
@@ -168,7 +167,7 @@ static void end_process(void)
 static void begin_process(const char *line)
 {
     end_process();
-    process = (struct profile_process){
+    process = (ProfileProcess){
         .start_unix_ns = ns_setting(line, "start", (double)g_get_real_time() / 1e3),
         .wall_ns = ns_setting(line, "wall", 0),
         .pid = setting(line, "pid", 100 + processes),
@@ -184,18 +183,18 @@ static void begin_process(const char *line)
 static void begin_thread(const char *line)
 {
     end_thread();
-    struct profile_thread thread = {
+    ProfileThread thread = {
         .number = threads++,
         .threads = 1,
         .flags = setting(line, "flags", 0),
         .overhead_ns = ns_setting(line, "overhead", 0),
     };
     add_chunk(chunks, CHUNK_THREAD, &thread, sizeof thread);
-    struct profile_node root = {.kind = NODE_ROOT, .self_ns = ns_setting(line, "self", 0)};
+    ProfileNode root = {.kind = NODE_ROOT, .self_ns = ns_setting(line, "self", 0)};
     g_array_append_val(nodes, root);
 }
 
-static void name_node(struct profile_node *node, const char *name)
+static void name_node(ProfileNode *node, const char *name)
 {
     static const char *const prefixes[] = {
         [NODE_MPI] = "mpi:", [NODE_IO] = "io:", [NODE_WAIT] = "wait:", [NODE_REGION] = "region:"};
@@ -222,7 +221,7 @@ static void add_node(const char *line)
     size_t depth = *line == '+' ? latest_at_depth->len : indent;
     g_autofree char *escaped = g_strndup(line + indent, strcspn(line + indent, " "));
     g_autofree char *name = g_strcompress(escaped);
-    struct profile_node node = {
+    ProfileNode node = {
         .parent = depth ? g_array_index(latest_at_depth, uint32_t, depth - 1) : 0,
         .flags = setting(line, "flags", 0),
         .samples = setting(line, "samples", 0),
@@ -249,8 +248,8 @@ static void add_line(const char *line)
         g_autofree char *text = g_strcompress(strchr(line, ':') + 1);
         add_chunk(chunks, CHUNK_NOTICE, text, strlen(text) + 1);
     } else if (g_str_has_prefix(line, "messages ")) {
-        struct profile_messages sent = {process.rank, setting(line, "to", 0),
-                                        setting(line, "count", 1), setting(line, "bytes", 0)};
+        ProfileMessages sent = {process.rank, setting(line, "to", 0), setting(line, "count", 1),
+                                setting(line, "bytes", 0)};
         add_chunk(chunks, CHUNK_MESSAGES, &sent, sizeof sent);
     } else if (g_str_has_prefix(line, "thread")) {
         begin_thread(line);
@@ -269,7 +268,7 @@ int main(int argc, char **argv)
     program = argv[2];
     copies = argc > 3 ? (int)strtol(argv[3], NULL, 10) : 0;
     chunks = g_byte_array_new();
-    nodes = g_array_new(FALSE, FALSE, sizeof(struct profile_node));
+    nodes = g_array_new(FALSE, FALSE, sizeof(ProfileNode));
     latest_at_depth = g_array_new(FALSE, TRUE, sizeof(uint32_t));
     read_program();
 

@@ -126,7 +126,7 @@ static void test_outputs(void)
 
 static void assert_rewritten(const char *line, const char *dir, const char *expected)
 {
-    g_autoptr(profiler_flags) flags = profiler_flags_new(NULL);
+    g_autoptr(DefinitionFlags) flags = definition_flags_new(NULL);
     words_add(flags->link, "LINK", NULL);
     words_add(flags->compile, "COMPILE", NULL);
     words_add(flags->libraries, "LIBRARY", NULL);

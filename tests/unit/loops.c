@@ -36,7 +36,7 @@ static void test_stored_units(void)
         g_autoptr(Nest) nest = nest_find(unit, unit->graphs->pdata[0]);
         unsigned lines[G_N_ELEMENTS(units[i].lines)] = {0}, count = 0;
         for (guint k = 0; k < nest->loops->len && count < G_N_ELEMENTS(lines); k++) {
-            const struct nest_loop *loop = nest->loops->pdata[k];
+            const NestLoop *loop = nest->loops->pdata[k];
             if (loop->statement)
                 lines[count++] = loop->statement->line;
         }
@@ -76,7 +76,7 @@ static void test_unknown_notes(void)
 }
 
 // The outline as "KIND:LINE-END ...", with a letter for each kind.
-static void assert_outline(enum language language, const char *text, const char *expected)
+static void assert_outline(Language language, const char *text, const char *expected)
 {
     g_autoptr(GArray) outline = outline_source(text, strlen(text), language);
     g_autoptr(GString) found = g_string_new(NULL);

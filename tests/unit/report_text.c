@@ -103,7 +103,7 @@ static void test_units(void)
 
 static void test_number_lists(void)
 {
-    struct number_list list = {0};
+    NumberList list = {0};
     number_list_add(&list, 3, 3);
     number_list_add(&list, 3, 3);
     assert_takes(number_list_text(&list, "rank", "ranks"), "rank 3");
@@ -115,11 +115,11 @@ static void test_number_lists(void)
 }
 
 // Rows with many ties; a row's second cell is its place before the sort.
-static struct table *sorted_table(unsigned wanted)
+static Table *sorted_table(unsigned wanted)
 {
-    static const struct column columns[] = {{"calls", NULL, COLUMN_COUNT}, {"id", NULL, COLUMN_ID}};
+    static const Column columns[] = {{"calls", NULL, COLUMN_COUNT}, {"id", NULL, COLUMN_ID}};
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    struct table *table = table_new("rows", columns, G_N_ELEMENTS(columns));
+    Table *table = table_new("rows", columns, G_N_ELEMENTS(columns));
     for (unsigned i = 0; i < 100; i++)
         TABLE_ADD_ROW(table, NULL, cell_number(g_rand_int_range(random, 0, 20)), cell_number(i));
     table_sort(table, 0, wanted);
@@ -128,9 +128,9 @@ static struct table *sorted_table(unsigned wanted)
 
 static void test_first_rows(void)
 {
-    struct table *whole = sorted_table(0);
+    Table *whole = sorted_table(0);
     for (unsigned wanted = 1; wanted <= whole->rows->len; wanted++) {
-        struct table *part = sorted_table(wanted);
+        Table *part = sorted_table(wanted);
         for (unsigned i = 0; i < wanted; i++)
             g_assert_cmpuint(table_cell(part, part->rows->pdata[i], 1).number, ==,
                              table_cell(whole, whole->rows->pdata[i], 1).number);

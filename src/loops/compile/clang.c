@@ -35,7 +35,7 @@ static void add_unit(GString *module, const GArray *functions, bool counts)
 {
     g_autoptr(GPtrArray) graphs = g_ptr_array_new();
     for (guint i = 0; i < functions->len; i++)
-        g_ptr_array_add(graphs, g_array_index(functions, struct ir_function, i).graph);
+        g_ptr_array_add(graphs, g_array_index(functions, IrFunction, i).graph);
     g_autoptr(GBytes) notes = notes_write(graphs);
     g_autoptr(GBytes) unit = pack_unit(notes, UNIT_CLANG | (counts ? UNIT_COUNTED : 0), LANGUAGE_C);
     g_autoptr(GString) assembly = g_string_new(counts ? assembly_no_thread : NULL);

@@ -101,7 +101,7 @@ GBytes *scratch_read(const char *path)
     return g_bytes_new_take(contents, size);
 }
 
-GBytes *pack_unit(GBytes *notes, uint32_t flags, enum language language)
+GBytes *pack_unit(GBytes *notes, uint32_t flags, Language language)
 {
     g_autoptr(GError) error = NULL;
     GBytes *unit = g_bytes_get_size(notes) ? unit_pack(notes, flags, language, &error) : NULL;

@@ -55,7 +55,7 @@ char *scratch_file(const char *contents);
 GBytes *scratch_read(const char *path);
 
 // As unit_pack.
-GBytes *pack_unit(GBytes *notes, uint32_t flags, enum language language);
+GBytes *pack_unit(GBytes *notes, uint32_t flags, Language language);
 
 // Appends assembly that puts bytes into a section that is not loaded.
 void assembly_add_section(GString *assembly, const char *name, const char *flags, GBytes *bytes);

@@ -21,7 +21,7 @@ static const char gcov_stubs[] =
     "__gcov_init: __gcov_exit: __gcov_merge_add: ret\n"
     ".popsection\n";
 
-static enum language language_of(const Command *command)
+static Language language_of(const Command *command)
 {
     if (!g_str_has_suffix(command->pdata[0], "f951"))
         return LANGUAGE_C;

@@ -36,8 +36,8 @@ char *gcc_add_unlocked_counters(const char *assembly, GBytes *notes)
     g_autoptr(GString) data = g_string_new(".pushsection " COUNTERS_SECTION ", \"aw\", @progbits\n"
                                            ".balign 8\n");
     for (guint i = 0; i < graphs->len; i++) {
-        const struct graph *graph = graphs->pdata[i];
-        const struct profile_graph_key *key = &graph->key;
+        const Graph *graph = graphs->pdata[i];
+        const ProfileGraphKey *key = &graph->key;
         g_hash_table_insert(numbers, (char *)graph->name, GUINT_TO_POINTER(i + 1));
         g_string_append_printf(data,
                                ".4byte %u, %u, %u, %u, %u, 0\n"

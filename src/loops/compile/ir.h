@@ -15,7 +15,7 @@ void ir_free(Ir *ir);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ir, ir_free)
 
 // The place in the source of a `define` or an instruction; its file is NULL if it has none.
-struct place ir_place(const Ir *ir, const char *line);
+Place ir_place(const Ir *ir, const char *line);
 
 // The number of the metadata that ir_place reads, as text that runs on; or NULL.
 const char *ir_location(const char *line);
@@ -28,12 +28,12 @@ const char *ir_function_name(const char *line);
 
 // A function's graph, and where its blocks are. A block of the graph is one of the IR or a part of
 // one: a call may not return, so the next line of source starts a new block.
-struct ir_function {
-    struct graph *graph;
+typedef struct {
+    Graph *graph;
     GArray *starts; // guint: for each block from BLOCK_FIRST on, the index of its first line
-};
+} IrFunction;
 
-// The functions that have lines outside the system's headers, as an array of struct ir_function.
+// The functions that have lines outside the system's headers, as an array of IrFunction.
 GArray *ir_functions(const Ir *ir);
 
 // For the label of a block, the labels of those that jump to it, once for each jump.

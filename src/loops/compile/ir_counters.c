@@ -5,35 +5,34 @@
 #include <string.h>
 
 // The counters are one global of two halves, the locked and the unlocked (format/counts_format.h).
-enum { HEADER_WORDS = sizeof(struct profile_edge_counts) / sizeof(uint64_t) };
+enum { HEADER_WORDS = sizeof(ProfileEdgeCounts) / sizeof(uint64_t) };
 
-struct writer {
+typedef struct {
     const Ir *ir;
     GString *out;
     guint copied; // how many lines of the IR are in `out`
     guint half;   // the size of a half in words; 0 if all adds are locked
     guint words;  // of the global, for the functions so far
-};
+} Writer;
 
-static const char *line_at(const struct writer *writer, guint index)
+static const char *line_at(const Writer *writer, guint index)
 {
     return writer->ir->lines->pdata[index];
 }
 
-static void copy_up_to(struct writer *writer, guint index)
+static void copy_up_to(Writer *writer, guint index)
 {
     for (; writer->copied < index; writer->copied++)
         g_string_append_c(g_string_append(writer->out, line_at(writer, writer->copied)), '\n');
 }
 
-static guint start_of(const struct ir_function *function, uint32_t block)
+static guint start_of(const IrFunction *function, uint32_t block)
 {
     return g_array_index(function->starts, guint, block - BLOCK_FIRST);
 }
 
 // The label of the block of IR that a block of the graph is part of.
-static char *label_of(const struct writer *writer, const struct ir_function *function,
-                      uint32_t block)
+static char *label_of(const Writer *writer, const IrFunction *function, uint32_t block)
 {
     while (ir_opcode(line_at(writer, start_of(function, block))))
         block--;
@@ -42,10 +41,10 @@ static char *label_of(const struct writer *writer, const struct ir_function *fun
 }
 
 // `words` has the index in the global of each edge's counter.
-static void write_phi(struct writer *writer, const struct ir_function *function, uint32_t block,
+static void write_phi(Writer *writer, const IrFunction *function, uint32_t block,
                       const guint *words)
 {
-    const struct graph *graph = function->graph;
+    const Graph *graph = function->graph;
     g_autoptr(GHashTable) word_of = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     FOR_EACH_IN (edge, &graph->blocks[block])
         g_hash_table_insert(word_of, label_of(writer, function, edge->from),
@@ -67,7 +66,7 @@ static bool must_stay_first(const char *opcode)
 }
 
 // The test is in assembly because a branch at every counter makes the optimiser many times slower.
-static void write_add(struct writer *writer, uint32_t block)
+static void write_add(Writer *writer, uint32_t block)
 {
     if (!writer->half) {
         g_string_append_printf(writer->out,
@@ -86,7 +85,7 @@ static void write_add(struct writer *writer, uint32_t block)
 }
 
 // The count takes the next line of source in its block of IR, so that its samples go there.
-static void write_count(struct writer *writer, uint32_t block, guint index, const char *word)
+static void write_count(Writer *writer, uint32_t block, guint index, const char *word)
 {
     while (must_stay_first(ir_opcode(line_at(writer, index))))
         index++;
@@ -105,9 +104,9 @@ static void write_count(struct writer *writer, uint32_t block, guint index, cons
     g_string_append_c(writer->out, '\n');
 }
 
-static void write_function(struct writer *writer, const struct ir_function *function)
+static void write_function(Writer *writer, const IrFunction *function)
 {
-    const struct graph *graph = function->graph;
+    const Graph *graph = function->graph;
     g_autofree guint *words = g_new(guint, graph->edge_count);
     writer->words += HEADER_WORDS;
     for (uint32_t i = 0; i < graph->edge_count; i++) {
@@ -115,7 +114,7 @@ static void write_function(struct writer *writer, const struct ir_function *func
         writer->words += graph->edges[i].measured;
     }
     for (uint32_t block = BLOCK_FIRST; block < graph->block_count; block++) {
-        const struct edge *in = graph->blocks[block].first_in;
+        const Edge *in = graph->blocks[block].first_in;
         if (!in || !in->measured)
             continue;
         if (in->next_in)
@@ -131,8 +130,8 @@ static void write_global(GString *out, const GArray *functions)
     g_autoptr(GString) type = g_string_new(NULL);
     g_autoptr(GString) value = g_string_new(NULL);
     for (guint i = 0; i < functions->len; i++) {
-        const struct graph *graph = g_array_index(functions, struct ir_function, i).graph;
-        const struct profile_graph_key *key = &graph->key;
+        const Graph *graph = g_array_index(functions, IrFunction, i).graph;
+        const ProfileGraphKey *key = &graph->key;
         const char *comma = i ? ", " : "";
         g_string_append_printf(type, "%s[6 x i32], [%u x i64]", comma, graph->counter_count);
         g_string_append_printf(value,
@@ -151,12 +150,11 @@ static void write_global(GString *out, const GArray *functions)
 
 GString *ir_with_counters(const Ir *ir, const GArray *functions, bool is_x86_64)
 {
-    struct writer writer = {.ir = ir, .out = g_string_new(NULL)};
+    Writer writer = {.ir = ir, .out = g_string_new(NULL)};
     for (guint i = 0; i < functions->len && is_x86_64; i++)
-        writer.half +=
-            HEADER_WORDS + g_array_index(functions, struct ir_function, i).graph->counter_count;
+        writer.half += HEADER_WORDS + g_array_index(functions, IrFunction, i).graph->counter_count;
     for (guint i = 0; i < functions->len; i++)
-        write_function(&writer, &g_array_index(functions, struct ir_function, i));
+        write_function(&writer, &g_array_index(functions, IrFunction, i));
     copy_up_to(&writer, ir->lines->len);
     write_global(writer.out, functions);
     return writer.out;

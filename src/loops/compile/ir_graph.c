@@ -4,27 +4,27 @@
 
 #include <string.h>
 
-struct builder {
+typedef struct {
     const Ir *ir;
-    GArray *blocks;   // struct block
-    GArray *starts;   // as in struct ir_function
-    GArray *edges;    // struct edge
-    GArray *places;   // struct place: those of each block in turn
+    GArray *blocks;   // Block
+    GArray *starts;   // as in IrFunction
+    GArray *edges;    // Edge
+    GArray *places;   // Place: those of each block in turn
     GHashTable *ends; // a label -> the last block of the graph that its block of IR makes
     bool calls;       // the current block does
-};
+} Builder;
 
-static uint32_t current(const struct builder *builder)
+static uint32_t current(const Builder *builder)
 {
     return builder->blocks->len - 1;
 }
 
-static void add_edge(struct builder *builder, struct edge edge)
+static void add_edge(Builder *builder, Edge edge)
 {
     g_array_append_val(builder->edges, edge);
 }
 
-static enum block_role role_of(const char *label)
+static BlockRole role_of(const char *label)
 {
     static const char *const bodies[] = {"for.body", "while.body", "omp.inner.for.body", NULL};
     // A numeral at the end makes a name unique.
@@ -34,17 +34,17 @@ static enum block_role role_of(const char *label)
     return strcmp(name, "if.then") == 0 ? ROLE_THEN : ROLE_OTHER;
 }
 
-static void start_block(struct builder *builder, guint index, enum block_role role)
+static void start_block(Builder *builder, guint index, BlockRole role)
 {
-    g_array_append_val(builder->blocks, (struct block){.role = role});
+    g_array_append_val(builder->blocks, (Block){.role = role});
     g_array_append_val(builder->starts, index);
     builder->calls = false;
 }
 
-static void leave_by_call(struct builder *builder)
+static void leave_by_call(Builder *builder)
 {
     if (builder->calls)
-        add_edge(builder, (struct edge){.from = current(builder), .to = BLOCK_EXIT, .fake = true});
+        add_edge(builder, (Edge){.from = current(builder), .to = BLOCK_EXIT, .fake = true});
 }
 
 static bool is_call(const char *opcode)
@@ -56,39 +56,38 @@ static bool is_call(const char *opcode)
     return false;
 }
 
-static bool is_new_place(const struct builder *builder, struct place place)
+static bool is_new_place(const Builder *builder, Place place)
 {
-    if (!place.file || !g_array_index(builder->blocks, struct block, current(builder)).place_count)
+    if (!place.file || !g_array_index(builder->blocks, Block, current(builder)).place_count)
         return place.file;
-    struct place last = g_array_index(builder->places, struct place, builder->places->len - 1);
+    Place last = g_array_index(builder->places, Place, builder->places->len - 1);
     return !place_within(place, last.file, last.line, last.line);
 }
 
-static void add_instruction(struct builder *builder, guint index, const char *opcode)
+static void add_instruction(Builder *builder, guint index, const char *opcode)
 {
-    struct place place = ir_place(builder->ir, opcode);
+    Place place = ir_place(builder->ir, opcode);
     // Nothing may stand between a `musttail` call and its return, so a block starts before it.
     if (builder->calls && (is_new_place(builder, place) || g_str_has_prefix(opcode, "br label") ||
                            g_str_has_prefix(opcode, "musttail"))) {
-        add_edge(builder, (struct edge){.from = current(builder), .to = current(builder) + 1});
+        add_edge(builder, (Edge){.from = current(builder), .to = current(builder) + 1});
         leave_by_call(builder);
         start_block(builder, index, ROLE_OTHER);
     }
     if (is_new_place(builder, place)) {
         g_array_append_val(builder->places, place);
-        g_array_index(builder->blocks, struct block, current(builder)).place_count++;
+        g_array_index(builder->blocks, Block, current(builder)).place_count++;
     }
     builder->calls |= is_call(opcode);
     bool returns = g_str_has_prefix(opcode, "ret ");
     if (returns || g_str_has_prefix(opcode, "resume ") || g_str_has_prefix(opcode, "unreachable")) {
-        add_edge(builder,
-                 (struct edge){.from = current(builder), .to = BLOCK_EXIT, .fake = !returns});
+        add_edge(builder, (Edge){.from = current(builder), .to = BLOCK_EXIT, .fake = !returns});
         builder->calls = false;
     }
 }
 
 // Reads the block of IR whose label is at `index`. Returns the index of the line after it.
-static guint add_block(struct builder *builder, guint index)
+static guint add_block(Builder *builder, guint index)
 {
     char **lines = (char **)builder->ir->lines->pdata;
     const char *label = lines[index];
@@ -104,7 +103,7 @@ static guint add_block(struct builder *builder, guint index)
     return index;
 }
 
-static void add_jumps_to(struct builder *builder, uint32_t block)
+static void add_jumps_to(Builder *builder, uint32_t block)
 {
     char **line = (char **)builder->ir->lines->pdata +
                   g_array_index(builder->starts, guint, block - BLOCK_FIRST);
@@ -115,16 +114,16 @@ static void add_jumps_to(struct builder *builder, uint32_t block)
         void *from = g_hash_table_lookup(builder->ends, *label);
         if (from && g_hash_table_add(seen, from))
             add_edge(builder,
-                     (struct edge){.from = GPOINTER_TO_UINT(from), .to = block, .throws = throws});
+                     (Edge){.from = GPOINTER_TO_UINT(from), .to = block, .throws = throws});
     }
 }
 
 // A block's only way out is taken as often as the block is entered, so it needs no counter, unless
 // such edges could form a cycle. One counter stands in a block for all the edges into it.
-static void choose_measured_edges(struct graph *graph)
+static void choose_measured_edges(Graph *graph)
 {
     for (uint32_t i = BLOCK_FIRST; i < graph->block_count; i++) {
-        const struct block *block = &graph->blocks[i];
+        const Block *block = &graph->blocks[i];
         bool measured = i == BLOCK_FIRST;
         FOR_EACH_IN (edge, block)
             measured |= graph->blocks[edge->from].out_count > 1 ||
@@ -136,12 +135,12 @@ static void choose_measured_edges(struct graph *graph)
     }
 }
 
-static struct graph *finish_graph(struct builder *builder)
+static Graph *finish_graph(Builder *builder)
 {
-    struct graph *graph = g_new0(struct graph, 1);
+    Graph *graph = g_new0(Graph, 1);
     graph->block_count = builder->blocks->len;
     graph->blocks = g_array_steal(builder->blocks, NULL);
-    struct place *place = graph->places = g_array_steal(builder->places, NULL);
+    Place *place = graph->places = g_array_steal(builder->places, NULL);
     FOR_EACH_BLOCK (block, graph) {
         if (block->place_count) {
             block->places = place;
@@ -154,27 +153,27 @@ static struct graph *finish_graph(struct builder *builder)
 }
 
 // `index` is that of the first label.
-static struct ir_function read_function(const Ir *ir, guint index)
+static IrFunction read_function(const Ir *ir, guint index)
 {
-    g_autoptr(GArray) blocks = g_array_new(FALSE, TRUE, sizeof(struct block));
-    g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(struct edge));
-    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(struct place));
+    g_autoptr(GArray) blocks = g_array_new(FALSE, TRUE, sizeof(Block));
+    g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(Edge));
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(Place));
     g_autoptr(GHashTable) ends = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     GArray *starts = g_array_new(FALSE, FALSE, sizeof(guint));
-    struct builder builder = {ir, blocks, starts, edges, places, ends, false};
+    Builder builder = {ir, blocks, starts, edges, places, ends, false};
     g_array_set_size(blocks, BLOCK_FIRST);
-    add_edge(&builder, (struct edge){.from = BLOCK_ENTRY, .to = BLOCK_FIRST});
+    add_edge(&builder, (Edge){.from = BLOCK_ENTRY, .to = BLOCK_FIRST});
     // An empty line follows each block but the last.
     while (!*(char *)ir->lines->pdata[index = add_block(&builder, index)])
         index++;
     for (uint32_t block = BLOCK_FIRST; block < blocks->len; block++)
         add_jumps_to(&builder, block);
-    return (struct ir_function){finish_graph(&builder), starts};
+    return (IrFunction){finish_graph(&builder), starts};
 }
 
 static void function_clear(void *data)
 {
-    struct ir_function *function = data;
+    IrFunction *function = data;
     graph_free(function->graph);
     g_array_unref(function->starts);
 }
@@ -187,7 +186,7 @@ static bool is_coroutine(char **define)
     return **define != '}';
 }
 
-static bool is_wanted(char **define, struct place start)
+static bool is_wanted(char **define, Place start)
 {
     // The comment before it lists its attributes. A naked function can hold only assembly.
     bool is_naked = *define[-1] == ';' && strstr(define[-1], " naked");
@@ -198,7 +197,7 @@ static bool is_wanted(char **define, struct place start)
 
 GArray *ir_functions(const Ir *ir)
 {
-    GArray *functions = g_array_new(FALSE, FALSE, sizeof(struct ir_function));
+    GArray *functions = g_array_new(FALSE, FALSE, sizeof(IrFunction));
     g_array_set_clear_func(functions, function_clear);
     uint32_t unit = 0;
     for (guint i = 0; i < ir->lines->len; i++)
@@ -207,14 +206,14 @@ GArray *ir_functions(const Ir *ir)
         char **line = (char **)ir->lines->pdata + i;
         if (!g_str_has_prefix(*line, "define "))
             continue;
-        struct place start = ir_place(ir, *line);
+        Place start = ir_place(ir, *line);
         if (!is_wanted(line, start))
             continue;
-        struct ir_function function = read_function(ir, i + 1);
-        struct graph *graph = function.graph;
+        IrFunction function = read_function(ir, i + 1);
+        Graph *graph = function.graph;
         graph->name = ir_function_name(*line);
         graph->start = start;
-        graph->key = (struct profile_graph_key){unit, functions->len, g_str_hash(graph->name), 0};
+        graph->key = (ProfileGraphKey){unit, functions->len, g_str_hash(graph->name), 0};
         g_array_append_val(functions, function);
     }
     return functions;

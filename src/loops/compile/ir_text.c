@@ -88,17 +88,17 @@ const char *ir_location(const char *line)
     return field(line, " !dbg !");
 }
 
-struct place ir_place(const Ir *ir, const char *line)
+Place ir_place(const Ir *ir, const char *line)
 {
     const char *location = metadata_at(ir, ir_location(line));
     const char *number = field(location, "line: ");
     if (!number || *number == '0' || field(location, "inlinedAt: ") ||
         field(location, "isImplicitCode: true"))
-        return (struct place){0};
+        return (Place){0};
     const char *scope =
         field(location, "!DILocation(") ? metadata_at(ir, field(location, "scope: !")) : location;
-    return (struct place){path_of(ir, metadata_at(ir, field(scope, "file: !"))),
-                          strtoul(number, NULL, 10)};
+    return (Place){path_of(ir, metadata_at(ir, field(scope, "file: !"))),
+                   strtoul(number, NULL, 10)};
 }
 
 const char *ir_opcode(const char *line)

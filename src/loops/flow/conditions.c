@@ -2,24 +2,24 @@
 // them lists the way for "true" first.
 #include "loops/flow/conditions.h"
 
-struct condition {
+typedef struct {
     const Nest *nest;
-    const struct graph *graph;
+    const Graph *graph;
     const char *file;
-    const struct statement *statement;
-    const struct nest_loop *around; // the loop that the IF is in, or NULL
-    GArray *blocks;                 // uint32_t
-    GArray *outlets;                // uint32_t: where they jump to, each once
-};
+    const Statement *statement;
+    const NestLoop *around; // the loop that the IF is in, or NULL
+    GArray *blocks;         // uint32_t
+    GArray *outlets;        // uint32_t: where they jump to, each once
+} Condition;
 
 // Looks through the blocks that are only a split edge.
-static uint32_t destination(const struct graph *graph, const struct edge *edge)
+static uint32_t destination(const Graph *graph, const Edge *edge)
 {
-    const struct block *block = &graph->blocks[edge->to];
+    const Block *block = &graph->blocks[edge->to];
     return !block->place_count && block_is_thin(block) ? block->out->to : edge->to;
 }
 
-static bool ends_in_head(const struct condition *condition, const struct block *block)
+static bool ends_in_head(const Condition *condition, const Block *block)
 {
     return place_within(block_last_place(block), condition->file, condition->statement->line,
                         condition->statement->head_end);
@@ -34,14 +34,14 @@ static int position_in(const GArray *blocks, uint32_t block)
 }
 
 // In Fortran, a condition with SUM or ANY holds a loop.
-static bool is_in_inner_loop(const struct condition *condition, uint32_t block)
+static bool is_in_inner_loop(const Condition *condition, uint32_t block)
 {
-    const struct nest_loop *loop = condition->nest->innermost[block];
+    const NestLoop *loop = condition->nest->innermost[block];
     return loop && !loop->statement &&
            loop->depth > (condition->around ? condition->around->depth : 0);
 }
 
-static void add_block(struct condition *condition, uint32_t block)
+static void add_block(Condition *condition, uint32_t block)
 {
     int outlet = position_in(condition->outlets, block);
     if (outlet >= 0)
@@ -56,13 +56,13 @@ static void add_block(struct condition *condition, uint32_t block)
 }
 
 // The earliest outlet after `last` that may be more of the condition, or 0.
-static uint32_t next_block(const struct condition *condition, uint32_t last)
+static uint32_t next_block(const Condition *condition, uint32_t last)
 {
     uint32_t next = 0;
     for (guint i = 0; i < condition->outlets->len; i++) {
         uint32_t index = g_array_index(condition->outlets, uint32_t, i);
-        const struct block *block = &condition->graph->blocks[index];
-        const struct nest_loop *loop = condition->nest->innermost[index];
+        const Block *block = &condition->graph->blocks[index];
+        const NestLoop *loop = condition->nest->innermost[index];
         if (index > last &&
             !(loop && loop->header == index && !is_in_inner_loop(condition, index)) &&
             (!next || index < next) && (!block->place_count || ends_in_head(condition, block)))
@@ -71,7 +71,7 @@ static uint32_t next_block(const struct condition *condition, uint32_t last)
     return next;
 }
 
-static uint64_t count_into(const struct condition *condition, guint blocks, uint32_t target)
+static uint64_t count_into(const Condition *condition, guint blocks, uint32_t target)
 {
     uint64_t count = 0;
     for (guint i = 0; i < blocks; i++)
@@ -84,7 +84,7 @@ static uint64_t count_into(const struct condition *condition, guint blocks, uint
 
 // `ends` holds each number of blocks at which the condition could end. If more of the line follows
 // it, the graph cannot tell `if (a && b) x` from `if (a) if (b) x`, so the text must.
-static guint choose_end(const GArray *ends, const struct statement *statement)
+static guint choose_end(const GArray *ends, const Statement *statement)
 {
     if (!ends->len)
         return 0;
@@ -101,10 +101,9 @@ static guint choose_end(const GArray *ends, const struct statement *statement)
 
 // If an IF does nothing, the compiler drops the last test of `a && b`, and what is left of `b`
 // looks like the body of `if (a)`.
-static bool may_be_rest_of_condition(const struct condition *condition, uint32_t arm,
-                                     uint32_t other)
+static bool may_be_rest_of_condition(const Condition *condition, uint32_t arm, uint32_t other)
 {
-    const struct block *block = &condition->graph->blocks[arm];
+    const Block *block = &condition->graph->blocks[arm];
     unsigned flags = condition->statement->flags;
     bool may_be_body = flags & STATEMENT_BODY_ON_HEAD && !(flags & STATEMENT_BODY_MAY_BRANCH);
     return !may_be_body && block->out_count == 1 && ends_in_head(condition, block) &&
@@ -112,17 +111,17 @@ static bool may_be_rest_of_condition(const struct condition *condition, uint32_t
 }
 
 // gfortran may free a scope's variables on the line of its last statement, with tests of its own.
-static bool may_be_clean_up(const struct condition *condition)
+static bool may_be_clean_up(const Condition *condition)
 {
-    const struct statement *statement = condition->statement;
+    const Statement *statement = condition->statement;
     return condition->nest->unit->flags & UNIT_FORTRAN &&
            (statement->flags & STATEMENT_BODY_ON_HEAD || statement->then_jump);
 }
 
-static bool count_by_shape(struct condition *condition, uint32_t start, struct outcomes *outcomes)
+static bool count_by_shape(Condition *condition, uint32_t start, Outcomes *outcomes)
 {
     enum { MOST_BLOCKS = 1000 };
-    const struct graph *graph = condition->graph;
+    const Graph *graph = condition->graph;
     g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(guint));
     guint before_merge = 0;
     for (uint32_t index = start; index; index = next_block(condition, index)) {
@@ -145,7 +144,7 @@ static bool count_by_shape(struct condition *condition, uint32_t start, struct o
     guint end = choose_end(ends, condition->statement);
     if (!end)
         return false;
-    const struct block *last = &graph->blocks[g_array_index(condition->blocks, uint32_t, end - 1)];
+    const Block *last = &graph->blocks[g_array_index(condition->blocks, uint32_t, end - 1)];
     uint32_t when_true = destination(graph, block_jump(last, 0));
     uint32_t when_false = destination(graph, block_jump(last, 1));
     if (ends->len <= condition->statement->operators &&
@@ -158,12 +157,11 @@ static bool count_by_shape(struct condition *condition, uint32_t start, struct o
 }
 
 // Clang names the first block of the arm, which follows the condition.
-static bool count_by_role(const struct condition *condition, uint32_t start,
-                          struct outcomes *outcomes)
+static bool count_by_role(const Condition *condition, uint32_t start, Outcomes *outcomes)
 {
-    const struct graph *graph = condition->graph;
+    const Graph *graph = condition->graph;
     for (uint32_t index = start + 1; index < graph->block_count; index++) {
-        const struct block *block = &graph->blocks[index];
+        const Block *block = &graph->blocks[index];
         if (block->role == ROLE_THEN) {
             outcomes->when_true = block->count;
             return block->first_in &&
@@ -173,14 +171,14 @@ static bool count_by_role(const struct condition *condition, uint32_t start,
     return false;
 }
 
-bool condition_count(const Nest *nest, uint32_t start, const char *file,
-                     const struct statement *statement, struct outcomes *outcomes)
+bool condition_count(const Nest *nest, uint32_t start, const char *file, const Statement *statement,
+                     Outcomes *outcomes)
 {
     g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GArray) outlets = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    struct condition condition = {nest,   nest->graph, file, statement, nest->innermost[start],
-                                  blocks, outlets};
-    *outcomes = (struct outcomes){0};
+    Condition condition = {nest,   nest->graph, file, statement, nest->innermost[start],
+                           blocks, outlets};
+    *outcomes = (Outcomes){0};
     if (statement->flags & STATEMENT_HEAD_ONLY_JUMPS)
         return false;
     return nest->unit->flags & UNIT_CLANG ? count_by_role(&condition, start, outcomes)

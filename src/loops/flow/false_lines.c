@@ -1,23 +1,22 @@
 #include "loops/flow/false_lines.h"
 
-struct cleaner {
+typedef struct {
     const Unit *unit;
-    struct graph *graph;
-};
+    Graph *graph;
+} Cleaner;
 
-static unsigned first_line(const struct block *block)
+static unsigned first_line(const Block *block)
 {
     return block_first_place(block).line;
 }
 
-static const struct statement *head_over(const struct cleaner *cleaner, struct place place,
-                                         enum statement_kind kind)
+static const Statement *head_over(const Cleaner *cleaner, Place place, StatementKind kind)
 {
     return outline_head_over(unit_outline(cleaner->unit, place.file), place.line, kind);
 }
 
 // Whether a block with this line of the loop is inside it, not before it.
-static bool is_inside(const struct cleaner *cleaner, const struct statement *loop, unsigned line)
+static bool is_inside(const Cleaner *cleaner, const Statement *loop, unsigned line)
 {
     // GCC's C loops with a test start with a jump to it.
     bool sets_up = loop->kind == STATEMENT_TESTED_LOOP && !(loop->flags & STATEMENT_MAY_BE_OPEN) &&
@@ -32,7 +31,7 @@ static bool leaves_switch(const GArray *outline, unsigned function, unsigned fro
 {
     for (guint i = outline_seek(outline, from);
          i-- > 0 && outline_at(outline, i)->line >= function;) {
-        const struct statement *statement = outline_at(outline, i);
+        const Statement *statement = outline_at(outline, i);
         if (statement->kind == STATEMENT_SELECT && statement->end >= from)
             return to > statement->end || to < statement->line;
     }
@@ -41,11 +40,11 @@ static bool leaves_switch(const GArray *outline, unsigned function, unsigned fro
 
 // Whether the first line of a block where ways meet is that of only one of them. A loop that starts
 // a function or a case has the line of that in its header.
-static bool starts_with_label(const struct cleaner *cleaner, const struct block *block)
+static bool starts_with_label(const Cleaner *cleaner, const Block *block)
 {
     if (block->place_count < 2 || block_only_in(block))
         return false;
-    struct place first = block->places[0], second = block->places[1];
+    Place first = block->places[0], second = block->places[1];
     const GArray *outline = unit_outline(cleaner->unit, first.file);
     if (!outline || !graph_owns(cleaner->graph, first) || !graph_owns(cleaner->graph, second))
         return false;
@@ -58,45 +57,44 @@ static bool starts_with_label(const struct cleaner *cleaner, const struct block 
 }
 
 // The block before one that may be a split edge; else NULL. GCC splits no edge within one line.
-static const struct block *split_from(const struct graph *graph, const struct block *block)
+static const Block *split_from(const Graph *graph, const Block *block)
 {
     if (!block_is_thin(block) || !block->place_count)
         return NULL;
-    const struct block *source = &graph->blocks[block_only_in(block)->from];
+    const Block *source = &graph->blocks[block_only_in(block)->from];
     return source->out_count >= 2 && block_last_place(source).line != first_line(block) ? source
                                                                                         : NULL;
 }
 
-static bool runs_on(const struct graph *graph, const struct block *block)
+static bool runs_on(const Graph *graph, const Block *block)
 {
     return first_line(&graph->blocks[block->out->to]) == first_line(block);
 }
 
 // Whether the source says that the way into this block is a jump to a label.
-static bool follows_jump(const struct cleaner *cleaner, const struct block *block,
-                         const struct block *source)
+static bool follows_jump(const Cleaner *cleaner, const Block *block, const Block *source)
 {
     if (block_jump_count(source) != 2)
         return false;
-    struct place place = block_last_place(source);
+    Place place = block_last_place(source);
     unsigned line = first_line(block);
-    const struct statement *test = head_over(cleaner, place, STATEMENT_IF);
+    const Statement *test = head_over(cleaner, place, STATEMENT_IF);
     if (test && test->flags & STATEMENT_HEAD_ONLY_JUMPS)
         return true;
     if (block_jump(source, 0) != block_only_in(block))
         return test && test->else_jump;
-    const struct statement *loop = head_over(cleaner, place, STATEMENT_TESTED_LOOP);
+    const Statement *loop = head_over(cleaner, place, STATEMENT_TESTED_LOOP);
     if (!test || !test->then_jump)
         return loop && line <= loop->end;
     // The label's line is after the IF only if a statement stands between them.
-    const struct block *other = &cleaner->graph->blocks[block_jump(source, 1)->to];
+    const Block *other = &cleaner->graph->blocks[block_jump(source, 1)->to];
     return line <= test->then_jump || test->else_jump ||
            (other > source && first_line(other) <= line);
 }
 
 // A label that no loop goes back to matters only if the statement whose line it has is dead code. A
 // block holds lines from both sides of a label only so, or after a jump to it.
-static bool starts_with_target(const GArray *outline, const struct block *block)
+static bool starts_with_target(const GArray *outline, const Block *block)
 {
     if (block->place_count < 2 || block->places[0].file != block->places[1].file)
         return false;
@@ -107,7 +105,7 @@ static bool starts_with_target(const GArray *outline, const struct block *block)
     return false;
 }
 
-static void drop_targets(struct graph *graph, const GArray *outline)
+static void drop_targets(Graph *graph, const GArray *outline)
 {
     FOR_EACH_BLOCK (block, graph)
         if (starts_with_target(outline, block) && graph_owns(graph, block->places[0]) &&
@@ -116,7 +114,7 @@ static void drop_targets(struct graph *graph, const GArray *outline)
     graph_sweep_places(graph);
 }
 
-static void drop_labels(const struct cleaner *cleaner)
+static void drop_labels(const Cleaner *cleaner)
 {
     FOR_EACH_BLOCK (block, cleaner->graph) {
         while (starts_with_label(cleaner, block)) {
@@ -127,28 +125,28 @@ static void drop_labels(const struct cleaner *cleaner)
 }
 
 // In C, the label's line is the first of the block that it labels.
-static void drop_c_splits(struct graph *graph)
+static void drop_c_splits(Graph *graph)
 {
     FOR_EACH_BLOCK (block, graph)
         if (split_from(graph, block) && runs_on(graph, block))
             block->place_count = 0;
 }
 
-static void drop_splits_after_jumps(const struct cleaner *cleaner)
+static void drop_splits_after_jumps(const Cleaner *cleaner)
 {
     FOR_EACH_BLOCK (block, cleaner->graph) {
-        const struct block *source = split_from(cleaner->graph, block);
+        const Block *source = split_from(cleaner->graph, block);
         if (source && !runs_on(cleaner->graph, block) && follows_jump(cleaner, block, source))
             block->place_count = 0;
     }
 }
 
 // A statement that follows a branch has a later line, which has not shown before.
-static void drop_splits_that_repeat(struct graph *graph)
+static void drop_splits_that_repeat(Graph *graph)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL); // a set of lines
     FOR_EACH_BLOCK (block, graph) {
-        const struct block *source = split_from(graph, block);
+        const Block *source = split_from(graph, block);
         if (source && !runs_on(graph, block) &&
             (first_line(block) < block_last_place(source).line ||
              g_hash_table_contains(seen, GUINT_TO_POINTER(first_line(block)))))
@@ -158,9 +156,9 @@ static void drop_splits_that_repeat(struct graph *graph)
     }
 }
 
-void false_lines_remove(const Unit *unit, struct graph *graph)
+void false_lines_remove(const Unit *unit, Graph *graph)
 {
-    struct cleaner cleaner = {unit, graph};
+    Cleaner cleaner = {unit, graph};
     const GArray *outline = unit_outline(unit, graph->start.file);
     if (unit->flags & UNIT_FORTRAN && outline) {
         mend_fortran_constructs(graph, outline);

@@ -3,7 +3,7 @@
 
 // The procedure's END or CONTAINS, or NULL. With polymorphic variables, gfortran's own idea is
 // wrong.
-static const struct statement *find_end(const struct graph *graph, const GArray *outline)
+static const Statement *find_end(const Graph *graph, const GArray *outline)
 {
     for (guint i = outline_seek(outline, graph->start.line); i < outline->len; i++)
         if (outline_at(outline, i)->kind == STATEMENT_END)
@@ -13,14 +13,14 @@ static const struct statement *find_end(const struct graph *graph, const GArray 
 
 // In the middle of any statement, a temporary is sized on the procedure's first line, and a
 // variable in COMMON is read on the last line of the file.
-static void keep_to_statements(struct graph *graph, const GArray *outline)
+static void keep_to_statements(Graph *graph, const GArray *outline)
 {
-    struct place start = graph->start;
+    Place start = graph->start;
     // A main program need not start with PROGRAM.
     bool starts_with_code = graph_is_outlined(graph->name) ||
                             outline_head_over(outline, start.line, STATEMENT_TESTED_LOOP) ||
                             outline_head_over(outline, start.line, STATEMENT_IF);
-    const struct statement *end = find_end(graph, outline);
+    const Statement *end = find_end(graph, outline);
     if (!end || end->line == start.line)
         return;
     if (!graph_is_outlined(graph->name)) {
@@ -37,13 +37,13 @@ static void keep_to_statements(struct graph *graph, const GArray *outline)
 }
 
 // In an IF's condition, a call that returns an array or a string has a later line of the construct.
-static void mend_calls_in_conditions(struct graph *graph, const GArray *outline)
+static void mend_calls_in_conditions(Graph *graph, const GArray *outline)
 {
     FOR_EACH_BLOCK (block, graph) {
         if (block->place_count < 2 || block_jump_count(block) != 1)
             continue;
-        const struct block *next = &graph->blocks[block_jump(block, 0)->to];
-        const struct statement *test =
+        const Block *next = &graph->blocks[block_jump(block, 0)->to];
+        const Statement *test =
             outline_head_over(outline, block->places[block->place_count - 2].line, STATEMENT_IF);
         if (test && next == block + 1 && block_last_place(block).line > test->head_end &&
             place_within(block_first_place(next), graph->start.file, test->line, test->head_end))
@@ -52,16 +52,15 @@ static void mend_calls_in_conditions(struct graph *graph, const GArray *outline)
 }
 
 // The end of a DO CONCURRENT's set-up, and its test, have a line of its body.
-static void mend_concurrent_loop(struct graph *graph, const struct statement *loop)
+static void mend_concurrent_loop(Graph *graph, const Statement *loop)
 {
     const char *file = graph->start.file;
-    for (struct block *test = graph->blocks + 1; test < graph->blocks + graph->block_count;
-         test++) {
-        struct block *set_up = test - 1;
+    for (Block *test = graph->blocks + 1; test < graph->blocks + graph->block_count; test++) {
+        Block *set_up = test - 1;
         if (set_up->place_count < 2 || block_jump_count(set_up) != 1 || test->place_count != 1 ||
             block_jump_count(test) != 2 || block_only_in(test))
             continue;
-        struct place *stray = &set_up->places[set_up->place_count - 1];
+        Place *stray = &set_up->places[set_up->place_count - 1];
         if (place_within(stray[-1], file, loop->line, loop->head_end) &&
             place_within(*stray, file, loop->head_end + 1, loop->end) &&
             stray->line == test->places[0].line)
@@ -77,8 +76,7 @@ static bool may_have_code(const GArray *outline, unsigned line)
 }
 
 // The first of these lines that has code, or 0.
-static unsigned first_work(const struct graph *graph, const GArray *outline, unsigned from,
-                           unsigned to)
+static unsigned first_work(const Graph *graph, const GArray *outline, unsigned from, unsigned to)
 {
     unsigned first = 0;
     FOR_EACH_BLOCK (block, graph)
@@ -92,7 +90,7 @@ static unsigned first_work(const struct graph *graph, const GArray *outline, uns
 // The jump of a SELECT has no line, or that of a statement in its last case, which is false if it
 // shows before `work`. The label of the first case has the line of the SELECT. Returns whether that
 // line now shows before the label too: on the jump, or on the code of the selector.
-static bool mend_select_head(struct graph *graph, const struct statement *select, unsigned work)
+static bool mend_select_head(Graph *graph, const Statement *select, unsigned work)
 {
     const char *file = graph->start.file;
     unsigned heads = 0;
@@ -118,12 +116,12 @@ static bool mend_select_head(struct graph *graph, const struct statement *select
 }
 
 // A jump without a line would pass for the test of an IF before it that was compiled to nothing.
-static void doubt_if_before(struct graph *graph, const GArray *outline, unsigned from, unsigned to)
+static void doubt_if_before(Graph *graph, const GArray *outline, unsigned from, unsigned to)
 {
     FOR_EACH_BLOCK (block, graph) {
         if (!block_has_line(block, graph->start.file, from, to))
             continue;
-        const struct edge *in = block_only_in(block);
+        const Edge *in = block_only_in(block);
         unsigned line = in ? block_last_place(&graph->blocks[in->from]).line : 0;
         if (outline_head_over(outline, line, STATEMENT_IF))
             graph_doubt(graph, outline_first_line(outline, line), line);
@@ -135,7 +133,7 @@ static void doubt_if_before(struct graph *graph, const GArray *outline, unsigned
 static bool is_straight(const GArray *outline, unsigned from, unsigned to)
 {
     for (guint i = outline_seek(outline, from); i < outline_seek(outline, to + 1); i++) {
-        const struct statement *statement = outline_at(outline, i);
+        const Statement *statement = outline_at(outline, i);
         bool is_label =
             statement->kind == STATEMENT_TARGET || statement->kind == STATEMENT_GOTO_LOOP;
         bool is_plain =
@@ -148,7 +146,7 @@ static bool is_straight(const GArray *outline, unsigned from, unsigned to)
 
 // The code that sets up an associate name or a case may have the line of the last statement in its
 // scope. If the way there is straight, the block may stand for that statement too.
-static void mend_scope(struct graph *graph, const GArray *outline, unsigned from, unsigned to)
+static void mend_scope(Graph *graph, const GArray *outline, unsigned from, unsigned to)
 {
     unsigned work = first_work(graph, outline, from, to);
     unsigned latest = to;
@@ -170,7 +168,7 @@ static void mend_scope(struct graph *graph, const GArray *outline, unsigned from
     graph_sweep_places(graph);
 }
 
-static void mend_select(struct graph *graph, const GArray *outline, const struct statement *select)
+static void mend_select(Graph *graph, const GArray *outline, const Statement *select)
 {
     unsigned work = first_work(graph, outline, select->head_end + 1, select->end);
     if (select->flags & STATEMENT_REORDERED) {
@@ -190,12 +188,12 @@ static void mend_select(struct graph *graph, const GArray *outline, const struct
         graph_doubt(graph, outline_first_line(outline, work), work);
 }
 
-void mend_fortran_constructs(struct graph *graph, const GArray *outline)
+void mend_fortran_constructs(Graph *graph, const GArray *outline)
 {
     keep_to_statements(graph, outline);
     for (guint i = outline_seek(outline, graph->start.line); i < outline->len; i++) {
-        const struct statement *statement = outline_at(outline, i);
-        if (!graph_owns(graph, (struct place){graph->start.file, statement->line}))
+        const Statement *statement = outline_at(outline, i);
+        if (!graph_owns(graph, (Place){graph->start.file, statement->line}))
             break;
         if (statement->kind == STATEMENT_SELECT)
             mend_select(graph, outline, statement);

@@ -3,17 +3,17 @@
 // and a block that has the line but jumps past that place has it falsely.
 #include "loops/flow/false_lines.h"
 
-struct step {
-    struct place *place;
+typedef struct {
+    Place *place;
     uint32_t block;
     unsigned line;   // where its statement starts
     unsigned length; // of the longest series that starts here
-};
+} Step;
 
 // GCC lists a line only once in a block, so the order within one means nothing.
 static int by_block_and_line(const void *a, const void *b)
 {
-    const struct step *left = a, *right = b;
+    const Step *left = a, *right = b;
     if (left->block != right->block)
         return left->block < right->block ? -1 : 1;
     return (left->line > right->line) - (left->line < right->line);
@@ -27,13 +27,12 @@ static bool is_in_order(const GArray *outline, unsigned line)
     return !(directive && directive <= line) && !outline_head_over(outline, line, STATEMENT_JUMP);
 }
 
-static GArray *list_steps(const struct graph *graph, const GArray *outline)
+static GArray *list_steps(const Graph *graph, const GArray *outline)
 {
-    GArray *steps = g_array_new(FALSE, FALSE, sizeof(struct step));
+    GArray *steps = g_array_new(FALSE, FALSE, sizeof(Step));
     FOR_EACH_BLOCK (block, graph) {
         FOR_EACH_PLACE (place, block) {
-            struct step step = {place, block - graph->blocks,
-                                outline_first_line(outline, place->line), 0};
+            Step step = {place, block - graph->blocks, outline_first_line(outline, place->line), 0};
             if (graph_owns(graph, *place) && is_in_order(outline, step.line))
                 g_array_append_val(steps, step);
         }
@@ -49,7 +48,7 @@ static unsigned measure_series(GArray *steps)
     g_autofree unsigned *highest = g_new(unsigned, steps->len);
     unsigned longest = 0;
     for (guint i = steps->len; i-- > 0;) {
-        struct step *step = &g_array_index(steps, struct step, i);
+        Step *step = &g_array_index(steps, Step, i);
         unsigned low = 0, high = longest;
         while (low < high) {
             unsigned middle = (low + high) / 2;
@@ -65,9 +64,9 @@ static unsigned measure_series(GArray *steps)
     return longest;
 }
 
-static bool jumps_past(const struct graph *graph, const struct step *from, const struct step *to)
+static bool jumps_past(const Graph *graph, const Step *from, const Step *to)
 {
-    const struct block *block = &graph->blocks[from->block];
+    const Block *block = &graph->blocks[from->block];
     if (from->block >= to->block || block_jump_count(block) != 1)
         return false;
     uint32_t target = block_jump(block, 0)->to;
@@ -79,7 +78,7 @@ static GHashTable *find_true_places(GArray *steps)
 {
     GHashTable *places = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0, line = 0, length = measure_series(steps); i < steps->len; i++) {
-        struct step *step = &g_array_index(steps, struct step, i);
+        Step *step = &g_array_index(steps, Step, i);
         if (step->length == length && step->line > line) {
             line = step->line;
             length--;
@@ -91,10 +90,9 @@ static GHashTable *find_true_places(GArray *steps)
 
 // If a statement is dead code, or those before it are, a false place fits the series too. It then
 // stands at the end of a block that jumps away, with a jump of the source just before it.
-static bool may_follow_dead_code(const struct graph *graph, const GArray *outline,
-                                 const struct step *step)
+static bool may_follow_dead_code(const Graph *graph, const GArray *outline, const Step *step)
 {
-    const struct block *block = &graph->blocks[step->block];
+    const Block *block = &graph->blocks[step->block];
     if (step->place == block->places || step->place != &block->places[block->place_count - 1] ||
         block_jump_count(block) != 1 || block_jump(block, 0)->to == step->block + 1)
         return false;
@@ -105,15 +103,15 @@ static bool may_follow_dead_code(const struct graph *graph, const GArray *outlin
     return false;
 }
 
-void drop_early_lines(struct graph *graph, const GArray *outline)
+void drop_early_lines(Graph *graph, const GArray *outline)
 {
     g_autoptr(GArray) steps = list_steps(graph, outline);
     g_autoptr(GHashTable) true_places = find_true_places(steps);
     for (guint i = 0; i < steps->len; i++) {
-        const struct step *step = &g_array_index(steps, struct step, i);
-        const struct step *truth = g_hash_table_lookup(true_places, GUINT_TO_POINTER(step->line));
+        const Step *step = &g_array_index(steps, Step, i);
+        const Step *truth = g_hash_table_lookup(true_places, GUINT_TO_POINTER(step->line));
         // Alone in a block and out of order, a line is a split edge's or the common return's.
-        const struct block *block = &graph->blocks[step->block];
+        const Block *block = &graph->blocks[step->block];
         bool is_alone = block->place_count == 1 && block_jump_count(block) == 1;
         bool is_early = truth && jumps_past(graph, step, truth);
         // After other code, it may be true all the same: GCC joins a block to the only one before

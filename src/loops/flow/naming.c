@@ -1,13 +1,13 @@
 #include "loops/flow/naming.h"
 
 // The loop's own lines if it has any; else those of the file that it was included from.
-static void find_lines(const struct graph *graph, struct nest_loop *loop)
+static void find_lines(const Graph *graph, NestLoop *loop)
 {
     for (int only_own = 1; only_own >= 0 && !loop->file; only_own--) {
         for (guint i = 0; i < loop->blocks->len; i++) {
-            const struct block *block = &graph->blocks[nest_loop_block(loop, i)];
+            const Block *block = &graph->blocks[nest_loop_block(loop, i)];
             for (uint32_t k = 0; k < block->place_count; k++) {
-                struct place place = block->places[k];
+                Place place = block->places[k];
                 if (only_own ? !graph_owns(graph, place) : loop->file && place.file != loop->file)
                     continue;
                 loop->first_line = loop->file ? MIN(loop->first_line, place.line) : place.line;
@@ -19,7 +19,7 @@ static void find_lines(const struct graph *graph, struct nest_loop *loop)
 }
 
 // A statement that spans the loop may still not be it: one that always leaves is no loop at all.
-static bool fits(const struct statement *statement, const struct nest_loop *loop)
+static bool fits(const Statement *statement, const NestLoop *loop)
 {
     if (!statement_is_loop(statement) || loop->last_line > statement->end ||
         loop->first_line < statement_start(statement))
@@ -32,10 +32,10 @@ static bool fits(const struct statement *statement, const struct nest_loop *loop
 
 // OpenMP wraps a loop in others, which fetch the next chunk or step the outer index of a collapsed
 // nest. Then the inner one has the directive's line, or the parent has none but the head's.
-static bool is_all_of_parent(const Nest *nest, const struct nest_loop *loop)
+static bool is_all_of_parent(const Nest *nest, const NestLoop *loop)
 {
-    const struct nest_loop *parent = loop->parent;
-    const struct statement *statement = parent ? parent->statement : NULL;
+    const NestLoop *parent = loop->parent;
+    const Statement *statement = parent ? parent->statement : NULL;
     if (!statement || !statement->directive)
         return false;
     if (loop->first_line < statement->line)
@@ -50,7 +50,7 @@ static bool is_all_of_parent(const Nest *nest, const struct nest_loop *loop)
     return true;
 }
 
-static bool names_ancestor(const struct statement *statement, const struct nest_loop *loop)
+static bool names_ancestor(const Statement *statement, const NestLoop *loop)
 {
     while ((loop = loop->parent) && loop->statement != statement)
         continue;
@@ -59,18 +59,18 @@ static bool names_ancestor(const struct statement *statement, const struct nest_
 
 // The outermost statement that fits and is free. Failing that, code that was inlined twice has two
 // loops for one statement.
-static const struct statement *find_statement(const struct naming *naming, const GArray *outline,
-                                              const struct nest_loop *loop)
+static const Statement *find_statement(const Naming *naming, const GArray *outline,
+                                       const NestLoop *loop)
 {
-    const struct graph *graph = naming->nest->graph;
-    bool own = graph_owns(graph, (struct place){loop->file, loop->first_line});
-    const struct statement *around = loop->parent ? loop->parent->statement : NULL;
-    const struct statement *copied = NULL;
+    const Graph *graph = naming->nest->graph;
+    bool own = graph_owns(graph, (Place){loop->file, loop->first_line});
+    const Statement *around = loop->parent ? loop->parent->statement : NULL;
+    const Statement *copied = NULL;
     unsigned from = !own                                         ? 0
                     : around && loop->parent->file == loop->file ? around->line
                                                                  : graph->start.line;
     for (guint i = outline_seek(outline, from); i < outline->len; i++) {
-        const struct statement *statement = outline_at(outline, i);
+        const Statement *statement = outline_at(outline, i);
         if (statement_start(statement) > loop->first_line)
             break;
         if (!fits(statement, loop) || names_ancestor(statement, loop))
@@ -83,8 +83,7 @@ static const struct statement *find_statement(const struct naming *naming, const
 }
 
 // Such as the loop that adds a thread's result to an OpenMP reduction.
-static bool is_on_directive(const struct graph *graph, const GArray *outline,
-                            const struct nest_loop *loop)
+static bool is_on_directive(const Graph *graph, const GArray *outline, const NestLoop *loop)
 {
     guint next = outline_seek(outline, loop->last_line + 1);
     unsigned directive = next < outline->len ? outline_at(outline, next)->directive : 0;
@@ -93,9 +92,9 @@ static bool is_on_directive(const struct graph *graph, const GArray *outline,
 }
 
 // GCC puts the test of `while (more)` after the body, where `while (TRUE)` has none.
-static bool has_test(const Nest *nest, const struct nest_loop *loop)
+static bool has_test(const Nest *nest, const NestLoop *loop)
 {
-    const struct statement *statement = loop->statement;
+    const Statement *statement = loop->statement;
     if (!statement || statement->kind != STATEMENT_TESTED_LOOP)
         return false;
     if (!(statement->flags & STATEMENT_MAY_BE_OPEN) || statement->flags & STATEMENT_EMPTY)
@@ -105,7 +104,7 @@ static bool has_test(const Nest *nest, const struct nest_loop *loop)
                         statement->line, statement->head_end);
 }
 
-void naming_name(struct naming *naming, struct nest_loop *loop)
+void naming_name(Naming *naming, NestLoop *loop)
 {
     find_lines(naming->nest->graph, loop);
     const GArray *outline = unit_outline(naming->nest->unit, loop->file);
@@ -125,10 +124,9 @@ void naming_name(struct naming *naming, struct nest_loop *loop)
 
 // The code that sets up an OpenMP loop may have the line of the last statement in its body. That of
 // an inner loop does no harm, since its count comes from its entries.
-static void mend_lines_before(struct graph *graph, const GArray *outline,
-                              const struct nest_loop *loop)
+static void mend_lines_before(Graph *graph, const GArray *outline, const NestLoop *loop)
 {
-    const struct statement *statement = loop->statement;
+    const Statement *statement = loop->statement;
     for (uint32_t index = BLOCK_FIRST; index < nest_loop_block(loop, 0); index++) {
         FOR_EACH_PLACE (place, &graph->blocks[index]) {
             if (!place_within(*place, loop->file, statement->head_end + 1, statement->end))
@@ -140,20 +138,20 @@ static void mend_lines_before(struct graph *graph, const GArray *outline,
     }
 }
 
-void naming_finish(const struct naming *naming)
+void naming_finish(const Naming *naming)
 {
-    struct graph *graph = naming->nest->graph;
+    Graph *graph = naming->nest->graph;
     const GArray *outline = unit_outline(naming->nest->unit, graph->start.file);
     if (!outline || !(naming->nest->unit->flags & UNIT_FORTRAN))
         return;
     for (guint i = 0; i < naming->nest->loops->len; i++) {
-        const struct nest_loop *loop = naming->nest->loops->pdata[i];
+        const NestLoop *loop = naming->nest->loops->pdata[i];
         if (loop->statement && loop->statement->directive)
             mend_lines_before(graph, outline, loop);
     }
     for (guint i = outline_seek(outline, graph->start.line); i < outline->len; i++) {
-        const struct statement *statement = outline_at(outline, i);
-        if (!graph_owns(graph, (struct place){graph->start.file, statement->line}))
+        const Statement *statement = outline_at(outline, i);
+        if (!graph_owns(graph, (Place){graph->start.file, statement->line}))
             break;
         if (statement->flags & STATEMENT_CONCURRENT &&
             !g_hash_table_contains(naming->taken, statement))
@@ -161,15 +159,14 @@ void naming_finish(const struct naming *naming)
     }
 }
 
-const struct statement *naming_inner_at_header(const struct naming *naming,
-                                               const struct nest_loop *loop)
+const Statement *naming_inner_at_header(const Naming *naming, const NestLoop *loop)
 {
-    const struct block *header = &naming->nest->graph->blocks[loop->header];
+    const Block *header = &naming->nest->graph->blocks[loop->header];
     if (!loop->statement || !header->place_count || naming->nest->unit->flags & UNIT_CLANG)
         return NULL;
     const GArray *outline = unit_outline(naming->nest->unit, loop->file);
-    const struct statement *end = outline_at(outline, 0) + outline->len;
-    for (const struct statement *inner = loop->statement + 1;
+    const Statement *end = outline_at(outline, 0) + outline->len;
+    for (const Statement *inner = loop->statement + 1;
          inner < end && inner->line <= header->places[0].line; inner++) {
         if (!statement_is_loop(inner) || inner->end > loop->statement->end ||
             !place_within(header->places[0], loop->file, inner->line, inner->end))
@@ -185,10 +182,10 @@ const struct statement *naming_inner_at_header(const struct naming *naming,
     return NULL;
 }
 
-bool naming_edge_is_in(const struct naming *naming, const struct edge *edge,
-                       const struct statement *statement, const char *file)
+bool naming_edge_is_in(const Naming *naming, const Edge *edge, const Statement *statement,
+                       const char *file)
 {
-    const struct block *block = &naming->nest->graph->blocks[edge->from];
+    const Block *block = &naming->nest->graph->blocks[edge->from];
     enum { MOST_EMPTY_BLOCKS = 8 };
     for (int i = 0; i < MOST_EMPTY_BLOCKS && !block->place_count && block->first_in; i++)
         block = &naming->nest->graph->blocks[block->first_in->from];

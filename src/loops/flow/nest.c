@@ -6,24 +6,24 @@
 #include "loops/flow/false_lines.h"
 #include "loops/flow/naming.h"
 
-struct search {
+typedef struct {
     Nest *nest;
-    struct naming *naming;
+    Naming *naming;
     uint32_t *visited; // for each block, the latest round that reached it
     uint32_t round;
-};
+} Search;
 
-struct frame {
+typedef struct {
     uint32_t block;
     uint32_t next_edge;
-};
+} Frame;
 
 static GArray *new_blocks(void)
 {
     return g_array_new(FALSE, FALSE, sizeof(uint32_t));
 }
 
-static bool follows(const Nest *nest, const struct edge *edge, const struct nest_loop *within)
+static bool follows(const Nest *nest, const Edge *edge, const NestLoop *within)
 {
     return !edge->fake && edge->from != BLOCK_ENTRY && edge->to != BLOCK_EXIT &&
            !nest_closed_by(nest, edge) && nest->innermost[edge->from] == within &&
@@ -31,29 +31,28 @@ static bool follows(const Nest *nest, const struct edge *edge, const struct nest
 }
 
 // The blocks in the order in which a depth-first search leaves them.
-static GArray *finishing_order(struct search *search, const struct nest_loop *within,
-                               const GArray *blocks)
+static GArray *finishing_order(Search *search, const NestLoop *within, const GArray *blocks)
 {
-    const struct graph *graph = search->nest->graph;
+    const Graph *graph = search->nest->graph;
     GArray *order = new_blocks();
-    g_autofree struct frame *stack = g_new(struct frame, blocks->len);
+    g_autofree Frame *stack = g_new(Frame, blocks->len);
     uint32_t round = ++search->round;
     for (guint i = 0; i < blocks->len; i++) {
         guint depth = 0;
         uint32_t root = g_array_index(blocks, uint32_t, i);
         if (search->visited[root] != round)
-            stack[depth++] = (struct frame){root, 0};
+            stack[depth++] = (Frame){root, 0};
         search->visited[root] = round;
         while (depth) {
-            struct frame *top = &stack[depth - 1];
+            Frame *top = &stack[depth - 1];
             if (top->next_edge == graph->blocks[top->block].out_count) {
                 g_array_append_val(order, stack[--depth].block);
                 continue;
             }
-            const struct edge *edge = &graph->blocks[top->block].out[top->next_edge++];
+            const Edge *edge = &graph->blocks[top->block].out[top->next_edge++];
             if (follows(search->nest, edge, within) && search->visited[edge->to] != round) {
                 search->visited[edge->to] = round;
-                stack[depth++] = (struct frame){edge->to, 0};
+                stack[depth++] = (Frame){edge->to, 0};
             }
         }
     }
@@ -72,8 +71,7 @@ static int compare_sets(const void *a, const void *b)
 }
 
 // Kosaraju's algorithm. Returns the sets that hold a cycle, in the order of the code.
-static GPtrArray *find_cycles(struct search *search, const struct nest_loop *within,
-                              const GArray *blocks)
+static GPtrArray *find_cycles(Search *search, const NestLoop *within, const GArray *blocks)
 {
     g_autoptr(GArray) order = finishing_order(search, within, blocks);
     GPtrArray *sets = g_ptr_array_new();
@@ -104,12 +102,12 @@ static GPtrArray *find_cycles(struct search *search, const struct nest_loop *wit
 }
 
 // Of the blocks that are entered from outside, the one that stands first in the source.
-static uint32_t choose_header(const Nest *nest, const struct nest_loop *loop)
+static uint32_t choose_header(const Nest *nest, const NestLoop *loop)
 {
     uint32_t header = nest_loop_block(loop, 0);
     uint64_t earliest = UINT64_MAX;
     for (guint i = 0; i < loop->blocks->len; i++) {
-        const struct block *block = &nest->graph->blocks[nest_loop_block(loop, i)];
+        const Block *block = &nest->graph->blocks[nest_loop_block(loop, i)];
         uint64_t line = block->place_count ? block->places[0].line : UINT32_MAX;
         FOR_EACH_IN (edge, block) {
             if (nest->innermost[edge->from] != loop && line < earliest) {
@@ -123,13 +121,13 @@ static uint32_t choose_header(const Nest *nest, const struct nest_loop *loop)
 
 // Two loops of the source have one header if the inner is the first thing in the outer. Then the
 // inner loop's edges stay, and it is found in the next round.
-static void cut_back_edges(struct search *search, struct nest_loop *loop)
+static void cut_back_edges(Search *search, NestLoop *loop)
 {
     Nest *nest = search->nest;
-    struct edge *last = NULL;
+    Edge *last = NULL;
     unsigned count = 0;
     bool cut = false;
-    const struct statement *inner = naming_inner_at_header(search->naming, loop);
+    const Statement *inner = naming_inner_at_header(search->naming, loop);
     FOR_EACH_IN (edge, &nest->graph->blocks[loop->header]) {
         if (!follows(nest, edge, loop))
             continue;
@@ -148,12 +146,12 @@ static void cut_back_edges(struct search *search, struct nest_loop *loop)
         graph_doubt(nest->graph, loop->first_line, loop->last_line);
 }
 
-static void find_loops(struct search *search, struct nest_loop *parent, const GArray *blocks)
+static void find_loops(Search *search, NestLoop *parent, const GArray *blocks)
 {
     Nest *nest = search->nest;
     g_autoptr(GPtrArray) sets = find_cycles(search, parent, blocks);
     for (guint i = 0; i < sets->len; i++) {
-        struct nest_loop *loop = g_new0(struct nest_loop, 1);
+        NestLoop *loop = g_new0(NestLoop, 1);
         g_ptr_array_add(nest->loops, loop);
         loop->parent = parent;
         loop->depth = parent ? parent->depth + 1 : 1;
@@ -173,25 +171,24 @@ static void find_loops(struct search *search, struct nest_loop *parent, const GA
 
 static void loop_free(void *data)
 {
-    struct nest_loop *loop = data;
+    NestLoop *loop = data;
     g_array_unref(loop->blocks);
     g_free(loop);
 }
 
-Nest *nest_find(const Unit *unit, struct graph *graph)
+Nest *nest_find(const Unit *unit, Graph *graph)
 {
     false_lines_remove(unit, graph);
     Nest *nest = g_new(Nest, 1);
     *nest = (Nest){unit, graph, g_ptr_array_new_with_free_func(loop_free),
-                   g_new0(struct nest_loop *, graph->block_count),
-                   g_new0(struct nest_loop *, graph->edge_count)};
+                   g_new0(NestLoop *, graph->block_count), g_new0(NestLoop *, graph->edge_count)};
     g_autoptr(GArray) blocks = new_blocks();
     for (uint32_t block = BLOCK_FIRST; block < graph->block_count; block++)
         g_array_append_val(blocks, block);
     g_autofree uint32_t *visited = g_new0(uint32_t, graph->block_count);
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
-    struct naming naming = {nest, taken};
-    find_loops(&(struct search){nest, &naming, visited, 0}, NULL, blocks);
+    Naming naming = {nest, taken};
+    find_loops(&(Search){nest, &naming, visited, 0}, NULL, blocks);
     naming_finish(&naming);
     return nest;
 }
@@ -204,9 +201,9 @@ void nest_free(Nest *nest)
     g_free(nest);
 }
 
-bool nest_contains(const Nest *nest, const struct nest_loop *loop, uint32_t block)
+bool nest_contains(const Nest *nest, const NestLoop *loop, uint32_t block)
 {
-    const struct nest_loop *inner = nest->innermost[block];
+    const NestLoop *inner = nest->innermost[block];
     while (inner && inner->depth > loop->depth)
         inner = inner->parent;
     return inner == loop;

@@ -6,41 +6,41 @@
 // Loops that nest deeper are taken as part of the one at this depth.
 enum { NEST_DEEPEST = 128 };
 
-struct nest_loop {
-    struct nest_loop *parent;
+typedef struct NestLoop {
+    struct NestLoop *parent;
     unsigned depth; // 1 for an outermost loop
     uint32_t header;
     GArray *blocks; // uint32_t, rising; with those of the loops inside it
     const char *file;
     unsigned first_line; // of its blocks
     unsigned last_line;
-    const struct statement *statement; // NULL if a macro or an array expression made it
+    const Statement *statement; // NULL if a macro or an array expression made it
     bool is_tested;      // its statement has a condition, and the compiler found it not constant
     bool is_scaffolding; // OpenMP made it, to deal out chunks or to finish a reduction
     bool shares_header;  // with a loop inside it
-};
+} NestLoop;
 
-typedef struct nest {
+typedef struct {
     const Unit *unit;
-    struct graph *graph;
-    GPtrArray *loops;             // struct nest_loop *: a parent, then its children in order
-    struct nest_loop **innermost; // for each block; NULL outside all loops
-    struct nest_loop **closes;    // for each edge: the loop that it starts anew, or NULL
+    Graph *graph;
+    GPtrArray *loops;     // NestLoop *: a parent, then its children in order
+    NestLoop **innermost; // for each block; NULL outside all loops
+    NestLoop **closes;    // for each edge: the loop that it starts anew, or NULL
 } Nest;
 
 // First takes the false lines out of the graph (false_lines.h).
-Nest *nest_find(const Unit *unit, struct graph *graph);
+Nest *nest_find(const Unit *unit, Graph *graph);
 void nest_free(Nest *nest);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Nest, nest_free)
 
-bool nest_contains(const Nest *nest, const struct nest_loop *loop, uint32_t block);
+bool nest_contains(const Nest *nest, const NestLoop *loop, uint32_t block);
 
-static inline struct nest_loop *nest_closed_by(const Nest *nest, const struct edge *edge)
+static inline NestLoop *nest_closed_by(const Nest *nest, const Edge *edge)
 {
     return nest->closes[edge - nest->graph->edges];
 }
 
-static inline uint32_t nest_loop_block(const struct nest_loop *loop, guint index)
+static inline uint32_t nest_loop_block(const NestLoop *loop, guint index)
 {
     return g_array_index(loop->blocks, uint32_t, index);
 }

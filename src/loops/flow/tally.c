@@ -5,39 +5,39 @@
 #include "loops/flow/conditions.h"
 #include "loops/flow/trips.h"
 
-struct line {
-    struct line_tally tally;
-    uint32_t block;                  // where its first statement starts
-    const struct statement *body_if; // the IF that starts the body of a loop on this line
-    uint32_t body;                   // and its block
-    bool from_loops;                 // its count is that of the loop that starts it
-};
+typedef struct {
+    LineTally tally;
+    uint32_t block;           // where its first statement starts
+    const Statement *body_if; // the IF that starts the body of a loop on this line
+    uint32_t body;            // and its block
+    bool from_loops;          // its count is that of the loop that starts it
+} Line;
 
 static guint place_hash(const void *key)
 {
-    const struct place *place = key;
+    const Place *place = key;
     return g_direct_hash(place->file) + place->line;
 }
 
 static gboolean place_equal(const void *a, const void *b)
 {
-    const struct place *left = a, *right = b;
+    const Place *left = a, *right = b;
     return left->file == right->file && left->line == right->line;
 }
 
-static struct line *line_at(GHashTable *lines, struct place place)
+static Line *line_at(GHashTable *lines, Place place)
 {
-    struct line *line = g_hash_table_lookup(lines, &place);
+    Line *line = g_hash_table_lookup(lines, &place);
     if (!line) {
-        line = g_new0(struct line, 1);
-        line->tally = (struct line_tally){.place = place, .uncertain = true};
+        line = g_new0(Line, 1);
+        line->tally = (LineTally){.place = place, .uncertain = true};
         g_hash_table_insert(lines, &line->tally.place, line);
     }
     return line;
 }
 
 // Whether the line goes on from a block before this one.
-static bool continues(const struct graph *graph, const struct block *block, struct place place)
+static bool continues(const Graph *graph, const Block *block, Place place)
 {
     FOR_EACH_IN (edge, block)
         if (block_has_line(&graph->blocks[edge->from], place.file, place.line, place.line))
@@ -47,44 +47,44 @@ static bool continues(const struct graph *graph, const struct block *block, stru
 
 // Compilers are careless about which line of a statement its code is on, so it all counts as the
 // first. A lambda is not part of the statement that it stands in.
-static struct place start_of_statement(const Nest *nest, struct place place)
+static Place start_of_statement(const Nest *nest, Place place)
 {
     unsigned first = outline_first_line(unit_outline(nest->unit, place.file), place.line);
     bool is_ours = graph_owns(nest->graph, place) && first > nest->graph->start.line;
-    return is_ours ? (struct place){place.file, first} : place;
+    return is_ours ? (Place){place.file, first} : place;
 }
 
 // A Fortran jump has no code, and its line strays to labels and to the procedure's one return. It
 // is in its place only if it follows straight on from the statement before it.
-static bool is_stray_jump(const Nest *nest, const struct block *block, uint32_t index)
+static bool is_stray_jump(const Nest *nest, const Block *block, uint32_t index)
 {
-    struct place place = block->places[index];
-    const struct statement *jump =
+    Place place = block->places[index];
+    const Statement *jump =
         outline_head_over(unit_outline(nest->unit, place.file), place.line, STATEMENT_JUMP);
     if (!jump || !(jump->flags & STATEMENT_STARTS_LINE))
         return false;
-    const struct edge *in = block_only_in(block);
-    const struct block *source = in ? &nest->graph->blocks[in->from] : NULL;
-    struct place before = index                                     ? block->places[index - 1]
-                          : source && block_jump_count(source) == 1 ? block_last_place(source)
-                                                                    : (struct place){0};
+    const Edge *in = block_only_in(block);
+    const Block *source = in ? &nest->graph->blocks[in->from] : NULL;
+    Place before = index                                     ? block->places[index - 1]
+                   : source && block_jump_count(source) == 1 ? block_last_place(source)
+                                                             : (Place){0};
     return !jump->tail || !place_within(before, place.file, jump->tail, jump->line - 1);
 }
 
 static void add_blocks(const Nest *nest, GHashTable *lines)
 {
-    const struct graph *graph = nest->graph;
+    const Graph *graph = nest->graph;
     // GCC puts the function's first line into its first block, even if that starts a loop.
-    const struct edge *call = block_jump(&graph->blocks[BLOCK_ENTRY], 0);
+    const Edge *call = block_jump(&graph->blocks[BLOCK_ENTRY], 0);
     if (call)
         *line_at(lines, graph->start) =
-            (struct line){{.place = graph->start, .count = call->count}, .block = call->to};
+            (Line){{.place = graph->start, .count = call->count}, .block = call->to};
     for (uint32_t index = BLOCK_FIRST; index < graph->block_count; index++) {
-        const struct block *block = &graph->blocks[index];
+        const Block *block = &graph->blocks[index];
         for (uint32_t i = 0; i < block->place_count; i++) {
             if (is_stray_jump(nest, block, i))
                 continue;
-            struct line *line = line_at(lines, start_of_statement(nest, block->places[i]));
+            Line *line = line_at(lines, start_of_statement(nest, block->places[i]));
             if (!line->block) {
                 line->block = index;
                 line->tally.count = block->count;
@@ -99,10 +99,10 @@ static void add_blocks(const Nest *nest, GHashTable *lines)
 
 // In `} else if (c)` and `} while (c)`, the brace may have code, which comes first. Moves the line
 // on to the start of its test.
-static void skip_brace(const struct graph *graph, struct line *line, unsigned last_line)
+static void skip_brace(const Graph *graph, Line *line, unsigned last_line)
 {
     enum { FURTHEST_BLOCK = 1000 };
-    struct place place = line->tally.place;
+    Place place = line->tally.place;
     uint32_t index = line->block, end = MIN(graph->block_count, index + FURTHEST_BLOCK);
     while (index < end && !(block_jump_count(&graph->blocks[index]) == 2 &&
                             place_within(block_last_place(&graph->blocks[index]), place.file,
@@ -110,18 +110,18 @@ static void skip_brace(const struct graph *graph, struct line *line, unsigned la
         index++;
     if (!line->block || index == end)
         return;
-    for (const struct edge *in; (in = block_only_in(&graph->blocks[index])) && in->from < index &&
-                                place_within(block_last_place(&graph->blocks[in->from]), place.file,
-                                             place.line, last_line);)
+    for (const Edge *in; (in = block_only_in(&graph->blocks[index])) && in->from < index &&
+                         place_within(block_last_place(&graph->blocks[in->from]), place.file,
+                                      place.line, last_line);)
         index = in->from;
     line->block = index;
     line->tally.count = graph->blocks[index].count;
 }
 
-static void add_loop_statement(const Nest *nest, GHashTable *lines, const struct nest_loop *loop,
-                               struct line *line, const struct trips *trips)
+static void add_loop_statement(const Nest *nest, GHashTable *lines, const NestLoop *loop,
+                               Line *line, const Trips *trips)
 {
-    struct place tail = {loop->file, loop->statement->tail};
+    Place tail = {loop->file, loop->statement->tail};
     if (tail.line > loop->statement->line && g_hash_table_contains(lines, &tail))
         skip_brace(nest->graph, line_at(lines, tail), loop->statement->end);
     if (!line->body_if) {
@@ -132,7 +132,7 @@ static void add_loop_statement(const Nest *nest, GHashTable *lines, const struct
 
 // Whether the loop's first line is its head, and not a part of its body. GCC puts the test of a
 // loop that a macro hides after the body.
-static bool has_head(const Nest *nest, const struct nest_loop *loop)
+static bool has_head(const Nest *nest, const NestLoop *loop)
 {
     if (loop->statement)
         return loop->statement->kind != STATEMENT_GOTO_LOOP;
@@ -147,13 +147,13 @@ static bool has_head(const Nest *nest, const struct nest_loop *loop)
 static void add_loops(const Nest *nest, GHashTable *lines)
 {
     for (guint i = 0; i < nest->loops->len; i++) {
-        const struct nest_loop *loop = nest->loops->pdata[i];
-        const struct statement *statement = loop->statement;
+        const NestLoop *loop = nest->loops->pdata[i];
+        const Statement *statement = loop->statement;
         if (!loop->file || loop->is_scaffolding || !has_head(nest, loop))
             continue;
-        struct trips trips = trips_count(nest, loop);
-        struct line *line = line_at(
-            lines, (struct place){loop->file, statement ? statement->line : loop->first_line});
+        Trips trips = trips_count(nest, loop);
+        Line *line =
+            line_at(lines, (Place){loop->file, statement ? statement->line : loop->first_line});
         if (statement)
             add_loop_statement(nest, lines, loop, line, &trips);
         bool starts_line = (statement && statement->flags & STATEMENT_STARTS_LINE) ||
@@ -167,13 +167,13 @@ static void add_loops(const Nest *nest, GHashTable *lines)
 }
 
 // The line's first IF, and the block where it starts. NULL if there is none, or that is not known.
-static const struct statement *find_if(const Nest *nest, const GArray *outline, struct line *line,
-                                       uint32_t *start)
+static const Statement *find_if(const Nest *nest, const GArray *outline, Line *line,
+                                uint32_t *start)
 {
     unsigned number = line->tally.place.line;
     for (guint i = outline_seek(outline, number);
          i < outline->len && outline_at(outline, i)->line == number; i++) {
-        const struct statement *statement = outline_at(outline, i);
+        const Statement *statement = outline_at(outline, i);
         if (statement->kind != STATEMENT_IF)
             continue;
         if (statement->flags & STATEMENT_AFTER_BRACE)
@@ -187,11 +187,11 @@ static const struct statement *find_if(const Nest *nest, const GArray *outline, 
 }
 
 // A jump that is all of an arm has no block of its own, or one with the wrong line.
-static void add_jump(GHashTable *lines, const struct line *line, const struct statement *statement,
-                     unsigned jump, uint64_t count)
+static void add_jump(GHashTable *lines, const Line *line, const Statement *statement, unsigned jump,
+                     uint64_t count)
 {
     if (jump > statement->head_end) {
-        struct line *target = line_at(lines, (struct place){line->tally.place.file, jump});
+        Line *target = line_at(lines, (Place){line->tally.place.file, jump});
         target->tally.count = count;
         target->tally.uncertain = false;
     }
@@ -201,11 +201,11 @@ static void add_ifs(const Nest *nest, GHashTable *lines)
 {
     g_autoptr(GList) all = g_hash_table_get_values(lines);
     for (const GList *item = all; item; item = item->next) {
-        struct line *line = item->data;
+        Line *line = item->data;
         const GArray *outline = unit_outline(nest->unit, line->tally.place.file);
         uint32_t start;
-        const struct statement *statement = outline ? find_if(nest, outline, line, &start) : NULL;
-        struct outcomes outcomes;
+        const Statement *statement = outline ? find_if(nest, outline, line, &start) : NULL;
+        Outcomes outcomes;
         if (!statement || !graph_owns(nest->graph, line->tally.place) ||
             !condition_count(nest, start, line->tally.place.file, statement, &outcomes))
             continue;
@@ -218,9 +218,9 @@ static void add_ifs(const Nest *nest, GHashTable *lines)
     }
 }
 
-static bool is_doubtful(const Nest *nest, const struct line *line)
+static bool is_doubtful(const Nest *nest, const Line *line)
 {
-    struct place place = line->tally.place;
+    Place place = line->tally.place;
     bool is_crowded = place.line == nest->graph->crowded_line && !line->from_loops;
     // A #line directive may name a file that the compile could not read.
     return is_crowded || graph_doubts(nest->graph, place) || !unit_outline(nest->unit, place.file);
@@ -233,10 +233,10 @@ GArray *tally_lines(const Nest *nest)
     add_loops(nest, lines);
     add_ifs(nest, lines);
 
-    GArray *tallies = g_array_new(FALSE, FALSE, sizeof(struct line_tally));
+    GArray *tallies = g_array_new(FALSE, FALSE, sizeof(LineTally));
     g_autoptr(GList) all = g_hash_table_get_values(lines);
     for (const GList *item = all; item; item = item->next) {
-        struct line_tally tally = ((struct line *)item->data)->tally;
+        LineTally tally = ((Line *)item->data)->tally;
         if (is_doubtful(nest, item->data)) {
             tally.uncertain = true;
             tally.has_true = false;

@@ -3,13 +3,13 @@
 
 #include "loops/flow/nest.h"
 
-struct line_tally {
-    struct place place;
+typedef struct {
+    Place place;
     uint64_t count; // of the first statement on the line
     bool uncertain;
     bool has_true; // there is an IF, and the graph tells when it was true
     uint64_t true_count;
-};
+} LineTally;
 
-// Returns an array of struct line_tally, each line once.
+// Returns an array of LineTally, each line once.
 GArray *tally_lines(const Nest *nest);

@@ -3,16 +3,16 @@
 // differs between compilers is how to find where the test ends.
 #include "loops/flow/trips.h"
 
-static const struct block *block_at(const Nest *nest, uint32_t index)
+static const Block *block_at(const Nest *nest, uint32_t index)
 {
     return &nest->graph->blocks[index];
 }
 
-static void count_entries(const Nest *nest, const struct nest_loop *loop, struct trips *trips)
+static void count_entries(const Nest *nest, const NestLoop *loop, Trips *trips)
 {
     for (guint i = 0; i < loop->blocks->len; i++) {
         FOR_EACH_IN (edge, block_at(nest, nest_loop_block(loop, i))) {
-            const struct nest_loop *closed = nest_closed_by(nest, edge);
+            const NestLoop *closed = nest_closed_by(nest, edge);
             if (!nest_contains(nest, loop, edge->from) || (closed && closed->depth < loop->depth)) {
                 trips->entries += edge->count;
             }
@@ -21,24 +21,24 @@ static void count_entries(const Nest *nest, const struct nest_loop *loop, struct
 }
 
 // With no test on top, the body starts at the header, except when an inner loop goes back there.
-static void count_header(const Nest *nest, const struct nest_loop *loop, struct trips *trips)
+static void count_header(const Nest *nest, const NestLoop *loop, Trips *trips)
 {
-    const struct block *header = block_at(nest, loop->header);
+    const Block *header = block_at(nest, loop->header);
     trips->body = loop->header;
     trips->iterations = header->count;
     FOR_EACH_IN (edge, header) {
-        const struct nest_loop *closed = nest_closed_by(nest, edge);
+        const NestLoop *closed = nest_closed_by(nest, edge);
         if (closed && closed->depth > loop->depth)
             trips->iterations -= MIN((uint64_t)edge->count, trips->iterations);
     }
 }
 
 // Clang names the first block of the body.
-static bool count_named_body(const Nest *nest, const struct nest_loop *loop, struct trips *trips)
+static bool count_named_body(const Nest *nest, const NestLoop *loop, Trips *trips)
 {
     for (guint i = 0; i < loop->blocks->len; i++) {
         uint32_t index = nest_loop_block(loop, i);
-        const struct block *block = block_at(nest, index);
+        const Block *block = block_at(nest, index);
         if (block->role == ROLE_LOOP_BODY && nest->innermost[index] == loop) {
             trips->iterations = block->count;
             trips->body = index;
@@ -49,20 +49,20 @@ static bool count_named_body(const Nest *nest, const struct nest_loop *loop, str
 }
 
 // The blocks of a loop's test, gathered from its header on.
-struct test {
+typedef struct {
     const Nest *nest;
-    const struct nest_loop *loop;
+    const NestLoop *loop;
     GHashTable *blocks;
     unsigned exits;
     bool ends_loop; // a block that leaves the loop also goes back to the header
-};
+} Test;
 
-static bool test_has(const struct test *test, uint32_t block)
+static bool test_has(const Test *test, uint32_t block)
 {
     return g_hash_table_contains(test->blocks, GUINT_TO_POINTER(block));
 }
 
-static bool test_reaches(const struct test *test, uint32_t block)
+static bool test_reaches(const Test *test, uint32_t block)
 {
     FOR_EACH_IN (edge, block_at(test->nest, block))
         if (edge_is_jump(edge) && test_has(test, edge->from))
@@ -70,12 +70,12 @@ static bool test_reaches(const struct test *test, uint32_t block)
     return block == test->loop->header;
 }
 
-static void test_add(struct test *test, uint32_t block)
+static void test_add(Test *test, uint32_t block)
 {
     g_hash_table_add(test->blocks, GUINT_TO_POINTER(block));
     bool leaves = false, returns = false;
     FOR_EACH_OUT (edge, block_at(test->nest, block)) {
-        const struct block *target = block_at(test->nest, edge->to);
+        const Block *target = block_at(test->nest, edge->to);
         bool only_passes = !target->place_count && block_is_thin(target);
         leaves |= edge_is_jump(edge) && !nest_contains(test->nest, test->loop, edge->to);
         returns |= (only_passes ? target->out->to : edge->to) == test->loop->header;
@@ -84,9 +84,9 @@ static void test_add(struct test *test, uint32_t block)
     test->ends_loop |= leaves && returns;
 }
 
-static void count_from_test(const struct test *test, struct trips *trips)
+static void count_from_test(const Test *test, Trips *trips)
 {
-    const struct nest_loop *loop = test->loop;
+    const NestLoop *loop = test->loop;
     trips->body = loop->header;
     for (guint i = 0; i < loop->blocks->len; i++) {
         if (!test_has(test, nest_loop_block(loop, i)))
@@ -102,7 +102,7 @@ static void count_from_test(const struct test *test, struct trips *trips)
 }
 
 // Whether the body stands before the header: GCC's C loops, and loops entered by a goto.
-static bool is_rotated(const Nest *nest, const struct nest_loop *loop)
+static bool is_rotated(const Nest *nest, const NestLoop *loop)
 {
     if (nest_loop_block(loop, 0) == loop->header || loop->shares_header)
         return false;
@@ -112,7 +112,7 @@ static bool is_rotated(const Nest *nest, const struct nest_loop *loop)
         return true;
     // Other blocks there may be only the back edges, split.
     for (guint i = 0; nest_loop_block(loop, i) != loop->header; i++) {
-        const struct block *block = block_at(nest, nest_loop_block(loop, i));
+        const Block *block = block_at(nest, nest_loop_block(loop, i));
         bool has_code =
             block->place_count && !outline_head_over(unit_outline(nest->unit, loop->file),
                                                      block->places[0].line, STATEMENT_JUMP);
@@ -123,9 +123,9 @@ static bool is_rotated(const Nest *nest, const struct nest_loop *loop)
 }
 
 // The statement that may be a test on top: the loop's own, or an IF that starts a loop of GOTOs.
-static const struct statement *top_statement(const Nest *nest, const struct nest_loop *loop)
+static const Statement *top_statement(const Nest *nest, const NestLoop *loop)
 {
-    const struct statement *statement = loop->statement;
+    const Statement *statement = loop->statement;
     if (loop->is_tested)
         return statement;
     if (statement->kind != STATEMENT_GOTO_LOOP)
@@ -136,19 +136,19 @@ static const struct statement *top_statement(const Nest *nest, const struct nest
 // In Fortran, nothing else but OpenMP branches without a line.
 static bool is_select_jump(const Nest *nest, uint32_t index)
 {
-    const struct block *block = block_at(nest, index);
+    const Block *block = block_at(nest, index);
     return nest->unit->flags & UNIT_FORTRAN && !block->place_count && block_jump_count(block) >= 2;
 }
 
 // Returns whether the loop starts with a test.
-static bool gather_top_test(struct test *test)
+static bool gather_top_test(Test *test)
 {
-    const struct nest_loop *loop = test->loop;
+    const NestLoop *loop = test->loop;
     // The loops that gfortran makes of array expressions have one, on their line.
-    struct statement implied = {.flags = STATEMENT_BODY_ON_HEAD, .head_end = loop->last_line};
-    const struct statement *head = loop->statement ? top_statement(test->nest, loop)
-                                   : test->nest->unit->flags & UNIT_FORTRAN ? &implied
-                                                                            : NULL;
+    Statement implied = {.flags = STATEMENT_BODY_ON_HEAD, .head_end = loop->last_line};
+    const Statement *head = loop->statement ? top_statement(test->nest, loop)
+                            : test->nest->unit->flags & UNIT_FORTRAN ? &implied
+                                                                     : NULL;
     if (!head || loop->shares_header)
         return false;
     unsigned first = loop->statement ? statement_start(loop->statement) : loop->first_line;
@@ -158,7 +158,7 @@ static bool gather_top_test(struct test *test)
     for (guint i = 0; i < loop->blocks->len && test->exits < most_exits; i++) {
         uint32_t block = nest_loop_block(loop, i);
         // A condition with SUM or ANY holds a loop.
-        const struct nest_loop *inner = test->nest->innermost[block];
+        const NestLoop *inner = test->nest->innermost[block];
         if ((inner == loop || !inner->statement) && test_reaches(test, block) &&
             (head->directive || !is_select_jump(test->nest, block)) &&
             block_lies_within(block_at(test->nest, block), loop->file, first, head->head_end))
@@ -169,17 +169,16 @@ static bool gather_top_test(struct test *test)
 
 // gfortran's DO with a step, and an OpenMP loop, are skipped by a test before them if they have no
 // trips. So they were entered as often as the first block of their head ran.
-static void count_guarded_entries(const Nest *nest, const struct nest_loop *loop,
-                                  struct trips *trips)
+static void count_guarded_entries(const Nest *nest, const NestLoop *loop, Trips *trips)
 {
-    const struct statement *statement = loop->statement;
-    const struct nest_loop *outer = loop;
+    const Statement *statement = loop->statement;
+    const NestLoop *outer = loop;
     while (outer->parent && outer->parent->is_scaffolding)
         outer = outer->parent;
     if (!statement->directive && !(statement->flags & STATEMENT_STARTS_LINE))
         return;
     for (uint32_t index = BLOCK_FIRST; index < nest_loop_block(outer, 0); index++) {
-        const struct block *block = block_at(nest, index);
+        const Block *block = block_at(nest, index);
         if (nest->innermost[index] == outer->parent &&
             block_has_line(block, loop->file, statement_start(statement), statement->head_end)) {
             trips->entries = block->count;
@@ -188,10 +187,10 @@ static void count_guarded_entries(const Nest *nest, const struct nest_loop *loop
     }
 }
 
-static bool is_doubtful(const Nest *nest, const struct nest_loop *loop)
+static bool is_doubtful(const Nest *nest, const NestLoop *loop)
 {
     unsigned line = loop->statement ? loop->statement->line : loop->first_line;
-    if (graph_doubts(nest->graph, (struct place){loop->file, line}))
+    if (graph_doubts(nest->graph, (Place){loop->file, line}))
         return true;
     if (loop->statement || nest->unit->flags & UNIT_CLANG)
         return false;
@@ -203,12 +202,12 @@ static bool is_doubtful(const Nest *nest, const struct nest_loop *loop)
     return loop->first_line == loop->last_line && !is_rotated(nest, loop);
 }
 
-struct trips trips_count(const Nest *nest, const struct nest_loop *loop)
+Trips trips_count(const Nest *nest, const NestLoop *loop)
 {
-    struct trips trips = {.uncertain = is_doubtful(nest, loop)};
+    Trips trips = {.uncertain = is_doubtful(nest, loop)};
     count_entries(nest, loop, &trips);
     g_autoptr(GHashTable) blocks = g_hash_table_new(NULL, NULL);
-    struct test test = {.nest = nest, .loop = loop, .blocks = blocks};
+    Test test = {.nest = nest, .loop = loop, .blocks = blocks};
     bool guarded = loop->statement && loop->statement->directive;
     if (count_named_body(nest, loop, &trips)) {
         // It needs no test.

@@ -3,11 +3,11 @@
 
 #include "loops/flow/nest.h"
 
-struct trips {
+typedef struct {
     uint64_t entries;
     uint64_t iterations;
     bool uncertain;
     uint32_t body; // the block at which the body starts
-};
+} Trips;
 
-struct trips trips_count(const Nest *nest, const struct nest_loop *loop);
+Trips trips_count(const Nest *nest, const NestLoop *loop);

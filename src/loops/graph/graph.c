@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-void graph_free(struct graph *graph)
+void graph_free(Graph *graph)
 {
     g_free(graph->blocks);
     g_free(graph->edges);
@@ -11,14 +11,14 @@ void graph_free(struct graph *graph)
     g_free(graph);
 }
 
-bool graph_owns(const struct graph *graph, struct place place)
+bool graph_owns(const Graph *graph, Place place)
 {
     // An OpenMP body is said to end where it starts.
     unsigned last = graph->end_line > graph->start.line ? graph->end_line : UINT32_MAX;
     return place_within(place, graph->start.file, graph->start.line, last);
 }
 
-void graph_sweep_places(struct graph *graph)
+void graph_sweep_places(Graph *graph)
 {
     FOR_EACH_BLOCK (block, graph) {
         uint32_t kept = 0;
@@ -29,21 +29,21 @@ void graph_sweep_places(struct graph *graph)
     }
 }
 
-struct doubt {
+typedef struct {
     unsigned first;
     unsigned last;
-};
+} Doubt;
 
-void graph_doubt(struct graph *graph, unsigned first, unsigned last)
+void graph_doubt(Graph *graph, unsigned first, unsigned last)
 {
-    graph->doubts = graph->doubts ?: g_array_new(FALSE, FALSE, sizeof(struct doubt));
-    g_array_append_val(graph->doubts, ((struct doubt){first, last}));
+    graph->doubts = graph->doubts ?: g_array_new(FALSE, FALSE, sizeof(Doubt));
+    g_array_append_val(graph->doubts, ((Doubt){first, last}));
 }
 
-bool graph_doubts(const struct graph *graph, struct place place)
+bool graph_doubts(const Graph *graph, Place place)
 {
     for (guint i = 0; graph->doubts && i < graph->doubts->len; i++) {
-        struct doubt doubt = g_array_index(graph->doubts, struct doubt, i);
+        Doubt doubt = g_array_index(graph->doubts, Doubt, i);
         if (place_within(place, graph->start.file, doubt.first, doubt.last))
             return true;
     }
@@ -57,17 +57,17 @@ bool graph_is_outlined(const char *linker_name)
 
 static int by_source(const void *a, const void *b)
 {
-    const struct edge *left = a, *right = b;
+    const Edge *left = a, *right = b;
     return (left->from > right->from) - (left->from < right->from);
 }
 
-void graph_set_edges(struct graph *graph, GArray *edges)
+void graph_set_edges(Graph *graph, GArray *edges)
 {
     g_array_sort(edges, by_source);
-    graph->edges = g_memdup2(edges->data, edges->len * sizeof(struct edge));
+    graph->edges = g_memdup2(edges->data, edges->len * sizeof(Edge));
     graph->edge_count = edges->len;
     for (uint32_t i = graph->edge_count; i-- > 0;) {
-        struct edge *edge = &graph->edges[i];
+        Edge *edge = &graph->edges[i];
         graph->blocks[edge->from].out = edge;
         graph->blocks[edge->from].out_count++;
         edge->next_in = graph->blocks[edge->to].first_in;
@@ -78,25 +78,25 @@ void graph_set_edges(struct graph *graph, GArray *edges)
 
 // What flows into a block flows out of it, so a block with one unknown edge gives that edge. The
 // entry and the exit are one block here: what leaves the function had entered it.
-struct balance {
+typedef struct {
     uint64_t surplus;     // known counts in, less known counts out; it may wrap around
     uint32_t unknown;     // how many edges are not known yet
     uint32_t unknown_xor; // of their indexes: the index itself, once only one is left
-};
+} Balance;
 
 static uint32_t node_of(uint32_t block)
 {
     return block == BLOCK_ENTRY ? BLOCK_EXIT : block;
 }
 
-static void settle(struct edge *edge, uint64_t count, struct balance *nodes)
+static void settle(Edge *edge, uint64_t count, Balance *nodes)
 {
     edge->count = (int64_t)count;
     nodes[node_of(edge->to)].surplus += count;
     nodes[node_of(edge->from)].surplus -= count;
 }
 
-static void mark_unknown(struct graph *graph, uint32_t index, int change, struct balance *nodes)
+static void mark_unknown(Graph *graph, uint32_t index, int change, Balance *nodes)
 {
     uint32_t ends[] = {graph->edges[index].from, graph->edges[index].to};
     for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
@@ -105,9 +105,9 @@ static void mark_unknown(struct graph *graph, uint32_t index, int change, struct
     }
 }
 
-void graph_solve(struct graph *graph, const uint64_t *counters)
+void graph_solve(Graph *graph, const uint64_t *counters)
 {
-    g_autofree struct balance *nodes = g_new0(struct balance, graph->block_count);
+    g_autofree Balance *nodes = g_new0(Balance, graph->block_count);
     for (uint32_t i = 0, counter = 0; i < graph->edge_count; i++) {
         if (graph->edges[i].measured)
             settle(&graph->edges[i], counters ? counters[counter++] : 0, nodes);
@@ -119,7 +119,7 @@ void graph_solve(struct graph *graph, const uint64_t *counters)
     for (uint32_t leaf = 0; leaf < graph->block_count; leaf++) {
         for (uint32_t node = leaf; nodes[node].unknown == 1;) {
             uint32_t index = nodes[node].unknown_xor;
-            struct edge *edge = &graph->edges[index];
+            Edge *edge = &graph->edges[index];
             bool leaves = node_of(edge->from) == node;
             settle(edge, leaves ? nodes[node].surplus : -nodes[node].surplus, nodes);
             mark_unknown(graph, index, -1, nodes);
@@ -128,7 +128,7 @@ void graph_solve(struct graph *graph, const uint64_t *counters)
     }
 
     // A program that was stopped inside a block leaves a count one short, so perhaps below zero.
-    for (struct edge *edge = graph->edges; edge != graph->edges + graph->edge_count; edge++) {
+    for (Edge *edge = graph->edges; edge != graph->edges + graph->edge_count; edge++) {
         if (!edge->fake)
             edge->count = MAX(edge->count, 0);
         if (edge->from == BLOCK_ENTRY)
@@ -137,7 +137,7 @@ void graph_solve(struct graph *graph, const uint64_t *counters)
     }
 }
 
-unsigned block_jump_count(const struct block *block)
+unsigned block_jump_count(const Block *block)
 {
     unsigned count = 0;
     FOR_EACH_OUT (edge, block)
@@ -145,7 +145,7 @@ unsigned block_jump_count(const struct block *block)
     return count;
 }
 
-struct edge *block_jump(const struct block *block, unsigned index)
+Edge *block_jump(const Block *block, unsigned index)
 {
     FOR_EACH_OUT (edge, block)
         if (edge_is_jump(edge) && index-- == 0)
@@ -153,27 +153,27 @@ struct edge *block_jump(const struct block *block, unsigned index)
     return NULL;
 }
 
-struct edge *block_only_in(const struct block *block)
+Edge *block_only_in(const Block *block)
 {
     return block->first_in && !block->first_in->next_in ? block->first_in : NULL;
 }
 
-bool block_is_thin(const struct block *block)
+bool block_is_thin(const Block *block)
 {
     return block->place_count <= 1 && block->out_count == 1 && block_only_in(block);
 }
 
-struct place block_first_place(const struct block *block)
+Place block_first_place(const Block *block)
 {
-    return block->place_count ? block->places[0] : (struct place){0};
+    return block->place_count ? block->places[0] : (Place){0};
 }
 
-struct place block_last_place(const struct block *block)
+Place block_last_place(const Block *block)
 {
-    return block->place_count ? block->places[block->place_count - 1] : (struct place){0};
+    return block->place_count ? block->places[block->place_count - 1] : (Place){0};
 }
 
-bool block_has_line(const struct block *block, const char *file, unsigned first, unsigned last)
+bool block_has_line(const Block *block, const char *file, unsigned first, unsigned last)
 {
     FOR_EACH_PLACE (place, block)
         if (place_within(*place, file, first, last))
@@ -181,7 +181,7 @@ bool block_has_line(const struct block *block, const char *file, unsigned first,
     return false;
 }
 
-bool block_lies_within(const struct block *block, const char *file, unsigned first, unsigned last)
+bool block_lies_within(const Block *block, const char *file, unsigned first, unsigned last)
 {
     FOR_EACH_PLACE (place, block)
         if (!place_within(*place, file, first, last))

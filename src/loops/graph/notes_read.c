@@ -6,66 +6,66 @@
 #include <string.h>
 
 // Reading past the end gives zeros and sets `failed`.
-struct cursor {
+typedef struct {
     const char *data;
     size_t size;
     bool failed;
-};
+} Cursor;
 
-struct block_place {
+typedef struct {
     uint32_t block;
-    struct place place;
-};
+    Place place;
+} BlockPlace;
 
-struct reader {
+typedef struct {
     unsigned major; // the GCC release whose format this is
     uint32_t stamp;
     size_t blocks_left; // how many more the notes may claim, for their size
     const char *folder;
     GHashTable *files; // a name as it is written -> its absolute path
     GPtrArray *graphs;
-    struct graph *graph; // being read, with the following
-    GArray *edges;       // struct edge
-    GArray *places;      // struct block_place
-};
+    Graph *graph;   // being read, with the following
+    GArray *edges;  // Edge
+    GArray *places; // BlockPlace
+} Reader;
 
-static struct cursor take(struct cursor *from, size_t size)
+static Cursor take(Cursor *from, size_t size)
 {
     if (size > from->size) {
-        *from = (struct cursor){.data = from->data, .failed = true};
+        *from = (Cursor){.data = from->data, .failed = true};
         return *from;
     }
     from->data += size;
     from->size -= size;
-    return (struct cursor){from->data - size, size, false};
+    return (Cursor){from->data - size, size, false};
 }
 
-static uint32_t take_word(struct cursor *from)
+static uint32_t take_word(Cursor *from)
 {
     uint32_t word = 0;
-    struct cursor bytes = take(from, sizeof word);
+    Cursor bytes = take(from, sizeof word);
     if (!bytes.failed)
         memcpy(&word, bytes.data, sizeof word);
     return word;
 }
 
 // A length, then that much. Lengths were in words before GCC 12.
-static struct cursor take_sized(const struct reader *reader, struct cursor *from)
+static Cursor take_sized(const Reader *reader, Cursor *from)
 {
     size_t length = take_word(from);
     return take(from, reader->major >= 12 ? length : length * sizeof(uint32_t));
 }
 
-static const char *take_string(const struct reader *reader, struct cursor *from)
+static const char *take_string(const Reader *reader, Cursor *from)
 {
-    struct cursor text = take_sized(reader, from);
+    Cursor text = take_sized(reader, from);
     if (text.size && !text.data[text.size - 1])
         return text.data;
     from->failed |= text.size > 0;
     return "";
 }
 
-static const char *take_file(struct reader *reader, struct cursor *from)
+static const char *take_file(Reader *reader, Cursor *from)
 {
     const char *name = take_string(reader, from);
     if (!*name)
@@ -80,7 +80,7 @@ static const char *take_file(struct reader *reader, struct cursor *from)
 }
 
 // The version is text: "B22*" for 12.2.
-static bool read_header(struct reader *reader, struct cursor *from, GError **error)
+static bool read_header(Reader *reader, Cursor *from, GError **error)
 {
     if (take_word(from) != NOTES_MAGIC)
         return error_set(error, "these are not control-flow notes");
@@ -101,9 +101,9 @@ static bool read_header(struct reader *reader, struct cursor *from, GError **err
     return true;
 }
 
-static bool read_function(struct reader *reader, struct cursor *record)
+static bool read_function(Reader *reader, Cursor *record)
 {
-    struct graph *graph = reader->graph = g_new0(struct graph, 1);
+    Graph *graph = reader->graph = g_new0(Graph, 1);
     g_ptr_array_add(reader->graphs, graph);
     graph->key.unit = reader->stamp;
     graph->key.ident = take_word(record);
@@ -119,18 +119,18 @@ static bool read_function(struct reader *reader, struct cursor *record)
     return graph->start.file;
 }
 
-static bool read_blocks(struct reader *reader, struct cursor *record)
+static bool read_blocks(Reader *reader, Cursor *record)
 {
     uint32_t count = take_word(record);
     if (reader->graph->blocks || count < BLOCK_FIRST || count > reader->blocks_left)
         return false;
     reader->blocks_left -= count;
     reader->graph->block_count = count;
-    reader->graph->blocks = g_new0(struct block, count);
+    reader->graph->blocks = g_new0(Block, count);
     return true;
 }
 
-static bool read_role(struct reader *reader, struct cursor *record)
+static bool read_role(Reader *reader, Cursor *record)
 {
     uint32_t block = take_word(record);
     if (block >= reader->graph->block_count)
@@ -139,16 +139,16 @@ static bool read_role(struct reader *reader, struct cursor *record)
     return true;
 }
 
-static bool read_arcs(struct reader *reader, struct cursor *record)
+static bool read_arcs(Reader *reader, Cursor *record)
 {
     uint32_t from = take_word(record), blocks = reader->graph->block_count;
     guint first = reader->edges->len;
     if (from >= blocks || from == BLOCK_EXIT ||
-        (first && from <= g_array_index(reader->edges, struct edge, first - 1).from))
+        (first && from <= g_array_index(reader->edges, Edge, first - 1).from))
         return false;
     bool calls = false;
     while (record->size) {
-        struct edge edge = {.from = from, .to = take_word(record)};
+        Edge edge = {.from = from, .to = take_word(record)};
         uint32_t flags = take_word(record);
         if (edge.to >= blocks || edge.to == BLOCK_ENTRY)
             return false;
@@ -160,17 +160,16 @@ static bool read_arcs(struct reader *reader, struct cursor *record)
     }
     // A block with a fake edge ends in a call, and a call's only jump is to the next block.
     for (guint i = first; i < reader->edges->len; i++)
-        g_array_index(reader->edges, struct edge, i).throws &= calls;
+        g_array_index(reader->edges, Edge, i).throws &= calls;
     return true;
 }
 
-static bool read_lines(struct reader *reader, struct cursor *record)
+static bool read_lines(Reader *reader, Cursor *record)
 {
-    struct block_place line = {.block = take_word(record)};
+    BlockPlace line = {.block = take_word(record)};
     if (line.block >= reader->graph->block_count ||
         (reader->places->len &&
-         line.block <
-             g_array_index(reader->places, struct block_place, reader->places->len - 1).block))
+         line.block < g_array_index(reader->places, BlockPlace, reader->places->len - 1).block))
         return false;
     do {
         line.place.line = take_word(record);
@@ -182,16 +181,16 @@ static bool read_lines(struct reader *reader, struct cursor *record)
     return true;
 }
 
-static bool finish_function(struct reader *reader)
+static bool finish_function(Reader *reader)
 {
-    struct graph *graph = g_steal_pointer(&reader->graph);
+    Graph *graph = g_steal_pointer(&reader->graph);
     if (!graph || !graph->blocks)
         return !graph;
     graph_set_edges(graph, reader->edges);
 
-    graph->places = g_new(struct place, reader->places->len);
+    graph->places = g_new(Place, reader->places->len);
     for (guint i = reader->places->len; i-- > 0;) {
-        const struct block_place *line = &g_array_index(reader->places, struct block_place, i);
+        const BlockPlace *line = &g_array_index(reader->places, BlockPlace, i);
         graph->places[i] = line->place;
         graph->blocks[line->block].places = &graph->places[i];
         graph->blocks[line->block].place_count++;
@@ -201,12 +200,12 @@ static bool finish_function(struct reader *reader)
     return true;
 }
 
-static bool read_records(struct reader *reader, struct cursor *from)
+static bool read_records(Reader *reader, Cursor *from)
 {
     reader->blocks_left = from->size / sizeof(uint32_t);
     while (from->size) {
         uint32_t tag = take_word(from);
-        struct cursor record = take_sized(reader, from);
+        Cursor record = take_sized(reader, from);
         bool good = true;
         if (tag == TAG_FUNCTION)
             good = finish_function(reader) && read_function(reader, &record);
@@ -229,11 +228,11 @@ GPtrArray *notes_read(const void *data, size_t size, const char *folder, GError 
 {
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) graphs = g_ptr_array_new_with_free_func((GDestroyNotify)graph_free);
-    g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(struct edge));
-    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(struct block_place));
-    struct reader reader = {
+    g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(Edge));
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(BlockPlace));
+    Reader reader = {
         .folder = folder, .files = files, .graphs = graphs, .edges = edges, .places = places};
-    struct cursor cursor = {data, size, false};
+    Cursor cursor = {data, size, false};
     if (!read_header(&reader, &cursor, error))
         return NULL;
     if (!read_records(&reader, &cursor)) {

@@ -24,7 +24,7 @@ static void put_record(GByteArray *notes, uint32_t tag, GByteArray *record)
     g_byte_array_set_size(record, 0);
 }
 
-static void put_block(GByteArray *notes, uint32_t index, const struct block *block)
+static void put_block(GByteArray *notes, uint32_t index, const Block *block)
 {
     g_autoptr(GByteArray) record = g_byte_array_new();
     PUT(record, index);
@@ -49,7 +49,7 @@ static void put_block(GByteArray *notes, uint32_t index, const struct block *blo
         PUT(notes, TAG_ROLE, 2 * sizeof(uint32_t), index, block->role);
 }
 
-static void put_graph(GByteArray *notes, const struct graph *graph)
+static void put_graph(GByteArray *notes, const Graph *graph)
 {
     g_autoptr(GByteArray) record = g_byte_array_new();
     PUT(record, graph->key.ident, graph->key.line_checksum, graph->key.graph_checksum);
@@ -68,7 +68,7 @@ GBytes *notes_write(const GPtrArray *graphs)
 {
     enum { GCC_12 = 'B' << 24 | '2' << 16 | '0' << 8 | '*' };
     GByteArray *notes = g_byte_array_new();
-    PUT(notes, NOTES_MAGIC, GCC_12, ((struct graph *)graphs->pdata[0])->key.unit, 0, 0, 0);
+    PUT(notes, NOTES_MAGIC, GCC_12, ((Graph *)graphs->pdata[0])->key.unit, 0, 0, 0);
     for (guint i = 0; i < graphs->len; i++)
         put_graph(notes, graphs->pdata[i]);
     return g_byte_array_free_to_bytes(notes);

@@ -13,14 +13,14 @@
 
 enum { FORMAT_VERSION = 1 };
 
-struct header {
+typedef struct {
     char magic[8];
     uint32_t version;
     uint32_t size;
-};
+} Header;
 
 static void pack_source(GVariantBuilder *sources, GHashTable *seen, const char *path,
-                        enum language language)
+                        Language language)
 {
     g_autoptr(GBytes) text = g_hash_table_add(seen, (char *)path) ? source_read(path, NULL) : NULL;
     if (!text)
@@ -30,15 +30,15 @@ static void pack_source(GVariantBuilder *sources, GHashTable *seen, const char *
         outline_source(g_bytes_get_data(text, NULL), g_bytes_get_size(text), language);
     g_variant_builder_add(sources, "(^ays@a" STATEMENT_TYPE ")", path, checksum,
                           g_variant_new_fixed_array(G_VARIANT_TYPE(STATEMENT_TYPE), outline->data,
-                                                    outline->len, sizeof(struct statement)));
+                                                    outline->len, sizeof(Statement)));
 }
 
-static GVariant *pack_sources(const GPtrArray *graphs, enum language language)
+static GVariant *pack_sources(const GPtrArray *graphs, Language language)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     GVariantBuilder sources = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE(SOURCES_TYPE));
     for (guint i = 0; i < graphs->len; i++) {
-        const struct graph *graph = graphs->pdata[i];
+        const Graph *graph = graphs->pdata[i];
         pack_source(&sources, seen, graph->start.file, language);
         FOR_EACH_BLOCK (block, graph)
             FOR_EACH_PLACE (place, block)
@@ -47,7 +47,7 @@ static GVariant *pack_sources(const GPtrArray *graphs, enum language language)
     return g_variant_builder_end(&sources);
 }
 
-GBytes *unit_pack(GBytes *notes, uint32_t flags, enum language language, GError **error)
+GBytes *unit_pack(GBytes *notes, uint32_t flags, Language language, GError **error)
 {
     g_autofree char *folder = g_get_current_dir();
     g_autoptr(GPtrArray) graphs =
@@ -58,7 +58,7 @@ GBytes *unit_pack(GBytes *notes, uint32_t flags, enum language language, GError 
         "(u^ay@ay@" SOURCES_TYPE ")", flags | (language == LANGUAGE_C ? 0 : UNIT_FORTRAN), folder,
         g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, notes, TRUE),
         pack_sources(graphs, language)));
-    struct header header = {.version = FORMAT_VERSION, .size = g_variant_get_size(unit)};
+    Header header = {.version = FORMAT_VERSION, .size = g_variant_get_size(unit)};
     memcpy(header.magic, MAGIC, sizeof header.magic);
     GByteArray *bytes = g_byte_array_append(g_byte_array_new(), (guint8 *)&header, sizeof header);
     return g_byte_array_free_to_bytes(
@@ -67,7 +67,7 @@ GBytes *unit_pack(GBytes *notes, uint32_t flags, enum language language, GError 
 
 static void source_free(void *data)
 {
-    struct unit_source *source = data;
+    UnitSource *source = data;
     g_free(source->checksum);
     g_array_unref(source->outline);
     g_free(source);
@@ -88,13 +88,11 @@ static GHashTable *unpack_sources(GVariantIter *packed)
     while (
         g_variant_iter_next(packed, "(^&ay&s@a" STATEMENT_TYPE ")", &path, &checksum, &outline)) {
         size_t count;
-        const void *statements =
-            g_variant_get_fixed_array(outline, &count, sizeof(struct statement));
-        struct unit_source *source = g_new(struct unit_source, 1);
-        *source = (struct unit_source){
+        const void *statements = g_variant_get_fixed_array(outline, &count, sizeof(Statement));
+        UnitSource *source = g_new(UnitSource, 1);
+        *source = (UnitSource){
             g_intern_string(path), g_strdup(checksum),
-            g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(struct statement)), statements,
-                                count)};
+            g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(Statement)), statements, count)};
         g_hash_table_insert(sources, (char *)source->path, source);
         g_variant_unref(outline);
     }
@@ -103,7 +101,7 @@ static GHashTable *unpack_sources(GVariantIter *packed)
 
 static GVariant *take_variant(const char *section, size_t size, size_t *offset, GError **error)
 {
-    struct header header = {0};
+    Header header = {0};
     memcpy(&header, section + *offset, MIN(sizeof header, size - *offset));
     bool ours = memcmp(header.magic, MAGIC, sizeof header.magic) == 0;
     if (ours && header.version > FORMAT_VERSION) {
@@ -142,6 +140,6 @@ Unit *unit_unpack(const char *section, size_t size, size_t *offset, GError **err
 
 const GArray *unit_outline(const Unit *unit, const char *file)
 {
-    const struct unit_source *source = g_hash_table_lookup(unit->sources, file);
+    const UnitSource *source = g_hash_table_lookup(unit->sources, file);
     return source ? source->outline : NULL;
 }

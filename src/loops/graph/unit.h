@@ -16,27 +16,27 @@
 
 #define UNIT_SECTION ".profwrap.graphs"
 
-enum unit_flags {
+typedef enum {
     UNIT_COUNTED = 1,
     UNIT_CLANG = 2,
     UNIT_FORTRAN = 4,
-};
+} UnitFlags;
 
-struct unit_source {
+typedef struct {
     const char *path; // interned
     char *checksum;
     GArray *outline;
-};
+} UnitSource;
 
-typedef struct unit {
+typedef struct {
     uint32_t flags;
-    GPtrArray *graphs;   // struct graph *
-    GHashTable *sources; // interned path -> struct unit_source *, for those that could be read
+    GPtrArray *graphs;   // Graph *
+    GHashTable *sources; // interned path -> UnitSource *, for those that could be read
 } Unit;
 
 // Reads the sources that the notes name, from the current folder. UNIT_FORTRAN follows from the
 // language. Returns NULL with no error if the notes have no function.
-GBytes *unit_pack(GBytes *notes, uint32_t flags, enum language language, GError **error);
+GBytes *unit_pack(GBytes *notes, uint32_t flags, Language language, GError **error);
 
 // Reads the unit at *offset of a section, and moves *offset to the next one or to `size`.
 Unit *unit_unpack(const char *section, size_t size, size_t *offset, GError **error);

@@ -3,33 +3,33 @@
 #include "loops/outline/c_tokens.h"
 #include "loops/outline/outline.h"
 
-struct parser {
-    const struct c_token *tokens;
+typedef struct {
+    const CToken *tokens;
     guint count;
     guint *last;        // for each token, the last one of a statement that starts there
     GHashTable *labels; // of the current function: name -> 1 + its index in the outline
     guint latest_if;    // its token
     guint latest_body;  // the first token inside the latest loop
     GArray *outline;
-};
+} Parser;
 
-static bool is(const struct parser *parser, guint index, const char *text)
+static bool is(const Parser *parser, guint index, const char *text)
 {
     return c_token_is(&parser->tokens[index], text);
 }
 
-static guint line_of(const struct parser *parser, guint index)
+static guint line_of(const Parser *parser, guint index)
 {
     return parser->tokens[index].line;
 }
 
-static bool opens(const struct parser *parser, guint index)
+static bool opens(const Parser *parser, guint index)
 {
     return is(parser, index, "(") || is(parser, index, "[") || is(parser, index, "{");
 }
 
 // The parenthesis that closes the head of the if, for, while or switch at `index`; else 0.
-static guint head_end(const struct parser *parser, guint index)
+static guint head_end(const Parser *parser, guint index)
 {
     if (!is(parser, index, "if") && !is(parser, index, "for") && !is(parser, index, "while") &&
         !is(parser, index, "switch"))
@@ -38,13 +38,13 @@ static guint head_end(const struct parser *parser, guint index)
     return is(parser, open, "(") ? parser->tokens[open].partner : 0;
 }
 
-static bool is_label(const struct parser *parser, guint index)
+static bool is_label(const Parser *parser, guint index)
 {
     return c_token_is_word(&parser->tokens[index]) && is(parser, index + 1, ":");
 }
 
 // Statements after `index` are known already, so nothing here recurses.
-static guint find_last(const struct parser *parser, guint index)
+static guint find_last(const Parser *parser, guint index)
 {
     const guint *last = parser->last;
     guint head = head_end(parser, index);
@@ -63,13 +63,13 @@ static guint find_last(const struct parser *parser, guint index)
                                                                        : last[closing + 1];
 }
 
-static guint inside_braces(const struct parser *parser, guint index)
+static guint inside_braces(const Parser *parser, guint index)
 {
     return index + is(parser, index, "{");
 }
 
 // The line of the jump that the statement at `index` starts with, or 0.
-static guint jump_line(const struct parser *parser, guint index)
+static guint jump_line(const Parser *parser, guint index)
 {
     index = inside_braces(parser, index);
     bool jumps = is(parser, index, "break") || is(parser, index, "continue") ||
@@ -78,28 +78,28 @@ static guint jump_line(const struct parser *parser, guint index)
     return jumps ? line_of(parser, index) : 0;
 }
 
-static bool is_operator(const struct parser *parser, guint index)
+static bool is_operator(const Parser *parser, guint index)
 {
     return is(parser, index, "&&") || is(parser, index, "||") || is(parser, index, "?") ||
            is(parser, index, "and") || is(parser, index, "or");
 }
 
-static bool is_call(const struct parser *parser, guint index)
+static bool is_call(const Parser *parser, guint index)
 {
     return c_token_is_word(&parser->tokens[index]) && is(parser, index + 1, "(");
 }
 
 // By custom, its name has no small letters.
-static bool is_macro_call(const struct parser *parser, guint index)
+static bool is_macro_call(const Parser *parser, guint index)
 {
-    const struct c_token *name = &parser->tokens[index];
+    const CToken *name = &parser->tokens[index];
     for (guint i = 0; i < name->length; i++)
         if (g_ascii_islower(name->text[i]))
             return false;
     return is_call(parser, index);
 }
 
-static bool starts_line(const struct parser *parser, guint index)
+static bool starts_line(const Parser *parser, guint index)
 {
     guint line = line_of(parser, index);
     for (guint looked = 0; index > 0 && line_of(parser, index - 1) == line; looked++) {
@@ -115,10 +115,10 @@ static bool starts_line(const struct parser *parser, guint index)
 }
 
 // What every statement with a head in parentheses has.
-static struct statement describe_head(const struct parser *parser, guint index, guint head)
+static Statement describe_head(const Parser *parser, guint index, guint head)
 {
     enum { FURTHEST_LOOK = 2000 }; // tokens; keeps a file of one enormous line linear
-    struct statement statement = {
+    Statement statement = {
         .flags = starts_line(parser, index) ? STATEMENT_STARTS_LINE : 0,
         .line = line_of(parser, index),
         .head_end = line_of(parser, head),
@@ -140,9 +140,9 @@ static struct statement describe_head(const struct parser *parser, guint index, 
     return statement;
 }
 
-static void add_if(struct parser *parser, guint index, guint head)
+static void add_if(Parser *parser, guint index, guint head)
 {
-    struct statement statement = describe_head(parser, index, head);
+    Statement statement = describe_head(parser, index, head);
     statement.kind = STATEMENT_IF;
     if (statement.flags & STATEMENT_STARTS_LINE && index > 1 && is(parser, index - 2, "}") &&
         is(parser, index - 1, "else") && line_of(parser, index - 2) == statement.line)
@@ -154,21 +154,21 @@ static void add_if(struct parser *parser, guint index, guint head)
     else if (statement.then_jump)
         statement.else_jump = jump_line(parser, next);
     if (index == parser->latest_body && parser->outline->len)
-        g_array_index(parser->outline, struct statement, parser->outline->len - 1).flags |=
+        g_array_index(parser->outline, Statement, parser->outline->len - 1).flags |=
             STATEMENT_STARTS_WITH_IF;
     g_array_append_val(parser->outline, statement);
     parser->latest_if = index;
 }
 
 // Whether the condition that starts at `index` and ends before `closing` is absent or a constant.
-static bool is_always_true(const struct parser *parser, guint index, const char *closing)
+static bool is_always_true(const Parser *parser, guint index, const char *closing)
 {
     return is(parser, index, closing) ||
            (is(parser, index + 1, closing) &&
             (is(parser, index, "1") || is(parser, index, "true") || is(parser, index, "TRUE")));
 }
 
-static void add_loop(struct parser *parser, struct statement *loop, guint index, guint body)
+static void add_loop(Parser *parser, Statement *loop, guint index, guint body)
 {
     if (!is(parser, index, "for") || is(parser, index + 2, ";"))
         loop->flags |=
@@ -177,9 +177,9 @@ static void add_loop(struct parser *parser, struct statement *loop, guint index,
     g_array_append_val(parser->outline, *loop);
 }
 
-static void add_for_or_while(struct parser *parser, guint index, guint head)
+static void add_for_or_while(Parser *parser, guint index, guint head)
 {
-    struct statement loop = describe_head(parser, index, head);
+    Statement loop = describe_head(parser, index, head);
     guint start_end = parser->last[index + 2];
     bool endless = is(parser, index, "while")
                        ? is_always_true(parser, index + 2, ")")
@@ -195,10 +195,10 @@ static void add_for_or_while(struct parser *parser, guint index, guint head)
 }
 
 // Returns the index of its `while`.
-static guint add_do(struct parser *parser, guint index)
+static guint add_do(Parser *parser, guint index)
 {
     guint tail = parser->last[index + 1] + 1;
-    struct statement loop = {
+    Statement loop = {
         .kind = STATEMENT_OPEN_LOOP,
         .flags = starts_line(parser, index) ? STATEMENT_STARTS_LINE : 0,
         .line = line_of(parser, index),
@@ -213,36 +213,36 @@ static guint add_do(struct parser *parser, guint index)
     return tail;
 }
 
-static char *word_at(const struct parser *parser, guint index)
+static char *word_at(const Parser *parser, guint index)
 {
     return g_strndup(parser->tokens[index].text, parser->tokens[index].length);
 }
 
-static void add_label(struct parser *parser, guint index)
+static void add_label(Parser *parser, guint index)
 {
     guint line = line_of(parser, index);
-    struct statement label = {.kind = STATEMENT_GOTO_LOOP,
-                              .flags = starts_line(parser, index) ? STATEMENT_STARTS_LINE : 0,
-                              .line = line,
-                              .head_end = line};
+    Statement label = {.kind = STATEMENT_GOTO_LOOP,
+                       .flags = starts_line(parser, index) ? STATEMENT_STARTS_LINE : 0,
+                       .line = line,
+                       .head_end = line};
     add_loop(parser, &label, index, index + 2 + is(parser, index + 2, ";"));
     g_hash_table_insert(parser->labels, word_at(parser, index),
                         GUINT_TO_POINTER(parser->outline->len));
 }
 
-static void add_goto(struct parser *parser, guint index)
+static void add_goto(Parser *parser, guint index)
 {
     g_autofree char *name = word_at(parser, index + 1);
     guint position = GPOINTER_TO_UINT(g_hash_table_lookup(parser->labels, name));
     if (!position)
         return;
-    struct statement *loop = &g_array_index(parser->outline, struct statement, position - 1);
+    Statement *loop = &g_array_index(parser->outline, Statement, position - 1);
     loop->end = line_of(parser, index);
     loop->tail = MAX(loop->line, line_of(parser, parser->latest_if));
 }
 
 // Whether a statement cannot go on past this token, unless it holds other statements.
-static bool ends_part(const struct parser *parser, guint start, guint index)
+static bool ends_part(const Parser *parser, guint start, guint index)
 {
     // A word after `NAME(...)` starts the body of a loop that a macro hides.
     bool ends_head = is(parser, start + 1, "(") && parser->tokens[start + 1].partner == index &&
@@ -255,19 +255,19 @@ static bool ends_part(const struct parser *parser, guint start, guint index)
 
 // Adds the statement that starts here if it is simple and takes several lines. Returns the token
 // after which the next may start.
-static guint add_if_continued(struct parser *parser, guint start)
+static guint add_if_continued(Parser *parser, guint start)
 {
     guint last = start;
     while (!ends_part(parser, start, last))
         last++;
-    struct statement statement = {.kind = STATEMENT_CONTINUED, .line = line_of(parser, start)};
+    Statement statement = {.kind = STATEMENT_CONTINUED, .line = line_of(parser, start)};
     statement.end = statement.head_end = line_of(parser, last);
     if (is(parser, last, ";") && statement.end > statement.line)
         g_array_append_val(parser->outline, statement);
     return last;
 }
 
-static void add_statements(struct parser *parser)
+static void add_statements(Parser *parser)
 {
     g_autofree bool *is_tail = g_new0(bool, parser->count + C_TOKENS_PADDING);
     guint function_end = 0, next_start = 0;
@@ -276,7 +276,7 @@ static void add_statements(struct parser *parser)
         if (head && is(parser, i, "if")) {
             add_if(parser, i, head);
         } else if (head && is(parser, i, "switch")) {
-            struct statement statement = describe_head(parser, i, head);
+            Statement statement = describe_head(parser, i, head);
             statement.kind = STATEMENT_SELECT;
             g_array_append_val(parser->outline, statement);
         } else if (head) {
@@ -303,8 +303,8 @@ void outline_c(const char *text, size_t size, GArray *outline)
     g_autoptr(GArray) tokens = c_tokens_read(text, size);
     g_autoptr(GHashTable) labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree guint *last = g_new(guint, tokens->len);
-    struct parser parser = {
-        .tokens = &g_array_index(tokens, struct c_token, 0),
+    Parser parser = {
+        .tokens = &g_array_index(tokens, CToken, 0),
         .count = tokens->len - C_TOKENS_PADDING,
         .last = last,
         .labels = labels,

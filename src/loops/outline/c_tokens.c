@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-struct lexer {
+typedef struct {
     const char *at;
     const char *end;
     guint line;
@@ -10,55 +10,55 @@ struct lexer {
     GArray *tokens;
     GArray *open;         // the indexes of the brackets that are not closed yet
     GArray *open_at_test; // how many of those there were at each enclosing #if
-};
+} Lexer;
 
 static bool is_word_byte(char byte)
 {
     return g_ascii_isalnum(byte) || byte == '_' || byte == '$' || byte & 0x80;
 }
 
-bool c_token_is(const struct c_token *token, const char *text)
+bool c_token_is(const CToken *token, const char *text)
 {
     return token->length == strlen(text) && memcmp(token->text, text, token->length) == 0;
 }
 
-bool c_token_is_word(const struct c_token *token)
+bool c_token_is_word(const CToken *token)
 {
     return token->length && is_word_byte(*token->text) && !g_ascii_isdigit(*token->text);
 }
 
-static bool sees(const struct lexer *lexer, const char *text)
+static bool sees(const Lexer *lexer, const char *text)
 {
     size_t length = strlen(text);
     return (size_t)(lexer->end - lexer->at) >= length && memcmp(lexer->at, text, length) == 0;
 }
 
-static void advance(struct lexer *lexer, size_t count)
+static void advance(Lexer *lexer, size_t count)
 {
     for (; count && lexer->at < lexer->end; count--)
         lexer->line += *lexer->at++ == '\n';
 }
 
-static void skip_past(struct lexer *lexer, const char *text)
+static void skip_past(Lexer *lexer, const char *text)
 {
     const char *found = memmem(lexer->at, lexer->end - lexer->at, text, strlen(text));
     advance(lexer, found ? (size_t)(found - lexer->at) + strlen(text) : G_MAXSIZE);
 }
 
 // One character, or a backslash with what it escapes.
-static void skip_character(struct lexer *lexer)
+static void skip_character(Lexer *lexer)
 {
     advance(lexer, sees(lexer, "\\\r\n") ? 3 : *lexer->at == '\\' ? 2 : 1);
 }
 
 // Stops at the end of the line too, since text under `#if 0` may hold a lone apostrophe.
-static void skip_until(struct lexer *lexer, char closing)
+static void skip_until(Lexer *lexer, char closing)
 {
     while (lexer->at < lexer->end && *lexer->at != closing && *lexer->at != '\n')
         skip_character(lexer);
 }
 
-static bool skip_comment(struct lexer *lexer)
+static bool skip_comment(Lexer *lexer)
 {
     if (sees(lexer, "//")) {
         skip_until(lexer, '\n');
@@ -71,14 +71,14 @@ static bool skip_comment(struct lexer *lexer)
     return true;
 }
 
-static void skip_literal(struct lexer *lexer)
+static void skip_literal(Lexer *lexer)
 {
     char quote = *lexer->at++;
     skip_until(lexer, quote);
     advance(lexer, lexer->at < lexer->end && *lexer->at == quote);
 }
 
-static void skip_raw_string(struct lexer *lexer)
+static void skip_raw_string(Lexer *lexer)
 {
     enum { LONGEST_DELIMITER = 16 };
     const char *delimiter = lexer->at + 1;
@@ -89,13 +89,13 @@ static void skip_raw_string(struct lexer *lexer)
     skip_past(lexer, closing);
 }
 
-static void skip_blanks(struct lexer *lexer)
+static void skip_blanks(Lexer *lexer)
 {
     while (sees(lexer, " ") || sees(lexer, "\t"))
         lexer->at++;
 }
 
-static void read_directive(struct lexer *lexer)
+static void read_directive(Lexer *lexer)
 {
     lexer->at++;
     skip_blanks(lexer);
@@ -122,21 +122,21 @@ static void read_directive(struct lexer *lexer)
     }
 }
 
-static void pair_bracket(struct lexer *lexer, char bracket)
+static void pair_bracket(Lexer *lexer, char bracket)
 {
     GArray *open = lexer->open;
     if (bracket == '(' || bracket == '[' || bracket == '{') {
         g_array_append_val(open, lexer->tokens->len);
     } else if ((bracket == ')' || bracket == ']' || bracket == '}') && open->len) {
         guint opening = g_array_index(open, guint, open->len - 1);
-        g_array_index(lexer->tokens, struct c_token, opening).partner = lexer->tokens->len;
+        g_array_index(lexer->tokens, CToken, opening).partner = lexer->tokens->len;
         g_array_set_size(open, open->len - 1);
     }
 }
 
-static void read_token(struct lexer *lexer)
+static void read_token(Lexer *lexer)
 {
-    struct c_token token = {.text = lexer->at, .line = lexer->line, .directive = lexer->directive};
+    CToken token = {.text = lexer->at, .line = lexer->line, .directive = lexer->directive};
     char first = *lexer->at;
     if (is_word_byte(first)) {
         while (lexer->at < lexer->end &&
@@ -159,8 +159,8 @@ GArray *c_tokens_read(const char *text, size_t size)
 {
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) open_at_test = g_array_new(FALSE, FALSE, sizeof(guint));
-    GArray *tokens = g_array_new(FALSE, FALSE, sizeof(struct c_token));
-    struct lexer lexer = {text, text + size, 1, 0, tokens, open, open_at_test};
+    GArray *tokens = g_array_new(FALSE, FALSE, sizeof(CToken));
+    Lexer lexer = {text, text + size, 1, 0, tokens, open, open_at_test};
     while (lexer.at < lexer.end) {
         if (g_ascii_isspace(*lexer.at) || *lexer.at == '\\')
             advance(&lexer, 1);
@@ -171,11 +171,11 @@ GArray *c_tokens_read(const char *text, size_t size)
     }
 
     guint end = tokens->len;
-    struct c_token padding = {.text = "", .line = lexer.line};
+    CToken padding = {.text = "", .line = lexer.line};
     for (int i = 0; i < C_TOKENS_PADDING; i++)
         g_array_append_val(tokens, padding);
     for (guint i = 0; i < tokens->len; i++)
-        if (!g_array_index(tokens, struct c_token, i).partner)
-            g_array_index(tokens, struct c_token, i).partner = end;
+        if (!g_array_index(tokens, CToken, i).partner)
+            g_array_index(tokens, CToken, i).partner = end;
     return tokens;
 }

@@ -5,15 +5,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct open_do {
+typedef struct {
     guint position;
     unsigned label; // of its last statement, or 0 if it ends at END DO
-};
+} OpenDo;
 
 // A position is 1 + an index in the outline, so that 0 is none.
-struct parser {
+typedef struct {
     GArray *outline;
-    GArray *open_dos;     // struct open_do
+    GArray *open_dos;     // OpenDo
     GArray *open_ifs;     // the position of each block IF's latest IF or ELSE IF
     GArray *open_selects; // the position of each
     GArray *open_scopes;  // likewise
@@ -30,11 +30,11 @@ struct parser {
     guint after_while;
     guint after_then;
     guint after_else;
-};
+} Parser;
 
-static struct statement *at(const struct parser *parser, guint position)
+static Statement *at(const Parser *parser, guint position)
 {
-    return &g_array_index(parser->outline, struct statement, position - 1);
+    return &g_array_index(parser->outline, Statement, position - 1);
 }
 
 // The innermost of a list of open positions, or 0.
@@ -43,7 +43,7 @@ static guint innermost(const GArray *open)
     return open->len ? g_array_index(open, guint, open->len - 1) : 0;
 }
 
-static void close_innermost(struct parser *parser, GArray *open, unsigned line)
+static void close_innermost(Parser *parser, GArray *open, unsigned line)
 {
     at(parser, innermost(open))->end = line;
     g_array_set_size(open, open->len - 1);
@@ -91,10 +91,9 @@ static const char *without_construct_name(const char *text)
     return end[0] == ':' && end[1] != ':' ? end + 1 : text;
 }
 
-static guint add(struct parser *parser, const struct fortran_statement *source,
-                 enum statement_kind kind)
+static guint add(Parser *parser, const FortranStatement *source, StatementKind kind)
 {
-    struct statement statement = {
+    Statement statement = {
         .kind = kind,
         .flags = (source->starts_line ? STATEMENT_STARTS_LINE : 0) |
                  (source->ends_line ? 0 : STATEMENT_BODY_ON_HEAD | STATEMENT_BODY_BRANCHES),
@@ -109,7 +108,7 @@ static guint add(struct parser *parser, const struct fortran_statement *source,
 }
 
 // GOTO 10, GOTO (10, 20) K and the labels of an arithmetic IF.
-static void add_jumps(struct parser *parser, const char *labels, unsigned line)
+static void add_jumps(Parser *parser, const char *labels, unsigned line)
 {
     for (char *next = (char *)labels; *next == '(' || *next == ',' || g_ascii_isdigit(*next);) {
         next += !g_ascii_isdigit(*next);
@@ -125,11 +124,10 @@ static void add_jumps(struct parser *parser, const char *labels, unsigned line)
     }
 }
 
-static void add_if(struct parser *parser, const struct fortran_statement *source, const char *rest,
-                   bool is_else)
+static void add_if(Parser *parser, const FortranStatement *source, const char *rest, bool is_else)
 {
     guint position = add(parser, source, STATEMENT_IF);
-    struct statement *statement = at(parser, position);
+    Statement *statement = at(parser, position);
     parser->latest_if = source->line;
     if (is_keyword_statement(rest, "then")) {
         if (is_else && parser->open_ifs->len)
@@ -154,9 +152,9 @@ static void add_if(struct parser *parser, const struct fortran_statement *source
     }
 }
 
-static bool add_do(struct parser *parser, const struct fortran_statement *source, char *rest)
+static bool add_do(Parser *parser, const FortranStatement *source, char *rest)
 {
-    struct open_do open = {.label = g_ascii_isdigit(*rest) ? strtoul(rest, &rest, 10) : 0};
+    OpenDo open = {.label = g_ascii_isdigit(*rest) ? strtoul(rest, &rest, 10) : 0};
     rest += *rest == ',';
     const char *after_while = after_parentheses(rest, "while(");
     bool is_while = after_while && !*after_while;
@@ -181,11 +179,11 @@ static bool add_do(struct parser *parser, const struct fortran_statement *source
 }
 
 // Several DOs may end at one label.
-static void close_dos(struct parser *parser, const struct fortran_statement *source, bool is_end_do)
+static void close_dos(Parser *parser, const FortranStatement *source, bool is_end_do)
 {
     GArray *open = parser->open_dos;
     while (open->len) {
-        const struct open_do *inner = &g_array_index(open, struct open_do, open->len - 1);
+        const OpenDo *inner = &g_array_index(open, OpenDo, open->len - 1);
         if (inner->label ? inner->label != source->label : !is_end_do)
             return;
         at(parser, inner->position)->end = source->last_line;
@@ -209,7 +207,7 @@ static bool starts_definition(const char *text)
 }
 
 // Completes what the previous statement left open.
-static void follow_previous(struct parser *parser, const struct fortran_statement *source)
+static void follow_previous(Parser *parser, const FortranStatement *source)
 {
     if (is_jump(source->text) && !source->label) {
         if (parser->after_then)
@@ -232,13 +230,12 @@ static bool is_case(const char *text)
     return false;
 }
 
-static void follow_select(struct parser *parser, const struct fortran_statement *source,
-                          const char *text)
+static void follow_select(Parser *parser, const FortranStatement *source, const char *text)
 {
     GArray *open = parser->open_selects;
     if (!open->len || strcmp(text, "continue") == 0)
         return;
-    struct statement *select = at(parser, innermost(open));
+    Statement *select = at(parser, innermost(open));
     if (is_keyword_statement(text, "endselect")) {
         while (innermost(parser->open_scopes) > innermost(open))
             close_innermost(parser, parser->open_scopes, source->last_line);
@@ -254,8 +251,7 @@ static void follow_select(struct parser *parser, const struct fortran_statement 
     parser->latest_case = is_case(text) ? source->line : 0;
 }
 
-static void follow_outermost(struct parser *parser, const struct fortran_statement *source,
-                             const char *text)
+static void follow_outermost(Parser *parser, const FortranStatement *source, const char *text)
 {
     if (!parser->open_dos->len && !parser->open_ifs->len && !parser->open_selects->len &&
         !parser->open_scopes->len && !parser->open_others && !ends_procedure(text))
@@ -269,8 +265,8 @@ static void follow_outermost(struct parser *parser, const struct fortran_stateme
 }
 
 // `before` is the line of the simple statement before it, or 0.
-static void add_other(struct parser *parser, const struct fortran_statement *source,
-                      const char *text, unsigned before)
+static void add_other(Parser *parser, const FortranStatement *source, const char *text,
+                      unsigned before)
 {
     if (is_jump(text) && !strchr(text, '(')) {
         guint position = add(parser, source, STATEMENT_JUMP);
@@ -292,9 +288,9 @@ static void add_other(struct parser *parser, const struct fortran_statement *sou
         parser->after_simple = source->line;
 }
 
-static void visit(const struct fortran_statement *source, void *data)
+static void visit(const FortranStatement *source, void *data)
 {
-    struct parser *parser = data;
+    Parser *parser = data;
     GArray *open_ifs = parser->open_ifs;
     unsigned before = parser->after_simple;
     follow_previous(parser, source);
@@ -343,16 +339,16 @@ static void visit(const struct fortran_statement *source, void *data)
 
 void outline_fortran(const char *text, size_t size, bool fixed_form, GArray *outline)
 {
-    g_autoptr(GArray) open_dos = g_array_new(FALSE, FALSE, sizeof(struct open_do));
+    g_autoptr(GArray) open_dos = g_array_new(FALSE, FALSE, sizeof(OpenDo));
     g_autoptr(GArray) open_ifs = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) open_selects = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) open_scopes = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
-    struct parser parser = {.outline = outline,
-                            .open_dos = open_dos,
-                            .open_ifs = open_ifs,
-                            .open_selects = open_selects,
-                            .open_scopes = open_scopes,
-                            .labels = labels};
+    Parser parser = {.outline = outline,
+                     .open_dos = open_dos,
+                     .open_ifs = open_ifs,
+                     .open_selects = open_selects,
+                     .open_scopes = open_scopes,
+                     .labels = labels};
     fortran_statements_visit(text, size, fixed_form, visit, &parser);
 }

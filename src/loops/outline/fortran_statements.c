@@ -5,17 +5,17 @@
 
 enum { CONTINUATION_COLUMN = 5, STANDARD_WIDTH = 72, CARD_WIDTH = 80 };
 
-struct splitter {
+typedef struct {
     GString *text;
-    struct fortran_statement statement;
+    FortranStatement statement;
     char quote; // of the string that is open
-    fortran_visitor *visit;
+    FortranVisitor *visit;
     void *data;
-};
+} Splitter;
 
-static void end_statement(struct splitter *splitter, bool ends_line)
+static void end_statement(Splitter *splitter, bool ends_line)
 {
-    struct fortran_statement *statement = &splitter->statement;
+    FortranStatement *statement = &splitter->statement;
     if (splitter->text->len) {
         char *rest = splitter->text->str;
         statement->label = g_ascii_isdigit(*rest) ? strtoul(rest, &rest, 10) : 0;
@@ -30,7 +30,7 @@ static void end_statement(struct splitter *splitter, bool ends_line)
 }
 
 // Returns whether the code ends in an ampersand.
-static bool add_code(struct splitter *splitter, const char *code, unsigned line)
+static bool add_code(Splitter *splitter, const char *code, unsigned line)
 {
     char last = 0;
     for (; *code && (splitter->quote || *code != '!'); code++) {
@@ -53,7 +53,7 @@ static bool add_code(struct splitter *splitter, const char *code, unsigned line)
     return last == '&';
 }
 
-static void note_directive(struct splitter *splitter, const char *comment, unsigned line)
+static void note_directive(Splitter *splitter, const char *comment, unsigned line)
 {
     if (g_ascii_strncasecmp(comment, "$omp", strlen("$omp")) != 0)
         return;
@@ -65,7 +65,7 @@ static void note_directive(struct splitter *splitter, const char *comment, unsig
         splitter->statement.directive = line;
 }
 
-static void add_free_line(struct splitter *splitter, const char *text, unsigned line)
+static void add_free_line(Splitter *splitter, const char *text, unsigned line)
 {
     text += strspn(text, " \t");
     if (*text == '!')
@@ -84,7 +84,7 @@ static void drop_sequence_number(char *text)
         text[STANDARD_WIDTH] = '\0';
 }
 
-static void add_fixed_line(struct splitter *splitter, char *text, unsigned line)
+static void add_fixed_line(Splitter *splitter, char *text, unsigned line)
 {
     drop_sequence_number(text);
     size_t indent = strspn(text, " \t");
@@ -107,11 +107,11 @@ static void add_fixed_line(struct splitter *splitter, char *text, unsigned line)
     add_code(splitter, text, line);
 }
 
-void fortran_statements_visit(const char *text, size_t size, bool fixed_form,
-                              fortran_visitor *visit, void *data)
+void fortran_statements_visit(const char *text, size_t size, bool fixed_form, FortranVisitor *visit,
+                              void *data)
 {
     g_autoptr(GString) joined = g_string_new(NULL);
-    struct splitter splitter = {
+    Splitter splitter = {
         .text = joined, .statement.starts_line = true, .visit = visit, .data = data};
     unsigned line = 1;
     for (size_t start = 0; start < size; line++) {

@@ -4,7 +4,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-struct fortran_statement {
+typedef struct {
     // In lower case, with continuation lines joined, and without its label, blanks, comments and
     // the contents of strings: "if(k.lt.n)goto10".
     const char *text;
@@ -14,9 +14,9 @@ struct fortran_statement {
     unsigned directive; // the first line of an OpenMP directive just before it, or 0
     bool starts_line;   // it follows no semicolon
     bool ends_line;     // and no statement follows on its last line
-};
+} FortranStatement;
 
-typedef void fortran_visitor(const struct fortran_statement *statement, void *data);
+typedef void FortranVisitor(const FortranStatement *statement, void *data);
 
-void fortran_statements_visit(const char *text, size_t size, bool fixed_form,
-                              fortran_visitor *visit, void *data);
+void fortran_statements_visit(const char *text, size_t size, bool fixed_form, FortranVisitor *visit,
+                              void *data);

@@ -1,8 +1,8 @@
 #include "loops/outline/outline.h"
 
-GArray *outline_source(const char *text, size_t size, enum language language)
+GArray *outline_source(const char *text, size_t size, Language language)
 {
-    GArray *outline = g_array_new(FALSE, TRUE, sizeof(struct statement));
+    GArray *outline = g_array_new(FALSE, TRUE, sizeof(Statement));
     if (language == LANGUAGE_C)
         outline_c(text, size, outline);
     else
@@ -11,7 +11,7 @@ GArray *outline_source(const char *text, size_t size, enum language language)
     guint kept = 0;
     for (guint i = 0; i < outline->len; i++)
         if (outline_at(outline, i)->end)
-            g_array_index(outline, struct statement, kept++) = *outline_at(outline, i);
+            g_array_index(outline, Statement, kept++) = *outline_at(outline, i);
     return g_array_set_size(outline, kept);
 }
 
@@ -28,19 +28,18 @@ guint outline_seek(const GArray *outline, unsigned line)
     return low;
 }
 
-const struct statement *outline_first_if(const GArray *outline, const struct statement *loop)
+const Statement *outline_first_if(const GArray *outline, const Statement *loop)
 {
-    const struct statement *next = loop + 1;
+    const Statement *next = loop + 1;
     bool has_one = loop->flags & STATEMENT_STARTS_WITH_IF &&
                    next < outline_at(outline, 0) + outline->len && next->kind == STATEMENT_IF;
     return has_one ? next : NULL;
 }
 
-const struct statement *outline_head_over(const GArray *outline, unsigned line,
-                                          enum statement_kind kind)
+const Statement *outline_head_over(const GArray *outline, unsigned line, StatementKind kind)
 {
     for (guint i = outline ? outline_seek(outline, line + 1) : 0; i-- > 0;) {
-        const struct statement *statement = outline_at(outline, i);
+        const Statement *statement = outline_at(outline, i);
         if (statement->head_end < line)
             break;
         if (statement->kind == kind)
@@ -52,6 +51,6 @@ const struct statement *outline_head_over(const GArray *outline, unsigned line,
 unsigned outline_first_line(const GArray *outline, unsigned line)
 {
     guint next = outline ? outline_seek(outline, line + 1) : 0;
-    const struct statement *last = next ? outline_at(outline, next - 1) : NULL;
+    const Statement *last = next ? outline_at(outline, next - 1) : NULL;
     return last && last->head_end >= line ? last->line : line;
 }

@@ -10,10 +10,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum language { LANGUAGE_C, LANGUAGE_FORTRAN_FREE, LANGUAGE_FORTRAN_FIXED };
+typedef enum { LANGUAGE_C, LANGUAGE_FORTRAN_FREE, LANGUAGE_FORTRAN_FIXED } Language;
 
 // These numbers are stored in users' programs: add to them, but do not change them.
-enum statement_kind {
+typedef enum {
     STATEMENT_IF = 0,
     STATEMENT_SELECT = 1,      // or a switch
     STATEMENT_JUMP = 2,        // Fortran's GOTO, EXIT, CYCLE or RETURN, outside a logical IF
@@ -24,9 +24,9 @@ enum statement_kind {
     STATEMENT_TESTED_LOOP = 7, // for, while and DO with a condition or bounds
     STATEMENT_OPEN_LOOP = 8,   // the body always starts: do-while, for (;;), a bare DO
     STATEMENT_GOTO_LOOP = 9,   // from a label to the last jump back to it
-};
+} StatementKind;
 
-enum statement_flags {
+typedef enum {
     STATEMENT_STARTS_LINE = 1,       // only labels, braces and `else` stand before it on its line
     STATEMENT_STARTS_BODY = 2,       // a loop that is first in another's body, and sets nothing up
     STATEMENT_EMPTY = 4,             // a loop that is all test
@@ -44,10 +44,10 @@ enum statement_flags {
     STATEMENT_HAS_LATE_CASE = 16384, // a SELECT with a case that gfortran puts after any other
     STATEMENT_REORDERED = 32768,     // and in the source, it is not the last
     STATEMENT_AFTER_JUMP = 65536,    // a target that the statement before does not lead to
-};
+} StatementFlags;
 
 // All but the first three members are line numbers, or 0.
-struct statement {
+typedef struct {
     uint32_t kind;
     uint32_t flags;
     uint32_t operators; // how many && || ? .and. .or. its condition has
@@ -61,36 +61,35 @@ struct statement {
     uint32_t end;
     uint32_t then_jump; // the jump that is all that an IF does when true
     uint32_t else_jump; // and when false
-};
+} Statement;
 
-// Returns an array of struct statement, in the order of the text. Any text is accepted.
-GArray *outline_source(const char *text, size_t size, enum language language);
+// Returns an array of Statement, in the order of the text. Any text is accepted.
+GArray *outline_source(const char *text, size_t size, Language language);
 
 // The first statement whose `line` is at least `line`; `outline->len` if there is none.
 guint outline_seek(const GArray *outline, unsigned line);
 
 // The last statement of a kind whose head covers the line, or NULL. `outline` may be NULL.
-const struct statement *outline_head_over(const GArray *outline, unsigned line,
-                                          enum statement_kind kind);
+const Statement *outline_head_over(const GArray *outline, unsigned line, StatementKind kind);
 
 // The first line of the statement or head that this line continues; else the line itself.
 unsigned outline_first_line(const GArray *outline, unsigned line);
 
 // The IF that a loop's body starts with, or NULL.
-const struct statement *outline_first_if(const GArray *outline, const struct statement *loop);
+const Statement *outline_first_if(const GArray *outline, const Statement *loop);
 
-static inline const struct statement *outline_at(const GArray *outline, guint index)
+static inline const Statement *outline_at(const GArray *outline, guint index)
 {
-    return &g_array_index(outline, struct statement, index);
+    return &g_array_index(outline, Statement, index);
 }
 
 // Its first line, or that of its directive.
-static inline unsigned statement_start(const struct statement *statement)
+static inline unsigned statement_start(const Statement *statement)
 {
     return statement->directive ?: statement->line;
 }
 
-static inline bool statement_is_loop(const struct statement *statement)
+static inline bool statement_is_loop(const Statement *statement)
 {
     return statement->kind == STATEMENT_TESTED_LOOP || statement->kind == STATEMENT_OPEN_LOOP ||
            statement->kind == STATEMENT_GOTO_LOOP;

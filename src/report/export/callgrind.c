@@ -11,13 +11,13 @@
 #define AT_LEAST_MARK " [call counts are lower bounds]"
 
 // The format spells a name out once, with a number, and from then on gives only the number.
-struct writer {
+typedef struct {
     FILE *out;
-    GHashTable *objects;             // path -> number
-    GHashTable *files;               // path -> number
-    GHashTable *functions;           // struct function * -> number
-    struct function_source *sources; // by function
-};
+    GHashTable *objects;     // path -> number
+    GHashTable *files;       // path -> number
+    GHashTable *functions;   // Function * -> number
+    FunctionSource *sources; // by function
+} Writer;
 
 static void write_name(FILE *out, const char *key, GHashTable *numbers, const void *named,
                        const char *name, const char *mark)
@@ -33,14 +33,13 @@ static void write_name(FILE *out, const char *key, GHashTable *numbers, const vo
     fprintf(out, "%s=(%u) %s%s\n", key, number, *g_strchug(printable) ? printable : "???", mark);
 }
 
-static const char *file_of(const struct writer *writer, const struct function *function)
+static const char *file_of(const Writer *writer, const Function *function)
 {
     return writer->sources[function->index].file ?: "???";
 }
 
 // Makes `function` the one that costs are charged to or, given its caller, the one that is called.
-static void write_function(const struct writer *writer, const struct function *function,
-                           const struct function *caller)
+static void write_function(const Writer *writer, const Function *function, const Function *caller)
 {
     const char *object = function->module ? function->module->path : "???";
     const char *file = file_of(writer, function);
@@ -53,7 +52,7 @@ static void write_function(const struct writer *writer, const struct function *f
 }
 
 // The line of `source` that a sample belongs to, or 0. Inlined code counts where it is called.
-static unsigned sample_line(const struct sample *sample, struct function_source source)
+static unsigned sample_line(const Sample *sample, FunctionSource source)
 {
     if (sample->kind != SAMPLE_SELF || !sample->module || !sample->module->symbols)
         return 0;
@@ -65,13 +64,13 @@ static unsigned sample_line(const struct sample *sample, struct function_source 
 }
 
 // Charges self time to lines. Returns how much of each path's time it has written.
-static uint64_t *write_samples(const struct writer *writer, struct profile *profile)
+static uint64_t *write_samples(const Writer *writer, Profile *profile)
 {
     uint64_t *written = g_new0(uint64_t, profile->paths->len);
     g_autoptr(GPtrArray) samples = profile_read_samples(profile);
     for (unsigned i = 0; i < samples->len; i++) {
-        const struct sample *sample = samples->pdata[i];
-        const struct call_path *path = sample->path;
+        const Sample *sample = samples->pdata[i];
+        const CallPath *path = sample->path;
         unsigned line = sample_line(sample, writer->sources[path->function->index]);
         if (line == 0)
             continue;
@@ -83,12 +82,12 @@ static uint64_t *write_samples(const struct writer *writer, struct profile *prof
     return written;
 }
 
-static void write_path(const struct writer *writer, const struct call_path *path, uint64_t self_ns)
+static void write_path(const Writer *writer, const CallPath *path, uint64_t self_ns)
 {
     unsigned line = writer->sources[path->function->index].line;
     write_function(writer, path->function, NULL);
     fprintf(writer->out, "%u %" PRIu64 "\n", line, self_ns);
-    for (const struct call_path *call = path->first_child; call; call = call->next_sibling) {
+    for (const CallPath *call = path->first_child; call; call = call->next_sibling) {
         if (call->cost.calls == 0 && call->cost.total_ns == 0)
             continue;
         write_function(writer, call->function, path->function);
@@ -99,17 +98,16 @@ static void write_path(const struct writer *writer, const struct call_path *path
     }
 }
 
-bool callgrind_write(struct report *report, FILE *out, G_GNUC_UNUSED GError **error)
+bool callgrind_write(Report *report, FILE *out, G_GNUC_UNUSED GError **error)
 {
-    struct profile *profile = report->profile;
+    Profile *profile = report->profile;
     g_autoptr(GHashTable) objects = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
-    g_autofree struct function_source *sources =
-        g_new(struct function_source, profile->functions->len);
+    g_autofree FunctionSource *sources = g_new(FunctionSource, profile->functions->len);
     for (unsigned i = 0; i < profile->functions->len; i++)
         sources[i] = function_source(profile->functions->pdata[i]);
-    const struct writer writer = {out, objects, files, functions, sources};
+    const Writer writer = {out, objects, files, functions, sources};
 
     g_autofree char *program = text_printable(profile->program);
     fprintf(out,
@@ -117,7 +115,7 @@ bool callgrind_write(struct report *report, FILE *out, G_GNUC_UNUSED GError **er
             "positions: line\nevent: ns : Time in nanoseconds\nevents: ns\nsummary: %" PRIu64 "\n",
             program, profile->root->cost.total_ns);
     g_autofree uint64_t *written = write_samples(&writer, profile);
-    for (const struct call_path *path = profile->root; path; path = call_path_next(path, true))
+    for (const CallPath *path = profile->root; path; path = call_path_next(path, true))
         write_path(&writer, path, path->cost.self_ns - written[path->index]);
     return true;
 }

@@ -5,16 +5,16 @@
 #include "report/report.h"
 
 // One page that needs nothing else: templates/report with the profile inside.
-bool html_write(struct report *report, FILE *out, GError **error);
+bool html_write(Report *report, FILE *out, GError **error);
 
 // A line per call path, for flamegraph.pl and speedscope.
-bool folded_write(struct report *report, FILE *out, GError **error);
+bool folded_write(Report *report, FILE *out, GError **error);
 
 // For KCachegrind and callgrind_annotate.
-bool callgrind_write(struct report *report, FILE *out, GError **error);
+bool callgrind_write(Report *report, FILE *out, GError **error);
 
 // The timeline, in Chrome's trace event format. Fails if the run was not traced.
-bool trace_write(struct report *report, FILE *out, GError **error);
+bool trace_write(Report *report, FILE *out, GError **error);
 
 // A Score-P filter that excludes the short, frequent functions.
-bool scorep_filter_write(struct report *report, FILE *out, GError **error);
+bool scorep_filter_write(Report *report, FILE *out, GError **error);

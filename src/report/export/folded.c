@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 // The format has no quoting, so what a reader would take for syntax is written as an escape.
-static char *frame_name(const struct function *function, unsigned width)
+static char *frame_name(const Function *function, unsigned width)
 {
     g_autofree char *printable = text_abridge_name(function->name, width);
     GString *name = g_string_new(printable);
@@ -20,9 +20,9 @@ static char *frame_name(const struct function *function, unsigned width)
     return g_string_free(name, FALSE);
 }
 
-bool folded_write(struct report *report, FILE *out, G_GNUC_UNUSED GError **error)
+bool folded_write(Report *report, FILE *out, G_GNUC_UNUSED GError **error)
 {
-    const struct profile *profile = report->profile;
+    const Profile *profile = report->profile;
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (unsigned i = 0; i < profile->functions->len; i++)
         g_ptr_array_add(names, frame_name(profile->functions->pdata[i], report->options->width));
@@ -30,7 +30,7 @@ bool folded_write(struct report *report, FILE *out, G_GNUC_UNUSED GError **error
     // The stack of the path at each depth is a prefix of `stack`, which ends at ends[depth].
     g_autoptr(GString) stack = g_string_new(NULL);
     g_autofree size_t *ends = g_new0(size_t, profile->paths->len);
-    for (const struct call_path *path = profile->root; path; path = call_path_next(path, true)) {
+    for (const CallPath *path = profile->root; path; path = call_path_next(path, true)) {
         g_string_truncate(stack, path->depth > 1 ? ends[path->depth - 1] : 0);
         if (path->depth > 1)
             g_string_append_c(stack, ';');

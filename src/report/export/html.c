@@ -29,15 +29,15 @@ static int append_escaped(const char *json, size_t size, void *page)
     return 0;
 }
 
-struct filling {
+typedef struct {
     json_t *data;
     GError *error;
-};
+} Filling;
 
 // Returns true to stop, as GRegex wants.
 static gboolean fill_slot(const GMatchInfo *slot, GString *page, void *data)
 {
-    struct filling *filling = data;
+    Filling *filling = data;
     int last_group = g_match_info_get_match_count(slot) - 1;
     if (last_group == 0) {
         g_string_append(page, DATA_TAG);
@@ -55,14 +55,14 @@ static gboolean fill_slot(const GMatchInfo *slot, GString *page, void *data)
     return !text;
 }
 
-bool html_write(struct report *report, FILE *out, GError **error)
+bool html_write(Report *report, FILE *out, GError **error)
 {
     g_autofree char *template = read_template("page.html", error);
     if (!template)
         return false;
 
     json_auto_t *data = page_data(report);
-    struct filling filling = {data, NULL};
+    Filling filling = {data, NULL};
     g_autoptr(GRegex) slots = g_regex_new(SLOT_PATTERN, G_REGEX_RAW, 0, NULL);
     g_autofree char *page =
         g_regex_replace_eval(slots, template, -1, 0, 0, fill_slot, &filling, NULL);

@@ -15,14 +15,14 @@ json_t *page_short_name(const char *name)
     return page_text(strcmp(bare, name) == 0 ? NULL : bare);
 }
 
-static json_t *run_data(const struct profile *profile)
+static json_t *run_data(const Profile *profile)
 {
-    const struct process *first = profile->processes->pdata[0];
+    const Process *first = profile->processes->pdata[0];
     g_autofree char *program = g_path_get_basename(profile->program);
     g_autofree char *name = g_path_get_basename(profile->run_dir);
     g_autoptr(GHashTable) hosts = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < profile->processes->len; i++)
-        g_hash_table_add(hosts, (void *)((struct process *)profile->processes->pdata[i])->host);
+        g_hash_table_add(hosts, (void *)((Process *)profile->processes->pdata[i])->host);
 
     return json_pack(
         "{so so so si so so si si so sb sf}", "program", page_text(program), "name",
@@ -33,7 +33,7 @@ static json_t *run_data(const struct profile *profile)
         profile->flags & PROCESS_LIGHT, "overheadPercent", profile_overhead_percent(profile));
 }
 
-static json_t *split_data(const struct time_split *time)
+static json_t *split_data(const TimeSplit *time)
 {
     return json_pack("{so so so so so}", "compute", page_number(time->compute_ns), "mpi",
                      page_number(time->mpi_ns), "io", page_number(time->io_ns), "wait",
@@ -41,18 +41,18 @@ static json_t *split_data(const struct time_split *time)
 }
 
 // Functions and paths are arrays, not objects: with 100,000 of them, keys would triple the file.
-static json_t *function_data(const struct function *function)
+static json_t *function_data(const Function *function)
 {
-    struct function_source source = function_source(function);
+    FunctionSource source = function_source(function);
     return json_pack("[o o s o i b b]", page_text(function->name), page_short_name(function->name),
                      function_kind_name(function->kind), page_text(source.file), source.line,
                      function_also_inlined(function), cell_self_of(&function->cost).approximate);
 }
 
-static json_t *paths_data(const struct profile *profile)
+static json_t *paths_data(const Profile *profile)
 {
     json_t *paths = json_array();
-    for (const struct call_path *path = profile->root; path; path = call_path_next(path, true))
+    for (const CallPath *path = profile->root; path; path = call_path_next(path, true))
         json_array_append_new(paths, json_pack("[i i o o o i]", path->depth, path->function->index,
                                                page_number(path->cost.calls),
                                                page_number(path->cost.self_ns),
@@ -61,9 +61,9 @@ static json_t *paths_data(const struct profile *profile)
     return paths;
 }
 
-json_t *page_data(struct report *report)
+json_t *page_data(Report *report)
 {
-    struct profile *profile = report->profile;
+    Profile *profile = report->profile;
     json_t *functions = json_array();
     for (unsigned i = 0; i < profile->functions->len; i++)
         json_array_append_new(functions, function_data(profile->functions->pdata[i]));

@@ -5,16 +5,16 @@
 
 #include <jansson.h>
 
-json_t *page_data(struct report *report);
+json_t *page_data(Report *report);
 
 // An array of heat maps: by rank if there are several, and by thread if a rank has several.
-json_t *page_heat_maps(struct profile *profile);
+json_t *page_heat_maps(Profile *profile);
 
 // Who sent how much to whom; JSON's null if nobody did.
-json_t *page_matrix(struct profile *profile);
+json_t *page_matrix(Profile *profile);
 
 // An object with the tables of the views that this run has something for.
-json_t *page_views(struct report *report);
+json_t *page_views(Report *report);
 
 // A string of users' bytes, made printable; empty for NULL.
 json_t *page_text(const char *bytes);

@@ -6,17 +6,17 @@ enum { HEAT_FUNCTIONS = 24, HEAT_COLUMNS = 128 };
 // In a function with under 1/500 of the time, differences are mostly noise.
 enum { SMALLEST_SHARE = 500 };
 
-struct heat {
-    GPtrArray *hottest;             // struct function *
+typedef struct {
+    GPtrArray *hottest;             // Function *
     unsigned *row_of;               // by function: 1 + its position in `hottest`, or 0
     uint64_t (*ns)[HEAT_FUNCTIONS]; // by thread and row
-};
+} Heat;
 
-static GPtrArray *find_hottest(const struct profile *profile)
+static GPtrArray *find_hottest(const Profile *profile)
 {
     GPtrArray *hottest = g_ptr_array_new();
     for (unsigned i = 0; i < profile->functions->len; i++) {
-        struct function *function = profile->functions->pdata[i];
+        Function *function = profile->functions->pdata[i];
         if (function->cost.self_ns > profile->root->cost.total_ns / SMALLEST_SHARE)
             g_ptr_array_add(hottest, function);
     }
@@ -25,12 +25,12 @@ static GPtrArray *find_hottest(const struct profile *profile)
     return hottest;
 }
 
-static bool add_nodes(const struct chunk *chunk, void *data, G_GNUC_UNUSED GError **error)
+static bool add_nodes(const Chunk *chunk, void *data, G_GNUC_UNUSED GError **error)
 {
-    const struct heat *heat = data;
-    const struct profile_node *nodes = chunk->data;
+    const Heat *heat = data;
+    const ProfileNode *nodes = chunk->data;
     for (size_t i = 0; i < chunk->size / sizeof *nodes; i++) {
-        const struct call_path *path = chunk_path(chunk, i);
+        const CallPath *path = chunk_path(chunk, i);
         unsigned row = path ? heat->row_of[path->function->index] : 0;
         if (row > 0)
             heat->ns[chunk->thread->index][row - 1] += nodes[i].self_ns;
@@ -39,20 +39,20 @@ static bool add_nodes(const struct chunk *chunk, void *data, G_GNUC_UNUSED GErro
 }
 
 // The threads from `first` up to the next lane's `first`.
-struct lane {
+typedef struct {
     unsigned first;
     char label[40];
-};
+} Lane;
 
 // Ends with a lane that only marks where the last real one stops.
-static GArray *find_lanes(const struct profile *profile, bool by_rank)
+static GArray *find_lanes(const Profile *profile, bool by_rank)
 {
-    GArray *lanes = g_array_new(FALSE, FALSE, sizeof(struct lane));
-    const struct process *previous = NULL;
+    GArray *lanes = g_array_new(FALSE, FALSE, sizeof(Lane));
+    const Process *previous = NULL;
     for (unsigned i = 0; i < profile->threads->len; i++) {
-        const struct thread *thread = profile->threads->pdata[i];
-        const struct profile_process *process = &thread->process->header;
-        struct lane lane = {.first = i};
+        const Thread *thread = profile->threads->pdata[i];
+        const ProfileProcess *process = &thread->process->header;
+        Lane lane = {.first = i};
         if (by_rank)
             snprintf(lane.label, sizeof lane.label, "%d", process->rank);
         else if (profile->processes->len == 1)
@@ -65,13 +65,13 @@ static GArray *find_lanes(const struct profile *profile, bool by_rank)
             g_array_append_val(lanes, lane);
         previous = thread->process;
     }
-    struct lane end = {.first = profile->threads->len};
+    Lane end = {.first = profile->threads->len};
     return g_array_append_val(lanes, end);
 }
 
 // A column that stands for several lanes shows the slowest, so that no straggler is hidden.
-static json_t *row_data(const struct heat *heat, unsigned row, const struct lane *lanes,
-                        unsigned count, unsigned per_column, bool by_rank)
+static json_t *row_data(const Heat *heat, unsigned row, const Lane *lanes, unsigned count,
+                        unsigned per_column, bool by_rank)
 {
     json_t *cells = json_array();
     uint64_t cell = 0, sum = 0, most = 0;
@@ -90,17 +90,17 @@ static json_t *row_data(const struct heat *heat, unsigned row, const struct lane
             cell = 0;
         }
     }
-    const struct function *function = heat->hottest->pdata[row];
+    const Function *function = heat->hottest->pdata[row];
     // Threads often have different jobs, whereas a rank that skips a function waits for the rest.
     uint64_t mean = sum / MAX(by_rank ? count : busy, 1);
     return json_pack("{si so so so ss}", "func", function->index, "cells", cells, "mean",
                      page_number(mean), "max", page_number(most), "slowest", lanes[slowest].label);
 }
 
-static json_t *map_data(const struct profile *profile, const struct heat *heat, bool by_rank)
+static json_t *map_data(const Profile *profile, const Heat *heat, bool by_rank)
 {
     g_autoptr(GArray) array = find_lanes(profile, by_rank);
-    const struct lane *lanes = (struct lane *)array->data;
+    const Lane *lanes = (Lane *)array->data;
     unsigned count = array->len - 1, per_column = (count + HEAT_COLUMNS - 1) / HEAT_COLUMNS;
 
     json_t *columns = json_array(), *rows = json_array();
@@ -113,7 +113,7 @@ static json_t *map_data(const struct profile *profile, const struct heat *heat, 
                      "columns", columns, "rows", rows);
 }
 
-json_t *page_heat_maps(struct profile *profile)
+json_t *page_heat_maps(Profile *profile)
 {
     json_t *maps = json_array();
     if (profile->threads->len < 2)
@@ -122,8 +122,8 @@ json_t *page_heat_maps(struct profile *profile)
     g_autoptr(GPtrArray) hottest = find_hottest(profile);
     g_autofree unsigned *row_of = g_new0(unsigned, profile->functions->len);
     for (unsigned row = 0; row < hottest->len; row++)
-        row_of[((struct function *)hottest->pdata[row])->index] = row + 1;
-    struct heat heat = {hottest, row_of, g_malloc0_n(profile->threads->len, sizeof *heat.ns)};
+        row_of[((Function *)hottest->pdata[row])->index] = row + 1;
+    Heat heat = {hottest, row_of, g_malloc0_n(profile->threads->len, sizeof *heat.ns)};
     profile_visit_chunks(profile, CHUNK_BIT(CHUNK_NODES), add_nodes, &heat);
 
     if (profile->ranks > 1)

@@ -4,16 +4,16 @@
 
 enum { MATRIX_SIDE = 64 };
 
-struct matrix {
+typedef struct {
     unsigned per_group;
     bool used;
     uint64_t bytes[MATRIX_SIDE][MATRIX_SIDE];
     uint64_t messages[MATRIX_SIDE][MATRIX_SIDE];
-};
+} Matrix;
 
-static void add_messages(const struct profile_messages *messages, void *data)
+static void add_messages(const ProfileMessages *messages, void *data)
 {
-    struct matrix *matrix = data;
+    Matrix *matrix = data;
     unsigned from = messages->from / matrix->per_group, to = messages->to / matrix->per_group;
     matrix->bytes[from][to] += messages->bytes;
     matrix->messages[from][to] += messages->messages;
@@ -32,10 +32,10 @@ static json_t *square_data(uint64_t cells[][MATRIX_SIDE], size_t side)
     return rows;
 }
 
-json_t *page_matrix(struct profile *profile)
+json_t *page_matrix(Profile *profile)
 {
     uint64_t ranks = profile->job_ranks;
-    g_autofree struct matrix *matrix = g_new0(struct matrix, 1);
+    g_autofree Matrix *matrix = g_new0(Matrix, 1);
     matrix->per_group = (ranks + MATRIX_SIDE - 1) / MATRIX_SIDE;
     profile_visit_messages(profile, add_messages, matrix);
     if (!matrix->used)

@@ -6,7 +6,7 @@
 enum { MOST_ROWS = 20000 };
 
 // How the page prints a column; see templates/report/view-tables.js.
-static const char *type_name(const struct column *column)
+static const char *type_name(const Column *column)
 {
     static const char *const names[] = {
         [COLUMN_NAME] = "name",   [COLUMN_SOURCE] = "source", [COLUMN_LINE] = "line",
@@ -17,7 +17,7 @@ static const char *type_name(const struct column *column)
     return column->type < G_N_ELEMENTS(names) && names[column->type] ? names[column->type] : "text";
 }
 
-static json_t *cell_data(const struct column *column, struct cell cell)
+static json_t *cell_data(const Column *column, Cell cell)
 {
     if (column->type == COLUMN_NAME)
         return json_pack("[oo]", page_text(cell.text), page_short_name(cell.text));
@@ -28,13 +28,13 @@ static json_t *cell_data(const struct column *column, struct cell cell)
 
 // [indent, marks, cell...]. A text that repeats the one above it, as a file's name does on each of
 // its lines, is written as true. A function's name is a pair with its short form.
-static json_t *row_data(const struct table *table, const struct row *row, const struct row *above)
+static json_t *row_data(const Table *table, const Row *row, const Row *above)
 {
     json_t *marks = json_object();
     json_t *data = json_pack("[i o]", row->indent, marks);
     for (unsigned i = 0; i < table->columns->len; i++) {
-        const struct column *column = table_column(table, i);
-        struct cell cell = table_cell(table, row, i);
+        const Column *column = table_column(table, i);
+        Cell cell = table_cell(table, row, i);
         bool repeats =
             above && column_is_text(column) && table_cell(table, above, i).text == cell.text;
         json_array_append_new(data, cell.missing || cell.blank ? json_null()
@@ -46,7 +46,7 @@ static json_t *row_data(const struct table *table, const struct row *row, const 
     return data;
 }
 
-static json_t *table_data(struct table *table)
+static json_t *table_data(Table *table)
 {
     if (table->omitted > 0)
         table_note(table, "%u more rows are left out; prof-report --view has them all.",
@@ -54,7 +54,7 @@ static json_t *table_data(struct table *table)
 
     json_t *columns = json_array(), *rows = json_array(), *notes = json_array();
     for (unsigned i = 0; i < table->columns->len; i++) {
-        const struct column *column = table_column(table, i);
+        const Column *column = table_column(table, i);
         json_array_append_new(columns, json_pack("{ss ss ss}", "name", column->name, "heading",
                                                  column->heading ?: "", "type", type_name(column)));
     }
@@ -68,9 +68,9 @@ static json_t *table_data(struct table *table)
 }
 
 // NULL if the run has nothing for the view, as with loops in a build without --loops.
-static json_t *view_data(const struct report *page, const char *name)
+static json_t *view_data(const Report *page, const char *name)
 {
-    const struct report_options options = {
+    const ReportOptions options = {
         .limit = MOST_ROWS, .for_page = true, .no_source = page->options->no_source};
     g_autoptr(Report) report = report_new(page->profile, &options);
     if (!report_build(report, view_find(name, NULL), NULL))
@@ -78,14 +78,14 @@ static json_t *view_data(const struct report *page, const char *name)
 
     json_auto_t *tables = json_array();
     for (unsigned i = 0; i < report->tables->len; i++) {
-        struct table *table = report->tables->pdata[i];
+        Table *table = report->tables->pdata[i];
         if (table->rows->len > 0)
             json_array_append_new(tables, table_data(table));
     }
     return json_array_size(tables) > 0 ? json_incref(tables) : NULL;
 }
 
-json_t *page_views(struct report *report)
+json_t *page_views(Report *report)
 {
     bool has_counters = report->profile->chunk_kinds & CHUNK_BIT(CHUNK_COUNTERS);
     return json_pack("{so* so* so* so* so*}", "loops", view_data(report, "loops"), "source",

@@ -9,19 +9,19 @@
 enum { FREQUENT_CALLS = 1000, SHORT_NS = 5000 };
 
 // By function: whether it leads to an MPI call. Those stay, or the calls would lose their context.
-static bool *find_mpi_callers(const struct profile *profile)
+static bool *find_mpi_callers(const Profile *profile)
 {
     bool *calls_mpi = g_new0(bool, profile->functions->len);
     g_autofree bool *above_mpi = g_new0(bool, profile->paths->len);
     for (unsigned i = profile->paths->len - 1; i > 0; i--) {
-        const struct call_path *path = profile->paths->pdata[i];
+        const CallPath *path = profile->paths->pdata[i];
         if (above_mpi[i] || path->function->kind == NODE_MPI)
             above_mpi[path->parent->index] = calls_mpi[path->parent->function->index] = true;
     }
     return calls_mpi;
 }
 
-static bool is_short_and_frequent(const struct cost *cost)
+static bool is_short_and_frequent(const Cost *cost)
 {
     // Light mode stopped counting because the function was just that.
     return cost->flags & NODE_CALLS_AT_LEAST ||
@@ -29,7 +29,7 @@ static bool is_short_and_frequent(const struct cost *cost)
 }
 
 // NULL for what a filter cannot name: library calls, OpenMP constructs and code with no symbol.
-static const char *linker_name(const struct function *function)
+static const char *linker_name(const Function *function)
 {
     Symbols *symbols = function->module ? function->module->symbols : NULL;
     const Symbol *symbol = symbols ? symbols_find(symbols, function->address) : NULL;
@@ -49,9 +49,9 @@ static void write_pattern(FILE *out, const char *name)
     }
 }
 
-static void write_rules(FILE *out, const struct function *function)
+static void write_rules(FILE *out, const Function *function)
 {
-    const struct cost *cost = &function->cost;
+    const Cost *cost = &function->cost;
     g_autofree char *label = text_fit_name(function->name, 60);
     fprintf(out, "  # %s: %s%" PRIu64 " calls\n", label,
             cost->flags & NODE_CALLS_AT_LEAST ? "at least " : "", cost->calls);
@@ -73,13 +73,13 @@ static void write_rules(FILE *out, const struct function *function)
     }
 }
 
-bool scorep_filter_write(struct report *report, FILE *out, G_GNUC_UNUSED GError **error)
+bool scorep_filter_write(Report *report, FILE *out, G_GNUC_UNUSED GError **error)
 {
-    const struct profile *profile = report->profile;
+    const Profile *profile = report->profile;
     g_autofree bool *calls_mpi = find_mpi_callers(profile);
     g_autoptr(GPtrArray) excluded = g_ptr_array_new();
     for (unsigned i = 0; i < profile->functions->len; i++) {
-        struct function *function = profile->functions->pdata[i];
+        Function *function = profile->functions->pdata[i];
         if (is_short_and_frequent(&function->cost) && !calls_mpi[i] && linker_name(function))
             g_ptr_array_add(excluded, function);
     }

@@ -8,21 +8,21 @@
 #include <inttypes.h>
 #include <jansson.h>
 
-struct writer {
+typedef struct {
     FILE *out;
     uint64_t start_unix_ns;
     unsigned name_width;
     GPtrArray *names; // by function, as JSON; NULL until its first event
-};
+} Writer;
 
 // Real ids repeat from host to host, so processes and threads are numbered anew. Viewers take 0
 // for the kernel's idle task, and a thread that has its process's number for the main one.
-static unsigned process_id(const struct process *process)
+static unsigned process_id(const Process *process)
 {
     return process->first_thread + process->index + 1;
 }
 
-static unsigned thread_id(const struct thread *thread)
+static unsigned thread_id(const Thread *thread)
 {
     return process_id(thread->process) + thread->index - thread->process->first_thread;
 }
@@ -44,7 +44,7 @@ static void write_label(FILE *out, const char *kind, unsigned pid, unsigned tid,
             kind, pid, tid, name, kind, pid, tid, tid);
 }
 
-static void write_labels(FILE *out, const struct profile *profile, const struct process *process)
+static void write_labels(FILE *out, const Profile *profile, const Process *process)
 {
     g_autofree char *program = g_path_get_basename(process->program);
     g_autoptr(GString) label = g_string_new(NULL);
@@ -54,14 +54,14 @@ static void write_labels(FILE *out, const struct profile *profile, const struct 
     write_label(out, "process", process_id(process), process_id(process), label->str);
 
     for (unsigned i = 0; i < process->thread_count; i++) {
-        const struct thread *thread = profile->threads->pdata[process->first_thread + i];
+        const Thread *thread = profile->threads->pdata[process->first_thread + i];
         g_string_printf(label, "thread %u", thread->header.number);
         fputs(",\n", out);
         write_label(out, "thread", process_id(process), thread_id(thread), label->str);
     }
 }
 
-static const char *name_of(const struct writer *writer, const struct function *function)
+static const char *name_of(const Writer *writer, const Function *function)
 {
     void **json = &writer->names->pdata[function->index];
     if (!*json) {
@@ -71,10 +71,9 @@ static const char *name_of(const struct writer *writer, const struct function *f
     return *json;
 }
 
-static void write_event(const struct writer *writer, const struct chunk *chunk,
-                        struct profile_event event)
+static void write_event(const Writer *writer, const Chunk *chunk, ProfileEvent event)
 {
-    const struct call_path *path = chunk_path(chunk, event.node);
+    const CallPath *path = chunk_path(chunk, event.node);
     uint64_t start = chunk->process->header.start_unix_ns - writer->start_unix_ns + event.start_ns;
     // Microseconds, from integers: exact, and with a point in every locale.
     fprintf(writer->out,
@@ -89,12 +88,12 @@ static void write_event(const struct writer *writer, const struct chunk *chunk,
 
 // Viewers add start and duration in floating point, and may then see a call outlast a caller that
 // ended with it. So, going from the last end to the first, each is made 1 ns earlier than the next.
-static bool write_events(const struct chunk *chunk, void *writer, G_GNUC_UNUSED GError **error)
+static bool write_events(const Chunk *chunk, void *writer, G_GNUC_UNUSED GError **error)
 {
-    const struct profile_event *events = chunk->data;
+    const ProfileEvent *events = chunk->data;
     uint64_t next_end = 0, next_written_end = 0;
     for (size_t i = chunk->size / sizeof *events; i-- > 0;) {
-        struct profile_event event = events[i];
+        ProfileEvent event = events[i];
         uint64_t end = event.start_ns + event.duration_ns;
         bool ties = end >= next_written_end && end <= next_end;
         if (ties)
@@ -106,11 +105,11 @@ static bool write_events(const struct chunk *chunk, void *writer, G_GNUC_UNUSED 
     return true;
 }
 
-static void note_dropped_events(struct profile *profile)
+static void note_dropped_events(Profile *profile)
 {
     uint64_t shortest_ns = 0;
     for (unsigned i = 0; i < profile->threads->len; i++) {
-        const struct thread *thread = profile->threads->pdata[i];
+        const Thread *thread = profile->threads->pdata[i];
         shortest_ns = MAX(shortest_ns, thread->header.shortest_event_ns);
     }
     g_autofree char *shortest = text_duration((double)shortest_ns);
@@ -120,16 +119,16 @@ static void note_dropped_events(struct profile *profile)
                        shortest);
 }
 
-bool trace_write(struct report *report, FILE *out, GError **error)
+bool trace_write(Report *report, FILE *out, GError **error)
 {
-    struct profile *profile = report->profile;
+    Profile *profile = report->profile;
     if (!(profile->flags & PROCESS_TRACED))
         return error_set(error, "%s has no timeline; run the program again with PROFWRAP_TRACE=1",
                          profile->run_dir);
 
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_set_size(names, (int)profile->functions->len);
-    struct writer writer = {out, profile->start_unix_ns, report->options->width, names};
+    Writer writer = {out, profile->start_unix_ns, report->options->width, names};
 
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", out);
     for (unsigned i = 0; i < profile->processes->len; i++) {

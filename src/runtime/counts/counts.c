@@ -7,31 +7,31 @@
 #include <stdbool.h>
 #include <string.h>
 
-struct profwrap_counted {
-    struct profile_edge_counts header;
+typedef struct ProfwrapCounted {
+    ProfileEdgeCounts header;
     uint64_t *_Atomic counters; // NULL once its library is gone, if it never ran
-    struct profwrap_counted *next;
-    struct profwrap_counted *next_in_list;
-};
+    struct ProfwrapCounted *next;
+    struct ProfwrapCounted *next_in_list;
+} ProfwrapCounted;
 
-static struct profwrap_counted *_Atomic functions;
+static ProfwrapCounted *_Atomic functions;
 static bool out_of_memory;
 
-static size_t size_of_counters(const struct profwrap_counted *function)
+static size_t size_of_counters(const ProfwrapCounted *function)
 {
     return function->header.counters * sizeof(uint64_t);
 }
 
 static void *allocate(size_t size)
 {
-    static struct arena arena;
+    static Arena arena;
     void *memory = arena_allocate(&arena, size);
     out_of_memory |= !memory;
     return memory;
 }
 
 // NULL if they are all zero.
-static uint64_t *counters_in_use(const struct profwrap_counted *function)
+static uint64_t *counters_in_use(const ProfwrapCounted *function)
 {
     uint64_t *counters = function->counters;
     for (uint32_t i = 0; counters && i < function->header.counters; i++)
@@ -40,7 +40,7 @@ static uint64_t *counters_in_use(const struct profwrap_counted *function)
     return NULL;
 }
 
-static void write_counts(struct output *output)
+static void write_counts(Output *output)
 {
     if (out_of_memory) {
         static const char notice[] = "Memory ran out, so the counts of loops and lines were lost.";
@@ -50,7 +50,7 @@ static void write_counts(struct output *output)
         return;
     }
     output_begin_chunk(output, CHUNK_EDGE_COUNTS);
-    for (const struct profwrap_counted *function = functions; function; function = function->next) {
+    for (const ProfwrapCounted *function = functions; function; function = function->next) {
         const uint64_t *counters = counters_in_use(function);
         if (counters) {
             output_write(output, &function->header, sizeof function->header);
@@ -62,32 +62,32 @@ static void write_counts(struct output *output)
 
 static void forget_counts(void)
 {
-    for (struct profwrap_counted *function = functions; function; function = function->next) {
+    for (ProfwrapCounted *function = functions; function; function = function->next) {
         uint64_t *counters = counters_in_use(function);
         if (counters)
             memset(counters, 0, size_of_counters(function));
     }
 }
 
-void profwrap_counts_add(struct profwrap_counted **list, const struct profile_edge_counts *header,
+void profwrap_counts_add(ProfwrapCounted **list, const ProfileEdgeCounts *header,
                          uint64_t *counters)
 {
-    static struct extension extension = {.write = write_counts, .after_fork = forget_counts};
+    static Extension extension = {.write = write_counts, .after_fork = forget_counts};
     static bool registered;
     if (!registered)
         extension_add(&extension);
     registered = true;
 
-    struct profwrap_counted *function = allocate(sizeof *function);
+    ProfwrapCounted *function = allocate(sizeof *function);
     if (!function)
         return;
-    *function = (struct profwrap_counted){*header, counters, functions, *list};
+    *function = (ProfwrapCounted){*header, counters, functions, *list};
     functions = *list = function;
 }
 
-void profwrap_counts_detach(struct profwrap_counted *list)
+void profwrap_counts_detach(ProfwrapCounted *list)
 {
-    for (struct profwrap_counted *function = list; function; function = function->next_in_list) {
+    for (ProfwrapCounted *function = list; function; function = function->next_in_list) {
         const uint64_t *counters = counters_in_use(function);
         uint64_t *copy = counters ? allocate(size_of_counters(function)) : NULL;
         function->counters = copy ? memcpy(copy, counters, size_of_counters(function)) : NULL;

@@ -6,13 +6,12 @@
 #include "runtime/calls.h"
 
 // The counters of one function. A program or library keeps its own list of them, at first NULL.
-struct profwrap_counted;
+typedef struct ProfwrapCounted ProfwrapCounted;
 
 // Adds a function's counters to the profile and to the list. Called from constructors, which the
 // loader runs one at a time.
-PROFWRAP_EXPORT void profwrap_counts_add(struct profwrap_counted **list,
-                                         const struct profile_edge_counts *header,
+PROFWRAP_EXPORT void profwrap_counts_add(ProfwrapCounted **list, const ProfileEdgeCounts *header,
                                          uint64_t *counters);
 
 // Keeps a copy of the list's counters, whose library is about to be unloaded.
-PROFWRAP_EXPORT void profwrap_counts_detach(struct profwrap_counted *list);
+PROFWRAP_EXPORT void profwrap_counts_detach(ProfwrapCounted *list);

@@ -3,10 +3,12 @@
 // carry weak, empty versions of that interface.
 #include "runtime/counts/counts.h"
 
+typedef struct GcovUnit GcovUnit;
+
 #pragma GCC visibility push(hidden)
 
 // What -Wl,-u asks for. The weak functions would satisfy their own names.
-struct profwrap_counted *profwrap_counts;
+ProfwrapCounted *profwrap_counts;
 
 void *unlocked_thread __asm__(UNLOCKED_THREAD);
 
@@ -18,8 +20,8 @@ __attribute__((destructor(101))) static void detach(void)
 
 // GCC: the layouts of libgcc/libgcov.h.
 
-struct gcov_function {
-    const struct gcov_unit *owner;
+typedef struct {
+    const GcovUnit *owner;
     uint32_t ident;
     uint32_t line_checksum;
     uint32_t graph_checksum;
@@ -27,9 +29,9 @@ struct gcov_function {
         uint32_t count;
         uint64_t *values;
     } edges;
-};
+} GcovFunction;
 
-struct gcov_unit {
+typedef struct GcovUnit {
     uint32_t version;
     void *next;
     uint32_t stamp;
@@ -37,24 +39,24 @@ struct gcov_unit {
     // A function for each kind of counter. The number of kinds depends on the release, but only
     // the first is in use, so the next word that is not null starts a gcov_functions.
     void *merge[];
-};
+} GcovUnit;
 
-struct gcov_functions {
+typedef struct {
     uint32_t count;
-    const struct gcov_function *const *functions;
-};
+    const GcovFunction *const *functions;
+} GcovFunctions;
 
-void __gcov_init(const struct gcov_unit *unit)
+void __gcov_init(const GcovUnit *unit)
 {
     void *const *word = &unit->merge[1];
     while (!*word)
         word++;
-    const struct gcov_functions *all = (const void *)word;
+    const GcovFunctions *all = (const void *)word;
     for (uint32_t i = 0; i < all->count; i++) {
-        const struct gcov_function *function = all->functions[i];
+        const GcovFunction *function = all->functions[i];
         if (!function || function->owner != unit)
             continue;
-        struct profile_edge_counts header = {
+        ProfileEdgeCounts header = {
             .key = {unit->stamp, function->ident, function->line_checksum,
                     function->graph_checksum},
             .counters = function->edges.count,
@@ -74,7 +76,7 @@ __attribute__((constructor(101))) static void attach(void)
 {
     unlocked_thread = __builtin_thread_pointer();
     for (uint64_t *word = counters_begin; word != counters_end;) {
-        struct profile_edge_counts *header = (void *)word;
+        ProfileEdgeCounts *header = (void *)word;
         uint64_t *counters = (void *)(header + 1);
         profwrap_counts_add(&profwrap_counts, header, counters);
         word = counters + header->counters;

@@ -10,11 +10,11 @@
 // From a function's start to its key: endbr64, that push, the call of the hook, and the pop.
 #define LONGEST_ENTRY 14
 
-// struct hook_state
+// HookState
 #define STATE_TOP 0
 #define STATE_LIMIT 8
 
-// struct frame
+// Frame
 #define FRAME_SLOT 0
 #define FRAME_POSITION 8
 #define FRAME_TAIL_POSITION 16
@@ -22,7 +22,7 @@
 #define FRAME_TAIL_JUMP 32
 #define FRAME_SIZE 40
 
-// struct slot
+// Slot
 #define SLOT_KEY 0
 #define SLOT_CALLS 8
 #define SLOT_CHILDREN 16
@@ -33,14 +33,16 @@
 
 #include "runtime/calls.h"
 
-// One in each instrumented program and library.
-struct profwrap_module {
-    const char *hooks_begin, *hooks_end; // the hooks' code, whose samples are overhead
-    struct module *record;               // the recorder's, NULL until it has seen this file
-};
+typedef struct Module Module;
 
-PROFWRAP_EXPORT void profwrap_module_load(struct profwrap_module *file);
-PROFWRAP_EXPORT void profwrap_module_unload(struct profwrap_module *file);
+// One in each instrumented program and library.
+typedef struct {
+    const char *hooks_begin, *hooks_end; // the hooks' code, whose samples are overhead
+    Module *record;                      // the recorder's, NULL until it has seen this file
+} ProfwrapModule;
+
+PROFWRAP_EXPORT void profwrap_module_load(ProfwrapModule *file);
+PROFWRAP_EXPORT void profwrap_module_unload(ProfwrapModule *file);
 
 // The slow paths. They touch no floating-point or vector register.
 //
@@ -48,10 +50,10 @@ PROFWRAP_EXPORT void profwrap_module_unload(struct profwrap_module *file);
 // function that called the hook. `site` is the hook's return address. `key` identifies the
 // function: its address with -finstrument-functions, and `site` with GCC's -mfentry hooks.
 PROFWRAP_EXPORT void profwrap_enter(uintptr_t key, uintptr_t position, uintptr_t site,
-                                    struct profwrap_module *file);
+                                    ProfwrapModule *file);
 // `key` is 0 from the -mfentry hooks.
 PROFWRAP_EXPORT void profwrap_leave(uintptr_t key, uintptr_t position, uintptr_t site,
-                                    struct profwrap_module *file);
+                                    ProfwrapModule *file);
 
 // Control goes on in the function whose stack pointer is `here`, after a throw or a long jump.
 PROFWRAP_EXPORT void profwrap_resume(void *here);

@@ -7,7 +7,7 @@
 extern const char profwrap_hooks_begin[] __attribute__((visibility("hidden")));
 extern const char profwrap_hooks_end[] __attribute__((visibility("hidden")));
 
-struct profwrap_module profwrap_module = {profwrap_hooks_begin, profwrap_hooks_end, 0};
+ProfwrapModule profwrap_module = {profwrap_hooks_begin, profwrap_hooks_end, 0};
 
 // Tells prof-check that the hooks are linked in, also after strip.
 __attribute__((section(MARK_SECTION), used, aligned(4))) static const struct {

@@ -1,7 +1,7 @@
 // The hooks of -finstrument-functions, for processors that have none in assembly.
 #include "runtime/hooks/layout.h"
 
-extern struct profwrap_module profwrap_module __attribute__((visibility("hidden")));
+extern ProfwrapModule profwrap_module __attribute__((visibility("hidden")));
 
 // An empty range: these hooks do all their work in the recorder, which accounts for its own time.
 const char profwrap_hooks_begin[1];

@@ -12,7 +12,7 @@
 #define ON_FD(operation, type, name, shown, parameters, arguments)                                 \
     INTERPOSE_LIBC(type, name, parameters)                                                         \
     {                                                                                              \
-        struct profwrap_call *call = TIMED_BEGIN(#shown, NODE_IO);                                 \
+        ProfwrapCall *call = TIMED_BEGIN(#shown, NODE_IO);                                         \
         if ((operation) == FILE_READ)                                                              \
             timed_expect_read(call, fd);                                                           \
         type result = REAL(name) arguments;                                                        \
@@ -27,7 +27,7 @@
 #define OPENS(name, shown, parameters, arguments)                                                  \
     INTERPOSE_LIBC(int, name, parameters)                                                          \
     {                                                                                              \
-        struct profwrap_call *call = TIMED_BEGIN(#shown, NODE_IO);                                 \
+        ProfwrapCall *call = TIMED_BEGIN(#shown, NODE_IO);                                         \
         int fd = REAL(name) arguments;                                                             \
         timed_end_open(call, fd);                                                                  \
         return fd;                                                                                 \
@@ -42,7 +42,7 @@
         bool creates = (flags & O_CREAT) || (flags & O_TMPFILE) == O_TMPFILE;                      \
         mode_t mode = creates ? va_arg(rest, mode_t) : 0;                                          \
         va_end(rest);                                                                              \
-        struct profwrap_call *call = TIMED_BEGIN(#shown, NODE_IO);                                 \
+        ProfwrapCall *call = TIMED_BEGIN(#shown, NODE_IO);                                         \
         int fd = REAL(name) arguments;                                                             \
         timed_end_open(call, fd);                                                                  \
         return fd;                                                                                 \
@@ -52,14 +52,14 @@
 #define COPIES(name, shown, parameters, arguments)                                                 \
     INTERPOSE_LIBC(ssize_t, name, parameters)                                                      \
     {                                                                                              \
-        struct profwrap_call *call = TIMED_BEGIN(#shown, NODE_IO);                                 \
+        ProfwrapCall *call = TIMED_BEGIN(#shown, NODE_IO);                                         \
         ssize_t result = REAL(name) arguments;                                                     \
         if (call)                                                                                  \
             end_copy(call, in, out, result > 0 ? result : 0);                                      \
         return result;                                                                             \
     }
 
-static void end_copy(struct profwrap_call *call, int in, int out, uint64_t bytes)
+static void end_copy(ProfwrapCall *call, int in, int out, uint64_t bytes)
 {
     uint64_t ticks = profwrap_call_end(call, bytes, bytes);
     file_add_call(files_by_descriptor(in), FILE_READ, 0, bytes);
@@ -70,7 +70,7 @@ static void end_copy(struct profwrap_call *call, int in, int out, uint64_t bytes
 #define BY_NAME(type, name, shown, parameters, arguments)                                          \
     INTERPOSE_LIBC(type, name, parameters)                                                         \
     {                                                                                              \
-        struct profwrap_call *call = TIMED_BEGIN(#shown, NODE_IO);                                 \
+        ProfwrapCall *call = TIMED_BEGIN(#shown, NODE_IO);                                         \
         type result = REAL(name) arguments;                                                        \
         timed_end_on(call, -1, FILE_OTHER, 0);                                                     \
         return result;                                                                             \
@@ -194,7 +194,7 @@ BY_NAME(int, msync, msync, (void *address, size_t size, int flags), (address, si
         void *argument = va_arg(rest, void *);                                                     \
         va_end(rest);                                                                              \
         bool waits = action == F_SETLKW || action == F_OFD_SETLKW;                                 \
-        struct profwrap_call *call = waits ? TIMED_BEGIN("fcntl (lock)", NODE_IO) : NULL;          \
+        ProfwrapCall *call = waits ? TIMED_BEGIN("fcntl (lock)", NODE_IO) : NULL;                  \
         int result = REAL(name)(fd, action, argument);                                             \
         timed_end_on(call, fd, FILE_OTHER, 0);                                                     \
         return result;                                                                             \
@@ -207,8 +207,8 @@ FCNTL(fcntl64)
 
 INTERPOSE_LIBC(int, close, (int fd))
 {
-    struct profwrap_call *call = TIMED_BEGIN("close", NODE_IO);
-    struct file *file = files_remembered(fd);
+    ProfwrapCall *call = TIMED_BEGIN("close", NODE_IO);
+    File *file = files_remembered(fd);
     files_forget(fd, fd);
     int result = REAL(close)(fd);
     if (call)

@@ -17,19 +17,19 @@
 #define NO_FILE "(no open file)"
 
 // Pages are touched only as they are used.
-static struct table {
-    struct descriptor descriptors[DESCRIPTORS_REMEMBERED];
-    struct file *buckets[FILES_LIMIT];
+static struct FileTable {
+    Descriptor descriptors[DESCRIPTORS_REMEMBERED];
+    File *buckets[FILES_LIMIT];
     unsigned used;
     unsigned eviction_hand;
     unsigned highest_descriptor;
-    struct file files[FILES_LIMIT];
+    File files[FILES_LIMIT];
 } * table;
 
-struct descriptor *descriptors;
-struct file files_none = {.name = NO_FILE};
-static struct file others;
-static struct spin_lock lock;
+Descriptor *descriptors;
+File files_none = {.name = NO_FILE};
+static File others;
+static SpinLock lock;
 static uint64_t last_serial;
 
 static bool create_table(void)
@@ -39,12 +39,12 @@ static bool create_table(void)
     return table != NULL;
 }
 
-static struct file **bucket_of(uint64_t hash)
+static File **bucket_of(uint64_t hash)
 {
     return &table->buckets[(hash ^ hash >> 32) % FILES_LIMIT];
 }
 
-static uint64_t total_ticks(const struct file *file)
+static uint64_t total_ticks(const File *file)
 {
     return file->ticks[FILE_READ] + file->ticks[FILE_WRITE] + file->ticks[FILE_OTHER];
 }
@@ -56,17 +56,17 @@ static void move_counts(uint64_t *to, uint64_t *from)
 }
 
 // Frees the cheapest of the next few records, so the files that matter keep theirs.
-static struct file *evict(void)
+static File *evict(void)
 {
     enum { CANDIDATES = 16 };
-    struct file *candidates = &table->files[table->eviction_hand];
+    File *candidates = &table->files[table->eviction_hand];
     table->eviction_hand = (table->eviction_hand + CANDIDATES) % FILES_LIMIT;
-    struct file *file = candidates;
+    File *file = candidates;
     for (int i = 1; i < CANDIDATES; i++)
         if (total_ticks(&candidates[i]) < total_ticks(file))
             file = &candidates[i];
 
-    struct file **link = bucket_of(file->hash);
+    File **link = bucket_of(file->hash);
     while (*link != file)
         link = &(*link)->next_in_bucket;
     *link = file->next_in_bucket;
@@ -77,7 +77,7 @@ static struct file *evict(void)
     return file;
 }
 
-static void set_name(struct file *file, const char *name)
+static void set_name(File *file, const char *name)
 {
     size_t size = strlen(name) + 1;
     if (size <= sizeof file->name) {
@@ -88,15 +88,15 @@ static void set_name(struct file *file, const char *name)
     memset(file->name, '.', 3);
 }
 
-static struct file *find_or_add(const char *name)
+static File *find_or_add(const char *name)
 {
     uint64_t hash = hash_text(HASH_START, name);
-    struct file **bucket = bucket_of(hash);
-    for (struct file *file = *bucket; file; file = file->next_in_bucket)
+    File **bucket = bucket_of(hash);
+    for (File *file = *bucket; file; file = file->next_in_bucket)
         if (file->hash == hash)
             return file;
 
-    struct file *file = table->used < FILES_LIMIT ? &table->files[table->used++] : evict();
+    File *file = table->used < FILES_LIMIT ? &table->files[table->used++] : evict();
     file->serial = ++last_serial;
     file->hash = hash;
     sanitizer_look_away();
@@ -108,12 +108,12 @@ static struct file *find_or_add(const char *name)
 }
 
 // Finds the named file, and remembers it for `fd` unless that is negative.
-static struct file *enter(const char *name, int fd)
+static File *enter(const char *name, int fd)
 {
     if (!spin_lock_take(&lock))
         return &others;
-    struct file *file = table || create_table() ? find_or_add(name) : &others;
-    struct descriptor *descriptor = descriptor_of(fd);
+    File *file = table || create_table() ? find_or_add(name) : &others;
+    Descriptor *descriptor = descriptor_of(fd);
     if (descriptor) {
         descriptor->file = file;
         descriptor->serial = file->serial;
@@ -124,7 +124,7 @@ static struct file *enter(const char *name, int fd)
     return file;
 }
 
-struct file *files_by_name(const char *name)
+File *files_by_name(const char *name)
 {
     return enter(name, -1);
 }
@@ -171,7 +171,7 @@ static bool read_target(int fd, char *target, size_t size)
     return is_open;
 }
 
-struct file *files_look_up(int fd)
+File *files_look_up(int fd)
 {
     // The caller may have little stack to spare, so only a long path gets a long buffer.
     for (size_t size = 256;; size = PATH_MAX + 1) {
@@ -180,7 +180,7 @@ struct file *files_look_up(int fd)
             return NULL;
         if (size <= PATH_MAX && strlen(target) == size - 1)
             continue;
-        struct file *file = enter(name_to_show(fd, target), fd);
+        File *file = enter(name_to_show(fd, target), fd);
         if (descriptor_of(fd))
             descriptors[fd].is_pipe = starts_with(target, "pipe:");
         return file;
@@ -192,13 +192,13 @@ void files_forget(unsigned first, unsigned last)
     if (!table)
         return;
     for (unsigned fd = first; fd <= last && fd <= table->highest_descriptor; fd++)
-        descriptors[fd] = (struct descriptor){0};
+        descriptors[fd] = (Descriptor){0};
 }
 
-static void write_file(struct output *output, const struct file *file, uint32_t flags)
+static void write_file(Output *output, const File *file, uint32_t flags)
 {
     static const char zeros[8];
-    struct profile_file record = {
+    ProfileFile record = {
         .flags = flags,
         .bytes_read = file->bytes[FILE_READ],
         .bytes_written = file->bytes[FILE_WRITE],
@@ -218,7 +218,7 @@ static void write_file(struct output *output, const struct file *file, uint32_t 
     output_write(output, zeros, padding);
 }
 
-static void write_files(struct output *output)
+static void write_files(Output *output)
 {
     output_begin_chunk(output, CHUNK_FILES);
     for (unsigned i = 0; table && i < table->used; i++)
@@ -232,13 +232,13 @@ static void forget_parent(void)
 {
     if (table)
         system_call(SYS_madvise, table, sizeof *table, MADV_DONTNEED);
-    files_none = (struct file){.name = NO_FILE};
-    others = (struct file){0};
+    files_none = (File){.name = NO_FILE};
+    others = (File){0};
     spin_lock_release(&lock);
 }
 
 __attribute__((constructor(101))) static void add_files_extension(void)
 {
-    static struct extension extension = {.write = write_files, .after_fork = forget_parent};
+    static Extension extension = {.write = write_files, .after_fork = forget_parent};
     extension_add(&extension);
 }

@@ -10,57 +10,59 @@
 
 #include <stddef.h>
 
+typedef struct Node Node;
+
 enum { FILES_LIMIT = 4096, DESCRIPTORS_REMEMBERED = 65536 };
 
-struct file {
+typedef struct File {
     uint64_t serial; // changes when another file takes this record
     uint64_t calls[FILE_OPERATIONS];
     uint64_t ticks[FILE_OPERATIONS];
     uint64_t bytes[FILE_OPERATIONS];
     uint64_t hash;
-    struct file *next_in_bucket;
+    struct File *next_in_bucket;
     char name[928]; // a longer one keeps its end
-};
+} File;
 
-struct descriptor {
-    struct file *file;
-    uint64_t serial;          // the file's, when it was looked up
-    struct node *latest_call; // see recorder_known_call
-    bool is_pipe;             // one without a name
+typedef struct {
+    File *file;
+    uint64_t serial;   // the file's, when it was looked up
+    Node *latest_call; // see recorder_known_call
+    bool is_pipe;      // one without a name
     // For a stream that is also used through getc_unlocked or putc_unlocked, which are inline: how
     // far into its buffer the bytes have been counted.
     bool used_inline;
     size_t counted[FILE_OTHER];
     struct _IO_marker marker; // for scanf
-};
+} Descriptor;
 
 // NULL until the first file is used.
-extern struct descriptor *descriptors __attribute__((visibility("hidden")));
+extern Descriptor *descriptors __attribute__((visibility("hidden")));
 
 // The record for calls that have no open file, such as stat and a failed open.
-extern struct file files_none __attribute__((visibility("hidden")));
+extern File files_none __attribute__((visibility("hidden")));
 
-struct file *files_by_name(const char *name);
+File *files_by_name(const char *name);
 
 // Asks the kernel what the descriptor refers to. Returns NULL if it is not open.
-struct file *files_look_up(int fd);
+File *files_look_up(int fd);
 
-static inline struct descriptor *descriptor_of(int fd)
+static inline Descriptor *descriptor_of(int fd)
 {
     return descriptors && (unsigned)fd < DESCRIPTORS_REMEMBERED ? &descriptors[fd] : NULL;
 }
 
 // The descriptor's file if that is known already, else NULL.
-static inline struct file *files_remembered(int fd)
+static inline File *files_remembered(int fd)
 {
-    const struct descriptor *descriptor = descriptor_of(fd);
-    struct file *file = descriptor ? descriptor->file : NULL;
+    const Descriptor *descriptor = descriptor_of(fd);
+    File *file = descriptor ? descriptor->file : NULL;
     return file && file->serial == descriptor->serial ? file : NULL;
 }
 
-static inline struct file *files_by_descriptor(int fd)
+static inline File *files_by_descriptor(int fd)
 {
-    struct file *file = files_remembered(fd);
+    File *file = files_remembered(fd);
     return file ? file : files_look_up(fd);
 }
 
@@ -68,8 +70,8 @@ static inline struct file *files_by_descriptor(int fd)
 void files_forget(unsigned first, unsigned last);
 
 // Adds one call. `file` is NULL if it has none.
-static inline void file_add_call(struct file *file, enum profile_file_operation operation,
-                                 uint64_t ticks, uint64_t bytes)
+static inline void file_add_call(File *file, ProfileFileOperation operation, uint64_t ticks,
+                                 uint64_t bytes)
 {
     file = file ? file : &files_none;
     SHARED_ADD(file->calls[operation], 1);

@@ -7,8 +7,8 @@
 #include <errno.h>
 #include <time.h>
 
-static int sleep_on(struct profwrap_call *call, clockid_t clock, int flags,
-                    const struct timespec *time, struct timespec *left);
+static int sleep_on(ProfwrapCall *call, clockid_t clock, int flags, const struct timespec *time,
+                    struct timespec *left);
 
 INTERPOSE_LIBC(int, clock_nanosleep,
                (clockid_t clock, int flags, const struct timespec *time, struct timespec *left))
@@ -17,8 +17,8 @@ INTERPOSE_LIBC(int, clock_nanosleep,
 }
 
 // Ends the call, and returns an error number.
-static int sleep_on(struct profwrap_call *call, clockid_t clock, int flags,
-                    const struct timespec *time, struct timespec *left)
+static int sleep_on(ProfwrapCall *call, clockid_t clock, int flags, const struct timespec *time,
+                    struct timespec *left)
 {
     if (time && time->tv_sec)
         alarm_set(call);
@@ -34,7 +34,7 @@ static int sleep_on(struct profwrap_call *call, clockid_t clock, int flags,
 }
 
 // Returns 0, or -1 with errno set.
-static int sleep_for(struct profwrap_call *call, const struct timespec *time, struct timespec *left)
+static int sleep_for(ProfwrapCall *call, const struct timespec *time, struct timespec *left)
 {
     int error = sleep_on(call, CLOCK_REALTIME, 0, time, left);
     if (error)

@@ -7,12 +7,12 @@
 #include <sched.h>
 #include <stdbool.h>
 
-struct spin_lock {
+typedef struct {
     const void *holder;
-};
+} SpinLock;
 
 // Returns false if the lock could not be had.
-static inline bool spin_lock_take(struct spin_lock *lock)
+static inline bool spin_lock_take(SpinLock *lock)
 {
     enum { PATIENCE = 1000000 };
     const void *self = __builtin_thread_pointer();
@@ -33,7 +33,7 @@ static inline bool spin_lock_take(struct spin_lock *lock)
     return false;
 }
 
-static inline void spin_lock_release(struct spin_lock *lock)
+static inline void spin_lock_release(SpinLock *lock)
 {
     __atomic_store_n(&lock->holder, NULL, __ATOMIC_RELEASE);
 }

@@ -21,7 +21,7 @@ static inline int stream_fd(const FILE *stream)
 
 // What the buffer can give or take without a system call. These fields are part of glibc's ABI,
 // since getc_unlocked is inline; a stream that is flushed by line has no room.
-static inline ptrdiff_t buffer_room(const FILE *stream, enum profile_file_operation operation)
+static inline ptrdiff_t buffer_room(const FILE *stream, ProfileFileOperation operation)
 {
     if (!stream)
         return 0;
@@ -29,32 +29,31 @@ static inline ptrdiff_t buffer_room(const FILE *stream, enum profile_file_operat
                                   : stream->_IO_write_end - stream->_IO_write_ptr;
 }
 
-static size_t buffer_position(const FILE *stream, enum profile_file_operation operation)
+static size_t buffer_position(const FILE *stream, ProfileFileOperation operation)
 {
     return operation == FILE_READ ? stream->_IO_read_ptr - stream->_IO_read_base
                                   : stream->_IO_write_ptr - stream->_IO_write_base;
 }
 
 // A timed call on a stream.
-struct stream_call {
-    struct profwrap_call *call;
-    struct file *file;
+typedef struct {
+    ProfwrapCall *call;
+    File *file;
     // Set if inline code uses the stream too. Its bytes are added to the next timed call.
-    struct descriptor *shared;
+    Descriptor *shared;
     uint64_t bytes[FILE_OPERATIONS];
-};
+} StreamCall;
 
-static struct stream_call stream_begin(const struct profwrap_callee *callee, void *here,
-                                       FILE *stream)
+static StreamCall stream_begin(const ProfwrapCallee *callee, void *here, FILE *stream)
 {
-    struct stream_call timed = {0};
+    StreamCall timed = {0};
     int fd = stream_fd(stream);
     if (fd < 0 || io_muted || !(timed.call = profwrap_call_begin(callee, here)))
         return timed;
     timed.file = files_by_descriptor(fd);
     if (!(stream->_flags & NO_READS) && buffer_room(stream, FILE_READ) < NEARLY_EMPTY)
         timed_expect_read(timed.call, fd);
-    struct descriptor *descriptor = descriptor_of(fd);
+    Descriptor *descriptor = descriptor_of(fd);
     if (descriptor && descriptor->used_inline) {
         timed.shared = descriptor;
         for (int way = FILE_READ; way <= FILE_WRITE; way++)
@@ -65,8 +64,8 @@ static struct stream_call stream_begin(const struct profwrap_callee *callee, voi
 }
 
 // `stream` is NULL if the call closed it.
-static void stream_end(struct stream_call *timed, const FILE *stream,
-                       enum profile_file_operation operation, int64_t bytes)
+static void stream_end(StreamCall *timed, const FILE *stream, ProfileFileOperation operation,
+                       int64_t bytes)
 {
     if (!timed->call)
         return;
@@ -84,20 +83,21 @@ static void stream_end(struct stream_call *timed, const FILE *stream,
 
 #define STREAM_BEGIN(shown, stream)                                                                \
     ({                                                                                             \
-        static const struct profwrap_callee callee = {shown, NODE_IO};                             \
+        static const ProfwrapCallee callee = {shown, NODE_IO};                                     \
         stream_begin(&callee, PROFWRAP_HERE, stream);                                              \
     })
 
 // Counts a call that the buffer serves, if its file is known already.
-__attribute__((always_inline)) static inline bool
-count_at_once(const struct profwrap_callee *callee, void *here, int fd,
-              enum profile_file_operation operation, uint64_t bytes)
+__attribute__((always_inline)) static inline bool count_at_once(const ProfwrapCallee *callee,
+                                                                void *here, int fd,
+                                                                ProfileFileOperation operation,
+                                                                uint64_t bytes)
 {
-    struct file *file = files_remembered(fd);
+    File *file = files_remembered(fd);
     if (!file || io_muted)
         return false;
     uint64_t out = operation == FILE_WRITE ? bytes : 0, in = bytes - out;
-    struct node *node = recorder_known_call(callee, here, &descriptors[fd].latest_call);
+    Node *node = recorder_known_call(callee, here, &descriptors[fd].latest_call);
     if (node) {
         node->slot->calls++;
         node->bytes_out += out;
@@ -116,7 +116,7 @@ count_at_once(const struct profwrap_callee *callee, void *here, int fd,
 // needs no stack frame and ends in a jump.
 #define UNLESS_BUFFERED(operation, is_certain, type, name, shown, parameters, arguments, stream,   \
                         wanted)                                                                    \
-    static const struct profwrap_callee callee_##name = {#shown, NODE_IO};                         \
+    static const ProfwrapCallee callee_##name = {#shown, NODE_IO};                                 \
     static type timed_##name(void *here, size_t most MORE parameters);                             \
     INTERPOSE_LIBC(type, name, parameters)                                                         \
     {                                                                                              \
@@ -136,7 +136,7 @@ count_at_once(const struct profwrap_callee *callee, void *here, int fd,
                     wanted)                                                                        \
     {                                                                                              \
         (void)most;                                                                                \
-        struct stream_call timed = stream_begin(&callee_##name, here, stream);                     \
+        StreamCall timed = stream_begin(&callee_##name, here, stream);                             \
         type result = REAL(name) arguments;                                                        \
         stream_end(&timed, stream, operation, moved);                                              \
         return result;                                                                             \
@@ -161,7 +161,7 @@ count_at_once(const struct profwrap_callee *callee, void *here, int fd,
             return REAL(name) arguments;                                                           \
         size = 1;                                                                                  \
         count = most;                                                                              \
-        struct stream_call timed = stream_begin(&callee_##name, here, in);                         \
+        StreamCall timed = stream_begin(&callee_##name, here, in);                                 \
         size_t bytes = REAL(name) arguments;                                                       \
         stream_end(&timed, in, FILE_READ, bytes);                                                  \
         return bytes / item;                                                                       \
@@ -219,10 +219,10 @@ WRITES(int, puts, puts, (const char *text), (text), stdout, strlen(text) + 1,
 // A byte that is put back will be counted again when it is read.
 INTERPOSE_LIBC(int, ungetc, (int byte, FILE *in))
 {
-    static const struct profwrap_callee callee = {"ungetc", NODE_IO};
+    static const ProfwrapCallee callee = {"ungetc", NODE_IO};
     int result = REAL(ungetc)(byte, in);
     int fd = stream_fd(in);
-    struct file *file = files_remembered(fd);
+    File *file = files_remembered(fd);
     if (!file || io_muted || !profwrap_call_count(&callee, PROFWRAP_HERE, 0, 0))
         return result;
     file_add_call(file, FILE_OTHER, 0, 0);
@@ -235,7 +235,7 @@ INTERPOSE_LIBC(int, ungetc, (int byte, FILE *in))
 #define BUFFER_END(operation, name, shown, parameters, arguments)                                  \
     INTERPOSE_LIBC(int, name, parameters)                                                          \
     {                                                                                              \
-        struct stream_call timed = STREAM_BEGIN(shown, stream);                                    \
+        StreamCall timed = STREAM_BEGIN(shown, stream);                                            \
         if (timed.call && (timed.shared = descriptor_of(stream_fd(stream))))                       \
             timed.shared->used_inline = true;                                                      \
         int result = REAL(name) arguments;                                                         \
@@ -257,7 +257,7 @@ BUFFER_END(FILE_WRITE, __overflow, "putc_unlocked (flush)", (FILE * stream, int 
 #define PRINTS(TAKES, name, shown, parameters, stream, real_call)                                  \
     INTERPOSE_LIBC(int, name, parameters)                                                          \
     {                                                                                              \
-        struct stream_call timed = STREAM_BEGIN(#shown, stream);                                   \
+        StreamCall timed = STREAM_BEGIN(#shown, stream);                                           \
         TAKES(int result = real_call);                                                             \
         stream_end(&timed, stream, FILE_WRITE, result);                                            \
         return result;                                                                             \
@@ -265,7 +265,7 @@ BUFFER_END(FILE_WRITE, __overflow, "putc_unlocked (flush)", (FILE * stream, int 
 #define PRINTS_TO_FD(TAKES, name, shown, parameters, real_call)                                    \
     INTERPOSE_LIBC(int, name, parameters)                                                          \
     {                                                                                              \
-        struct profwrap_call *call = TIMED_BEGIN(#shown, NODE_IO);                                 \
+        ProfwrapCall *call = TIMED_BEGIN(#shown, NODE_IO);                                         \
         TAKES(int result = real_call);                                                             \
         timed_end_on(call, fd, FILE_WRITE, result);                                                \
         return result;                                                                             \
@@ -301,8 +301,8 @@ PRINTS_TO_FD(VARIADIC, __dprintf_chk, dprintf, (int fd, int level, const char *f
 #define SCANS(TAKES, name, shown, parameters, stream, real)                                        \
     INTERPOSE_LIBC(int, name, parameters)                                                          \
     {                                                                                              \
-        struct stream_call timed = STREAM_BEGIN(#shown, stream);                                   \
-        struct descriptor *descriptor = timed.call ? descriptor_of(stream_fd(stream)) : NULL;      \
+        StreamCall timed = STREAM_BEGIN(#shown, stream);                                           \
+        Descriptor *descriptor = timed.call ? descriptor_of(stream_fd(stream)) : NULL;             \
         scan_begin(stream, descriptor ? &descriptor->marker : NULL);                               \
         TAKES(int result = REAL(real)(stream, format, values));                                    \
         stream_end(&timed, stream, FILE_READ, scan_end(stream));                                   \
@@ -327,7 +327,7 @@ SCANF_FAMILY(__isoc23_)
 #define OPENS(name, shown, parameters, arguments)                                                  \
     INTERPOSE_LIBC(FILE *, name, parameters)                                                       \
     {                                                                                              \
-        struct profwrap_call *call = TIMED_BEGIN(#shown, NODE_IO);                                 \
+        ProfwrapCall *call = TIMED_BEGIN(#shown, NODE_IO);                                         \
         FILE *stream = REAL(name) arguments;                                                       \
         timed_end_open(call, stream_fd(stream));                                                   \
         return stream;                                                                             \
@@ -336,7 +336,7 @@ SCANF_FAMILY(__isoc23_)
 #define MANAGES(type, name, shown, parameters, arguments)                                          \
     INTERPOSE_LIBC(type, name, parameters)                                                         \
     {                                                                                              \
-        struct stream_call timed = STREAM_BEGIN(#shown, stream);                                   \
+        StreamCall timed = STREAM_BEGIN(#shown, stream);                                           \
         type result = REAL(name) arguments;                                                        \
         stream_end(&timed, stream, FILE_OTHER, 0);                                                 \
         return result;                                                                             \
@@ -354,9 +354,8 @@ static bool is_idle_flush(const FILE *stream)
     {                                                                                              \
         if (is_idle_flush(stream))                                                                 \
             return REAL(name)(stream);                                                             \
-        struct stream_call timed =                                                                 \
-            stream ? STREAM_BEGIN(#name, stream)                                                   \
-                   : (struct stream_call){.call = TIMED_BEGIN(#name, NODE_IO)};                    \
+        StreamCall timed = stream ? STREAM_BEGIN(#name, stream)                                    \
+                                  : (StreamCall){.call = TIMED_BEGIN(#name, NODE_IO)};             \
         int result = REAL(name)(stream);                                                           \
         stream_end(&timed, stream, FILE_WRITE, 0);                                                 \
         return result;                                                                             \
@@ -365,7 +364,7 @@ static bool is_idle_flush(const FILE *stream)
 #define CLOSES(name)                                                                               \
     INTERPOSE_LIBC(int, name, (FILE * stream))                                                     \
     {                                                                                              \
-        struct stream_call timed = STREAM_BEGIN(#name, stream);                                    \
+        StreamCall timed = STREAM_BEGIN(#name, stream);                                            \
         files_forget(stream_fd(stream), stream_fd(stream));                                        \
         int result = REAL(name)(stream);                                                           \
         stream_end(&timed, NULL, FILE_OTHER, 0);                                                   \
@@ -394,7 +393,7 @@ CLOSES(pclose)
 
 INTERPOSE_LIBC(void, rewind, (FILE * stream))
 {
-    struct stream_call timed = STREAM_BEGIN("rewind", stream);
+    StreamCall timed = STREAM_BEGIN("rewind", stream);
     REAL(rewind)(stream);
     stream_end(&timed, stream, FILE_OTHER, 0);
 }

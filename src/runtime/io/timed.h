@@ -32,13 +32,13 @@ extern __thread int io_muted __attribute__((tls_model("initial-exec"), visibilit
 // not recorded.
 #define TIMED_BEGIN(shown, kind)                                                                   \
     ({                                                                                             \
-        static const struct profwrap_callee callee = {shown, kind};                                \
+        static const ProfwrapCallee callee = {shown, kind};                                        \
         io_muted ? NULL : profwrap_call_begin(&callee, PROFWRAP_HERE);                             \
     })
 
 // Ends a call and adds it to a file, which may be NULL.
-static inline void timed_end(struct profwrap_call *call, struct file *file,
-                             enum profile_file_operation operation, uint64_t bytes)
+static inline void timed_end(ProfwrapCall *call, File *file, ProfileFileOperation operation,
+                             uint64_t bytes)
 {
     uint64_t ticks = profwrap_call_end(call, operation == FILE_WRITE ? bytes : 0,
                                        operation == FILE_READ ? bytes : 0);
@@ -46,12 +46,11 @@ static inline void timed_end(struct profwrap_call *call, struct file *file,
 }
 
 // The same for a call on a descriptor; `bytes` is negative if it failed.
-void timed_end_on(struct profwrap_call *call, int fd, enum profile_file_operation operation,
-                  int64_t bytes);
+void timed_end_on(ProfwrapCall *call, int fd, ProfileFileOperation operation, int64_t bytes);
 
 // The same for a call that returned the new descriptor `fd`, or -1.
-void timed_end_open(struct profwrap_call *call, int fd);
+void timed_end_open(ProfwrapCall *call, int fd);
 
 // For a call that has begun and will read `fd`: sets the alarm if that is a pipe. Reading anything
 // else may give less after a signal, or start its timeout again.
-void timed_expect_read(struct profwrap_call *call, int fd);
+void timed_expect_read(ProfwrapCall *call, int fd);

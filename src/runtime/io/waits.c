@@ -17,7 +17,7 @@
 #define WAIT_AS(shown, type, name, parameters, arguments, wants_alarm, shorten_timeout)            \
     INTERPOSE_LIBC(type, name, parameters)                                                         \
     {                                                                                              \
-        struct profwrap_call *call = TIMED_BEGIN(#shown, NODE_WAIT);                               \
+        ProfwrapCall *call = TIMED_BEGIN(#shown, NODE_WAIT);                                       \
         if (wants_alarm)                                                                           \
             alarm_set(call);                                                                       \
         __attribute__((unused)) struct timespec shorter;                                           \
@@ -152,7 +152,7 @@ WAIT(int, sem_clockwait, (void *semaphore, clockid_t clock, const void *limit),
         int result = LIBC(try_name)(lock);                                                         \
         if (result != (busy))                                                                      \
             return result;                                                                         \
-        struct profwrap_call *call = TIMED_BEGIN(#name " (contended)", NODE_WAIT);                 \
+        ProfwrapCall *call = TIMED_BEGIN(#name " (contended)", NODE_WAIT);                         \
         alarm_set(call);                                                                           \
         result = REAL(name)(lock);                                                                 \
         profwrap_call_end(call, 0, 0);                                                             \

@@ -6,14 +6,14 @@
 
 enum { FIRST_CAPACITY = 64 };
 
-struct slot {
+typedef struct {
     uint64_t key; // 0 if free
-    struct profwrap_handle handle;
-};
+    ProfwrapHandle handle;
+} Slot;
 
-static struct slot *slots;
+static Slot *slots;
 static size_t capacity, used;
-static struct spin_lock lock;
+static SpinLock lock;
 
 static size_t home_of(uint64_t key)
 {
@@ -21,7 +21,7 @@ static size_t home_of(uint64_t key)
 }
 
 // The key's slot, or the free one where it belongs.
-static struct slot *slot_for(uint64_t key)
+static Slot *slot_for(uint64_t key)
 {
     size_t at = home_of(key);
     while (slots[at].key && slots[at].key != key)
@@ -32,7 +32,7 @@ static struct slot *slot_for(uint64_t key)
 static bool grow(void)
 {
     size_t old_capacity = capacity, new_capacity = capacity ? 2 * capacity : FIRST_CAPACITY;
-    struct slot *old = slots, *larger = pages_map(new_capacity * sizeof *slots);
+    Slot *old = slots, *larger = pages_map(new_capacity * sizeof *slots);
     if (!larger)
         return false;
     slots = larger;
@@ -64,33 +64,33 @@ static inline bool enter(void)
     return !mpi_is_concurrent || spin_lock_take(&lock);
 }
 
-__attribute__((always_inline)) static inline void put(uint64_t key, struct profwrap_handle handle)
+__attribute__((always_inline)) static inline void put(uint64_t key, ProfwrapHandle handle)
 {
     if (!key || !enter())
         return;
     if (2 * used < capacity || grow()) {
-        struct slot *slot = slot_for(key);
+        Slot *slot = slot_for(key);
         used += !slot->key;
-        *slot = (struct slot){key, handle};
+        *slot = (Slot){key, handle};
     }
     spin_lock_release(&lock);
 }
 
-void profwrap_handle_put(uint64_t key, const struct profwrap_handle *handle)
+void profwrap_handle_put(uint64_t key, const ProfwrapHandle *handle)
 {
     put(key, *handle);
 }
 
 void profwrap_handle_put_receive(uint64_t key, uint64_t *received)
 {
-    put(key, (struct profwrap_handle){.received = received});
+    put(key, (ProfwrapHandle){.received = received});
 }
 
-static bool look_up(uint64_t key, struct profwrap_handle *handle, bool remove)
+static bool look_up(uint64_t key, ProfwrapHandle *handle, bool remove)
 {
     if (!used || !enter())
         return false;
-    struct slot *slot = slot_for(key);
+    Slot *slot = slot_for(key);
     bool found = slot->key != 0;
     if (found)
         *handle = slot->handle;
@@ -100,12 +100,12 @@ static bool look_up(uint64_t key, struct profwrap_handle *handle, bool remove)
     return found;
 }
 
-bool profwrap_handle_take(uint64_t key, struct profwrap_handle *handle)
+bool profwrap_handle_take(uint64_t key, ProfwrapHandle *handle)
 {
     return look_up(key, handle, true);
 }
 
-bool profwrap_handle_get(uint64_t key, struct profwrap_handle *handle)
+bool profwrap_handle_get(uint64_t key, ProfwrapHandle *handle)
 {
     return look_up(key, handle, false);
 }

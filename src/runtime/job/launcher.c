@@ -12,7 +12,7 @@
 #include <sys/random.h>
 
 // The first that fits counts: an mpirun within a batch job passes the scheduler's variables on.
-static const struct launcher {
+static const struct Launcher {
     const char *rank;
     const char *ranks;
     const char *identity[4]; // the first must be set; together they differ from job to job
@@ -52,7 +52,7 @@ static void join(uint64_t identity, int rank, int ranks)
     profwrap_join_job(job, rank, ranks);
 }
 
-static uint64_t identity_of(const struct launcher *launcher)
+static uint64_t identity_of(const struct Launcher *launcher)
 {
     uint64_t identity = HASH_START;
     for (size_t i = 0; i < sizeof launcher->identity / sizeof *launcher->identity; i++) {
@@ -62,7 +62,7 @@ static uint64_t identity_of(const struct launcher *launcher)
     return identity;
 }
 
-static void join_from(const struct launcher *launcher)
+static void join_from(const struct Launcher *launcher)
 {
     int rank = number_from(launcher->rank);
     launch.ranks = number_from(launcher->ranks);

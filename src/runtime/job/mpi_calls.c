@@ -11,29 +11,29 @@
 
 #include <string.h>
 
-static struct profile_job job;
+static ProfileJob job;
 bool mpi_is_concurrent = true;
 static bool paused;
 static uint32_t own_rank, job_ranks;
 
 // By rank. Pages are touched only for the ranks that this one talks to.
-static struct peer {
-    struct flow {
+static struct Peer {
+    struct Flow {
         uint64_t messages, bytes;
     } to, from;
 } * peers;
 
 // What the thread's current MPI call has yet to learn or to hand on.
 static __thread struct {
-    const struct profwrap_callee *fortran_callee;
-    struct profwrap_call *fortran_call;
-    struct profwrap_call *file_call;
-    struct file *file;
-    enum profile_file_operation file_operation;
+    const ProfwrapCallee *fortran_callee;
+    ProfwrapCall *fortran_call;
+    ProfwrapCall *file_call;
+    File *file;
+    ProfileFileOperation file_operation;
     uint64_t file_bytes;
 } current __attribute__((tls_model("initial-exec")));
 
-struct profwrap_call *profwrap_mpi_begin(const struct profwrap_callee *callee, void *here)
+ProfwrapCall *profwrap_mpi_begin(const ProfwrapCallee *callee, void *here)
 {
     if (__builtin_expect(!paused, 1) || strcmp(callee->name, "MPI_Pcontrol") == 0)
         return profwrap_call_begin(callee, here);
@@ -42,9 +42,9 @@ struct profwrap_call *profwrap_mpi_begin(const struct profwrap_callee *callee, v
     return PAUSED_CALL;
 }
 
-struct profwrap_call *profwrap_mpi_begin_fortran(const struct profwrap_callee *callee, void *here)
+ProfwrapCall *profwrap_mpi_begin_fortran(const ProfwrapCallee *callee, void *here)
 {
-    struct profwrap_call *call = profwrap_mpi_begin(callee, here);
+    ProfwrapCall *call = profwrap_mpi_begin(callee, here);
     if (call && call != PAUSED_CALL) {
         current.fortran_callee = callee;
         current.fortran_call = call;
@@ -52,9 +52,9 @@ struct profwrap_call *profwrap_mpi_begin_fortran(const struct profwrap_callee *c
     return call;
 }
 
-struct profwrap_call *profwrap_mpi_fortran_call(const struct profwrap_callee *callee)
+ProfwrapCall *profwrap_mpi_fortran_call(const ProfwrapCallee *callee)
 {
-    struct profwrap_call *call = current.fortran_call;
+    ProfwrapCall *call = current.fortran_call;
     if (!call || (callee != current.fortran_callee &&
                   strcmp(callee->name, current.fortran_callee->name) != 0))
         return NULL;
@@ -62,7 +62,7 @@ struct profwrap_call *profwrap_mpi_fortran_call(const struct profwrap_callee *ca
     return call;
 }
 
-void profwrap_mpi_end(struct profwrap_call *call)
+void profwrap_mpi_end(ProfwrapCall *call)
 {
     if (!call)
         return;
@@ -86,25 +86,25 @@ static void add(uint64_t *counter, uint64_t amount)
         *counter += amount;
 }
 
-static void add_message(struct flow *flow, uint64_t bytes)
+static void add_message(struct Flow *flow, uint64_t bytes)
 {
     add(&flow->messages, 1);
     add(&flow->bytes, bytes);
 }
 
-static struct node *node_of(const struct profwrap_call *call)
+static Node *node_of(const ProfwrapCall *call)
 {
-    return frame_edge(HOOK_STATE.thread, (const struct frame *)call);
+    return frame_edge(HOOK_STATE.thread, (const Frame *)call);
 }
 
-uint64_t *profwrap_mpi_bytes_in(struct profwrap_call *call)
+uint64_t *profwrap_mpi_bytes_in(ProfwrapCall *call)
 {
     return &node_of(call)->bytes_in;
 }
 
-void profwrap_mpi_count(struct profwrap_call *call, const struct profwrap_traffic *traffic)
+void profwrap_mpi_count(ProfwrapCall *call, const ProfwrapTraffic *traffic)
 {
-    struct node *node = node_of(call);
+    Node *node = node_of(call);
     node->bytes_out += traffic->sent;
     // Another thread may be completing a receive that this call path posted.
     if (traffic->received)
@@ -145,7 +145,7 @@ static void await_early_snapshots(void)
         usleep((until_due_us < LONGEST_US ? until_due_us : LONGEST_US) + GRACE_US);
 }
 
-bool profwrap_mpi_reach(enum profile_job_stage stage, int abort_code)
+bool profwrap_mpi_reach(ProfileJobStage stage, int abort_code)
 {
     if (job.stage >= stage)
         return false;
@@ -174,14 +174,14 @@ void profwrap_mpi_started(int rank, int ranks, bool is_concurrent, void (*share)
     profwrap_snapshot();
 }
 
-static void write_flow(struct output *output, uint32_t from, uint32_t to, struct flow flow)
+static void write_flow(Output *output, uint32_t from, uint32_t to, struct Flow flow)
 {
-    struct profile_messages record = {from, to, flow.messages, flow.bytes};
+    ProfileMessages record = {from, to, flow.messages, flow.bytes};
     if (flow.messages)
         output_write(output, &record, sizeof record);
 }
 
-static void write_job(struct output *output)
+static void write_job(Output *output)
 {
     if (!job.stage)
         return;
@@ -200,12 +200,12 @@ static void write_job(struct output *output)
 
 static void forget_parent(void)
 {
-    job = (struct profile_job){0};
+    job = (ProfileJob){0};
     peers = NULL;
 }
 
 __attribute__((constructor(101))) static void add_job_extension(void)
 {
-    static struct extension extension = {.write = write_job, .after_fork = forget_parent};
+    static Extension extension = {.write = write_job, .after_fork = forget_parent};
     extension_add(&extension);
 }

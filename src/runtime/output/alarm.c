@@ -24,7 +24,7 @@ static const uint8_t call_instruction[] = {0x0f, 0x05};
 static const uint8_t call_instruction[] = {0x01, 0x00, 0x00, 0xd4};
 #endif
 
-const struct profwrap_call *alarm_call;
+const ProfwrapCall *alarm_call;
 
 static bool has_timer;
 static int timer, errno_before;
@@ -45,10 +45,10 @@ static void start_timer(void)
     own_timer_set(timer, ns > SHORTEST_DELAY_NS ? ns : SHORTEST_DELAY_NS, 0);
 }
 
-void alarm_set(const struct profwrap_call *call)
+void alarm_set(const ProfwrapCall *call)
 {
 #ifdef CALL_RESULT
-    const struct thread *thread = HOOK_STATE.thread;
+    const Thread *thread = HOOK_STATE.thread;
     if (!call || thread->number != 0 || !thread->samples.has_timer ||
         !can_afford(thread->last_tick))
         return;
@@ -76,7 +76,7 @@ bool alarm_cut_short(void)
 
 uint64_t alarm_waited_ns(void)
 {
-    struct moment now = clock_now();
+    Moment now = clock_now();
     uint64_t ticks = elapsed(waiting_since_tick, now.ticks);
     waiting_since_tick = now.ticks;
     return ticks_to_ns(ticks, process.start, now);
@@ -96,7 +96,7 @@ void alarm_clear(void)
 static void settle_call(ucontext_t *context)
 {
 #ifdef CALL_RESULT
-    enum signal_effect effect = signals_pending_effect(&context->uc_sigmask);
+    SignalEffect effect = signals_pending_effect(&context->uc_sigmask);
     has_cut_short = (long)CALL_RESULT(context) == -EINTR && effect == EFFECT_NONE;
     const uint8_t *next = (const uint8_t *)NEXT_INSTRUCTION(context);
     bool will_restart = true;

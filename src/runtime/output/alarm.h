@@ -12,7 +12,7 @@
 
 // For a call that has just begun; NULL is accepted. Setting and clearing take a system call each,
 // so past 20,000 such calls a second, most go without. Leaves errno alone.
-void alarm_set(const struct profwrap_call *call);
+void alarm_set(const ProfwrapCall *call);
 
 // After a call has failed with EINTR: whether the alarm alone was the cause. If so, errno is put
 // back.
@@ -22,7 +22,7 @@ bool alarm_cut_short(void);
 uint64_t alarm_waited_ns(void);
 
 // The call for which it is set, or NULL. However that call ends, alarm_clear must follow.
-extern const struct profwrap_call *alarm_call __attribute__((visibility("hidden")));
+extern const ProfwrapCall *alarm_call __attribute__((visibility("hidden")));
 void alarm_clear(void);
 
 // For the signal's handler.

@@ -14,16 +14,16 @@
 #include <string.h>
 #include <sys/utsname.h>
 
-static struct extension *extensions;
+static Extension *extensions;
 
-struct writing {
-    struct output *output;
+typedef struct {
+    Output *output;
     uint32_t modules, names; // how many have been written
-    const struct thread *thread;
-    struct shares shares;
-};
+    const Thread *thread;
+    Shares shares;
+} Writing;
 
-void extension_add(struct extension *extension)
+void extension_add(Extension *extension)
 {
     extension->next = NULL;
     while (!__atomic_compare_exchange_n(&extensions, &extension->next, extension, false,
@@ -33,29 +33,29 @@ void extension_add(struct extension *extension)
 
 void chunks_after_fork(void)
 {
-    for (const struct extension *extension = extensions; extension; extension = extension->next) {
+    for (const Extension *extension = extensions; extension; extension = extension->next) {
         if (extension->after_fork)
             extension->after_fork();
     }
 }
 
-static void write_text(struct output *output, const char *text)
+static void write_text(Output *output, const char *text)
 {
     output_write(output, text, strlen(text) + 1);
 }
 
-static void write_text_chunk(struct output *output, uint32_t kind, const char *text)
+static void write_text_chunk(Output *output, uint32_t kind, const char *text)
 {
     output_begin_chunk(output, kind);
     write_text(output, text);
     output_end_chunk(output);
 }
 
-static void write_process(struct output *output, enum profile_ending ending, int signal)
+static void write_process(Output *output, ProfileEnding ending, int signal)
 {
     struct utsname system = {0};
     system_call(SYS_uname, &system);
-    struct profile_process record = {
+    ProfileProcess record = {
         .start_unix_ns = process.start_unix_ns,
         .wall_ns = output->now.ns - process.start.ns,
         .pid = process.pid,
@@ -70,19 +70,19 @@ static void write_process(struct output *output, enum profile_ending ending, int
     write_text(output, process.program);
     write_text(output, system.nodename);
     output_end_chunk(output);
-    for (enum notice notice = 0; notice < NOTICE_COUNT; notice++) {
+    for (Notice notice = 0; notice < NOTICE_COUNT; notice++) {
         if (notice_text(notice))
             write_text_chunk(output, CHUNK_NOTICE, notice_text(notice));
     }
 }
 
 // Those not yet written: another thread may have loaded one meanwhile.
-static void write_new_modules(struct writing *writing)
+static void write_new_modules(Writing *writing)
 {
-    for (const struct module *module = modules_first(); module; module = module->next) {
+    for (const Module *module = modules_first(); module; module = module->next) {
         if (module->number < writing->modules)
             continue;
-        struct profile_module record = {module->is_program, 0, module->modified_unix_ns};
+        ProfileModule record = {module->is_program, 0, module->modified_unix_ns};
         output_begin_chunk(writing->output, CHUNK_MODULE);
         output_write(writing->output, &record, sizeof record);
         write_text(writing->output, *module->key ? module->key : "unknown");
@@ -92,26 +92,26 @@ static void write_new_modules(struct writing *writing)
     }
 }
 
-static bool is_named(const struct node *node)
+static bool is_named(const Node *node)
 {
     return node->callee.kind != NODE_FUNCTION && node->callee.kind != NODE_ROOT;
 }
 
 // A function's address may be that of its PLT entry, or of a twin in another file.
-static uint64_t address_in_file(const struct callee *callee)
+static uint64_t address_in_file(const Callee *callee)
 {
-    const struct module *module = callee->module;
+    const Module *module = callee->module;
     bool is_inside = callee->key >= module->begin && callee->key < module->end;
     return (is_inside ? callee->key : callee->site - 1) - module->bias;
 }
 
-static void write_nodes(struct writing *writing)
+static void write_nodes(Writing *writing)
 {
     output_begin_chunk(writing->output, CHUNK_NODES);
     for (uint32_t index = 0; index < writing->shares.size; index++) {
-        const struct node *node = writing->thread->tree.nodes[index];
-        const struct share *share = &writing->shares.of_node[node->index];
-        struct profile_node record = {
+        const Node *node = writing->thread->tree.nodes[index];
+        const Share *share = &writing->shares.of_node[node->index];
+        ProfileNode record = {
             .parent = node->parent ? node->parent->index : 0,
             .kind = node->callee.kind,
             .flags = node->flags | (light_has_switched_off(node) ? NODE_CALLS_AT_LEAST : 0),
@@ -132,16 +132,16 @@ static void write_nodes(struct writing *writing)
     output_end_chunk(writing->output);
 }
 
-static void write_samples(struct writing *writing)
+static void write_samples(Writing *writing)
 {
     output_begin_chunk(writing->output, CHUNK_SAMPLES);
-    const struct sample *sample = samples_first(&writing->thread->samples);
+    const Sample *sample = samples_first(&writing->thread->samples);
     for (; sample; sample = sample->next) {
-        const struct module *module = sample->module;
+        const Module *module = sample->module;
         if (!shares_cover(&writing->shares, sample) ||
             (module && module->number >= writing->modules))
             continue;
-        struct profile_sample record = {
+        ProfileSample record = {
             .node = sample->node->index,
             .kind = sample->kind,
             .module = module ? module->number : PROFILE_NO_MODULE,
@@ -154,10 +154,10 @@ static void write_samples(struct writing *writing)
     output_end_chunk(writing->output);
 }
 
-static void write_event(struct writing *writing, struct trace_event event)
+static void write_event(Writing *writing, TraceEvent event)
 {
-    struct output *output = writing->output;
-    struct profile_event record = {.node = event.node};
+    Output *output = writing->output;
+    ProfileEvent record = {.node = event.node};
     // From the end, not the length, so that rounding cannot push a call out of its caller.
     uint64_t start = elapsed(process.start.ticks, event.start);
     record.start_ns = output_ticks_to_ns(output, start);
@@ -166,29 +166,29 @@ static void write_event(struct writing *writing, struct trace_event event)
         output_write(output, &record, sizeof record);
 }
 
-static void write_events(struct writing *writing)
+static void write_events(Writing *writing)
 {
-    const struct thread *thread = writing->thread;
+    const Thread *thread = writing->thread;
     output_begin_chunk(writing->output, CHUNK_EVENTS);
     uint32_t count = __atomic_load_n(&thread->trace.count, __ATOMIC_ACQUIRE);
     for (uint32_t i = 0; i < count; i++)
         write_event(writing, thread->trace.events[i]);
     // The calls that are still going on. Only a thread's own stack of frames holds still.
-    const struct frame *frame = thread == HOOK_STATE.thread ? HOOK_STATE.top : thread->frames;
+    const Frame *frame = thread == HOOK_STATE.thread ? HOOK_STATE.top : thread->frames;
     for (; frame > thread->frames; frame--) {
         uint64_t start = frame->timed.start, ticks = elapsed(start, writing->output->now.ticks);
         if (frame_is_timed(frame))
-            write_event(writing, (struct trace_event){start, ticks, frame->slot->index});
+            write_event(writing, (TraceEvent){start, ticks, frame->slot->index});
     }
     output_end_chunk(writing->output);
 }
 
-static void write_counters(struct writing *writing)
+static void write_counters(Writing *writing)
 {
     static const uint64_t not_measured = COUNTER_NOT_MEASURED;
     output_begin_chunk(writing->output, CHUNK_COUNTERS);
     for (uint32_t index = 0; index < writing->shares.size; index++) {
-        const struct node *node = writing->thread->tree.nodes[index];
+        const Node *node = writing->thread->tree.nodes[index];
         const uint64_t *counters = node->counters;
         for (unsigned i = 0; i < counter_readings_width(); i++)
             output_write(writing->output, counters ? &counters[i] : &not_measured,
@@ -197,17 +197,17 @@ static void write_counters(struct writing *writing)
     output_end_chunk(writing->output);
 }
 
-static void write_thread(struct writing *writing)
+static void write_thread(Writing *writing)
 {
-    struct output *output = writing->output;
-    const struct thread *thread = writing->thread;
+    Output *output = writing->output;
+    const Thread *thread = writing->thread;
     write_new_modules(writing);
     for (uint32_t index = 0; index < writing->shares.size; index++) {
-        const struct node *node = writing->thread->tree.nodes[index];
+        const Node *node = writing->thread->tree.nodes[index];
         if (is_named(node))
             write_text_chunk(output, CHUNK_NAME, node->callee.name);
     }
-    struct profile_thread record = {
+    ProfileThread record = {
         .number = thread->number,
         .threads = thread->threads,
         .flags = thread->flags | (thread->tree.folded.child_count ? THREAD_PATHS_FOLDED : 0),
@@ -226,15 +226,15 @@ static void write_thread(struct writing *writing)
         write_counters(writing);
 }
 
-void chunks_write_all(struct output *output, enum profile_ending ending, int signal)
+void chunks_write_all(Output *output, ProfileEnding ending, int signal)
 {
-    struct profile_header header = {.version = PROFILE_VERSION};
+    ProfileHeader header = {.version = PROFILE_VERSION};
     memcpy(header.magic, PROFILE_MAGIC, sizeof header.magic);
     output_write(output, &header, sizeof header);
     write_process(output, ending, signal);
-    struct writing writing = {.output = output};
+    Writing writing = {.output = output};
     write_new_modules(&writing);
-    for (const struct extension *extension = extensions; extension; extension = extension->next)
+    for (const Extension *extension = extensions; extension; extension = extension->next)
         extension->write(output);
     for (writing.thread = threads_first(); writing.thread; writing.thread = writing.thread->next) {
         if (!shares_compute(&writing.shares, writing.thread, output->now)) {

@@ -5,7 +5,7 @@
 #include "runtime/output/output.h"
 
 // Writes a whole profile as of output->now. Other threads may go on recording meanwhile.
-void chunks_write_all(struct output *output, enum profile_ending ending, int signal);
+void chunks_write_all(Output *output, ProfileEnding ending, int signal);
 
 // Tells the extensions about a fork.
 void chunks_after_fork(void);

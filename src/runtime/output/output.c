@@ -34,7 +34,7 @@ static bool remove_if_abandoned(const char *path)
     return is_old && file_remove(path) == 0;
 }
 
-bool output_open(struct output *output)
+bool output_open(Output *output)
 {
     char *temporary = output->temporary;
     const int flags = O_WRONLY | O_CREAT | O_EXCL;
@@ -48,7 +48,7 @@ bool output_open(struct output *output)
     return output->fd >= 0;
 }
 
-static void write_at(struct output *output, const char *data, size_t size, uint64_t offset)
+static void write_at(Output *output, const char *data, size_t size, uint64_t offset)
 {
     while (size && !output->error) {
         ssize_t written = file_write_at(output->fd, data, size, offset);
@@ -62,7 +62,7 @@ static void write_at(struct output *output, const char *data, size_t size, uint6
     }
 }
 
-static void flush(struct output *output)
+static void flush(Output *output)
 {
     write_at(output, output->buffer, output->buffered, output->flushed);
     output->flushed += output->buffered;
@@ -70,7 +70,7 @@ static void flush(struct output *output)
 }
 
 // How much of `size` fits into the buffer now; never 0.
-static size_t make_room(struct output *output, uint64_t size)
+static size_t make_room(Output *output, uint64_t size)
 {
     if (output->buffered == sizeof output->buffer)
         flush(output);
@@ -78,7 +78,7 @@ static size_t make_room(struct output *output, uint64_t size)
     return size < room ? size : room;
 }
 
-void output_write(struct output *output, const void *data, size_t size)
+void output_write(Output *output, const void *data, size_t size)
 {
     for (size_t done = 0, part; done < size; done += part) {
         part = make_room(output, size - done);
@@ -87,7 +87,7 @@ void output_write(struct output *output, const void *data, size_t size)
     }
 }
 
-void output_copy(struct output *output, int fd, uint64_t offset, uint64_t size)
+void output_copy(Output *output, int fd, uint64_t offset, uint64_t size)
 {
     for (uint64_t done = 0, part; done < size && !output->error; done += part) {
         part = make_room(output, size - done);
@@ -98,13 +98,13 @@ void output_copy(struct output *output, int fd, uint64_t offset, uint64_t size)
     }
 }
 
-void output_align(struct output *output)
+void output_align(Output *output)
 {
     static const char zeros[8];
     output_write(output, zeros, -output_size(output) % 8);
 }
 
-void output_patch(struct output *output, uint64_t offset, const void *data, size_t size)
+void output_patch(Output *output, uint64_t offset, const void *data, size_t size)
 {
     if (offset >= output->flushed) {
         memcpy(output->buffer + (offset - output->flushed), data, size);
@@ -114,7 +114,7 @@ void output_patch(struct output *output, uint64_t offset, const void *data, size
     }
 }
 
-bool output_close(struct output *output)
+bool output_close(Output *output)
 {
     flush(output);
     // A network file system may report a full disk only now.
@@ -128,22 +128,21 @@ bool output_close(struct output *output)
     return !output->error;
 }
 
-void output_begin_chunk(struct output *output, uint32_t kind)
+void output_begin_chunk(Output *output, uint32_t kind)
 {
-    struct profile_chunk chunk = {.kind = kind};
+    ProfileChunk chunk = {.kind = kind};
     output->chunk_start = output_size(output);
     output_write(output, &chunk, sizeof chunk);
 }
 
-void output_end_chunk(struct output *output)
+void output_end_chunk(Output *output)
 {
-    uint64_t size = output_size(output) - output->chunk_start - sizeof(struct profile_chunk);
-    output_patch(output, output->chunk_start + offsetof(struct profile_chunk, size), &size,
-                 sizeof size);
+    uint64_t size = output_size(output) - output->chunk_start - sizeof(ProfileChunk);
+    output_patch(output, output->chunk_start + offsetof(ProfileChunk, size), &size, sizeof size);
     output_align(output);
 }
 
-uint64_t output_ticks_to_ns(const struct output *output, uint64_t ticks)
+uint64_t output_ticks_to_ns(const Output *output, uint64_t ticks)
 {
     return ticks_to_ns(ticks, process.start, output->now);
 }

@@ -8,33 +8,33 @@
 #include <limits.h>
 #include <stdbool.h>
 
-struct output {
+typedef struct Output {
     int fd;
     int error; // the first errno; later writes do nothing
     uint64_t flushed, chunk_start;
     size_t buffered;
-    struct moment now;
+    Moment now;
     char path[PATH_MAX], temporary[PATH_MAX + 8];
     char buffer[64 << 10];
-};
+} Output;
 
 // Starts the file named by output->path, making folders as needed. False with errno EEXIST if
 // another process is writing it.
-bool output_open(struct output *output);
+bool output_open(Output *output);
 
-static inline uint64_t output_size(const struct output *output)
+static inline uint64_t output_size(const Output *output)
 {
     return output->flushed + output->buffered;
 }
 
 // Pads with zeros up to a multiple of 8.
-void output_align(struct output *output);
+void output_align(Output *output);
 
 // Adds part of another file.
-void output_copy(struct output *output, int fd, uint64_t offset, uint64_t size);
+void output_copy(Output *output, int fd, uint64_t offset, uint64_t size);
 
 // Overwrites what was written before.
-void output_patch(struct output *output, uint64_t offset, const void *data, size_t size);
+void output_patch(Output *output, uint64_t offset, const void *data, size_t size);
 
 // Gives the file its name; or removes it, and returns false with errno set.
-bool output_close(struct output *output);
+bool output_close(Output *output);

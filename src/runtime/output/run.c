@@ -11,7 +11,7 @@
 #include <string.h>
 #include <sys/random.h>
 
-struct run run = {.rank = -1};
+Run run = {.rank = -1};
 
 static char output[PATH_MAX];
 static char run_name[NAME_MAX + 1], file_name[48];
@@ -79,7 +79,7 @@ void run_join(const char *job, int rank, int ranks)
         run_folder(path))
         folder_remove(path);
     memcpy(run_name, name, sizeof name);
-    run = (struct run){rank, ranks};
+    run = (Run){rank, ranks};
 }
 
 static bool join_path(char *path, const char *folder, const char *name)

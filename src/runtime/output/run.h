@@ -5,12 +5,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-struct run {
+typedef struct {
     int32_t rank; // -1 outside a job
     uint32_t ranks;
-};
+} Run;
 
-extern struct run run;
+extern Run run;
 
 void run_start(const char *output_folder);
 void run_after_fork(void);

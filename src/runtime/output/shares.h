@@ -8,25 +8,25 @@
 
 #include "runtime/record/thread.h"
 
-struct share {
+typedef struct {
     uint64_t self_ns;
     uint32_t samples;
     uint64_t sampled_ns, divided_ns; // as an owner: its samples' CPU time, and what they stand for
     uint64_t wanted_ns, spare_ns;    // without samples: what its short calls need, and can have
-};
+} Share;
 
-struct shares {
-    struct share *of_node; // by index
-    uint32_t size;         // the nodes that there were; the thread may be adding more
+typedef struct {
+    Share *of_node; // by index
+    uint32_t size;  // the nodes that there were; the thread may be adding more
     uint64_t overhead_ns;
-};
+} Shares;
 
 // False when memory runs out.
-bool shares_compute(struct shares *shares, const struct thread *thread, struct moment now);
-void shares_free(struct shares *shares);
+bool shares_compute(Shares *shares, const Thread *thread, Moment now);
+void shares_free(Shares *shares);
 
 // Whether a sample's nodes are among those counted.
-bool shares_cover(const struct shares *shares, const struct sample *sample);
+bool shares_cover(const Shares *shares, const Sample *sample);
 
 // The wall time that a sample stands for.
-uint64_t shares_sample_ns(const struct shares *shares, const struct sample *sample);
+uint64_t shares_sample_ns(const Shares *shares, const Sample *sample);

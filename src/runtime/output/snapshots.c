@@ -8,15 +8,15 @@
 #define FIRST_TICKS (250000 * NOMINAL_TICKS_PER_US)
 #define LONGEST_INTERVAL_NS (UINT64_C(30) * NS_PER_SECOND)
 
-struct snapshots snapshots;
+Snapshots snapshots;
 
 void snapshots_start(void)
 {
-    snapshots = (struct snapshots){.due_tick = process.start.ticks + FIRST_TICKS};
+    snapshots = (Snapshots){.due_tick = process.start.ticks + FIRST_TICKS};
 }
 
 // As long again as the run has taken so far, but long enough for the writing not to matter.
-static uint64_t next_interval(struct moment now, uint64_t writing_ticks)
+static uint64_t next_interval(Moment now, uint64_t writing_ticks)
 {
     uint64_t run_ticks = now.ticks - process.start.ticks;
     uint64_t longest = scale(LONGEST_INTERVAL_NS, run_ticks, now.ns - process.start.ns);
@@ -36,13 +36,13 @@ void snapshot_take_while_waiting(void)
 {
     uint64_t start = clock_ticks();
     // Keeps the other threads from trying as well.
-    snapshots = (struct snapshots){start + FIRST_TICKS, .has_one = true};
+    snapshots = (Snapshots){start + FIRST_TICKS, .has_one = true};
     writer_save(ENDING_PARTIAL, 0);
-    struct moment now = clock_now();
+    Moment now = clock_now();
     snapshots.due_tick = now.ticks + next_interval(now, elapsed(start, now.ticks));
 }
 
-void snapshot_take(struct thread *thread)
+void snapshot_take(Thread *thread)
 {
     uint64_t start = frames_change_owner(thread, thread->owner);
     snapshot_take_while_waiting();

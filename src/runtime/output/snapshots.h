@@ -6,12 +6,12 @@
 
 #include "runtime/record/thread.h"
 
-struct snapshots {
+typedef struct {
     uint64_t due_tick;
     bool has_one;
-};
+} Snapshots;
 
-extern struct snapshots snapshots;
+extern Snapshots snapshots;
 
 void snapshots_start(void);
 
@@ -23,7 +23,7 @@ static inline bool snapshot_is_due(uint64_t tick, bool is_before_wait)
 uint64_t snapshots_ns_until_due(void);
 
 // Needs the claim. The time that it takes counts as overhead.
-void snapshot_take(struct thread *thread);
+void snapshot_take(Thread *thread);
 
 // The time that it takes is part of the wait.
 void snapshot_take_while_waiting(void);

@@ -10,23 +10,23 @@
 #include <string.h>
 
 // Stripped twins share the build id of the whole file, so each level has a key of its own.
-enum detail { DETAIL_LINES, DETAIL_SYMBOLS, DETAIL_NONE };
+typedef enum { DETAIL_LINES, DETAIL_SYMBOLS, DETAIL_NONE } Detail;
 static const char *const key_suffixes[] = {"", ".no-lines", ".stripped"};
 
-struct elf_file {
+typedef struct {
     int fd;
     ElfW(Ehdr) header;
     ElfW(Shdr) * sections; // followed in the same pages by their names
     const char *names;
     size_t names_size, mapped_size;
-};
+} ElfFile;
 
 static bool read_exactly(int fd, void *data, size_t size, uint64_t offset)
 {
     return file_read_at(fd, data, size, offset) == (ssize_t)size;
 }
 
-static bool is_mapped_version(int fd, const struct module *module)
+static bool is_mapped_version(int fd, const Module *module)
 {
     uint8_t id[LONGEST_BUILD_ID];
     struct stat status;
@@ -37,7 +37,7 @@ static bool is_mapped_version(int fd, const struct module *module)
            timespec_to_ns(status.st_mtim) == module->modified_unix_ns;
 }
 
-static bool read_sections(struct elf_file *file)
+static bool read_sections(ElfFile *file)
 {
     const ElfW(Ehdr) *header = &file->header;
     ElfW(Shdr) names;
@@ -57,13 +57,13 @@ static bool read_sections(struct elf_file *file)
            read_exactly(file->fd, (char *)file->names, names.sh_size, names.sh_offset);
 }
 
-static bool name_starts(const struct elf_file *file, const ElfW(Shdr) * section, const char *start)
+static bool name_starts(const ElfFile *file, const ElfW(Shdr) * section, const char *start)
 {
     return section->sh_name < file->names_size &&
            !strncmp(file->names + section->sh_name, start, strlen(start));
 }
 
-static enum detail detail_of(const struct elf_file *file)
+static Detail detail_of(const ElfFile *file)
 {
     bool has_symbols = false, has_lines = false;
     for (size_t i = 0; i < file->header.e_shnum; i++) {
@@ -73,7 +73,7 @@ static enum detail detail_of(const struct elf_file *file)
     return !has_symbols ? DETAIL_NONE : has_lines ? DETAIL_LINES : DETAIL_SYMBOLS;
 }
 
-static bool is_worth_keeping(const struct elf_file *file, const ElfW(Shdr) * section)
+static bool is_worth_keeping(const ElfFile *file, const ElfW(Shdr) * section)
 {
     ElfW(Word) type = section->sh_type;
     if (section->sh_flags & SHF_ALLOC)
@@ -83,7 +83,7 @@ static bool is_worth_keeping(const struct elf_file *file, const ElfW(Shdr) * sec
            !name_starts(file, section, ".debug_mac");
 }
 
-static void write_copy(struct output *output, struct elf_file *file)
+static void write_copy(Output *output, ElfFile *file)
 {
     ElfW(Ehdr) header = file->header;
     header.e_phoff = header.e_phnum = 0;
@@ -104,7 +104,7 @@ static void write_copy(struct output *output, struct elf_file *file)
 }
 
 // Sets the key and output->path, and tells whether that copy exists.
-static bool is_kept(struct output *output, struct module *module, enum detail detail)
+static bool is_kept(Output *output, Module *module, Detail detail)
 {
     char *at = module->key, *end = module->key + sizeof module->key;
     for (size_t i = 0; i < module->build_id_size; i++)
@@ -117,10 +117,10 @@ static bool is_kept(struct output *output, struct module *module, enum detail de
     return !run_symbols_path(output->path, module->key) || file_status(output->path, &status) == 0;
 }
 
-static void copy_unless_kept(struct output *output, struct module *module, struct elf_file *file)
+static void copy_unless_kept(Output *output, Module *module, ElfFile *file)
 {
-    enum detail own = detail_of(file);
-    for (enum detail detail = DETAIL_LINES; detail <= own; detail++) {
+    Detail own = detail_of(file);
+    for (Detail detail = DETAIL_LINES; detail <= own; detail++) {
         if (is_kept(output, module, detail))
             return;
     }
@@ -130,9 +130,9 @@ static void copy_unless_kept(struct output *output, struct module *module, struc
     }
 }
 
-static bool keep_from(struct output *output, struct module *module, const char *path)
+static bool keep_from(Output *output, Module *module, const char *path)
 {
-    struct elf_file file = {.fd = file_open(path, O_RDONLY | O_NONBLOCK)};
+    ElfFile file = {.fd = file_open(path, O_RDONLY | O_NONBLOCK)};
     bool is_usable = file.fd >= 0 && is_mapped_version(file.fd, module) && read_sections(&file);
     if (is_usable)
         copy_unless_kept(output, module, &file);
@@ -143,7 +143,7 @@ static bool keep_from(struct output *output, struct module *module, const char *
     return is_usable;
 }
 
-void symbols_keep(struct output *output, struct module *module)
+void symbols_keep(Output *output, Module *module)
 {
     // /proc still has a program that was rebuilt while it ran.
     if (is_kept(output, module, DETAIL_LINES) ||

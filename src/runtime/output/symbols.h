@@ -6,4 +6,4 @@
 #include "runtime/process/modules.h"
 
 // Sets module->key. If the mapped file is gone and no copy exists, the key names no file.
-void symbols_keep(struct output *output, struct module *module);
+void symbols_keep(Output *output, Module *module);

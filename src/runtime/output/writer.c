@@ -20,17 +20,17 @@
 // How long another thread's exit waits for a fatal signal to end the process.
 enum { DYING_PAUSE_MS = 2000 };
 
-static struct output output;
+static Output output;
 static bool is_locked, has_exited, has_reported_loss;
 static pid_t dying_thread;
 
 // What is set aside while this thread writes.
-struct session {
+typedef struct {
     int saved_errno;
     uint64_t mask, pending;
-    struct thread *claimed;
+    Thread *claimed;
     long file_user, file_group;
-};
+} Session;
 
 void writer_after_fork(void)
 {
@@ -60,10 +60,10 @@ static void set_mask(const uint64_t *mask, uint64_t *old)
     system_call(SYS_rt_sigprocmask, SIG_SETMASK, mask, old, sizeof *mask);
 }
 
-static bool begin_session(struct session *session, bool may_wait)
+static bool begin_session(Session *session, bool may_wait)
 {
     static const uint64_t everything = UINT64_MAX;
-    *session = (struct session){.saved_errno = errno};
+    *session = (Session){.saved_errno = errno};
     if (!process_is_recorded())
         return false;
     set_mask(&everything, &session->mask);
@@ -91,7 +91,7 @@ static void drop_own_signals(uint64_t pending_before)
         ;
 }
 
-static void end_session(const struct session *session)
+static void end_session(const Session *session)
 {
     if (getauxval(AT_SECURE)) {
         system_call(SYS_setfsuid, session->file_user);
@@ -114,9 +114,9 @@ static bool is_idle_child(void)
 {
     if (!(process.flags & PROCESS_FORKED))
         return false;
-    for (const struct thread *thread = threads_first(); thread; thread = thread->next) {
+    for (const Thread *thread = threads_first(); thread; thread = thread->next) {
         for (uint32_t i = 0, size = tree_size(&thread->tree); i < size; i++) {
-            const struct node *node = thread->tree.nodes[i];
+            const Node *node = thread->tree.nodes[i];
             if (node->slot->calls && !node_is_library_call(node))
                 return false;
         }
@@ -124,13 +124,13 @@ static bool is_idle_child(void)
     return clock_ns(CLOCK_MONOTONIC) - process.start.ns < 10 * NS_PER_MS;
 }
 
-static bool write_profile(enum profile_ending ending, int signal)
+static bool write_profile(ProfileEnding ending, int signal)
 {
-    const struct thread *thread = HOOK_STATE.thread;
+    const Thread *thread = HOOK_STATE.thread;
     if (thread && thread->counters)
         counter_readings_charge(HOOK_STATE.thread);
     output.now = clock_now();
-    for (struct module *module = modules_first(); module; module = module->next)
+    for (Module *module = modules_first(); module; module = module->next)
         symbols_keep(&output, module);
     if (!run_profile_path(output.path) || !output_open(&output))
         return false;
@@ -153,9 +153,9 @@ static void tell_user(bool is_written)
     }
 }
 
-void writer_save(enum profile_ending ending, int signal)
+void writer_save(ProfileEnding ending, int signal)
 {
-    struct session session;
+    Session session;
     if (!begin_session(&session, ending != ENDING_PARTIAL)) {
         errno = session.saved_errno;
         return;
@@ -181,9 +181,9 @@ static bool free_descriptors(void)
     return freed;
 }
 
-void writer_finish(enum profile_ending ending, int signal)
+void writer_finish(ProfileEnding ending, int signal)
 {
-    struct session session;
+    Session session;
     if (!begin_session(&session, true))
         return;
     pid_t self = system_call(SYS_gettid), dying = dying_thread;
@@ -202,9 +202,9 @@ void writer_finish(enum profile_ending ending, int signal)
         pause_ms(DYING_PAUSE_MS);
 }
 
-void writer_keep_symbols(struct module *module)
+void writer_keep_symbols(Module *module)
 {
-    struct session session;
+    Session session;
     if (begin_session(&session, true)) {
         symbols_keep(&output, module);
         end_session(&session);
@@ -213,7 +213,7 @@ void writer_keep_symbols(struct module *module)
 
 void profwrap_join_job(const char *job, int rank, int ranks)
 {
-    struct session session;
+    Session session;
     if (begin_session(&session, true)) {
         run_join(job, rank, ranks);
         end_session(&session);

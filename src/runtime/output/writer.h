@@ -6,15 +6,15 @@
 
 #include <stdbool.h>
 
-struct module;
+typedef struct Module Module;
 
 // The process goes on, or may. A partial profile is skipped if another thread is writing.
-void writer_save(enum profile_ending ending, int signal);
+void writer_save(ProfileEnding ending, int signal);
 
 // The process is ending: also tells the user where the profile is.
-void writer_finish(enum profile_ending ending, int signal);
+void writer_finish(ProfileEnding ending, int signal);
 
 // Before a library is unloaded, and perhaps deleted.
-void writer_keep_symbols(struct module *module);
+void writer_keep_symbols(Module *module);
 
 void writer_after_fork(void);

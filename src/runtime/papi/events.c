@@ -15,10 +15,10 @@
 #include <string.h>
 #include <unistd.h>
 
-static struct papi papi;
+static Papi papi;
 static pid_t counting_process;
 
-static struct event {
+static struct PapiEvent {
     const char *name;
     int code;
     unsigned group; // a set takes the events of one PAPI component only
@@ -27,9 +27,9 @@ static struct event {
 static unsigned groups;
 
 // The event sets of one thread, by group.
-struct sets {
+typedef struct {
     int of_group[MOST_COUNTERS];
-};
+} Sets;
 
 // Sentences for the report, each NUL-ended.
 static char notices[4096];
@@ -49,7 +49,7 @@ __attribute__((format(printf, 1, 2))) static void complain(const char *format, .
     notices_size += length < room ? length + 1 : 0;
 }
 
-static void free_sets(struct sets *sets)
+static void free_sets(Sets *sets)
 {
     long long ignored[MOST_COUNTERS];
     for (unsigned group = 0; group < groups; group++) {
@@ -61,7 +61,7 @@ static void free_sets(struct sets *sets)
 }
 
 // Starts the first `count` events. Returns PAPI's error, having undone everything if there is one.
-static int start_sets(struct sets *sets, unsigned count)
+static int start_sets(Sets *sets, unsigned count)
 {
     int error = PAPI_OK;
     for (unsigned group = 0; group < groups; group++) {
@@ -78,7 +78,7 @@ static int start_sets(struct sets *sets, unsigned count)
     return error;
 }
 
-static struct counter_source source;
+static CounterSource source;
 
 static void *start_thread(void)
 {
@@ -86,7 +86,7 @@ static void *start_thread(void)
     if (counting_process != getpid())
         return NULL;
     papi_enter_thread(&papi);
-    struct sets *sets = pages_map(sizeof *sets);
+    Sets *sets = pages_map(sizeof *sets);
     if (sets && start_sets(sets, source.count) == PAPI_OK)
         return sets;
     if (sets)
@@ -97,7 +97,7 @@ static void *start_thread(void)
 // A software event that nothing has defined yet reads as -1, which is COUNTER_NOT_MEASURED.
 static bool read_thread(void *state, uint64_t *values)
 {
-    const struct sets *sets = state;
+    const Sets *sets = state;
     for (unsigned group = 0; group < groups; group++) {
         long long counts[MOST_COUNTERS], *count = counts;
         if (papi.read(sets->of_group[group], counts) != PAPI_OK)
@@ -113,16 +113,16 @@ static void stop_thread(void *sets)
 {
     free_sets(sets);
     papi.unregister_thread();
-    pages_unmap(sets, sizeof(struct sets));
+    pages_unmap(sets, sizeof(Sets));
 }
 
-static struct counter_source source = {0, start_thread, read_thread, stop_thread};
+static CounterSource source = {0, start_thread, read_thread, stop_thread};
 
 // Keeps the event if it can be counted together with those before it. Returns PAPI's error.
 static int try_event(const char *name)
 {
-    struct event *event = &events[source.count];
-    *event = (struct event){.name = name, .group = groups};
+    struct PapiEvent *event = &events[source.count];
+    *event = (struct PapiEvent){.name = name, .group = groups};
     int error = papi.event_name_to_code(name, &event->code);
     if (error)
         return error;
@@ -135,7 +135,7 @@ static int try_event(const char *name)
     }
     unsigned groups_before = groups;
     groups += event->group == groups;
-    struct sets trial;
+    Sets trial;
     error = start_sets(&trial, source.count + 1);
     if (error) {
         groups = groups_before;
@@ -164,7 +164,7 @@ static void choose_events(const char *wanted)
     }
 }
 
-static void write_events(struct output *output)
+static void write_events(Output *output)
 {
     for (size_t at = 0; at < notices_size; at += strlen(notices + at) + 1) {
         output_begin_chunk(output, CHUNK_NOTICE);
@@ -185,7 +185,7 @@ void events_start(void)
     if (!wanted || !*wanted)
         return;
     io_muted++;
-    static struct extension extension = {.write = write_events};
+    static Extension extension = {.write = write_events};
     extension_add(&extension);
     counting_process = getpid();
     const char *problem = papi_load(&papi);

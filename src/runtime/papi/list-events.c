@@ -9,37 +9,37 @@
 enum { PRESET_EVENTS = (int)0x80000000, NATIVE_EVENTS = 0x40000000, ENUM_NEXT = 0, ENUM_FIRST = 1 };
 
 // How PAPI's structures begin; their ends differ from version to version.
-struct hardware {
+typedef struct {
     int cpus_per_node, threads_per_core, cores_per_socket, sockets, nodes, cpus;
     int vendor_number;
     char vendor[128];
     int model_number;
     char model[128];
-};
+} Hardware;
 
-struct component {
+typedef struct {
     char name[128], short_name[64], description[128];
     char version[64], support_version[64], kernel_version[64];
     char disabled_reason[128];
-};
+} Component;
 
-struct event {
+typedef struct {
     unsigned code;
     char name[1024], summary[64], description[1024];
     char rest[1 << 16];
-};
+} Event;
 
-struct lister {
-    struct papi papi;
-    const struct hardware *(*get_hardware_info)(void);
+typedef struct {
+    Papi papi;
+    const Hardware *(*get_hardware_info)(void);
     int (*num_components)(void);
-    const struct component *(*get_component_info)(int component);
+    const Component *(*get_component_info)(int component);
     int (*enum_cmp_event)(int *code, int step, int component);
-    int (*get_event_info)(int code, struct event *event);
+    int (*get_event_info)(int code, Event *event);
     unsigned listed;
-};
+} Lister;
 
-static bool can_count(const struct papi *papi, int code)
+static bool can_count(const Papi *papi, int code)
 {
     int set = PAPI_NO_SET;
     if (papi->create_eventset(&set) != PAPI_OK)
@@ -49,9 +49,9 @@ static bool can_count(const struct papi *papi, int code)
     return works;
 }
 
-static void list_range(struct lister *lister, int code, int component)
+static void list_range(Lister *lister, int code, int component)
 {
-    static struct event event;
+    static Event event;
     for (int step = ENUM_FIRST; lister->enum_cmp_event(&code, step, component) == PAPI_OK;
          step = ENUM_NEXT) {
         if (lister->get_event_info(code, &event) != PAPI_OK || !can_count(&lister->papi, code))
@@ -63,9 +63,9 @@ static void list_range(struct lister *lister, int code, int component)
     }
 }
 
-static void list_component(struct lister *lister, int number)
+static void list_component(Lister *lister, int number)
 {
-    const struct component *component = lister->get_component_info(number);
+    const Component *component = lister->get_component_info(number);
     if (!component)
         return;
     printf("\n%s: %s\n", component->name, component->description);
@@ -87,7 +87,7 @@ static int fail(const char *problem)
 
 int main(void)
 {
-    struct lister lister = {0};
+    Lister lister = {0};
     const char *problem = papi_load(&lister.papi);
     if (problem)
         return fail(problem);
@@ -97,7 +97,7 @@ int main(void)
         return fail(dlerror());
 
     printf("PAPI %d.%d\n", lister.papi.version >> 24, lister.papi.version >> 16 & 0xff);
-    const struct hardware *hardware = lister.get_hardware_info();
+    const Hardware *hardware = lister.get_hardware_info();
     if (hardware)
         printf("Processor: %s (%s); CPUs: %d, sockets: %d, cores per socket: %d\n", hardware->model,
                hardware->vendor, hardware->cpus, hardware->sockets, hardware->cores_per_socket);

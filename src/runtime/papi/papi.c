@@ -7,7 +7,7 @@
 
 #ifdef RUNTIME_STATIC
 
-const char *papi_load(struct papi *papi)
+const char *papi_load(Papi *papi)
 {
     papi->library = NULL;
     return "a static program cannot load PAPI; link it without -static";
@@ -43,7 +43,7 @@ static void *open_library(void)
 }
 
 // Returns the name of one that is missing, or NULL.
-static const char *find_functions(struct papi *papi)
+static const char *find_functions(Papi *papi)
 {
 #define FUNCTION(name)                                                                             \
     {                                                                                              \
@@ -74,7 +74,7 @@ static const char *find_functions(struct papi *papi)
 }
 
 // PAPI accepts only its own version, and will not say which that is until it is initialised.
-static int initialise(const struct papi *papi)
+static int initialise(const Papi *papi)
 {
     int result = PAPI_EINVAL;
     for (int major = OLDEST_MAJOR; result == PAPI_EINVAL && major <= NEWEST_MAJOR; major++)
@@ -83,7 +83,7 @@ static int initialise(const struct papi *papi)
     return result;
 }
 
-const char *papi_load(struct papi *papi)
+const char *papi_load(Papi *papi)
 {
     papi->library = open_library();
     if (!papi->library)
@@ -103,7 +103,7 @@ const char *papi_load(struct papi *papi)
 
 #endif
 
-void papi_enter_thread(const struct papi *papi)
+void papi_enter_thread(const Papi *papi)
 {
     // A copy of PAPI has its own libc, whose tables for <ctype.h> are not set up in our threads.
     locale_t (*use_locale)(locale_t) = dlsym(papi->library, "uselocale");
@@ -111,7 +111,7 @@ void papi_enter_thread(const struct papi *papi)
         use_locale(use_locale(NULL));
 }
 
-void papi_free_set(const struct papi *papi, int set)
+void papi_free_set(const Papi *papi, int set)
 {
     papi->cleanup_eventset(set);
     papi->destroy_eventset(&set);

@@ -6,7 +6,7 @@
 
 enum { PAPI_OK = 0, PAPI_NO_SET = -1 };
 
-struct papi {
+typedef struct {
     void *library;
     int version; // major and minor, in the top two bytes
 
@@ -23,13 +23,13 @@ struct papi {
     int (*stop)(int set, long long *values);
     int (*cleanup_eventset)(int set);
     int (*destroy_eventset)(int *set);
-};
+} Papi;
 
 // Loads and initialises PAPI. Returns NULL, or what went wrong and what to do, in static storage.
-const char *papi_load(struct papi *papi);
+const char *papi_load(Papi *papi);
 
 // To be called by each further thread before it uses PAPI.
-void papi_enter_thread(const struct papi *papi);
+void papi_enter_thread(const Papi *papi);
 
 // Frees an event set that is not running.
-void papi_free_set(const struct papi *papi, int set);
+void papi_free_set(const Papi *papi, int set);

@@ -54,9 +54,9 @@ INTERPOSE_EXEC(execvpe, (const char *path, char *const *words, char *const *env)
                (path, words, env))
 INTERPOSE_EXEC(fexecve, (int fd, char *const *words, char *const *env), (fd, words, env))
 
-enum list_form { LIST_PLAIN, LIST_SEARCHED, LIST_WITH_ENVIRONMENT };
+typedef enum { LIST_PLAIN, LIST_SEARCHED, LIST_WITH_ENVIRONMENT } ListForm;
 
-static int exec_list(enum list_form form, const char *path, const char *first, va_list args)
+static int exec_list(ListForm form, const char *path, const char *first, va_list args)
 {
     va_list again;
     va_copy(again, args);

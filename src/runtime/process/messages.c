@@ -35,12 +35,12 @@ void message_say(bool only_to_terminal, const char *format, ...)
     system_call(SYS_write, STDERR_FILENO, line, length + 1);
 }
 
-void notice_raise(enum notice notice)
+void notice_raise(Notice notice)
 {
     is_raised[notice] = true;
 }
 
-const char *notice_text(enum notice notice)
+const char *notice_text(Notice notice)
 {
     static const char *const texts[NOTICE_COUNT] = {
         [NOTICE_NO_TIMER] = "The system gave no CPU timer (see ulimit -i), so the time of short "

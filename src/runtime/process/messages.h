@@ -10,16 +10,16 @@ void messages_start(void);
 void message_say(bool only_to_terminal, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-enum notice {
+typedef enum {
     NOTICE_NO_TIMER,
     NOTICE_NO_LIGHT_MODE,
     NOTICE_CODE_PROTECTED,
     NOTICE_SANITIZED,
     NOTICE_COUNT
-};
+} Notice;
 
 // Has the report pass this on.
-void notice_raise(enum notice notice);
+void notice_raise(Notice notice);
 
 // NULL unless it was raised.
-const char *notice_text(enum notice notice);
+const char *notice_text(Notice notice);

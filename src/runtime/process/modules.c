@@ -16,22 +16,22 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static struct module *all_modules;
+static Module *all_modules;
 
-struct module *modules_first(void)
+Module *modules_first(void)
 {
     return __atomic_load_n(&all_modules, __ATOMIC_ACQUIRE);
 }
 
-const struct module *modules_find(uintptr_t address)
+const Module *modules_find(uintptr_t address)
 {
-    const struct module *module = modules_first();
+    const Module *module = modules_first();
     while (module && !(module->is_loaded && address >= module->begin && address < module->end))
         module = module->next;
     return module;
 }
 
-static void find_build_id(struct module *module, const ElfW(Phdr) * segment)
+static void find_build_id(Module *module, const ElfW(Phdr) * segment)
 {
     const char *notes = (const char *)(module->bias + segment->p_vaddr);
     size_t padding = segment->p_align == 8 ? 7 : 3;
@@ -49,7 +49,7 @@ static void find_build_id(struct module *module, const ElfW(Phdr) * segment)
     }
 }
 
-static void find_file(struct module *module, const char *name)
+static void find_file(Module *module, const char *name)
 {
     module->is_program = !*name;
     if (module->is_program)
@@ -66,7 +66,7 @@ static void find_file(struct module *module, const char *name)
 static int describe_if_match(struct dl_phdr_info *info, size_t size, void *argument)
 {
     (void)size;
-    struct module *module = argument;
+    Module *module = argument;
     const ElfW(Phdr) *end = info->dlpi_phdr + info->dlpi_phnum;
     module->bias = info->dlpi_addr;
     module->begin = module->end = 0;
@@ -88,23 +88,23 @@ static int describe_if_match(struct dl_phdr_info *info, size_t size, void *argum
     return 1;
 }
 
-static bool is_same_mapping(const struct module *a, const struct module *b)
+static bool is_same_mapping(const Module *a, const Module *b)
 {
     return a->bias == b->bias && a->modified_unix_ns == b->modified_unix_ns &&
            !memcmp(a->build_id, b->build_id, sizeof a->build_id) && !strcmp(a->path, b->path);
 }
 
 // Returns the record to use: an old one if the same file is back at the same place.
-static struct module *enlist(struct module *module)
+static Module *enlist(Module *module)
 {
-    struct module **link = &all_modules, *old = NULL;
+    Module **link = &all_modules, *old = NULL;
     while (!__atomic_compare_exchange_n(link, &old, module, false, __ATOMIC_RELEASE,
                                         __ATOMIC_ACQUIRE)) {
         if (!old->is_replaced && old->begin < module->end && module->begin < old->end) {
             if (is_same_mapping(old, module))
                 return old;
             old->is_replaced = true;
-            for (struct thread *thread = threads_first(); thread; thread = thread->next)
+            for (Thread *thread = threads_first(); thread; thread = thread->next)
                 tree_retire_module(&thread->tree, old);
         }
         module->number = old->number + 1;
@@ -114,9 +114,9 @@ static struct module *enlist(struct module *module)
     return module;
 }
 
-void modules_load(struct profwrap_module *file)
+void modules_load(ProfwrapModule *file)
 {
-    struct module *module = pages_map(sizeof *module);
+    Module *module = pages_map(sizeof *module);
     if (!module)
         return;
     module->hooks_begin = (uintptr_t)file->hooks_begin;
@@ -129,14 +129,14 @@ void modules_load(struct profwrap_module *file)
         pages_unmap(module, sizeof *module);
 }
 
-void profwrap_module_load(struct profwrap_module *file)
+void profwrap_module_load(ProfwrapModule *file)
 {
     int saved_errno = errno;
     process.has_constructed = true;
     interpose_start();
     recorder_start_thread();
     // With the claim held, a program's own strcmp or memcpy cannot lead back here.
-    struct thread *thread = frames_claim((uintptr_t)PROFWRAP_HERE);
+    Thread *thread = frames_claim((uintptr_t)PROFWRAP_HERE);
     static bool has_loaded_one;
     bool is_first = process.pid && !__atomic_exchange_n(&has_loaded_one, true, __ATOMIC_RELAXED);
     if (!file->record && process.pid)
@@ -151,9 +151,9 @@ void profwrap_module_load(struct profwrap_module *file)
 }
 
 // Runs at exit as well as at dlclose, so the hooks stay usable.
-void profwrap_module_unload(struct profwrap_module *file)
+void profwrap_module_unload(ProfwrapModule *file)
 {
-    struct module *module = file->record;
+    Module *module = file->record;
     if (!module || module->is_program)
         return;
     writer_keep_symbols(module);

@@ -9,8 +9,8 @@
 
 enum { LONGEST_BUILD_ID = 32 };
 
-struct module {
-    struct module *next;
+typedef struct Module {
+    struct Module *next;
     uint32_t number;
     bool is_program, is_loaded;
     bool is_replaced; // other code has taken its addresses
@@ -25,13 +25,13 @@ struct module {
     uint64_t modified_unix_ns, file_size;
     char key[2 * LONGEST_BUILD_ID + 16]; // its name in the output's folder of symbols
     char path[PATH_MAX];
-};
+} Module;
 
 // In order of loading; follow `next`. The list only grows.
-struct module *modules_first(void);
+Module *modules_first(void);
 
 // The loaded module that holds this address, or NULL.
-const struct module *modules_find(uintptr_t address);
+const Module *modules_find(uintptr_t address);
 
 // Sets file->record, unless memory has run out.
-void modules_load(struct profwrap_module *file);
+void modules_load(ProfwrapModule *file);

@@ -10,16 +10,16 @@
 #include <pthread.h>
 
 // libc's sigaction refuses the signal, so we use the kernel's own.
-struct kernel_sigaction {
+typedef struct {
     void (*handler)(int, siginfo_t *, void *);
     unsigned long flags;
 #ifndef __riscv
     void (*restorer)(void);
 #endif
     uint64_t mask;
-};
+} KernelSigaction;
 
-static struct kernel_sigaction cancel_action;
+static KernelSigaction cancel_action;
 
 static void on_signal(int signal, siginfo_t *info, void *context)
 {
@@ -47,7 +47,7 @@ enum { KERNEL_SA_RESTORER = 0x04000000 };
 
 void own_signal_start(void)
 {
-    struct kernel_sigaction previous, ours = {.handler = on_signal, .mask = UINT64_MAX};
+    KernelSigaction previous, ours = {.handler = on_signal, .mask = UINT64_MAX};
     ours.flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK;
 #ifdef __x86_64__
     ours.flags |= KERNEL_SA_RESTORER;
@@ -69,7 +69,7 @@ INTERPOSE(int, pthread_cancel, (pthread_t thread))
     return result;
 }
 
-bool own_timer_create(enum own_timer purpose, int *timer)
+bool own_timer_create(OwnTimer purpose, int *timer)
 {
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = OWN_SIGNAL};
     event.sigev_value.sival_int = purpose;

@@ -10,12 +10,12 @@
 
 enum { OWN_SIGNAL = __SIGRTMIN };
 
-enum own_timer { TIMER_FOR_SAMPLES, TIMER_FOR_ALARM };
+typedef enum { TIMER_FOR_SAMPLES, TIMER_FOR_ALARM } OwnTimer;
 
 void own_signal_start(void);
 
 // Makes a timer that signals the calling thread, and gives the kernel's number for it.
-bool own_timer_create(enum own_timer purpose, int *timer);
+bool own_timer_create(OwnTimer purpose, int *timer);
 
 // Zeros stop it.
 void own_timer_set(int timer, uint64_t first_ns, uint64_t period_ns);

@@ -20,7 +20,7 @@
 #include <string.h>
 #include <sys/auxv.h>
 
-struct process process;
+Process process;
 
 bool process_can_start(void)
 {

@@ -7,16 +7,16 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-struct process {
+typedef struct {
     pid_t pid; // 0 until recording has started
     bool has_constructed;
-    struct moment start;
+    Moment start;
     uint64_t start_unix_ns;
-    uint32_t flags; // enum profile_process_flags
+    uint32_t flags; // ProfileProcessFlags
     char program[PATH_MAX];
-};
+} Process;
 
-extern struct process process;
+extern Process process;
 
 // True in a static program's ifunc resolvers; see static_start.c.
 static inline bool process_lacks_thread_storage(void)

@@ -8,7 +8,7 @@
 // The kernel alone puts up to 11 KB there for each signal.
 enum { ENOUGH_ROOM = 32 << 10 };
 
-void signal_stack_lend(struct signal_stack *stack)
+void signal_stack_lend(SignalStack *stack)
 {
     stack_t current, ours = {.ss_sp = stack->room, .ss_size = sizeof stack->room};
     if (system_call(SYS_sigaltstack, NULL, &current) == 0 && current.ss_size < ENOUGH_ROOM) {
@@ -17,7 +17,7 @@ void signal_stack_lend(struct signal_stack *stack)
     }
 }
 
-void signal_stack_take_back(const struct signal_stack *stack)
+void signal_stack_take_back(const SignalStack *stack)
 {
     stack_t current;
     if (system_call(SYS_sigaltstack, NULL, &current) == 0 && current.ss_sp == stack->room)
@@ -29,7 +29,7 @@ INTERPOSE(int, sigaltstack, (const stack_t *given, stack_t *old))
     int result = REAL(sigaltstack)(given, old);
     if (result != 0 || !HOOK_STATE.thread)
         return result;
-    struct signal_stack *stack = &HOOK_STATE.thread->memory->signal_stack;
+    SignalStack *stack = &HOOK_STATE.thread->memory->signal_stack;
     if (old && old->ss_sp == stack->room) {
         int in_use = stack->wanted.ss_size ? old->ss_flags & SS_ONSTACK : 0;
         *old = stack->wanted;

@@ -5,10 +5,10 @@
 
 #include <signal.h>
 
-struct signal_stack {
+typedef struct {
     char room[256 << 10];
     stack_t wanted; // the program's, while ours stands in for it
-};
+} SignalStack;
 
-void signal_stack_lend(struct signal_stack *stack);
-void signal_stack_take_back(const struct signal_stack *stack);
+void signal_stack_lend(SignalStack *stack);
+void signal_stack_take_back(const SignalStack *stack);

@@ -94,7 +94,7 @@ void signals_start(void)
         stand_in(signal);
 }
 
-enum signal_effect signals_pending_effect(const sigset_t *blocked)
+SignalEffect signals_pending_effect(const sigset_t *blocked)
 {
     uint64_t pending = 0;
     system_call(SYS_rt_sigpending, &pending, sizeof pending);

@@ -7,9 +7,9 @@
 void signals_start(void);
 
 // What the pending signals outside `blocked` would do to a system call that waits.
-enum signal_effect {
+typedef enum {
     EFFECT_NONE,
     EFFECT_RESTARTS,  // a handler runs; the call goes on if the kernel can restart it
     EFFECT_INTERRUPTS // a handler runs, and the call fails with EINTR
-};
-enum signal_effect signals_pending_effect(const sigset_t *blocked);
+} SignalEffect;
+SignalEffect signals_pending_effect(const sigset_t *blocked);

@@ -24,7 +24,7 @@ void pages_unmap(void *pages, size_t size)
     system_call(SYS_munmap, pages, size);
 }
 
-void *arena_allocate(struct arena *arena, size_t size)
+void *arena_allocate(Arena *arena, size_t size)
 {
     size = (size + 63) & ~(size_t)63;
     if (size > (size_t)(arena->end - arena->next)) {

@@ -6,13 +6,13 @@
 enum { SMALLEST_PAGE = 4096 };
 
 // A zeroed arena is ready for use. It belongs to one thread, and is never freed.
-struct arena {
+typedef struct {
     char *next, *end;
     size_t last_block;
-};
+} Arena;
 
 // Zeroed and aligned to a cache line; NULL when memory runs out.
-void *arena_allocate(struct arena *arena, size_t size);
+void *arena_allocate(Arena *arena, size_t size);
 
 // Zeroed pages that cost nothing until touched; NULL when memory runs out. errno is kept.
 void *pages_map(size_t size);

@@ -7,7 +7,7 @@
 #include "runtime/record/recorder.h"
 #include "runtime/sample/sampler.h"
 
-static inline struct thread *claim_for(enum profile_node_kind kind, uintptr_t position)
+static inline Thread *claim_for(ProfileNodeKind kind, uintptr_t position)
 {
     // A thread that only waits and does I/O belongs to some library, and stays out of the profile.
     if (!HOOK_STATE.thread && (kind == NODE_MPI || kind == NODE_REGION))
@@ -15,18 +15,17 @@ static inline struct thread *claim_for(enum profile_node_kind kind, uintptr_t po
     return frames_claim(position);
 }
 
-static inline struct node *count_call(struct thread *thread, const struct profwrap_callee *called,
-                                      uintptr_t position)
+static inline Node *count_call(Thread *thread, const ProfwrapCallee *called, uintptr_t position)
 {
-    const struct frame *top = HOOK_STATE.top;
-    struct node *caller = frame_node(thread, top);
+    const Frame *top = HOOK_STATE.top;
+    Node *caller = frame_node(thread, top);
     if (top->position <= position)
         caller = recorder_find_caller(thread, position, 0);
     if (node_is_library_call(caller))
         return NULL;
-    struct node *node = tree_find(&thread->tree, caller, (uintptr_t)called);
+    Node *node = tree_find(&thread->tree, caller, (uintptr_t)called);
     if (!node) {
-        struct callee callee = {(uintptr_t)called, .name = called->name, .kind = called->kind};
+        Callee callee = {(uintptr_t)called, .name = called->name, .kind = called->kind};
         node = tree_child(&thread->tree, caller, &callee);
     }
     if (node)
@@ -34,32 +33,32 @@ static inline struct node *count_call(struct thread *thread, const struct profwr
     return node;
 }
 
-struct profwrap_call *profwrap_call_begin(const struct profwrap_callee *callee, void *here)
+ProfwrapCall *profwrap_call_begin(const ProfwrapCallee *callee, void *here)
 {
     uintptr_t position = call_position(here);
-    struct thread *thread = claim_for(callee->kind, position);
+    Thread *thread = claim_for(callee->kind, position);
     if (!thread)
         return NULL;
-    struct node *node = count_call(thread, callee, position);
+    Node *node = count_call(thread, callee, position);
     // A handler has interrupted the call that the alarm is for, and this one may not bear it.
     if (!node && alarm_call && thread->number == 0)
         alarm_clear();
-    struct frame *frame = node ? frames_push(thread, node, position) : NULL;
+    Frame *frame = node ? frames_push(thread, node, position) : NULL;
     // A thread that blocks gets no samples, which otherwise set the snapshots off.
     if (frame && snapshot_is_due(frame->timed.start, callee->kind == NODE_WAIT))
         snapshot_take(thread);
     frames_release(thread);
-    return (struct profwrap_call *)frame;
+    return (ProfwrapCall *)frame;
 }
 
-uint64_t profwrap_call_end(struct profwrap_call *call, uint64_t bytes_out, uint64_t bytes_in)
+uint64_t profwrap_call_end(ProfwrapCall *call, uint64_t bytes_out, uint64_t bytes_in)
 {
-    struct frame *frame = (struct frame *)call;
+    Frame *frame = (Frame *)call;
     if (!frame)
         return 0;
     if (call == alarm_call)
         alarm_clear();
-    struct thread *thread = frames_claim(call_position(PROFWRAP_HERE));
+    Thread *thread = frames_claim(call_position(PROFWRAP_HERE));
     if (!thread)
         return 0;
     uint64_t ticks = 0;
@@ -77,14 +76,14 @@ uint64_t profwrap_call_end(struct profwrap_call *call, uint64_t bytes_out, uint6
     return ticks;
 }
 
-int profwrap_call_count(const struct profwrap_callee *callee, void *here, uint64_t bytes_out,
+int profwrap_call_count(const ProfwrapCallee *callee, void *here, uint64_t bytes_out,
                         uint64_t bytes_in)
 {
     uintptr_t position = call_position(here);
-    struct thread *thread = claim_for(callee->kind, position);
+    Thread *thread = claim_for(callee->kind, position);
     if (!thread)
         return 0;
-    struct node *node = count_call(thread, callee, position);
+    Node *node = count_call(thread, callee, position);
     if (node) {
         node->bytes_out += bytes_out;
         node->bytes_in += bytes_in;
@@ -101,9 +100,9 @@ static uintptr_t region_key(const char *name)
 
 // Between the enclosing function and its callees, where no exit hook mistakes it for either. The
 // stack pointer may yet rise above `here`: past pushed arguments, or out of Fortran's entry point.
-static uintptr_t region_position(const struct thread *thread, void *here)
+static uintptr_t region_position(const Thread *thread, void *here)
 {
-    const struct frame *top = HOOK_STATE.top;
+    const Frame *top = HOOK_STATE.top;
     if (top == thread->frames)
         return (thread->stack_top & -16) - 12;
     if (top->position == POSITION_BARRIER)
@@ -113,12 +112,12 @@ static uintptr_t region_position(const struct thread *thread, void *here)
 
 void profwrap_region_open(const char *name, void *here)
 {
-    struct thread *thread = claim_for(NODE_REGION, call_position(here));
+    Thread *thread = claim_for(NODE_REGION, call_position(here));
     if (!thread)
         return;
     frames_pop_dead(thread, call_position(here));
-    struct callee callee = {region_key(name), .name = name, .kind = NODE_REGION};
-    struct node *node = tree_child(&thread->tree, frame_node(thread, HOOK_STATE.top), &callee);
+    Callee callee = {region_key(name), .name = name, .kind = NODE_REGION};
+    Node *node = tree_child(&thread->tree, frame_node(thread, HOOK_STATE.top), &callee);
     if (node) {
         node->slot->calls++;
         frames_push(thread, node, region_position(thread, here));
@@ -129,10 +128,10 @@ void profwrap_region_open(const char *name, void *here)
 void profwrap_region_close(const char *name)
 {
     uintptr_t position = call_position(PROFWRAP_HERE), key = region_key(name);
-    struct thread *thread = frames_claim(position);
+    Thread *thread = frames_claim(position);
     if (!thread)
         return;
-    struct frame *frame = HOOK_STATE.top;
+    Frame *frame = HOOK_STATE.top;
     // If this is the function's last statement and a tail call, its regions have ended already.
     if (frame->position == POSITION_TAIL && !frame_tail_may_go_on(frame))
         frame--;

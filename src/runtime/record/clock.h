@@ -51,14 +51,14 @@ static inline uint64_t clock_ticks(void)
 #endif
 
 // Both clocks, read together.
-struct moment {
+typedef struct {
     uint64_t ticks, ns;
-};
+} Moment;
 
-static inline struct moment clock_now(void)
+static inline Moment clock_now(void)
 {
     uint64_t ns = clock_ns(CLOCK_MONOTONIC);
-    return (struct moment){clock_ticks(), ns};
+    return (Moment){clock_ticks(), ns};
 }
 
 // value * numerator / denominator, or 0 if that has no meaning.
@@ -68,7 +68,7 @@ static inline uint64_t scale(uint64_t value, uint64_t numerator, uint64_t denomi
 }
 
 // At the rate that the clock had between two moments.
-static inline uint64_t ticks_to_ns(uint64_t ticks, struct moment from, struct moment to)
+static inline uint64_t ticks_to_ns(uint64_t ticks, Moment from, Moment to)
 {
     return scale(ticks, to.ns - from.ns, to.ticks - from.ticks);
 }

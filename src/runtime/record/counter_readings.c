@@ -5,23 +5,23 @@
 #include "runtime/record/frames.h"
 #include "runtime/record/vectors.h"
 
-struct thread_counters {
+typedef struct ThreadCounters {
     void *state;
     bool has_last;
     uint64_t last[MOST_COUNTERS];
-};
+} ThreadCounters;
 
-static const struct counter_source *source;
+static const CounterSource *source;
 
 unsigned counter_readings_width(void)
 {
     return source ? source->count : 0;
 }
 
-void counters_enable(const struct counter_source *new_source)
+void counters_enable(const CounterSource *new_source)
 {
     source = new_source;
-    struct thread *thread = frames_claim((uintptr_t)PROFWRAP_HERE);
+    Thread *thread = frames_claim((uintptr_t)PROFWRAP_HERE);
     if (thread) {
         counter_readings_start(thread);
         // The process has only just begun, so its time so far went into setting up the source.
@@ -32,11 +32,10 @@ void counters_enable(const struct counter_source *new_source)
     }
 }
 
-void counter_readings_start(struct thread *thread)
+void counter_readings_start(Thread *thread)
 {
     void *state = source ? source->start() : NULL;
-    struct thread_counters *counters =
-        state ? arena_allocate(&thread->tree.arena, sizeof *counters) : NULL;
+    ThreadCounters *counters = state ? arena_allocate(&thread->tree.arena, sizeof *counters) : NULL;
     if (counters) {
         counters->state = state;
         counters->has_last = source->read(state, counters->last);
@@ -44,14 +43,14 @@ void counter_readings_start(struct thread *thread)
     thread->counters = counters;
 }
 
-void counter_readings_stop(struct thread *thread)
+void counter_readings_stop(Thread *thread)
 {
     if (thread->counters)
         source->stop(thread->counters->state);
     thread->counters = NULL;
 }
 
-static uint64_t *new_counts(struct thread *thread)
+static uint64_t *new_counts(Thread *thread)
 {
     uint64_t *counts = arena_allocate(&thread->tree.arena, source->count * sizeof *counts);
     for (unsigned i = 0; counts && i < source->count; i++)
@@ -67,9 +66,9 @@ static void add_difference(uint64_t *count, uint64_t before, uint64_t now)
 
 static void read_and_charge(void *argument)
 {
-    struct thread *thread = argument;
-    struct thread_counters *counters = thread->counters;
-    struct node *owner = thread->owner;
+    Thread *thread = argument;
+    ThreadCounters *counters = thread->counters;
+    Node *owner = thread->owner;
     uint64_t now[MOST_COUNTERS];
     bool had_last = counters->has_last;
     counters->has_last = source->read(counters->state, now);
@@ -84,7 +83,7 @@ static void read_and_charge(void *argument)
     }
 }
 
-void counter_readings_charge(struct thread *thread)
+void counter_readings_charge(Thread *thread)
 {
     call_keeping_vectors(read_and_charge, thread);
 }

@@ -6,7 +6,7 @@
 // What timing adds to the length that it measures.
 #define CLOCK_READ_TICKS (8 * NOMINAL_TICKS_PER_US / 1000)
 
-static void end_batch(struct node *node, uint64_t now)
+static void end_batch(Node *node, uint64_t now)
 {
     // Recursive calls overlap, so their lengths add up to more than the time that has passed.
     uint64_t passed = elapsed(node->batch_start, now);
@@ -22,15 +22,15 @@ static void end_batch(struct node *node, uint64_t now)
     node->batch_calls = 0;
 }
 
-void frames_stop_function_clock(struct thread *thread, struct frame *frame)
+void frames_stop_function_clock(Thread *thread, Frame *frame)
 {
-    struct node *node = frame_edge(thread, frame);
+    Node *node = frame_edge(thread, frame);
     node->batch_ticks += frames_stop_clock(thread, frame);
     if (++node->batch_calls == CALLS_PER_BATCH)
         end_batch(node, thread->last_tick);
 }
 
-void frames_time_again(struct node *node)
+void frames_time_again(Node *node)
 {
     node->slot->key |= KEY_TIMED;
 }
@@ -41,11 +41,11 @@ static void clear_alarm(void *unused)
     alarm_clear();
 }
 
-void frames_pop(struct thread *thread)
+void frames_pop(Thread *thread)
 {
-    struct frame *frame = HOOK_STATE.top;
+    Frame *frame = HOOK_STATE.top;
     // A wait that was left by a jump out of a signal handler.
-    if (alarm_call == (const struct profwrap_call *)frame)
+    if (alarm_call == (const ProfwrapCall *)frame)
         call_keeping_vectors(clear_alarm, NULL);
     if (frame == thread->barrier)
         thread->barrier = NULL;
@@ -56,9 +56,9 @@ void frames_pop(struct thread *thread)
     HOOK_STATE.top = frame - 1;
 }
 
-void frames_defer_call(struct thread *thread, const struct callee *callee)
+void frames_defer_call(Thread *thread, const Callee *callee)
 {
-    struct deferred_call *deferred = thread->memory->deferred;
+    DeferredCall *deferred = thread->memory->deferred;
     unsigned count = thread->deferred_count;
     for (unsigned i = 0; i < count; i++) {
         if (deferred[i].calls && deferred[i].callee.key == callee->key) {
@@ -73,15 +73,15 @@ void frames_defer_call(struct thread *thread, const struct callee *callee)
     }
 }
 
-void frames_count_deferred(struct thread *thread)
+void frames_count_deferred(Thread *thread)
 {
     // More may be added meanwhile, so the count is reset only if it has not changed.
     unsigned done = 0, count = thread->deferred_count;
     do {
         for (; done < count; done++) {
-            struct deferred_call *call = &thread->memory->deferred[done];
+            DeferredCall *call = &thread->memory->deferred[done];
             uint64_t calls = __atomic_exchange_n(&call->calls, 0, __ATOMIC_RELAXED);
-            struct node *node =
+            Node *node =
                 tree_child(&thread->tree, frame_node(thread, HOOK_STATE.top), &call->callee);
             if (node)
                 node->slot->calls += calls;

@@ -15,23 +15,23 @@
 enum { CALLS_PER_BATCH = 32 };
 
 // The child that was entered.
-static inline struct node *frame_edge(const struct thread *thread, const struct frame *frame)
+static inline Node *frame_edge(const Thread *thread, const Frame *frame)
 {
     return thread->tree.nodes[frame->slot->index];
 }
 
 // The call path: that child or, in a recursion, its ancestor.
-static inline struct node *frame_node(const struct thread *thread, const struct frame *frame)
+static inline Node *frame_node(const Thread *thread, const Frame *frame)
 {
     return frame_edge(thread, frame)->target;
 }
 
-static inline bool frame_is_timed(const struct frame *frame)
+static inline bool frame_is_timed(const Frame *frame)
 {
     return frame->position & 1;
 }
 
-static inline uintptr_t frame_position(const struct frame *frame)
+static inline uintptr_t frame_position(const Frame *frame)
 {
     if (frame->position == POSITION_TAIL)
         return frame->tail.position;
@@ -45,14 +45,13 @@ static inline uintptr_t call_position(void *here)
 }
 
 // Grows with each call. It wraps around, so any other stack is deeper than the thread's own.
-static inline uintptr_t stack_depth(const struct thread *thread, uintptr_t position)
+static inline uintptr_t stack_depth(const Thread *thread, uintptr_t position)
 {
     return thread->stack_top - position;
 }
 
 // Whether a frame's call must be over, given that nothing lives at or beyond `position`.
-static inline bool frame_is_dead(const struct thread *thread, const struct frame *frame,
-                                 uintptr_t position)
+static inline bool frame_is_dead(const Thread *thread, const Frame *frame, uintptr_t position)
 {
     return frame->position != POSITION_BARRIER &&
            stack_depth(thread, frame_position(frame)) >= stack_depth(thread, position);
@@ -60,9 +59,9 @@ static inline bool frame_is_dead(const struct thread *thread, const struct frame
 
 // Takes the recorder for a caller at `position`, and keeps the hooks of signal handlers out.
 // NULL if this thread is not recorded, or was interrupted while it held the claim.
-static inline struct thread *frames_claim(uintptr_t position)
+static inline Thread *frames_claim(uintptr_t position)
 {
-    struct thread *thread = HOOK_STATE.thread;
+    Thread *thread = HOOK_STATE.thread;
     // A holder that is no longer on the stack was left by a jump out of a handler.
     if (!thread ||
         (thread->busy_at && stack_depth(thread, position) > stack_depth(thread, thread->busy_at)))
@@ -75,10 +74,10 @@ static inline struct thread *frames_claim(uintptr_t position)
 }
 
 // For a call that was refused the claim.
-void frames_defer_call(struct thread *thread, const struct callee *callee);
-void frames_count_deferred(struct thread *thread);
+void frames_defer_call(Thread *thread, const Callee *callee);
+void frames_count_deferred(Thread *thread);
 
-static inline void frames_release(struct thread *thread)
+static inline void frames_release(Thread *thread)
 {
     uintptr_t position = thread->busy_at;
     for (;;) {
@@ -95,7 +94,7 @@ static inline void frames_release(struct thread *thread)
 }
 
 // Charges the time so far to the owner, and returns the time now.
-static inline uint64_t frames_change_owner(struct thread *thread, struct node *next)
+static inline uint64_t frames_change_owner(Thread *thread, Node *next)
 {
     if (__builtin_expect(thread->counters != NULL, 0))
         counter_readings_charge(thread);
@@ -107,14 +106,13 @@ static inline uint64_t frames_change_owner(struct thread *thread, struct node *n
 }
 
 // Enters a child of the top frame's node, without counting the call. NULL if the stack is full.
-static inline struct frame *frames_push(struct thread *thread, struct node *edge,
-                                        uintptr_t position)
+static inline Frame *frames_push(Thread *thread, Node *edge, uintptr_t position)
 {
     if (HOOK_STATE.top >= thread->limit) {
         thread->flags |= THREAD_TOO_DEEP;
         return NULL;
     }
-    struct frame *frame = HOOK_STATE.top + 1;
+    Frame *frame = HOOK_STATE.top + 1;
     frame->slot = edge->slot;
     frame->position = position;
     if (!node_is_short(edge)) {
@@ -128,7 +126,7 @@ static inline struct frame *frames_push(struct thread *thread, struct node *edge
 }
 
 // Ends the timing of the top frame, and returns its duration.
-static inline uint64_t frames_stop_clock(struct thread *thread, struct frame *frame)
+static inline uint64_t frames_stop_clock(Thread *thread, Frame *frame)
 {
     frame->position++;
     uint64_t now = frames_change_owner(thread, frame->timed.outer_owner);
@@ -139,21 +137,21 @@ static inline uint64_t frames_stop_clock(struct thread *thread, struct frame *fr
 }
 
 // The same for a function, which from now on is only counted if its calls have proved short.
-void frames_stop_function_clock(struct thread *thread, struct frame *frame);
+void frames_stop_function_clock(Thread *thread, Frame *frame);
 
 // Goes back to timing a node whose calls have become long.
-void frames_time_again(struct node *node);
+void frames_time_again(Node *node);
 
-void frames_pop(struct thread *thread);
+void frames_pop(Thread *thread);
 
-static inline void frames_pop_to(struct thread *thread, const struct frame *new_top)
+static inline void frames_pop_to(Thread *thread, const Frame *new_top)
 {
     while (HOOK_STATE.top > new_top)
         frames_pop(thread);
 }
 
 // Pops the frames whose calls ended unseen: by a throw, a jump or a tail call.
-static inline void frames_pop_dead(struct thread *thread, uintptr_t position)
+static inline void frames_pop_dead(Thread *thread, uintptr_t position)
 {
     while (HOOK_STATE.top->position == POSITION_TAIL ||
            frame_is_dead(thread, HOOK_STATE.top, position))
@@ -162,7 +160,7 @@ static inline void frames_pop_dead(struct thread *thread, uintptr_t position)
 
 // Whether the return address of the tail call in `frame` is where it was. Only for a frame on the
 // stack that is in use, above the stack pointer.
-static inline bool frame_tail_may_go_on(const struct frame *frame)
+static inline bool frame_tail_may_go_on(const Frame *frame)
 {
     return ((const uintptr_t *)frame->tail.position)[1] == frame->tail.return_address;
 }

@@ -41,18 +41,18 @@ enum { MOST_SUSPENDED_CALLS = 48 };
 
 // A context's calls while another one runs. A coroutine's calls appear beneath the function that
 // resumed it, so they leave the stack of frames; those of the thread's own context stay.
-struct suspended {
+typedef struct {
     bool is_coroutine;
     unsigned count;
     struct {
-        const struct node *node;
+        const Node *node;
         uintptr_t position;
     } calls[MOST_SUSPENDED_CALLS];
-};
+} Suspended;
 
-static void push_barrier(struct thread *thread)
+static void push_barrier(Thread *thread)
 {
-    struct frame *top = HOOK_STATE.top;
+    Frame *top = HOOK_STATE.top;
     if (top < thread->limit) {
         top[1].slot = top->slot;
         top[1].position = POSITION_BARRIER;
@@ -60,14 +60,14 @@ static void push_barrier(struct thread *thread)
     }
 }
 
-static void suspend(struct thread *thread, struct suspended *context)
+static void suspend(Thread *thread, Suspended *context)
 {
     context->is_coroutine = thread->barrier != NULL;
     if (!context->is_coroutine) {
         push_barrier(thread);
         return;
     }
-    const struct frame *frame = thread->barrier + 1;
+    const Frame *frame = thread->barrier + 1;
     for (; frame <= HOOK_STATE.top && context->count < MOST_SUSPENDED_CALLS; frame++) {
         context->calls[context->count].node = frame_node(thread, frame);
         context->calls[context->count++].position = frame_position(frame);
@@ -75,23 +75,23 @@ static void suspend(struct thread *thread, struct suspended *context)
     frames_pop_to(thread, thread->barrier);
 }
 
-static void resume(struct thread *thread, const struct suspended *context)
+static void resume(Thread *thread, const Suspended *context)
 {
     if (thread->barrier)
         frames_pop_to(thread, context->is_coroutine ? thread->barrier : thread->barrier - 1);
     for (unsigned i = 0; i < context->count; i++) {
-        struct node *node = tree_child(&thread->tree, frame_node(thread, HOOK_STATE.top),
-                                       &context->calls[i].node->callee);
+        Node *node = tree_child(&thread->tree, frame_node(thread, HOOK_STATE.top),
+                                &context->calls[i].node->callee);
         if (node)
             frames_push(thread, node, context->calls[i].position);
     }
 }
 
 // Not inlined, since the context may come back on another thread, with other thread-local storage.
-__attribute__((noinline)) static void switch_frames(struct suspended *context, uintptr_t position,
+__attribute__((noinline)) static void switch_frames(Suspended *context, uintptr_t position,
                                                     bool is_leaving)
 {
-    struct thread *thread = frames_claim(position);
+    Thread *thread = frames_claim(position);
     if (!thread)
         return;
     if (is_leaving) {
@@ -106,7 +106,7 @@ __attribute__((noinline)) static void switch_frames(struct suspended *context, u
 INTERPOSE(int, swapcontext, (ucontext_t * from, const ucontext_t *to))
 {
     uintptr_t position = call_position(PROFWRAP_HERE);
-    struct suspended context;
+    Suspended context;
     context.is_coroutine = false;
     context.count = 0;
     switch_frames(&context, position, true);

@@ -8,20 +8,20 @@
 
 #include <stddef.h>
 
-#define CHECK_OFFSET(type, field, offset) _Static_assert(offsetof(struct type, field) == offset, "")
-CHECK_OFFSET(hook_state, top, STATE_TOP);
-CHECK_OFFSET(hook_state, limit, STATE_LIMIT);
-CHECK_OFFSET(frame, slot, FRAME_SLOT);
-CHECK_OFFSET(frame, position, FRAME_POSITION);
-CHECK_OFFSET(frame, tail.position, FRAME_TAIL_POSITION);
-CHECK_OFFSET(frame, tail.return_address, FRAME_TAIL_RETURN);
-CHECK_OFFSET(frame, tail.jump, FRAME_TAIL_JUMP);
-CHECK_OFFSET(slot, key, SLOT_KEY);
-CHECK_OFFSET(slot, calls, SLOT_CALLS);
-CHECK_OFFSET(slot, children, SLOT_CHILDREN);
-CHECK_OFFSET(slot, child_mask, SLOT_CHILD_MASK);
-_Static_assert(sizeof(struct slot) == SLOT_SIZE, "");
-_Static_assert(sizeof(struct frame) == FRAME_SIZE, "");
+#define CHECK_OFFSET(type, field, offset) _Static_assert(offsetof(type, field) == offset, "")
+CHECK_OFFSET(HookState, top, STATE_TOP);
+CHECK_OFFSET(HookState, limit, STATE_LIMIT);
+CHECK_OFFSET(Frame, slot, FRAME_SLOT);
+CHECK_OFFSET(Frame, position, FRAME_POSITION);
+CHECK_OFFSET(Frame, tail.position, FRAME_TAIL_POSITION);
+CHECK_OFFSET(Frame, tail.return_address, FRAME_TAIL_RETURN);
+CHECK_OFFSET(Frame, tail.jump, FRAME_TAIL_JUMP);
+CHECK_OFFSET(Slot, key, SLOT_KEY);
+CHECK_OFFSET(Slot, calls, SLOT_CALLS);
+CHECK_OFFSET(Slot, children, SLOT_CHILDREN);
+CHECK_OFFSET(Slot, child_mask, SLOT_CHILD_MASK);
+_Static_assert(sizeof(Slot) == SLOT_SIZE, "");
+_Static_assert(sizeof(Frame) == FRAME_SIZE, "");
 
 // How far below a tail call into a library its callbacks are still recognised.
 enum { DEEPEST_CALLBACK = 64 << 10 };
@@ -51,16 +51,16 @@ static uintptr_t return_address(uintptr_t position)
 }
 
 // As when the top frame's function jumped to qsort, which now calls a comparison.
-static bool is_callback_of_tail_call(const struct frame *top, uintptr_t position)
+static bool is_callback_of_tail_call(const Frame *top, uintptr_t position)
 {
     uintptr_t distance = return_address(position) - top->tail.return_address;
     return top->tail.position - position < DEEPEST_CALLBACK &&
            distance + LARGEST_CODE > 2 * LARGEST_CODE && frame_tail_may_go_on(top);
 }
 
-struct node *recorder_find_caller(struct thread *thread, uintptr_t position, uintptr_t site)
+Node *recorder_find_caller(Thread *thread, uintptr_t position, uintptr_t site)
 {
-    struct frame *top = HOOK_STATE.top;
+    Frame *top = HOOK_STATE.top;
     if (top->position == POSITION_TAIL) {
         if (top->tail.position != position) {
             if (is_callback_of_tail_call(top, position))
@@ -82,16 +82,16 @@ static void load_module(void *file)
     modules_load(file);
 }
 
-void profwrap_enter(uintptr_t key, uintptr_t position, uintptr_t site, struct profwrap_module *file)
+void profwrap_enter(uintptr_t key, uintptr_t position, uintptr_t site, ProfwrapModule *file)
 {
     if (process_lacks_thread_storage())
         return;
     if (!HOOK_STATE.thread)
         recorder_start_thread();
-    struct thread *thread = frames_claim(position);
+    Thread *thread = frames_claim(position);
     if (thread && !file->record)
         call_keeping_vectors(load_module, file);
-    struct callee callee = {key, site, {file->record}, NODE_FUNCTION};
+    Callee callee = {key, site, {file->record}, NODE_FUNCTION};
     if (!thread) {
         if (HOOK_STATE.thread && file->record)
             frames_defer_call(HOOK_STATE.thread, &callee);
@@ -99,7 +99,7 @@ void profwrap_enter(uintptr_t key, uintptr_t position, uintptr_t site, struct pr
     }
     // The hooks may have missed because the caller's slot has an outdated table.
     slot_share_children(HOOK_STATE.top->slot, frame_node(thread, HOOK_STATE.top)->slot);
-    struct node *caller;
+    Node *caller;
     if (key == site) {
         caller = recorder_find_caller(thread, position, site);
     } else {
@@ -107,7 +107,7 @@ void profwrap_enter(uintptr_t key, uintptr_t position, uintptr_t site, struct pr
         frames_pop_dead(thread, position - 8);
         caller = frame_node(thread, HOOK_STATE.top);
     }
-    struct node *child = tree_find(&thread->tree, caller, key);
+    Node *child = tree_find(&thread->tree, caller, key);
     if (!child && file->record)
         child = tree_child(&thread->tree, caller, &callee);
     if (child) {
@@ -117,8 +117,7 @@ void profwrap_enter(uintptr_t key, uintptr_t position, uintptr_t site, struct pr
     frames_release(thread);
 }
 
-static bool is_frame_of(const struct thread *thread, const struct frame *frame, uintptr_t key,
-                        uintptr_t position)
+static bool is_frame_of(const Thread *thread, const Frame *frame, uintptr_t key, uintptr_t position)
 {
     if (frame->position == POSITION_BARRIER || frame->position == POSITION_TAIL)
         return false;
@@ -127,9 +126,9 @@ static bool is_frame_of(const struct thread *thread, const struct frame *frame, 
 
 // The frame of the function that is leaving. NULL if it has none: it began on another thread's
 // stack of frames, past the limit, or with its entry hook switched off.
-static struct frame *find_own_frame(const struct thread *thread, uintptr_t key, uintptr_t position)
+static Frame *find_own_frame(const Thread *thread, uintptr_t key, uintptr_t position)
 {
-    for (struct frame *frame = HOOK_STATE.top; frame > thread->frames; frame--) {
+    for (Frame *frame = HOOK_STATE.top; frame > thread->frames; frame--) {
         if (is_frame_of(thread, frame, key, position))
             return frame;
         if (frame->position != POSITION_BARRIER &&
@@ -140,7 +139,7 @@ static struct frame *find_own_frame(const struct thread *thread, uintptr_t key, 
     return NULL;
 }
 
-static void leave_by_tail_call(struct thread *thread, struct frame *frame, uintptr_t site)
+static void leave_by_tail_call(Thread *thread, Frame *frame, uintptr_t site)
 {
     if (frame_is_timed(frame))
         frames_stop_function_clock(thread, frame);
@@ -150,12 +149,12 @@ static void leave_by_tail_call(struct thread *thread, struct frame *frame, uintp
     frame->position = POSITION_TAIL;
 }
 
-void profwrap_leave(uintptr_t key, uintptr_t position, uintptr_t site, struct profwrap_module *file)
+void profwrap_leave(uintptr_t key, uintptr_t position, uintptr_t site, ProfwrapModule *file)
 {
-    struct thread *thread = process_lacks_thread_storage() ? NULL : frames_claim(position);
+    Thread *thread = process_lacks_thread_storage() ? NULL : frames_claim(position);
     if (!thread)
         return;
-    struct frame *frame = find_own_frame(thread, key, position);
+    Frame *frame = find_own_frame(thread, key, position);
     if (!frame) {
         frames_pop_dead(thread, key ? position - 8 : position);
         if (light_is_on && file->record)
@@ -172,7 +171,7 @@ void profwrap_leave(uintptr_t key, uintptr_t position, uintptr_t site, struct pr
 void profwrap_resume(void *here)
 {
     uintptr_t position = call_position(here);
-    struct thread *thread = frames_claim(position);
+    Thread *thread = frames_claim(position);
     if (thread) {
         frames_pop_dead(thread, position);
         frames_release(thread);

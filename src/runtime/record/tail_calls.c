@@ -19,7 +19,7 @@ static const uint8_t *through_slot(const uint8_t *code)
 {
     if (code[0] != 0xff || code[1] != 0x25)
         return NULL;
-    return *(const uint8_t *const *)(code + 6 + *(const unaligned_int32 *)(code + 2));
+    return *(const uint8_t *const *)(code + 6 + *(const UnalignedInt32 *)(code + 2));
 }
 
 static const uint8_t *jump_target(const uint8_t *jump)
@@ -28,7 +28,7 @@ static const uint8_t *jump_target(const uint8_t *jump)
         return jump + 2 + (int8_t)jump[1];
     if (jump[0] != JMP_REL32)
         return through_slot(jump);
-    const uint8_t *target = jump + 5 + *(const unaligned_int32 *)(jump + 1);
+    const uint8_t *target = jump + 5 + *(const UnalignedInt32 *)(jump + 1);
     const uint8_t *beyond_plt = through_slot(skip_prefixes(target));
     return beyond_plt ? beyond_plt : target;
 }
@@ -43,5 +43,5 @@ bool tail_call_reaches(const uint8_t *jump, uintptr_t site, bool is_itself)
 uintptr_t tail_call_first_callee(uintptr_t return_address)
 {
     const uint8_t *call = (const uint8_t *)return_address - 5;
-    return *call == CALL_REL32 ? return_address + *(const unaligned_int32 *)(call + 1) : 0;
+    return *call == CALL_REL32 ? return_address + *(const UnalignedInt32 *)(call + 1) : 0;
 }

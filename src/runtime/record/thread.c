@@ -16,12 +16,12 @@ enum { MOST_SEPARATE_THREADS = 1024 };
 
 enum { FEWEST_FRAMES = 1 << 12, MOST_FRAMES = 1 << 19 };
 
-struct frame thread_idle_frame = {.position = POSITION_BARRIER};
-__thread struct hook_state HOOK_STATE = {.top = &thread_idle_frame};
+Frame thread_idle_frame = {.position = POSITION_BARRIER};
+__thread HookState HOOK_STATE = {.top = &thread_idle_frame};
 
 // Both lists only grow, so they need no lock.
-static struct thread *all_threads;
-static struct thread_memory *all_memory;
+static Thread *all_threads;
+static ThreadMemory *all_memory;
 static uint32_t thread_count;
 
 static pthread_key_t end_key;
@@ -31,7 +31,7 @@ static bool has_end_key;
 static bool has_main_ended, has_restarted;
 static __thread bool has_ended_here;
 
-struct thread *threads_first(void)
+Thread *threads_first(void)
 {
     return __atomic_load_n(&all_threads, __ATOMIC_ACQUIRE);
 }
@@ -44,13 +44,13 @@ static size_t affordable_frames(void)
     system_call(SYS_prlimit64, 0, RLIMIT_AS, NULL, &space);
     system_call(SYS_prlimit64, 0, RLIMIT_DATA, NULL, &data);
     rlim_t limit = space.rlim_cur < data.rlim_cur ? space.rlim_cur : data.rlim_cur;
-    size_t count = limit / (all_memory ? 4000 : 100) / sizeof(struct frame);
+    size_t count = limit / (all_memory ? 4000 : 100) / sizeof(Frame);
     return count < FEWEST_FRAMES ? FEWEST_FRAMES : count < MOST_FRAMES ? count : MOST_FRAMES;
 }
 
-static struct thread_memory *borrow_memory(void)
+static ThreadMemory *borrow_memory(void)
 {
-    struct thread_memory *memory = __atomic_load_n(&all_memory, __ATOMIC_ACQUIRE);
+    ThreadMemory *memory = __atomic_load_n(&all_memory, __ATOMIC_ACQUIRE);
     for (; memory; memory = memory->next) {
         if (!__atomic_exchange_n(&memory->in_use, true, __ATOMIC_ACQUIRE))
             return memory;
@@ -67,10 +67,10 @@ static struct thread_memory *borrow_memory(void)
     return memory;
 }
 
-static struct thread *new_thread(void)
+static Thread *new_thread(void)
 {
-    struct arena arena = {0};
-    struct thread *thread = arena_allocate(&arena, sizeof *thread);
+    Arena arena = {0};
+    Thread *thread = arena_allocate(&arena, sizeof *thread);
     if (!thread)
         return NULL;
     thread->tree.arena = arena;
@@ -79,7 +79,7 @@ static struct thread *new_thread(void)
     thread->last_tick = clock_ticks();
     thread->number = __atomic_fetch_add(&thread_count, 1, __ATOMIC_RELAXED);
     thread->threads = 1;
-    struct thread **link = &all_threads, *taken = NULL;
+    Thread **link = &all_threads, *taken = NULL;
     while (!__atomic_compare_exchange_n(link, &taken, thread, false, __ATOMIC_RELEASE,
                                         __ATOMIC_ACQUIRE)) {
         link = &taken->next;
@@ -88,10 +88,10 @@ static struct thread *new_thread(void)
     return thread;
 }
 
-static struct thread *reuse_or_new_thread(void)
+static Thread *reuse_or_new_thread(void)
 {
     if (__atomic_load_n(&thread_count, __ATOMIC_RELAXED) >= MOST_SEPARATE_THREADS) {
-        for (struct thread *thread = threads_first(); thread; thread = thread->next) {
+        for (Thread *thread = threads_first(); thread; thread = thread->next) {
             if (__atomic_exchange_n(&thread->has_ended, false, __ATOMIC_ACQUIRE)) {
                 thread->last_tick = clock_ticks();
                 thread->threads++;
@@ -109,7 +109,7 @@ static void end_thread(void *rounds)
         pthread_setspecific(end_key, (char *)rounds + 1);
         return;
     }
-    struct thread *thread = HOOK_STATE.thread;
+    Thread *thread = HOOK_STATE.thread;
     if (!thread)
         return;
     sampler_stop_thread(thread);
@@ -120,7 +120,7 @@ static void end_thread(void *rounds)
     frames_change_owner(thread, &thread->tree.root);
     HOOK_STATE.top = &thread_idle_frame;
     counter_readings_stop(thread);
-    struct thread_memory *memory = thread->memory;
+    ThreadMemory *memory = thread->memory;
     signal_stack_take_back(&memory->signal_stack);
     __atomic_store_n(&thread->has_ended, true, __ATOMIC_RELEASE);
     __atomic_store_n(&memory->in_use, false, __ATOMIC_RELEASE);
@@ -141,7 +141,7 @@ static uintptr_t find_stack_top(void)
     return is_first || self < here ? getauxval(AT_EXECFN) : self;
 }
 
-static void begin_recording(struct thread *thread)
+static void begin_recording(Thread *thread)
 {
     counter_readings_start(thread);
     thread->last_tick = clock_ticks();
@@ -157,8 +157,8 @@ void thread_start(void)
     if (has_ended_here)
         __atomic_store_n(&has_restarted, true, __ATOMIC_RELAXED);
     HOOK_STATE.life = THREAD_STARTING;
-    struct thread_memory *memory = borrow_memory();
-    struct thread *thread = memory ? reuse_or_new_thread() : NULL;
+    ThreadMemory *memory = borrow_memory();
+    Thread *thread = memory ? reuse_or_new_thread() : NULL;
     if (!thread) {
         HOOK_STATE.life = THREAD_IGNORED;
         return;
@@ -172,17 +172,16 @@ void thread_start(void)
     thread->memory = memory;
     thread->frames = memory->frames;
     thread->limit = memory->frames + memory->frame_count - 2;
-    thread->frames[0] =
-        (struct frame){.slot = &thread->tree.root_slot, .position = POSITION_BARRIER};
+    thread->frames[0] = (Frame){.slot = &thread->tree.root_slot, .position = POSITION_BARRIER};
     thread->stack_top = find_stack_top();
     HOOK_STATE.top = thread->frames;
     begin_recording(thread);
 }
 
-static void move_frames(const struct thread *from, struct thread *thread)
+static void move_frames(const Thread *from, Thread *thread)
 {
-    for (struct frame *frame = thread->frames; frame <= HOOK_STATE.top; frame++) {
-        const struct node *edge = tree_copy_path(&thread->tree, frame_edge(from, frame));
+    for (Frame *frame = thread->frames; frame <= HOOK_STATE.top; frame++) {
+        const Node *edge = tree_copy_path(&thread->tree, frame_edge(from, frame));
         frame->slot = edge->slot;
         if (frame_is_timed(frame)) {
             frame->timed.outer_owner = thread->owner;
@@ -194,7 +193,7 @@ static void move_frames(const struct thread *from, struct thread *thread)
 
 void thread_restart_after_fork(void)
 {
-    const struct thread *parent = HOOK_STATE.thread;
+    const Thread *parent = HOOK_STATE.thread;
     all_threads = NULL;
     thread_count = 0;
     if (!parent)
@@ -202,7 +201,7 @@ void thread_restart_after_fork(void)
     HOOK_STATE.life = THREAD_IGNORED;
     HOOK_STATE.limit = NULL;
     HOOK_STATE.thread = NULL;
-    struct thread *thread = new_thread();
+    Thread *thread = new_thread();
     if (!thread)
         return;
     thread->memory = parent->memory;

@@ -7,15 +7,17 @@
 #include "runtime/record/tree.h"
 #include "runtime/sample/samples.h"
 
+typedef struct ThreadCounters ThreadCounters;
+
 // One active call, on a stack of our own.
-struct frame {
-    struct slot *slot; // of the child that was entered
+typedef struct {
+    Slot *slot; // of the child that was entered
     // A multiple of 4, as hooks/layout.h defines it, less 1 while the call is timed; or one of the
     // POSITION_ values. The hooks handle a frame themselves only if it is the plain position.
     uintptr_t position;
     union {
         struct {
-            struct node *outer_owner; // of the timed call around this one
+            Node *outer_owner; // of the timed call around this one
             uint64_t start;
         } timed;
         struct {
@@ -24,7 +26,7 @@ struct frame {
             const uint8_t *jump;
         } tail;
     };
-};
+} Frame;
 
 // The function has left by a tail call, and the callee has not shown itself.
 #define POSITION_TAIL 0
@@ -34,60 +36,59 @@ struct frame {
 enum { MOST_DEFERRED = 128 };
 
 // A call by a signal handler that interrupted the recorder, to be counted when it is free again.
-struct deferred_call {
-    struct callee callee;
+typedef struct {
+    Callee callee;
     uint64_t calls;
-};
+} DeferredCall;
 
 // Lent to a thread while it lives.
-struct thread_memory {
-    struct signal_stack signal_stack;
-    struct deferred_call deferred[MOST_DEFERRED];
-    struct thread_memory *next;
+typedef struct ThreadMemory {
+    SignalStack signal_stack;
+    DeferredCall deferred[MOST_DEFERRED];
+    struct ThreadMemory *next;
     bool in_use;
     size_t frame_count;
-    struct frame frames[];
-};
+    Frame frames[];
+} ThreadMemory;
 
-struct thread {
-    struct frame *frames;  // the first is a barrier with the root node
-    struct frame *limit;   // no call is pushed above it
-    struct frame *barrier; // the one that a switch of context pushed, or NULL
+typedef struct Thread {
+    Frame *frames;  // the first is a barrier with the root node
+    Frame *limit;   // no call is pushed above it
+    Frame *barrier; // the one that a switch of context pushed, or NULL
     uintptr_t stack_top;
     uintptr_t busy_at;       // the position of the caller that has claimed the recorder, or 0
-    struct node *owner;      // of the innermost timed call
+    Node *owner;             // of the innermost timed call
     uint64_t last_tick;      // up to which time has been charged
     uint64_t overhead_ticks; // spent writing snapshots
     unsigned deferred_count;
-    uint32_t flags;                   // enum profile_thread_flags
-    struct thread_counters *counters; // NULL unless hardware events are counted
-    struct thread_memory *memory;
-    struct trace trace;
-    struct samples samples;
-    struct tree tree;
+    uint32_t flags;           // ProfileThreadFlags
+    ThreadCounters *counters; // NULL unless hardware events are counted
+    ThreadMemory *memory;
+    Trace trace;
+    Samples samples;
+    Tree tree;
 
-    struct thread *next;
+    struct Thread *next;
     uint32_t number, threads;
     bool has_ended;
-};
+} Thread;
 
-enum thread_life { THREAD_UNSEEN, THREAD_STARTING, THREAD_RECORDING, THREAD_IGNORED };
+typedef enum { THREAD_UNSEEN, THREAD_STARTING, THREAD_RECORDING, THREAD_IGNORED } ThreadLife;
 
-struct hook_state {
-    struct frame *top;
-    struct frame *limit; // NULL sends every call to the recorder
-    struct thread *thread;
-    enum thread_life life;
-};
+typedef struct {
+    Frame *top;
+    Frame *limit; // NULL sends every call to the recorder
+    Thread *thread;
+    ThreadLife life;
+} HookState;
 
-extern PROFWRAP_EXPORT __thread struct hook_state HOOK_STATE
-    __attribute__((tls_model("initial-exec")));
+extern PROFWRAP_EXPORT __thread HookState HOOK_STATE __attribute__((tls_model("initial-exec")));
 
 // The top frame of a thread that is not recorded; it matches no exit.
-extern struct frame thread_idle_frame;
+extern Frame thread_idle_frame;
 
 // All threads so far, oldest first; follow `next`.
-struct thread *threads_first(void);
+Thread *threads_first(void);
 
 // Starts recording the calling thread, unless memory has run out.
 void thread_start(void);

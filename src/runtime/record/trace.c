@@ -6,7 +6,7 @@ enum { FIRST_EVENTS = 1 << 10, GROWTH = 16, MOST_EVENTS = 1 << 18 };
 
 bool trace_is_on;
 
-static void drop_shortest(struct trace *trace)
+static void drop_shortest(Trace *trace)
 {
     while (trace->count > MOST_EVENTS / 4 * 3) {
         trace->shortest_ticks = trace->shortest_ticks ? 2 * trace->shortest_ticks : 64;
@@ -20,10 +20,10 @@ static void drop_shortest(struct trace *trace)
 }
 
 // The old buffer stays, since another thread may be writing it out.
-static bool grow(struct trace *trace)
+static bool grow(Trace *trace)
 {
     uint32_t capacity = trace->capacity ? GROWTH * trace->capacity : FIRST_EVENTS;
-    struct trace_event *events = pages_map(capacity * sizeof *events);
+    TraceEvent *events = pages_map(capacity * sizeof *events);
     if (!events)
         return false;
     for (uint32_t i = 0; i < trace->count; i++)
@@ -33,12 +33,12 @@ static bool grow(struct trace *trace)
     return true;
 }
 
-void trace_add(struct trace *trace, uint32_t node, uint64_t start, uint64_t ticks)
+void trace_add(Trace *trace, uint32_t node, uint64_t start, uint64_t ticks)
 {
     if (trace->count == MOST_EVENTS)
         drop_shortest(trace);
     if (ticks >= trace->shortest_ticks && (trace->count < trace->capacity || grow(trace))) {
-        trace->events[trace->count] = (struct trace_event){start, ticks, node};
+        trace->events[trace->count] = (TraceEvent){start, ticks, node};
         __atomic_store_n(&trace->count, trace->count + 1, __ATOMIC_RELEASE);
     }
 }

@@ -5,17 +5,17 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-struct trace_event {
+typedef struct {
     uint64_t start, ticks;
     uint32_t node;
-};
+} TraceEvent;
 
-struct trace {
-    struct trace_event *events;
+typedef struct {
+    TraceEvent *events;
     uint32_t count, capacity;
     uint64_t shortest_ticks;
-};
+} Trace;
 
 extern bool trace_is_on;
 
-void trace_add(struct trace *trace, uint32_t node, uint64_t start, uint64_t ticks);
+void trace_add(Trace *trace, uint32_t node, uint64_t start, uint64_t ticks);

@@ -11,9 +11,9 @@ enum { RETIRED_KEY = 1 };
 uint64_t tree_most_paths = 2000000;
 static uint64_t paths;
 
-static struct slot no_children[1];
+static Slot no_children[1];
 
-static void init_holder(struct node *node, struct slot *slot)
+static void init_holder(Node *node, Slot *slot)
 {
     node->target = node;
     node->slot = slot;
@@ -21,7 +21,7 @@ static void init_holder(struct node *node, struct slot *slot)
     slot->children = no_children;
 }
 
-void tree_init(struct tree *tree)
+void tree_init(Tree *tree)
 {
     init_holder(&tree->root, &tree->root_slot);
     init_holder(&tree->folded, &tree->folded_slot);
@@ -31,23 +31,23 @@ void tree_init(struct tree *tree)
     tree->size = 1;
 }
 
-static size_t slot_count(const struct node *node)
+static size_t slot_count(const Node *node)
 {
-    return node->slot->child_mask / sizeof(struct slot) + 1;
+    return node->slot->child_mask / sizeof(Slot) + 1;
 }
 
-static bool grow_table(struct tree *tree, struct node *parent)
+static bool grow_table(Tree *tree, Node *parent)
 {
     size_t old_count = slot_count(parent);
-    struct slot grown = {.child_mask = (2 * old_count - 1) * sizeof grown};
+    Slot grown = {.child_mask = (2 * old_count - 1) * sizeof grown};
     grown.children = arena_allocate(&tree->arena, 2 * old_count * sizeof grown);
     if (!grown.children)
         return false;
-    for (struct slot *old = parent->slot->children; old_count; old_count--, old++) {
+    for (Slot *old = parent->slot->children; old_count; old_count--, old++) {
         if (!old->key)
             continue;
         if (old->key != RETIRED_KEY) {
-            struct slot *slot = slot_find(&grown, old->key & ~KEY_TIMED);
+            Slot *slot = slot_find(&grown, old->key & ~KEY_TIMED);
             *slot = *old;
             __atomic_store_n(&tree->nodes[slot->index]->slot, slot, __ATOMIC_RELEASE);
         }
@@ -57,14 +57,14 @@ static bool grow_table(struct tree *tree, struct node *parent)
     return true;
 }
 
-static bool wants_more_slots(const struct node *parent, uintptr_t key)
+static bool wants_more_slots(const Node *parent, uintptr_t key)
 {
-    const struct slot *home = &parent->slot->children[key >> 4 & (slot_count(parent) - 1)];
+    const Slot *home = &parent->slot->children[key >> 4 & (slot_count(parent) - 1)];
     size_t children = parent->child_count + 1;
     return slot_count(parent) < (home->key ? MOST_SLOTS_PER_CHILD : 2) * children;
 }
 
-static bool make_room(struct tree *tree, struct node *parent, uintptr_t key)
+static bool make_room(Tree *tree, Node *parent, uintptr_t key)
 {
     while (wants_more_slots(parent, key)) {
         if (!grow_table(tree, parent))
@@ -72,7 +72,7 @@ static bool make_room(struct tree *tree, struct node *parent, uintptr_t key)
     }
     if (tree->size < tree->capacity)
         return true;
-    struct node **nodes = arena_allocate(&tree->arena, 2 * tree->capacity * sizeof *nodes);
+    Node **nodes = arena_allocate(&tree->arena, 2 * tree->capacity * sizeof *nodes);
     if (!nodes)
         return false;
     for (uint32_t i = 0; i < tree->size; i++)
@@ -83,7 +83,7 @@ static bool make_room(struct tree *tree, struct node *parent, uintptr_t key)
 }
 
 // The caller's text may be gone by the time that the profile is written.
-static const char *copy_name(struct tree *tree, const char *name)
+static const char *copy_name(Tree *tree, const char *name)
 {
     size_t length = 0;
     while (name[length] && length < LONGEST_NAME)
@@ -94,7 +94,7 @@ static const char *copy_name(struct tree *tree, const char *name)
     return copy ? copy : "";
 }
 
-static struct node *find_ancestor(struct node *node, uintptr_t key)
+static Node *find_ancestor(Node *node, uintptr_t key)
 {
     while (node && node->callee.key != key)
         node = node->parent;
@@ -102,11 +102,11 @@ static struct node *find_ancestor(struct node *node, uintptr_t key)
 }
 
 // `holder` is the node whose table gets the new one.
-static struct node *add_node(struct tree *tree, struct node *holder, const struct callee *callee)
+static Node *add_node(Tree *tree, Node *holder, const Callee *callee)
 {
     if (!make_room(tree, holder, callee->key))
         return NULL;
-    struct node *node = arena_allocate(&tree->arena, sizeof *node);
+    Node *node = arena_allocate(&tree->arena, sizeof *node);
     if (!node)
         return NULL;
     node->target = node;
@@ -115,7 +115,7 @@ static struct node *add_node(struct tree *tree, struct node *holder, const struc
         node->callee.name = copy_name(tree, callee->name);
     node->index = tree->size;
     node->parent = holder;
-    struct node *ancestor = find_ancestor(holder, callee->key);
+    Node *ancestor = find_ancestor(holder, callee->key);
     if (holder == &tree->folded) {
         node->parent = &tree->root;
         node->flags = NODE_FOLDED;
@@ -124,7 +124,7 @@ static struct node *add_node(struct tree *tree, struct node *holder, const struc
         node->flags = NODE_RECURSIVE;
     }
     node->slot = slot_find(holder->slot, callee->key);
-    *node->slot = (struct slot){callee->key | KEY_TIMED, 0, no_children, 0, node->index};
+    *node->slot = (Slot){callee->key | KEY_TIMED, 0, no_children, 0, node->index};
     // A function that calls itself owns the time either way; only a timeline would tell.
     if (ancestor == holder && callee->kind == NODE_FUNCTION && !trace_is_on)
         node->slot->key = callee->key;
@@ -134,9 +134,9 @@ static struct node *add_node(struct tree *tree, struct node *holder, const struc
     return node;
 }
 
-struct node *tree_child(struct tree *tree, struct node *parent, const struct callee *callee)
+Node *tree_child(Tree *tree, Node *parent, const Callee *callee)
 {
-    struct node *child = tree_find(tree, parent, callee->key);
+    Node *child = tree_find(tree, parent, callee->key);
     if (child)
         return child;
     if (__atomic_load_n(&paths, __ATOMIC_RELAXED) < tree_most_paths) {
@@ -147,19 +147,19 @@ struct node *tree_child(struct tree *tree, struct node *parent, const struct cal
     return child ? child : add_node(tree, &tree->folded, callee);
 }
 
-struct node *tree_copy_path(struct tree *tree, const struct node *original)
+Node *tree_copy_path(Tree *tree, const Node *original)
 {
     if (!original->parent)
         return &tree->root;
-    struct node *parent = tree_copy_path(tree, original->parent);
-    struct node *copy = tree_child(tree, parent, &original->callee);
+    Node *parent = tree_copy_path(tree, original->parent);
+    Node *copy = tree_child(tree, parent, &original->callee);
     return copy ? copy : parent;
 }
 
-void tree_retire_module(struct tree *tree, const struct module *module)
+void tree_retire_module(Tree *tree, const Module *module)
 {
     for (uint32_t i = 0, size = tree_size(tree); i < size; i++) {
-        struct node *node = tree->nodes[i];
+        Node *node = tree->nodes[i];
         if (node->callee.kind == NODE_FUNCTION && node->callee.module == module)
             node->slot->key = node->callee.key = RETIRED_KEY;
     }

@@ -9,17 +9,17 @@
 enum { MOST_REMEMBERED = 4, NO_REGISTER = 255 };
 
 // The state while a function's instructions are run up to the address asked for.
-struct machine {
+typedef struct {
     const uint8_t *at, *end;
     uint64_t code_factor;
     int64_t data_factor;
     uint8_t address_encoding;
     uint64_t advanced;
-    struct frame_rules rules, remembered[MOST_REMEMBERED];
+    FrameRules rules, remembered[MOST_REMEMBERED];
     unsigned remembered_count;
-};
+} Machine;
 
-static uint64_t read_fixed(struct machine *machine, unsigned size)
+static uint64_t read_fixed(Machine *machine, unsigned size)
 {
     uint64_t value = 0;
     for (unsigned i = 0; i < size; i++)
@@ -27,7 +27,7 @@ static uint64_t read_fixed(struct machine *machine, unsigned size)
     return value;
 }
 
-static uint64_t read_leb128(struct machine *machine, bool is_signed)
+static uint64_t read_leb128(Machine *machine, bool is_signed)
 {
     uint64_t value = 0;
     unsigned shift = 0;
@@ -40,12 +40,12 @@ static uint64_t read_leb128(struct machine *machine, bool is_signed)
     return is_signed && byte & 0x40 && shift < 64 ? value | ~UINT64_C(0) << shift : value;
 }
 
-static uint64_t read_unsigned(struct machine *machine)
+static uint64_t read_unsigned(Machine *machine)
 {
     return read_leb128(machine, false);
 }
 
-static int64_t read_signed(struct machine *machine)
+static int64_t read_signed(Machine *machine)
 {
     return (int64_t)read_leb128(machine, true);
 }
@@ -55,7 +55,7 @@ static unsigned encoded_size(uint8_t encoding)
     return (encoding & 7) == DW_EH_PE_udata4 ? 4 : 8;
 }
 
-static void set_saved(struct machine *machine, uint64_t number, int64_t factored_offset)
+static void set_saved(Machine *machine, uint64_t number, int64_t factored_offset)
 {
     if (number == DWARF_RBP) {
         machine->rules.fp_rule = FP_SAVED_FROM_CFA;
@@ -63,20 +63,20 @@ static void set_saved(struct machine *machine, uint64_t number, int64_t factored
     }
 }
 
-static void set_unchanged(struct machine *machine, uint64_t number)
+static void set_unchanged(Machine *machine, uint64_t number)
 {
     if (number == DWARF_RBP)
         machine->rules.fp_rule = FP_UNCHANGED;
 }
 
-static void set_cfa_register(struct machine *machine)
+static void set_cfa_register(Machine *machine)
 {
     machine->rules.cfa_register = read_unsigned(machine);
     machine->rules.cfa_is_stored = false;
 }
 
 // Compilers use expressions only where they realign the stack: %rbp plus an offset.
-static bool read_fp_expression(struct machine *machine, int *offset)
+static bool read_fp_expression(Machine *machine, int *offset)
 {
     uint64_t length = read_unsigned(machine);
     const uint8_t *end = machine->at + length;
@@ -86,9 +86,9 @@ static bool read_fp_expression(struct machine *machine, int *offset)
     return is_known;
 }
 
-static bool run_extended(struct machine *machine, uint8_t operation)
+static bool run_extended(Machine *machine, uint8_t operation)
 {
-    struct frame_rules *rules = &machine->rules;
+    FrameRules *rules = &machine->rules;
     uint64_t number;
     int offset;
     switch (operation) {
@@ -151,7 +151,7 @@ static bool run_extended(struct machine *machine, uint8_t operation)
 }
 
 // Runs instructions until they describe the place `distance` bytes into the function.
-static bool run(struct machine *machine, uint64_t distance)
+static bool run(Machine *machine, uint64_t distance)
 {
     while (machine->at < machine->end && machine->advanced <= distance) {
         uint8_t operation = *machine->at++, operand = operation & 0x3f;
@@ -167,13 +167,13 @@ static bool run(struct machine *machine, uint64_t distance)
     return true;
 }
 
-static void open_entry(struct machine *machine, const uint8_t *entry)
+static void open_entry(Machine *machine, const uint8_t *entry)
 {
-    machine->end = entry + 4 + *(const unaligned_int32 *)entry;
+    machine->end = entry + 4 + *(const UnalignedInt32 *)entry;
     machine->at = entry + 8;
 }
 
-static bool run_common_entry(struct machine *machine, const uint8_t *entry)
+static bool run_common_entry(Machine *machine, const uint8_t *entry)
 {
     open_entry(machine, entry);
     const uint8_t *letter = ++machine->at;
@@ -204,7 +204,7 @@ static const uint8_t *search(const uint8_t *table, uintptr_t pc, uintptr_t *func
     if (table[0] != 1 || encoded_size(table[1]) != 4 || table[2] != DW_EH_PE_udata4 ||
         table[3] != (DW_EH_PE_datarel | DW_EH_PE_sdata4))
         return NULL;
-    const unaligned_int32 *pairs = (const unaligned_int32 *)(table + 12);
+    const UnalignedInt32 *pairs = (const UnalignedInt32 *)(table + 12);
     intptr_t wanted = pc - (uintptr_t)table;
     size_t low = 0, high = (uint32_t)pairs[-1];
     while (low < high) {
@@ -220,12 +220,11 @@ static const uint8_t *search(const uint8_t *table, uintptr_t pc, uintptr_t *func
     return table + pairs[2 * low - 1];
 }
 
-bool frame_rules_find(const uint8_t *table, uintptr_t pc, uintptr_t *function,
-                      struct frame_rules *rules)
+bool frame_rules_find(const uint8_t *table, uintptr_t pc, uintptr_t *function, FrameRules *rules)
 {
     const uint8_t *entry = search(table, pc, function);
-    struct machine machine = {.rules.cfa_register = NO_REGISTER};
-    if (!entry || !run_common_entry(&machine, entry + 4 - *(const unaligned_int32 *)(entry + 4)))
+    Machine machine = {.rules.cfa_register = NO_REGISTER};
+    if (!entry || !run_common_entry(&machine, entry + 4 - *(const UnalignedInt32 *)(entry + 4)))
         return false;
     open_entry(&machine, entry);
     unsigned size = encoded_size(machine.address_encoding);

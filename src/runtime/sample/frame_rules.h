@@ -7,15 +7,14 @@
 
 enum { DWARF_RBP = 6, DWARF_RSP = 7 };
 
-struct frame_rules {
+typedef struct {
     // The CFA, the caller's stack pointer, is register + offset, or is stored at that address.
     unsigned cfa_register;
     int cfa_offset;
     bool cfa_is_stored;
     enum { FP_UNCHANGED, FP_SAVED_FROM_CFA, FP_SAVED_FROM_FP } fp_rule;
     int fp_offset;
-};
+} FrameRules;
 
 // `table` is a loaded .eh_frame_hdr. False if it has no rules for `pc` that we understand.
-bool frame_rules_find(const uint8_t *table, uintptr_t pc, uintptr_t *function,
-                      struct frame_rules *rules);
+bool frame_rules_find(const uint8_t *table, uintptr_t pc, uintptr_t *function, FrameRules *rules);

@@ -10,7 +10,7 @@
 
 enum { TEST_EAX = 0xa9, CALL_INDIRECT = 0xff, RIP_SLOT = 0x15, TEST_SLOT = 0x85 };
 
-static enum switch_result write_code(uint8_t *code, uint8_t byte)
+static SwitchResult write_code(uint8_t *code, uint8_t byte)
 {
     uintptr_t page = (uintptr_t)code / SMALLEST_PAGE * SMALLEST_PAGE;
     if (system_call(SYS_mprotect, page, SMALLEST_PAGE, PROT_READ | PROT_WRITE | PROT_EXEC) != 0)
@@ -20,11 +20,11 @@ static enum switch_result write_code(uint8_t *code, uint8_t byte)
     return SWITCHED_OFF;
 }
 
-enum switch_result hook_call_switch_off(const struct module *module, uintptr_t site)
+SwitchResult hook_call_switch_off(const Module *module, uintptr_t site)
 {
     if (modules_find(site) != module)
         return SWITCH_UNKNOWN_CODE;
-    if (*(const unaligned_uint16 *)(site - 2) == POP_STATIC_CHAIN)
+    if (*(const UnalignedUint16 *)(site - 2) == POP_STATIC_CHAIN)
         site -= 2;
     uint8_t *code = (uint8_t *)site;
     uintptr_t target = tail_call_first_callee(site);

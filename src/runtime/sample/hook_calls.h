@@ -4,7 +4,7 @@
 
 #include "runtime/process/modules.h"
 
-enum switch_result { SWITCHED_OFF, SWITCH_UNKNOWN_CODE, SWITCH_FORBIDDEN };
+typedef enum { SWITCHED_OFF, SWITCH_UNKNOWN_CODE, SWITCH_FORBIDDEN } SwitchResult;
 
 // For the call that returns to `site`. Only one thread at a time may use this.
-enum switch_result hook_call_switch_off(const struct module *module, uintptr_t site);
+SwitchResult hook_call_switch_off(const Module *module, uintptr_t site);

@@ -17,14 +17,14 @@ enum { BUSY_SAMPLES = 4, QUIET_REVIEW_INTERVAL = 16 };
 // Hot: called this often, and at least once in every HOT_INTERVAL_NS of the run.
 enum { HOT_CALLS = 20000, HOT_INTERVAL_NS = 100000 };
 
-struct short_function {
-    struct callee callee;
+typedef struct {
+    Callee callee;
     uint64_t calls;
     bool is_off, is_kept; // is_kept: it cannot be switched off
-};
+} ShortFunction;
 
 bool light_is_on;
-static struct short_function *functions; // open addressing, by key
+static ShortFunction *functions; // open addressing, by key
 static unsigned function_count, off_count;
 
 // Held to change the table or any code. A handler never waits for it.
@@ -60,7 +60,7 @@ bool light_was_used(void)
     return light_is_on || off_count;
 }
 
-static struct short_function *slot_for(uintptr_t key)
+static ShortFunction *slot_for(uintptr_t key)
 {
     size_t index = hash_number(key, TABLE_BITS);
     while (functions[index].callee.key && functions[index].callee.key != key)
@@ -68,27 +68,27 @@ static struct short_function *slot_for(uintptr_t key)
     return &functions[index];
 }
 
-static struct short_function *function_at(uintptr_t start)
+static ShortFunction *function_at(uintptr_t start)
 {
     for (size_t i = 0; start && i < sizeof key_offsets; i++) {
-        struct short_function *function = slot_for(start + key_offsets[i]);
+        ShortFunction *function = slot_for(start + key_offsets[i]);
         if (function->callee.key && function->callee.module->is_loaded)
             return function;
     }
     return NULL;
 }
 
-const struct callee *light_function_at(uintptr_t start)
+const Callee *light_function_at(uintptr_t start)
 {
-    const struct short_function *function = function_at(start);
+    const ShortFunction *function = function_at(start);
     return function && function->is_off ? &function->callee : NULL;
 }
 
-bool light_has_switched_off(const struct node *node)
+bool light_has_switched_off(const Node *node)
 {
     if (!off_count || node->callee.kind != NODE_FUNCTION)
         return false;
-    const struct short_function *function = slot_for(node->callee.key);
+    const ShortFunction *function = slot_for(node->callee.key);
     return function->is_off && function->callee.module == node->callee.module;
 }
 
@@ -99,9 +99,9 @@ void light_wait_for_changes(void)
     unlock();
 }
 
-static bool switch_off_call(const struct module *module, uintptr_t site)
+static bool switch_off_call(const Module *module, uintptr_t site)
 {
-    enum switch_result result = hook_call_switch_off(module, site);
+    SwitchResult result = hook_call_switch_off(module, site);
     if (result == SWITCH_FORBIDDEN && !off_count) {
         light_is_on = false;
         notice_raise(NOTICE_CODE_PROTECTED);
@@ -109,9 +109,9 @@ static bool switch_off_call(const struct module *module, uintptr_t site)
     return result == SWITCHED_OFF;
 }
 
-static void add_calls(const struct callee *callee, uint64_t calls, uint64_t run_ns)
+static void add_calls(const Callee *callee, uint64_t calls, uint64_t run_ns)
 {
-    struct short_function *function = slot_for(callee->key);
+    ShortFunction *function = slot_for(callee->key);
     if (!function->callee.key && function_count++ >= TABLE_SIZE / 2)
         return;
     if (function->callee.module != callee->module) {
@@ -135,7 +135,7 @@ static void add_calls(const struct callee *callee, uint64_t calls, uint64_t run_
     }
 }
 
-void light_review(struct thread *thread)
+void light_review(Thread *thread)
 {
     // While no sample falls in the hooks, there is little to gain from looking.
     uint32_t quiet_samples = thread->samples.taken - thread->samples.taken_at_last_overhead;
@@ -145,7 +145,7 @@ void light_review(struct thread *thread)
     uint32_t *next = &thread->samples.next_to_review, size = thread->tree.size;
     for (uint32_t i = 0; i < NODES_PER_REVIEW && i < size && light_is_on; i++) {
         *next = *next + 1 < size ? *next + 1 : 0;
-        struct node *node = thread->tree.nodes[*next];
+        Node *node = thread->tree.nodes[*next];
         uint64_t calls = node->slot->calls - node->calls_at_last_review;
         if (calls && node_is_short(node)) {
             node->calls_at_last_review += calls;
@@ -155,23 +155,23 @@ void light_review(struct thread *thread)
     unlock();
 }
 
-struct exit_hook {
-    const struct module *module;
+typedef struct {
+    const Module *module;
     uintptr_t key, site;
-};
+} ExitHook;
 
 static void switch_off_exit(void *argument)
 {
-    const struct exit_hook *hook = argument;
+    const ExitHook *hook = argument;
     if (light_function_at(hook->key ? hook->key : walk_function_at(hook->site)) && try_lock()) {
         switch_off_call(hook->module, hook->site);
         unlock();
     }
 }
 
-void light_notice_exit(const struct module *module, uintptr_t key, uintptr_t site)
+void light_notice_exit(const Module *module, uintptr_t key, uintptr_t site)
 {
-    struct exit_hook hook = {module, key, site};
+    ExitHook hook = {module, key, site};
     if (off_count)
         call_keeping_vectors(switch_off_exit, &hook);
 }

@@ -11,16 +11,16 @@ void light_start(void);
 
 // Looks at some of the thread's paths for functions to switch off. The thread must not be in
 // the middle of changing its tree.
-void light_review(struct thread *thread);
+void light_review(Thread *thread);
 
 // An exit hook found no frame; switches it off if the function's entry hook is. Takes the hook's
 // own arguments, and leaves vector registers alone.
-void light_notice_exit(const struct module *module, uintptr_t key, uintptr_t site);
+void light_notice_exit(const Module *module, uintptr_t key, uintptr_t site);
 
 // The switched-off function that starts at this address, or NULL.
-const struct callee *light_function_at(uintptr_t start);
+const Callee *light_function_at(uintptr_t start);
 
-bool light_has_switched_off(const struct node *node);
+bool light_has_switched_off(const Node *node);
 
 // Whether any function is switched off, or may yet be.
 bool light_was_used(void);

@@ -12,10 +12,10 @@ enum { MOST_HIDDEN_CALLS = 48, MOST_FRAMES_PLACED = 200 };
 // So few calls between two samples that both find a function running mean that its calls are long.
 enum { FEW_CALLS = 8 };
 
-struct placement {
-    struct thread *thread;
-    struct walk *walk;
-    const struct node *owner;
+typedef struct {
+    Thread *thread;
+    Walk *walk;
+    const Node *owner;
     uint64_t ns;
     uintptr_t last_address;
     // Active functions that have no frame, innermost first: one that is before its entry hook or
@@ -24,20 +24,18 @@ struct placement {
     struct {
         uintptr_t function, address;
     } hidden[MOST_HIDDEN_CALLS];
-};
+} Placement;
 
-static void add(struct placement *place, enum profile_sample_kind kind, const struct node *node,
-                uintptr_t address)
+static void add(Placement *place, ProfileSampleKind kind, const Node *node, uintptr_t address)
 {
-    const struct module *module = modules_find(address);
+    const Module *module = modules_find(address);
     if (kind == SAMPLE_CALL && !module)
         return;
-    struct sample sample = {node, place->owner,   module, module ? address : 0,
-                            kind, .ns = place->ns};
+    Sample sample = {node, place->owner, module, module ? address : 0, kind, .ns = place->ns};
     samples_add(&place->thread->samples, &place->thread->tree.arena, &sample);
 }
 
-static void note_if_hidden(struct placement *place, uintptr_t function, uintptr_t address)
+static void note_if_hidden(Placement *place, uintptr_t function, uintptr_t address)
 {
     unsigned count = place->hidden_count;
     if (modules_find(function) && count < MOST_HIDDEN_CALLS &&
@@ -49,9 +47,9 @@ static void note_if_hidden(struct placement *place, uintptr_t function, uintptr_
 }
 
 // Steps to the caller. `has_frame`: the function that it called has a frame of ours.
-static void walk_up_noting_hidden(struct placement *place, bool has_frame)
+static void walk_up_noting_hidden(Placement *place, bool has_frame)
 {
-    struct walk *walk = place->walk;
+    Walk *walk = place->walk;
     note_if_hidden(place, walk->function, walk->pc);
     walk_up(walk);
     // If another function was called than the one found, it has left by a tail call.
@@ -62,9 +60,9 @@ static void walk_up_noting_hidden(struct placement *place, bool has_frame)
 }
 
 // Walks up to the function that has this frame, and returns where in it the work goes on, or 0.
-static uintptr_t walk_to(struct placement *place, const struct frame *frame, bool is_innermost)
+static uintptr_t walk_to(Placement *place, const Frame *frame, bool is_innermost)
 {
-    struct walk *walk = place->walk;
+    Walk *walk = place->walk;
     uintptr_t cfa = frame_position(frame) + 16;
     if (frame->position == POSITION_BARRIER)
         cfa = UINTPTR_MAX;
@@ -81,20 +79,20 @@ static uintptr_t walk_to(struct placement *place, const struct frame *frame, boo
     return walk->is_valid || (is_innermost && !walk->steps) ? walk->pc : 0;
 }
 
-static struct node *enter(struct placement *place, struct node *node, const struct callee *callee)
+static Node *enter(Placement *place, Node *node, const Callee *callee)
 {
-    struct node *child = tree_child(&place->thread->tree, node, callee);
+    Node *child = tree_child(&place->thread->tree, node, callee);
     return child ? child->target : node;
 }
 
 // NULL if the function is not instrumented, or has never been called from here.
-static struct node *enter_hidden(struct placement *place, struct node *node, uintptr_t function)
+static Node *enter_hidden(Placement *place, Node *node, uintptr_t function)
 {
-    const struct callee *switched_off = light_is_on ? light_function_at(function) : NULL;
+    const Callee *switched_off = light_is_on ? light_function_at(function) : NULL;
     if (switched_off)
         return enter(place, node, switched_off);
     for (size_t i = 0; i < sizeof key_offsets; i++) {
-        const struct node *child = tree_find(&place->thread->tree, node, function + key_offsets[i]);
+        const Node *child = tree_find(&place->thread->tree, node, function + key_offsets[i]);
         if (child)
             return child->target;
     }
@@ -102,13 +100,12 @@ static struct node *enter_hidden(struct placement *place, struct node *node, uin
 }
 
 // Returns the node of the innermost function, and in *address where that is running.
-static struct node *place_hidden_calls(struct placement *place, const struct frame *frame,
-                                       uintptr_t *address)
+static Node *place_hidden_calls(Placement *place, const Frame *frame, uintptr_t *address)
 {
-    struct node *node = frame_node(place->thread, frame);
+    Node *node = frame_node(place->thread, frame);
     place->last_address = *address = walk_to(place, frame, true);
     for (unsigned i = place->hidden_count; i--;) {
-        struct node *child = enter_hidden(place, node, place->hidden[i].function);
+        Node *child = enter_hidden(place, node, place->hidden[i].function);
         if (!child)
             continue;
         add(place, SAMPLE_CALL, node, *address);
@@ -118,7 +115,7 @@ static struct node *place_hidden_calls(struct placement *place, const struct fra
     return node;
 }
 
-static bool is_above(const struct node *caller, const struct node *node)
+static bool is_above(const Node *caller, const Node *node)
 {
     while ((node = node->parent) && node != caller)
         continue;
@@ -126,15 +123,15 @@ static bool is_above(const struct node *caller, const struct node *node)
 }
 
 // As in the tree, a function that recurses gets the sample once, in its innermost call.
-static void place_callers(struct placement *place, const struct frame *innermost)
+static void place_callers(Placement *place, const Frame *innermost)
 {
-    const struct frame *frame = innermost;
-    const struct node *placed = frame_node(place->thread, frame);
+    const Frame *frame = innermost;
+    const Node *placed = frame_node(place->thread, frame);
     while (frame->position != POSITION_BARRIER && place->walk->is_valid &&
            innermost - frame < MOST_FRAMES_PLACED) {
         frame--;
         uintptr_t address = frame->position == POSITION_BARRIER ? 0 : walk_to(place, frame, false);
-        const struct node *node = frame_node(place->thread, frame);
+        const Node *node = frame_node(place->thread, frame);
         if (!is_above(node, placed))
             continue;
         // A region and the function around it share one place.
@@ -145,7 +142,7 @@ static void place_callers(struct placement *place, const struct frame *innermost
     }
 }
 
-static bool has_ended(const struct thread *thread, const struct frame *frame, uintptr_t sp)
+static bool has_ended(const Thread *thread, const Frame *frame, uintptr_t sp)
 {
     if (frame->position == POSITION_BARRIER)
         return false;
@@ -159,12 +156,12 @@ static bool has_ended(const struct thread *thread, const struct frame *frame, ui
     return light_is_on && light_has_switched_off(frame_node(thread, frame));
 }
 
-static void time_long_calls_again(struct thread *thread)
+static void time_long_calls_again(Thread *thread)
 {
     uint32_t taken = thread->samples.taken;
-    struct frame *frame = HOOK_STATE.top;
+    Frame *frame = HOOK_STATE.top;
     for (int left = MOST_FRAMES_PLACED; left && frame > thread->frames; left--, frame--) {
-        struct node *node = frame_edge(thread, frame);
+        Node *node = frame_edge(thread, frame);
         uint64_t calls = node->slot->calls;
         if (!node_is_short(node) || node->last_sample == taken)
             continue;
@@ -183,22 +180,22 @@ static bool is_in_openmp_library(uintptr_t pc)
            strstr(path, "/libiomp5.so");
 }
 
-void place_sample(struct thread *thread, struct walk *walk, uint64_t ns)
+void place_sample(Thread *thread, Walk *walk, uint64_t ns)
 {
     // An owner whose call has ended unseen was charged this time, and so has to pass it on.
-    struct placement place = {thread, walk, thread->owner, ns, .hidden_count = 0};
+    Placement place = {thread, walk, thread->owner, ns, .hidden_count = 0};
     while (has_ended(thread, HOOK_STATE.top, walk->sp))
         frames_pop(thread);
-    const struct frame *top = HOOK_STATE.top;
+    const Frame *top = HOOK_STATE.top;
     if (node_is_library_call(frame_node(thread, top)))
         return;
     thread->samples.serial++;
     uintptr_t address;
     bool is_openmp = is_in_openmp_library(walk->pc);
-    struct node *node = place_hidden_calls(&place, top, &address);
+    Node *node = place_hidden_calls(&place, top, &address);
     if (is_openmp) {
-        static const struct callee openmp = {(uintptr_t)&openmp, .name = "(OpenMP library)",
-                                             .kind = NODE_WAIT};
+        static const Callee openmp = {(uintptr_t)&openmp, .name = "(OpenMP library)",
+                                      .kind = NODE_WAIT};
         add(&place, SAMPLE_CALL, node, address);
         node = enter(&place, node, &openmp);
         node->flags |= NODE_SAMPLED;
@@ -209,20 +206,20 @@ void place_sample(struct thread *thread, struct walk *walk, uint64_t ns)
     time_long_calls_again(thread);
 }
 
-void place_library_time(struct thread *thread, uint64_t ns)
+void place_library_time(Thread *thread, uint64_t ns)
 {
-    struct walk walk;
+    Walk walk;
     walk_from_here(&walk);
-    struct placement place = {thread, &walk, NULL, ns, .hidden_count = 0};
-    const struct frame *top = HOOK_STATE.top;
+    Placement place = {thread, &walk, NULL, ns, .hidden_count = 0};
+    const Frame *top = HOOK_STATE.top;
     thread->samples.serial++;
     uintptr_t address;
-    struct node *caller = place_hidden_calls(&place, top - 1, &address);
+    Node *caller = place_hidden_calls(&place, top - 1, &address);
     add(&place, SAMPLE_CALL, caller, address);
     place_callers(&place, top - 1);
     if (light_is_on) {
         // The call was entered beneath the nearest function with hooks; its time moves on.
-        struct node *called = frame_node(thread, top);
+        Node *called = frame_node(thread, top);
         place.owner = called;
         add(&place, SAMPLE_SELF,
             caller != frame_node(thread, top - 1) ? enter(&place, caller, &called->callee) : called,

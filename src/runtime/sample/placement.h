@@ -5,7 +5,7 @@
 #include "runtime/sample/unwind.h"
 
 // CPU time that ended where `walk` starts. Needs the claim.
-void place_sample(struct thread *thread, struct walk *walk, uint64_t ns);
+void place_sample(Thread *thread, Walk *walk, uint64_t ns);
 
 // Wall time of the library call in the top frame, for the calls that led to it. Needs the claim.
-void place_library_time(struct thread *thread, uint64_t ns);
+void place_library_time(Thread *thread, uint64_t ns);

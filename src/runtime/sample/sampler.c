@@ -19,17 +19,16 @@
 // comes at the next tick, so that short threads get their share.
 enum { PERIOD_NS = 2500000, FIRST_NS = 100000 };
 
-static struct reading take_reading(void)
+static Reading take_reading(void)
 {
     struct rusage usage = {0};
     system_call(SYS_getrusage, RUSAGE_THREAD, &usage);
     uint64_t seconds = usage.ru_utime.tv_sec + usage.ru_stime.tv_sec;
     uint64_t microseconds = usage.ru_utime.tv_usec + usage.ru_stime.tv_usec;
-    return (struct reading){clock_now(), seconds * NS_PER_SECOND + microseconds * 1000,
-                            usage.ru_nvcsw};
+    return (Reading){clock_now(), seconds * NS_PER_SECOND + microseconds * 1000, usage.ru_nvcsw};
 }
 
-static uint64_t wall_outside_libraries(const struct samples *samples, struct moment now)
+static uint64_t wall_outside_libraries(const Samples *samples, Moment now)
 {
     return elapsed(
         samples->last.moment.ns + ticks_to_ns(samples->library_ticks, process.start, now), now.ns);
@@ -37,9 +36,9 @@ static uint64_t wall_outside_libraries(const struct samples *samples, struct mom
 
 // Returns the weight of a sample: the time since the last one, with any that the thread was kept
 // off the processor, but without any that it may have slept.
-static uint64_t advance(struct samples *samples)
+static uint64_t advance(Samples *samples)
 {
-    struct reading now = take_reading();
+    Reading now = take_reading();
     long sleeps = now.sleeps - samples->last.sleeps;
     uint64_t ns = sleeps ? elapsed(samples->last.cpu_ns, now.cpu_ns)
                          : elapsed(samples->last.moment.ns, now.moment.ns);
@@ -51,18 +50,18 @@ static uint64_t advance(struct samples *samples)
     return ns;
 }
 
-uint64_t sampler_hidden_wait_ns(const struct thread *thread, struct moment now)
+uint64_t sampler_hidden_wait_ns(const Thread *thread, Moment now)
 {
-    const struct samples *samples = &thread->samples;
+    const Samples *samples = &thread->samples;
     return samples->hidden_wait_ns + (thread->has_ended ? 0 : wall_outside_libraries(samples, now));
 }
 
-void sampler_skip(struct thread *thread)
+void sampler_skip(Thread *thread)
 {
     advance(&thread->samples);
 }
 
-void sampler_place_library_time(struct thread *thread)
+void sampler_place_library_time(Thread *thread)
 {
     int saved_errno = errno;
     place_library_time(
@@ -72,9 +71,9 @@ void sampler_place_library_time(struct thread *thread)
 }
 
 // True also in the recorder's first and last instructions, just outside the claim.
-static bool is_in_hooks(const struct walk *walk)
+static bool is_in_hooks(const Walk *walk)
 {
-    const struct module *module = modules_find(walk->pc);
+    const Module *module = modules_find(walk->pc);
     return (module && walk->pc >= module->hooks_begin && walk->pc < module->hooks_end) ||
            walk->function == (uintptr_t)profwrap_enter ||
            walk->function == (uintptr_t)profwrap_leave;
@@ -82,13 +81,13 @@ static bool is_in_hooks(const struct walk *walk)
 
 void sampler_take_sample(const ucontext_t *context)
 {
-    struct thread *thread = HOOK_STATE.thread;
+    Thread *thread = HOOK_STATE.thread;
     if (!thread)
         return;
     uint64_t ns = advance(&thread->samples);
     thread->samples.taken++;
     scan_keep_marker_ahead();
-    struct walk walk;
+    Walk walk;
     walk_from_signal(&walk, context);
     if (is_in_hooks(&walk) || !frames_claim(walk.sp)) {
         if (!node_is_library_call(thread->owner))
@@ -107,9 +106,9 @@ void sampler_take_sample(const ucontext_t *context)
     frames_release(thread);
 }
 
-void sampler_start_thread(struct thread *thread)
+void sampler_start_thread(Thread *thread)
 {
-    struct samples *samples = &thread->samples;
+    Samples *samples = &thread->samples;
     samples->last = take_reading();
     // A handler must not run in the middle of the sanitizer's own code, and it cannot defer ours.
     if (sanitizer_watches_threads()) {
@@ -123,7 +122,7 @@ void sampler_start_thread(struct thread *thread)
         notice_raise(NOTICE_NO_TIMER);
 }
 
-void sampler_stop_thread(struct thread *thread)
+void sampler_stop_thread(Thread *thread)
 {
     if (thread->samples.has_timer)
         system_call(SYS_timer_delete, thread->samples.timer);

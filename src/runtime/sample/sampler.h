@@ -5,22 +5,22 @@
 
 #include <ucontext.h>
 
-void sampler_start_thread(struct thread *thread);
-void sampler_stop_thread(struct thread *thread);
+void sampler_start_thread(Thread *thread);
+void sampler_stop_thread(Thread *thread);
 
 // For the signal's handler.
 void sampler_take_sample(const ucontext_t *context);
 
 // Keeps the time since the last sample out of the next one.
-void sampler_skip(struct thread *thread);
+void sampler_skip(Thread *thread);
 
-void sampler_place_library_time(struct thread *thread);
+void sampler_place_library_time(Thread *thread);
 
 // For the library call in the top frame, which has just ended. Samples cannot see the time that
 // it slept, so library time is placed by the millisecond, at the call that completes one.
-static inline void sampler_add_library_call(struct thread *thread, uint64_t ticks)
+static inline void sampler_add_library_call(Thread *thread, uint64_t ticks)
 {
-    struct samples *samples = &thread->samples;
+    Samples *samples = &thread->samples;
     samples->library_ticks += ticks;
     samples->library_sleeps += ticks >= 10 * NOMINAL_TICKS_PER_US;
     samples->unplaced_library_ticks += ticks;
@@ -29,4 +29,4 @@ static inline void sampler_add_library_call(struct thread *thread, uint64_t tick
 }
 
 // At most how long the thread has slept outside timed library calls, up to `now`.
-uint64_t sampler_hidden_wait_ns(const struct thread *thread, struct moment now);
+uint64_t sampler_hidden_wait_ns(const Thread *thread, Moment now);

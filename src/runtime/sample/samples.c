@@ -4,30 +4,30 @@
 
 enum { BUCKET_BITS = 13, MOST_PLACES = 1 << 18 };
 
-static struct sample **find(struct samples *samples, const struct sample *place)
+static Sample **find(Samples *samples, const Sample *place)
 {
     uint64_t hash = hash_number((uintptr_t)place->node ^ place->address, BUCKET_BITS);
-    struct sample **link = &samples->buckets[hash];
+    Sample **link = &samples->buckets[hash];
     while (*link && ((*link)->node != place->node || (*link)->address != place->address ||
                      (*link)->owner != place->owner || (*link)->kind != place->kind))
         link = &(*link)->next_in_bucket;
     return link;
 }
 
-void samples_add(struct samples *samples, struct arena *arena, const struct sample *sample)
+void samples_add(Samples *samples, Arena *arena, const Sample *sample)
 {
     if (!samples->buckets)
         samples->buckets = arena_allocate(arena, sizeof *samples->buckets << BUCKET_BITS);
     if (!samples->buckets)
         return;
-    struct sample place = *sample, **link = find(samples, &place);
+    Sample place = *sample, **link = find(samples, &place);
     if (!*link && samples->size >= MOST_PLACES) {
         // The time still reaches its call path, but no longer its line.
         place.module = NULL;
         place.address = 0;
         link = find(samples, &place);
     }
-    struct sample *entry = *link;
+    Sample *entry = *link;
     if (!entry) {
         entry = *link = arena_allocate(arena, sizeof *entry);
         if (!entry)

@@ -15,23 +15,23 @@
 
 enum { MOST_STEPS = 200 };
 
-struct code_file {
+typedef struct {
     const uint8_t *table;
     const char *path;
-};
+} CodeFile;
 
-static struct code_file file_at(uintptr_t pc)
+static CodeFile file_at(uintptr_t pc)
 {
-    const struct module *module = modules_find(pc);
+    const Module *module = modules_find(pc);
     if (module)
-        return (struct code_file){module->unwind_table, module->path};
+        return (CodeFile){module->unwind_table, module->path};
 #ifdef DLFO_EH_SEGMENT_TYPE
     // From glibc 2.35 on; before that, no look-up is safe in a signal handler.
     struct dl_find_object object;
     if (_dl_find_object((void *)pc, &object) == 0)
-        return (struct code_file){object.dlfo_eh_frame, object.dlfo_link_map->l_name};
+        return (CodeFile){object.dlfo_eh_frame, object.dlfo_link_map->l_name};
 #endif
-    return (struct code_file){NULL, ""};
+    return (CodeFile){NULL, ""};
 }
 
 const char *walk_file_at(uintptr_t pc)
@@ -40,7 +40,7 @@ const char *walk_file_at(uintptr_t pc)
 }
 
 // The kernel tries each new page first: it compares the word, and has no waiters to move.
-static bool read_stack(struct walk *walk, uintptr_t address, uintptr_t *value)
+static bool read_stack(Walk *walk, uintptr_t address, uintptr_t *value)
 {
     if (address % sizeof *value || address < SMALLEST_PAGE)
         return false;
@@ -54,10 +54,10 @@ static bool read_stack(struct walk *walk, uintptr_t address, uintptr_t *value)
     return true;
 }
 
-static bool describe(struct walk *walk)
+static bool describe(Walk *walk)
 {
     const uint8_t *table = file_at(walk->pc).table;
-    struct frame_rules rules;
+    FrameRules rules;
     if (!table || !frame_rules_find(table, walk->pc, &walk->function, &rules))
         return false;
     if (rules.cfa_register != DWARF_RSP && rules.cfa_register != DWARF_RBP)
@@ -73,22 +73,22 @@ static bool describe(struct walk *walk)
     return walk->cfa > walk->sp;
 }
 
-void walk_from_signal(struct walk *walk, const ucontext_t *context)
+void walk_from_signal(Walk *walk, const ucontext_t *context)
 {
     const greg_t *registers = context->uc_mcontext.gregs;
-    *walk = (struct walk){.pc = registers[REG_RIP], .sp = registers[REG_RSP]};
+    *walk = (Walk){.pc = registers[REG_RIP], .sp = registers[REG_RSP]};
     walk->fp = registers[REG_RBP];
     walk->is_valid = describe(walk);
 }
 
-__attribute__((noinline)) void walk_from_here(struct walk *walk)
+__attribute__((noinline)) void walk_from_here(Walk *walk)
 {
     const uintptr_t *frame = __builtin_frame_address(0);
-    *walk = (struct walk){.fp = frame[0], .pc = frame[1] - 1, .sp = (uintptr_t)&frame[2]};
+    *walk = (Walk){.fp = frame[0], .pc = frame[1] - 1, .sp = (uintptr_t)&frame[2]};
     walk->is_valid = describe(walk);
 }
 
-void walk_up(struct walk *walk)
+void walk_up(Walk *walk)
 {
     uintptr_t return_address;
     walk->is_valid = walk->is_valid && ++walk->steps < MOST_STEPS &&
@@ -104,30 +104,30 @@ void walk_up(struct walk *walk)
 uintptr_t walk_function_at(uintptr_t pc)
 {
     const uint8_t *table = file_at(pc).table;
-    struct frame_rules rules;
+    FrameRules rules;
     uintptr_t function;
     return table && frame_rules_find(table, pc, &function, &rules) ? function : 0;
 }
 
 #else
 
-void walk_from_signal(struct walk *walk, const ucontext_t *context)
+void walk_from_signal(Walk *walk, const ucontext_t *context)
 {
 #ifdef __aarch64__
-    *walk = (struct walk){.pc = context->uc_mcontext.pc, .sp = context->uc_mcontext.sp};
+    *walk = (Walk){.pc = context->uc_mcontext.pc, .sp = context->uc_mcontext.sp};
 #else
     // Without a stack pointer, every frame is taken to be alive.
     (void)context;
-    *walk = (struct walk){.sp = 64};
+    *walk = (Walk){.sp = 64};
 #endif
 }
 
-void walk_from_here(struct walk *walk)
+void walk_from_here(Walk *walk)
 {
-    *walk = (struct walk){0};
+    *walk = (Walk){0};
 }
 
-void walk_up(struct walk *walk)
+void walk_up(Walk *walk)
 {
     (void)walk;
 }

@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <ucontext.h>
 
-struct walk {
+typedef struct {
     bool is_valid;      // the next two fields describe the function at `pc`
     uintptr_t function; // its first address
     uintptr_t cfa;      // the stack pointer of its caller
@@ -15,16 +15,16 @@ struct walk {
     uintptr_t caller_fp;
     uintptr_t readable_page;
     unsigned steps;
-};
+} Walk;
 
 // Starts at the function that a signal interrupted. `pc` and `sp` are set even if it is not valid.
-void walk_from_signal(struct walk *walk, const ucontext_t *context);
+void walk_from_signal(Walk *walk, const ucontext_t *context);
 
 // Starts at the caller.
-void walk_from_here(struct walk *walk);
+void walk_from_here(Walk *walk);
 
 // Moves on to the caller. Gives up after a few hundred frames.
-void walk_up(struct walk *walk);
+void walk_up(Walk *walk);
 
 // The first address of the function that holds `pc`, or 0.
 uintptr_t walk_function_at(uintptr_t pc);

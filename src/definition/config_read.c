@@ -1,9 +1,9 @@
 // Nodes to C values.
-#include "profiler/config.h"
+#include "definition/config.h"
 
 static const char blanks[] = " \t\r\n";
 
-static bool expect(const struct config_node *node, unsigned kind, GError **error)
+static bool expect(const ConfigNode *node, unsigned kind, GError **error)
 {
     static const char *const names[] = {"text", "a list", "a mapping (key: value)"};
     if (node->kind == kind)
@@ -13,7 +13,7 @@ static bool expect(const struct config_node *node, unsigned kind, GError **error
                        empty ? "nothing" : names[node->kind]);
 }
 
-bool config_text(const struct config_node *node, void *target, GError **error)
+bool config_text(const ConfigNode *node, void *target, GError **error)
 {
     if (!expect(node, CONFIG_SCALAR, error))
         return false;
@@ -21,7 +21,7 @@ bool config_text(const struct config_node *node, void *target, GError **error)
     return *node->text || config_fail(node, error, "expected text, found nothing");
 }
 
-bool config_boolean(const struct config_node *node, void *target, GError **error)
+bool config_boolean(const ConfigNode *node, void *target, GError **error)
 {
     static const char *const spellings[] = {"false", "true", "no", "yes"};
     for (size_t i = 0; node->kind == CONFIG_SCALAR && i < G_N_ELEMENTS(spellings); i++) {
@@ -33,7 +33,7 @@ bool config_boolean(const struct config_node *node, void *target, GError **error
     return config_fail(node, error, "expected true or false");
 }
 
-bool config_pattern(const struct config_node *node, void *target, GError **error)
+bool config_pattern(const ConfigNode *node, void *target, GError **error)
 {
     const char *text;
     if (!config_text(node, &text, error))
@@ -46,7 +46,7 @@ bool config_pattern(const struct config_node *node, void *target, GError **error
     return true;
 }
 
-static const char **split_words(const struct config_node *node)
+static const char **split_words(const ConfigNode *node)
 {
     size_t length = strlen(node->text), most = 1;
     for (const char *blank = node->text; (blank = strpbrk(blank, blanks)); blank++)
@@ -58,7 +58,7 @@ static const char **split_words(const struct config_node *node)
     return words;
 }
 
-bool config_words(const struct config_node *node, void *target, GError **error)
+bool config_words(const ConfigNode *node, void *target, GError **error)
 {
     if (node->kind == CONFIG_MAP)
         return config_fail(node, error, "expected words or a list of them, found a mapping");
@@ -74,7 +74,7 @@ bool config_words(const struct config_node *node, void *target, GError **error)
     return true;
 }
 
-int config_choose(const struct config_node *node, const char *word, const char *const *choices,
+int config_choose(const ConfigNode *node, const char *word, const char *const *choices,
                   GError **error)
 {
     for (int i = 0; choices[i]; i++)
@@ -86,11 +86,10 @@ int config_choose(const struct config_node *node, const char *word, const char *
     return -1;
 }
 
-static bool unknown_key(const struct config_node *key, const struct config_field *fields,
-                        GError **error)
+static bool unknown_key(const ConfigNode *key, const ConfigField *fields, GError **error)
 {
     g_autoptr(GString) known = g_string_new(NULL);
-    for (const struct config_field *field = fields; field->key; field++)
+    for (const ConfigField *field = fields; field->key; field++)
         g_string_append_printf(known, "%s%s", known->len ? ", " : "", field->key);
     g_autofree char *shown = g_strescape(key->text, NULL);
     return config_fail(key, error, "unknown key \"%.80s\"; the keys here are: %s", shown,
@@ -98,7 +97,7 @@ static bool unknown_key(const struct config_node *key, const struct config_field
 }
 
 // Whether `key` is among the first `count` items of a mapping.
-static bool has_key(const struct config_node *map, size_t count, const char *key)
+static bool has_key(const ConfigNode *map, size_t count, const char *key)
 {
     for (size_t i = 0; i < count; i += 2)
         if (strcmp(map->items[i]->text, key) == 0)
@@ -106,16 +105,15 @@ static bool has_key(const struct config_node *map, size_t count, const char *key
     return false;
 }
 
-bool config_map(const struct config_node *node, const struct config_field *fields, void *object,
-                GError **error)
+bool config_map(const ConfigNode *node, const ConfigField *fields, void *object, GError **error)
 {
     if (!expect(node, CONFIG_MAP, error))
         return false;
     for (size_t i = 0; i < node->count; i += 2) {
-        const struct config_node *key = node->items[i];
+        const ConfigNode *key = node->items[i];
         if (!expect(key, CONFIG_SCALAR, error))
             return false;
-        const struct config_field *field = fields;
+        const ConfigField *field = fields;
         while (field->key && strcmp(field->key, key->text) != 0)
             field++;
         if (!field->key)
@@ -125,14 +123,14 @@ bool config_map(const struct config_node *node, const struct config_field *field
         if (!field->read(node->items[i + 1], (char *)object + field->offset, error))
             return false;
     }
-    for (const struct config_field *field = fields; field->key; field++)
+    for (const ConfigField *field = fields; field->key; field++)
         if (field->required && !has_key(node, node->count, field->key))
             return config_fail(node, error, "the key \"%s\" is missing", field->key);
     return true;
 }
 
-bool config_list(const struct config_node *node, const struct config_field *fields, size_t size,
-                 void *target, GError **error)
+bool config_list(const ConfigNode *node, const ConfigField *fields, size_t size, void *target,
+                 GError **error)
 {
     if (!expect(node, CONFIG_LIST, error))
         return false;

@@ -1,15 +1,15 @@
-#include "profiler/annotations.h"
+#include "definition/annotations.h"
 
 #include "common/paths.h"
 #include "common/words.h"
 
-static bool has_argument(const struct profiler_command *command, const char *word)
+static bool has_argument(const DefinitionCommand *command, const char *word)
 {
     return command->arguments && g_strv_contains(command->arguments, word);
 }
 
-void annotations_add_flags(const profiler *definition, const struct profiler_command *command,
-                           profiler_flags *flags)
+void annotations_add_flags(const Definition *definition, const DefinitionCommand *command,
+                           DefinitionFlags *flags)
 {
     const char *backend = flags->skip ? NULL : definition->annotations.backend;
     if (command->facts & FACT_COMPILE && command->facts & (FACT_C | FACT_CXX)) {
@@ -53,9 +53,9 @@ static void add_includes(GHashTable *includers, const GRegex *directive, const c
     }
 }
 
-char *annotations_suggest(const profiler *chosen, const char *const *sources)
+char *annotations_suggest(const Definition *chosen, const char *const *sources)
 {
-    g_autoptr(GPtrArray) all = sources && *sources ? profiler_load_all(NULL) : NULL;
+    g_autoptr(GPtrArray) all = sources && *sources ? definition_load_all(NULL) : NULL;
     if (!all)
         return NULL;
     g_autoptr(GRegex) directive =
@@ -67,7 +67,7 @@ char *annotations_suggest(const profiler *chosen, const char *const *sources)
 
     GString *advice = g_string_new(NULL);
     for (guint i = 0; i < all->len; i++) {
-        const profiler *other = all->pdata[i];
+        const Definition *other = all->pdata[i];
         if (!other->build || strcmp(other->name, chosen->name) == 0)
             continue;
         CONFIG_EACH (header, other->annotations.headers) {

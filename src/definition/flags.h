@@ -1,18 +1,18 @@
 // What to add to one compiler command. This is the only source of a profiler's flags.
 #pragma once
 
-#include "profiler/profiler.h"
+#include "definition/definition.h"
 
-struct profiler_command {
-    unsigned facts;               // enum profiler_fact
+typedef struct {
+    unsigned facts;               // DefinitionFact
     const char *family;           // of the compiler, as in share/compilers.yaml: "gcc", "clang"...
     const char *const *arguments; // the user's, ending in NULL; may be NULL
     const char *mpirun;           // what starts the program that it links; NULL for plain mpirun
-};
+} DefinitionCommand;
 
 // The command becomes:  environment  prefix  COMPILER  link  ARGUMENTS  compile  libraries
 // Each array holds strings, and is empty when there is nothing to add.
-typedef struct profiler_flags {
+typedef struct {
     GPtrArray *environment;  // NAME=VALUE
     GPtrArray *prefix;       // goes before the compiler, and in place of a launcher such as ccache
     GPtrArray *compiler;     // replaces the compiler
@@ -22,15 +22,15 @@ typedef struct profiler_flags {
     GPtrArray *conflicts;    // arguments to take out
     bool plain_dependencies; // the plain compiler must write the file that -MD asks for
     const char *skip;        // why this cannot be instrumented; then only <profwrap.h> is found
-} profiler_flags;
+} DefinitionFlags;
 
-// `install` is from profiler_find_install(). Runs nothing.
-profiler_flags *profiler_flags_for(const profiler *definition, char *const *install,
-                                   const struct profiler_command *command);
+// `install` is from definition_find_install(). Runs nothing.
+DefinitionFlags *definition_flags_for(const Definition *definition, char *const *install,
+                                      const DefinitionCommand *command);
 
-bool profiler_condition_holds(const struct condition *rule, const struct profiler_command *command);
+bool definition_condition_holds(const Condition *rule, const DefinitionCommand *command);
 
 // No flags at all.
-profiler_flags *profiler_flags_new(const char *skip);
-void profiler_flags_free(profiler_flags *flags);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(profiler_flags, profiler_flags_free)
+DefinitionFlags *definition_flags_new(const char *skip);
+void definition_flags_free(DefinitionFlags *flags);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DefinitionFlags, definition_flags_free)

@@ -1,4 +1,4 @@
-#include "profiler/placeholder.h"
+#include "definition/placeholder.h"
 
 #include "common/words.h"
 
@@ -45,14 +45,14 @@ void placeholder_expand_words(GPtrArray *out, const char *const *words, char *co
     }
 }
 
-static bool has_value(const profiler *definition, const char *name, bool measuring)
+static bool has_value(const Definition *definition, const char *name, bool measuring)
 {
-    const struct install_recipe *recipe = &definition->install;
+    const InstallRecipe *recipe = &definition->install;
     const struct {
         const char *name;
         bool given;
     } known[] = {
-        {"prefix", profiler_needs_install(definition)},
+        {"prefix", definition_needs_install(definition)},
         {"tool", recipe->programs},
         {"bindir", recipe->programs},
         {"library", recipe->libraries},
@@ -72,7 +72,7 @@ static bool has_value(const profiler *definition, const char *name, bool measuri
     return false;
 }
 
-static bool check_text(const profiler *definition, const struct config_node *node, bool measuring,
+static bool check_text(const Definition *definition, const ConfigNode *node, bool measuring,
                        GError **error)
 {
     for (const char *sign = node->text; (sign = strchr(sign, '$')); sign++) {
@@ -86,7 +86,7 @@ static bool check_text(const profiler *definition, const struct config_node *nod
 }
 
 // `key` is the innermost key above the node.
-static bool check_node(const profiler *definition, const struct config_node *node, const char *key,
+static bool check_node(const Definition *definition, const ConfigNode *node, const char *key,
                        bool measuring, GError **error)
 {
     static const char *const expanded[] = {"command",     "compile",  "compiler",  "conflicts",
@@ -105,7 +105,7 @@ static bool check_node(const profiler *definition, const struct config_node *nod
     return true;
 }
 
-bool placeholder_check(const profiler *definition, GError **error)
+bool placeholder_check(const Definition *definition, GError **error)
 {
     return check_node(definition, config_root(definition->file), "", false, error);
 }

@@ -1,4 +1,4 @@
-#include "profiler/prefix.h"
+#include "definition/prefix.h"
 
 #include "common/words.h"
 
@@ -72,7 +72,7 @@ static void set_value(GStrv *values, const char *name, char *value)
     g_free(value);
 }
 
-GStrv prefix_examine(const struct install_recipe *recipe, const char *prefix, char **lacking)
+GStrv prefix_examine(const InstallRecipe *recipe, const char *prefix, char **lacking)
 {
     g_autofree char *tool = find_part(prefix, tool_dirs, "", recipe->programs, "");
     g_autofree char *header = find_part(prefix, header_dirs, "", recipe->headers, "");

@@ -1,8 +1,8 @@
-#include "profiler/flags.h"
+#include "definition/flags.h"
 
 #include "common/words.h"
-#include "profiler/annotations.h"
-#include "profiler/placeholder.h"
+#include "definition/annotations.h"
+#include "definition/placeholder.h"
 
 static bool any_matches(const GRegex *pattern, const char *const *arguments)
 {
@@ -20,7 +20,7 @@ static bool is_of_family(const char *const *families, const char *family)
     return false;
 }
 
-bool profiler_condition_holds(const struct condition *rule, const struct profiler_command *command)
+bool definition_condition_holds(const Condition *rule, const DefinitionCommand *command)
 {
     return (command->facts & rule->when) == rule->when && !(command->facts & rule->unless) &&
            (!rule->families || is_of_family(rule->families, command->family)) &&
@@ -28,10 +28,10 @@ bool profiler_condition_holds(const struct condition *rule, const struct profile
            (!rule->no_argument || !any_matches(rule->no_argument, command->arguments));
 }
 
-profiler_flags *profiler_flags_new(const char *skip)
+DefinitionFlags *definition_flags_new(const char *skip)
 {
-    profiler_flags *flags = g_new(profiler_flags, 1);
-    *flags = (profiler_flags){
+    DefinitionFlags *flags = g_new(DefinitionFlags, 1);
+    *flags = (DefinitionFlags){
         .environment = words_new(),
         .prefix = words_new(),
         .compiler = words_new(),
@@ -44,17 +44,17 @@ profiler_flags *profiler_flags_new(const char *skip)
     return flags;
 }
 
-profiler_flags *profiler_flags_for(const profiler *definition, char *const *install,
-                                   const struct profiler_command *command)
+DefinitionFlags *definition_flags_for(const Definition *definition, char *const *install,
+                                      const DefinitionCommand *command)
 {
-    g_autoptr(profiler_flags) flags = profiler_flags_new(NULL);
+    g_autoptr(DefinitionFlags) flags = definition_flags_new(NULL);
     CONFIG_EACH (next, definition->build) {
-        const struct build_rule *rule = *next;
-        if (!profiler_condition_holds(&rule->condition, command))
+        const BuildRule *rule = *next;
+        if (!definition_condition_holds(&rule->condition, command))
             continue;
         if (rule->skip) {
-            profiler_flags_free(flags);
-            flags = profiler_flags_new(rule->skip);
+            definition_flags_free(flags);
+            flags = definition_flags_new(rule->skip);
             break;
         }
         flags->plain_dependencies |= rule->plain_dependencies;
@@ -75,7 +75,7 @@ profiler_flags *profiler_flags_for(const profiler *definition, char *const *inst
     return g_steal_pointer(&flags);
 }
 
-void profiler_flags_free(profiler_flags *flags)
+void definition_flags_free(DefinitionFlags *flags)
 {
     g_ptr_array_unref(flags->environment);
     g_ptr_array_unref(flags->prefix);

@@ -1,46 +1,46 @@
 // YAML text to a tree of nodes, within the limits. libyaml's own loader has no limits.
 #include "common/error.h"
-#include "profiler/config_prepared.h"
+#include "definition/config_prepared.h"
 
 #include <yaml.h>
 
 enum { BLOCK_BYTES = 1024 };
 
-struct owned {
+typedef struct {
     void *object;
     GDestroyNotify destroy;
-};
+} Owned;
 
-struct config_file {
+typedef struct ConfigFile {
     char *path;
-    struct config_node *root;
+    ConfigNode *root;
     GArray *owned;
     char *free_space;
     size_t free_bytes;
-};
+} ConfigFile;
 
-struct anchor {
-    struct config_node *node;
+typedef struct {
+    ConfigNode *node;
     size_t nodes, bytes;
-};
+} Anchor;
 
-struct loader {
-    config_file *file;
+typedef struct {
+    ConfigFile *file;
     const char *text;
     yaml_parser_t parser;
-    GHashTable *anchors; // name -> struct anchor
+    GHashTable *anchors; // name -> Anchor
     GPtrArray *pending;  // the items of the collections that are open
     size_t nodes, bytes; // so far, with aliases written out
-};
+} Loader;
 
-void *config_keep(config_file *file, void *object, GDestroyNotify destroy)
+void *config_keep(ConfigFile *file, void *object, GDestroyNotify destroy)
 {
-    struct owned owned = {object, destroy};
+    Owned owned = {object, destroy};
     g_array_append_val(file->owned, owned);
     return object;
 }
 
-void *config_alloc(config_file *file, size_t size)
+void *config_alloc(ConfigFile *file, size_t size)
 {
     size = MAX((size + sizeof(void *) - 1) / sizeof(void *), 1) * sizeof(void *);
     if (size > file->free_bytes) {
@@ -51,28 +51,28 @@ void *config_alloc(config_file *file, size_t size)
     return file->free_space + file->free_bytes;
 }
 
-static config_file *new_file(const char *path)
+static ConfigFile *new_file(const char *path)
 {
-    config_file *file = g_new0(config_file, 1);
+    ConfigFile *file = g_new0(ConfigFile, 1);
     file->path = g_strdup(path);
-    file->owned = g_array_new(false, false, sizeof(struct owned));
+    file->owned = g_array_new(false, false, sizeof(Owned));
     return file;
 }
 
-struct config_node *config_new_root(const char *path)
+ConfigNode *config_new_root(const char *path)
 {
-    config_file *file = new_file(path);
+    ConfigFile *file = new_file(path);
     file->root = config_alloc(file, sizeof *file->root);
     file->root->file = file;
     return file->root;
 }
 
-void config_free(config_file *file)
+void config_free(ConfigFile *file)
 {
     if (!file)
         return;
     for (guint i = 0; i < file->owned->len; i++) {
-        struct owned *owned = &g_array_index(file->owned, struct owned, i);
+        Owned *owned = &g_array_index(file->owned, Owned, i);
         owned->destroy(owned->object);
     }
     g_array_unref(file->owned);
@@ -80,12 +80,12 @@ void config_free(config_file *file)
     g_free(file);
 }
 
-const struct config_node *config_root(const config_file *file)
+const ConfigNode *config_root(const ConfigFile *file)
 {
     return file->root;
 }
 
-bool config_fail(const struct config_node *node, GError **error, const char *format, ...)
+bool config_fail(const ConfigNode *node, GError **error, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
@@ -94,18 +94,17 @@ bool config_fail(const struct config_node *node, GError **error, const char *for
     return error_set(error, "%s:%u:%u: %s", node->file->path, node->line, node->column, text);
 }
 
-static struct config_node node_at(const struct loader *loader, yaml_mark_t mark)
+static ConfigNode node_at(const Loader *loader, yaml_mark_t mark)
 {
-    return (struct config_node){
-        .line = mark.line + 1, .column = mark.column + 1, .file = loader->file};
+    return (ConfigNode){.line = mark.line + 1, .column = mark.column + 1, .file = loader->file};
 }
 
-static bool next_event(struct loader *loader, yaml_event_t *event, GError **error)
+static bool next_event(Loader *loader, yaml_event_t *event, GError **error)
 {
     const yaml_parser_t *parser = &loader->parser;
     if (yaml_parser_parse(&loader->parser, event))
         return true;
-    struct config_node place = node_at(loader, parser->problem_mark);
+    ConfigNode place = node_at(loader, parser->problem_mark);
     if (parser->error != YAML_READER_ERROR)
         return config_fail(&place, error, "not valid YAML: %s%s%s", parser->problem,
                            parser->context ? " " : "", parser->context ? parser->context : "");
@@ -117,16 +116,15 @@ static bool next_event(struct loader *loader, yaml_event_t *event, GError **erro
     return config_fail(&place, error, "%s; save the file as UTF-8 text", parser->problem);
 }
 
-static bool too_deep(const struct config_node *node, GError **error)
+static bool too_deep(const ConfigNode *node, GError **error)
 {
     return config_fail(node, error, "nested more than %d deep", CONFIG_MAX_DEPTH);
 }
 
-static struct config_node *read_node(struct loader *loader, const yaml_event_t *event,
-                                     unsigned depth, GError **error);
+static ConfigNode *read_node(Loader *loader, const yaml_event_t *event, unsigned depth,
+                             GError **error);
 
-static bool read_items(struct loader *loader, struct config_node *node, unsigned depth,
-                       GError **error)
+static bool read_items(Loader *loader, ConfigNode *node, unsigned depth, GError **error)
 {
     if (depth == CONFIG_MAX_DEPTH)
         return too_deep(node, error);
@@ -138,7 +136,7 @@ static bool read_items(struct loader *loader, struct config_node *node, unsigned
             return false;
         if (event.type == YAML_SEQUENCE_END_EVENT || event.type == YAML_MAPPING_END_EVENT)
             break;
-        struct config_node *item = read_node(loader, &event, depth + 1, error);
+        ConfigNode *item = read_node(loader, &event, depth + 1, error);
         yaml_event_delete(&event);
         if (!item)
             return false;
@@ -153,8 +151,7 @@ static bool read_items(struct loader *loader, struct config_node *node, unsigned
     return true;
 }
 
-static bool read_scalar(struct loader *loader, struct config_node *node, const yaml_event_t *event,
-                        GError **error)
+static bool read_scalar(Loader *loader, ConfigNode *node, const yaml_event_t *event, GError **error)
 {
     size_t length = event->data.scalar.length;
     node->text = memcpy(config_alloc(loader->file, length + 1), event->data.scalar.value, length);
@@ -162,10 +159,9 @@ static bool read_scalar(struct loader *loader, struct config_node *node, const y
     return strlen(node->text) == length || config_fail(node, error, "text holds a NUL character");
 }
 
-static bool read_alias(struct loader *loader, struct config_node *node, const char *name,
-                       GError **error)
+static bool read_alias(Loader *loader, ConfigNode *node, const char *name, GError **error)
 {
-    const struct anchor *anchor = g_hash_table_lookup(loader->anchors, name);
+    const Anchor *anchor = g_hash_table_lookup(loader->anchors, name);
     if (!anchor)
         return config_fail(node, error, "the alias *%s names no finished anchor", name);
     *node = *anchor->node;
@@ -174,11 +170,11 @@ static bool read_alias(struct loader *loader, struct config_node *node, const ch
     return true;
 }
 
-static struct config_node *read_node(struct loader *loader, const yaml_event_t *event,
-                                     unsigned depth, GError **error)
+static ConfigNode *read_node(Loader *loader, const yaml_event_t *event, unsigned depth,
+                             GError **error)
 {
-    struct config_node place = node_at(loader, event->start_mark);
-    struct config_node *node = config_alloc(loader->file, sizeof *node);
+    ConfigNode place = node_at(loader, event->start_mark);
+    ConfigNode *node = config_alloc(loader->file, sizeof *node);
     *node = place;
     size_t nodes_before = loader->nodes++, bytes_before = loader->bytes;
     const yaml_char_t *name = NULL;
@@ -199,22 +195,22 @@ static struct config_node *read_node(struct loader *loader, const yaml_event_t *
         ok = config_fail(&place, error, "more than %d values or %d bytes, with aliases written out",
                          CONFIG_MAX_NODES, CONFIG_MAX_BYTES);
     if (ok && name) {
-        struct anchor *anchor = config_alloc(loader->file, sizeof *anchor);
-        *anchor = (struct anchor){node, loader->nodes - nodes_before, loader->bytes - bytes_before};
+        Anchor *anchor = config_alloc(loader->file, sizeof *anchor);
+        *anchor = (Anchor){node, loader->nodes - nodes_before, loader->bytes - bytes_before};
         g_hash_table_replace(loader->anchors, g_strdup((const char *)name), anchor);
     }
     return ok ? node : NULL;
 }
 
-static bool read_stream(struct loader *loader, GError **error)
+static bool read_stream(Loader *loader, GError **error)
 {
-    config_file *file = loader->file;
+    ConfigFile *file = loader->file;
     bool ok = true;
     while (ok) {
         yaml_event_t event;
         if (!next_event(loader, &event, error))
             return false;
-        struct config_node place = node_at(loader, event.start_mark);
+        ConfigNode place = node_at(loader, event.start_mark);
         switch (event.type) {
         case YAML_STREAM_END_EVENT:
             return file->root || config_fail(&place, error, "the file is empty");
@@ -233,12 +229,12 @@ static bool read_stream(struct loader *loader, GError **error)
     return false;
 }
 
-config_file *config_parse(const char *path, const char *text, size_t size, GError **error)
+ConfigFile *config_parse(const char *path, const char *text, size_t size, GError **error)
 {
-    g_autoptr(config_file) file = new_file(path);
+    g_autoptr(ConfigFile) file = new_file(path);
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
-    struct loader loader = {.file = file, .text = text, .anchors = anchors, .pending = pending};
+    Loader loader = {.file = file, .text = text, .anchors = anchors, .pending = pending};
     yaml_parser_initialize(&loader.parser);
     yaml_parser_set_input_string(&loader.parser, (const unsigned char *)text, size);
     bool ok = read_stream(&loader, error);

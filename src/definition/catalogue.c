@@ -1,5 +1,5 @@
 // Finding definitions by name.
-#include "profiler/profiler.h"
+#include "definition/definition.h"
 
 #include "common/error.h"
 #include "common/paths.h"
@@ -42,23 +42,23 @@ static GTree *find_definitions(void)
     return paths;
 }
 
-static profiler *load_file(const char *path, const char *const *keys, GError **error)
+static Definition *load_file(const char *path, const char *const *keys, GError **error)
 {
-    config_file *file = config_load_keys(path, keys, error);
-    return file ? profiler_read(file, path, error) : NULL;
+    ConfigFile *file = config_load_keys(path, keys, error);
+    return file ? definition_read(file, path, error) : NULL;
 }
 
-profiler *profiler_load_file(const char *path, GError **error)
+Definition *definition_load_file(const char *path, GError **error)
 {
     return load_file(path, NULL, error);
 }
 
-profiler *profiler_load(const char *name, GError **error)
+Definition *definition_load(const char *name, GError **error)
 {
     g_autoptr(GTree) paths = find_definitions();
     const char *path = g_tree_lookup(paths, name);
     if (path)
-        return profiler_load_file(path, error);
+        return definition_load_file(path, error);
     g_autoptr(GString) known = g_string_new(NULL);
     for (GTreeNode *node = g_tree_node_first(paths); node; node = g_tree_node_next(node))
         g_string_append_printf(known, " %s", (const char *)g_tree_node_key(node));
@@ -69,9 +69,9 @@ profiler *profiler_load(const char *name, GError **error)
 static GPtrArray *load_all(const char *const *keys, GError **error)
 {
     g_autoptr(GTree) paths = find_definitions();
-    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)profiler_free);
+    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)definition_free);
     for (GTreeNode *node = g_tree_node_first(paths); node; node = g_tree_node_next(node)) {
-        profiler *definition = load_file(g_tree_node_value(node), keys, error);
+        Definition *definition = load_file(g_tree_node_value(node), keys, error);
         if (!definition)
             return NULL;
         g_ptr_array_add(all, definition);
@@ -79,24 +79,24 @@ static GPtrArray *load_all(const char *const *keys, GError **error)
     return g_steal_pointer(&all);
 }
 
-GPtrArray *profiler_load_all(GError **error)
+GPtrArray *definition_load_all(GError **error)
 {
     return load_all(NULL, error);
 }
 
-GPtrArray *profiler_load_recognition(GError **error)
+GPtrArray *definition_load_recognition(GError **error)
 {
     static const char *const keys[] = {"title", "recognise", NULL};
     return load_all(keys, error);
 }
 
-bool profiler_is_builtin(const profiler *definition)
+bool definition_is_builtin(const Definition *definition)
 {
     return strcmp(definition->name, PROFILER_BUILTIN) == 0;
 }
 
-bool profiler_needs_install(const profiler *definition)
+bool definition_needs_install(const Definition *definition)
 {
-    const struct install_recipe *recipe = &definition->install;
+    const InstallRecipe *recipe = &definition->install;
     return recipe->programs || recipe->libraries || recipe->headers || recipe->files;
 }

@@ -1,7 +1,7 @@
 // Finding where a profiler is installed.
 #pragma once
 
-#include "profiler/profiler.h"
+#include "definition/definition.h"
 
 // An install is the values of a definition's ${placeholders}, as a NAME=VALUE vector that
 // g_environ_getenv() reads and g_strfreev() frees. No entry holds a newline, so joining them with
@@ -11,7 +11,7 @@
 // Finds one, in `dir` alone (--profiler-dir) unless that is NULL. May run programs, so call it
 // once per build. The error says where it looked and how to get the profiler, or that the
 // profiler is only recognised.
-GStrv profiler_find_install(const profiler *definition, const char *dir, GError **error);
+GStrv definition_find_install(const Definition *definition, const char *dir, GError **error);
 
 // The text of `prof-wrap --list`.
-char *profiler_list(GError **error);
+char *definition_list(GError **error);

@@ -1,8 +1,8 @@
-#include "profiler/recognition.h"
+#include "definition/recognition.h"
 
-static config_reader read_signature_list;
+static ConfigReader read_signature_list;
 
-static bool read_places(const struct config_node *node, void *target, GError **error)
+static bool read_places(const ConfigNode *node, void *target, GError **error)
 {
     static const char *const places[] = {"object", "library", "program", NULL};
     const char **words;
@@ -17,17 +17,17 @@ static bool read_places(const struct config_node *node, void *target, GError **e
     return true;
 }
 
-static bool read_weight(const struct config_node *node, void *target, GError **error)
+static bool read_weight(const ConfigNode *node, void *target, GError **error)
 {
     static const char *const weights[] = {"instrumented", "usable", "mentioned", NULL};
     const char *word;
     int weight = config_text(node, &word, error) ? config_choose(node, word, weights, error) : -1;
     if (weight >= 0)
-        *(enum recognition_weight *)target = weight;
+        *(RecognitionWeight *)target = weight;
     return weight >= 0;
 }
 
-static bool read_patterns(const struct config_node *node, void *target, GError **error)
+static bool read_patterns(const ConfigNode *node, void *target, GError **error)
 {
     if (!config_words(node, target, error))
         return false;
@@ -41,9 +41,9 @@ static bool read_patterns(const struct config_node *node, void *target, GError *
 }
 
 // A text may hold blanks, so it is not split into words.
-static bool read_texts(const struct config_node *node, void *target, GError **error)
+static bool read_texts(const ConfigNode *node, void *target, GError **error)
 {
-    struct config_node list = *node, *item = (struct config_node *)node;
+    ConfigNode list = *node, *item = (ConfigNode *)node;
     if (node->kind == CONFIG_SCALAR) {
         list.kind = CONFIG_LIST;
         list.items = &item;
@@ -52,9 +52,9 @@ static bool read_texts(const struct config_node *node, void *target, GError **er
     return read_patterns(&list, target, error);
 }
 
-#define SIGNATURE(member) offsetof(struct signature, member), false
+#define SIGNATURE(member) offsetof(Signature, member), false
 
-static const struct config_field signature_fields[] = {
+static const ConfigField signature_fields[] = {
     {"in", read_places, SIGNATURE(places)},
     {"static", config_boolean, SIGNATURE(is_static)},
     {"stripped", config_boolean, SIGNATURE(is_stripped)},
@@ -73,22 +73,22 @@ static const struct config_field signature_fields[] = {
     {0},
 };
 
-static bool read_signature(const struct config_node *node, void *target, GError **error)
+static bool read_signature(const ConfigNode *node, void *target, GError **error)
 {
     return config_map(node, signature_fields, target, error);
 }
 
-static bool read_signature_list(const struct config_node *node, void *target, GError **error)
+static bool read_signature_list(const ConfigNode *node, void *target, GError **error)
 {
-    return config_list(node, signature_fields, sizeof(struct signature), target, error);
+    return config_list(node, signature_fields, sizeof(Signature), target, error);
 }
 
 // A sign that asks for no trace would hold for every file.
-static bool read_signs(const struct config_node *node, void *target, GError **error)
+static bool read_signs(const ConfigNode *node, void *target, GError **error)
 {
     if (!read_signature_list(node, target, error))
         return false;
-    struct signature **signs = *(struct signature ***)target;
+    Signature **signs = *(Signature ***)target;
     for (size_t i = 0; signs[i]; i++) {
         bool has_trace = false;
         for (int kind = 0; kind < TRACE_KINDS; kind++)
@@ -101,24 +101,24 @@ static bool read_signs(const struct config_node *node, void *target, GError **er
     return true;
 }
 
-static bool read_silent_rules(const struct config_node *node, void *target, GError **error)
+static bool read_silent_rules(const ConfigNode *node, void *target, GError **error)
 {
-    static const struct config_field fields[] = {
-        {"when", read_signature, offsetof(struct silent_rule, when), true},
-        {"reason", config_text, offsetof(struct silent_rule, reason), true},
-        {"cure", config_text, offsetof(struct silent_rule, cure), true},
+    static const ConfigField fields[] = {
+        {"when", read_signature, offsetof(SilentRule, when), true},
+        {"reason", config_text, offsetof(SilentRule, reason), true},
+        {"cure", config_text, offsetof(SilentRule, cure), true},
         {0},
     };
-    return config_list(node, fields, sizeof(struct silent_rule), target, error);
+    return config_list(node, fields, sizeof(SilentRule), target, error);
 }
 
-bool recognition_read(const struct config_node *node, void *target, GError **error)
+bool recognition_read(const ConfigNode *node, void *target, GError **error)
 {
-    static const struct config_field fields[] = {
-        {"as", read_weight, offsetof(struct recognition, weight), false},
-        {"signs", read_signs, offsetof(struct recognition, signs), false},
-        {"silent", read_silent_rules, offsetof(struct recognition, silent), false},
-        {"replaces", config_words, offsetof(struct recognition, replaces), false},
+    static const ConfigField fields[] = {
+        {"as", read_weight, offsetof(Recognition, weight), false},
+        {"signs", read_signs, offsetof(Recognition, signs), false},
+        {"silent", read_silent_rules, offsetof(Recognition, silent), false},
+        {"replaces", config_words, offsetof(Recognition, replaces), false},
         {0},
     };
     return config_map(node, fields, target, error);

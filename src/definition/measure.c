@@ -1,7 +1,7 @@
-#include "profiler/measure.h"
+#include "definition/measure.h"
 
 #include "common/words.h"
-#include "profiler/placeholder.h"
+#include "definition/placeholder.h"
 
 static GStrv with_program(char *const *install, const char *program)
 {
@@ -25,13 +25,12 @@ static void append_words(GString *command, const char *const *words, char *const
     }
 }
 
-static struct measure_rule merge_rules(const profiler *definition,
-                                       const struct profiler_command *link)
+static MeasureRule merge_rules(const Definition *definition, const DefinitionCommand *link)
 {
-    struct measure_rule all = {0};
+    MeasureRule all = {0};
     CONFIG_EACH (next, definition->measure) {
-        const struct measure_rule *rule = *next;
-        if (!profiler_condition_holds(&rule->condition, link))
+        const MeasureRule *rule = *next;
+        if (!definition_condition_holds(&rule->condition, link))
             continue;
         all.environment = rule->environment ? rule->environment : all.environment;
         all.launcher = rule->launcher ? rule->launcher : all.launcher;
@@ -41,10 +40,10 @@ static struct measure_rule merge_rules(const profiler *definition,
     return all;
 }
 
-profiler_steps *profiler_steps_for(const profiler *definition, char *const *install,
-                                   const char *program, const struct profiler_command *link)
+MeasureSteps *definition_steps_for(const Definition *definition, char *const *install,
+                                   const char *program, const DefinitionCommand *link)
 {
-    struct measure_rule rule = merge_rules(definition, link);
+    MeasureRule rule = merge_rules(definition, link);
     g_auto(GStrv) values = with_program(install, program);
     GString *run = g_string_new(NULL);
     // Each MPI has its own option for passing variables to the ranks; env works with all.
@@ -54,8 +53,8 @@ profiler_steps *profiler_steps_for(const profiler *definition, char *const *inst
     append_words(run, rule.environment, values, true);
     append_words(run, rule.launcher, values, false);
     g_autofree char *quoted = shell_word(g_environ_getenv(values, "program"));
-    profiler_steps *steps = g_new(profiler_steps, 1);
-    *steps = (profiler_steps){
+    MeasureSteps *steps = g_new(MeasureSteps, 1);
+    *steps = (MeasureSteps){
         .run = g_string_free(g_string_append(run, quoted), false),
         .read = rule.read ? placeholder_expand_shell(rule.read, values) : NULL,
         .note = rule.note,
@@ -63,7 +62,7 @@ profiler_steps *profiler_steps_for(const profiler *definition, char *const *inst
     return steps;
 }
 
-void profiler_steps_free(profiler_steps *steps)
+void definition_steps_free(MeasureSteps *steps)
 {
     g_free(steps->run);
     g_free(steps->read);

@@ -1,18 +1,18 @@
 // Definitions: what is refused, and the flags and commands that they give.
 #include "common/paths.h"
-#include "profiler/install.h"
-#include "profiler/measure.h"
+#include "definition/install.h"
+#include "definition/measure.h"
 
-static profiler *parse(const char *text, GError **error)
+static Definition *parse(const char *text, GError **error)
 {
-    config_file *file = config_parse("own.yaml", text, strlen(text), error);
-    return file ? profiler_read(file, "own.yaml", error) : NULL;
+    ConfigFile *file = config_parse("own.yaml", text, strlen(text), error);
+    return file ? definition_read(file, "own.yaml", error) : NULL;
 }
 
 static void assert_refused(const char *text, const char *pattern)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(profiler) definition = parse(text, &error);
+    g_autoptr(Definition) definition = parse(text, &error);
     g_assert_null(definition);
     if (!g_pattern_match_simple(pattern, error->message))
         g_assert_cmpstr(error->message, ==, pattern);
@@ -72,7 +72,7 @@ static void test_limits(void)
 
 static void test_as_people_save(void)
 {
-    g_autoptr(profiler) own =
+    g_autoptr(Definition) own =
         parse("\xef\xbb\xbftitle: t\r\nbuild:\r\n- {when: Fortran, last: True, link: -a -b}", NULL);
     g_assert_cmpstr(own->title, ==, "t");
     g_assert_cmpuint(own->build[0]->condition.when, ==, FACT_FORTRAN);
@@ -88,13 +88,13 @@ static void append(GString *text, const GPtrArray *words)
     g_string_append_c(text, '|');
 }
 
-static void assert_flags(const profiler *definition, unsigned facts, const char *family,
+static void assert_flags(const Definition *definition, unsigned facts, const char *family,
                          const char *arguments, const char *wanted)
 {
     char *install[] = {"tool=/a b/own", "libs=-lx '-L/c d'", NULL};
     g_auto(GStrv) words = g_strsplit(arguments, " ", -1);
-    struct profiler_command command = {facts, family, .arguments = (const char **)words};
-    g_autoptr(profiler_flags) flags = profiler_flags_for(definition, install, &command);
+    DefinitionCommand command = {facts, family, .arguments = (const char **)words};
+    g_autoptr(DefinitionFlags) flags = definition_flags_for(definition, install, &command);
     g_autoptr(GString) text = g_string_new(flags->skip);
     append(text, flags->prefix);
     append(text, flags->compile);
@@ -104,15 +104,15 @@ static void assert_flags(const profiler *definition, unsigned facts, const char 
 
 static void test_rules(void)
 {
-    g_autoptr(profiler) own = parse("title: t\n"
-                                    "install: {tool: own, queries: [{name: libs, command: x}]}\n"
-                                    "build:\n"
-                                    "- {compile: -all, libraries: $(libs)}\n"
-                                    "- {when: static link, skip: never}\n"
-                                    "- {family: clang intel, unless: fortran, compile: -llvm}\n"
-                                    "- {argument: ^-S$, no-argument: ^-g, last: true}\n"
-                                    "- prefix: ${tool} -v\n",
-                                    NULL);
+    g_autoptr(Definition) own = parse("title: t\n"
+                                      "install: {tool: own, queries: [{name: libs, command: x}]}\n"
+                                      "build:\n"
+                                      "- {compile: -all, libraries: $(libs)}\n"
+                                      "- {when: static link, skip: never}\n"
+                                      "- {family: clang intel, unless: fortran, compile: -llvm}\n"
+                                      "- {argument: ^-S$, no-argument: ^-g, last: true}\n"
+                                      "- prefix: ${tool} -v\n",
+                                      NULL);
     unsigned c = FACT_C | FACT_COMPILE;
     assert_flags(own, c, "gcc", "-c", "</a b/own><-v>|<-all>||");
     assert_flags(own, c, "intel", "-c", "</a b/own><-v>|<-all><-llvm>||");
@@ -124,20 +124,20 @@ static void test_rules(void)
 
 static void test_steps(void)
 {
-    g_autoptr(profiler) own = parse("title: t\n"
-                                    "install: {tool: own}\n"
-                                    "measure:\n"
-                                    "- environment: OUT=${name}.out\n"
-                                    "  read: ${tool} ${name}.* ${HOME}\n"
-                                    "- {when: mpi, launcher: '${tool} -r', note: n}\n",
-                                    NULL);
+    g_autoptr(Definition) own = parse("title: t\n"
+                                      "install: {tool: own}\n"
+                                      "measure:\n"
+                                      "- environment: OUT=${name}.out\n"
+                                      "  read: ${tool} ${name}.* ${HOME}\n"
+                                      "- {when: mpi, launcher: '${tool} -r', note: n}\n",
+                                      NULL);
     char *install[] = {"tool=/a b/own", NULL};
-    struct profiler_command serial = {0}, parallel = {.facts = FACT_MPI};
-    g_autoptr(profiler_steps) one = profiler_steps_for(own, install, "a;b", &serial);
+    DefinitionCommand serial = {0}, parallel = {.facts = FACT_MPI};
+    g_autoptr(MeasureSteps) one = definition_steps_for(own, install, "a;b", &serial);
     g_assert_cmpstr(one->run, ==, "OUT='a;b.out' './a;b'");
     g_assert_cmpstr(one->read, ==, "'/a b/own' 'a;b'.* ${HOME}");
     g_assert_null(one->note);
-    g_autoptr(profiler_steps) many = profiler_steps_for(own, install, "bin/app", &parallel);
+    g_autoptr(MeasureSteps) many = definition_steps_for(own, install, "bin/app", &parallel);
     g_assert_cmpstr(many->run, ==, "mpirun -np 2 env OUT=app.out '/a b/own' -r bin/app");
     g_assert_cmpstr(many->note, ==, "n");
 }
@@ -145,23 +145,23 @@ static void test_steps(void)
 static void test_shipped(void)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) all = profiler_load_all(&error);
+    g_autoptr(GPtrArray) all = definition_load_all(&error);
     g_assert_no_error(error);
     g_autoptr(GString) driven = g_string_new(NULL);
     for (guint i = 0; i < all->len; i++) {
-        const profiler *definition = all->pdata[i];
+        const Definition *definition = all->pdata[i];
         if (!definition->build)
             continue;
         g_string_append_printf(driven, " %s", definition->name);
         g_assert_nonnull(definition->measure[0]->read);
-        g_assert_true(definition->get || !profiler_needs_install(definition));
+        g_assert_true(definition->get || !definition_needs_install(definition));
     }
     g_assert_cmpstr(driven->str, ==,
                     " builtin caliper dftracer dlio gcov gperftools gprof mpip scorep tau uftrace"
                     " xray");
 }
 
-static void assert_same_tree(const struct config_node *one, const struct config_node *other)
+static void assert_same_tree(const ConfigNode *one, const ConfigNode *other)
 {
     g_assert_cmpint(one->kind, ==, other->kind);
     g_assert_cmpuint(one->line, ==, other->line);
@@ -174,13 +174,13 @@ static void assert_same_tree(const struct config_node *one, const struct config_
 
 static void test_prepared(void)
 {
-    g_autoptr(GPtrArray) all = profiler_load_all(NULL);
+    g_autoptr(GPtrArray) all = definition_load_all(NULL);
     for (guint i = 0; i < all->len; i++) {
-        const profiler *definition = all->pdata[i];
+        const Definition *definition = all->pdata[i];
         g_autofree char *text = NULL;
         gsize size;
         g_assert_true(g_file_get_contents(definition->path, &text, &size, NULL));
-        g_autoptr(config_file) parsed = config_parse(definition->path, text, size, NULL);
+        g_autoptr(ConfigFile) parsed = config_parse(definition->path, text, size, NULL);
         assert_same_tree(config_root(definition->file), config_root(parsed));
     }
 }

@@ -1,12 +1,11 @@
 // A file to a tree of nodes: the prepared one if there is one, or else by parsing.
 #include "common/error.h"
-#include "profiler/config_prepared.h"
+#include "definition/config_prepared.h"
 
 #include <sys/stat.h>
 
 // Of a mapping, only `keys` are taken, unless that is NULL.
-static void unpack(struct config_node *node, const struct prepared_node *prepared,
-                   const char *const *keys)
+static void unpack(ConfigNode *node, const PreparedNode *prepared, const char *const *keys)
 {
     node->kind = prepared->kind;
     node->line = prepared->line;
@@ -16,23 +15,23 @@ static void unpack(struct config_node *node, const struct prepared_node *prepare
         return;
     }
     node->items = config_alloc(node->file, prepared->count * sizeof *node->items);
-    const struct prepared_node *items = &prepared_nodes[prepared->start];
+    const PreparedNode *items = &prepared_nodes[prepared->start];
     for (unsigned i = 0; i < prepared->count; i++) {
         if (keys && !g_strv_contains(keys, (const char *)&prepared_bytes[items[i - i % 2].start]))
             continue;
-        struct config_node *item = config_alloc(node->file, sizeof *item);
+        ConfigNode *item = config_alloc(node->file, sizeof *item);
         item->file = node->file;
         unpack(item, &items[i], NULL);
         node->items[node->count++] = item;
     }
 }
 
-static config_file *from_text(const char *path, const char *text, size_t size,
-                              const char *const *keys, GError **error)
+static ConfigFile *from_text(const char *path, const char *text, size_t size,
+                             const char *const *keys, GError **error)
 {
-    for (const struct prepared_file *file = prepared_files; file->size; file++) {
+    for (const PreparedFile *file = prepared_files; file->size; file++) {
         if (file->size == size && memcmp(&prepared_bytes[file->start], text, size) == 0) {
-            struct config_node *root = config_new_root(path);
+            ConfigNode *root = config_new_root(path);
             unpack(root, &prepared_nodes[file->root], keys);
             return root->file;
         }
@@ -40,7 +39,7 @@ static config_file *from_text(const char *path, const char *text, size_t size,
     return config_parse(path, text, size, error);
 }
 
-config_file *config_load_keys(const char *path, const char *const *keys, GError **error)
+ConfigFile *config_load_keys(const char *path, const char *const *keys, GError **error)
 {
     struct stat status;
     g_autofree char *text = NULL;
@@ -56,7 +55,7 @@ config_file *config_load_keys(const char *path, const char *const *keys, GError 
     return NULL;
 }
 
-config_file *config_load(const char *path, GError **error)
+ConfigFile *config_load(const char *path, GError **error)
 {
     return config_load_keys(path, NULL, error);
 }

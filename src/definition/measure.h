@@ -1,18 +1,18 @@
 // What to type once the program is built.
 #pragma once
 
-#include "profiler/flags.h"
+#include "definition/flags.h"
 
 // Shell commands, with every word quoted as it needs.
-typedef struct profiler_steps {
+typedef struct {
     char *run;        // runs the program so that it records; its arguments may be appended
     char *read;       // reads what that run recorded; NULL if the definition does not say
     const char *note; // what else the user should know, or NULL
-} profiler_steps;
+} MeasureSteps;
 
 // `link` is what is known of how the program was built: FACT_MPI and the compiler's family.
-profiler_steps *profiler_steps_for(const profiler *definition, char *const *install,
-                                   const char *program, const struct profiler_command *link);
+MeasureSteps *definition_steps_for(const Definition *definition, char *const *install,
+                                   const char *program, const DefinitionCommand *link);
 
-void profiler_steps_free(profiler_steps *steps);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(profiler_steps, profiler_steps_free)
+void definition_steps_free(MeasureSteps *steps);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MeasureSteps, definition_steps_free)

@@ -4,13 +4,13 @@
 // the XDG config folder, then in share/profilers. The first found hides the rest.
 #pragma once
 
-#include "profiler/config.h"
-#include "profiler/recognition.h"
+#include "definition/config.h"
+#include "definition/recognition.h"
 
 #define PROFILER_BUILTIN "builtin"
 
 // What a rule can ask about a compiler command.
-enum profiler_fact {
+typedef enum {
     FACT_C = 1 << 0, // the language of the sources; in a link, of the driver
     FACT_CXX = 1 << 1,
     FACT_FORTRAN = 1 << 2,
@@ -21,82 +21,82 @@ enum profiler_fact {
     FACT_LTO = 1 << 7,
     FACT_MPI = 1 << 8,
     FACT_X86_64 = 1 << 9, // the target
-};
+} DefinitionFact;
 
 // Which commands a rule is for. All that is given must hold.
-struct condition {
+typedef struct {
     unsigned when, unless; // facts: all of these, none of those
     const char **families; // any of these; NULL for all
     GRegex *argument;      // some argument matches
     GRegex *no_argument;   // none does
-};
+} Condition;
 
 // One entry of `build:`. Its words may hold ${placeholders}; flags.h applies it.
-struct build_rule {
-    struct condition condition;
+typedef struct {
+    Condition condition;
     const char **compile, **link, **libraries, **prefix, **compiler, **environment, **conflicts;
     const char *skip; // why such a command cannot be instrumented
     bool plain_dependencies;
     bool last; // if it applies, no later rule does
-};
+} BuildRule;
 
 // A value that the install is asked for, once.
-struct install_query {
+typedef struct {
     const char *name;
     const char **command;
     const char *fallback; // the value if the command fails; without one, that is an error
-};
+} InstallQuery;
 
 // What an install consists of, and where to look for one. Of each list, one entry must exist.
-struct install_recipe {
+typedef struct {
     const char **programs, **libraries, **headers, **files;
     const char **mpi_libraries; // in place of `libraries`, show which MPI it is for; need not exist
     const char **readers;       // programs that read a measurement; need not exist
     const char **below; // patterns for folders in a named prefix that are prefixes themselves
     const char **variables, **pkg_config, **pip;
-    struct install_query **queries;
-};
+    InstallQuery **queries;
+} InstallRecipe;
 
 // One entry of `measure:`. What it gives replaces what earlier entries gave.
-struct measure_rule {
-    struct condition condition;
+typedef struct {
+    Condition condition;
     const char **environment, **launcher;
     const char *read; // a shell command
     const char *note;
-};
+} MeasureRule;
 
-struct annotation_support {
+typedef struct {
     const char *backend;  // what <profwrap.h> calls, such as "scorep"; NULL for nothing
     const char **headers; // a source that includes one of these is annotated for this profiler
-};
+} AnnotationSupport;
 
-typedef struct profiler {
+typedef struct {
     const char *name; // for -p: the file's name without .yaml
     const char *path;
     const char *title;
     const char *summary;
     const char *get; // how to get it
-    struct annotation_support annotations;
-    struct recognition recognition;
-    struct install_recipe install;
-    struct build_rule **build; // NULL if it is only recognised
-    struct measure_rule **measure;
-    config_file *file;
-} profiler;
+    AnnotationSupport annotations;
+    Recognition recognition;
+    InstallRecipe install;
+    BuildRule **build; // NULL if it is only recognised
+    MeasureRule **measure;
+    ConfigFile *file;
+} Definition;
 
 // The error for an unknown name lists the known ones.
-profiler *profiler_load(const char *name, GError **error);
-profiler *profiler_load_file(const char *path, GError **error);
+Definition *definition_load(const char *name, GError **error);
+Definition *definition_load_file(const char *path, GError **error);
 // Takes over `file`.
-profiler *profiler_read(config_file *file, const char *path, GError **error);
+Definition *definition_read(ConfigFile *file, const char *path, GError **error);
 // Every definition, sorted by name. The array owns them.
-GPtrArray *profiler_load_all(GError **error);
+GPtrArray *definition_load_all(GError **error);
 // The same, faster, but only the names, titles and `recognition` may be used.
-GPtrArray *profiler_load_recognition(GError **error);
+GPtrArray *definition_load_recognition(GError **error);
 
-bool profiler_is_builtin(const profiler *definition);
+bool definition_is_builtin(const Definition *definition);
 // False if the compiler has all that it takes.
-bool profiler_needs_install(const profiler *definition);
+bool definition_needs_install(const Definition *definition);
 
-void profiler_free(profiler *definition);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(profiler, profiler_free)
+void definition_free(Definition *definition);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Definition, definition_free)

@@ -1,9 +1,9 @@
-#include "profiler/install.h"
+#include "definition/install.h"
 
 #include "common/error.h"
 #include "common/words.h"
-#include "profiler/placeholder.h"
-#include "profiler/search.h"
+#include "definition/placeholder.h"
+#include "definition/search.h"
 
 // The install's own copy if it has one, else a name that PATH finds, else the usual name.
 static char *find_reader(const char *const *names, const char *prefix)
@@ -19,10 +19,10 @@ static char *find_reader(const char *const *names, const char *prefix)
     return g_strdup(names[0]);
 }
 
-static bool run_queries(const profiler *definition, GStrv *values, GError **error)
+static bool run_queries(const Definition *definition, GStrv *values, GError **error)
 {
     CONFIG_EACH (next, definition->install.queries) {
-        const struct install_query *query = *next;
+        const InstallQuery *query = *next;
         g_autoptr(GPtrArray) argv = words_new();
         placeholder_expand_words(argv, query->command, *values);
         if (!argv->len)
@@ -39,9 +39,9 @@ static bool run_queries(const profiler *definition, GStrv *values, GError **erro
     return true;
 }
 
-static GStrv locate(const profiler *definition, const char *dir, GError **error)
+static GStrv locate(const Definition *definition, const char *dir, GError **error)
 {
-    if (!profiler_needs_install(definition))
+    if (!definition_needs_install(definition))
         return words_end(words_new());
     g_autoptr(GString) places = g_string_new(NULL);
     g_auto(GStrv) values = search_install(definition, dir, places);
@@ -60,7 +60,7 @@ static GStrv locate(const profiler *definition, const char *dir, GError **error)
     return NULL;
 }
 
-GStrv profiler_find_install(const profiler *definition, const char *dir, GError **error)
+GStrv definition_find_install(const Definition *definition, const char *dir, GError **error)
 {
     if (!definition->build) {
         error_set(error, "%s is only recognised, by prof-check; it cannot instrument a build",
@@ -78,13 +78,13 @@ GStrv profiler_find_install(const profiler *definition, const char *dir, GError 
     return run_queries(definition, &values, error) ? g_steal_pointer(&values) : NULL;
 }
 
-static void describe(GString *text, const profiler *definition)
+static void describe(GString *text, const Definition *definition)
 {
     g_string_append_printf(text, "%-11s %s%s%s\n%12s", definition->name, definition->title,
                            definition->summary ? ": " : "",
                            definition->summary ? definition->summary : "", "");
     g_auto(GStrv) values = locate(definition, NULL, NULL);
-    if (!profiler_needs_install(definition))
+    if (!definition_needs_install(definition))
         g_string_append(text, "needs no install\n");
     else if (values)
         g_string_append_printf(text, "installed in %s\n", g_environ_getenv(values, "prefix"));
@@ -93,15 +93,15 @@ static void describe(GString *text, const profiler *definition)
                                definition->get ? definition->get : "");
 }
 
-char *profiler_list(GError **error)
+char *definition_list(GError **error)
 {
-    g_autoptr(GPtrArray) all = profiler_load_all(error);
+    g_autoptr(GPtrArray) all = definition_load_all(error);
     if (!all)
         return NULL;
     GString *text = g_string_new(NULL);
     g_autoptr(GString) others = g_string_new(NULL);
     for (guint i = 0; i < all->len; i++) {
-        const profiler *definition = all->pdata[i];
+        const Definition *definition = all->pdata[i];
         if (definition->build)
             describe(text, definition);
         else

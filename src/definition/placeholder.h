@@ -1,10 +1,10 @@
 // The ${placeholders} in a definition's words and commands.
 #pragma once
 
-#include "profiler/profiler.h"
+#include "definition/definition.h"
 
 // Refuses, with its position, a placeholder that this definition gives no value.
-bool placeholder_check(const profiler *definition, GError **error);
+bool placeholder_check(const Definition *definition, GError **error);
 
 // Appends each word to `out`, with its placeholders replaced from `values` (NAME=VALUE). The
 // word $(name) becomes the words of a query.

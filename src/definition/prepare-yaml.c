@@ -1,6 +1,6 @@
 // Runs during the build: prints the tables of config_prepared.h for the YAML files that it is
 // given.
-#include "profiler/config_prepared.h"
+#include "definition/config_prepared.h"
 
 #include <stdio.h>
 
@@ -15,17 +15,17 @@ static unsigned add_text(const char *text, size_t size)
 }
 
 // Returns the position of the first; the others follow it.
-static unsigned add_nodes(const struct config_node *const *items, size_t count)
+static unsigned add_nodes(const ConfigNode *const *items, size_t count)
 {
     unsigned first = nodes->len;
     g_array_set_size(nodes, first + count);
     for (size_t i = 0; i < count; i++) {
-        const struct config_node *node = items[i];
+        const ConfigNode *node = items[i];
         unsigned start = node->kind == CONFIG_SCALAR
                              ? add_text(node->text, strlen(node->text))
-                             : add_nodes((const struct config_node **)node->items, node->count);
-        g_array_index(nodes, struct prepared_node, first + i) =
-            (struct prepared_node){node->kind, node->line, node->column, node->count, start};
+                             : add_nodes((const ConfigNode **)node->items, node->count);
+        g_array_index(nodes, PreparedNode, first + i) =
+            (PreparedNode){node->kind, node->line, node->column, node->count, start};
     }
     return first;
 }
@@ -36,10 +36,10 @@ static bool print_file(const char *path, GError **error)
     gsize size;
     if (!g_file_get_contents(path, &text, &size, error))
         return false;
-    g_autoptr(config_file) file = config_parse(path, text, size, error);
+    g_autoptr(ConfigFile) file = config_parse(path, text, size, error);
     if (!file)
         return false;
-    const struct config_node *root = config_root(file);
+    const ConfigNode *root = config_root(file);
     unsigned start = add_text(text, size);
     printf("{%u, %zu, %u},\n", start, size, add_nodes(&root, 1));
     return true;
@@ -48,9 +48,9 @@ static bool print_file(const char *path, GError **error)
 int main(int argc, char **argv)
 {
     bytes = g_string_new(NULL);
-    nodes = g_array_new(FALSE, FALSE, sizeof(struct prepared_node));
-    puts("#include \"profiler/config_prepared.h\"\n"
-         "const struct prepared_file prepared_files[] = {");
+    nodes = g_array_new(FALSE, FALSE, sizeof(PreparedNode));
+    puts("#include \"definition/config_prepared.h\"\n"
+         "const PreparedFile prepared_files[] = {");
     for (int i = 1; i < argc; i++) {
         g_autoptr(GError) error = NULL;
         if (!print_file(argv[i], &error)) {
@@ -58,9 +58,9 @@ int main(int argc, char **argv)
             return 1;
         }
     }
-    puts("{0}};\nconst struct prepared_node prepared_nodes[] = {");
+    puts("{0}};\nconst PreparedNode prepared_nodes[] = {");
     for (unsigned i = 0; i < nodes->len; i++) {
-        const struct prepared_node *node = &g_array_index(nodes, struct prepared_node, i);
+        const PreparedNode *node = &g_array_index(nodes, PreparedNode, i);
         printf("{%u, %u, %u, %u, %u},\n", node->kind, node->line, node->column, node->count,
                node->start);
     }
