@@ -22,6 +22,7 @@ libtools_a_SOURCES += \
 	src/build/strip.c src/build/strip.h \
 	src/build/summary.c src/build/summary.h \
 	src/build/toolchain.c src/build/toolchain.h \
+	src/build/top_make.c src/build/top_make.h \
 	src/build/variables.h
 
 bin_PROGRAMS += bin/prof-wrap

@@ -1,7 +1,11 @@
 #include "build/recorder.h"
 
+#include <inttypes.h>
+
+#include "build/top_make.h"
 #include "common/paths.h"
 #include "common/words.h"
+#include "format/home.h"
 
 static bool forbids_undefined(const Command *command)
 {
@@ -10,6 +14,15 @@ static bool forbids_undefined(const Command *command)
             g_regex_match_simple("(^|,|-z)defs(,|$)", *word, G_REGEX_RAW, 0))
             return true;
     return false;
+}
+
+static void add_home(GPtrArray *words, const Setup *setup)
+{
+    g_autofree char *home = top_make_folder(setup->compilers);
+    if (home)
+        words_add_printf(words,
+                         "-Wl,--defsym=" HOME_BASE_SYMBOL "=1,--defsym=" HOME_SYMBOL "=%#" PRIx64,
+                         1 + home_hash(home, strlen(home)));
 }
 
 void recorder_add(DefinitionFlags *flags, const Setup *setup, const Command *link, bool own_libc)
@@ -22,6 +35,7 @@ void recorder_add(DefinitionFlags *flags, const Setup *setup, const Command *lin
     g_autofree char *dir = paths_private("");
     words_add(flags->link, "-Wl,--wrap=__cxa_begin_catch,-u,profwrap_module", NULL);
     words_add_printf(flags->link, "-Wl,%s/libprofwrap-hooks.a", dir);
+    add_home(flags->link, setup);
     if (setup->loops == LOOPS_COUNTED)
         words_add_printf(flags->link, "-Wl,-u,profwrap_counts,%s/libprofwrap-counts.a", dir);
     if (link->is_static) {

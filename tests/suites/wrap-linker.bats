@@ -107,3 +107,21 @@ ld_makefile() {
     assert_output --partial "ld was left alone: this profiler's programs must be linked by a compiler"
     ./app
 }
+
+@test "every linker records the top make's folder, and a lone compile none" {
+    local compile="cc -I$TESTS/../src $FIXTURES/wrap/home.c" linker kind
+    mkdir -p sub/deep
+    makefile 'all: ; $(MAKE) -C sub'
+    for linker in bfd gold lld; do
+        for kind in -pie -static; do
+            echo "all: ; $compile -fuse-ld=$linker $kind -o app" >sub/Makefile
+            prof-wrap make
+            strip sub/app
+            assert_equal "$(cd sub/deep && ../app)" "$(pwd -P)"
+        done
+    done
+    assert_equal "$(cd .. && "$OLDPWD/sub/app")" ""
+    # shellcheck disable=SC2086
+    prof-wrap $compile -o app
+    assert_equal "$(./app)" ""
+}
