@@ -7,15 +7,6 @@
 
 #include <stdint.h>
 
-// A locked add costs many times a plain one, and even a serial MPI program has several threads. So
-// on x86-64 each counter is there twice: the thread that loaded the program or library has one to
-// itself, and all others share the second. This variable holds the pointer of that thread.
-#define UNLOCKED_THREAD "profwrap_unlocked_thread"
-
-// Objects keep counters in a section of this name, in the chunk's layout. GCC's locked ones are
-// gcov's.
-#define COUNTERS_SECTION "profwrap_counters"
-
 // Names one function's graph in one object file. From GCC, these are its own numbers.
 typedef struct {
     uint32_t unit;
@@ -29,3 +20,24 @@ typedef struct {
     uint32_t counters;
     uint32_t reserved;
 } ProfileEdgeCounts;
+
+// A locked add costs many times a plain one, and threads would contend for its cache line. So on
+// x86-64 each thread counts in a copy of its own, in one of the runtime's banks (counts/banks.h).
+// The copy of a function's counters is at the sum of `offset` and of the thread-local word that
+// lies `slot` bytes from the thread pointer. If that sum does not carry, the thread has no copy:
+// it adds to the shared counter under a lock, and calls COUNTERS_CLAIM.
+typedef struct {
+    intptr_t slot;
+    uintptr_t offset;
+} BankPlace;
+
+// Changes no register but the flags. Objects have a weak version that does nothing.
+#define COUNTERS_CLAIM "profwrap_claim_counters"
+
+// Objects have one of these for each function in COUNTERS_SECTION, followed by its shared counters.
+typedef struct {
+    ProfileEdgeCounts header;
+    BankPlace place; // zero until the runtime sets it
+} CounterRecord;
+
+#define COUNTERS_SECTION "profwrap_edges"

@@ -41,11 +41,14 @@ libtools_a_SOURCES += \
 # What runs around a compiler.
 private_PROGRAMS += lib/profwrap-graph
 lib_profwrap_graph_SOURCES = \
-	src/loops/compile/clang.c \
-	src/loops/compile/compile.c src/loops/compile/compile.h \
-	src/loops/compile/gcc.c src/loops/compile/gcc_counters.c \
-	src/loops/compile/ir.h src/loops/compile/ir_counters.c \
-	src/loops/compile/ir_graph.c src/loops/compile/ir_text.c \
+	src/loops/compile/assembly.c src/loops/compile/assembly.h \
+	src/loops/compile/clang.c src/loops/compile/clang.h \
+	src/loops/compile/gcc.c src/loops/compile/gcc.h \
+	src/loops/compile/gcc_counters.c src/loops/compile/gcc_counters.h \
+	src/loops/compile/invocation.c src/loops/compile/invocation.h \
+	src/loops/compile/ir_counters.c src/loops/compile/ir_counters.h \
+	src/loops/compile/ir_graph.c src/loops/compile/ir_graph.h \
+	src/loops/compile/ir_text.c src/loops/compile/ir_text.h \
 	src/loops/compile/main.c
 
 # These are loaded into compilers.

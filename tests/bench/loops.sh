@@ -29,6 +29,17 @@ for name in stencil interpreter; do
     ratio "$name, clang: --counts / plain" "$(best_seconds 2 ./counts)" "$(best_seconds 2 ./plain)" s
 done
 
+# slowdown THREADS: of ./counts against ./plain.
+slowdown() {
+    calc "$(OMP_NUM_THREADS=$1 best_seconds 3 ./counts) / $(OMP_NUM_THREADS=$1 best_seconds 3 ./plain)"
+}
+for compiler in gcc clang; do
+    build plain "$compiler" -O2 -fopenmp "$workloads/shared-loop.c"
+    build counts prof-wrap --counts "$compiler" -O2 -fopenmp "$workloads/shared-loop.c"
+    ratio "$compiler, OpenMP: cost of --counts with 2 threads / with 1" "$(slowdown 2)" \
+        "$(slowdown 1)" x 1.2
+done
+
 for compile in "gcc interpreter.c" "g++ containers.cc" "clang interpreter.c"; do
     command="${compile% *} -O2 -c $workloads/${compile#* } -o object.o"
     without=$(best_seconds 2 "prof-wrap $command")

@@ -464,3 +464,31 @@ assert_shares() {
     assert_failure
     assert_output --partial 'cannot be combined'
 }
+
+@test "a coroutine that hands over to another compiles, and the rest of its file is counted" {
+    build --counts g++ -O2 -std=c++20 coroutine.cc
+    refute_output --regexp 'error|note|gets no'
+    run ./a.out
+    assert_output 1000000
+    assert_loop 29 1 1 3
+}
+
+@test "a source that compiles only without counters is compiled so, and named" {
+    printf '%s\n' 'int main(int argc, char **argv) {' 'while (argc < 9) argc += 2;' \
+        '_Static_assert(__has_builtin(fork), "--counts turns this built-in off");' '}' >picky.c
+    build --counts gcc -O2 picky.c
+    assert_output --partial 'picky.c gets no counts'
+    refute_output --partial error
+    ./a.out
+    assert_loop 2 1 '' ''
+}
+
+@test "threads count apart, in libraries and across a fork, and pass their counters on" {
+    for compiler in gcc clang; do
+        build --counts "$compiler" -O2 -fPIC -shared -DLIBRARY relay.c -o libwork.so
+        build --counts "$compiler" -O2 relay.c -pthread
+        run ./a.out
+        assert_success
+        assert_loop 14 1 4001 4001000
+    done
+}

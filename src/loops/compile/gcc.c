@@ -1,6 +1,9 @@
 // GCC's compilers write assembly, so the unit is appended to that.
+#include "loops/compile/gcc.h"
+
 #include "common/cli.h"
-#include "loops/compile/compile.h"
+#include "loops/compile/assembly.h"
+#include "loops/compile/gcc_counters.h"
 #include "loops/outline/source_file.h"
 
 #include <errno.h>
@@ -10,62 +13,92 @@
 #include <unistd.h>
 
 // The passes that would run before the graph is taken. Those after it still optimise the code.
-#define EARLY_PASSES "tree-early_optimizations"
+static const char *const early_group[] = {"early_optimizations", NULL};
 
-// Weak, empty functions, so that a link without our runtime works.
-static const char gcov_stubs[] =
-    ".pushsection .text.profwrap_no_counts, \"axG\", %progbits, profwrap_no_counts, comdat\n"
-    ".weak __gcov_init, __gcov_exit, __gcov_merge_add\n"
-    ".hidden __gcov_init, __gcov_exit, __gcov_merge_add\n"
-    ".balign 4\n"
-    "__gcov_init: __gcov_exit: __gcov_merge_add: ret\n"
-    ".popsection\n";
+// The group also removes dead exception edges, without which GCC crashes on a coroutine's tail
+// call. These are its passes that change statements. Not every release has them all.
+static const char *const early_passes[] = {
+    "ccp1",   "forwprop1", "ethread", "esra",       "fre1",       "evrp",    "mergephi1",
+    "dse1",   "cddce1",    "phiopt1", "iftoswitch", "switchconv", "fnsplit", "local-pure-const1",
+    "tailr1", NULL};
 
-static Language language_of(const Command *command)
+static Language language_of(const Invocation *call)
 {
-    if (!g_str_has_suffix(command->pdata[0], "f951"))
+    if (!g_str_has_suffix(call->pdata[0], "f951"))
         return LANGUAGE_C;
-    return command_find(command, "-ffixed-form") > command_find(command, "-ffree-form")
+    return invocation_find(call, "-ffixed-form") > invocation_find(call, "-ffree-form")
                ? LANGUAGE_FORTRAN_FIXED
                : LANGUAGE_FORTRAN_FREE;
 }
 
-static Command *with_notes(const Command *command, const char *notes)
+static Invocation *with_notes(const Invocation *call, const char *notes,
+                              const char *const *passes_off)
 {
-    Command *pass = command_copy(command);
+    Invocation *pass = invocation_copy(call);
     words_add_printf(pass, "-fprofile-note=%s", notes);
     words_add(pass, "-ftest-coverage", "-fprofile-exclude-files=" SYSTEM_SOURCES,
-              "-fdisable-" EARLY_PASSES, "-fno-early-inlining", NULL);
+              "-fno-early-inlining", NULL);
+    for (; *passes_off; passes_off++)
+        words_add_printf(pass, "-fdisable-tree-%s", *passes_off);
     return pass;
 }
 
-static void compile_unchanged(const Command *command, const char *notes)
+static void write_output(const Invocation *call, const char *mode, const GString *assembly)
+{
+    const char *output = invocation_value(call, "-o");
+    FILE *file = strcmp(output, "-") == 0 ? stdout : fopen(output, mode);
+    if (!file || fputs(assembly->str, file) < 0 || fclose(file) != 0)
+        cli_fail("cannot write %s: %s", output, g_strerror(errno));
+}
+
+bool gcc_compile_unchanged(const Invocation *call)
 {
     // With -flto, the compiler stops soon after the graph.
-    g_autoptr(GPtrArray) pass = with_notes(command, notes);
+    g_autofree char *notes = scratch_file("");
+    g_autoptr(Invocation) pass = with_notes(call, notes, early_group);
     words_add(pass, "-w", "-flto", "-fno-fat-lto-objects", NULL);
-    command_set_output(pass, "/dev/null");
-    run_graph_pass(pass, command);
-    exit_on_failure(command_run(command, NULL));
+    invocation_set_output(pass, "/dev/null");
+    g_autofree char *messages = NULL;
+    int status = invocation_run(pass, &messages);
+    invocation_run_or_exit(call);
+    if (compiler_crashed(status))
+        return false;
+    if (status)
+        cli_fail(
+            "%s cannot write a control-flow graph; build without --loops and --counts:\n%.2000s",
+            (char *)call->pdata[0], messages);
+
+    g_autoptr(GBytes) graphs = scratch_read(notes);
+    g_autoptr(GBytes) unit = pack_unit_or_exit(graphs, 0, language_of(call));
+    g_autoptr(GString) assembly = g_string_new(NULL);
+    if (unit)
+        assembly_add_section(assembly, UNIT_SECTION, "", unit);
+    // An LTO link keeps only sections with this prefix, and takes it off.
+    if (unit && invocation_find(call, "-flto*"))
+        assembly_add_section(assembly, ".gnu.debuglto_" UNIT_SECTION, "e", unit);
+    write_output(call, "a", assembly);
+    return true;
 }
 
-// GCC's compilers lie in a folder that is named after their target.
-static bool targets_x86_64(const Command *command)
+// GCC's compilers lie in a folder that is named after their target. A build that reserves %r11
+// keeps a value of its own there.
+static bool counts_per_thread(const Invocation *call)
 {
-    return strstr(command->pdata[0], "/x86_64-") && !command_find(command, "-m*32");
+    return strstr(call->pdata[0], "/x86_64-") && !invocation_find(call, "-m*32") &&
+           !invocation_find(call, "-ffixed-*r11");
 }
 
-// Returns the assembly.
-static char *compile_counting(const Command *command, const char *notes)
+// Returns the wait status. The compiler's messages are shown only if it succeeds.
+static int run_counting(const Invocation *call, const char *notes, const char *output,
+                        const char *const *passes_off)
 {
-    g_autofree char *output = scratch_file("");
-    g_autoptr(GPtrArray) pass = with_notes(command, notes);
-    command_set_output(pass, output);
-    if (targets_x86_64(command))
+    g_autoptr(Invocation) pass = with_notes(call, notes, passes_off);
+    invocation_set_output(pass, output);
+    if (counts_per_thread(call))
         words_add(pass, "-ffixed-r11", NULL);
     // Under LTO the stubs would be lost. The built-in fork and exec would call gcov's library.
     words_add(pass, "-fprofile-arcs", "-fprofile-update=atomic", "-fno-lto", NULL);
-    if (language_of(command) == LANGUAGE_C)
+    if (language_of(call) == LANGUAGE_C)
         words_add(pass, "-fno-builtin-fork", "-fno-builtin-execl", "-fno-builtin-execlp",
                   "-fno-builtin-execle", "-fno-builtin-execv", "-fno-builtin-execvp",
                   "-fno-builtin-execve", NULL);
@@ -74,42 +107,36 @@ static char *compile_counting(const Command *command, const char *notes)
 
     // GCC announces each pass that is switched off, and nothing silences that.
     g_autofree char *messages = NULL;
-    int status = command_run(pass, &messages);
+    int status = invocation_run(pass, &messages);
     g_auto(GStrv) lines = g_strsplit(messages, "\n", -1);
-    for (char **line = lines; *line; line++)
-        if (!strstr(*line, "pass " EARLY_PASSES) && (**line || line[1]))
+    for (char **line = lines; !status && *line; line++)
+        if (!strstr(*line, "disable pass tree-") && (**line || line[1]))
             fprintf(stderr, "%s\n", *line);
-    exit_on_failure(status);
-
-    g_autoptr(GBytes) assembly = scratch_read(output);
-    return g_strdup(g_bytes_get_data(assembly, NULL));
+    return status;
 }
 
-static void write_output(const char *output, const char *mode, const GString *assembly)
-{
-    FILE *file = strcmp(output, "-") == 0 ? stdout : fopen(output, mode);
-    if (!file || fputs(assembly->str, file) < 0 || fclose(file) != 0)
-        cli_fail("cannot write %s: %s", output, g_strerror(errno));
-}
-
-void compile_with_gcc(const Command *command, bool counts)
+bool gcc_compile_counting(const Invocation *call)
 {
     g_autofree char *notes = scratch_file("");
-    g_autofree char *code = counts ? compile_counting(command, notes) : NULL;
-    if (!counts)
-        compile_unchanged(command, notes);
+    g_autofree char *output = scratch_file("");
+    int status = run_counting(call, notes, output, early_group);
+    if (compiler_crashed(status))
+        status = run_counting(call, notes, output, early_passes);
+    if (status)
+        return false;
 
     g_autoptr(GBytes) graphs = scratch_read(notes);
-    g_autoptr(GBytes) unit = pack_unit(graphs, counts ? UNIT_COUNTED : 0, language_of(command));
-    g_autofree char *faster =
-        unit && counts && targets_x86_64(command) ? gcc_add_unlocked_counters(code, graphs) : NULL;
-    g_autoptr(GString) assembly = g_string_new(faster ?: code);
-    if (unit)
+    g_autoptr(GBytes) unit = pack_unit_or_exit(graphs, UNIT_COUNTED, language_of(call));
+    g_autoptr(GBytes) code = scratch_read(output);
+    const char *locked = g_bytes_get_data(code, NULL);
+    g_autofree char *unlocked =
+        unit && counts_per_thread(call) ? gcc_count_per_thread(locked, graphs) : NULL;
+    g_autoptr(GString) assembly = g_string_new(unlocked ?: locked);
+    if (unit) {
         assembly_add_section(assembly, UNIT_SECTION, "", unit);
-    if (unit && counts)
-        g_string_append(assembly, gcov_stubs);
-    // An LTO link keeps only sections with this prefix, and takes it off.
-    if (unit && !counts && command_find(command, "-flto*"))
-        assembly_add_section(assembly, ".gnu.debuglto_" UNIT_SECTION, "e", unit);
-    write_output(command_value(command, "-o"), counts ? "w" : "a", assembly);
+        assembly_add_stubs(assembly, (const char *[]){"__gcov_init", "__gcov_exit",
+                                                      "__gcov_merge_add", COUNTERS_CLAIM, NULL});
+    }
+    write_output(call, "w", assembly);
+    return true;
 }

@@ -1,26 +1,27 @@
-// Adds counters to IR without changing its blocks: an edge is counted in the block that it leads
-// to, where a phi tells which edge was taken.
-#include "loops/compile/ir.h"
+#include "loops/compile/ir_counters.h"
+
+#include "loops/compile/assembly.h"
 
 #include <string.h>
 
-// The counters are one global of two halves, the locked and the unlocked (format/counts_format.h).
-enum { HEADER_WORDS = sizeof(ProfileEdgeCounts) / sizeof(uint64_t) };
+// One global holds each function's CounterRecord, followed by its shared counters.
+enum { RECORD_WORDS = sizeof(CounterRecord) / sizeof(uint64_t) };
+#define GLOBAL "i64* bitcast (%%profwrap.records* @profwrap.records to i64*)"
 
 typedef struct {
     const Ir *ir;
     GString *out;
+    bool per_thread;
     guint copied; // how many lines of the IR are in `out`
-    guint half;   // the size of a half in words; 0 if all adds are locked
-    guint words;  // of the global, for the functions so far
-} Writer;
+    guint record; // the word of the global at which the current function's starts
+} IrWriter;
 
-static const char *line_at(const Writer *writer, guint index)
+static const char *line_at(const IrWriter *writer, guint index)
 {
     return writer->ir->lines->pdata[index];
 }
 
-static void copy_up_to(Writer *writer, guint index)
+static void copy_up_to(IrWriter *writer, guint index)
 {
     for (; writer->copied < index; writer->copied++)
         g_string_append_c(g_string_append(writer->out, line_at(writer, writer->copied)), '\n');
@@ -32,7 +33,7 @@ static guint start_of(const IrFunction *function, uint32_t block)
 }
 
 // The label of the block of IR that a block of the graph is part of.
-static char *label_of(const Writer *writer, const IrFunction *function, uint32_t block)
+static char *label_of(const IrWriter *writer, const IrFunction *function, uint32_t block)
 {
     while (ir_opcode(line_at(writer, start_of(function, block))))
         block--;
@@ -40,8 +41,8 @@ static char *label_of(const Writer *writer, const IrFunction *function, uint32_t
     return g_strndup(line, strcspn(line, ":"));
 }
 
-// `words` has the index in the global of each edge's counter.
-static void write_phi(Writer *writer, const IrFunction *function, uint32_t block,
+// `words` has the index of each edge's counter among those of the function.
+static void write_phi(IrWriter *writer, const IrFunction *function, uint32_t block,
                       const guint *words)
 {
     const Graph *graph = function->graph;
@@ -65,36 +66,40 @@ static bool must_stay_first(const char *opcode)
            g_str_has_prefix(opcode, "alloca ");
 }
 
-// The test is in assembly because a branch at every counter makes the optimiser many times slower.
-static void write_add(Writer *writer, uint32_t block)
+// `counter` is a number or a value. The count is in assembly because a branch at every counter
+// makes the optimiser many times slower.
+static void write_add(IrWriter *writer, uint32_t block, const char *counter)
 {
-    if (!writer->half) {
-        g_string_append_printf(writer->out,
-                               "  %%profwrap.old%u = atomicrmw volatile add i64* "
-                               "%%profwrap.counter%u, i64 1 monotonic",
-                               block, block);
+    GString *out = writer->out;
+    g_string_append_printf(out, "  %%profwrap.base%u = getelementptr i64, " GLOBAL ", i64 %u\n",
+                           block, writer->record + (writer->per_thread ? 0 : RECORD_WORDS));
+    if (!writer->per_thread) {
+        g_string_append_printf(
+            out,
+            "  %%profwrap.at%u = getelementptr i64, i64* %%profwrap.base%u, i64 %s\n"
+            "  %%profwrap.old%u = atomicrmw volatile add i64* %%profwrap.at%u, i64 1 monotonic",
+            block, block, counter, block, block);
         return;
     }
+    bool varies = *counter == '%';
+    const char *own = varies ? "($0,$2,8)" : "${2:c}*8($0)";
+    g_autofree char *shared =
+        g_strdup_printf(varies ? "%zu($1,$2,8)" : "%zu+${2:c}*8($1)", sizeof(CounterRecord));
+    g_string_append_printf(out, "  %%profwrap.own%u = call i64 asm sideeffect \"", block);
+    assembly_add_count(out, (CountOperands){"$0", "($1)", own, shared});
     g_string_append_printf(
-        writer->out,
-        "  %%profwrap.self%u = call i64 asm sideeffect \""
-        "movq %%fs:0, $0; cmpq $0, " UNLOCKED_THREAD "(%%rip); jne 70771f; "
-        "incq %u*8($1); jmp 70772f; 70771: lock incq ($1); 70772:\", "
-        "\"=&r,r,~{flags}\"(i64* %%profwrap.counter%u) inaccessiblememonly nounwind",
-        block, writer->half, block);
+        out,
+        "\", \"=&r,r,%c,~{flags}\"(i64* %%profwrap.base%u, i64 %s) inaccessiblememonly nounwind",
+        varies ? 'r' : 'i', block, counter);
 }
 
 // The count takes the next line of source in its block of IR, so that its samples go there.
-static void write_count(Writer *writer, uint32_t block, guint index, const char *word)
+static void write_count(IrWriter *writer, uint32_t block, guint index, const char *counter)
 {
     while (must_stay_first(ir_opcode(line_at(writer, index))))
         index++;
     copy_up_to(writer, index);
-    g_string_append_printf(writer->out,
-                           "  %%profwrap.counter%u = getelementptr i64, i64* bitcast "
-                           "([2 x %%profwrap.half]* @profwrap.counters to i64*), i64 %s\n",
-                           block, word);
-    write_add(writer, block);
+    write_add(writer, block, counter);
     while (*line_at(writer, index) == ' ' && !ir_location(line_at(writer, index)))
         index++;
     const char *location = ir_location(line_at(writer, index));
@@ -104,14 +109,13 @@ static void write_count(Writer *writer, uint32_t block, guint index, const char 
     g_string_append_c(writer->out, '\n');
 }
 
-static void write_function(Writer *writer, const IrFunction *function)
+static void write_function(IrWriter *writer, const IrFunction *function)
 {
     const Graph *graph = function->graph;
     g_autofree guint *words = g_new(guint, graph->edge_count);
-    writer->words += HEADER_WORDS;
-    for (uint32_t i = 0; i < graph->edge_count; i++) {
-        words[i] = writer->words;
-        writer->words += graph->edges[i].measured;
+    for (uint32_t i = 0, counter = 0; i < graph->edge_count; i++) {
+        words[i] = counter;
+        counter += graph->edges[i].measured;
     }
     for (uint32_t block = BLOCK_FIRST; block < graph->block_count; block++) {
         const Edge *in = graph->blocks[block].first_in;
@@ -123,6 +127,7 @@ static void write_function(Writer *writer, const IrFunction *function)
                                             : g_strdup_printf("%u", words[in - graph->edges]);
         write_count(writer, block, start_of(function, block), word);
     }
+    writer->record += RECORD_WORDS + graph->counter_count;
 }
 
 static void write_global(GString *out, const GArray *functions)
@@ -133,26 +138,24 @@ static void write_global(GString *out, const GArray *functions)
         const Graph *graph = g_array_index(functions, IrFunction, i).graph;
         const ProfileGraphKey *key = &graph->key;
         const char *comma = i ? ", " : "";
-        g_string_append_printf(type, "%s[6 x i32], [%u x i64]", comma, graph->counter_count);
+        size_t zeros = sizeof(BankPlace) / sizeof(uint64_t) + graph->counter_count;
+        g_string_append_printf(type, "%s[6 x i32], [%zu x i64]", comma, zeros);
         g_string_append_printf(value,
                                "%s[6 x i32] [i32 %u, i32 %u, i32 %u, i32 %u, i32 %u, i32 0], "
-                               "[%u x i64] zeroinitializer",
+                               "[%zu x i64] zeroinitializer",
                                comma, key->unit, key->ident, key->line_checksum,
-                               key->graph_checksum, graph->counter_count, graph->counter_count);
+                               key->graph_checksum, graph->counter_count, zeros);
     }
     g_string_append_printf(out,
-                           "%%profwrap.half = type { %s }\n"
-                           "@profwrap.counters = internal global [2 x %%profwrap.half] "
-                           "[%%profwrap.half { %s }, %%profwrap.half { %s }], "
+                           "%%profwrap.records = type { %s }\n"
+                           "@profwrap.records = internal global %%profwrap.records { %s }, "
                            "section \"" COUNTERS_SECTION "\", align 8\n",
-                           type->str, value->str, value->str);
+                           type->str, value->str);
 }
 
-GString *ir_with_counters(const Ir *ir, const GArray *functions, bool is_x86_64)
+GString *ir_with_counters(const Ir *ir, const GArray *functions, bool per_thread)
 {
-    Writer writer = {.ir = ir, .out = g_string_new(NULL)};
-    for (guint i = 0; i < functions->len && is_x86_64; i++)
-        writer.half += HEADER_WORDS + g_array_index(functions, IrFunction, i).graph->counter_count;
+    IrWriter writer = {.ir = ir, .out = g_string_new(NULL), .per_thread = per_thread};
     for (guint i = 0; i < functions->len; i++)
         write_function(&writer, &g_array_index(functions, IrFunction, i));
     copy_up_to(&writer, ir->lines->len);

@@ -1,5 +1,5 @@
-// Makes the graphs of the functions in IR, and chooses the edges to count.
-#include "loops/compile/ir.h"
+#include "loops/compile/ir_graph.h"
+
 #include "loops/outline/source_file.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 // Cuts IR into lines, and reads what single ones say. The syntax is in LLVM's language reference.
-#include "loops/compile/ir.h"
+#include "loops/compile/ir_text.h"
 
 #include <stdlib.h>
 #include <string.h>

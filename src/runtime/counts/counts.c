@@ -1,6 +1,7 @@
 #include "runtime/counts/counts.h"
 
 #include "format/profile_format.h"
+#include "runtime/counts/banks.h"
 #include "runtime/extension.h"
 #include "runtime/record/arena.h"
 
@@ -10,6 +11,7 @@
 typedef struct ProfwrapCounted {
     ProfileEdgeCounts header;
     uint64_t *_Atomic counters; // NULL once its library is gone, if it never ran
+    BankRange copies;
     struct ProfwrapCounted *next;
     struct ProfwrapCounted *next_in_list;
 } ProfwrapCounted;
@@ -30,14 +32,32 @@ static void *allocate(size_t size)
     return memory;
 }
 
-// NULL if they are all zero.
-static uint64_t *counters_in_use(const ProfwrapCounted *function)
+static bool any_set(const uint64_t *counters, uint32_t count)
 {
-    uint64_t *counters = function->counters;
-    for (uint32_t i = 0; counters && i < function->header.counters; i++)
+    for (uint32_t i = 0; counters && i < count; i++)
         if (counters[i])
-            return counters;
-    return NULL;
+            return true;
+    return false;
+}
+
+static bool has_run(const ProfwrapCounted *function)
+{
+    bool ran = any_set(function->counters, function->header.counters);
+    FOR_EACH_COPY (copy, function->copies)
+        ran = ran || any_set(bank_counters(copy, function->copies), function->header.counters);
+    return ran;
+}
+
+static void write_function(Output *output, const ProfwrapCounted *function)
+{
+    const uint64_t *shared = function->counters;
+    output_write(output, &function->header, sizeof function->header);
+    for (uint32_t i = 0; i < function->header.counters; i++) {
+        uint64_t sum = shared ? shared[i] : 0;
+        FOR_EACH_COPY (copy, function->copies)
+            sum += bank_counters(copy, function->copies)[i];
+        output_write(output, &sum, sizeof sum);
+    }
 }
 
 static void write_counts(Output *output)
@@ -50,27 +70,30 @@ static void write_counts(Output *output)
         return;
     }
     output_begin_chunk(output, CHUNK_EDGE_COUNTS);
-    for (const ProfwrapCounted *function = functions; function; function = function->next) {
-        const uint64_t *counters = counters_in_use(function);
-        if (counters) {
-            output_write(output, &function->header, sizeof function->header);
-            output_write(output, counters, size_of_counters(function));
-        }
-    }
+    for (const ProfwrapCounted *function = functions; function; function = function->next)
+        if (has_run(function))
+            write_function(output, function);
     output_end_chunk(output);
+}
+
+// Pages that were never written stay untouched.
+static void clear(const ProfwrapCounted *function, uint64_t *counters)
+{
+    if (any_set(counters, function->header.counters))
+        memset(counters, 0, size_of_counters(function));
 }
 
 static void forget_counts(void)
 {
     for (ProfwrapCounted *function = functions; function; function = function->next) {
-        uint64_t *counters = counters_in_use(function);
-        if (counters)
-            memset(counters, 0, size_of_counters(function));
+        clear(function, function->counters);
+        FOR_EACH_COPY (copy, function->copies)
+            clear(function, bank_counters(copy, function->copies));
     }
 }
 
-void profwrap_counts_add(ProfwrapCounted **list, const ProfileEdgeCounts *header,
-                         uint64_t *counters)
+static void add(ProfwrapCounted **list, const ProfileEdgeCounts *header, uint64_t *counters,
+                BankRange copies)
 {
     static Extension extension = {.write = write_counts, .after_fork = forget_counts};
     static bool registered;
@@ -81,15 +104,32 @@ void profwrap_counts_add(ProfwrapCounted **list, const ProfileEdgeCounts *header
     ProfwrapCounted *function = allocate(sizeof *function);
     if (!function)
         return;
-    *function = (ProfwrapCounted){*header, counters, functions, *list};
+    *function = (ProfwrapCounted){*header, counters, copies, functions, *list};
     functions = *list = function;
+}
+
+void profwrap_counts_add(ProfwrapCounted **list, const ProfileEdgeCounts *header,
+                         uint64_t *counters)
+{
+    add(list, header, counters, (BankRange){0});
+}
+
+void profwrap_counts_add_record(ProfwrapCounted **list, CounterRecord *record)
+{
+    add(list, &record->header, (uint64_t *)(record + 1),
+        banks_reserve(record->header.counters, &record->place));
+}
+
+void profwrap_counts_claim(void)
+{
+    banks_claim();
 }
 
 void profwrap_counts_detach(ProfwrapCounted *list)
 {
     for (ProfwrapCounted *function = list; function; function = function->next_in_list) {
-        const uint64_t *counters = counters_in_use(function);
-        uint64_t *copy = counters ? allocate(size_of_counters(function)) : NULL;
-        function->counters = copy ? memcpy(copy, counters, size_of_counters(function)) : NULL;
+        size_t size = size_of_counters(function);
+        void *kept = any_set(function->counters, function->header.counters) ? allocate(size) : NULL;
+        function->counters = kept ? memcpy(kept, function->counters, size) : NULL;
     }
 }

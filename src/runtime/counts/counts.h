@@ -13,5 +13,11 @@ typedef struct ProfwrapCounted ProfwrapCounted;
 PROFWRAP_EXPORT void profwrap_counts_add(ProfwrapCounted **list, const ProfileEdgeCounts *header,
                                          uint64_t *counters);
 
+// The same for the counters that follow a record, of which each thread also gets a copy.
+PROFWRAP_EXPORT void profwrap_counts_add_record(ProfwrapCounted **list, CounterRecord *record);
+
+// Gives the calling thread its copies. It uses no vector register, and keeps errno.
+PROFWRAP_EXPORT void profwrap_counts_claim(void);
+
 // Keeps a copy of the list's counters, whose library is about to be unloaded.
 PROFWRAP_EXPORT void profwrap_counts_detach(ProfwrapCounted *list);

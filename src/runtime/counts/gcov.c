@@ -10,8 +10,6 @@ typedef struct GcovUnit GcovUnit;
 // What -Wl,-u asks for. The weak functions would satisfy their own names.
 ProfwrapCounted *profwrap_counts;
 
-void *unlocked_thread __asm__(UNLOCKED_THREAD);
-
 // Runs after the program's own destructors.
 __attribute__((destructor(101))) static void detach(void)
 {
@@ -37,7 +35,7 @@ typedef struct GcovUnit {
     uint32_t stamp;
     const char *file;
     // A function for each kind of counter. The number of kinds depends on the release, but only
-    // the first is in use, so the next word that is not null starts a gcov_functions.
+    // the first is in use, so the next word that is not null starts a GcovFunctions.
     void *merge[];
 } GcovUnit;
 
@@ -72,13 +70,26 @@ extern uint64_t counters_begin[] __asm__("__start_" COUNTERS_SECTION)
 extern uint64_t counters_end[] __asm__("__stop_" COUNTERS_SECTION)
     __attribute__((weak, visibility("hidden")));
 
+// NULL while an ifunc resolver or an earlier constructor counts. A call through it needs no PLT.
+static void (*volatile claim)(void);
+
+#ifdef __x86_64__
+void claim_keeping_registers(void) __asm__(COUNTERS_CLAIM)
+    __attribute__((no_caller_saved_registers, force_align_arg_pointer));
+
+void claim_keeping_registers(void)
+{
+    if (claim)
+        claim();
+}
+#endif
+
 __attribute__((constructor(101))) static void attach(void)
 {
-    unlocked_thread = __builtin_thread_pointer();
     for (uint64_t *word = counters_begin; word != counters_end;) {
-        ProfileEdgeCounts *header = (void *)word;
-        uint64_t *counters = (void *)(header + 1);
-        profwrap_counts_add(&profwrap_counts, header, counters);
-        word = counters + header->counters;
+        CounterRecord *record = (void *)word;
+        profwrap_counts_add_record(&profwrap_counts, record);
+        word = (uint64_t *)(record + 1) + record->header.counters;
     }
+    claim = profwrap_counts_claim;
 }

@@ -26,19 +26,5 @@ const char *ir_opcode(const char *line);
 // The linker's name for the function of a `define`, interned.
 const char *ir_function_name(const char *line);
 
-// A function's graph, and where its blocks are. A block of the graph is one of the IR or a part of
-// one: a call may not return, so the next line of source starts a new block.
-typedef struct {
-    Graph *graph;
-    GArray *starts; // guint: for each block from BLOCK_FIRST on, the index of its first line
-} IrFunction;
-
-// The functions that have lines outside the system's headers, as an array of IrFunction.
-GArray *ir_functions(const Ir *ir);
-
 // For the label of a block, the labels of those that jump to it, once for each jump.
 GStrv ir_predecessors(const char *line);
-
-// Returns the IR with a counter on each measured edge of the functions' graphs. On x86-64 it
-// needs assembly_no_thread.
-GString *ir_with_counters(const Ir *ir, const GArray *functions, bool is_x86_64);
