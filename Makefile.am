@@ -6,7 +6,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src $(GLIB_CFLAGS) $(YAML_CFLAGS) \
 AM_CFLAGS = -std=gnu11 -Wall -Wextra $(WERROR)
 # A command starts sooner when it loads only the libraries that it calls.
 AM_LDFLAGS = -Wl,--as-needed
-LDADD = libtools.a $(TOOL_LIBS)
+LDADD = libtools.a $(GLIB_LIBS) $(YAML_LIBS) $(DW_LIBS) $(ELF_LIBS) $(JANSSON_LIBS) $(IBERTY_LIBS) -lm
 ARFLAGS = cr
 
 # Everything that the commands share.
@@ -36,6 +36,7 @@ include src/format/local.mk
 include src/definition/local.mk
 include src/compiler/local.mk
 include src/binary/local.mk
+include src/check/local.mk
 include src/build/local.mk
 include src/makefile/local.mk
 include src/profile/local.mk

@@ -52,33 +52,5 @@ AC_CHECK_LIB([iberty], [cplus_demangle], [AC_SUBST([IBERTY_LIBS], [-liberty])],
   [PROFWRAP_MISSING([libiberty], [libiberty-dev], [binutils-devel])])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([these libraries are missing:$missing])])
 
-dnl With these libraries linked in, a command starts in about half the time, and runs on machines
-dnl that lack them. The C library stays shared, and libdw needs bzip2 and xz only for what we never call.
-AC_ARG_ENABLE([static-libraries],
-  [AS_HELP_STRING([--disable-static-libraries],
-    [use the shared GLib, libyaml, elfutils and Jansson even if their static archives are installed])])
-TOOL_LIBS="$GLIB_LIBS $YAML_LIBS $DW_LIBS $ELF_LIBS $JANSSON_LIBS $IBERTY_LIBS -lm"
-AS_IF([test "$enable_static_libraries" != no], [
-  AC_MSG_CHECKING([for static archives of the libraries])
-  archives=
-  for word in $($PKG_CONFIG --static --libs glib-2.0 yaml-0.1 libdw libelf jansson); do
-    AS_CASE([$word], [-lm|-ldl|-lrt|-lpthread|-lbz2|-llzma], [], [archives="$archives $word"])
-  done
-  other_libs=$LIBS
-  static_libs="$IBERTY_LIBS -Wl,-Bstatic$archives -Wl,-Bdynamic -ldl -lm"
-  LIBS="$static_libs $LIBS"
-  AC_LINK_IFELSE([AC_LANG_PROGRAM(
-      [[char g_regex_new(void), g_spawn_sync(void), yaml_parser_parse(void), dwarf_begin_elf(void),
-             dwarf_getsrclines(void), json_dumpf(void), cplus_demangle_v3(void);]],
-      [[return g_regex_new() + g_spawn_sync() + yaml_parser_parse() + dwarf_begin_elf() +
-               dwarf_getsrclines() + json_dumpf() + cplus_demangle_v3();]])],
-    [AC_MSG_RESULT([yes])
-     TOOL_LIBS=$static_libs],
-    [AC_MSG_RESULT([no])
-     AS_IF([test "$enable_static_libraries" = yes],
-       [AC_MSG_ERROR([the static archives do not link; config.log says why])])])
-  LIBS=$other_libs])
-AC_SUBST([TOOL_LIBS])
-
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

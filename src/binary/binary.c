@@ -21,9 +21,9 @@ typedef struct {
     BinaryVisitor *visit;
     void *data;
     bool in_archive;
-} Reader;
+} BinaryReader;
 
-static bool read_file(Binary *binary, const Reader *reader, GError **error);
+static bool read_file(Binary *binary, const BinaryReader *reader, GError **error);
 
 static Binary *binary_new(char *path)
 {
@@ -109,7 +109,7 @@ static bool starts_with(const BinaryContent *content, const char *magic)
 }
 
 // Anything but an archive.
-static bool read_content(Binary *binary, const char *bytes, size_t size, const Reader *reader,
+static bool read_content(Binary *binary, const char *bytes, size_t size, const BinaryReader *reader,
                          GError **error)
 {
     BinaryContent content = {NULL, bytes, size};
@@ -122,18 +122,21 @@ static bool read_content(Binary *binary, const char *bytes, size_t size, const R
     } else if (starts_with(&content, "BC\xc0\xde")) {
         binary->kind = BINARY_LTO_OBJECT;
     } else if (starts_with(&content, "#!")) {
-        if (!libtool_read_script(binary, content.bytes, content.size))
-            binary->kind = BINARY_SCRIPT;
+        binary->target = libtool_read_script(binary->path, bytes, size, &binary->library_path);
+        binary->kind = binary->target ? BINARY_LIBTOOL_SCRIPT : BINARY_SCRIPT;
     }
     if (binary_has_code(binary)) {
-        marks_read(binary, &content);
+        if (elf)
+            binary->linked = marks_read_elf(binary->marks, elf);
+        else
+            marks_read_bitcode(binary->marks, bytes, size);
         if (reader->visit)
             reader->visit(binary, &content, reader->data);
     }
     return true;
 }
 
-static bool read_member(Binary *archive, const ArchiveMember *entry, const Reader *reader,
+static bool read_member(Binary *archive, const ArchiveMember *entry, const BinaryReader *reader,
                         GError **error)
 {
     g_autofree char *dir = g_path_get_dirname(archive->path);
@@ -150,13 +153,13 @@ static bool read_member(Binary *archive, const ArchiveMember *entry, const Reade
     return false;
 }
 
-static bool read_archive(Binary *archive, const char *bytes, size_t size, const Reader *reader,
-                         GError **error)
+static bool read_archive(Binary *archive, const char *bytes, size_t size,
+                         const BinaryReader *reader, GError **error)
 {
     g_autoptr(GArray) entries = archive_members(bytes, size);
     if (!entries)
         return damaged(archive, error);
-    Reader member_reader = {reader->visit, reader->data, true};
+    BinaryReader member_reader = {reader->visit, reader->data, true};
     for (unsigned i = 0; i < entries->len; i++) {
         if (!read_member(archive, &g_array_index(entries, ArchiveMember, i), &member_reader, error))
             return false;
@@ -189,7 +192,7 @@ static GBytes *load_file(const char *path, size_t size, GError **error)
     return bytes;
 }
 
-static bool read_file(Binary *binary, const Reader *reader, GError **error)
+static bool read_file(Binary *binary, const BinaryReader *reader, GError **error)
 {
     struct stat status;
     if (stat(binary->path, &status) != 0)
@@ -213,7 +216,7 @@ static bool read_file(Binary *binary, const Reader *reader, GError **error)
 Binary *binary_visit(const char *path, BinaryVisitor *visit, void *data, GError **error)
 {
     Binary *binary = binary_new(g_strdup(path));
-    if (!read_file(binary, &(Reader){visit, data, false}, error))
+    if (!read_file(binary, &(BinaryReader){visit, data, false}, error))
         g_clear_pointer(&binary, binary_free);
     return binary;
 }

@@ -13,20 +13,17 @@ static char *between(const char *text, const char *opening, const char *closing)
     return end ? g_strndup(start, end - start) : NULL;
 }
 
-bool libtool_read_script(Binary *binary, const char *text, size_t size)
+char *libtool_read_script(const char *path, const char *text, size_t size, char **library_path)
 {
     if (!g_strstr_len(text, MIN(size, LONGEST_HEADING), " - temporary wrapper script for "))
-        return false;
+        return NULL;
     g_autofree char *script = g_strndup(text, MIN(size, LONGEST_SCRIPT));
     g_autofree char *program = between(script, " - temporary wrapper script for ", "\n");
     if (!program)
-        return false;
+        return NULL;
     // As the script itself does, look beside the file that a link leads to.
-    g_autofree char *real =
-        g_file_test(binary->path, G_FILE_TEST_IS_SYMLINK) ? realpath(binary->path, NULL) : NULL;
-    g_autofree char *dir = g_path_get_dirname(real ? real : binary->path);
-    binary->kind = BINARY_LIBTOOL_SCRIPT;
-    binary->target = g_build_filename(dir, g_strchomp(program), NULL);
-    binary->library_path = between(script, " LD_LIBRARY_PATH=\"", "$LD_LIBRARY_PATH\"");
-    return true;
+    g_autofree char *real = g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? realpath(path, NULL) : NULL;
+    g_autofree char *dir = g_path_get_dirname(real ? real : path);
+    *library_path = between(script, " LD_LIBRARY_PATH=\"", "$LD_LIBRARY_PATH\"");
+    return g_build_filename(dir, g_strchomp(program), NULL);
 }

@@ -1,7 +1,8 @@
 // The script that libtool leaves in place of a program that is not installed yet.
 #pragma once
 
-#include "binary/binary.h"
+#include <glib.h>
 
-// If the text is such a script, sets the kind, target and library path, and returns true.
-bool libtool_read_script(Binary *binary, const char *text, size_t size);
+// If the file at `path`, with this text, is such a script: the program that it runs. Else NULL.
+// *library_path is then set to what the script puts in LD_LIBRARY_PATH, or to NULL.
+char *libtool_read_script(const char *path, const char *text, size_t size, char **library_path);

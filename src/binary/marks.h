@@ -2,14 +2,17 @@
 #pragma once
 
 #include <gelf.h>
+#include <glib.h>
+#include <stdbool.h>
 
-#include "binary/binary.h"
+#include "format/mark.h"
 
-// Fills in `marks` and `linked`.
-void marks_read(Binary *binary, const BinaryContent *content);
+// Appends the marks of an ELF file to an array of Mark. Returns whether the built-in profiler's
+// hooks were linked in.
+bool marks_read_elf(GArray *marks, Elf *elf);
+
+// The same for LLVM bitcode.
+void marks_read_bitcode(GArray *marks, const char *bytes, size_t size);
 
 // Whether a symbol's value is a mark.
 bool is_mark_symbol(const char *name, const GElf_Sym *symbol);
-
-// Whether the mark says that the hooks of the profiler with this name were compiled in.
-bool mark_instruments_for(Mark mark, const char *name);

@@ -13,12 +13,12 @@ static const char without_libc[] = "it is told to do without the C library";
 
 typedef struct {
     Setup *setup;
-    const Command *command;
+    const CompilerCommand *command;
     Toolchain toolchain;
     bool builtin;
 } Call;
 
-static GStrv from_compiler_on(const Command *command)
+static GStrv from_compiler_on(const CompilerCommand *command)
 {
     GPtrArray *words = words_new();
     words_add(words, command->argv[command->compiler_index], NULL);
@@ -26,7 +26,7 @@ static GStrv from_compiler_on(const Command *command)
     return words_end(words);
 }
 
-static bool uses_mpi(const Command *command)
+static bool uses_mpi(const CompilerCommand *command)
 {
     g_auto(GStrv) words = from_compiler_on(command);
     return command->row->mpi || mpi_link_uses_mpi((const char **)words);
@@ -34,7 +34,7 @@ static bool uses_mpi(const Command *command)
 
 static unsigned find_facts(const Call *call)
 {
-    const Command *command = call->command;
+    const CompilerCommand *command = call->command;
     unsigned language = 0;
     for (unsigned i = 0; i < command->inputs->len; i++)
         language |= command_input(command, i)->language;
@@ -112,7 +112,7 @@ static LoopsLevel loops_level(const Call *call)
 
 static bool check_plugin(const Call *call, GError **error)
 {
-    const Command *command = call->command;
+    const CompilerCommand *command = call->command;
     const char *option = call->setup->loops == LOOPS_COUNTED ? "--counts" : "--loops";
     return !loops_level(call) || !command_compiles(command) || !call->toolchain.refuses_plugin ||
            error_set(error,
@@ -124,7 +124,7 @@ static bool check_plugin(const Call *call, GError **error)
 static void add_compile(const Call *call, MarkState state, Additions *additions)
 {
     GPtrArray *compile = additions->flags->compile;
-    const Command *command = call->command;
+    const CompilerCommand *command = call->command;
     LoopsLevel loops = loops_level(call);
     bool weak_hooks = call->builtin && call->toolchain.marking == MARKING_SPECS &&
                       toolchain_facts(call->toolchain) && state != MARK_SKIPPED &&
@@ -157,7 +157,7 @@ static void add_compile(const Call *call, MarkState state, Additions *additions)
 }
 
 // A build may compile with -S and assemble in a step of its own.
-static bool assembles_hooks(const Command *command, const char *dir)
+static bool assembles_hooks(const CompilerCommand *command, const char *dir)
 {
     const Input *input = command->inputs->len == 1 ? command_input(command, 0) : NULL;
     g_autofree char *base = g_canonicalize_filename(dir ? dir : ".", NULL);
@@ -168,7 +168,7 @@ static bool assembles_hooks(const Command *command, const char *dir)
 
 static MarkState choose_state(const Call *call, const char *dir, bool *mixed)
 {
-    const Command *command = call->command;
+    const CompilerCommand *command = call->command;
     unsigned chosen = 0, sources = 0;
     for (unsigned i = 0; i < command->inputs->len; i++)
         if (input_is_code(command_input(command, i))) {
@@ -205,7 +205,7 @@ static bool compile_goes_around(const Call *call)
 
 static bool instrument(const Call *call, const char *dir, Additions *additions, GError **error)
 {
-    const Command *command = call->command;
+    const CompilerCommand *command = call->command;
     MarkState state = choose_state(call, dir, &additions->mixed);
     if (state == MARK_INSTRUMENTED && !check_plugin(call, error))
         return false;
@@ -231,7 +231,8 @@ static bool instrument(const Call *call, const char *dir, Additions *additions, 
     return !links || flags->skip || add_link(call, flags, error);
 }
 
-Additions *additions_new(Setup *setup, const Command *command, const char *dir, GError **error)
+Additions *additions_new(Setup *setup, const CompilerCommand *command, const char *dir,
+                         GError **error)
 {
     g_autoptr(Additions) additions = g_new0(Additions, 1);
     Call call = {setup, command, .builtin = definition_is_builtin(setup->profiler)};
@@ -258,7 +259,7 @@ void additions_free(Additions *additions)
     g_free(additions);
 }
 
-GStrv additions_apply(const Additions *additions, const Command *command)
+GStrv additions_apply(const Additions *additions, const CompilerCommand *command)
 {
     return rewrite_command(command, additions->flags, additions->keep_names);
 }
@@ -268,13 +269,13 @@ bool additions_take_steps(const Additions *additions)
     return additions->mixed || additions->flags->plain_dependencies || additions->late_mark.state;
 }
 
-bool additions_are_only_words(const Additions *additions, const Command *command)
+bool additions_are_only_words(const Additions *additions, const CompilerCommand *command)
 {
     return !additions_take_steps(additions) &&
            !rewrite_is_invasive(command, additions->flags, additions->keep_names);
 }
 
-DefinitionFlags *additions_for_linker(const Setup *setup, const Command *command)
+DefinitionFlags *additions_for_linker(const Setup *setup, const CompilerCommand *command)
 {
     DefinitionFlags *flags = definition_flags_new(NULL);
     if (command->partial)

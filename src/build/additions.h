@@ -19,20 +19,21 @@ typedef struct {
 // `dir` is where the command runs; NULL means here. The first call for a compiler may try it out,
 // and the first for an MPI compiles its wrappers. Fails if those do not compile, if the compiler
 // cannot give the loops that were asked for, or if the profiler was built for another MPI.
-Additions *additions_new(Setup *setup, const Command *command, const char *dir, GError **error);
+Additions *additions_new(Setup *setup, const CompilerCommand *command, const char *dir,
+                         GError **error);
 void additions_free(Additions *additions);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Additions, additions_free)
 
 // The command to run, in an environment that has flags->environment.
-GStrv additions_apply(const Additions *additions, const Command *command);
+GStrv additions_apply(const Additions *additions, const CompilerCommand *command);
 
 // Whether the command must become several.
 bool additions_take_steps(const Additions *additions);
 
 // Whether it is enough to put flags->link, ->compile and ->libraries into the command, the last
 // after the objects.
-bool additions_are_only_words(const Additions *additions, const Command *command);
+bool additions_are_only_words(const Additions *additions, const CompilerCommand *command);
 
 // The flags for a call of the linker itself (compiler/linker.h). Only the built-in profiler has
 // any.
-DefinitionFlags *additions_for_linker(const Setup *setup, const Command *command);
+DefinitionFlags *additions_for_linker(const Setup *setup, const CompilerCommand *command);

@@ -32,7 +32,7 @@ static bool concerns_tree(Way way)
 
 static Way choose_way(const Build *build, const Goals *goals, const Compilers *compilers)
 {
-    g_autoptr(Command) command = command_new(compilers, build->argv, NULL);
+    g_autoptr(CompilerCommand) command = command_new(compilers, build->argv, NULL);
     if (command || names_match(compilers->linkers, build->argv[0]))
         return build->setup ? WAY_COMPILER : WAY_IDLE;
     if (goals->idle)

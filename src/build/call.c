@@ -18,33 +18,35 @@
 typedef struct {
     GStrv argv;
     GPtrArray *environment; // NAME=VALUE to add
-} Step;
+} Invocation;
 
-static void step_free(Step *step)
+static void invocation_free(Invocation *invocation)
 {
-    g_strfreev(step->argv);
-    g_ptr_array_unref(step->environment);
-    g_free(step);
+    g_strfreev(invocation->argv);
+    g_ptr_array_unref(invocation->environment);
+    g_free(invocation);
 }
 
-static void add_step(GPtrArray *steps, const Command *command, const Additions *additions)
+static void add_invocation(GPtrArray *invocations, const CompilerCommand *command,
+                           const Additions *additions)
 {
-    Step *step = g_new(Step, 1);
-    step->argv = additions_apply(additions, command);
-    step->environment = g_ptr_array_ref(additions->flags->environment);
-    g_ptr_array_add(steps, step);
+    Invocation *invocation = g_new(Invocation, 1);
+    invocation->argv = additions_apply(additions, command);
+    invocation->environment = g_ptr_array_ref(additions->flags->environment);
+    g_ptr_array_add(invocations, invocation);
     g_autoptr(GPtrArray) objects = command_outputs(command);
     for (unsigned i = 0; additions->late_mark.state && i < objects->len; i++) {
-        Step marking = {marking_command(additions->late_mark, objects->pdata[i]), words_new()};
-        g_ptr_array_add(steps, g_memdup2(&marking, sizeof marking));
+        Invocation marking = {marking_command(additions->late_mark, objects->pdata[i]),
+                              words_new()};
+        g_ptr_array_add(invocations, g_memdup2(&marking, sizeof marking));
     }
 }
 
 // Takes over `argv`.
-static bool add_part(GPtrArray *steps, Setup *setup, GStrv argv, bool is_one_of_many,
+static bool add_part(GPtrArray *invocations, Setup *setup, GStrv argv, bool is_one_of_many,
                      GError **error)
 {
-    g_autoptr(Command) part = command_new(setup->compilers, argv, NULL);
+    g_autoptr(CompilerCommand) part = command_new(setup->compilers, argv, NULL);
     g_strfreev(argv);
     g_autoptr(Additions) additions = additions_new(setup, part, NULL, error);
     if (!additions)
@@ -52,18 +54,18 @@ static bool add_part(GPtrArray *steps, Setup *setup, GStrv argv, bool is_one_of_
     g_auto(GStrv) rest = rewrite_without_dependencies(part);
     bool asks = g_strv_length(rest + part->compiler_index + 1) < g_strv_length(part->words);
     if (asks && additions->flags->plain_dependencies)
-        return add_part(steps, setup, rewrite_only_dependencies(part), true, error) &&
-               add_part(steps, setup, g_steal_pointer(&rest), true, error);
+        return add_part(invocations, setup, rewrite_only_dependencies(part), true, error) &&
+               add_part(invocations, setup, g_steal_pointer(&rest), true, error);
     // Each part has options that only another one uses.
     if (is_one_of_many && toolchain_find(setup, part).marking == MARKING_HEADER)
         words_add(additions->flags->compile, "-Qunused-arguments", NULL);
-    add_step(steps, part, additions);
+    add_invocation(invocations, part, additions);
     return true;
 }
 
 // Where an input is compiled for the link's sake alone, or NULL. That is beside the output, since
 // the compiler names its other files after the object, and gcov's or the debugger's must stay.
-static char *temporary_object(const Command *command, unsigned input)
+static char *temporary_object(const CompilerCommand *command, unsigned input)
 {
     if (command->stage != STAGE_LINK || command_input(command, input)->kind == INPUT_LINKER)
         return NULL;
@@ -71,55 +73,57 @@ static char *temporary_object(const Command *command, unsigned input)
 }
 
 // With `mixed`, compiles each source alone and in order, as Fortran's modules need.
-static GPtrArray *plan_split(Setup *setup, const Command *command, bool mixed, GError **error)
+static GPtrArray *plan_split(Setup *setup, const CompilerCommand *command, bool mixed,
+                             GError **error)
 {
-    g_autoptr(GPtrArray) steps = g_ptr_array_new_with_free_func((GDestroyNotify)step_free);
+    g_autoptr(GPtrArray) invocations =
+        g_ptr_array_new_with_free_func((GDestroyNotify)invocation_free);
     if (!mixed)
-        return add_part(steps, setup, g_strdupv(command->argv), false, error)
-                   ? g_steal_pointer(&steps)
+        return add_part(invocations, setup, g_strdupv(command->argv), false, error)
+                   ? g_steal_pointer(&invocations)
                    : NULL;
     g_autoptr(GPtrArray) objects = words_new();
     bool links = command->stage == STAGE_LINK;
     for (unsigned i = 0; i < command->inputs->len; i++) {
         bool compiled = command_input(command, i)->kind != INPUT_LINKER;
         g_ptr_array_add(objects, temporary_object(command, i));
-        if (compiled && !add_part(steps, setup, rewrite_compile_one(command, i, objects->pdata[i]),
-                                  true, error))
+        if (compiled && !add_part(invocations, setup,
+                                  rewrite_compile_one(command, i, objects->pdata[i]), true, error))
             return NULL;
     }
-    if (links && !add_part(steps, setup, rewrite_link_objects(command, (char **)objects->pdata),
-                           true, error))
+    if (links && !add_part(invocations, setup,
+                           rewrite_link_objects(command, (char **)objects->pdata), true, error))
         return NULL;
-    return g_steal_pointer(&steps);
+    return g_steal_pointer(&invocations);
 }
 
-static void show_step(GString *text, const Step *step)
+static void show_invocation(GString *text, const Invocation *invocation)
 {
     g_autoptr(GPtrArray) words = words_new();
-    if (step->environment->len)
+    if (invocation->environment->len)
         words_add(words, "env", NULL);
-    words_extend(words, step->environment);
-    words_add_all(words, step->argv);
+    words_extend(words, invocation->environment);
+    words_add_all(words, invocation->argv);
     for (unsigned i = 0; i < words->len; i++) {
         g_autofree char *word = shell_word(words->pdata[i]);
         g_string_append_printf(text, "%s%c", word, i + 1 < words->len ? ' ' : '\n');
     }
 }
 
-char *call_show(Setup *setup, const Command *command, GError **error)
+char *call_show(Setup *setup, const CompilerCommand *command, GError **error)
 {
     g_autoptr(Additions) additions = additions_new(setup, command, NULL, error);
     if (!additions)
         return NULL;
-    g_autoptr(GPtrArray) steps = plan_split(setup, command, additions->mixed, error);
-    if (!steps)
+    g_autoptr(GPtrArray) invocations = plan_split(setup, command, additions->mixed, error);
+    if (!invocations)
         return NULL;
     if (additions->flags->skip)
         cli_say("%s is left alone: %s", command->argv[command->compiler_index],
                 additions->flags->skip);
     GString *text = g_string_new(NULL);
-    for (unsigned i = 0; i < steps->len; i++)
-        show_step(text, steps->pdata[i]);
+    for (unsigned i = 0; i < invocations->len; i++)
+        show_invocation(text, invocations->pdata[i]);
     return g_string_free(text, false);
 }
 
@@ -136,18 +140,18 @@ void call_unchanged(const char *path, char *const *argv)
     execute(path, argv, NULL);
 }
 
-G_NORETURN static void run_split(Setup *setup, const Command *command, bool mixed)
+G_NORETURN static void run_split(Setup *setup, const CompilerCommand *command, bool mixed)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) steps = plan_split(setup, command, mixed, &error);
+    g_autoptr(GPtrArray) invocations = plan_split(setup, command, mixed, &error);
     if (error)
         cli_fail("%s", error->message);
     int status = 0;
-    for (unsigned i = 0; i < steps->len && status == 0; i++) {
-        const Step *step = steps->pdata[i];
+    for (unsigned i = 0; i < invocations->len && status == 0; i++) {
+        const Invocation *invocation = invocations->pdata[i];
         pid_t child = fork();
         if (child == 0)
-            execute(step->argv[0], step->argv, step->environment);
+            execute(invocation->argv[0], invocation->argv, invocation->environment);
         if (child < 0 || waitpid(child, &status, 0) < 0)
             status = W_EXITCODE(126, 0);
     }
@@ -159,7 +163,7 @@ G_NORETURN static void run_split(Setup *setup, const Command *command, bool mixe
     process_exit_like(status);
 }
 
-static void tell_session(const Command *command, const char *skip)
+static void tell_session(const CompilerCommand *command, const char *skip)
 {
     const char *session = g_getenv(WRAP_SESSION);
     if (!session)
@@ -179,7 +183,7 @@ static void tell_session(const Command *command, const char *skip)
     message_send(session, TELL_SKIPPED, sentence, "");
 }
 
-void call_instrumented(Setup *setup, const Command *command, const char *name)
+void call_instrumented(Setup *setup, const CompilerCommand *command, const char *name)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Additions) additions = additions_new(setup, command, NULL, &error);
@@ -196,7 +200,7 @@ void call_instrumented(Setup *setup, const Command *command, const char *name)
 }
 
 // There is no compiler to try, so the files tell whether the link is our concern.
-static bool names_instrumented_file(const Setup *setup, const Command *command)
+static bool names_instrumented_file(const Setup *setup, const CompilerCommand *command)
 {
     g_autoptr(GPtrArray) paths = linker_possible_files(command);
     for (unsigned i = 0; i < paths->len; i++) {
@@ -209,7 +213,7 @@ static bool names_instrumented_file(const Setup *setup, const Command *command)
 
 void call_linker(const Setup *setup, char *const *argv)
 {
-    g_autoptr(Command) command = linker_command_new(argv);
+    g_autoptr(CompilerCommand) command = linker_command_new(argv);
     if (command->stage != STAGE_LINK || !names_instrumented_file(setup, command))
         call_unchanged(argv[0], argv);
     g_autoptr(DefinitionFlags) flags = additions_for_linker(setup, command);

@@ -29,7 +29,7 @@ G_NORETURN static void drive(const char *path, char **argv)
     }
     if (names_match(setup->compilers->linkers, path))
         call_linker(setup, argv);
-    g_autoptr(Command) command = command_new(setup->compilers, argv, NULL);
+    g_autoptr(CompilerCommand) command = command_new(setup->compilers, argv, NULL);
     if (!command)
         call_unchanged(path, argv);
     call_instrumented(setup, command, name);

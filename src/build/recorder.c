@@ -7,7 +7,7 @@
 #include "common/words.h"
 #include "format/home.h"
 
-static bool forbids_undefined(const Command *command)
+static bool forbids_undefined(const CompilerCommand *command)
 {
     for (char **word = command->words; *word; word++)
         if (strstr(*word, "-no-undefined") ||
@@ -25,7 +25,8 @@ static void add_home(GPtrArray *words, const Setup *setup)
                          1 + home_hash(home, strlen(home)));
 }
 
-void recorder_add(DefinitionFlags *flags, const Setup *setup, const Command *link, bool own_libc)
+void recorder_add(DefinitionFlags *flags, const Setup *setup, const CompilerCommand *link,
+                  bool own_libc)
 {
     // Libraries of their own before glibc 2.34, and empty since.
     static const char parts_of_libc[] = "-Wl,-ldl,-lpthread";

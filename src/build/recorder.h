@@ -7,7 +7,8 @@
 #include "definition/flags.h"
 
 // Adds the hooks and the recorder to flags->link and flags->libraries. `own_libc` is Toolchain's.
-void recorder_add(DefinitionFlags *flags, const Setup *setup, const Command *link, bool own_libc);
+void recorder_add(DefinitionFlags *flags, const Setup *setup, const CompilerCommand *link,
+                  bool own_libc);
 
 // For a link without the C library, which cannot have the recorder: hooks that do nothing, should
 // an object call them.

@@ -21,9 +21,9 @@ typedef struct {
     Inventory *inventory;
     char *dir;
     int listener;
-} Session;
+} BuildSession;
 
-static int answer_time(Session *session, MessageKind kind, const char *dir, const char *path)
+static int answer_time(BuildSession *session, MessageKind kind, const char *dir, const char *path)
 {
     Inventory *inventory = session->inventory;
     g_autofree char *absolute = g_canonicalize_filename(path, dir);
@@ -36,7 +36,7 @@ static int answer_time(Session *session, MessageKind kind, const char *dir, cons
     return inventory_false_time(file);
 }
 
-static int answer_stale_members(const Session *session, const char *dir, const char *path)
+static int answer_stale_members(const BuildSession *session, const char *dir, const char *path)
 {
     g_autofree char *absolute = g_canonicalize_filename(path, dir);
     g_autoptr(Binary) archive = binary_read(absolute, NULL);
@@ -44,7 +44,7 @@ static int answer_stale_members(const Session *session, const char *dir, const c
 }
 
 // An archive that this build has just added to may still have stale members.
-static int answer_archive(Session *session, const char *dir, const char *path)
+static int answer_archive(BuildSession *session, const char *dir, const char *path)
 {
     const BuildFile *file = inventory_look(session->inventory, dir, path);
     if (!file || file->kind != PRODUCT_ARCHIVE || !(file->stale || file->remade))
@@ -54,7 +54,7 @@ static int answer_archive(Session *session, const char *dir, const char *path)
     return backdate_archive_copy(file->path, copy, session->inventory->build->setup);
 }
 
-static int answer(Session *session, MessageKind kind, const char *dir, const char *text)
+static int answer(BuildSession *session, MessageKind kind, const char *dir, const char *text)
 {
     Inventory *inventory = session->inventory;
     switch (kind) {
@@ -78,7 +78,7 @@ static int answer(Session *session, MessageKind kind, const char *dir, const cha
     return 0;
 }
 
-static void serve_one(Session *session)
+static void serve_one(BuildSession *session)
 {
     int client = accept4(session->listener, NULL, NULL, SOCK_CLOEXEC);
     char message[MESSAGE_MAX + 3];
@@ -92,7 +92,7 @@ static void serve_one(Session *session)
     close(client);
 }
 
-static bool listen_in_dir(Session *session, GError **error)
+static bool listen_in_dir(BuildSession *session, GError **error)
 {
     g_autoptr(GArray) settled =
         manifest_settled(session->inventory->manifest, session->inventory->wanted);
@@ -131,7 +131,7 @@ static void allow_many_files(void)
     setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-static int serve_until_exit(Session *session, pid_t child, int signals)
+static int serve_until_exit(BuildSession *session, pid_t child, int signals)
 {
     struct pollfd events[] = {{signals, POLLIN, 0}, {session->listener, POLLIN, 0}};
     for (;;) {
@@ -151,7 +151,7 @@ static int serve_until_exit(Session *session, pid_t child, int signals)
     }
 }
 
-static int run_and_serve(Session *session, char *const *argv, char *const *environment,
+static int run_and_serve(BuildSession *session, char *const *argv, char *const *environment,
                          GError **error)
 {
     static const int watched[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
@@ -186,7 +186,7 @@ int session_run(Inventory *inventory, char *const *argv, char *const *environmen
     full = g_environ_setenv(full, WRAP_TOOLS, tools, true);
     full = g_environ_setenv(full, WRAP_OWNER, owner, true);
 
-    Session session = {inventory, dir, -1};
+    BuildSession session = {inventory, dir, -1};
     int status = listen_in_dir(&session, error) ? run_and_serve(&session, argv, full, error) : -1;
     close(session.listener);
     return status;

@@ -5,6 +5,7 @@
 #include "common/paths.h"
 #include "common/words.h"
 #include "compiler/plugin.h"
+#include "definition/catalogue.h"
 #include "definition/install.h"
 #include "format/mark.h"
 

@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "binary/marks.h"
 #include "build/toolchain.h"
+#include "check/coverage.h"
 #include "common/files.h"
 #include "compiler/inputs.h"
 

@@ -67,19 +67,19 @@ static void describe_recording(const Linked *linked, const Setup *setup, GPtrArr
 static void describe_silent(const Linked *linked, const Setup *setup, GPtrArray *lines)
 {
     g_autofree char *name = path_to_type(linked->file->path);
-    const Finding *finding = verdict_find(linked->verdict, setup->profiler->name);
+    const Detection *detection = verdict_find(linked->verdict, setup->profiler->name);
     const char *reason = linked->verdict->binary->foreign
                              ? "it is for another processor or word size"
-                         : linked->file->stale         ? "the build did not remake it"
-                         : finding && finding->problem ? finding->problem
-                         : linked->file->targeted      ? "none of its sources is"
-                                                       : "profwrap did not see it being linked";
+                         : linked->file->stale             ? "the build did not remake it"
+                         : detection && detection->problem ? detection->problem
+                         : linked->file->targeted          ? "none of its sources is"
+                                                           : "profwrap did not see it being linked";
     words_add_printf(lines, "%s is not instrumented: %s", name, reason);
     // A link that we saw went without the recorder for a reason, which a later line gives.
     bool left_alone = definition_is_builtin(setup->profiler) && linked->file->targeted &&
                       !linked->verdict->binary->linked;
-    if (finding && reason == finding->problem && !left_alone)
-        words_add_printf(lines, "  to cure it, %s", finding->cure);
+    if (detection && reason == detection->problem && !left_alone)
+        words_add_printf(lines, "  to cure it, %s", detection->cure);
 }
 
 static void describe_each(const GPtrArray *files, const Setup *setup, GPtrArray *lines,
@@ -146,8 +146,8 @@ static bool has_known_problem(const Outcome *outcome, const Setup *setup)
 {
     for (unsigned i = 0; i < outcome->silent->len; i++) {
         const Linked *linked = outcome->silent->pdata[i];
-        const Finding *finding = verdict_find(linked->verdict, setup->profiler->name);
-        if (finding && finding->problem && !linked->file->stale)
+        const Detection *detection = verdict_find(linked->verdict, setup->profiler->name);
+        if (detection && detection->problem && !linked->file->stale)
             return true;
     }
     return false;

@@ -1,8 +1,8 @@
 // The few lines that end a build.
 #pragma once
 
-#include "binary/verdict.h"
 #include "build/inventory.h"
+#include "check/verdict.h"
 #include "definition/measure.h"
 
 // A program or shared library.

@@ -9,15 +9,16 @@
 #include "common/files.h"
 #include "common/paths.h"
 #include "common/words.h"
+#include "definition/catalogue.h"
 #include "definition/flags.h"
 #include "definition/install.h"
 
 typedef struct {
-    const Command *command;
+    const CompilerCommand *command;
     char *source, *object;
 } Trial;
 
-const char *toolchain_family(Toolchain toolchain, const Command *command)
+const char *toolchain_family(Toolchain toolchain, const CompilerCommand *command)
 {
     if (command->row->family)
         return command->row->family;
@@ -110,7 +111,7 @@ static bool loads_plugin(const Trial *trial, const Setup *setup)
     return accepts(trial, flags);
 }
 
-static Toolchain run_trial(const Setup *setup, const Command *command)
+static Toolchain run_trial(const Setup *setup, const CompilerCommand *command)
 {
     Toolchain toolchain = {0};
     g_autoptr(ScratchDir) dir = scratch_dir_new(NULL);
@@ -134,7 +135,7 @@ static Toolchain run_trial(const Setup *setup, const Command *command)
 }
 
 // `name` is the compiler with its target. All else that could change the answer is added to it.
-static char *cache_file(const Setup *setup, const Command *command, const char *name)
+static char *cache_file(const Setup *setup, const CompilerCommand *command, const char *name)
 {
     g_autoptr(GString) key = g_string_new(PACKAGE_VERSION);
     g_string_append_printf(key, " %d %s", setup->loops != LOOPS_OFF, name);
@@ -173,7 +174,7 @@ static void store(const char *path, Toolchain toolchain)
     files_write_private(path, text, strlen(text), NULL);
 }
 
-static Toolchain load_or_try(const Setup *setup, const Command *command, const char *name)
+static Toolchain load_or_try(const Setup *setup, const CompilerCommand *command, const char *name)
 {
     g_autofree char *path = cache_file(setup, command, name);
     Toolchain toolchain;
@@ -185,7 +186,7 @@ static Toolchain load_or_try(const Setup *setup, const Command *command, const c
     return toolchain;
 }
 
-Toolchain toolchain_find(Setup *setup, const Command *command)
+Toolchain toolchain_find(Setup *setup, const CompilerCommand *command)
 {
     g_autoptr(GString) name = g_string_new(command->argv[command->compiler_index]);
     for (unsigned i = 0; i < command->target->len; i++)

@@ -22,10 +22,10 @@ typedef struct {
 } Toolchain;
 
 // For the compiler and target of this command.
-Toolchain toolchain_find(Setup *setup, const Command *command);
+Toolchain toolchain_find(Setup *setup, const CompilerCommand *command);
 
 // The name that profiler definitions know it by.
-const char *toolchain_family(Toolchain toolchain, const Command *command);
+const char *toolchain_family(Toolchain toolchain, const CompilerCommand *command);
 
 // FACT_X86_64, if that holds and the compiler can use it.
 unsigned toolchain_facts(Toolchain toolchain);

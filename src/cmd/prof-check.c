@@ -3,10 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "binary/survey.h"
-#include "binary/verdict_output.h"
+#include "check/survey.h"
+#include "check/verdict_output.h"
 #include "common/cli.h"
-#include "definition/definition.h"
+#include "definition/catalogue.h"
 
 enum { EXIT_NOT_INSTRUMENTED = 1, JSON_SHAPE_VERSION = 1 };
 

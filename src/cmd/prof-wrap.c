@@ -51,7 +51,7 @@ static int print(char *text, const GError *error)
 }
 
 // Make starts thousands of these, so prof-wrap only waits for one whose result needs checking.
-static bool needs_no_check(Setup *setup, const Command *command)
+static bool needs_no_check(Setup *setup, const CompilerCommand *command)
 {
     if (command_links(command))
         return command->opts_out;
@@ -93,7 +93,7 @@ int main(int argc, char **argv)
     g_autoptr(Setup) setup = setup_new(&setup_options, &error);
     if (!setup)
         cli_fail("%s", error->message);
-    g_autoptr(Command) command = command_new(setup->compilers, argv, NULL);
+    g_autoptr(CompilerCommand) command = command_new(setup->compilers, argv, NULL);
     if (show && !command)
         cli_fail("--show takes a compiler command, and %s is not a compiler that profwrap knows",
                  *argv);

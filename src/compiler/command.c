@@ -7,17 +7,17 @@
 
 // What is known only while the words are being read.
 typedef struct {
-    Command *command;
+    CompilerCommand *command;
     const char *forced_language;
     bool only_files, links_something, no_default_libc;
 } Scan;
 
-static void stop_at(Command *command, Stage stage)
+static void stop_at(CompilerCommand *command, Stage stage)
 {
     command->stage = MIN(command->stage, stage);
 }
 
-void command_read_linker_word(Command *command, const char *word)
+void command_read_linker_word(CompilerCommand *command, const char *word)
 {
     OptionMeaning meaning = option_of_linker(word);
     command->partial |= meaning == OPTION_PARTIAL;
@@ -28,7 +28,7 @@ void command_read_linker_word(Command *command, const char *word)
 
 static void scan_link_option(Scan *scan, Option option)
 {
-    Command *command = scan->command;
+    CompilerCommand *command = scan->command;
     if (option.meaning == OPTION_LIBRARY) {
         command->names_libc |= g_str_equal(option.value, "c");
         scan->links_something = true;
@@ -51,7 +51,7 @@ static void scan_link_option(Scan *scan, Option option)
 
 static void scan_option(Scan *scan, Option option, char **words)
 {
-    Command *command = scan->command;
+    CompilerCommand *command = scan->command;
     switch (option.value ? option.meaning : OPTION_QUERY) {
     case OPTION_QUERY:
         stop_at(command, STAGE_NONE);
@@ -96,7 +96,7 @@ static void scan_option(Scan *scan, Option option, char **words)
     }
 }
 
-static void scan_words(Command *command)
+static void scan_words(CompilerCommand *command)
 {
     Scan scan = {.command = command};
     for (char **word = command->words; *word;) {
@@ -123,7 +123,7 @@ static void scan_words(Command *command)
     stop_at(command, command_has_input(command, INPUT_HEADER) ? STAGE_HEADER : STAGE_NONE);
 }
 
-static bool is_probe(const Command *command, const GRegex *probes, const char *dir)
+static bool is_probe(const CompilerCommand *command, const GRegex *probes, const char *dir)
 {
     for (unsigned i = 0; i < command->inputs->len; i++)
         if (command_input(command, i)->kind != INPUT_LINKER &&
@@ -143,10 +143,10 @@ static bool is_launched(const Compilers *compilers, char *const *argv)
            input_classify(argv[1], NULL).kind == INPUT_LINKER && !g_str_has_suffix(argv[1], ".o");
 }
 
-Command *command_new_unread(char *const *argv, unsigned compiler_index, const char *dir)
+CompilerCommand *command_new_unread(char *const *argv, unsigned compiler_index, const char *dir)
 {
-    Command *command = g_new(Command, 1);
-    *command = (Command){
+    CompilerCommand *command = g_new(CompilerCommand, 1);
+    *command = (CompilerCommand){
         .argv = g_strdupv((GStrv)argv),
         .compiler_index = compiler_index,
         .words = response_expand(argv + compiler_index + 1, dir),
@@ -157,7 +157,7 @@ Command *command_new_unread(char *const *argv, unsigned compiler_index, const ch
     return command;
 }
 
-Command *command_new(const Compilers *compilers, char *const *argv, const char *dir)
+CompilerCommand *command_new(const Compilers *compilers, char *const *argv, const char *dir)
 {
     static const CompilerRow unlisted = {.language = FACT_C};
     if (!argv[0] ||
@@ -168,7 +168,7 @@ Command *command_new(const Compilers *compilers, char *const *argv, const char *
         index++;
     const CompilerRow *row = compilers_find(compilers, argv[index]);
 
-    Command *command = command_new_unread(argv, index, dir);
+    CompilerCommand *command = command_new_unread(argv, index, dir);
     command->row = row ? row : &unlisted;
     scan_words(command);
     if (command->stage != STAGE_NONE && is_probe(command, compilers->probes, dir))
@@ -176,7 +176,7 @@ Command *command_new(const Compilers *compilers, char *const *argv, const char *
     return command;
 }
 
-void command_free(Command *command)
+void command_free(CompilerCommand *command)
 {
     g_strfreev(command->argv);
     g_strfreev(command->words);
@@ -185,7 +185,7 @@ void command_free(Command *command)
     g_free(command);
 }
 
-bool command_has_input(const Command *command, InputKind kind)
+bool command_has_input(const CompilerCommand *command, InputKind kind)
 {
     for (unsigned i = 0; i < command->inputs->len; i++)
         if (command_input(command, i)->kind == kind)
@@ -193,13 +193,13 @@ bool command_has_input(const Command *command, InputKind kind)
     return false;
 }
 
-bool command_compiles(const Command *command)
+bool command_compiles(const CompilerCommand *command)
 {
     return command->stage >= STAGE_ASSEMBLY && (command_has_input(command, INPUT_SOURCE) ||
                                                 command_has_input(command, INPUT_PREPROCESSED));
 }
 
-bool command_links(const Command *command)
+bool command_links(const CompilerCommand *command)
 {
     return command->stage == STAGE_LINK && !command->partial;
 }
@@ -215,7 +215,7 @@ static char *default_output(const Input *input, Stage stage)
     return g_strconcat(stem, stage == STAGE_ASSEMBLY ? ".s" : ".o", NULL);
 }
 
-GPtrArray *command_outputs(const Command *command)
+GPtrArray *command_outputs(const CompilerCommand *command)
 {
     GPtrArray *outputs = words_new();
     if (command->stage < STAGE_HEADER)

@@ -31,29 +31,29 @@ typedef struct {
     bool freestanding; // it does without the C library
     bool names_libc;   // with -lc
     bool opts_out;     // -DPROFWRAP_SKIP
-} Command;
+} CompilerCommand;
 
 // NULL unless argv starts with a compiler or a launcher. `dir` is where it runs; NULL means here.
-Command *command_new(const Compilers *compilers, char *const *argv, const char *dir);
-void command_free(Command *command);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Command, command_free)
+CompilerCommand *command_new(const Compilers *compilers, char *const *argv, const char *dir);
+void command_free(CompilerCommand *command);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CompilerCommand, command_free)
 
-static inline const Input *command_input(const Command *command, unsigned index)
+static inline const Input *command_input(const CompilerCommand *command, unsigned index)
 {
     return &g_array_index(command->inputs, Input, index);
 }
 
-bool command_has_input(const Command *command, InputKind kind);
+bool command_has_input(const CompilerCommand *command, InputKind kind);
 
 // Whether it generates code from a source, other than assembler.
-bool command_compiles(const Command *command);
+bool command_compiles(const CompilerCommand *command);
 
 // Whether it links a program or a shared library.
-bool command_links(const Command *command);
+bool command_links(const CompilerCommand *command);
 
 // The files that it writes, as the command would name them; none before STAGE_HEADER.
-GPtrArray *command_outputs(const Command *command);
+GPtrArray *command_outputs(const CompilerCommand *command);
 
 // For linker.c, which reads the words its own way.
-Command *command_new_unread(char *const *argv, unsigned compiler_index, const char *dir);
-void command_read_linker_word(Command *command, const char *word);
+CompilerCommand *command_new_unread(char *const *argv, unsigned compiler_index, const char *dir);
+void command_read_linker_word(CompilerCommand *command, const char *word);

@@ -17,7 +17,7 @@ static const char *value_of(const char *option, char *const *word)
 
 // -Bstatic and -Bdynamic hold for the libraries after them. The C library's decides the link's
 // kind.
-static void scan_for_libc(Command *command)
+static void scan_for_libc(CompilerCommand *command)
 {
     static const char *const to_static[] = {"-static", "--static", "-Bstatic", "-dn", NULL};
     static const char *const to_dynamic[] = {"-Bdynamic", "-dy", NULL};
@@ -36,9 +36,9 @@ static void scan_for_libc(Command *command)
         (!command->shared || g_strv_contains((const char **)command->words, "-nostdlib"));
 }
 
-Command *linker_command_new(char *const *argv)
+CompilerCommand *linker_command_new(char *const *argv)
 {
-    Command *command = command_new_unread(argv, 0, NULL);
+    CompilerCommand *command = command_new_unread(argv, 0, NULL);
     for (char **word = command->words; *word; word++) {
         Option option = option_read(word);
         command_read_linker_word(command, *word);
@@ -51,7 +51,7 @@ Command *linker_command_new(char *const *argv)
     return command;
 }
 
-GPtrArray *linker_possible_files(const Command *command)
+GPtrArray *linker_possible_files(const CompilerCommand *command)
 {
     GPtrArray *paths = words_new();
     for (char **word = command->words; *word; word++) {
@@ -74,7 +74,7 @@ static void add_unwrapped(GPtrArray *out, const GPtrArray *lists)
     }
 }
 
-GStrv linker_rewrite(const Command *command, const DefinitionFlags *flags, bool keep_names)
+GStrv linker_rewrite(const CompilerCommand *command, const DefinitionFlags *flags, bool keep_names)
 {
     GPtrArray *out = words_new();
     words_add(out, command->argv[0], NULL);

@@ -15,8 +15,8 @@ static void add_unstripping_list(GPtrArray *out, const char *list)
 }
 
 // The command's expanded words less those that must go. *end is where the options end.
-static GPtrArray *kept_words(const Command *command, const DefinitionFlags *flags, bool keep_names,
-                             unsigned *end)
+static GPtrArray *kept_words(const CompilerCommand *command, const DefinitionFlags *flags,
+                             bool keep_names, unsigned *end)
 {
     GPtrArray *kept = words_new();
     char **word = command->words;
@@ -36,7 +36,7 @@ static GPtrArray *kept_words(const Command *command, const DefinitionFlags *flag
     return kept;
 }
 
-static bool is_unchanged(const Command *command, const GPtrArray *kept)
+static bool is_unchanged(const CompilerCommand *command, const GPtrArray *kept)
 {
     for (unsigned i = 0; i < kept->len; i++)
         if (g_strcmp0(kept->pdata[i], command->words[i]) != 0)
@@ -44,7 +44,7 @@ static bool is_unchanged(const Command *command, const GPtrArray *kept)
     return !command->words[kept->len];
 }
 
-GStrv rewrite_command(const Command *command, const DefinitionFlags *flags, bool keep_names)
+GStrv rewrite_command(const CompilerCommand *command, const DefinitionFlags *flags, bool keep_names)
 {
     unsigned end;
     g_autoptr(GPtrArray) kept = kept_words(command, flags, keep_names, &end);
@@ -79,7 +79,8 @@ GStrv rewrite_command(const Command *command, const DefinitionFlags *flags, bool
     return words_end(out);
 }
 
-bool rewrite_is_invasive(const Command *command, const DefinitionFlags *flags, bool keep_names)
+bool rewrite_is_invasive(const CompilerCommand *command, const DefinitionFlags *flags,
+                         bool keep_names)
 {
     unsigned end;
     g_autoptr(GPtrArray) kept = kept_words(command, flags, keep_names, &end);
@@ -87,14 +88,14 @@ bool rewrite_is_invasive(const Command *command, const DefinitionFlags *flags, b
            !is_unchanged(command, kept);
 }
 
-static GPtrArray *start_with_compiler(const Command *command)
+static GPtrArray *start_with_compiler(const CompilerCommand *command)
 {
     GPtrArray *out = words_new();
     words_add_some(out, command->argv, command->compiler_index + 1);
     return out;
 }
 
-static bool has_word(const Command *command, const char *pattern)
+static bool has_word(const CompilerCommand *command, const char *pattern)
 {
     for (char **word = command->words; *word; word++)
         if (g_regex_match_simple(pattern, *word, G_REGEX_RAW, 0))
@@ -103,7 +104,7 @@ static bool has_word(const Command *command, const char *pattern)
 }
 
 // -MD takes its file's name and its target from -o, which is about to change.
-static void add_dependency_names(GPtrArray *out, const Command *command)
+static void add_dependency_names(GPtrArray *out, const CompilerCommand *command)
 {
     if (!command->output || !has_word(command, "^-MM?D$"))
         return;
@@ -115,7 +116,7 @@ static void add_dependency_names(GPtrArray *out, const Command *command)
         words_add(out, "-MQ", command->output, NULL);
 }
 
-GStrv rewrite_compile_one(const Command *command, unsigned input, const char *object)
+GStrv rewrite_compile_one(const CompilerCommand *command, unsigned input, const char *object)
 {
     GPtrArray *out = start_with_compiler(command);
     Option option;
@@ -137,7 +138,7 @@ GStrv rewrite_compile_one(const Command *command, unsigned input, const char *ob
     return words_end(out);
 }
 
-GStrv rewrite_link_objects(const Command *command, char *const *objects)
+GStrv rewrite_link_objects(const CompilerCommand *command, char *const *objects)
 {
     GPtrArray *out = start_with_compiler(command);
     unsigned input = 0;
@@ -154,7 +155,7 @@ GStrv rewrite_link_objects(const Command *command, char *const *objects)
     return words_end(out);
 }
 
-GStrv rewrite_without_dependencies(const Command *command)
+GStrv rewrite_without_dependencies(const CompilerCommand *command)
 {
     GPtrArray *out = start_with_compiler(command);
     unsigned length;
@@ -166,7 +167,7 @@ GStrv rewrite_without_dependencies(const Command *command)
     return words_end(out);
 }
 
-GStrv rewrite_only_dependencies(const Command *command)
+GStrv rewrite_only_dependencies(const CompilerCommand *command)
 {
     GPtrArray *out = start_with_compiler(command);
     words_add(out, "-fsyntax-only", "-w", NULL);

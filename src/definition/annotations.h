@@ -1,11 +1,7 @@
-// Sources that mark their own regions: with <profwrap.h>, or with a profiler's own header.
+// Sources that mark their own regions with a profiler's header.
 #pragma once
 
-#include "definition/flags.h"
-
-// Adds what makes <profwrap.h> and the Fortran module call the chosen profiler.
-void annotations_add_flags(const Definition *definition, const DefinitionCommand *command,
-                           DefinitionFlags *flags);
+#include "definition/definition.h"
 
 // Advice, in whole lines, for each other profiler whose header one of `sources` includes. NULL if
 // there is none. `sources` ends in NULL.

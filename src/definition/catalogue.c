@@ -1,14 +1,11 @@
-// Finding definitions by name.
-#include "definition/definition.h"
+#include "definition/catalogue.h"
 
 #include "common/error.h"
 #include "common/paths.h"
+#include "definition/schema.h"
 
 static void add_folder(GTree *paths, const char *folder)
 {
-    // For a folder that is absent, g_dir_open() would load a character converter.
-    if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
-        return;
     g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
     for (const char *entry; dir && (entry = g_dir_read_name(dir));) {
@@ -42,15 +39,10 @@ static GTree *find_definitions(void)
     return paths;
 }
 
-static Definition *load_file(const char *path, const char *const *keys, GError **error)
-{
-    ConfigFile *file = config_load_keys(path, keys, error);
-    return file ? definition_read(file, path, error) : NULL;
-}
-
 Definition *definition_load_file(const char *path, GError **error)
 {
-    return load_file(path, NULL, error);
+    ConfigFile *file = config_load(path, error);
+    return file ? definition_read(file, path, error) : NULL;
 }
 
 Definition *definition_load(const char *name, GError **error)
@@ -66,37 +58,15 @@ Definition *definition_load(const char *name, GError **error)
     return NULL;
 }
 
-static GPtrArray *load_all(const char *const *keys, GError **error)
+GPtrArray *definition_load_all(GError **error)
 {
     g_autoptr(GTree) paths = find_definitions();
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)definition_free);
     for (GTreeNode *node = g_tree_node_first(paths); node; node = g_tree_node_next(node)) {
-        Definition *definition = load_file(g_tree_node_value(node), keys, error);
+        Definition *definition = definition_load_file(g_tree_node_value(node), error);
         if (!definition)
             return NULL;
         g_ptr_array_add(all, definition);
     }
     return g_steal_pointer(&all);
-}
-
-GPtrArray *definition_load_all(GError **error)
-{
-    return load_all(NULL, error);
-}
-
-GPtrArray *definition_load_recognition(GError **error)
-{
-    static const char *const keys[] = {"title", "recognise", NULL};
-    return load_all(keys, error);
-}
-
-bool definition_is_builtin(const Definition *definition)
-{
-    return strcmp(definition->name, PROFILER_BUILTIN) == 0;
-}
-
-bool definition_needs_install(const Definition *definition)
-{
-    const InstallRecipe *recipe = &definition->install;
-    return recipe->programs || recipe->libraries || recipe->headers || recipe->files;
 }

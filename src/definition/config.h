@@ -35,10 +35,6 @@ typedef struct ConfigNode {
 } ConfigNode;
 
 ConfigFile *config_load(const char *path, GError **error);
-// The same, for a caller that needs only these keys (ending in NULL) of the outermost mapping.
-// Others may be left out, but never from a file that a user wrote or edited, whose mistakes must
-// show.
-ConfigFile *config_load_keys(const char *path, const char *const *keys, GError **error);
 // Reads text in memory; `path` is for messages.
 ConfigFile *config_parse(const char *path, const char *text, size_t size, GError **error);
 void config_free(ConfigFile *file);

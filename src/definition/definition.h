@@ -1,7 +1,4 @@
 // Profiler definitions: one YAML file each, described in profwrap-profiler(5).
-//
-// A name is looked up in the folders of PROFWRAP_PROFILER_PATH, then in profwrap/profilers under
-// the XDG config folder, then in share/profilers. The first found hides the rest.
 #pragma once
 
 #include "definition/config.h"
@@ -29,11 +26,11 @@ typedef struct {
     const char **families; // any of these; NULL for all
     GRegex *argument;      // some argument matches
     GRegex *no_argument;   // none does
-} Condition;
+} RuleCondition;
 
 // One entry of `build:`. Its words may hold ${placeholders}; flags.h applies it.
 typedef struct {
-    Condition condition;
+    RuleCondition condition;
     const char **compile, **link, **libraries, **prefix, **compiler, **environment, **conflicts;
     const char *skip; // why such a command cannot be instrumented
     bool plain_dependencies;
@@ -59,7 +56,7 @@ typedef struct {
 
 // One entry of `measure:`. What it gives replaces what earlier entries gave.
 typedef struct {
-    Condition condition;
+    RuleCondition condition;
     const char **environment, **launcher;
     const char *read; // a shell command
     const char *note;
@@ -84,19 +81,20 @@ typedef struct {
     ConfigFile *file;
 } Definition;
 
-// The error for an unknown name lists the known ones.
-Definition *definition_load(const char *name, GError **error);
-Definition *definition_load_file(const char *path, GError **error);
-// Takes over `file`.
-Definition *definition_read(ConfigFile *file, const char *path, GError **error);
-// Every definition, sorted by name. The array owns them.
-GPtrArray *definition_load_all(GError **error);
-// The same, faster, but only the names, titles and `recognition` may be used.
-GPtrArray *definition_load_recognition(GError **error);
+static inline bool definition_is_builtin(const Definition *definition)
+{
+    return g_str_equal(definition->name, PROFILER_BUILTIN);
+}
 
-bool definition_is_builtin(const Definition *definition);
 // False if the compiler has all that it takes.
-bool definition_needs_install(const Definition *definition);
+static inline bool definition_needs_install(const Definition *definition)
+{
+    const InstallRecipe *recipe = &definition->install;
+    return recipe->programs || recipe->libraries || recipe->headers || recipe->files;
+}
 
-void definition_free(Definition *definition);
+static inline void definition_free(Definition *definition)
+{
+    config_free(definition->file);
+}
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Definition, definition_free)

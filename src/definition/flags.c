@@ -1,7 +1,7 @@
 #include "definition/flags.h"
 
+#include "common/paths.h"
 #include "common/words.h"
-#include "definition/annotations.h"
 #include "definition/placeholder.h"
 
 static bool any_matches(const GRegex *pattern, const char *const *arguments)
@@ -20,7 +20,7 @@ static bool is_of_family(const char *const *families, const char *family)
     return false;
 }
 
-bool definition_condition_holds(const Condition *rule, const DefinitionCommand *command)
+bool definition_condition_holds(const RuleCondition *rule, const DefinitionCommand *command)
 {
     return (command->facts & rule->when) == rule->when && !(command->facts & rule->unless) &&
            (!rule->families || is_of_family(rule->families, command->family)) &&
@@ -42,6 +42,40 @@ DefinitionFlags *definition_flags_new(const char *skip)
         .skip = skip,
     };
     return flags;
+}
+
+static bool has_argument(const DefinitionCommand *command, const char *word)
+{
+    return command->arguments && g_strv_contains(command->arguments, word);
+}
+
+// Adds what makes <profwrap.h> and the Fortran module call the chosen profiler.
+static void add_annotation_flags(const Definition *definition, const DefinitionCommand *command,
+                                 DefinitionFlags *flags)
+{
+    const char *backend = flags->skip ? NULL : definition->annotations.backend;
+    if (command->facts & FACT_COMPILE && command->facts & (FACT_C | FACT_CXX)) {
+        // Searched last, so that a real <dlio_profiler/dlio_profiler.h> wins over ours.
+        bool gnu = !g_strcmp0(command->family, "gcc") || !g_strcmp0(command->family, "clang");
+        g_autofree char *headers = paths_data("include");
+        words_add_printf(flags->compile, gnu ? "-idirafter%s" : "-I%s", headers);
+        g_autofree char *upper = backend ? g_ascii_strup(backend, -1) : NULL;
+        if (upper)
+            words_add_printf(flags->compile, "-DPROFWRAP_WITH_%s", upper);
+    }
+    if (!backend || !(command->facts & FACT_FORTRAN || has_argument(command, "-lgfortran")))
+        return;
+    // The module's own routines do nothing, and the linker sends the calls to ours instead. It
+    // cannot do so within one object, which LTO makes of them all.
+    if (command->facts & FACT_COMPILE && command->facts & FACT_LTO)
+        words_add(flags->compile, "-DPROFWRAP_NO_STUBS", NULL);
+    if (command->facts & FACT_LINK) {
+        g_autofree char *name = g_strconcat("libprofwrap-fortran-", backend, ".a", NULL);
+        g_autofree char *archive = paths_private(name);
+        words_add(flags->link, "-Wl,--wrap=profwrap_begin_,--wrap=profwrap_end_", NULL);
+        // Before the profiler's own libraries, which it calls.
+        g_ptr_array_insert(flags->libraries, 0, g_strconcat("-Wl,", archive, NULL));
+    }
 }
 
 DefinitionFlags *definition_flags_for(const Definition *definition, char *const *install,
@@ -71,7 +105,7 @@ DefinitionFlags *definition_flags_for(const Definition *definition, char *const 
         if (rule->last)
             break;
     }
-    annotations_add_flags(definition, command, flags);
+    add_annotation_flags(definition, command, flags);
     return g_steal_pointer(&flags);
 }
 

@@ -28,7 +28,7 @@ typedef struct {
 DefinitionFlags *definition_flags_for(const Definition *definition, char *const *install,
                                       const DefinitionCommand *command);
 
-bool definition_condition_holds(const Condition *rule, const DefinitionCommand *command);
+bool definition_condition_holds(const RuleCondition *rule, const DefinitionCommand *command);
 
 // No flags at all.
 DefinitionFlags *definition_flags_new(const char *skip);

@@ -2,6 +2,7 @@
 
 #include "common/error.h"
 #include "common/words.h"
+#include "definition/catalogue.h"
 #include "definition/placeholder.h"
 #include "definition/search.h"
 

@@ -1,5 +1,4 @@
-// The keys of a definition.
-#include "definition/definition.h"
+#include "definition/schema.h"
 
 #include "definition/placeholder.h"
 
@@ -158,9 +157,4 @@ Definition *definition_read(ConfigFile *file, const char *path, GError **error)
         !placeholder_check(definition, error))
         return NULL;
     return g_steal_pointer(&definition);
-}
-
-void definition_free(Definition *definition)
-{
-    config_free(definition->file);
 }

@@ -7,7 +7,7 @@ typedef struct {
     const InstallRecipe *recipe;
     GString *places;
     GStrv found;
-} Search;
+} InstallSearch;
 
 static char *output_of(char **argv, GError **error)
 {
@@ -28,7 +28,7 @@ char *search_ask(char **argv, GError **error)
     return output ? g_strdelimit(output, "\r\n", ' ') : NULL;
 }
 
-G_GNUC_PRINTF(2, 3) static bool missed(Search *search, const char *format, ...)
+G_GNUC_PRINTF(2, 3) static bool missed(InstallSearch *search, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
@@ -38,14 +38,14 @@ G_GNUC_PRINTF(2, 3) static bool missed(Search *search, const char *format, ...)
     return false;
 }
 
-static bool try_prefix(Search *search, const char *prefix)
+static bool try_prefix(InstallSearch *search, const char *prefix)
 {
     g_autofree char *lacking = NULL;
     search->found = prefix_examine(search->recipe, prefix, &lacking);
     return search->found;
 }
 
-static bool try_matches(Search *search, const char *folder, const char *pattern)
+static bool try_matches(InstallSearch *search, const char *folder, const char *pattern)
 {
     g_auto(GStrv) prefixes = prefix_glob(folder, pattern);
     CONFIG_EACH (prefix, prefixes)
@@ -55,7 +55,7 @@ static bool try_matches(Search *search, const char *folder, const char *pattern)
 }
 
 // A place that the user or a package names: a prefix, or something in one.
-static bool try_named(Search *search, const char *label, const char *path)
+static bool try_named(InstallSearch *search, const char *label, const char *path)
 {
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return missed(search, "%s: %s does not exist", label, path);
@@ -75,7 +75,7 @@ static bool try_named(Search *search, const char *label, const char *path)
     return true;
 }
 
-static bool try_variables(Search *search)
+static bool try_variables(InstallSearch *search)
 {
     CONFIG_EACH (variable, search->recipe->variables) {
         const char *value = g_getenv(*variable);
@@ -88,7 +88,7 @@ static bool try_variables(Search *search)
 }
 
 // Environment modules, Spack and conda put an install's folders in these.
-static bool try_search_paths(Search *search)
+static bool try_search_paths(InstallSearch *search)
 {
     static const char *const variables[] = {"PATH", "LD_LIBRARY_PATH", "LIBRARY_PATH",
                                             "CMAKE_PREFIX_PATH", NULL};
@@ -107,7 +107,7 @@ static bool try_search_paths(Search *search)
     return missed(search, "the folders of %s", names);
 }
 
-static bool try_pkg_config(Search *search)
+static bool try_pkg_config(InstallSearch *search)
 {
     CONFIG_EACH (package, search->recipe->pkg_config) {
         g_autofree char *label = g_strconcat("pkg-config ", *package, NULL);
@@ -121,7 +121,7 @@ static bool try_pkg_config(Search *search)
     return false;
 }
 
-static bool try_pip(Search *search)
+static bool try_pip(InstallSearch *search)
 {
     // Python is slow to start, and --list would ask it again and again.
     static GStrv folders;
@@ -139,7 +139,7 @@ static bool try_pip(Search *search)
     return false;
 }
 
-static bool try_system(Search *search, const char *name)
+static bool try_system(InstallSearch *search, const char *name)
 {
     g_autofree char *optional = g_strconcat(name, "*", NULL);
     return try_prefix(search, "/usr/local") || try_prefix(search, "/usr") ||
@@ -149,7 +149,7 @@ static bool try_system(Search *search, const char *name)
 
 GStrv search_install(const Definition *definition, const char *dir, GString *places)
 {
-    Search search = {&definition->install, places, NULL};
+    InstallSearch search = {&definition->install, places, NULL};
     bool found = dir ? try_named(&search, "--profiler-dir", dir)
                      : try_variables(&search) || try_search_paths(&search) ||
                            try_pkg_config(&search) || try_pip(&search) ||

@@ -75,8 +75,8 @@ static char *missing_words(const Setup *setup, Slot slot, const DefinitionFlags 
     return has_run(arguments, missing) ? g_strdup("") : shell_join(missing);
 }
 
-static Command *sample_command(const Setup *setup, Slot slot, char *const *arguments,
-                               const char *left_out)
+static CompilerCommand *sample_command(const Setup *setup, Slot slot, char *const *arguments,
+                                       const char *left_out)
 {
     GPtrArray *words = words_new();
     for (; *arguments; arguments++) {
@@ -89,7 +89,7 @@ static Command *sample_command(const Setup *setup, Slot slot, char *const *argum
     return command_new(setup->compilers, argv, NULL);
 }
 
-static bool is_of_family(Setup *setup, const Command *command, const char *family)
+static bool is_of_family(Setup *setup, const CompilerCommand *command, const char *family)
 {
     return g_strcmp0(toolchain_family(toolchain_find(setup, command), command), family) == 0;
 }
@@ -99,7 +99,8 @@ static bool is_of_family(Setup *setup, const Command *command, const char *famil
 static void add_unstripping(const Setup *setup, bool is_gcc, char *const *arguments,
                             DefinitionFlags *flags)
 {
-    g_autoptr(Command) rest = sample_command(setup, SLOT_LINK, arguments, is_gcc ? "-s" : NULL);
+    g_autoptr(CompilerCommand) rest =
+        sample_command(setup, SLOT_LINK, arguments, is_gcc ? "-s" : NULL);
     g_autofree char *specs = paths_template("make/unstripped.specs");
     if (rewrite_is_invasive(rest, flags, true))
         words_add(flags->libraries, "-Wl,--strip-debug", NULL);
@@ -129,7 +130,7 @@ char *answer_flags(Setup *setup, const char *kind, char *const *arguments, GErro
         return g_strdup("");
     if (!outdate_for_make(setup, error))
         return NULL;
-    g_autoptr(Command) command = sample_command(setup, slot, arguments, NULL);
+    g_autoptr(CompilerCommand) command = sample_command(setup, slot, arguments, NULL);
     if (!command) {
         cli_say("%s is not a compiler that profwrap knows; it is not instrumented", arguments[0]);
         return g_strdup("");

@@ -34,7 +34,7 @@ static void candidate_free(Candidate *candidate)
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Candidate, candidate_free)
 
-bool slot_serves(Slot slot, const Command *command)
+bool slot_serves(Slot slot, const CompilerCommand *command)
 {
     if (slot == SLOT_LINK)
         return command_links(command);

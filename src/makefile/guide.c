@@ -6,6 +6,7 @@
 
 #include "build/summary.h"
 #include "common/cli.h"
+#include "definition/catalogue.h"
 #include "definition/install.h"
 #include "makefile/adapt.h"
 #include "makefile/origin.h"
@@ -61,12 +62,13 @@ static Verdict *judge(const char *program)
 }
 
 // What the program records for: the profiler `wanted`, or with NULL any. NULL if none.
-static const Finding *recording(const Verdict *verdict, const char *wanted)
+static const Detection *recording(const Verdict *verdict, const char *wanted)
 {
-    for (guint i = 0; verdict && i < verdict->findings->len; i++) {
-        const Finding *finding = verdict->findings->pdata[i];
-        if (finding->state == STATE_RECORDS && (!wanted || g_str_equal(wanted, finding->profiler)))
-            return finding;
+    for (guint i = 0; verdict && i < verdict->detections->len; i++) {
+        const Detection *detection = verdict->detections->pdata[i];
+        if (detection->state == STATE_RECORDS &&
+            (!wanted || g_str_equal(wanted, detection->profiler)))
+            return detection;
     }
     return NULL;
 }
@@ -83,13 +85,13 @@ static bool run_shell(const char *command)
 static int measure(const char *program, const char *wanted, const char *profiler_dir)
 {
     g_autoptr(Verdict) verdict = judge(program);
-    const Finding *finding = recording(verdict, wanted);
-    if (!finding) {
+    const Detection *detection = recording(verdict, wanted);
+    if (!detection) {
         cli_say("%s is not instrumented; `prof-check` says why", program);
         return EXIT_FAILURE;
     }
     g_autoptr(GError) error = NULL;
-    g_autoptr(Definition) definition = definition_load(finding->profiler, &error);
+    g_autoptr(Definition) definition = definition_load(detection->profiler, &error);
     g_auto(GStrv) install =
         definition ? definition_find_install(definition, profiler_dir, &error) : NULL;
     if (!install) {
@@ -189,13 +191,14 @@ int guide_run(const char *operand, char *const *make_arguments, AdaptOptions *op
     bool is_program = operand && project_is_program(operand);
     g_autofree char *program = is_program ? g_canonicalize_filename(operand, NULL) : NULL;
     g_autoptr(Verdict) verdict = program ? judge(program) : NULL;
-    const Finding *finding = recording(verdict, options->setup.profiler);
-    if (finding) {
-        printf("%s is already instrumented for %s.\n", operand, finding->title);
+    const Detection *detection = recording(verdict, options->setup.profiler);
+    if (detection) {
+        printf("%s is already instrumented for %s.\n", operand, detection->title);
         char choice = choose("[k]eep it and measure, or [p]repare anew", "kp");
         if (choice != 'p')
-            return choice == 'k' ? measure(program, finding->profiler, options->setup.profiler_dir)
-                                 : EXIT_SUCCESS;
+            return choice == 'k'
+                       ? measure(program, detection->profiler, options->setup.profiler_dir)
+                       : EXIT_SUCCESS;
     } else if (program) {
         printf("%s is not instrumented.\n", operand);
     }

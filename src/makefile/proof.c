@@ -16,14 +16,14 @@ struct Proof {
     GError *obstacle;          // the first step that needs more than words
 };
 
-static bool is_file_of(const Command *command, guint index)
+static bool is_file_of(const CompilerCommand *command, guint index)
 {
     const char *word = command->words[index];
     return word == command->output || word == command_input(command, 0)->path;
 }
 
 // Most compiles differ from the one before only in their files, and need no second look.
-static bool is_like(const Command *a, const Command *b)
+static bool is_like(const CompilerCommand *a, const CompilerCommand *b)
 {
     if (!a || a->stage != b->stage || a->inputs->len != 1 || b->inputs->len != 1 ||
         command_input(a, 0)->language != command_input(b, 0)->language ||
@@ -95,7 +95,7 @@ Proof *proof_new(Setup *setup, const Steps *plain, GError **error)
                      g_hash_table_new(g_str_hash, g_str_equal),
                      g_hash_table_new(g_str_hash, g_str_equal),
                      NULL};
-    const Command *previous = NULL;
+    const CompilerCommand *previous = NULL;
     for (guint i = 0; i < plain->builds->len; i++) {
         const Step *step = plain->builds->pdata[i];
         if (!step->seen->computed && is_like(previous, step->command))
@@ -152,7 +152,8 @@ static bool is_wrapped_library(const char *word)
     return g_str_equal(word, "-lc") || g_str_has_prefix(word, "-lmpi") || strstr(word, "/libmpi");
 }
 
-static bool is_in_order(const Setup *setup, const Command *link, const DefinitionFlags *flags)
+static bool is_in_order(const Setup *setup, const CompilerCommand *link,
+                        const DefinitionFlags *flags)
 {
     bool after_wrapped = false, library_seen = false;
     guint next_input = 0;
@@ -174,7 +175,7 @@ static bool is_in_order(const Setup *setup, const Command *link, const Definitio
 }
 
 // `spare` has the words that do the command no harm.
-static bool gets_its_words(const Command *plain, const Command *adapted,
+static bool gets_its_words(const CompilerCommand *plain, const CompilerCommand *adapted,
                            const DefinitionFlags *flags, GHashTable *spare)
 {
     g_autoptr(GPtrArray) gained = gained_words(plain->argv, adapted->argv);
@@ -194,7 +195,7 @@ static bool gets_its_words(const Command *plain, const Command *adapted,
     return true;
 }
 
-static GHashTable *spare_words(const Proof *proof, const Command *command)
+static GHashTable *spare_words(const Proof *proof, const CompilerCommand *command)
 {
     if (!command_links(command))
         return proof->link_options;
@@ -202,7 +203,7 @@ static GHashTable *spare_words(const Proof *proof, const Command *command)
 }
 
 // Whether the words differ from those before only in the files of their plain command.
-static bool differs_in_files(char *const *before, char *const *words, const Command *plain)
+static bool differs_in_files(char *const *before, char *const *words, const CompilerCommand *plain)
 {
     for (; *before && *words; before++, words++) {
         if (!g_str_equal(*before, *words) && g_strcmp0(*words, plain->output) != 0 &&
@@ -215,7 +216,7 @@ static bool differs_in_files(char *const *before, char *const *words, const Comm
 static bool step_holds(const Proof *proof, const Step *step, char *const *adapted,
                        const DefinitionFlags *flags)
 {
-    g_autoptr(Command) result = command_new(proof->plain->compilers, adapted, ".");
+    g_autoptr(CompilerCommand) result = command_new(proof->plain->compilers, adapted, ".");
     return result &&
            gets_its_words(step->command, result, flags, spare_words(proof, step->command)) &&
            (!command_links(result) || is_in_order(proof->setup, result, flags));

@@ -7,7 +7,7 @@
 
 typedef struct {
     const ProbeCommand *seen;
-    Command *command; // NULL unless it calls a compiler
+    CompilerCommand *command; // NULL unless it calls a compiler
 } Step;
 
 typedef struct {

@@ -22,8 +22,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             g_free(*word);
             *word = g_strdup_printf("@/proc/self/fd/%d", fd);
         }
-    g_autoptr(Command) command = command_new(&compilers, argv, "/nowhere");
-    g_autoptr(Command) link = argv[0] ? linker_command_new(argv) : NULL;
+    g_autoptr(CompilerCommand) command = command_new(&compilers, argv, "/nowhere");
+    g_autoptr(CompilerCommand) link = argv[0] ? linker_command_new(argv) : NULL;
     close(fd);
     g_autoptr(DefinitionFlags) flags = definition_flags_new(NULL);
     if (link) {

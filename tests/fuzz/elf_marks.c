@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "binary/verdict_output.h"
+#include "check/verdict_output.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

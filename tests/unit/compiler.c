@@ -8,7 +8,7 @@
 
 static Compilers *compilers;
 
-static Command *classify(const char *line, const char *dir)
+static CompilerCommand *classify(const char *line, const char *dir)
 {
     g_auto(GStrv) argv = NULL;
     g_assert_true(g_shell_parse_argv(line, NULL, &argv, NULL));
@@ -97,30 +97,31 @@ static void test_stages(void)
         {"gcc -shared -Wl,--whole-archive,liba.a", STAGE_LINK},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(Command) command = classify(cases[i].line, NULL);
+        g_autoptr(CompilerCommand) command = classify(cases[i].line, NULL);
         if (command->stage != cases[i].stage)
             g_error("%s: stage %d, not %d", cases[i].line, command->stage, cases[i].stage);
     }
-    g_autoptr(Command) probe = classify("cc -c src.c", "/b/CMakeFiles/CMakeScratch/TryCompile-x");
+    g_autoptr(CompilerCommand) probe =
+        classify("cc -c src.c", "/b/CMakeFiles/CMakeScratch/TryCompile-x");
     g_assert_cmpint(probe->stage, ==, STAGE_NONE);
     g_assert_null(classify("make -C cc", NULL));
 }
 
 static void test_links(void)
 {
-    g_autoptr(Command) partial = classify("gcc -nostdlib -Wl,-O1,-r a.o", NULL);
+    g_autoptr(CompilerCommand) partial = classify("gcc -nostdlib -Wl,-O1,-r a.o", NULL);
     g_assert_true(!command_links(partial) && !partial->freestanding);
-    g_autoptr(Command) bare = classify("gcc -nodefaultlibs a.o", NULL);
+    g_autoptr(CompilerCommand) bare = classify("gcc -nodefaultlibs a.o", NULL);
     g_assert_true(bare->freestanding);
-    g_autoptr(Command) libtool = classify("g++ -shared -nostdlib a.o -lstdc++ -lc", NULL);
+    g_autoptr(CompilerCommand) libtool = classify("g++ -shared -nostdlib a.o -lstdc++ -lc", NULL);
     g_assert_true(libtool->shared && !libtool->freestanding);
-    g_autoptr(Command) mostly = classify("g++ -static-libstdc++ -flto -fno-lto a.o", NULL);
+    g_autoptr(CompilerCommand) mostly = classify("g++ -static-libstdc++ -flto -fno-lto a.o", NULL);
     g_assert_true(!mostly->is_static && !mostly->lto);
 }
 
 static void test_outputs(void)
 {
-    g_autoptr(Command) command = classify("gcc -c dir/a.b.c -x c b -x none c.o", NULL);
+    g_autoptr(CompilerCommand) command = classify("gcc -c dir/a.b.c -x c b -x none c.o", NULL);
     assert_words(words_end(command_outputs(command)), "a.b.o b.o");
 }
 
@@ -131,7 +132,7 @@ static void assert_rewritten(const char *line, const char *dir, const char *expe
     words_add(flags->compile, "COMPILE", NULL);
     words_add(flags->libraries, "LIBRARY", NULL);
     words_add(flags->conflicts, "-fconflict", NULL);
-    g_autoptr(Command) command = classify(line, dir);
+    g_autoptr(CompilerCommand) command = classify(line, dir);
     assert_words(rewrite_command(command, flags, true), expected);
 }
 
@@ -147,7 +148,8 @@ static void test_rewrite(void)
 
 static void test_split(void)
 {
-    g_autoptr(Command) command = classify("gcc -I inc a.c -xc b -x none c.o -o app -lm", NULL);
+    g_autoptr(CompilerCommand) command =
+        classify("gcc -I inc a.c -xc b -x none c.o -o app -lm", NULL);
     assert_words(rewrite_compile_one(command, 1, "1.o"), "gcc -I inc -lm -c -o 1.o -x c b");
     assert_words(rewrite_link_objects(command, (char *[]){"0.o", "1.o", NULL}),
                  "gcc -I inc 0.o 1.o c.o -o app -lm");
@@ -170,7 +172,7 @@ static void test_linker(void)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_auto(GStrv) argv = g_strsplit(cases[i].line, " ", -1);
-        g_autoptr(Command) command = linker_command_new(argv);
+        g_autoptr(CompilerCommand) command = linker_command_new(argv);
         if (command_links(command) != cases[i].links || command->is_static != cases[i].is_static ||
             command->freestanding != cases[i].freestanding)
             g_error("%s is misread", cases[i].line);
@@ -192,7 +194,7 @@ static void test_response_files(void)
     write_in(dir, "loop", "@loop @loop @loop");
     write_in(dir, "strip", "-s a.o");
 
-    g_autoptr(Command) nested = classify("gcc @outer @missing", dir);
+    g_autoptr(CompilerCommand) nested = classify("gcc @outer @missing", dir);
     assert_words(g_strdupv(nested->words), "-c 'a b.c' \xe9.c @missing");
     g_assert_cmpint(nested->stage, ==, STAGE_OBJECT);
     assert_rewritten("gcc @outer", dir, "gcc LINK @outer COMPILE LIBRARY");

@@ -1,7 +1,9 @@
 // Definitions: what is refused, and the flags and commands that they give.
 #include "common/paths.h"
+#include "definition/catalogue.h"
 #include "definition/install.h"
 #include "definition/measure.h"
+#include "definition/schema.h"
 
 static Definition *parse(const char *text, GError **error)
 {
@@ -161,30 +163,6 @@ static void test_shipped(void)
                     " xray");
 }
 
-static void assert_same_tree(const ConfigNode *one, const ConfigNode *other)
-{
-    g_assert_cmpint(one->kind, ==, other->kind);
-    g_assert_cmpuint(one->line, ==, other->line);
-    g_assert_cmpuint(one->column, ==, other->column);
-    g_assert_cmpstr(one->text, ==, other->text);
-    g_assert_cmpuint(one->count, ==, other->count);
-    for (size_t i = 0; i < one->count; i++)
-        assert_same_tree(one->items[i], other->items[i]);
-}
-
-static void test_prepared(void)
-{
-    g_autoptr(GPtrArray) all = definition_load_all(NULL);
-    for (guint i = 0; i < all->len; i++) {
-        const Definition *definition = all->pdata[i];
-        g_autofree char *text = NULL;
-        gsize size;
-        g_assert_true(g_file_get_contents(definition->path, &text, &size, NULL));
-        g_autoptr(ConfigFile) parsed = config_parse(definition->path, text, size, NULL);
-        assert_same_tree(config_root(definition->file), config_root(parsed));
-    }
-}
-
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -199,6 +177,5 @@ int main(int argc, char **argv)
     g_test_add_func("/definition/rules", test_rules);
     g_test_add_func("/definition/steps", test_steps);
     g_test_add_func("/definition/shipped", test_shipped);
-    g_test_add_func("/definition/prepared", test_prepared);
     return g_test_run();
 }

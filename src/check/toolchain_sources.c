@@ -1,11 +1,11 @@
 // A toolchain's archives are either stripped, and the linker then puts the names of their objects
 // in place of those of their sources; or they have debug information, with the sources' paths.
-#include "binary/toolchain_sources.h"
+#include "check/toolchain_sources.h"
 
 #include <string.h>
 
 #include "binary/elf_file.h"
-#include "binary/traces.h"
+#include "check/traces.h"
 
 static const char *base_name(const char *path)
 {

@@ -5,12 +5,12 @@
 #include <stdbool.h>
 
 #include "binary/binary.h"
-#include "binary/coverage.h"
-#include "binary/finding.h"
+#include "check/coverage.h"
+#include "check/detection.h"
 
 typedef struct {
-    Binary *binary;      // for a libtool script, the program behind it
-    GPtrArray *findings; // of Finding
+    Binary *binary;        // for a libtool script, the program behind it
+    GPtrArray *detections; // of Detection
     // Of Coverage: the file, then the shared libraries that it needs, other than the system's.
     // Empty unless the built-in profiler was found.
     GPtrArray *coverage;
@@ -34,7 +34,7 @@ void verdict_free(Verdict *verdict);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Verdict, verdict_free)
 
 // What was found of the profiler with this name, or NULL.
-const Finding *verdict_find(const Verdict *verdict, const char *name);
+const Detection *verdict_find(const Verdict *verdict, const char *name);
 
 // Whether this profiler, or with NULL any profiler, will record. One that is only usable counts
 // when it is named.

@@ -1,12 +1,12 @@
 // In a symbol table each object's local symbols follow an STT_FILE entry with its source's name.
 // So a source with no mark among them was compiled without profwrap.
-#include "binary/coverage.h"
+#include "check/coverage.h"
 
 #include <string.h>
 
 #include "binary/elf_file.h"
 #include "binary/marks.h"
-#include "binary/toolchain_sources.h"
+#include "check/toolchain_sources.h"
 #include "definition/definition.h"
 
 static const char unseen[] = "not compiled by profwrap";
@@ -50,6 +50,14 @@ void coverage_free(Coverage *coverage)
     g_ptr_array_unref(coverage->missing);
     g_free(coverage->path);
     g_free(coverage);
+}
+
+bool mark_instruments_for(Mark mark, const char *name)
+{
+    if (mark.state == MARK_LINK_TIME && mark.profiler == 0)
+        return g_str_equal(name, PROFILER_BUILTIN);
+    return (mark.state == MARK_INSTRUMENTED || mark.state == MARK_LINK_TIME) &&
+           mark.profiler == mark_hash(name);
 }
 
 // NULL if nothing is missing.

@@ -1,4 +1,4 @@
-#include "binary/traces.h"
+#include "check/traces.h"
 
 #include <fnmatch.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "binary/survey.h"
+#include "check/survey.h"
 
 #include <errno.h>
 #include <fts.h>

@@ -29,3 +29,6 @@ void coverage_add(Coverage *coverage, const Binary *binary, const BinaryContent 
 // "41 of 44 source files; missing: a.c, b.c (excluded), c.c (not compiled by profwrap)", naming at
 // most `limit` files. The caller frees it.
 char *coverage_describe(const Coverage *coverage, unsigned limit);
+
+// Whether the mark says that the hooks of the profiler with this name were compiled in.
+bool mark_instruments_for(Mark mark, const char *name);

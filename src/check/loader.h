@@ -12,13 +12,14 @@ typedef struct Dependent {
 } Dependent;
 
 // Remembers the system's folders and what it has found in them.
-typedef struct Loader Loader;
+typedef struct DynamicLoader DynamicLoader;
 
-Loader *loader_new(void);
-void loader_free(Loader *loader);
+DynamicLoader *loader_new(void);
+void loader_free(DynamicLoader *loader);
 
 // The path, which the caller frees, or NULL. Tells whether it is among the system's libraries.
-char *loader_find(Loader *loader, const Dependent *dependent, const char *name, bool *is_system);
+char *loader_find(DynamicLoader *loader, const Dependent *dependent, const char *name,
+                  bool *is_system);
 
 // Whether this is the C library or a compiler's run-time library, which nobody instruments.
 bool loader_is_toolchain_library(const char *name);

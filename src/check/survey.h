@@ -1,7 +1,7 @@
 // Judges what prof-check was given: a file, or all the binaries below a directory.
 #pragma once
 
-#include "binary/verdict.h"
+#include "check/verdict.h"
 
 // Exactly one of `verdict` and `error` is set.
 typedef void SurveyListener(const char *path, const Verdict *verdict, const GError *error,

@@ -1,4 +1,4 @@
-#include "binary/verdict_output.h"
+#include "check/verdict_output.h"
 
 // JSON is UTF-8, and a file's name need not be.
 static json_t *text_or_null(const char *text)
@@ -22,20 +22,20 @@ static json_t *string_as_json(const void *item)
     return text_or_null(item);
 }
 
-static json_t *finding_as_json(const void *item)
+static json_t *detection_as_json(const void *item)
 {
     static const char *const states[] = {[STATE_RECORDS] = "instrumented",
                                          [STATE_INERT] = "records-nothing",
                                          [STATE_USABLE] = "usable",
                                          [STATE_MENTIONED] = "mentioned"};
-    const Finding *finding = item;
+    const Detection *detection = item;
     json_t *object = json_object();
-    json_object_set_new(object, "name", text_or_null(finding->profiler));
-    json_object_set_new(object, "title", text_or_null(finding->title));
-    json_object_set_new(object, "state", json_string(states[finding->state]));
-    json_object_set_new(object, "evidence", array_of(finding->evidence, string_as_json));
-    json_object_set_new(object, "reason", text_or_null(finding->problem));
-    json_object_set_new(object, "cure", text_or_null(finding->cure));
+    json_object_set_new(object, "name", text_or_null(detection->profiler));
+    json_object_set_new(object, "title", text_or_null(detection->title));
+    json_object_set_new(object, "state", json_string(states[detection->state]));
+    json_object_set_new(object, "evidence", array_of(detection->evidence, string_as_json));
+    json_object_set_new(object, "reason", text_or_null(detection->problem));
+    json_object_set_new(object, "cure", text_or_null(detection->cure));
     return object;
 }
 
@@ -63,7 +63,7 @@ json_t *verdict_as_json(const Verdict *verdict, const char *path, const char *wa
     json_object_set_new(object, "binary", text_or_null(verdict->binary->path));
     json_object_set_new(object, "kind", json_string(binary_kind_name(verdict->binary->kind)));
     json_object_set_new(object, "instrumented", json_boolean(verdict_records(verdict, wanted)));
-    json_object_set_new(object, "profilers", array_of(verdict->findings, finding_as_json));
+    json_object_set_new(object, "profilers", array_of(verdict->detections, detection_as_json));
     json_object_set_new(object, "coverage", array_of(verdict->coverage, coverage_as_json));
     json_object_set_new(object, "libraries_not_found", array_of(verdict->unfound, string_as_json));
     return object;

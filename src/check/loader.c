@@ -1,27 +1,27 @@
-#include "binary/loader.h"
+#include "check/loader.h"
 
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "binary/elf_file.h"
-#include "binary/traces.h"
+#include "check/traces.h"
 
 enum { DEEPEST_INCLUDE = 8 };
 
-struct Loader {
+struct DynamicLoader {
     GString *system_path;  // folders, each after a colon; NULL until needed
     GHashTable *in_system; // "machine class name" -> its path, or NULL
 };
 
-Loader *loader_new(void)
+DynamicLoader *loader_new(void)
 {
-    Loader *loader = g_new0(Loader, 1);
+    DynamicLoader *loader = g_new0(DynamicLoader, 1);
     loader->in_system = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     return loader;
 }
 
-void loader_free(Loader *loader)
+void loader_free(DynamicLoader *loader)
 {
     if (loader->system_path)
         g_string_free(loader->system_path, TRUE);
@@ -98,7 +98,8 @@ static char *search(const char *folders, const Dependent *owner, const char *nam
     return NULL;
 }
 
-static const char *search_system(Loader *loader, const Dependent *dependent, const char *name)
+static const char *search_system(DynamicLoader *loader, const Dependent *dependent,
+                                 const char *name)
 {
     if (!loader->system_path) {
         loader->system_path = g_string_new(NULL);
@@ -137,7 +138,8 @@ static char *search_own_folders(const Dependent *dependent, const char *name)
     return path ? path : search(dependent->dynamic->runpath, dependent, name);
 }
 
-char *loader_find(Loader *loader, const Dependent *dependent, const char *name, bool *is_system)
+char *loader_find(DynamicLoader *loader, const Dependent *dependent, const char *name,
+                  bool *is_system)
 {
     static const char *const system_paths[] = {
         "/lib/*", "/lib64/*", "/lib32/*", "/usr/lib/*", "/usr/lib64/*", "/usr/lib32/*", NULL};

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "binary/binary.h"
-#include "binary/finding.h"
+#include "check/detection.h"
 
 typedef struct Recogniser Recogniser;
 
@@ -17,12 +17,12 @@ typedef struct {
     const char *member; // its name, if it is in an archive
 } Specimen;
 
-// Merges what it shows of each profiler, other than the built-in one, into an array of Finding.
+// Merges what it shows of each profiler, other than the built-in one, into an array of Detection.
 void recogniser_examine(const Recogniser *recogniser, const Specimen *specimen,
-                        GPtrArray *findings);
+                        GPtrArray *detections);
 
-// Drops the findings that another one explains, as Score-P explains function hooks.
-void recogniser_drop_replaced(const Recogniser *recogniser, GPtrArray *findings);
+// Drops the detections that another one explains, as Score-P explains function hooks.
+void recogniser_drop_replaced(const Recogniser *recogniser, GPtrArray *detections);
 
 // The profiler that a needed library is itself part of, or NULL.
 const char *recogniser_library_owner(const Recogniser *recogniser, const char *name);

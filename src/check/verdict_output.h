@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "binary/verdict.h"
+#include "check/verdict.h"
 
 // In each function, `path` is the name that the user gave and `wanted` is the -p option or NULL.
 

@@ -1,4 +1,4 @@
-#include "binary/verdict_output.h"
+#include "check/verdict_output.h"
 
 enum { MOST_MISSING_NAMED = 10 };
 
@@ -16,11 +16,11 @@ G_GNUC_PRINTF(2, 3) static void add_line(GString *text, const char *format, ...)
     g_string_append_c(text, '\n');
 }
 
-static void add_evidence(GString *text, const char *label, const Finding *finding)
+static void add_evidence(GString *text, const char *label, const Detection *detection)
 {
     g_autoptr(GString) all = g_string_new(NULL);
-    for (unsigned i = 0; i < finding->evidence->len; i++)
-        g_string_append_printf(all, "%s%s", i ? "; " : "", (char *)finding->evidence->pdata[i]);
+    for (unsigned i = 0; i < detection->evidence->len; i++)
+        g_string_append_printf(all, "%s%s", i ? "; " : "", (char *)detection->evidence->pdata[i]);
     add_line(text, "  %s: %s", label, all->str);
 }
 
@@ -34,43 +34,43 @@ static void add_coverage(GString *text, const Verdict *verdict)
 }
 
 static void add_profiler(GString *text, const Verdict *verdict, const char *path,
-                         const Finding *finding)
+                         const Detection *detection)
 {
-    if (finding->state == STATE_RECORDS) {
-        add_line(text, "%s: instrumented for %s", path, finding->title);
+    if (detection->state == STATE_RECORDS) {
+        add_line(text, "%s: instrumented for %s", path, detection->title);
     } else {
-        add_line(text, "%s: instrumented for %s, but will record nothing", path, finding->title);
-        add_line(text, "  reason: %s", finding->problem);
-        add_line(text, "  cure: %s", finding->cure);
+        add_line(text, "%s: instrumented for %s, but will record nothing", path, detection->title);
+        add_line(text, "  reason: %s", detection->problem);
+        add_line(text, "  cure: %s", detection->cure);
     }
-    if (finding == verdict->findings->pdata[0])
+    if (detection == verdict->detections->pdata[0])
         add_coverage(text, verdict);
-    add_evidence(text, "evidence", finding);
+    add_evidence(text, "evidence", detection);
 }
 
 char *verdict_as_text(const Verdict *verdict, const char *path, const char *wanted)
 {
     GString *text = g_string_new(NULL);
-    const Finding *asked = wanted ? verdict_find(verdict, wanted) : NULL;
+    const Detection *asked = wanted ? verdict_find(verdict, wanted) : NULL;
     if (wanted && !asked)
         add_line(text, "%s: not instrumented for %s", path, wanted);
     else if (asked && asked->state == STATE_USABLE)
         add_line(text, "%s: usable with %s", path, asked->title);
-    for (unsigned i = 0; i < verdict->findings->len; i++) {
-        const Finding *finding = verdict->findings->pdata[i];
-        if (finding->state <= STATE_INERT)
-            add_profiler(text, verdict, path, finding);
+    for (unsigned i = 0; i < verdict->detections->len; i++) {
+        const Detection *detection = verdict->detections->pdata[i];
+        if (detection->state <= STATE_INERT)
+            add_profiler(text, verdict, path, detection);
     }
     if (text->len == 0)
         add_line(text, "%s: not instrumented", path);
 
-    for (unsigned i = 0; i < verdict->findings->len; i++) {
-        const Finding *finding = verdict->findings->pdata[i];
-        if (finding->state <= STATE_INERT)
+    for (unsigned i = 0; i < verdict->detections->len; i++) {
+        const Detection *detection = verdict->detections->pdata[i];
+        if (detection->state <= STATE_INERT)
             continue;
-        const char *verb = finding->state == STATE_USABLE ? "usable with " : "built with ";
-        g_autofree char *label = g_strconcat(verb, finding->title, NULL);
-        add_evidence(text, label, finding);
+        const char *verb = detection->state == STATE_USABLE ? "usable with " : "built with ";
+        g_autofree char *label = g_strconcat(verb, detection->title, NULL);
+        add_evidence(text, label, detection);
     }
     if (!g_str_equal(path, verdict->binary->path))
         add_line(text, "  a libtool script for %s", verdict->binary->path);

@@ -1,8 +1,8 @@
-#include "binary/recogniser.h"
+#include "check/recogniser.h"
 
-#include "binary/marks.h"
-#include "binary/traces.h"
-#include "definition/definition.h"
+#include "check/coverage.h"
+#include "check/traces.h"
+#include "definition/catalogue.h"
 
 struct Recogniser {
     GPtrArray *definitions;
@@ -19,7 +19,7 @@ typedef struct {
 
 Recogniser *recogniser_new(GError **error)
 {
-    GPtrArray *definitions = definition_load_recognition(error);
+    GPtrArray *definitions = definition_load_all(error);
     if (!definitions)
         return NULL;
     Recogniser *recogniser = g_new(Recogniser, 1);
@@ -123,43 +123,45 @@ static bool lost_at_link(const Subject *subject, const Definition *definition)
     return subject->place == IN_PROGRAM && definition->recognition.signs && !hides_all;
 }
 
-static Finding *examine(const Subject *subject, const Definition *definition)
+static Detection *examine(const Subject *subject, const Definition *definition)
 {
-    static const FindingState states[] = {[SIGNS_PROVE] = STATE_RECORDS,
-                                          [SIGNS_ALLOW] = STATE_USABLE,
-                                          [SIGNS_MENTION] = STATE_MENTIONED};
+    static const DetectionState states[] = {[SIGNS_PROVE] = STATE_RECORDS,
+                                            [SIGNS_ALLOW] = STATE_USABLE,
+                                            [SIGNS_MENTION] = STATE_MENTIONED};
     bool marked = subject->marked;
-    FindingState state = marked ? STATE_RECORDS : states[definition->recognition.weight];
-    g_autoptr(Finding) finding = NULL;
+    DetectionState state = marked ? STATE_RECORDS : states[definition->recognition.weight];
+    g_autoptr(Detection) detection = NULL;
     CONFIG_EACH (sign, definition->recognition.signs) {
         const char *found[TRACE_KINDS];
         if (!holds(subject, *sign, found))
             continue;
-        if (!finding)
-            finding = finding_new(definition->name, definition->title, state);
-        g_ptr_array_add(finding->evidence, describe(*sign, found));
+        if (!detection)
+            detection = detection_new(definition->name, definition->title, state);
+        g_ptr_array_add(detection->evidence, describe(*sign, found));
     }
-    if (!finding && !marked)
+    if (!detection && !marked)
         return NULL;
 
     const SilentRule *silence = find_silence(*subject, definition);
     if (silence && state != STATE_RECORDS)
         return NULL;
-    if (!finding) {
-        finding = finding_new(definition->name, definition->title, state);
+    if (!detection) {
+        detection = detection_new(definition->name, definition->title, state);
         if (lost_at_link(subject, definition))
-            finding_set_problem(finding, "it was compiled for this profiler, but has none of it",
-                                "link it with prof-wrap -p too; a profiler that works by "
-                                "annotations needs some in the source");
+            detection_set_problem(detection,
+                                  "it was compiled for this profiler, but has none of it",
+                                  "link it with prof-wrap -p too; a profiler that works by "
+                                  "annotations needs some in the source");
     } else if (silence) {
-        finding_set_problem(finding, silence->reason, silence->cure);
+        detection_set_problem(detection, silence->reason, silence->cure);
     }
     if (marked)
-        g_ptr_array_add(finding->evidence, g_strdup("has profwrap's mark for this profiler"));
-    return g_steal_pointer(&finding);
+        g_ptr_array_add(detection->evidence, g_strdup("has profwrap's mark for this profiler"));
+    return g_steal_pointer(&detection);
 }
 
-void recogniser_examine(const Recogniser *recogniser, const Specimen *specimen, GPtrArray *findings)
+void recogniser_examine(const Recogniser *recogniser, const Specimen *specimen,
+                        GPtrArray *detections)
 {
     g_autoptr(Traces) traces = traces_read(recogniser->index, specimen->binary, specimen->content);
     Subject subject = {specimen, traces, IN_OBJECT, false};
@@ -170,22 +172,22 @@ void recogniser_examine(const Recogniser *recogniser, const Specimen *specimen, 
     for (unsigned i = 0; i < recogniser->definitions->len; i++) {
         const Definition *definition = recogniser->definitions->pdata[i];
         subject.marked = is_marked_for(specimen->binary, definition);
-        g_autoptr(Finding) finding =
+        g_autoptr(Detection) detection =
             definition_is_builtin(definition) ? NULL : examine(&subject, definition);
-        if (finding)
-            findings_merge(findings, finding, specimen->member);
+        if (detection)
+            detections_merge(detections, detection, specimen->member);
     }
 }
 
-void recogniser_drop_replaced(const Recogniser *recogniser, GPtrArray *findings)
+void recogniser_drop_replaced(const Recogniser *recogniser, GPtrArray *detections)
 {
     for (unsigned i = 0; i < recogniser->definitions->len; i++) {
         const Definition *definition = recogniser->definitions->pdata[i];
-        const Finding *finding = findings_lookup(findings, definition->name);
-        if (!finding || finding->state > STATE_INERT)
+        const Detection *detection = detections_lookup(detections, definition->name);
+        if (!detection || detection->state > STATE_INERT)
             continue;
         CONFIG_EACH (name, definition->recognition.replaces)
-            g_ptr_array_remove(findings, findings_lookup(findings, *name));
+            g_ptr_array_remove(detections, detections_lookup(detections, *name));
     }
 }
 
