@@ -1,4 +1,5 @@
-// Preloaded into a dry run (see dry_run.h): a change to a file reports success and does nothing.
+// Preloaded into a dry run (see dry_run.h). The seccomp filter turns each system call that would
+// change a file into a SIGSYS; the handler here carries it out or only reports success.
 // It lives in other people's processes, so it uses libc alone.
 
 // Either would rename or inline the functions that are defined here.
@@ -7,28 +8,139 @@
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
-#include <stdarg.h>
+#include <signal.h>
+#include <spawn.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
-#include <sys/time.h>
+#include <sys/wait.h>
 #include <unistd.h>
-#include <utime.h>
 
 #include "makefile/dry_guard.h"
 
 #define REAL(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
 
-enum { MAX_MAKE_LEVEL = 24, STAND_IN_SIZE = PATH_MAX + 64 };
+// The registers of an interrupted system call.
+#ifdef __x86_64__
+#define ARGUMENT(context, index)                                                                   \
+    ((context)->uc_mcontext.gregs[(int[]){REG_RDI, REG_RSI, REG_RDX, REG_R10, REG_R8}[index]])
+#define RESULT(context) ((context)->uc_mcontext.gregs[REG_RAX])
+#else
+#define ARGUMENT(context, index) ((context)->uc_mcontext.regs[index])
+#define RESULT(context) ((context)->uc_mcontext.regs[0])
+#endif
+
+enum { MAX_MAKE_LEVEL = 24, STAND_IN_SIZE = PATH_MAX + 64, MAX_ARGUMENTS = 5 };
 
 // Copies, since a program may clear its environment.
 static char scratch[PATH_MAX], cache[PATH_MAX];
+
+static bool is_below(const char *path, const char *folder)
+{
+    size_t length = strlen(folder);
+    return length && strncmp(path, folder, length) == 0 && (!path[length] || path[length] == '/');
+}
+
+static bool leads_to_writable(const char *path)
+{
+    char real[PATH_MAX];
+    return realpath(path, real) && (is_below(real, scratch) || is_below(real, cache));
+}
+
+// With no path, the file is the descriptor's own.
+static bool may_change(int descriptor, const char *path)
+{
+    char full[PATH_MAX + 32];
+    if (!path || !*path) {
+        snprintf(full, sizeof full, "/proc/self/fd/%d", descriptor);
+        return leads_to_writable(full);
+    }
+    if (path[0] == '/')
+        snprintf(full, sizeof full, "%s", path);
+    else if (descriptor == AT_FDCWD)
+        snprintf(full, sizeof full, "./%s", path);
+    else
+        snprintf(full, sizeof full, "/proc/self/fd/%d/%s", descriptor, path);
+    // A symbolic link is two files: what it leads to, and the entry in its folder.
+    struct stat status;
+    if (lstat(full, &status) == 0 && !leads_to_writable(full))
+        return false;
+    strrchr(full, '/')[1] = '\0';
+    return leads_to_writable(full);
+}
+
+// /dev/null, or a pipe that the shell has passed by name. A named pipe or another device could
+// take orders.
+static bool is_harmless_stream(const char *path)
+{
+    struct stat status;
+    return path && (strcmp(path, "/dev/null") == 0 ||
+                    (is_below(path, "/dev") && stat(path, &status) == 0 &&
+                     S_ISFIFO(status.st_mode) && !realpath(path, (char[PATH_MAX]){""})));
+}
+
+static long carry_out(int number, const long *argument)
+{
+    return syscall(number, argument[1], argument[2], argument[3], argument[4], argument[5],
+                   (long)DRY_PERMIT);
+}
+
+static long change_files(const ChangingCall *call, const long *argument)
+{
+    bool opens = call->open_flags;
+#ifdef SYS_creat
+    opens |= call->number == SYS_creat;
+#endif
+    for (int i = 0; i < 2; i++) {
+        int descriptor = call->files[i].descriptor, path = call->files[i].path;
+        const char *name = (const char *)argument[path];
+        if ((!descriptor && !path) || (opens && is_harmless_stream(name)) ||
+            may_change(descriptor ? (int)argument[descriptor] : AT_FDCWD, name))
+            continue;
+        // /dev/null would not do: callers go on to seek in or map what they have opened.
+        return opens ? syscall(SYS_memfd_create, "discarded", 0) : 0;
+    }
+    return carry_out(call->number, argument);
+}
+
+// A process may signal only itself and its children.
+static long send_signal(const long *argument)
+{
+    pid_t pid = (pid_t)argument[1];
+    siginfo_t ignored;
+    bool is_own = pid == getpid() ||
+                  (pid > 0 && waitid(P_PID, pid, &ignored, WEXITED | WNOHANG | WNOWAIT) == 0);
+    return is_own || (int)argument[2] == 0 ? carry_out(SYS_kill, argument) : 0;
+}
+
+static void answer_system_call(int number, siginfo_t *info, void *data)
+{
+    (void)number;
+    ucontext_t *context = data;
+    int saved_errno = errno;
+    long argument[1 + MAX_ARGUMENTS] = {0};
+    for (int i = 0; i < MAX_ARGUMENTS; i++)
+        argument[1 + i] = (long)ARGUMENT(context, i);
+    long result = info->si_syscall == SYS_kill ? send_signal(argument) : 0;
+    for (size_t i = 0; i < sizeof changing_calls / sizeof *changing_calls; i++) {
+        if (changing_calls[i].number == info->si_syscall)
+            result = change_files(&changing_calls[i], argument);
+    }
+    RESULT(context) = result < 0 ? -errno : result;
+    errno = saved_errno;
+}
+
+// Shells and compilers catch every fatal signal, and so would replace our handler.
+int sigaction(int number, const struct sigaction *action, struct sigaction *old)
+{
+    static __typeof__(&sigaction) real;
+    real = real ? real : REAL(sigaction);
+    return real(number, number == SIGSYS ? NULL : action, old);
+}
 
 static void remember(char *copy, const char *variable)
 {
@@ -47,9 +159,9 @@ static bool is_too_deep(const char *level)
     return access(stop, F_OK) == 0;
 }
 
-// Make drops -n for the rules of included files. A make that one of those starts would build in
-// earnest, and begin with the same rule again.
-static bool is_earnest_make(void)
+// Make drops -n for the rules of included files. A make that one of those starts would run every
+// recipe, and begin with the same rule again.
+static bool is_make_without_dry_run(void)
 {
     const char *name = program_invocation_short_name, *flags = getenv("MAKEFLAGS") ?: "";
     bool is_dry = *flags != '-' && strcspn(flags, "nq") < strcspn(flags, " ");
@@ -61,43 +173,54 @@ __attribute__((constructor)) static void start(void)
     int saved_errno = errno;
     remember(scratch, DRY_SCRATCH_VARIABLE);
     remember(cache, DRY_CACHE_VARIABLE);
+    // No other handler may run inside ours, where its system calls could not be answered.
+    struct sigaction action = {.sa_sigaction = answer_system_call, .sa_flags = SA_SIGINFO};
+    sigfillset(&action.sa_mask);
+    REAL(sigaction)(SIGSYS, &action, NULL);
     const char *level = getenv("MAKELEVEL");
     if (is_too_deep(level))
         _exit(EXIT_FAILURE);
-    if (level && is_earnest_make())
+    if (level && is_make_without_dry_run())
         _exit(EXIT_SUCCESS);
     errno = saved_errno;
 }
 
-static bool is_below(const char *path, const char *folder)
+// Whether a program that starts with this environment is guarded too. Otherwise sets errno.
+static bool keeps_guard(char *const *environment)
 {
-    size_t length = strlen(folder);
-    return length && strncmp(path, folder, length) == 0 && (!path[length] || path[length] == '/');
+    for (; environment && *environment; environment++) {
+        if (strncmp(*environment, "LD_PRELOAD=", strlen("LD_PRELOAD=")) == 0 &&
+            strstr(*environment, DRY_GUARD_LIBRARY))
+            return true;
+    }
+    errno = EPERM;
+    return false;
 }
 
-static bool may_change(int folder, const char *path)
+int execve(const char *path, char *const *argv, char *const *environment)
 {
-    char full[PATH_MAX], real[PATH_MAX];
-    if (path[0] == '/')
-        snprintf(full, sizeof full, "%s", path);
-    else if (folder == AT_FDCWD)
-        snprintf(full, sizeof full, "./%s", path);
-    else
-        snprintf(full, sizeof full, "/proc/self/fd/%d/%s", folder, path);
-    // A symbolic link is two files: the entry in its folder, and what it leads to.
-    if (realpath(full, real) && !is_below(real, scratch) && !is_below(real, cache))
-        return false;
-    strrchr(full, '/')[1] = '\0';
-    return realpath(full, real) && (is_below(real, scratch) || is_below(real, cache));
+    return keeps_guard(environment) ? REAL(execve)(path, argv, environment) : -1;
 }
 
-static bool may_write(int folder, const char *path)
-{
-    struct stat status;
-    bool is_stream = fstatat(folder, path, &status, 0) == 0 &&
-                     (S_ISCHR(status.st_mode) || S_ISFIFO(status.st_mode));
-    return is_stream || may_change(folder, path);
-}
+#define EXEC(name)                                                                                 \
+    int name(const char *file, char *const *argv)                                                  \
+    {                                                                                              \
+        return keeps_guard(environ) ? REAL(name)(file, argv) : -1;                                 \
+    }
+
+#define SPAWN(name)                                                                                \
+    int name(pid_t *pid, const char *file, const posix_spawn_file_actions_t *actions,              \
+             const posix_spawnattr_t *attributes, char *const *argv, char *const *environment)     \
+    {                                                                                              \
+        return keeps_guard(environment)                                                            \
+                   ? REAL(name)(pid, file, actions, attributes, argv, environment)                 \
+                   : EPERM;                                                                        \
+    }
+
+EXEC(execv)
+EXEC(execvp)
+SPAWN(posix_spawn)
+SPAWN(posix_spawnp)
 
 // The path to read: the file's stand-in, written into `buffer`, if it has one.
 static const char *stand_in(const char *path, char *buffer)
@@ -110,100 +233,13 @@ static const char *stand_in(const char *path, char *buffer)
     return access(buffer, F_OK) == 0 ? buffer : path;
 }
 
-// A file with no name. /dev/null would not do: callers go on to fchmod() what they have opened.
-static int discarded_file(void)
+// Make reads its Makefiles through one of these.
+FILE *fopen(const char *path, const char *mode)
 {
-    return (int)syscall(SYS_memfd_create, "discarded", 0);
+    return REAL(fopen)(stand_in(path, (char[STAND_IN_SIZE]){""}), mode);
 }
 
-static int guarded_open(int folder, const char *path, int flags, mode_t mode)
+FILE *fopen64(const char *path, const char *mode)
 {
-    if (flags & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC) && !may_write(folder, path))
-        return discarded_file();
-    return (int)syscall(SYS_openat, folder, path, flags, mode);
+    return REAL(fopen64)(stand_in(path, (char[STAND_IN_SIZE]){""}), mode);
 }
-
-#define OPEN(name, folder, ...)                                                                    \
-    int name(__VA_ARGS__, int flags, ...)                                                          \
-    {                                                                                              \
-        va_list args;                                                                              \
-        va_start(args, flags);                                                                     \
-        bool has_mode = flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE;                       \
-        mode_t mode = has_mode ? va_arg(args, mode_t) : 0;                                         \
-        va_end(args);                                                                              \
-        return guarded_open(folder, path, flags, mode);                                            \
-    }
-
-#define GUARDED(type, name, allowed, otherwise, parameters, arguments)                             \
-    type name parameters                                                                           \
-    {                                                                                              \
-        return (allowed) ? REAL(name) arguments : (otherwise);                                     \
-    }
-
-#define CHANGE(name, allowed, parameters, arguments)                                               \
-    GUARDED(int, name, allowed, 0, parameters, arguments)
-#define MAY(path) may_change(AT_FDCWD, path)
-#define MAY_OPEN(path, mode) (!strpbrk(mode, "wa+") || may_write(AT_FDCWD, path))
-
-// The functions that have a twin for 64-bit offsets.
-#define LARGE_FILE_FUNCTIONS(bits)                                                                 \
-    OPEN(open##bits, AT_FDCWD, const char *path)                                                   \
-    OPEN(openat##bits, folder, int folder, const char *path)                                       \
-    int __open##bits##_2(const char *path, int flags)                                              \
-    {                                                                                              \
-        return guarded_open(AT_FDCWD, path, flags, 0);                                             \
-    }                                                                                              \
-    int creat##bits(const char *path, mode_t mode)                                                 \
-    {                                                                                              \
-        return guarded_open(AT_FDCWD, path, O_WRONLY | O_CREAT | O_TRUNC, mode);                   \
-    }                                                                                              \
-    GUARDED(FILE *, fopen##bits, MAY_OPEN(path, mode), fdopen(discarded_file(), mode),             \
-            (const char *path, const char *mode),                                                  \
-            (stand_in(path, (char[STAND_IN_SIZE]){""}), mode))                                     \
-    GUARDED(FILE *, freopen##bits, !path || MAY_OPEN(path, mode),                                  \
-            REAL(freopen)("/dev/null", "r+", stream),                                              \
-            (const char *path, const char *mode, FILE *stream), (path, mode, stream))              \
-    GUARDED(int, mkstemp##bits, MAY(path), discarded_file(), (char *path), (path))                 \
-    GUARDED(int, mkostemp##bits, MAY(path), discarded_file(), (char *path, int flags),             \
-            (path, flags))                                                                         \
-    GUARDED(int, mkstemps##bits, MAY(path), discarded_file(), (char *path, int suffix),            \
-            (path, suffix))                                                                        \
-    CHANGE(truncate##bits, MAY(path), (const char *path, off##bits##_t size), (path, size))
-
-LARGE_FILE_FUNCTIONS()
-LARGE_FILE_FUNCTIONS(64)
-
-GUARDED(char *, mkdtemp, MAY(path), path, (char *path), (path))
-CHANGE(mkdir, MAY(path), (const char *path, mode_t mode), (path, mode))
-CHANGE(mkdirat, may_change(at, path), (int at, const char *path, mode_t mode), (at, path, mode))
-CHANGE(mkfifo, MAY(path), (const char *path, mode_t mode), (path, mode))
-CHANGE(rmdir, MAY(path), (const char *path), (path))
-CHANGE(remove, MAY(path), (const char *path), (path))
-CHANGE(unlink, MAY(path), (const char *path), (path))
-CHANGE(unlinkat, may_change(at, path), (int at, const char *path, int flags), (at, path, flags))
-CHANGE(rename, MAY(from) && MAY(to), (const char *from, const char *to), (from, to))
-CHANGE(renameat, may_change(from_at, from) && may_change(to_at, to),
-       (int from_at, const char *from, int to_at, const char *to), (from_at, from, to_at, to))
-CHANGE(renameat2, may_change(from_at, from) && may_change(to_at, to),
-       (int from_at, const char *from, int to_at, const char *to, unsigned flags),
-       (from_at, from, to_at, to, flags))
-CHANGE(link, MAY(from) && MAY(to), (const char *from, const char *to), (from, to))
-CHANGE(linkat, may_change(from_at, from) && may_change(to_at, to),
-       (int from_at, const char *from, int to_at, const char *to, int flags),
-       (from_at, from, to_at, to, flags))
-CHANGE(symlink, MAY(path), (const char *target, const char *path), (target, path))
-CHANGE(symlinkat, may_change(at, path), (const char *target, int at, const char *path),
-       (target, at, path))
-CHANGE(chmod, MAY(path), (const char *path, mode_t mode), (path, mode))
-CHANGE(fchmodat, may_change(at, path), (int at, const char *path, mode_t mode, int flags),
-       (at, path, mode, flags))
-CHANGE(chown, MAY(path), (const char *path, uid_t user, gid_t group), (path, user, group))
-CHANGE(lchown, MAY(path), (const char *path, uid_t user, gid_t group), (path, user, group))
-CHANGE(fchownat, may_change(at, path),
-       (int at, const char *path, uid_t user, gid_t group, int flags),
-       (at, path, user, group, flags))
-CHANGE(utime, MAY(path), (const char *path, const struct utimbuf *times), (path, times))
-CHANGE(utimes, MAY(path), (const char *path, const struct timeval times[2]), (path, times))
-CHANGE(utimensat, may_change(at, path),
-       (int at, const char *path, const struct timespec times[2], int flags),
-       (at, path, times, flags))

@@ -1,9 +1,13 @@
 // Asks make a question without letting it change a file.
 //
 // Even under -n and -q, make runs $(shell ...), $(file ...), the rules that remake included files,
-// and each recipe line that has $(MAKE) or a +. Here they all run under a preloaded guard
-// (dry_guard.c) that lets their writes succeed and discards them. Only $TMPDIR, which is a private
-// scratch folder, and profwrap's cache can really be written. A static program escapes the guard.
+// and each recipe line that has $(MAKE) or a +. Here they all run under a seccomp filter, which no
+// process can shed: it refuses sockets, and stops each system call that would change a file or
+// signal another process. A preloaded guard (dry_guard.c) then reports success and does nothing,
+// unless the file is in $TMPDIR, which is a private scratch folder, or in profwrap's cache.
+//
+// The guard starts no command whose environment has lost it, as after `env -i`. A program that
+// cannot load it, such as a static one, is killed by the filter at its first write.
 #pragma once
 
 #include <glib.h>

@@ -212,6 +212,31 @@ END
     assert_equal "$(contents && stat -c %y . ./*)" "$before"
 }
 
+@test "a dry run lets no command write, signal or connect, though it sheds the preloaded guard" {
+    project
+    mkdir sub && echo precious >sub/results
+    printf 'clean:\n\trm -f results\n' >sub/Makefile
+    echo 'int main(void) { return unlink("sub/results"); }' | cc -w -static -x c - -o ../static
+    echo 'int main(void) { syscall(SYS_unlinkat, AT_FDCWD, "sub/results", 0);
+        printf("socket %d\n", socket(AF_UNIX, SOCK_STREAM, 0)); }' |
+        cc -w -include sys/syscall.h -include fcntl.h -include sys/socket.h -x c - -o ../direct
+    sleep 60 3>&- &
+    cat >Makefile <<END
+all:
+	env -i PATH="\$\$PATH" \$(MAKE) -C sub clean
+ONE := \$(shell ../direct; ../static; kill $!; env -i /bin/echo unguarded)
+TWO := \$(shell bash -c 'trap "rm sub/results" EXIT; echo kept >\$\$TMPDIR/x; cat \$\$TMPDIR/x')
+\$(if \$(TELL),\$(error \$(ONE), \$(TWO)))
+END
+    before=$(contents)
+    prof-adapt --diff
+    run -2 prof-adapt --diff -- TELL=1
+    assert_output --partial '*** socket -1, kept.'
+    assert_equal "$(contents)" "$before"
+    # It was still asleep, so this signal is the one that ends it.
+    kill -KILL $! && wait $! || assert_equal $? 137
+}
+
 @test "a make that calls itself for ever in a dry run is stopped" {
     project
     printf 'all:\n\tmkdir -p a b\n\tfor d in a b; do (cd $$d; $(MAKE)); done\n' >Makefile
