@@ -18,7 +18,7 @@ static bool forbids_undefined(const CompilerCommand *command)
 
 static void add_home(GPtrArray *words, const Setup *setup)
 {
-    g_autofree char *home = top_make_folder(setup->compilers);
+    g_autofree char *home = g_strdup(setup->home) ?: top_make_folder(setup->compilers);
     if (home)
         words_add_printf(words,
                          "-Wl,--defsym=" HOME_BASE_SYMBOL "=1,--defsym=" HOME_SYMBOL "=%#" PRIx64,

@@ -29,6 +29,7 @@ typedef struct {
     Compilers *compilers;
     GRegex *include, *exclude; // NULL if not given
     char *root;                // the folder that source paths are relative to, for those two
+    const char *home;          // for links (format/home.h); NULL takes the running top make's
     LoopsLevel loops;
     bool embed;
     uint32_t id;            // Mark.setup; objects with the same one are compiled alike

@@ -61,6 +61,7 @@ Proposal *adapt_propose(Adaptation *adaptation, GError **error)
 {
     if (!adaptation->setup && !(adaptation->setup = setup_new(&adaptation->options->setup, error)))
         return NULL;
+    adaptation->setup->home = adaptation->project->folder;
     Proposal *proposal =
         propose(adaptation->project, adaptation->setup, adaptation->options, error);
     if (proposal && !proposal->changes->len)
