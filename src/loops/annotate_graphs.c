@@ -1,7 +1,8 @@
-// Adds the loops of each module's graphs, and the counts of all processes.
+#include "loops/annotate_graphs.h"
+
 #include "binary/symbols.h"
 #include "common/error.h"
-#include "loops/annotator.h"
+#include "loops/flow/cycles.h"
 #include "loops/flow/tally.h"
 #include "loops/flow/trips.h"
 #include "profile/chunks.h"
@@ -15,11 +16,11 @@ typedef struct {
 } CompoundLine;
 
 typedef struct {
-    Annotator *annotator;
+    Annotation *annotation;
     GHashTable *counters;       // ProfileEdgeCounts *, followed by its sums -> itself
     GHashTable *loops;          // a key of find_loop's -> SourceLoop *
     GHashTable *compound_lines; // LineCounts * -> CompoundLine *
-} Merger;
+} GraphMerger;
 
 static guint counters_hash(const void *key)
 {
@@ -58,7 +59,7 @@ static bool sum_counters(const Chunk *chunk, void *data, GError **error)
 }
 
 // Takes the counters out, so that an object that is in two modules is counted once.
-static void solve(Merger *merger, Graph *graph)
+static void solve(GraphMerger *merger, Graph *graph)
 {
     ProfileEdgeCounts wanted = {.key = graph->key, .counters = graph->counter_count};
     g_autofree ProfileEdgeCounts *sums = NULL;
@@ -66,10 +67,10 @@ static void solve(Merger *merger, Graph *graph)
     graph_solve(graph, sums ? (uint64_t *)(sums + 1) : NULL);
 }
 
-static Routine *add_routine(Merger *merger, const Unit *unit, const Graph *graph)
+static Routine *add_routine(GraphMerger *merger, const TranslationUnit *unit, const Graph *graph)
 {
-    SourceFile *file = annotator_file(merger->annotator, graph->start.file);
-    Routine *routine = annotator_routine(merger->annotator, file, graph->start.line, NULL);
+    SourceFile *file = annotation_file(merger->annotation, graph->start.file);
+    Routine *routine = annotation_routine(merger->annotation, file, graph->start.line, NULL);
     routine->has_instances |= routine->linker_name && routine->linker_name != graph->name;
     routine->linker_name = routine->linker_name ?: graph->name;
     routine->is_fortran = unit->flags & UNIT_FORTRAN;
@@ -82,7 +83,7 @@ static Routine *add_routine(Merger *merger, const Unit *unit, const Graph *graph
 }
 
 // Loops without a statement are told apart by their order on the line.
-static SourceLoop *find_loop(Merger *merger, GHashTable *used, const NestLoop *found,
+static SourceLoop *find_loop(GraphMerger *merger, GHashTable *used, const NestLoop *found,
                              SourceLoop *parent, const GArray *outline)
 {
     const Statement *statement = found->statement;
@@ -99,7 +100,7 @@ static SourceLoop *find_loop(Merger *merger, GHashTable *used, const NestLoop *f
     if (!loop) {
         loop = g_new(SourceLoop, 1);
         *loop = (SourceLoop){
-            .file = annotator_file(merger->annotator, found->file),
+            .file = annotation_file(merger->annotation, found->file),
             .first_line = line,
             .last_line = statement ? statement->end : found->last_line,
             .depth = parent ? parent->depth + 1 : 1,
@@ -108,12 +109,12 @@ static SourceLoop *find_loop(Merger *merger, GHashTable *used, const NestLoop *f
             .is_goto = statement && statement->kind == STATEMENT_GOTO_LOOP,
             .counted = true,
         };
-        SourceLoop **link = &annotator_line(loop->file, line)->opens;
+        SourceLoop **link = &source_file_add_line(loop->file, line)->opens;
         while (*link)
             link = &(*link)->next_on_line;
         *link = loop;
         g_ptr_array_add(loop->file->loops, loop);
-        g_ptr_array_add(parent ? parent->children : merger->annotator->annotation->nests, loop);
+        g_ptr_array_add(parent ? parent->children : merger->annotation->nests, loop);
         g_hash_table_insert(merger->loops, g_steal_pointer(&key), loop);
     }
     g_hash_table_add(used, loop);
@@ -143,20 +144,20 @@ static void claim_line(SourceLine *line, SourceLoop *loop)
 static void claim_lines(const Nest *nest, const NestLoop *found, SourceLoop *loop)
 {
     if (found->is_tested)
-        claim_line(annotator_line(loop->file, loop->first_line), loop);
+        claim_line(source_file_add_line(loop->file, loop->first_line), loop);
     for (guint i = 0; i < found->blocks->len; i++) {
         const Block *block = &nest->graph->blocks[nest_loop_block(found, i)];
         if (nest->innermost[nest_loop_block(found, i)] != found)
             continue;
         FOR_EACH_PLACE (place, block)
             if (place_within(*place, found->file, loop->first_line, loop->last_line))
-                claim_line(annotator_line(loop->file, place->line), loop);
+                claim_line(source_file_add_line(loop->file, place->line), loop);
     }
 }
 
-static void add_loops(Merger *merger, const Nest *nest, Routine *routine, bool counted)
+static void add_loops(GraphMerger *merger, const Nest *nest, Routine *routine, bool counted)
 {
-    g_autoptr(GHashTable) merged = g_hash_table_new(NULL, NULL); // nest_loop -> source_loop
+    g_autoptr(GHashTable) merged = g_hash_table_new(NULL, NULL); // NestLoop * -> SourceLoop *
     g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < nest->loops->len; i++) {
         NestLoop *found = nest->loops->pdata[i];
@@ -181,8 +182,8 @@ static void add_loops(Merger *merger, const Nest *nest, Routine *routine, bool c
     }
 }
 
-static void note_compound_line(Merger *merger, const Nest *nest, Place place, LineCounts *counts,
-                               const Routine *routine)
+static void note_compound_line(GraphMerger *merger, const Nest *nest, Place place,
+                               LineCounts *counts, const Routine *routine)
 {
     const GArray *outline = unit_outline(nest->unit, place.file);
     const Statement *head = outline_head_over(outline, place.line, STATEMENT_IF)
@@ -209,7 +210,7 @@ static void doubt_if_folded(void *counts_data, void *line_data, G_GNUC_UNUSED vo
 
 // A lambda or an OpenMP body starts on a line of the function around it, whose count that line
 // gets.
-static void add_counts(Merger *merger, const Nest *nest, Routine *routine)
+static void add_counts(GraphMerger *merger, const Nest *nest, Routine *routine)
 {
     bool ran = nest->graph->blocks[BLOCK_ENTRY].count;
     routine->runs += ran;
@@ -217,8 +218,8 @@ static void add_counts(Merger *merger, const Nest *nest, Routine *routine)
     Place start = nest->graph->start;
     for (guint i = 0; i < tallies->len; i++) {
         const LineTally *tally = &g_array_index(tallies, LineTally, i);
-        SourceFile *file = annotator_file(merger->annotator, tally->place.file);
-        LineCounts *counts = &annotator_line(file, tally->place.line)->counts;
+        SourceFile *file = annotation_file(merger->annotation, tally->place.file);
+        LineCounts *counts = &source_file_add_line(file, tally->place.line)->counts;
         bool are_calls = place_within(tally->place, start.file, start.line, start.line);
         if (counts->counted && are_calls && !counts->are_calls)
             continue;
@@ -237,7 +238,7 @@ static void add_counts(Merger *merger, const Nest *nest, Routine *routine)
 // Initialisers of globals, thunks and deleting destructors have only other code's lines. So have
 // gfortran's `main`, and its helpers that copy and finalise a type. GCC's coroutines are state
 // machines, whose loops are not those of the source.
-static bool is_made_up(const Unit *unit, const char *linker_name)
+static bool is_made_up(const TranslationUnit *unit, const char *linker_name)
 {
     if (unit->flags & UNIT_FORTRAN)
         return strcmp(linker_name, "main") == 0 || strstr(linker_name, "_MOD___") ||
@@ -251,14 +252,14 @@ static bool is_made_up(const Unit *unit, const char *linker_name)
     return false;
 }
 
-static void add_unit(Merger *merger, const Unit *unit)
+static void add_unit(GraphMerger *merger, const TranslationUnit *unit)
 {
-    Annotation *annotation = merger->annotator->annotation;
+    Annotation *annotation = merger->annotation;
     annotation->has_graphs = true;
     g_autoptr(GList) sources = g_hash_table_get_values(unit->sources);
     for (const GList *item = sources; item; item = item->next) {
         const UnitSource *source = item->data;
-        SourceFile *file = annotator_file(merger->annotator, source->path);
+        SourceFile *file = annotation_file(merger->annotation, source->path);
         file->has_versions |= file->checksum && strcmp(file->checksum, source->checksum) != 0;
         file->checksum = g_string_chunk_insert_const(annotation->strings, source->checksum);
     }
@@ -270,7 +271,7 @@ static void add_unit(Merger *merger, const Unit *unit)
         annotation->has_counts |= counted;
         if (is_made_up(unit, graph->name))
             continue;
-        g_autoptr(Nest) nest = nest_find(unit, graph);
+        g_autoptr(Nest) nest = cycles_find(unit, graph);
         Routine *routine = add_routine(merger, unit, graph);
         add_loops(merger, nest, routine, counted);
         if (counted)
@@ -278,16 +279,16 @@ static void add_unit(Merger *merger, const Unit *unit)
     }
 }
 
-static void add_module(Merger *merger, const Module *module)
+static void add_module(GraphMerger *merger, const Module *module)
 {
     size_t size = 0;
     const char *section =
         module->symbols ? symbols_section(module->symbols, UNIT_SECTION, &size) : NULL;
     for (size_t offset = 0; section && offset < size;) {
         g_autoptr(GError) error = NULL;
-        g_autoptr(Unit) unit = unit_unpack(section, size, &offset, &error);
+        g_autoptr(TranslationUnit) unit = unit_unpack(section, size, &offset, &error);
         if (!unit) {
-            profile_notice(merger->annotator->annotation->profile, "Loops of %s are left out: %s.",
+            profile_notice(merger->annotation->profile, "Loops of %s are left out: %s.",
                            module->path, error->message);
             return;
         }
@@ -295,14 +296,14 @@ static void add_module(Merger *merger, const Module *module)
     }
 }
 
-void annotate_graphs(Annotator *annotator)
+void annotate_graphs(Annotation *annotation)
 {
-    Profile *profile = annotator->annotation->profile;
+    Profile *profile = annotation->profile;
     g_autoptr(GHashTable) counters =
         g_hash_table_new_full(counters_hash, counters_equal, g_free, NULL);
     g_autoptr(GHashTable) loops = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) compound_lines = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    Merger merger = {annotator, counters, loops, compound_lines};
+    GraphMerger merger = {annotation, counters, loops, compound_lines};
     profile_visit_chunks(profile, CHUNK_BIT(CHUNK_EDGE_COUNTS), sum_counters, counters);
     for (guint i = 0; i < profile->modules->len; i++)
         add_module(&merger, profile->modules->pdata[i]);

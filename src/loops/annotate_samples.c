@@ -1,6 +1,6 @@
-// Adds each sample to its line, to the lines that it was inlined into, and to their loops.
+#include "loops/annotate_samples.h"
+
 #include "binary/symbols.h"
-#include "loops/annotator.h"
 #include "loops/graph/graph.h"
 #include "loops/outline/source_file.h"
 #include "profile/samples.h"
@@ -8,7 +8,7 @@
 #include <string.h>
 
 typedef struct {
-    Annotator *annotator;
+    Annotation *annotation;
     // A name in the debug information -> SourceFile *; NULL if it is the system's.
     GHashTable *files;
 } Joiner;
@@ -36,9 +36,9 @@ static SourceFile *find_file(Joiner *joiner, const char *name)
         return file;
     g_autofree char *path = g_canonicalize_filename(name, NULL);
     const char *known =
-        g_path_is_absolute(name) ? NULL : path_with_graphs(joiner->annotator->annotation, name);
+        g_path_is_absolute(name) ? NULL : path_with_graphs(joiner->annotation, name);
     if (!source_is_system(path))
-        file = annotator_file(joiner->annotator, known ?: g_intern_string(path));
+        file = annotation_file(joiner->annotation, known ?: g_intern_string(path));
     g_hash_table_insert(joiner->files, (char *)name, file);
     return file;
 }
@@ -95,8 +95,8 @@ static void extend_routine(Joiner *joiner, SourceFile *file, const InlineFrame *
     bool has_start = definition.file && definition.line && definition.line <= line &&
                      find_file(joiner, definition.file) == file;
     const char *name = frame->function ?: "?";
-    Routine *routine = annotator_routine(
-        joiner->annotator, file, has_start ? definition.line : line, has_start ? NULL : name);
+    Routine *routine = annotation_routine(
+        joiner->annotation, file, has_start ? definition.line : line, has_start ? NULL : name);
     routine->has_instances |= routine->name && strcmp(routine->name, name) != 0;
     routine->name = routine->name ?: name;
     routine->first_line = MIN(routine->first_line, line);
@@ -106,7 +106,7 @@ static void extend_routine(Joiner *joiner, SourceFile *file, const InlineFrame *
 // Time in the system's headers is the own time of the first line outside them.
 static void add_sample(Joiner *joiner, const Sample *sample, const GArray *chain)
 {
-    Annotation *annotation = joiner->annotator->annotation;
+    Annotation *annotation = joiner->annotation;
     const Module *module = sample->module;
     const Symbol *symbol = symbols_find(module->symbols, sample->address);
     bool is_self = sample->kind == SAMPLE_SELF;
@@ -118,7 +118,7 @@ static void add_sample(Joiner *joiner, const Sample *sample, const GArray *chain
             continue;
         if (!file->built_unix_ns || module->modified_unix_ns < file->built_unix_ns)
             file->built_unix_ns = module->modified_unix_ns;
-        SourceLine *line = annotator_line(file, frame->place.line);
+        SourceLine *line = source_file_add_line(file, frame->place.line);
         if (!line->credited)
             extend_routine(joiner, file, frame,
                            i + 1 == chain->len ? symbols_definition(module->symbols, symbol)
@@ -139,11 +139,11 @@ static void add_sample(Joiner *joiner, const Sample *sample, const GArray *chain
     }
 }
 
-void annotate_samples(Annotator *annotator)
+void annotate_samples(Annotation *annotation)
 {
-    g_autoptr(GPtrArray) samples = profile_read_samples(annotator->annotation->profile);
+    g_autoptr(GPtrArray) samples = profile_read_samples(annotation->profile);
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
-    Joiner joiner = {annotator, files};
+    Joiner joiner = {annotation, files};
 
     // Samples are ordered by address, and many paths may share one.
     g_autoptr(GArray) chain = NULL;

@@ -1,4 +1,4 @@
-#include "loops/annotator.h"
+#include "loops/annotation.h"
 
 #include "binary/names.h"
 #include "profile/names.h"
@@ -28,16 +28,16 @@ static void file_free(void *data)
     g_free(file);
 }
 
-SourceFile *annotator_file(Annotator *annotator, const char *interned_path)
+SourceFile *annotation_file(Annotation *annotation, const char *interned_path)
 {
-    SourceFile *file = g_hash_table_lookup(annotator->annotation->files, interned_path);
+    SourceFile *file = g_hash_table_lookup(annotation->files, interned_path);
     if (!file) {
         file = g_new0(SourceFile, 1);
         file->path = interned_path;
         file->lines = g_hash_table_new_full(NULL, NULL, NULL, line_free);
         file->routines = g_ptr_array_new_with_free_func(g_free);
         file->loops = g_ptr_array_new_with_free_func(loop_free);
-        g_hash_table_insert(annotator->annotation->files, (char *)interned_path, file);
+        g_hash_table_insert(annotation->files, (char *)interned_path, file);
     }
     return file;
 }
@@ -47,7 +47,7 @@ SourceLine *source_file_line(const SourceFile *file, unsigned number)
     return g_hash_table_lookup(file->lines, GUINT_TO_POINTER(number));
 }
 
-SourceLine *annotator_line(SourceFile *file, unsigned number)
+SourceLine *source_file_add_line(SourceFile *file, unsigned number)
 {
     SourceLine *line = source_file_line(file, number);
     if (!line)
@@ -55,15 +55,16 @@ SourceLine *annotator_line(SourceFile *file, unsigned number)
     return line;
 }
 
-Routine *annotator_routine(Annotator *annotator, SourceFile *file, unsigned line, const char *name)
+Routine *annotation_routine(Annotation *annotation, SourceFile *file, unsigned line,
+                            const char *name)
 {
     g_autofree char *key = g_strdup_printf("%p %u %s", (void *)file, name ? 0 : line, name ?: "");
-    Routine *routine = g_hash_table_lookup(annotator->routines, key);
+    Routine *routine = g_hash_table_lookup(annotation->routines, key);
     if (!routine) {
         routine = g_new(Routine, 1);
         *routine = (Routine){.file = file, .first_line = line, .last_line = line};
         g_ptr_array_add(file->routines, routine);
-        g_hash_table_insert(annotator->routines, g_steal_pointer(&key), routine);
+        g_hash_table_insert(annotation->routines, g_steal_pointer(&key), routine);
     }
     return routine;
 }
@@ -97,25 +98,23 @@ const char *routine_name(Annotation *annotation, Routine *routine)
     return routine->name = g_string_chunk_insert_const(annotation->strings, general ?: name);
 }
 
-Annotation *annotation_read(Profile *profile)
+Annotation *annotation_new(Profile *profile)
 {
     Annotation *annotation = g_new(Annotation, 1);
     *annotation = (Annotation){
         .profile = profile,
         .files = g_hash_table_new_full(NULL, NULL, NULL, file_free),
         .nests = g_ptr_array_new(),
+        .routines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .strings = g_string_chunk_new(1 << 12),
     };
-    g_autoptr(GHashTable) routines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Annotator annotator = {annotation, routines};
-    annotate_graphs(&annotator);
-    annotate_samples(&annotator);
     return annotation;
 }
 
 void annotation_free(Annotation *annotation)
 {
     g_hash_table_unref(annotation->files);
+    g_hash_table_unref(annotation->routines);
     g_ptr_array_unref(annotation->nests);
     g_string_chunk_free(annotation->strings);
     g_free(annotation);

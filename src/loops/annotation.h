@@ -84,13 +84,22 @@ typedef struct {
     GPtrArray *nests;  // the outermost SourceLoop *
     bool has_graphs;
     bool has_counts;
-    SampledTime placed; // the self time that samples could put on a line
+    SampledTime placed;   // the self time that samples could put on a line
+    GHashTable *routines; // a key of annotation_routine's -> Routine *
     GStringChunk *strings;
 } Annotation;
 
-// What cannot be read is left out, and named in the profile's notices.
-Annotation *annotation_read(Profile *profile);
+// An empty one; annotate.h gives a full one.
+Annotation *annotation_new(Profile *profile);
 void annotation_free(Annotation *annotation);
+
+// These find what they are asked for, or add it.
+SourceFile *annotation_file(Annotation *annotation, const char *interned_path);
+SourceLine *source_file_add_line(SourceFile *file, unsigned number);
+
+// A routine is known by its first line, or where that is not known (`name` is not NULL), by name.
+Routine *annotation_routine(Annotation *annotation, SourceFile *file, unsigned line,
+                            const char *name);
 
 // NULL if nothing is known about the line.
 SourceLine *source_file_line(const SourceFile *file, unsigned number);

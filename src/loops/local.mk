@@ -2,12 +2,13 @@
 
 # The statements in a source's text.
 libtools_a_SOURCES += \
-	src/loops/outline/c.c \
+	src/loops/outline/c.c src/loops/outline/c.h \
 	src/loops/outline/c_tokens.c src/loops/outline/c_tokens.h \
-	src/loops/outline/fortran.c \
+	src/loops/outline/fortran.c src/loops/outline/fortran.h \
 	src/loops/outline/fortran_statements.c src/loops/outline/fortran_statements.h \
 	src/loops/outline/outline.c src/loops/outline/outline.h \
-	src/loops/outline/source_file.c src/loops/outline/source_file.h
+	src/loops/outline/source_file.c src/loops/outline/source_file.h \
+	src/loops/outline/statement.h
 
 # Graphs, and how an object carries them.
 libtools_a_SOURCES += \
@@ -21,9 +22,9 @@ libtools_a_SOURCES += \
 # One function: its loops and its counts.
 libtools_a_SOURCES += \
 	src/loops/flow/conditions.c src/loops/flow/conditions.h \
+	src/loops/flow/cycles.c src/loops/flow/cycles.h \
 	src/loops/flow/false_lines.c src/loops/flow/false_lines.h \
-	src/loops/flow/false_lines_constructs.c \
-	src/loops/flow/false_lines_order.c \
+	src/loops/flow/fortran_lines.c src/loops/flow/fortran_lines.h \
 	src/loops/flow/naming.c src/loops/flow/naming.h \
 	src/loops/flow/nest.c src/loops/flow/nest.h \
 	src/loops/flow/tally.c src/loops/flow/tally.h \
@@ -31,10 +32,10 @@ libtools_a_SOURCES += \
 
 # A whole run.
 libtools_a_SOURCES += \
-	src/loops/annotate_graphs.c \
-	src/loops/annotate_samples.c \
+	src/loops/annotate.c src/loops/annotate.h \
+	src/loops/annotate_graphs.c src/loops/annotate_graphs.h \
+	src/loops/annotate_samples.c src/loops/annotate_samples.h \
 	src/loops/annotation.c src/loops/annotation.h \
-	src/loops/annotator.h \
 	src/loops/listing.c src/loops/listing.h \
 	src/loops/source_text.c src/loops/source_text.h
 

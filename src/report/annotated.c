@@ -1,10 +1,11 @@
 #include "report/annotated.h"
 
+#include "loops/annotate.h"
 #include "profile/names.h"
 
 Annotation *report_annotation(Report *report)
 {
-    return report_keep(report, annotation_read(report->profile), (GDestroyNotify)annotation_free);
+    return report_keep(report, annotate(report->profile), (GDestroyNotify)annotation_free);
 }
 
 char *name_without_construct(const char *name)

@@ -23,7 +23,7 @@ typedef struct {
     GHashTable *checked; // the files that have been compared with the build
     bool few_samples;
     bool shared_lines;
-} Lister;
+} LoopLister;
 
 static int hottest_first(const void *a, const void *b)
 {
@@ -37,7 +37,7 @@ static int hottest_first(const void *a, const void *b)
 }
 
 // Text has one column for the place, so that it can be indented.
-static const char *place_of(const Lister *lister, const SourceLoop *loop)
+static const char *place_of(const LoopLister *lister, const SourceLoop *loop)
 {
     if (!lister->report->options->for_reading)
         return loop->file->path;
@@ -46,7 +46,7 @@ static const char *place_of(const Lister *lister, const SourceLoop *loop)
                       name, loop->first_line, loop->last_line);
 }
 
-static void check_source(Lister *lister, SourceFile *file)
+static void check_source(LoopLister *lister, SourceFile *file)
 {
     if (!g_hash_table_add(lister->checked, file))
         return;
@@ -57,7 +57,7 @@ static void check_source(Lister *lister, SourceFile *file)
                        error->message);
 }
 
-static void add_row(Lister *lister, SourceLoop *loop, const char *function)
+static void add_row(LoopLister *lister, SourceLoop *loop, const char *function)
 {
     bool few = loop->time.samples < ANNOTATION_FEW_SAMPLES;
     Cell time = cell_number(loop->time.ns);
@@ -82,7 +82,7 @@ static void add_row(Lister *lister, SourceLoop *loop, const char *function)
         ->indent = loop->depth - 1;
 }
 
-static void add_rows(Lister *lister, GPtrArray *loops)
+static void add_rows(LoopLister *lister, GPtrArray *loops)
 {
     g_ptr_array_sort(loops, hottest_first);
     for (guint i = 0; i < loops->len; i++) {
@@ -115,7 +115,7 @@ bool view_loops(Report *report, G_GNUC_UNUSED GError **error)
 
     g_autoptr(GHashTable) checked = g_hash_table_new(NULL, NULL);
     g_auto(RoutineFilter) filter = routine_filter(report);
-    Lister lister = {report, annotation, table, &filter, checked, false, false};
+    LoopLister lister = {report, annotation, table, &filter, checked, false, false};
     add_rows(&lister, annotation->nests);
     if (lister.few_samples)
         table_note(table,

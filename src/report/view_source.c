@@ -33,9 +33,9 @@ typedef struct {
     const char *function; // of the listing being added, which holds its OpenMP constructs too
     bool abridges;
     bool few_samples;
-} Lister;
+} SourceLister;
 
-static const GPtrArray *text_of(Lister *lister, SourceFile *file)
+static const GPtrArray *text_of(SourceLister *lister, SourceFile *file)
 {
     if (!g_hash_table_contains(lister->texts, file)) {
         g_autoptr(GError) error = NULL;
@@ -55,7 +55,7 @@ static Cell cell_if(bool known, Cell cell)
 
 // A program gets the line as it is. A reader gets it numbered, and indented by its loops if the
 // listing has counts.
-static const char *shown_text(const Lister *lister, unsigned number, unsigned depth,
+static const char *shown_text(const SourceLister *lister, unsigned number, unsigned depth,
                               const char *text)
 {
     if (lister->report->options->no_source)
@@ -68,7 +68,7 @@ static const char *shown_text(const Lister *lister, unsigned number, unsigned de
                       text + strspn(text, " "));
 }
 
-static void add_line(Lister *lister, Routine *routine, unsigned number, unsigned depth,
+static void add_line(SourceLister *lister, Routine *routine, unsigned number, unsigned depth,
                      const char *text)
 {
     static const SourceLine nothing;
@@ -105,7 +105,7 @@ static bool is_near_hot_line(const Listing *listing, unsigned number)
     return false;
 }
 
-static void add_gap(Lister *lister)
+static void add_gap(SourceLister *lister)
 {
     Cell cells[G_N_ELEMENTS(columns)];
     for (size_t i = 0; i < G_N_ELEMENTS(cells); i++)
@@ -113,7 +113,7 @@ static void add_gap(Lister *lister)
     table_add_row(lister->table, NULL, cells, G_N_ELEMENTS(cells));
 }
 
-static void add_lines(Lister *lister, const Listing *listing)
+static void add_lines(SourceLister *lister, const Listing *listing)
 {
     Routine *routine = listing->routine;
     const GPtrArray *text = text_of(lister, routine->file);
@@ -142,7 +142,7 @@ static void add_lines(Lister *lister, const Listing *listing)
     }
 }
 
-static void add_table(Lister *lister, const Listing *listing)
+static void add_table(SourceLister *lister, const Listing *listing)
 {
     Table *table = lister->table =
         report_add_table(lister->report, "source", columns, G_N_ELEMENTS(columns));
@@ -173,7 +173,7 @@ static void free_text(void *text)
 bool view_source(Report *report, GError **error)
 {
     const ReportOptions *options = report->options;
-    Lister lister = {
+    SourceLister lister = {
         .report = report,
         .annotation = report_annotation(report),
         .texts = report_keep(report, g_hash_table_new_full(NULL, NULL, NULL, free_text),

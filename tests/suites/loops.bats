@@ -31,13 +31,13 @@ assert_counts() {
 }
 
 # check_generated FORM EXTENSION SEEDS COMPILER ARGUMENT...: random programs get the counts that
-# their twins count for themselves.
+# their twins count for themselves. A seed is written SEED:N if N of its figures must be blank.
 check_generated() {
-    local seed may_lack=0 twin=twin.f90 twin_compiler=(gfortran -w -ffree-line-length-none)
+    local seed blank twin=twin.f90 twin_compiler=(gfortran -w -ffree-line-length-none)
     [ "$1" != c ] || twin=twin.c twin_compiler=(gcc)
-    [ "$1" != tangled ] || may_lack=1
     gcc -c oracle.c
     for seed in $3; do
+        IFS=: read -r seed blank <<<"$seed"
         "$PROFWRAP_BUILD_DIR/tests/tools/make-loops" "$1" "$seed" "plain.$2" "$twin" >meanings
         "${twin_compiler[@]}" "$twin" oracle.o -o twin
         ./twin >counts
@@ -45,8 +45,8 @@ check_generated() {
         ./plain
         prof-report --view loops --format csv >loops.csv
         prof-report --view source --format csv >source.csv
-        run awk -v may_lack="$may_lack" -f compare.awk counts meanings loops.csv source.csv
-        [ -z "$output" ] || fail "seed $seed: $output"
+        run awk -f compare.awk counts meanings loops.csv source.csv
+        [[ $output =~ ^${blank:-0}\ of\ [1-9][0-9]*\ blank$ ]] || fail "seed $seed: $output"
     done
 }
 
@@ -70,7 +70,7 @@ check_generated() {
 }
 
 @test "nested SELECTs, ASSOCIATE and dead code get right counts or none" {
-    check_generated tangled f90 "$(seq 12)" gfortran -O2
+    check_generated tangled f90 "1:35 2:61 3:110 4:65 5:17 6:58 7:44 8:42 9:81 10:50 11:72 12:55" gfortran -O2
 }
 
 @test "old Fortran gets its counts on the right lines" {
@@ -257,8 +257,9 @@ check_generated() {
         assert_loop 16 1 1 20
         assert_loop 20 1 1 10
         assert_equal "${#lines[@]}" 5
-        assert_counts directives.f90 10=600 17=20 '21=(10)?'
+        assert_counts directives.f90 10=600 17=20
     done
+    assert_counts directives.f90 21=10
 }
 
 @test "counts are summed over ranks" {

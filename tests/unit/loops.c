@@ -1,4 +1,5 @@
 // Stored, damaged and unknown graphs, and the outlines of awkward sources.
+#include "loops/flow/cycles.h"
 #include "loops/flow/trips.h"
 #include "loops/graph/notes.h"
 
@@ -13,7 +14,7 @@ static GBytes *read_seed(const char *name)
     return g_bytes_new_take(contents, size);
 }
 
-static Unit *unpack(const char *data, size_t size, GError **error)
+static TranslationUnit *unpack(const char *data, size_t size, GError **error)
 {
     size_t offset = 0;
     return unit_unpack(data, size, &offset, error);
@@ -32,8 +33,9 @@ static void test_stored_units(void)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
         g_autoptr(GBytes) bytes = read_seed(units[i].name);
-        g_autoptr(Unit) unit = unpack(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), NULL);
-        g_autoptr(Nest) nest = nest_find(unit, unit->graphs->pdata[0]);
+        g_autoptr(TranslationUnit) unit =
+            unpack(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), NULL);
+        g_autoptr(Nest) nest = cycles_find(unit, unit->graphs->pdata[0]);
         unsigned lines[G_N_ELEMENTS(units[i].lines)] = {0}, count = 0;
         for (guint k = 0; k < nest->loops->len && count < G_N_ELEMENTS(lines); k++) {
             const NestLoop *loop = nest->loops->pdata[k];
@@ -82,7 +84,7 @@ static void assert_outline(Language language, const char *text, const char *expe
     g_autoptr(GString) found = g_string_new(NULL);
     for (guint i = 0; i < outline->len; i++)
         g_string_append_printf(found, "%s%c:%u-%u", i ? " " : "",
-                               "ISJLAECTOG"[outline_at(outline, i)->kind],
+                               "ISJ-AECTOG"[outline_at(outline, i)->kind],
                                outline_at(outline, i) -> line, outline_at(outline, i) -> end);
     g_assert_cmpstr(found->str, ==, expected);
 }
@@ -106,7 +108,7 @@ static void test_fortran_outline(void)
     assert_outline(LANGUAGE_FORTRAN_FREE,
                    "interface\nsubroutine s\nend\nend interface\nselect type (x)\ntype is (real)\n"
                    "goto 1\nend select\n1 k = &\n2\nend",
-                   "S:5-8 L:6-6 A:6-8 J:7-7 L:9-10 C:9-10 E:11-11");
+                   "S:5-8 A:6-6 J:7-7 C:9-10 E:11-11");
     assert_outline(LANGUAGE_FORTRAN_FIXED, "      DO 10 I = 1.5\n      IF(1) = 2\n10    CONTINUE\n",
                    "");
     assert_outline(LANGUAGE_FORTRAN_FIXED, "\tD O 1 0 I=1,\nC     END\n\t1 N\n10\tA='!'\n",

@@ -12,14 +12,14 @@ typedef struct {
     GArray *places;   // Place: those of each block in turn
     GHashTable *ends; // a label -> the last block of the graph that its block of IR makes
     bool calls;       // the current block does
-} Builder;
+} GraphBuilder;
 
-static uint32_t current(const Builder *builder)
+static uint32_t current(const GraphBuilder *builder)
 {
     return builder->blocks->len - 1;
 }
 
-static void add_edge(Builder *builder, Edge edge)
+static void add_edge(GraphBuilder *builder, Edge edge)
 {
     g_array_append_val(builder->edges, edge);
 }
@@ -34,14 +34,14 @@ static BlockRole role_of(const char *label)
     return strcmp(name, "if.then") == 0 ? ROLE_THEN : ROLE_OTHER;
 }
 
-static void start_block(Builder *builder, guint index, BlockRole role)
+static void start_block(GraphBuilder *builder, guint index, BlockRole role)
 {
     g_array_append_val(builder->blocks, (Block){.role = role});
     g_array_append_val(builder->starts, index);
     builder->calls = false;
 }
 
-static void leave_by_call(Builder *builder)
+static void leave_by_call(GraphBuilder *builder)
 {
     if (builder->calls)
         add_edge(builder, (Edge){.from = current(builder), .to = BLOCK_EXIT, .fake = true});
@@ -56,7 +56,7 @@ static bool is_call(const char *opcode)
     return false;
 }
 
-static bool is_new_place(const Builder *builder, Place place)
+static bool is_new_place(const GraphBuilder *builder, Place place)
 {
     if (!place.file || !g_array_index(builder->blocks, Block, current(builder)).place_count)
         return place.file;
@@ -64,7 +64,7 @@ static bool is_new_place(const Builder *builder, Place place)
     return !place_within(place, last.file, last.line, last.line);
 }
 
-static void add_instruction(Builder *builder, guint index, const char *opcode)
+static void add_instruction(GraphBuilder *builder, guint index, const char *opcode)
 {
     Place place = ir_place(builder->ir, opcode);
     // Nothing may stand between a `musttail` call and its return, so a block starts before it.
@@ -87,7 +87,7 @@ static void add_instruction(Builder *builder, guint index, const char *opcode)
 }
 
 // Reads the block of IR whose label is at `index`. Returns the index of the line after it.
-static guint add_block(Builder *builder, guint index)
+static guint add_block(GraphBuilder *builder, guint index)
 {
     char **lines = (char **)builder->ir->lines->pdata;
     const char *label = lines[index];
@@ -103,7 +103,7 @@ static guint add_block(Builder *builder, guint index)
     return index;
 }
 
-static void add_jumps_to(Builder *builder, uint32_t block)
+static void add_jumps_to(GraphBuilder *builder, uint32_t block)
 {
     char **line = (char **)builder->ir->lines->pdata +
                   g_array_index(builder->starts, guint, block - BLOCK_FIRST);
@@ -135,7 +135,7 @@ static void choose_measured_edges(Graph *graph)
     }
 }
 
-static Graph *finish_graph(Builder *builder)
+static Graph *finish_graph(GraphBuilder *builder)
 {
     Graph *graph = g_new0(Graph, 1);
     graph->block_count = builder->blocks->len;
@@ -160,7 +160,7 @@ static IrFunction read_function(const Ir *ir, guint index)
     g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(Place));
     g_autoptr(GHashTable) ends = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     GArray *starts = g_array_new(FALSE, FALSE, sizeof(guint));
-    Builder builder = {ir, blocks, starts, edges, places, ends, false};
+    GraphBuilder builder = {ir, blocks, starts, edges, places, ends, false};
     g_array_set_size(blocks, BLOCK_FIRST);
     add_edge(&builder, (Edge){.from = BLOCK_ENTRY, .to = BLOCK_FIRST});
     // An empty line follows each block but the last.

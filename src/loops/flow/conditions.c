@@ -10,7 +10,7 @@ typedef struct {
     const NestLoop *around; // the loop that the IF is in, or NULL
     GArray *blocks;         // uint32_t
     GArray *outlets;        // uint32_t: where they jump to, each once
-} Condition;
+} IfCondition;
 
 // Looks through the blocks that are only a split edge.
 static uint32_t destination(const Graph *graph, const Edge *edge)
@@ -19,7 +19,7 @@ static uint32_t destination(const Graph *graph, const Edge *edge)
     return !block->place_count && block_is_thin(block) ? block->out->to : edge->to;
 }
 
-static bool ends_in_head(const Condition *condition, const Block *block)
+static bool ends_in_head(const IfCondition *condition, const Block *block)
 {
     return place_within(block_last_place(block), condition->file, condition->statement->line,
                         condition->statement->head_end);
@@ -34,14 +34,14 @@ static int position_in(const GArray *blocks, uint32_t block)
 }
 
 // In Fortran, a condition with SUM or ANY holds a loop.
-static bool is_in_inner_loop(const Condition *condition, uint32_t block)
+static bool is_in_inner_loop(const IfCondition *condition, uint32_t block)
 {
     const NestLoop *loop = condition->nest->innermost[block];
     return loop && !loop->statement &&
            loop->depth > (condition->around ? condition->around->depth : 0);
 }
 
-static void add_block(Condition *condition, uint32_t block)
+static void add_block(IfCondition *condition, uint32_t block)
 {
     int outlet = position_in(condition->outlets, block);
     if (outlet >= 0)
@@ -56,7 +56,7 @@ static void add_block(Condition *condition, uint32_t block)
 }
 
 // The earliest outlet after `last` that may be more of the condition, or 0.
-static uint32_t next_block(const Condition *condition, uint32_t last)
+static uint32_t next_block(const IfCondition *condition, uint32_t last)
 {
     uint32_t next = 0;
     for (guint i = 0; i < condition->outlets->len; i++) {
@@ -71,7 +71,7 @@ static uint32_t next_block(const Condition *condition, uint32_t last)
     return next;
 }
 
-static uint64_t count_into(const Condition *condition, guint blocks, uint32_t target)
+static uint64_t count_into(const IfCondition *condition, guint blocks, uint32_t target)
 {
     uint64_t count = 0;
     for (guint i = 0; i < blocks; i++)
@@ -101,7 +101,7 @@ static guint choose_end(const GArray *ends, const Statement *statement)
 
 // If an IF does nothing, the compiler drops the last test of `a && b`, and what is left of `b`
 // looks like the body of `if (a)`.
-static bool may_be_rest_of_condition(const Condition *condition, uint32_t arm, uint32_t other)
+static bool may_be_rest_of_condition(const IfCondition *condition, uint32_t arm, uint32_t other)
 {
     const Block *block = &condition->graph->blocks[arm];
     unsigned flags = condition->statement->flags;
@@ -111,14 +111,14 @@ static bool may_be_rest_of_condition(const Condition *condition, uint32_t arm, u
 }
 
 // gfortran may free a scope's variables on the line of its last statement, with tests of its own.
-static bool may_be_clean_up(const Condition *condition)
+static bool may_be_clean_up(const IfCondition *condition)
 {
     const Statement *statement = condition->statement;
     return condition->nest->unit->flags & UNIT_FORTRAN &&
            (statement->flags & STATEMENT_BODY_ON_HEAD || statement->then_jump);
 }
 
-static bool count_by_shape(Condition *condition, uint32_t start, Outcomes *outcomes)
+static bool count_by_shape(IfCondition *condition, uint32_t start, Outcomes *outcomes)
 {
     enum { MOST_BLOCKS = 1000 };
     const Graph *graph = condition->graph;
@@ -157,7 +157,7 @@ static bool count_by_shape(Condition *condition, uint32_t start, Outcomes *outco
 }
 
 // Clang names the first block of the arm, which follows the condition.
-static bool count_by_role(const Condition *condition, uint32_t start, Outcomes *outcomes)
+static bool count_by_role(const IfCondition *condition, uint32_t start, Outcomes *outcomes)
 {
     const Graph *graph = condition->graph;
     for (uint32_t index = start + 1; index < graph->block_count; index++) {
@@ -176,8 +176,8 @@ bool condition_count(const Nest *nest, uint32_t start, const char *file, const S
 {
     g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GArray) outlets = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    Condition condition = {nest,   nest->graph, file, statement, nest->innermost[start],
-                           blocks, outlets};
+    IfCondition condition = {nest,   nest->graph, file, statement, nest->innermost[start],
+                             blocks, outlets};
     *outcomes = (Outcomes){0};
     if (statement->flags & STATEMENT_HEAD_ONLY_JUMPS)
         return false;

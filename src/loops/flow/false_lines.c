@@ -1,7 +1,9 @@
 #include "loops/flow/false_lines.h"
 
+#include "loops/flow/fortran_lines.h"
+
 typedef struct {
-    const Unit *unit;
+    const TranslationUnit *unit;
     Graph *graph;
 } Cleaner;
 
@@ -92,28 +94,6 @@ static bool follows_jump(const Cleaner *cleaner, const Block *block, const Block
            (other > source && first_line(other) <= line);
 }
 
-// A label that no loop goes back to matters only if the statement whose line it has is dead code. A
-// block holds lines from both sides of a label only so, or after a jump to it.
-static bool starts_with_target(const GArray *outline, const Block *block)
-{
-    if (block->place_count < 2 || block->places[0].file != block->places[1].file)
-        return false;
-    for (guint i = outline_seek(outline, block->places[1].line + 1);
-         i-- > 0 && outline_at(outline, i)->line > block->places[0].line;)
-        if (outline_at(outline, i)->kind == STATEMENT_TARGET)
-            return !(outline_at(outline, i)->flags & STATEMENT_AFTER_JUMP);
-    return false;
-}
-
-static void drop_targets(Graph *graph, const GArray *outline)
-{
-    FOR_EACH_BLOCK (block, graph)
-        if (starts_with_target(outline, block) && graph_owns(graph, block->places[0]) &&
-            !outline_head_over(outline, first_line(block), STATEMENT_SELECT))
-            block->places[0].file = NULL;
-    graph_sweep_places(graph);
-}
-
 static void drop_labels(const Cleaner *cleaner)
 {
     FOR_EACH_BLOCK (block, cleaner->graph) {
@@ -156,20 +136,20 @@ static void drop_splits_that_repeat(Graph *graph)
     }
 }
 
-void false_lines_remove(const Unit *unit, Graph *graph)
+void false_lines_remove(const TranslationUnit *unit, Graph *graph)
 {
     Cleaner cleaner = {unit, graph};
     const GArray *outline = unit_outline(unit, graph->start.file);
     if (unit->flags & UNIT_FORTRAN && outline) {
-        mend_fortran_constructs(graph, outline);
-        drop_targets(graph, outline);
+        fortran_lines_mend(graph, outline);
         drop_labels(&cleaner);
         drop_splits_after_jumps(&cleaner);
-        drop_early_lines(graph, outline);
         drop_splits_that_repeat(graph);
+        fortran_lines_doubt_early(graph, outline);
     } else if (!(unit->flags & UNIT_CLANG)) {
         drop_c_splits(graph);
         drop_labels(&cleaner);
-        drop_c_splits(graph); // a split may have the line that is first only now
+        // With the label's line gone, a split edge may match its target's new first line.
+        drop_c_splits(graph);
     }
 }

@@ -7,8 +7,4 @@
 #include "loops/graph/unit.h"
 
 // Takes such lines away. What it cannot mend, it adds to the graph's doubts.
-void false_lines_remove(const Unit *unit, Graph *graph);
-
-// Its steps for Fortran. `outline` is that of the graph's own file.
-void mend_fortran_constructs(Graph *graph, const GArray *outline);
-void drop_early_lines(Graph *graph, const GArray *outline);
+void false_lines_remove(const TranslationUnit *unit, Graph *graph);

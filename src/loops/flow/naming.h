@@ -1,4 +1,4 @@
-// Which statement of the source a loop of the graph came from. For nest.c.
+// Which statement of the source a loop of the graph came from. For cycles.c.
 #pragma once
 
 #include "loops/flow/nest.h"

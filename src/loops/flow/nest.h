@@ -21,15 +21,13 @@ typedef struct NestLoop {
 } NestLoop;
 
 typedef struct {
-    const Unit *unit;
+    const TranslationUnit *unit;
     Graph *graph;
     GPtrArray *loops;     // NestLoop *: a parent, then its children in order
     NestLoop **innermost; // for each block; NULL outside all loops
     NestLoop **closes;    // for each edge: the loop that it starts anew, or NULL
 } Nest;
 
-// First takes the false lines out of the graph (false_lines.h).
-Nest *nest_find(const Unit *unit, Graph *graph);
 void nest_free(Nest *nest);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Nest, nest_free)
 

@@ -11,7 +11,7 @@ typedef struct {
     const Statement *body_if; // the IF that starts the body of a loop on this line
     uint32_t body;            // and its block
     bool from_loops;          // its count is that of the loop that starts it
-} Line;
+} TalliedLine;
 
 static guint place_hash(const void *key)
 {
@@ -25,11 +25,11 @@ static gboolean place_equal(const void *a, const void *b)
     return left->file == right->file && left->line == right->line;
 }
 
-static Line *line_at(GHashTable *lines, Place place)
+static TalliedLine *line_at(GHashTable *lines, Place place)
 {
-    Line *line = g_hash_table_lookup(lines, &place);
+    TalliedLine *line = g_hash_table_lookup(lines, &place);
     if (!line) {
-        line = g_new0(Line, 1);
+        line = g_new0(TalliedLine, 1);
         line->tally = (LineTally){.place = place, .uncertain = true};
         g_hash_table_insert(lines, &line->tally.place, line);
     }
@@ -78,13 +78,13 @@ static void add_blocks(const Nest *nest, GHashTable *lines)
     const Edge *call = block_jump(&graph->blocks[BLOCK_ENTRY], 0);
     if (call)
         *line_at(lines, graph->start) =
-            (Line){{.place = graph->start, .count = call->count}, .block = call->to};
+            (TalliedLine){{.place = graph->start, .count = call->count}, .block = call->to};
     for (uint32_t index = BLOCK_FIRST; index < graph->block_count; index++) {
         const Block *block = &graph->blocks[index];
         for (uint32_t i = 0; i < block->place_count; i++) {
             if (is_stray_jump(nest, block, i))
                 continue;
-            Line *line = line_at(lines, start_of_statement(nest, block->places[i]));
+            TalliedLine *line = line_at(lines, start_of_statement(nest, block->places[i]));
             if (!line->block) {
                 line->block = index;
                 line->tally.count = block->count;
@@ -99,7 +99,7 @@ static void add_blocks(const Nest *nest, GHashTable *lines)
 
 // In `} else if (c)` and `} while (c)`, the brace may have code, which comes first. Moves the line
 // on to the start of its test.
-static void skip_brace(const Graph *graph, Line *line, unsigned last_line)
+static void skip_brace(const Graph *graph, TalliedLine *line, unsigned last_line)
 {
     enum { FURTHEST_BLOCK = 1000 };
     Place place = line->tally.place;
@@ -119,7 +119,7 @@ static void skip_brace(const Graph *graph, Line *line, unsigned last_line)
 }
 
 static void add_loop_statement(const Nest *nest, GHashTable *lines, const NestLoop *loop,
-                               Line *line, const Trips *trips)
+                               TalliedLine *line, const Trips *trips)
 {
     Place tail = {loop->file, loop->statement->tail};
     if (tail.line > loop->statement->line && g_hash_table_contains(lines, &tail))
@@ -152,7 +152,7 @@ static void add_loops(const Nest *nest, GHashTable *lines)
         if (!loop->file || loop->is_scaffolding || !has_head(nest, loop))
             continue;
         Trips trips = trips_count(nest, loop);
-        Line *line =
+        TalliedLine *line =
             line_at(lines, (Place){loop->file, statement ? statement->line : loop->first_line});
         if (statement)
             add_loop_statement(nest, lines, loop, line, &trips);
@@ -167,7 +167,7 @@ static void add_loops(const Nest *nest, GHashTable *lines)
 }
 
 // The line's first IF, and the block where it starts. NULL if there is none, or that is not known.
-static const Statement *find_if(const Nest *nest, const GArray *outline, Line *line,
+static const Statement *find_if(const Nest *nest, const GArray *outline, TalliedLine *line,
                                 uint32_t *start)
 {
     unsigned number = line->tally.place.line;
@@ -187,11 +187,11 @@ static const Statement *find_if(const Nest *nest, const GArray *outline, Line *l
 }
 
 // A jump that is all of an arm has no block of its own, or one with the wrong line.
-static void add_jump(GHashTable *lines, const Line *line, const Statement *statement, unsigned jump,
-                     uint64_t count)
+static void add_jump(GHashTable *lines, const TalliedLine *line, const Statement *statement,
+                     unsigned jump, uint64_t count)
 {
     if (jump > statement->head_end) {
-        Line *target = line_at(lines, (Place){line->tally.place.file, jump});
+        TalliedLine *target = line_at(lines, (Place){line->tally.place.file, jump});
         target->tally.count = count;
         target->tally.uncertain = false;
     }
@@ -201,7 +201,7 @@ static void add_ifs(const Nest *nest, GHashTable *lines)
 {
     g_autoptr(GList) all = g_hash_table_get_values(lines);
     for (const GList *item = all; item; item = item->next) {
-        Line *line = item->data;
+        TalliedLine *line = item->data;
         const GArray *outline = unit_outline(nest->unit, line->tally.place.file);
         uint32_t start;
         const Statement *statement = outline ? find_if(nest, outline, line, &start) : NULL;
@@ -218,7 +218,7 @@ static void add_ifs(const Nest *nest, GHashTable *lines)
     }
 }
 
-static bool is_doubtful(const Nest *nest, const Line *line)
+static bool is_doubtful(const Nest *nest, const TalliedLine *line)
 {
     Place place = line->tally.place;
     bool is_crowded = place.line == nest->graph->crowded_line && !line->from_loops;
@@ -236,7 +236,7 @@ GArray *tally_lines(const Nest *nest)
     GArray *tallies = g_array_new(FALSE, FALSE, sizeof(LineTally));
     g_autoptr(GList) all = g_hash_table_get_values(lines);
     for (const GList *item = all; item; item = item->next) {
-        LineTally tally = ((Line *)item->data)->tally;
+        LineTally tally = ((TalliedLine *)item->data)->tally;
         if (is_doubtful(nest, item->data)) {
             tally.uncertain = true;
             tally.has_true = false;

@@ -55,14 +55,14 @@ typedef struct {
     GHashTable *blocks;
     unsigned exits;
     bool ends_loop; // a block that leaves the loop also goes back to the header
-} Test;
+} LoopTest;
 
-static bool test_has(const Test *test, uint32_t block)
+static bool test_has(const LoopTest *test, uint32_t block)
 {
     return g_hash_table_contains(test->blocks, GUINT_TO_POINTER(block));
 }
 
-static bool test_reaches(const Test *test, uint32_t block)
+static bool test_reaches(const LoopTest *test, uint32_t block)
 {
     FOR_EACH_IN (edge, block_at(test->nest, block))
         if (edge_is_jump(edge) && test_has(test, edge->from))
@@ -70,7 +70,7 @@ static bool test_reaches(const Test *test, uint32_t block)
     return block == test->loop->header;
 }
 
-static void test_add(Test *test, uint32_t block)
+static void test_add(LoopTest *test, uint32_t block)
 {
     g_hash_table_add(test->blocks, GUINT_TO_POINTER(block));
     bool leaves = false, returns = false;
@@ -84,7 +84,7 @@ static void test_add(Test *test, uint32_t block)
     test->ends_loop |= leaves && returns;
 }
 
-static void count_from_test(const Test *test, Trips *trips)
+static void count_from_test(const LoopTest *test, Trips *trips)
 {
     const NestLoop *loop = test->loop;
     trips->body = loop->header;
@@ -141,7 +141,7 @@ static bool is_select_jump(const Nest *nest, uint32_t index)
 }
 
 // Returns whether the loop starts with a test.
-static bool gather_top_test(Test *test)
+static bool gather_top_test(LoopTest *test)
 {
     const NestLoop *loop = test->loop;
     // The loops that gfortran makes of array expressions have one, on their line.
@@ -207,7 +207,7 @@ Trips trips_count(const Nest *nest, const NestLoop *loop)
     Trips trips = {.uncertain = is_doubtful(nest, loop)};
     count_entries(nest, loop, &trips);
     g_autoptr(GHashTable) blocks = g_hash_table_new(NULL, NULL);
-    Test test = {.nest = nest, .loop = loop, .blocks = blocks};
+    LoopTest test = {.nest = nest, .loop = loop, .blocks = blocks};
     bool guarded = loop->statement && loop->statement->directive;
     if (count_named_body(nest, loop, &trips)) {
         // It needs no test.

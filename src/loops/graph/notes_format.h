@@ -8,7 +8,7 @@ enum {
     TAG_BLOCKS = 0x01410000,
     TAG_ARCS = 0x01430000,
     TAG_LINES = 0x01450000,
-    TAG_ROLE = 0x70770000, // our own: a block and its block_role
+    TAG_ROLE = 0x70770000, // our own: a block and its BlockRole
     ARC_ON_TREE = 1,
     ARC_FAKE = 2,
     ARC_FALLS_THROUGH = 4,

@@ -10,7 +10,7 @@ typedef struct {
     const char *data;
     size_t size;
     bool failed;
-} Cursor;
+} NotesCursor;
 
 typedef struct {
     uint32_t block;
@@ -27,45 +27,45 @@ typedef struct {
     Graph *graph;   // being read, with the following
     GArray *edges;  // Edge
     GArray *places; // BlockPlace
-} Reader;
+} NotesReader;
 
-static Cursor take(Cursor *from, size_t size)
+static NotesCursor take(NotesCursor *from, size_t size)
 {
     if (size > from->size) {
-        *from = (Cursor){.data = from->data, .failed = true};
+        *from = (NotesCursor){.data = from->data, .failed = true};
         return *from;
     }
     from->data += size;
     from->size -= size;
-    return (Cursor){from->data - size, size, false};
+    return (NotesCursor){from->data - size, size, false};
 }
 
-static uint32_t take_word(Cursor *from)
+static uint32_t take_word(NotesCursor *from)
 {
     uint32_t word = 0;
-    Cursor bytes = take(from, sizeof word);
+    NotesCursor bytes = take(from, sizeof word);
     if (!bytes.failed)
         memcpy(&word, bytes.data, sizeof word);
     return word;
 }
 
 // A length, then that much. Lengths were in words before GCC 12.
-static Cursor take_sized(const Reader *reader, Cursor *from)
+static NotesCursor take_sized(const NotesReader *reader, NotesCursor *from)
 {
     size_t length = take_word(from);
     return take(from, reader->major >= 12 ? length : length * sizeof(uint32_t));
 }
 
-static const char *take_string(const Reader *reader, Cursor *from)
+static const char *take_string(const NotesReader *reader, NotesCursor *from)
 {
-    Cursor text = take_sized(reader, from);
+    NotesCursor text = take_sized(reader, from);
     if (text.size && !text.data[text.size - 1])
         return text.data;
     from->failed |= text.size > 0;
     return "";
 }
 
-static const char *take_file(Reader *reader, Cursor *from)
+static const char *take_file(NotesReader *reader, NotesCursor *from)
 {
     const char *name = take_string(reader, from);
     if (!*name)
@@ -80,7 +80,7 @@ static const char *take_file(Reader *reader, Cursor *from)
 }
 
 // The version is text: "B22*" for 12.2.
-static bool read_header(Reader *reader, Cursor *from, GError **error)
+static bool read_header(NotesReader *reader, NotesCursor *from, GError **error)
 {
     if (take_word(from) != NOTES_MAGIC)
         return error_set(error, "these are not control-flow notes");
@@ -101,7 +101,7 @@ static bool read_header(Reader *reader, Cursor *from, GError **error)
     return true;
 }
 
-static bool read_function(Reader *reader, Cursor *record)
+static bool read_function(NotesReader *reader, NotesCursor *record)
 {
     Graph *graph = reader->graph = g_new0(Graph, 1);
     g_ptr_array_add(reader->graphs, graph);
@@ -119,7 +119,7 @@ static bool read_function(Reader *reader, Cursor *record)
     return graph->start.file;
 }
 
-static bool read_blocks(Reader *reader, Cursor *record)
+static bool read_blocks(NotesReader *reader, NotesCursor *record)
 {
     uint32_t count = take_word(record);
     if (reader->graph->blocks || count < BLOCK_FIRST || count > reader->blocks_left)
@@ -130,7 +130,7 @@ static bool read_blocks(Reader *reader, Cursor *record)
     return true;
 }
 
-static bool read_role(Reader *reader, Cursor *record)
+static bool read_role(NotesReader *reader, NotesCursor *record)
 {
     uint32_t block = take_word(record);
     if (block >= reader->graph->block_count)
@@ -139,7 +139,7 @@ static bool read_role(Reader *reader, Cursor *record)
     return true;
 }
 
-static bool read_arcs(Reader *reader, Cursor *record)
+static bool read_arcs(NotesReader *reader, NotesCursor *record)
 {
     uint32_t from = take_word(record), blocks = reader->graph->block_count;
     guint first = reader->edges->len;
@@ -164,7 +164,7 @@ static bool read_arcs(Reader *reader, Cursor *record)
     return true;
 }
 
-static bool read_lines(Reader *reader, Cursor *record)
+static bool read_lines(NotesReader *reader, NotesCursor *record)
 {
     BlockPlace line = {.block = take_word(record)};
     if (line.block >= reader->graph->block_count ||
@@ -181,7 +181,7 @@ static bool read_lines(Reader *reader, Cursor *record)
     return true;
 }
 
-static bool finish_function(Reader *reader)
+static bool finish_function(NotesReader *reader)
 {
     Graph *graph = g_steal_pointer(&reader->graph);
     if (!graph || !graph->blocks)
@@ -200,12 +200,12 @@ static bool finish_function(Reader *reader)
     return true;
 }
 
-static bool read_records(Reader *reader, Cursor *from)
+static bool read_records(NotesReader *reader, NotesCursor *from)
 {
     reader->blocks_left = from->size / sizeof(uint32_t);
     while (from->size) {
         uint32_t tag = take_word(from);
-        Cursor record = take_sized(reader, from);
+        NotesCursor record = take_sized(reader, from);
         bool good = true;
         if (tag == TAG_FUNCTION)
             good = finish_function(reader) && read_function(reader, &record);
@@ -230,9 +230,9 @@ GPtrArray *notes_read(const void *data, size_t size, const char *folder, GError 
     g_autoptr(GPtrArray) graphs = g_ptr_array_new_with_free_func((GDestroyNotify)graph_free);
     g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(Edge));
     g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(BlockPlace));
-    Reader reader = {
+    NotesReader reader = {
         .folder = folder, .files = files, .graphs = graphs, .edges = edges, .places = places};
-    Cursor cursor = {data, size, false};
+    NotesCursor cursor = {data, size, false};
     if (!read_header(&reader, &cursor, error))
         return NULL;
     if (!read_records(&reader, &cursor)) {

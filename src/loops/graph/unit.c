@@ -17,7 +17,7 @@ typedef struct {
     char magic[8];
     uint32_t version;
     uint32_t size;
-} Header;
+} UnitHeader;
 
 static void pack_source(GVariantBuilder *sources, GHashTable *seen, const char *path,
                         Language language)
@@ -58,7 +58,7 @@ GBytes *unit_pack(GBytes *notes, uint32_t flags, Language language, GError **err
         "(u^ay@ay@" SOURCES_TYPE ")", flags | (language == LANGUAGE_C ? 0 : UNIT_FORTRAN), folder,
         g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, notes, TRUE),
         pack_sources(graphs, language)));
-    Header header = {.version = FORMAT_VERSION, .size = g_variant_get_size(unit)};
+    UnitHeader header = {.version = FORMAT_VERSION, .size = g_variant_get_size(unit)};
     memcpy(header.magic, MAGIC, sizeof header.magic);
     GByteArray *bytes = g_byte_array_append(g_byte_array_new(), (guint8 *)&header, sizeof header);
     return g_byte_array_free_to_bytes(
@@ -73,7 +73,7 @@ static void source_free(void *data)
     g_free(source);
 }
 
-void unit_free(Unit *unit)
+void unit_free(TranslationUnit *unit)
 {
     g_ptr_array_unref(unit->graphs);
     g_hash_table_unref(unit->sources);
@@ -101,7 +101,7 @@ static GHashTable *unpack_sources(GVariantIter *packed)
 
 static GVariant *take_variant(const char *section, size_t size, size_t *offset, GError **error)
 {
-    Header header = {0};
+    UnitHeader header = {0};
     memcpy(&header, section + *offset, MIN(sizeof header, size - *offset));
     bool ours = memcmp(header.magic, MAGIC, sizeof header.magic) == 0;
     if (ours && header.version > FORMAT_VERSION) {
@@ -119,7 +119,7 @@ static GVariant *take_variant(const char *section, size_t size, size_t *offset, 
     return g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(UNIT_TYPE), bytes, FALSE));
 }
 
-Unit *unit_unpack(const char *section, size_t size, size_t *offset, GError **error)
+TranslationUnit *unit_unpack(const char *section, size_t size, size_t *offset, GError **error)
 {
     g_autoptr(GVariant) packed = take_variant(section, size, offset, error);
     if (!packed)
@@ -133,12 +133,12 @@ Unit *unit_unpack(const char *section, size_t size, size_t *offset, GError **err
                                              g_path_is_absolute(folder) ? folder : "/", error);
     if (!graphs)
         return NULL;
-    Unit *unit = g_new(Unit, 1);
-    *unit = (Unit){flags, g_steal_pointer(&graphs), unpack_sources(sources)};
+    TranslationUnit *unit = g_new(TranslationUnit, 1);
+    *unit = (TranslationUnit){flags, g_steal_pointer(&graphs), unpack_sources(sources)};
     return unit;
 }
 
-const GArray *unit_outline(const Unit *unit, const char *file)
+const GArray *unit_outline(const TranslationUnit *unit, const char *file)
 {
     const UnitSource *source = g_hash_table_lookup(unit->sources, file);
     return source ? source->outline : NULL;

@@ -3,7 +3,7 @@
 //
 // A unit is "PWGRAPHS", a 32-bit version and a 32-bit size, then a GVariant of that size:
 //
-//     u                   unit_flags
+//     u                   UnitFlags
 //     ay                  the compiler's folder
 //     ay                  control-flow notes (notes.h)
 //     a(aysa(uuuuuuuuuu)) each source's path, SHA-256 and outline
@@ -32,16 +32,16 @@ typedef struct {
     uint32_t flags;
     GPtrArray *graphs;   // Graph *
     GHashTable *sources; // interned path -> UnitSource *, for those that could be read
-} Unit;
+} TranslationUnit;
 
 // Reads the sources that the notes name, from the current folder. UNIT_FORTRAN follows from the
 // language. Returns NULL with no error if the notes have no function.
 GBytes *unit_pack(GBytes *notes, uint32_t flags, Language language, GError **error);
 
 // Reads the unit at *offset of a section, and moves *offset to the next one or to `size`.
-Unit *unit_unpack(const char *section, size_t size, size_t *offset, GError **error);
-void unit_free(Unit *unit);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unit, unit_free)
+TranslationUnit *unit_unpack(const char *section, size_t size, size_t *offset, GError **error);
+void unit_free(TranslationUnit *unit);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TranslationUnit, unit_free)
 
 // The outline of a file of the unit, or NULL.
-const GArray *unit_outline(const Unit *unit, const char *file);
+const GArray *unit_outline(const TranslationUnit *unit, const char *file);

@@ -1,7 +1,8 @@
-// The outline of C and C++. Macros are not expanded, so this knows brackets and keywords, and
-// takes everything else for a statement that ends at a semicolon.
+// Macros are not expanded, so this knows brackets and keywords, and takes everything else for a
+// statement that ends at a semicolon.
+#include "loops/outline/c.h"
+
 #include "loops/outline/c_tokens.h"
-#include "loops/outline/outline.h"
 
 typedef struct {
     const CToken *tokens;
@@ -11,25 +12,25 @@ typedef struct {
     guint latest_if;    // its token
     guint latest_body;  // the first token inside the latest loop
     GArray *outline;
-} Parser;
+} CParser;
 
-static bool is(const Parser *parser, guint index, const char *text)
+static bool is(const CParser *parser, guint index, const char *text)
 {
     return c_token_is(&parser->tokens[index], text);
 }
 
-static guint line_of(const Parser *parser, guint index)
+static guint line_of(const CParser *parser, guint index)
 {
     return parser->tokens[index].line;
 }
 
-static bool opens(const Parser *parser, guint index)
+static bool opens(const CParser *parser, guint index)
 {
     return is(parser, index, "(") || is(parser, index, "[") || is(parser, index, "{");
 }
 
 // The parenthesis that closes the head of the if, for, while or switch at `index`; else 0.
-static guint head_end(const Parser *parser, guint index)
+static guint head_end(const CParser *parser, guint index)
 {
     if (!is(parser, index, "if") && !is(parser, index, "for") && !is(parser, index, "while") &&
         !is(parser, index, "switch"))
@@ -38,13 +39,13 @@ static guint head_end(const Parser *parser, guint index)
     return is(parser, open, "(") ? parser->tokens[open].partner : 0;
 }
 
-static bool is_label(const Parser *parser, guint index)
+static bool is_label(const CParser *parser, guint index)
 {
     return c_token_is_word(&parser->tokens[index]) && is(parser, index + 1, ":");
 }
 
 // Statements after `index` are known already, so nothing here recurses.
-static guint find_last(const Parser *parser, guint index)
+static guint find_last(const CParser *parser, guint index)
 {
     const guint *last = parser->last;
     guint head = head_end(parser, index);
@@ -63,13 +64,13 @@ static guint find_last(const Parser *parser, guint index)
                                                                        : last[closing + 1];
 }
 
-static guint inside_braces(const Parser *parser, guint index)
+static guint inside_braces(const CParser *parser, guint index)
 {
     return index + is(parser, index, "{");
 }
 
 // The line of the jump that the statement at `index` starts with, or 0.
-static guint jump_line(const Parser *parser, guint index)
+static guint jump_line(const CParser *parser, guint index)
 {
     index = inside_braces(parser, index);
     bool jumps = is(parser, index, "break") || is(parser, index, "continue") ||
@@ -78,19 +79,19 @@ static guint jump_line(const Parser *parser, guint index)
     return jumps ? line_of(parser, index) : 0;
 }
 
-static bool is_operator(const Parser *parser, guint index)
+static bool is_operator(const CParser *parser, guint index)
 {
     return is(parser, index, "&&") || is(parser, index, "||") || is(parser, index, "?") ||
            is(parser, index, "and") || is(parser, index, "or");
 }
 
-static bool is_call(const Parser *parser, guint index)
+static bool is_call(const CParser *parser, guint index)
 {
     return c_token_is_word(&parser->tokens[index]) && is(parser, index + 1, "(");
 }
 
 // By custom, its name has no small letters.
-static bool is_macro_call(const Parser *parser, guint index)
+static bool is_macro_call(const CParser *parser, guint index)
 {
     const CToken *name = &parser->tokens[index];
     for (guint i = 0; i < name->length; i++)
@@ -99,7 +100,7 @@ static bool is_macro_call(const Parser *parser, guint index)
     return is_call(parser, index);
 }
 
-static bool starts_line(const Parser *parser, guint index)
+static bool starts_line(const CParser *parser, guint index)
 {
     guint line = line_of(parser, index);
     for (guint looked = 0; index > 0 && line_of(parser, index - 1) == line; looked++) {
@@ -115,7 +116,7 @@ static bool starts_line(const Parser *parser, guint index)
 }
 
 // What every statement with a head in parentheses has.
-static Statement describe_head(const Parser *parser, guint index, guint head)
+static Statement describe_head(const CParser *parser, guint index, guint head)
 {
     enum { FURTHEST_LOOK = 2000 }; // tokens; keeps a file of one enormous line linear
     Statement statement = {
@@ -140,7 +141,7 @@ static Statement describe_head(const Parser *parser, guint index, guint head)
     return statement;
 }
 
-static void add_if(Parser *parser, guint index, guint head)
+static void add_if(CParser *parser, guint index, guint head)
 {
     Statement statement = describe_head(parser, index, head);
     statement.kind = STATEMENT_IF;
@@ -161,14 +162,14 @@ static void add_if(Parser *parser, guint index, guint head)
 }
 
 // Whether the condition that starts at `index` and ends before `closing` is absent or a constant.
-static bool is_always_true(const Parser *parser, guint index, const char *closing)
+static bool is_always_true(const CParser *parser, guint index, const char *closing)
 {
     return is(parser, index, closing) ||
            (is(parser, index + 1, closing) &&
             (is(parser, index, "1") || is(parser, index, "true") || is(parser, index, "TRUE")));
 }
 
-static void add_loop(Parser *parser, Statement *loop, guint index, guint body)
+static void add_loop(CParser *parser, Statement *loop, guint index, guint body)
 {
     if (!is(parser, index, "for") || is(parser, index + 2, ";"))
         loop->flags |=
@@ -177,7 +178,7 @@ static void add_loop(Parser *parser, Statement *loop, guint index, guint body)
     g_array_append_val(parser->outline, *loop);
 }
 
-static void add_for_or_while(Parser *parser, guint index, guint head)
+static void add_for_or_while(CParser *parser, guint index, guint head)
 {
     Statement loop = describe_head(parser, index, head);
     guint start_end = parser->last[index + 2];
@@ -195,7 +196,7 @@ static void add_for_or_while(Parser *parser, guint index, guint head)
 }
 
 // Returns the index of its `while`.
-static guint add_do(Parser *parser, guint index)
+static guint add_do(CParser *parser, guint index)
 {
     guint tail = parser->last[index + 1] + 1;
     Statement loop = {
@@ -213,12 +214,12 @@ static guint add_do(Parser *parser, guint index)
     return tail;
 }
 
-static char *word_at(const Parser *parser, guint index)
+static char *word_at(const CParser *parser, guint index)
 {
     return g_strndup(parser->tokens[index].text, parser->tokens[index].length);
 }
 
-static void add_label(Parser *parser, guint index)
+static void add_label(CParser *parser, guint index)
 {
     guint line = line_of(parser, index);
     Statement label = {.kind = STATEMENT_GOTO_LOOP,
@@ -230,7 +231,7 @@ static void add_label(Parser *parser, guint index)
                         GUINT_TO_POINTER(parser->outline->len));
 }
 
-static void add_goto(Parser *parser, guint index)
+static void add_goto(CParser *parser, guint index)
 {
     g_autofree char *name = word_at(parser, index + 1);
     guint position = GPOINTER_TO_UINT(g_hash_table_lookup(parser->labels, name));
@@ -242,7 +243,7 @@ static void add_goto(Parser *parser, guint index)
 }
 
 // Whether a statement cannot go on past this token, unless it holds other statements.
-static bool ends_part(const Parser *parser, guint start, guint index)
+static bool ends_part(const CParser *parser, guint start, guint index)
 {
     // A word after `NAME(...)` starts the body of a loop that a macro hides.
     bool ends_head = is(parser, start + 1, "(") && parser->tokens[start + 1].partner == index &&
@@ -255,7 +256,7 @@ static bool ends_part(const Parser *parser, guint start, guint index)
 
 // Adds the statement that starts here if it is simple and takes several lines. Returns the token
 // after which the next may start.
-static guint add_if_continued(Parser *parser, guint start)
+static guint add_if_continued(CParser *parser, guint start)
 {
     guint last = start;
     while (!ends_part(parser, start, last))
@@ -267,7 +268,7 @@ static guint add_if_continued(Parser *parser, guint start)
     return last;
 }
 
-static void add_statements(Parser *parser)
+static void add_statements(CParser *parser)
 {
     g_autofree bool *is_tail = g_new0(bool, parser->count + C_TOKENS_PADDING);
     guint function_end = 0, next_start = 0;
@@ -303,7 +304,7 @@ void outline_c(const char *text, size_t size, GArray *outline)
     g_autoptr(GArray) tokens = c_tokens_read(text, size);
     g_autoptr(GHashTable) labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree guint *last = g_new(guint, tokens->len);
-    Parser parser = {
+    CParser parser = {
         .tokens = &g_array_index(tokens, CToken, 0),
         .count = tokens->len - C_TOKENS_PADDING,
         .last = last,

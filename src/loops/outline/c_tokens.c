@@ -10,7 +10,7 @@ typedef struct {
     GArray *tokens;
     GArray *open;         // the indexes of the brackets that are not closed yet
     GArray *open_at_test; // how many of those there were at each enclosing #if
-} Lexer;
+} CLexer;
 
 static bool is_word_byte(char byte)
 {
@@ -27,38 +27,38 @@ bool c_token_is_word(const CToken *token)
     return token->length && is_word_byte(*token->text) && !g_ascii_isdigit(*token->text);
 }
 
-static bool sees(const Lexer *lexer, const char *text)
+static bool sees(const CLexer *lexer, const char *text)
 {
     size_t length = strlen(text);
     return (size_t)(lexer->end - lexer->at) >= length && memcmp(lexer->at, text, length) == 0;
 }
 
-static void advance(Lexer *lexer, size_t count)
+static void advance(CLexer *lexer, size_t count)
 {
     for (; count && lexer->at < lexer->end; count--)
         lexer->line += *lexer->at++ == '\n';
 }
 
-static void skip_past(Lexer *lexer, const char *text)
+static void skip_past(CLexer *lexer, const char *text)
 {
     const char *found = memmem(lexer->at, lexer->end - lexer->at, text, strlen(text));
     advance(lexer, found ? (size_t)(found - lexer->at) + strlen(text) : G_MAXSIZE);
 }
 
 // One character, or a backslash with what it escapes.
-static void skip_character(Lexer *lexer)
+static void skip_character(CLexer *lexer)
 {
     advance(lexer, sees(lexer, "\\\r\n") ? 3 : *lexer->at == '\\' ? 2 : 1);
 }
 
 // Stops at the end of the line too, since text under `#if 0` may hold a lone apostrophe.
-static void skip_until(Lexer *lexer, char closing)
+static void skip_until(CLexer *lexer, char closing)
 {
     while (lexer->at < lexer->end && *lexer->at != closing && *lexer->at != '\n')
         skip_character(lexer);
 }
 
-static bool skip_comment(Lexer *lexer)
+static bool skip_comment(CLexer *lexer)
 {
     if (sees(lexer, "//")) {
         skip_until(lexer, '\n');
@@ -71,14 +71,14 @@ static bool skip_comment(Lexer *lexer)
     return true;
 }
 
-static void skip_literal(Lexer *lexer)
+static void skip_literal(CLexer *lexer)
 {
     char quote = *lexer->at++;
     skip_until(lexer, quote);
     advance(lexer, lexer->at < lexer->end && *lexer->at == quote);
 }
 
-static void skip_raw_string(Lexer *lexer)
+static void skip_raw_string(CLexer *lexer)
 {
     enum { LONGEST_DELIMITER = 16 };
     const char *delimiter = lexer->at + 1;
@@ -89,13 +89,13 @@ static void skip_raw_string(Lexer *lexer)
     skip_past(lexer, closing);
 }
 
-static void skip_blanks(Lexer *lexer)
+static void skip_blanks(CLexer *lexer)
 {
     while (sees(lexer, " ") || sees(lexer, "\t"))
         lexer->at++;
 }
 
-static void read_directive(Lexer *lexer)
+static void read_directive(CLexer *lexer)
 {
     lexer->at++;
     skip_blanks(lexer);
@@ -122,7 +122,7 @@ static void read_directive(Lexer *lexer)
     }
 }
 
-static void pair_bracket(Lexer *lexer, char bracket)
+static void pair_bracket(CLexer *lexer, char bracket)
 {
     GArray *open = lexer->open;
     if (bracket == '(' || bracket == '[' || bracket == '{') {
@@ -134,7 +134,7 @@ static void pair_bracket(Lexer *lexer, char bracket)
     }
 }
 
-static void read_token(Lexer *lexer)
+static void read_token(CLexer *lexer)
 {
     CToken token = {.text = lexer->at, .line = lexer->line, .directive = lexer->directive};
     char first = *lexer->at;
@@ -160,7 +160,7 @@ GArray *c_tokens_read(const char *text, size_t size)
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) open_at_test = g_array_new(FALSE, FALSE, sizeof(guint));
     GArray *tokens = g_array_new(FALSE, FALSE, sizeof(CToken));
-    Lexer lexer = {text, text + size, 1, 0, tokens, open, open_at_test};
+    CLexer lexer = {text, text + size, 1, 0, tokens, open, open_at_test};
     while (lexer.at < lexer.end) {
         if (g_ascii_isspace(*lexer.at) || *lexer.at == '\\')
             advance(&lexer, 1);

@@ -1,6 +1,7 @@
-// The outline of Fortran. No word is reserved there, so a statement is known by its whole shape.
+// No word is reserved in Fortran, so a statement is known by its whole shape.
+#include "loops/outline/fortran.h"
+
 #include "loops/outline/fortran_statements.h"
-#include "loops/outline/outline.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,12 +14,11 @@ typedef struct {
 // A position is 1 + an index in the outline, so that 0 is none.
 typedef struct {
     GArray *outline;
-    GArray *open_dos;     // OpenDo
-    GArray *open_ifs;     // the position of each block IF's latest IF or ELSE IF
-    GArray *open_selects; // the position of each
-    GArray *open_scopes;  // likewise
-    GHashTable *labels;   // of the current procedure: number -> position, or 0 if it is yet to come
-    unsigned open_others; // BLOCK, WHERE and FORALL
+    GArray *open_dos;          // OpenDo
+    GArray *open_ifs;          // the position of each block IF's latest IF or ELSE IF
+    GArray *open_selects;      // the position of each
+    GHashTable *labels;        // of the current procedure: number -> position
+    unsigned open_others;      // ASSOCIATE, BLOCK, WHERE and FORALL
     unsigned open_definitions; // of interfaces and types, in which no procedure ends
     unsigned latest_if;        // its line
     unsigned latest_outermost; // the line of a statement that is in no construct
@@ -26,13 +26,12 @@ typedef struct {
     // What the previous statement was, for the one that follows it:
     guint after_loop_start; // a DO or a label, perhaps with a CONTINUE
     unsigned after_simple;  // the line of one that always goes on to the next
-    bool after_jump;
     guint after_while;
     guint after_then;
     guint after_else;
-} Parser;
+} FortranParser;
 
-static Statement *at(const Parser *parser, guint position)
+static Statement *at(const FortranParser *parser, guint position)
 {
     return &g_array_index(parser->outline, Statement, position - 1);
 }
@@ -41,12 +40,6 @@ static Statement *at(const Parser *parser, guint position)
 static guint innermost(const GArray *open)
 {
     return open->len ? g_array_index(open, guint, open->len - 1) : 0;
-}
-
-static void close_innermost(Parser *parser, GArray *open, unsigned line)
-{
-    at(parser, innermost(open))->end = line;
-    g_array_set_size(open, open->len - 1);
 }
 
 // What follows the prefix; NULL if the text is NULL or starts otherwise.
@@ -91,7 +84,7 @@ static const char *without_construct_name(const char *text)
     return end[0] == ':' && end[1] != ':' ? end + 1 : text;
 }
 
-static guint add(Parser *parser, const FortranStatement *source, StatementKind kind)
+static guint add(FortranParser *parser, const FortranStatement *source, StatementKind kind)
 {
     Statement statement = {
         .kind = kind,
@@ -108,7 +101,7 @@ static guint add(Parser *parser, const FortranStatement *source, StatementKind k
 }
 
 // GOTO 10, GOTO (10, 20) K and the labels of an arithmetic IF.
-static void add_jumps(Parser *parser, const char *labels, unsigned line)
+static void add_jumps(FortranParser *parser, const char *labels, unsigned line)
 {
     for (char *next = (char *)labels; *next == '(' || *next == ',' || g_ascii_isdigit(*next);) {
         next += !g_ascii_isdigit(*next);
@@ -118,13 +111,12 @@ static void add_jumps(Parser *parser, const char *labels, unsigned line)
         if (position) {
             at(parser, position)->end = line;
             at(parser, position)->tail = MAX(at(parser, position)->line, parser->latest_if);
-        } else {
-            g_hash_table_insert(parser->labels, GUINT_TO_POINTER(label), NULL);
         }
     }
 }
 
-static void add_if(Parser *parser, const FortranStatement *source, const char *rest, bool is_else)
+static void add_if(FortranParser *parser, const FortranStatement *source, const char *rest,
+                   bool is_else)
 {
     guint position = add(parser, source, STATEMENT_IF);
     Statement *statement = at(parser, position);
@@ -152,7 +144,7 @@ static void add_if(Parser *parser, const FortranStatement *source, const char *r
     }
 }
 
-static bool add_do(Parser *parser, const FortranStatement *source, char *rest)
+static bool add_do(FortranParser *parser, const FortranStatement *source, char *rest)
 {
     OpenDo open = {.label = g_ascii_isdigit(*rest) ? strtoul(rest, &rest, 10) : 0};
     rest += *rest == ',';
@@ -179,7 +171,7 @@ static bool add_do(Parser *parser, const FortranStatement *source, char *rest)
 }
 
 // Several DOs may end at one label.
-static void close_dos(Parser *parser, const FortranStatement *source, bool is_end_do)
+static void close_dos(FortranParser *parser, const FortranStatement *source, bool is_end_do)
 {
     GArray *open = parser->open_dos;
     while (open->len) {
@@ -207,7 +199,7 @@ static bool starts_definition(const char *text)
 }
 
 // Completes what the previous statement left open.
-static void follow_previous(Parser *parser, const FortranStatement *source)
+static void follow_previous(FortranParser *parser, const FortranStatement *source)
 {
     if (is_jump(source->text) && !source->label) {
         if (parser->after_then)
@@ -230,16 +222,15 @@ static bool is_case(const char *text)
     return false;
 }
 
-static void follow_select(Parser *parser, const FortranStatement *source, const char *text)
+static void follow_select(FortranParser *parser, const FortranStatement *source, const char *text)
 {
     GArray *open = parser->open_selects;
     if (!open->len || strcmp(text, "continue") == 0)
         return;
     Statement *select = at(parser, innermost(open));
     if (is_keyword_statement(text, "endselect")) {
-        while (innermost(parser->open_scopes) > innermost(open))
-            close_innermost(parser, parser->open_scopes, source->last_line);
-        close_innermost(parser, open, source->last_line);
+        select->end = source->last_line;
+        g_array_set_size(open, open->len - 1);
     } else if (parser->latest_case && !is_case(text)) {
         select->tail = parser->latest_case;
     }
@@ -251,21 +242,22 @@ static void follow_select(Parser *parser, const FortranStatement *source, const 
     parser->latest_case = is_case(text) ? source->line : 0;
 }
 
-static void follow_outermost(Parser *parser, const FortranStatement *source, const char *text)
+static void follow_outermost(FortranParser *parser, const FortranStatement *source,
+                             const char *text)
 {
     if (!parser->open_dos->len && !parser->open_ifs->len && !parser->open_selects->len &&
-        !parser->open_scopes->len && !parser->open_others && !ends_procedure(text))
+        !parser->open_others && !ends_procedure(text))
         parser->latest_outermost = source->line;
-    const char *rest = after_parentheses(text, "where(") ?: after_parentheses(text, "forall(");
+    const char *rest = after_parentheses(text, "where(") ?: after_parentheses(text, "forall(") ?: after_parentheses(text, "associate(");
     if (strcmp(text, "block") == 0 || (rest && !*rest))
         parser->open_others++;
     else if (is_keyword_statement(text, "endblock") || is_keyword_statement(text, "endwhere") ||
-             is_keyword_statement(text, "endforall"))
+             is_keyword_statement(text, "endforall") || is_keyword_statement(text, "endassociate"))
         parser->open_others -= parser->open_others > 0;
 }
 
 // `before` is the line of the simple statement before it, or 0.
-static void add_other(Parser *parser, const FortranStatement *source, const char *text,
+static void add_other(FortranParser *parser, const FortranStatement *source, const char *text,
                       unsigned before)
 {
     if (is_jump(text) && !strchr(text, '(')) {
@@ -290,16 +282,10 @@ static void add_other(Parser *parser, const FortranStatement *source, const char
 
 static void visit(const FortranStatement *source, void *data)
 {
-    Parser *parser = data;
+    FortranParser *parser = data;
     GArray *open_ifs = parser->open_ifs;
     unsigned before = parser->after_simple;
     follow_previous(parser, source);
-    if (is_case(source->text) ||
-        (source->label && g_hash_table_contains(parser->labels, GUINT_TO_POINTER(source->label)))) {
-        guint position = add(parser, source, STATEMENT_TARGET);
-        at(parser, position)->flags |= parser->after_jump ? STATEMENT_AFTER_JUMP : 0;
-    }
-    parser->after_jump = is_jump(source->text);
     guint loop =
         source->label ? add(parser, source, STATEMENT_GOTO_LOOP) : parser->after_loop_start;
     if (source->label)
@@ -327,10 +313,7 @@ static void visit(const FortranStatement *source, void *data)
         g_array_append_val(parser->open_selects, position);
     } else if (is_keyword_statement(text, "associate(") ||
                (is_case(text) && !after(text, "case"))) {
-        guint position = add(parser, source, STATEMENT_SCOPE);
-        g_array_append_val(parser->open_scopes, position);
-    } else if (is_keyword_statement(text, "endassociate") && parser->open_scopes->len) {
-        close_innermost(parser, parser->open_scopes, source->last_line);
+        add(parser, source, STATEMENT_SCOPE);
     } else {
         add_other(parser, source, text, before);
     }
@@ -342,13 +325,11 @@ void outline_fortran(const char *text, size_t size, bool fixed_form, GArray *out
     g_autoptr(GArray) open_dos = g_array_new(FALSE, FALSE, sizeof(OpenDo));
     g_autoptr(GArray) open_ifs = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) open_selects = g_array_new(FALSE, FALSE, sizeof(guint));
-    g_autoptr(GArray) open_scopes = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
-    Parser parser = {.outline = outline,
-                     .open_dos = open_dos,
-                     .open_ifs = open_ifs,
-                     .open_selects = open_selects,
-                     .open_scopes = open_scopes,
-                     .labels = labels};
+    FortranParser parser = {.outline = outline,
+                            .open_dos = open_dos,
+                            .open_ifs = open_ifs,
+                            .open_selects = open_selects,
+                            .labels = labels};
     fortran_statements_visit(text, size, fixed_form, visit, &parser);
 }

@@ -1,5 +1,8 @@
 #include "loops/outline/outline.h"
 
+#include "loops/outline/c.h"
+#include "loops/outline/fortran.h"
+
 GArray *outline_source(const char *text, size_t size, Language language)
 {
     GArray *outline = g_array_new(FALSE, TRUE, sizeof(Statement));

@@ -1,5 +1,4 @@
-// The Fortran constructs whose lines gfortran mixes up in a way of their own.
-#include "loops/flow/false_lines.h"
+#include "loops/flow/fortran_lines.h"
 
 // The procedure's END or CONTAINS, or NULL. With polymorphic variables, gfortran's own idea is
 // wrong.
@@ -129,45 +128,6 @@ static void doubt_if_before(Graph *graph, const GArray *outline, unsigned from, 
     }
 }
 
-// Whether the statements from one line up to another run one after the other.
-static bool is_straight(const GArray *outline, unsigned from, unsigned to)
-{
-    for (guint i = outline_seek(outline, from); i < outline_seek(outline, to + 1); i++) {
-        const Statement *statement = outline_at(outline, i);
-        bool is_label =
-            statement->kind == STATEMENT_TARGET || statement->kind == STATEMENT_GOTO_LOOP;
-        bool is_plain =
-            statement->kind == STATEMENT_CONTINUED || statement->kind == STATEMENT_SCOPE;
-        if (is_label || (statement->line < to && !is_plain))
-            return false;
-    }
-    return true;
-}
-
-// The code that sets up an associate name or a case may have the line of the last statement in its
-// scope. If the way there is straight, the block may stand for that statement too.
-static void mend_scope(Graph *graph, const GArray *outline, unsigned from, unsigned to)
-{
-    unsigned work = first_work(graph, outline, from, to);
-    unsigned latest = to;
-    bool is_before = work;
-    FOR_EACH_BLOCK (block, graph) {
-        FOR_EACH_PLACE (place, block) {
-            is_before &= !place_within(*place, graph->start.file, work, work);
-            if (!is_before || !place_within(*place, graph->start.file, work, to))
-                continue;
-            // The set-up of a scope inside has an earlier line. A later one is true code, and
-            // `work` only a label's line.
-            if (place->line > latest)
-                graph_doubt(graph, from, to);
-            latest = place->line;
-            if (!is_straight(outline, from, outline_first_line(outline, place->line)))
-                place->file = NULL;
-        }
-    }
-    graph_sweep_places(graph);
-}
-
 static void mend_select(Graph *graph, const GArray *outline, const Statement *select)
 {
     unsigned work = first_work(graph, outline, select->head_end + 1, select->end);
@@ -181,14 +141,12 @@ static void mend_select(Graph *graph, const GArray *outline, const Statement *se
         graph_doubt(graph, select->line, select->head_end);
         doubt_if_before(graph, outline, work, work);
     }
-    if (work)
-        mend_scope(graph, outline, work, select->end);
     // If only the last case has code, the jump may have its first line.
     if (work && work >= select->tail)
         graph_doubt(graph, outline_first_line(outline, work), work);
 }
 
-void mend_fortran_constructs(Graph *graph, const GArray *outline)
+void fortran_lines_mend(Graph *graph, const GArray *outline)
 {
     keep_to_statements(graph, outline);
     for (guint i = outline_seek(outline, graph->start.line); i < outline->len; i++) {
@@ -197,12 +155,29 @@ void mend_fortran_constructs(Graph *graph, const GArray *outline)
             break;
         if (statement->kind == STATEMENT_SELECT)
             mend_select(graph, outline, statement);
-        if (statement->kind == STATEMENT_SCOPE)
-            mend_scope(graph, outline, statement->head_end + 1, statement->end);
         if (statement->flags & STATEMENT_CONCURRENT)
             mend_concurrent_loop(graph, statement);
         if (statement->flags & STATEMENT_MAKES_LOOPS)
             graph_doubt(graph, statement->line, statement->end);
     }
     mend_calls_in_conditions(graph, outline);
+}
+
+void fortran_lines_doubt_early(Graph *graph, const GArray *outline)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL); // a set of lines
+    g_autoptr(GArray) rising = g_array_new(FALSE, FALSE, sizeof(unsigned));
+    FOR_EACH_BLOCK (block, graph) {
+        FOR_EACH_PLACE (place, block) {
+            unsigned line = outline_first_line(outline, place->line);
+            if (!graph_owns(graph, *place) || !may_have_code(outline, line) ||
+                !g_hash_table_add(seen, GUINT_TO_POINTER(line)))
+                continue;
+            for (unsigned early;
+                 rising->len && (early = g_array_index(rising, unsigned, rising->len - 1)) > line;
+                 g_array_set_size(rising, rising->len - 1))
+                graph_doubt(graph, early, early);
+            g_array_append_val(rising, line);
+        }
+    }
 }

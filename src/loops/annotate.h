@@ -1,0 +1,7 @@
+// Reads all that a run tells about its source files.
+#pragma once
+
+#include "loops/annotation.h"
+
+// What cannot be read is left out, and named in the profile's notices.
+Annotation *annotate(Profile *profile);
