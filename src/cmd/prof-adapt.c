@@ -6,8 +6,8 @@
 #include "common/cli.h"
 #include "makefile/adapt.h"
 #include "makefile/answer.h"
+#include "makefile/apply/review.h"
 #include "makefile/guide.h"
-#include "makefile/review.h"
 
 static AdaptOptions options;
 static gboolean diff, apply, revert, print_hook, outdate;
@@ -42,7 +42,7 @@ static const char *parse_arguments(int argc, char **argv, char ***rest)
         g_option_context_new("[MAKEFILE | DIR | PROGRAM] [-- MAKE-ARGUMENTS]");
     g_option_context_set_summary(context,
                                  "Edits a Makefile so that it builds an instrumented program.\n"
-                                 "On a terminal it asks at each step; otherwise it prints a diff.");
+                                 "On a terminal it asks at each call; otherwise it prints a diff.");
     g_option_context_add_main_entries(context, entries, NULL);
     setup_options_add(&options.setup, context);
     cli_parse(context, &own, &argv);

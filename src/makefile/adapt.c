@@ -6,10 +6,12 @@
 
 #include "common/cli.h"
 #include "common/files.h"
-#include "makefile/edit.h"
+#include "makefile/apply/save.h"
+#include "makefile/apply/transaction.h"
 #include "makefile/outdate.h"
-#include "makefile/render.h"
-#include "makefile/shell.h"
+#include "makefile/propose/render.h"
+#include "makefile/read/block.h"
+#include "makefile/read/shell.h"
 
 static char *undo_command(const Project *project, const char *start_folder)
 {
@@ -50,7 +52,7 @@ void adapt_close(Adaptation *adaptation)
 bool adapt_keep_block(Adaptation *adaptation, bool *kept, GError **error)
 {
     AdaptOptions *options = adaptation->options;
-    g_autofree char *content = edit_read_block(adaptation->project->makefile);
+    g_autofree char *content = block_read(adaptation->project->makefile);
     g_auto(GStrv) chosen = render_options(&options->setup);
     *kept = content && !*chosen && !options->setup.profiler && !options->intercept;
     return !*kept || (render_read_options(content, &options->setup, error) &&
@@ -80,21 +82,21 @@ static bool outdate(const Adaptation *adaptation, bool hides_work, GError **erro
 
 bool adapt_apply(Adaptation *adaptation, const Proposal *proposal, GError **error)
 {
-    return edit_save(adaptation->project, proposal->changes, error) &&
+    return save_changes(adaptation->project, proposal->changes, error) &&
            outdate(adaptation, proposal->hides_work, error);
 }
 
 bool adapt_revert(Adaptation *adaptation, GError **error)
 {
     g_autoptr(GPtrArray) changes = changes_new();
-    if (!edit_remove_blocks(changes, adaptation->project, NULL, error))
+    if (!changes_remove_blocks(changes, adaptation->project, NULL, error))
         return false;
     if (!changes->len) {
         cli_say("%s is not adapted", adaptation->project->makefile);
         return true;
     }
     // In this order, a kill cannot leave a plain Makefile whose instrumented files look new.
-    return outdate(adaptation, false, error) && edit_save(adaptation->project, changes, error);
+    return outdate(adaptation, false, error) && save_changes(adaptation->project, changes, error);
 }
 
 BuildResult *adapt_rebuild(Adaptation *adaptation, const char *command, GError **error)

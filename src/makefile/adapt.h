@@ -3,7 +3,7 @@
 #pragma once
 
 #include "build/build.h"
-#include "makefile/propose.h"
+#include "makefile/propose/propose.h"
 
 typedef struct {
     Project *project;

@@ -14,35 +14,7 @@
 #include "common/words.h"
 #include "compiler/rewrite.h"
 #include "makefile/outdate.h"
-#include "makefile/shell.h"
-
-static GStrv own_flags(const Setup *setup, Slot slot, const char *family)
-{
-    unsigned facts =
-        slot == SLOT_LINK ? FACT_LINK | FACT_C : FACT_COMPILE | slot_info[slot].language;
-    g_autoptr(DefinitionFlags) flags = definition_flags_for(
-        setup->profiler, setup->install, &(DefinitionCommand){.facts = facts, .family = family});
-    GPtrArray *words = words_new();
-    words_extend(words, flags->link);
-    words_extend(words, flags->libraries);
-    // What follows is for <profwrap.h>, and moves with profwrap.
-    g_autofree char *headers = paths_data("include");
-    for (guint i = 0; i < flags->compile->len; i++) {
-        if (g_str_has_suffix(flags->compile->pdata[i], headers))
-            break;
-        words_add(words, flags->compile->pdata[i], NULL);
-    }
-    return words_end(words);
-}
-
-GStrv answer_fixed_flags(const Setup *setup, Slot slot)
-{
-    g_auto(GStrv) for_gcc = own_flags(setup, slot, "gcc");
-    g_auto(GStrv) for_clang = own_flags(setup, slot, "clang");
-    bool fixed = !definition_is_builtin(setup->profiler) &&
-                 g_strv_equal((const char **)for_gcc, (const char **)for_clang);
-    return fixed ? g_steal_pointer(&for_gcc) : g_new0(char *, 1);
-}
+#include "makefile/read/shell.h"
 
 // Whether `words` has all of `run`, side by side.
 static bool has_run(char *const *words, char *const *run)
@@ -57,25 +29,18 @@ static bool has_run(char *const *words, char *const *run)
     return false;
 }
 
-// Leaves out what the block has spelled out, and everything if an outer make has added it.
-static char *missing_words(const Setup *setup, Slot slot, const DefinitionFlags *flags,
-                           char *const *arguments)
+// Empty if an outer make has added them already.
+static char *missing_words(const DefinitionFlags *flags, char *const *arguments)
 {
     GPtrArray *words = words_new();
     words_extend(words, flags->link);
     words_extend(words, flags->compile);
     words_extend(words, flags->libraries);
-    g_auto(GStrv) fixed = answer_fixed_flags(setup, slot);
-    for (char **word = fixed; *word && has_run(arguments, fixed); word++) {
-        guint index;
-        if (g_ptr_array_find_with_equal_func(words, *word, g_str_equal, &index))
-            g_ptr_array_remove_index(words, index);
-    }
     g_auto(GStrv) missing = words_end(words);
     return has_run(arguments, missing) ? g_strdup("") : shell_join(missing);
 }
 
-static CompilerCommand *sample_command(const Setup *setup, Slot slot, char *const *arguments,
+static CompilerCommand *sample_command(const Setup *setup, FlagKind kind, char *const *arguments,
                                        const char *left_out)
 {
     GPtrArray *words = words_new();
@@ -84,7 +49,7 @@ static CompilerCommand *sample_command(const Setup *setup, Slot slot, char *cons
             words_add(words, *arguments, NULL);
     }
     // The first word may be swallowed: "-MF $@" has no value while make reads the block.
-    words_add(words, "-w", slot_info[slot].sample, slot == SLOT_LINK ? NULL : "-c", NULL);
+    words_add(words, "-w", flag_kinds[kind].sample, kind == FLAGS_LINK ? NULL : "-c", NULL);
     g_auto(GStrv) argv = words_end(words);
     return command_new(setup->compilers, argv, NULL);
 }
@@ -100,7 +65,7 @@ static void add_unstripping(const Setup *setup, bool is_gcc, char *const *argume
                             DefinitionFlags *flags)
 {
     g_autoptr(CompilerCommand) rest =
-        sample_command(setup, SLOT_LINK, arguments, is_gcc ? "-s" : NULL);
+        sample_command(setup, FLAGS_LINK, arguments, is_gcc ? "-s" : NULL);
     g_autofree char *specs = paths_template("make/unstripped.specs");
     if (rewrite_is_invasive(rest, flags, true))
         words_add(flags->libraries, "-Wl,--strip-debug", NULL);
@@ -115,14 +80,14 @@ static const char *intercepting_setup(void)
     return encoded && *encoded ? encoded : NULL;
 }
 
-char *answer_flags(Setup *setup, const char *kind, char *const *arguments, GError **error)
+char *answer_flags(Setup *setup, const char *name, char *const *arguments, GError **error)
 {
-    bool quiet = g_str_equal(kind, ANSWER_QUIET_LINK);
-    Slot slot = quiet ? SLOT_LINK : 0;
-    while (!quiet && slot < SLOT_COUNT && !g_str_equal(kind, slot_info[slot].name))
-        slot++;
-    if (slot == SLOT_COUNT || !arguments[0]) {
-        error_set(error, "use --print-flags=c|c++|fortran|link|" ANSWER_QUIET_LINK
+    bool quiet = g_str_equal(name, FLAGS_QUIET_LINK);
+    FlagKind kind = quiet ? FLAGS_LINK : 0;
+    while (!quiet && kind < FLAGS_COUNT && !g_str_equal(name, flag_kinds[kind].name))
+        kind++;
+    if (kind == FLAGS_COUNT || !arguments[0]) {
+        error_set(error, "use --print-flags=c|c++|fortran|link|" FLAGS_QUIET_LINK
                          " -- COMPILER [FLAG...]");
         return NULL;
     }
@@ -130,7 +95,7 @@ char *answer_flags(Setup *setup, const char *kind, char *const *arguments, GErro
         return g_strdup("");
     if (!outdate_for_make(setup, error))
         return NULL;
-    g_autoptr(CompilerCommand) command = sample_command(setup, slot, arguments, NULL);
+    g_autoptr(CompilerCommand) command = sample_command(setup, kind, arguments, NULL);
     if (!command) {
         cli_say("%s is not a compiler that profwrap knows; it is not instrumented", arguments[0]);
         return g_strdup("");
@@ -146,8 +111,8 @@ char *answer_flags(Setup *setup, const char *kind, char *const *arguments, GErro
     else if (rewrite_is_invasive(command, flags, additions->keep_names))
         add_unstripping(setup, is_of_family(setup, command, "gcc"), arguments, flags);
     if (quiet && is_of_family(setup, command, "clang"))
-        words_add(flags->link, ANSWER_QUIET_OPTION, NULL);
-    return missing_words(setup, slot, flags, arguments);
+        words_add(flags->link, FLAGS_QUIET_OPTION, NULL);
+    return missing_words(flags, arguments);
 }
 
 char *answer_hook(const Setup *setup, GError **error)

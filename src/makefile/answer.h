@@ -5,22 +5,14 @@
 #pragma once
 
 #include "build/setup.h"
-#include "makefile/plan.h"
-
-// A KIND besides the slots' names: link flags that a compile may get too, without a warning.
-#define ANSWER_QUIET_LINK "quiet-link"
-#define ANSWER_QUIET_OPTION "-Qunused-arguments"
+#include "makefile/flag_kinds.h"
 
 // --print-flags=KIND -- COMPILER FLAGS...: the shell words that such a command still needs.
 // Warns if words are not enough.
-char *answer_flags(Setup *setup, const char *kind, char *const *arguments, GError **error);
+char *answer_flags(Setup *setup, const char *name, char *const *arguments, GError **error);
 
 // --print-hook: the path of a shell script that runs its arguments with compilers intercepted.
 char *answer_hook(const Setup *setup, GError **error);
 
 // --outdate, from a block that is turned off. There is no text to answer.
 bool answer_outdate(GError **error);
-
-// The flags of a profiler other than the built-in one, where they are the same for any compiler.
-// A block spells these out. May be empty.
-GStrv answer_fixed_flags(const Setup *setup, Slot slot);

@@ -9,9 +9,9 @@
 #include "definition/catalogue.h"
 #include "definition/install.h"
 #include "makefile/adapt.h"
-#include "makefile/origin.h"
-#include "makefile/review.h"
-#include "makefile/shell.h"
+#include "makefile/apply/review.h"
+#include "makefile/find/origin.h"
+#include "makefile/read/shell.h"
 
 static void show_error(GError **error)
 {

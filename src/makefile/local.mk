@@ -1,7 +1,7 @@
 # Makefiles: find, read, probe, propose, apply, revert; and prof-adapt.
 
 private_PROGRAMS += lib/profwrap-dry.so
-lib_profwrap_dry_so_SOURCES = src/makefile/dry_guard.c src/makefile/dry_guard.h
+lib_profwrap_dry_so_SOURCES = src/makefile/probe/dry_guard.c src/makefile/probe/dry_guard.h
 lib_profwrap_dry_so_LDFLAGS = $(AM_LDFLAGS) -shared
 lib_profwrap_dry_so_LDADD = -ldl
 # It is loaded into make and its children, so these must follow the user's CFLAGS.
@@ -11,26 +11,28 @@ lib_profwrap_dry_so_LDADD = -ldl
 libtools_a_SOURCES += \
 	src/makefile/adapt.c src/makefile/adapt.h \
 	src/makefile/answer.c src/makefile/answer.h \
-	src/makefile/block.c src/makefile/block.h \
-	src/makefile/choice.c src/makefile/choice.h \
-	src/makefile/dry_run.c src/makefile/dry_run.h \
-	src/makefile/edit.c src/makefile/edit.h \
-	src/makefile/follow.c src/makefile/follow.h \
+	src/makefile/apply/review.c src/makefile/apply/review.h \
+	src/makefile/apply/save.c src/makefile/apply/save.h \
+	src/makefile/apply/transaction.c src/makefile/apply/transaction.h \
+	src/makefile/find/origin.c src/makefile/find/origin.h \
+	src/makefile/find/project.c src/makefile/find/project.h \
+	src/makefile/flag_kinds.c src/makefile/flag_kinds.h \
 	src/makefile/guide.c src/makefile/guide.h \
-	src/makefile/lines.c src/makefile/lines.h \
-	src/makefile/origin.c src/makefile/origin.h \
 	src/makefile/outdate.c src/makefile/outdate.h \
-	src/makefile/plan.c src/makefile/plan.h \
-	src/makefile/probe.c src/makefile/probe.h \
-	src/makefile/project.c src/makefile/project.h \
-	src/makefile/proof.c src/makefile/proof.h \
-	src/makefile/propose.c src/makefile/propose.h \
-	src/makefile/render.c src/makefile/render.h \
-	src/makefile/review.c src/makefile/review.h \
-	src/makefile/shell.c src/makefile/shell.h \
-	src/makefile/steps.c src/makefile/steps.h \
-	src/makefile/survey.c src/makefile/survey.h \
-	src/makefile/transaction.c src/makefile/transaction.h
+	src/makefile/probe/calls.c src/makefile/probe/calls.h \
+	src/makefile/probe/dry_run.c src/makefile/probe/dry_run.h \
+	src/makefile/probe/probe.c src/makefile/probe/probe.h \
+	src/makefile/probe/submakes.c src/makefile/probe/submakes.h \
+	src/makefile/propose/changes.c src/makefile/propose/changes.h \
+	src/makefile/propose/choice.c src/makefile/propose/choice.h \
+	src/makefile/propose/plan.c src/makefile/propose/plan.h \
+	src/makefile/propose/proof.c src/makefile/propose/proof.h \
+	src/makefile/propose/propose.c src/makefile/propose/propose.h \
+	src/makefile/propose/render.c src/makefile/propose/render.h \
+	src/makefile/read/block.c src/makefile/read/block.h \
+	src/makefile/read/lines.c src/makefile/read/lines.h \
+	src/makefile/read/scan.c src/makefile/read/scan.h \
+	src/makefile/read/shell.c src/makefile/read/shell.h
 
 bin_PROGRAMS += bin/prof-adapt
 bin_prof_adapt_SOURCES = src/cmd/prof-adapt.c

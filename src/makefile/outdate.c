@@ -6,7 +6,7 @@
 #include "build/backdate.h"
 #include "build/variables.h"
 #include "common/files.h"
-#include "makefile/dry_guard.h"
+#include "makefile/probe/dry_guard.h"
 
 // Setup.id or 0, and a list of (path, seconds, nanoseconds).
 #define RECORD_TYPE "(ua(ayxx))"

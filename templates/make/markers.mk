@@ -1,5 +1,5 @@
 # Appends a marker to each variable that may hold flags or a compiler, so that the commands of a
-# dry run show which variables reach them (src/makefile/probe.c).
+# dry run show which variables reach them (src/makefile/probe/probe.c).
 PROFWRAP_OWN := $(foreach v,$(filter-out PROFWRAP% .% %MAKEFLAGS MFLAGS,$(.VARIABLES)),\
     $(if $(filter file override command,$(firstword $(origin $v))),$v))
 PROFWRAP_FLAGS := $(sort CFLAGS CXXFLAGS FFLAGS FCFLAGS CPPFLAGS LDFLAGS LDLIBS \

@@ -1,10 +1,10 @@
 // Any text, as a Makefile and as the output of `make -n`.
 #include <stdint.h>
 
-#include "makefile/block.h"
-#include "makefile/follow.h"
-#include "makefile/lines.h"
-#include "makefile/shell.h"
+#include "makefile/probe/submakes.h"
+#include "makefile/read/block.h"
+#include "makefile/read/lines.h"
+#include "makefile/read/shell.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -13,21 +13,21 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(GArray) lines = lines_read(text);
     const char *next = text;
     for (guint i = 0; i < lines->len; i++) {
-        g_assert_true(g_array_index(lines, Line, i).text.start == next);
-        next += g_array_index(lines, Line, i).text.length;
+        g_assert_true(g_array_index(lines, MakefileLine, i).text.start == next);
+        next += g_array_index(lines, MakefileLine, i).text.length;
     }
     g_assert_true(!*next);
 
-    g_free(follow_literal_makes(text));
+    g_free(submakes_mark(text));
     for (next = text; *next;)
         g_array_unref(shell_read_line(&next));
 
-    g_auto(Unblocked) given = {0};
+    g_auto(MakefileParts) given = {0};
     if (!block_remove(text, "Makefile", &given, NULL))
         return 0;
     g_strfreev(block_others(given.content));
     g_autofree char *adapted = block_insert(given.own, "X = 1\n");
-    g_auto(Unblocked) restored = {0};
+    g_auto(MakefileParts) restored = {0};
     g_assert_true(block_remove(adapted, "Makefile", &restored, NULL));
     g_assert_cmpstr(restored.own, ==, given.own);
     return 0;

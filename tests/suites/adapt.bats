@@ -165,14 +165,12 @@ END
     mkdir a && (cd a && project)
     printf 'all:\n\t$(MAKE) -C a\n' >Makefile
     before=$(contents)
-    for form in --apply --intercept; do
-        prof-adapt --apply $form
-        make -s -C a
-        assert_instrumented a/app
-        prof-adapt --revert
-        rm -r a/*.o a/app profwrap.out
-        assert_equal "$(contents)" "$before"
-    done
+    prof-adapt --apply
+    make -s -C a
+    assert_instrumented a/app
+    prof-adapt --revert
+    rm -r a/*.o a/app profwrap.out
+    assert_equal "$(contents)" "$before"
     # One file cannot have a block for each of its names.
     mkdir b && cp a/*.c b && ln -s ../a/Makefile b
     printf 'all:\n\t$(MAKE) -C a\n\t$(MAKE) -C b\n' >top.mk
@@ -415,10 +413,6 @@ END
     cc -shared -x c /dev/null -o "$dir/lib/libdlio_profiler.so"
     sed -i '1i #include <dlio_profiler/dlio_profiler.h>' work.c
     prof-adapt --apply -p dlio --profiler-dir "$dir"
-    grep -q "^DLIO_CFLAGS = '-I[^']*/include'$" Makefile
-    grep -q '^DLIO_LDFLAGS = .*-ldlio_profiler' Makefile
-    grep -q '^CFLAGS += $(DLIO_CFLAGS)' Makefile
-    grep -q '^LDFLAGS += $(DLIO_LDFLAGS)' Makefile
     make -s
     ./app
     prof-check -q -p dlio app

@@ -1,10 +1,10 @@
 // The text handling under prof-adapt: Makefile lines, blocks and shell commands.
 #include <string.h>
 
-#include "makefile/block.h"
-#include "makefile/follow.h"
-#include "makefile/lines.h"
-#include "makefile/shell.h"
+#include "makefile/probe/submakes.h"
+#include "makefile/read/block.h"
+#include "makefile/read/lines.h"
+#include "makefile/read/shell.h"
 
 #define CONTENT "ifneq ($(PROFWRAP),0)\nX = 1\nendif\n"
 
@@ -34,7 +34,7 @@ static void test_kinds(void)
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_test_message("case %zu", i);
         g_autoptr(GArray) lines = lines_read(cases[i].text);
-        const Line *last = &g_array_index(lines, Line, lines->len - 1);
+        const MakefileLine *last = &g_array_index(lines, MakefileLine, lines->len - 1);
         g_assert_cmpint(last->kind, ==, cases[i].kind);
         g_assert_true(span_is(last->name, cases[i].name));
     }
@@ -42,7 +42,7 @@ static void test_kinds(void)
 
 static char *without_block(const char *text)
 {
-    g_auto(Unblocked) parts = {0};
+    g_auto(MakefileParts) parts = {0};
     g_assert_true(block_remove(text, "Makefile", &parts, NULL));
     g_assert_cmpstr(parts.content, ==, CONTENT);
     g_assert_false(parts.edited);
@@ -127,7 +127,7 @@ static void test_follow(void)
         {".ONESHELL:\na:\n\tmake\n\t./b\n", NULL},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autofree char *followed = follow_literal_makes(cases[i].text);
+        g_autofree char *followed = submakes_mark(cases[i].text);
         g_assert_cmpstr(followed, ==, cases[i].followed);
     }
 }

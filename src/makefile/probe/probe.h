@@ -1,0 +1,57 @@
+// Asks make what it would run, and through which variables. One dry run answers for the whole
+// build, sub-makes included, since each of them evaluates our text after reading its Makefiles.
+// It is repeated only if that shows more of them.
+#pragma once
+
+#include "makefile/probe/dry_run.h"
+
+// Makefiles are named by their path from the top folder, and those names and variables' names are
+// interned (g_intern_string), so == compares them.
+
+// One start of make.
+typedef struct {
+    const char *makefile; // the first that it read
+    char *folder;
+    char *shell;
+    GPtrArray *files; // interned paths of all that it read, but for compilers' dependency files
+} MakeProcess;
+
+// A variable whose value is part of a command.
+typedef struct {
+    const char *name, *makefile;
+    bool is_compiler; // else it holds flags
+} VariableUse;
+
+typedef struct {
+    char **words;
+    bool computed;         // see ShellCommand
+    GArray *via;           // of VariableUse, in the order in which their values end
+    unsigned line;         // commands of one recipe line share it
+    unsigned makes_before; // how many makes had started
+} PrintedCommand;
+
+typedef struct {
+    GArray *makes;    // of MakeProcess
+    GArray *commands; // of PrintedCommand
+    GPtrArray *files; // those of all makes, once each
+    DryRun run;
+} Probe;
+
+// What `make` would do to build everything afresh, with any profwrap block turned off.
+Probe *probe_variables(char *const *make, GError **error);
+
+// The same without `via` and with blocks on, as if files had these texts (real path -> text).
+Probe *probe_changed(char *const *make, GHashTable *texts, GError **error);
+
+// Text from a command, less the markers that quotes have kept inside its words.
+char *probe_without_markers(const char *text);
+
+// The explicit targets that a user might name as goals, sorted.
+GPtrArray *probe_goals(char *const *make, GError **error);
+
+// The absolute paths of the targets that have both prerequisites and a recipe, in sub-makes too.
+// An archive stands for its members. Empty if make cannot be started.
+GPtrArray *probe_targets(char *const *make);
+
+void probe_free(Probe *probe);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Probe, probe_free)

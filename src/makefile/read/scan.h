@@ -1,0 +1,37 @@
+// What the text of a build's Makefiles says. A dry run shows one set of goals and variables; these
+// questions are about the builds that the user may ask for later.
+#pragma once
+
+#include "compiler/compilers.h"
+
+typedef struct Scan Scan;
+
+// Reads these files, less their profwrap blocks.
+Scan *scan_new(char *const *paths, guint count);
+void scan_free(Scan *scan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scan, scan_free)
+
+bool scan_assigns(const Scan *scan, const char *name);
+
+// Whether some target has its own value. `make NAME=...` would drop our flags from that one.
+bool scan_sets_per_target(const Scan *scan, const char *name);
+
+// Whether an assignment to `outer` refers to `inner`, directly or through other variables.
+bool scan_nests(const Scan *scan, const char *outer, const char *inner);
+
+// Whether the variable only ever stands as a word of its own, so that more words may follow its
+// value. Not so with $(FLAGS_$(CC)) or `$(MAKE) CC=$(CC)`.
+bool scan_only_runs(const Scan *scan, const char *name);
+
+// Whether a recipe has this word, written out.
+bool scan_recipes_have(const Scan *scan, const char *word);
+
+// Whether a recipe that uses the variable names a compiler other than `own`.
+bool scan_gives_to_other(const Scan *scan, const Compilers *compilers, const char *name,
+                         const char *own);
+
+// An option such as -static that only some target's recipe or variables have, or NULL.
+const char *scan_special_link(const Scan *scan);
+
+// Whether the Makefile at `path` includes a file of this name, from any folder.
+bool scan_file_includes(const char *path, const char *name);
