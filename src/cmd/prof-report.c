@@ -197,7 +197,7 @@ static void write_report(Report *report, const Format *format)
     if (format->shows_notices)
         return;
     for (unsigned i = 0; report->profile && i < report->profile->notices->len; i++)
-        say(report->profile->notices->pdata[i]);
+        say(((const Notice *)report->profile->notices->pdata[i])->text);
 }
 
 static void show(const char *run, const Format *format, const ReportOptions *options)

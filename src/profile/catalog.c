@@ -4,6 +4,11 @@
 
 #include <inttypes.h>
 
+static const char *const kind_names[] = {
+    [KIND_ROOT] = "root", [KIND_FUNCTION] = "function", [KIND_MPI] = "mpi",
+    [KIND_IO] = "io",     [KIND_WAIT] = "wait",         [KIND_REGION] = "region",
+};
+
 static guint hash_site(gconstpointer key)
 {
     const Site *site = key;
@@ -27,6 +32,7 @@ static Function *add_function(Profile *profile, Function function, const Symbol 
 {
     FunctionRecord *record = g_new0(FunctionRecord, 1);
     record->function = function;
+    record->function.kind_name = kind_names[function.kind];
     record->function.index = profile->functions->len;
     record->symbol = symbol;
     g_ptr_array_add(profile->functions, record);
@@ -42,7 +48,7 @@ void catalog_init(Profile *profile)
     internals->sites = g_hash_table_new_full(hash_site, sites_equal, g_free, NULL);
     internals->functions_by_name = g_hash_table_new(name_hash, g_str_equal);
     internals->functions_by_place = g_hash_table_new_full(name_hash, g_str_equal, g_free, NULL);
-    add_function(profile, (Function){.kind = NODE_ROOT, .name = "(outside functions)"}, NULL);
+    add_function(profile, (Function){.kind = KIND_ROOT, .name = "(outside functions)"}, NULL);
 }
 
 void catalog_clear(Profile *profile)
@@ -67,10 +73,10 @@ static void open_symbols(Profile *profile, Module *module, const char *key)
     g_autoptr(GError) error = NULL;
     module->symbols = symbols_open(path, &error);
     if (!module->symbols)
-        profile_notice(profile,
-                       "The functions of %s appear as addresses (%s). A run needs the folder "
-                       "\"" PROFILE_SYMBOLS_DIR "\" beside it: copy the whole output folder.",
-                       module->path, error->message);
+        profile_add_notice(profile, NOTICE_NAMES,
+                           "The functions of %s appear as addresses (%s). A run needs the folder "
+                           "\"" PROFILE_SYMBOLS_DIR "\" beside it: copy the whole output folder.",
+                           module->path, error->message);
 }
 
 static const Module *find_module(Profile *profile, const FileModule *recorded)
@@ -162,7 +168,7 @@ static Function *function_of_symbol(Profile *profile, Function wanted, const Sym
 static void identify_code(Profile *profile, Site *site)
 {
     const Module *module = site->owner;
-    Function wanted = {.kind = NODE_FUNCTION, .module = module, .address = site->address};
+    Function wanted = {.kind = KIND_FUNCTION, .module = module, .address = site->address};
     if (module && module->symbols)
         site->symbol = symbols_find(module->symbols, site->address);
     if (module && site->symbol) {
@@ -171,10 +177,10 @@ static void identify_code(Profile *profile, Site *site)
         return;
     }
     if (module && module->symbols)
-        profile_notice(profile,
-                       "Functions of %s appear as addresses, since it was stripped after the "
-                       "build. Run it unstripped for their names.",
-                       module->path);
+        profile_add_notice(profile, NOTICE_NAMES,
+                           "Functions of %s appear as addresses, since it was stripped after the "
+                           "build. Run it unstripped for their names.",
+                           module->path);
     g_autofree char *file = g_path_get_basename(module ? module->path : "unknown");
     g_autofree char *name = g_strdup_printf("%s+0x%" PRIx64, file, site->address);
     wanted.name = intern(profile, name);
@@ -197,8 +203,8 @@ const Site *catalog_find_site(const MappedFile *mapped, const ProfileNode *node)
     if (node->kind == NODE_FUNCTION)
         identify_code(profile, site);
     else
-        site->function =
-            add_function(profile, (Function){.kind = node->kind, .name = key.owner}, NULL);
+        site->function = add_function(
+            profile, (Function){.kind = (FunctionKind)node->kind, .name = key.owner}, NULL);
     g_hash_table_add(profile->internals->sites, site);
     return site;
 }
@@ -222,13 +228,4 @@ bool function_also_inlined(const Function *function)
         record->inlining_known = true;
     }
     return record->also_inlined;
-}
-
-const char *function_kind_name(ProfileNodeKind kind)
-{
-    static const char *const names[] = {
-        [NODE_ROOT] = "root", [NODE_FUNCTION] = "function", [NODE_MPI] = "mpi",
-        [NODE_IO] = "io",     [NODE_WAIT] = "wait",         [NODE_REGION] = "region",
-    };
-    return names[kind];
 }

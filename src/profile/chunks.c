@@ -76,6 +76,25 @@ void profile_visit_chunks(Profile *profile, uint64_t kinds, ChunkVisitor *visit,
         process_visit_chunks(profile, profile->processes->pdata[i], kinds, visit, data);
 }
 
+typedef struct {
+    ThreadVisitor *visit;
+    void *data;
+} ThreadVisit;
+
+static bool visit_thread(const Chunk *chunk, void *data, G_GNUC_UNUSED GError **error)
+{
+    const ThreadVisit *visit = data;
+    tally_visit_thread(chunk->scan->mapped, chunk->scan->thread, chunk->thread, visit->visit,
+                       visit->data);
+    return true;
+}
+
+void profile_visit_threads(Profile *profile, ThreadVisitor *visit, void *data)
+{
+    profile_visit_chunks(profile, CHUNK_BIT(CHUNK_NODES), visit_thread,
+                         &(ThreadVisit){visit, data});
+}
+
 const CallPath *chunk_path(const Chunk *chunk, uint32_t node)
 {
     ChunkScan *scan = chunk->scan;

@@ -3,8 +3,19 @@
 #include "common/error.h"
 #include "format/job_format.h"
 #include "profile/chunks.h"
+#include "profile/internals.h"
 
 #include <string.h>
+
+typedef MetricValue CounterValue;
+
+typedef struct {
+    char *event;
+    CounterValue *by_path;     // by the path's index
+    CounterValue *by_function; // by the function's
+} Counter;
+
+enum { COUNTERS_LIMIT = 64 };
 
 typedef struct {
     const Profile *profile;
@@ -67,7 +78,7 @@ static bool read_counts(Collection *collection, const Chunk *chunk, GError **err
             Counter *counter = collection->of_process->pdata[event];
             CounterValue *value = &counter->by_path[path->index];
             bool measured = *count != COUNTER_NOT_MEASURED;
-            value->count += measured ? *count : 0;
+            value->value += measured ? *count : 0;
             value->measured |= measured;
             value->has_gaps |= !measured && chunk_node_has_time(chunk, node);
         }
@@ -88,9 +99,9 @@ static void give_short_paths_to_callers(const Profile *profile, Counter *counter
     for (unsigned i = profile->paths->len; --i > 0;) {
         const CallPath *path = profile->paths->pdata[i];
         CounterValue *value = &counter->by_path[i];
-        if (!(path->cost.flags & NODE_SAMPLED) || !value->measured)
+        if (!(path->cost.flags & COST_SAMPLED) || !value->measured)
             continue;
-        counter->by_path[path->parent->index].count += value->count;
+        counter->by_path[path->parent->index].value += value->value;
         counter->by_path[path->parent->index].measured = true;
         *value = (CounterValue){0};
     }
@@ -103,7 +114,7 @@ static void sum_by_function(Profile *profile, Counter *counter)
         const CallPath *path = profile->paths->pdata[i];
         const CounterValue *value = &counter->by_path[i];
         CounterValue *sum = &counter->by_function[path->function->index];
-        sum->count += value->count;
+        sum->value += value->value;
         sum->measured |= value->measured;
         sum->has_gaps |= value->has_gaps || (!value->measured && !path->recurses_to);
         any |= value->measured;
@@ -112,9 +123,18 @@ static void sum_by_function(Profile *profile, Counter *counter)
         profile_notice(profile, "PAPI never gave a count for %s.", counter->event);
 }
 
-GPtrArray *profile_read_counters(Profile *profile)
+static void publish(Profile *profile, const Counter *counter)
 {
-    GPtrArray *counters = g_ptr_array_new_with_free_func(counter_free);
+    Metric *metric = metric_declare(profile, (Metric){counter->event, "", .follows_clock = true});
+    for (unsigned i = 0; i < profile->paths->len; i++)
+        metric_add(metric, OF_PATH, i, counter->by_path[i]);
+    for (unsigned i = 0; i < profile->functions->len; i++)
+        metric_add(metric, OF_FUNCTION, i, counter->by_function[i]);
+}
+
+void profile_read_counters(Profile *profile)
+{
+    g_autoptr(GPtrArray) counters = g_ptr_array_new_with_free_func(counter_free);
     g_autoptr(GPtrArray) of_process = g_ptr_array_new();
     Collection collection = {profile, counters, of_process};
     for (unsigned i = 0; i < profile->processes->len; i++) {
@@ -126,6 +146,6 @@ GPtrArray *profile_read_counters(Profile *profile)
     for (unsigned i = 0; i < counters->len; i++) {
         give_short_paths_to_callers(profile, counters->pdata[i]);
         sum_by_function(profile, counters->pdata[i]);
+        publish(profile, counters->pdata[i]);
     }
-    return counters;
 }

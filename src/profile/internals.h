@@ -9,6 +9,7 @@
 
 #include "binary/symbols.h"
 #include "profile/file.h"
+#include "profile/metrics.h"
 #include "profile/profile.h"
 
 // A time that is being summed over one rank or thread. `round` tells which, so that nothing needs
@@ -90,6 +91,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MappedFile, catalog_close_file)
 // NULL only for something new after the merge.
 const Site *catalog_find_site(const MappedFile *mapped, const ProfileNode *node);
 
+// NULL if there are too many.
+Metric *metric_declare(Profile *profile, Metric declared);
+void metric_free(void *metric);
+void metric_add(Metric *metric, MetricSubject subject, uint32_t index, MetricValue part);
+
 void tree_init(Profile *profile);
 // One element per node. The caller frees the array.
 NodeMapping *tree_map_thread(const MappedFile *mapped, const FileThread *thread);
@@ -98,6 +104,8 @@ void tree_link(Profile *profile);
 
 // Adds one thread of a file to the run, and fills in its summary.
 void tally_thread(const MappedFile *mapped, const FileThread *recorded, Thread *thread);
+void tally_visit_thread(const MappedFile *mapped, const FileThread *recorded, const Thread *thread,
+                        ThreadVisitor *visit, void *data);
 // Called after the last thread of a rank, or with -1 after processes that belong to none.
 void tally_end_rank(Profile *profile, int rank);
 void tally_end_run(Profile *profile);

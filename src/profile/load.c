@@ -1,5 +1,6 @@
 #include "common/error.h"
 #include "profile/chunks.h"
+#include "profile/counters.h"
 #include "profile/internals.h"
 #include "profile/runs.h"
 
@@ -28,6 +29,7 @@ static Profile *profile_new(const char *run)
     profile->processes = g_ptr_array_new_with_free_func(g_free);
     profile->threads = g_ptr_array_new_with_free_func(g_free);
     profile->notices = g_ptr_array_new_with_free_func(g_free);
+    profile->metrics = g_ptr_array_new_with_free_func(metric_free);
     internals->strings = g_string_chunk_new(1 << 16);
     internals->notices = g_hash_table_new(g_str_hash, g_str_equal);
     internals->rank_round = 1;
@@ -52,6 +54,7 @@ void profile_free(Profile *profile)
     g_ptr_array_unref(profile->processes);
     g_ptr_array_unref(profile->threads);
     g_ptr_array_unref(profile->notices);
+    g_ptr_array_unref(profile->metrics);
     g_free(profile->run_dir);
     g_free(profile);
 }
@@ -59,7 +62,7 @@ void profile_free(Profile *profile)
 static void leave_out(Loader *loader, const GError *damage)
 {
     if (loader->damaged++ < MAX_NAMED_DAMAGE)
-        profile_notice(loader->profile, "Left out: %s.", damage->message);
+        profile_add_notice(loader->profile, NOTICE_DAMAGE, "Left out: %s.", damage->message);
     loader->profile->incomplete = true;
     if (!loader->first_damage)
         loader->first_damage = g_error_copy(damage);
@@ -131,7 +134,7 @@ static bool merge_file(Loader *loader, const char *path)
     const ProfileFile *file = mapped->file;
     Process *process = add_process(profile, file, path);
     for (unsigned i = 0; i < file->notices->len; i++)
-        profile_notice(profile, "%s", (const char *)file->notices->pdata[i]);
+        profile_add_notice(profile, NOTICE_RECORDED, "%s", (const char *)file->notices->pdata[i]);
     for (unsigned i = 0; i < file->threads->len; i++) {
         const FileThread *recorded = &g_array_index(file->threads, FileThread, i);
         int wanted = loader->options->thread;
@@ -140,10 +143,14 @@ static bool merge_file(Loader *loader, const char *path)
         Thread *thread = g_new0(Thread, 1);
         thread->index = profile->threads->len;
         thread->process = process;
+        thread->name = "";
         thread->header = *recorded->header;
         g_ptr_array_add(profile->threads, thread);
         process->thread_count++;
         tally_thread(mapped, recorded, thread);
+        if (loader->options->visit_thread)
+            tally_visit_thread(mapped, recorded, thread, loader->options->visit_thread,
+                               loader->options->visit_data);
     }
     return true;
 }
@@ -206,7 +213,7 @@ static bool check_something_was_read(const Loader *loader, const char *run, GErr
 
 Profile *profile_load(const char *run, const ProfileOptions *options, GError **error)
 {
-    static const ProfileOptions everything = {PROFILE_ALL, PROFILE_ALL, NULL};
+    static const ProfileOptions everything = {.rank = PROFILE_ALL, .thread = PROFILE_ALL};
     g_autoptr(GPtrArray) paths = runs_files(run, error);
     if (!paths)
         return NULL;
@@ -224,9 +231,10 @@ Profile *profile_load(const char *run, const ProfileOptions *options, GError **e
     tally_end_run(profile);
     tree_link(profile);
     sum_up_processes(profile);
+    profile_read_counters(profile);
     if (loader.damaged > MAX_NAMED_DAMAGE)
-        profile_notice(profile, "Left out: %u more unreadable files.",
-                       loader.damaged - MAX_NAMED_DAMAGE);
+        profile_add_notice(profile, NOTICE_DAMAGE, "Left out: %u more unreadable files.",
+                           loader.damaged - MAX_NAMED_DAMAGE);
     notices_add_findings(profile, loader.options->rank == PROFILE_ALL &&
                                       g_file_test(run, G_FILE_TEST_IS_DIR));
     return g_steal_pointer(&profile);

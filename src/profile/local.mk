@@ -9,6 +9,7 @@ libtools_a_SOURCES += \
 	src/profile/internals.h \
 	src/profile/load.c \
 	src/profile/messages.c src/profile/messages.h \
+	src/profile/metrics.c src/profile/metrics.h \
 	src/profile/names.c src/profile/names.h \
 	src/profile/notices.c \
 	src/profile/number_list.c src/profile/number_list.h \

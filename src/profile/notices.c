@@ -11,7 +11,16 @@ enum { HIGH_OVERHEAD_PERCENT = 10, MAX_CULPRITS = 5 };
 // Overhead is measured by sampling, and less than this is a handful of samples.
 enum { MIN_NOTABLE_OVERHEAD_NS = 20 * 1000 * 1000 };
 
-void profile_notice(Profile *profile, const char *format, ...)
+static Notice *append_notice(Profile *profile, NoticeKind kind, const char *text)
+{
+    Notice *notice = g_malloc(sizeof *notice + strlen(text) + 1);
+    notice->kind = kind;
+    memcpy(notice->text, text, strlen(text) + 1);
+    g_ptr_array_add(profile->notices, notice);
+    return notice;
+}
+
+void profile_add_notice(Profile *profile, NoticeKind kind, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
@@ -21,12 +30,10 @@ void profile_notice(Profile *profile, const char *format, ...)
         return;
     if (!profile->internals->merged && profile->notices->len >= MAX_NOTICES_WHILE_MERGING) {
         if (profile->notices->len == MAX_NOTICES_WHILE_MERGING)
-            g_ptr_array_add(profile->notices,
-                            g_strdup("There are more such notices; --rank shows one rank's."));
+            append_notice(profile, kind, "There are more such notices; --rank shows one rank's.");
         return;
     }
-    g_hash_table_add(profile->internals->notices, text);
-    g_ptr_array_add(profile->notices, g_steal_pointer(&text));
+    g_hash_table_add(profile->internals->notices, append_notice(profile, kind, text)->text);
 }
 
 static void name_missing_ranks(Profile *profile)
@@ -160,7 +167,7 @@ static char *name_most_called(const Profile *profile)
     double all_calls = 0;
     for (unsigned i = 0; i < profile->functions->len; i++) {
         const Function *function = profile->functions->pdata[i];
-        if (function->kind != NODE_FUNCTION || function->cost.calls == 0)
+        if (function->kind != KIND_FUNCTION || function->cost.calls == 0)
             continue;
         all_calls += (double)function->cost.calls;
         int place = MAX_CULPRITS;

@@ -1,7 +1,7 @@
 // One run, merged over its processes and threads: what every view and format is made from.
 //
 // Memory grows with the distinct call paths, plus a small summary per process and thread. What is
-// larger or rarely needed (events, samples, files, messages, counters) stays on disk until someone
+// larger or rarely needed (events, samples, files, messages) stays on disk until someone
 // asks for it: see profile/chunks.h. Names and paths are the user's bytes; report/text.h makes
 // them safe to show. Times are nanoseconds, summed over threads unless they say otherwise.
 #pragma once
@@ -16,23 +16,49 @@ typedef struct ProfileInternals ProfileInternals;
 
 struct Symbols;
 
-// An instrumented program or library.
+// A program or shared library.
 typedef struct Module {
     uint32_t index;
     const char *path;          // where it was during the run
-    struct Symbols *symbols;   // the output folder's copy; NULL if it is unreadable
+    struct Symbols *symbols;   // the output folder's copy; NULL if there is none
     uint64_t modified_unix_ns; // the time that the file had
 } Module;
 
-// What was measured for a call path or a function.
+typedef enum {
+    KIND_ROOT,     // in format 1, its self time is that outside all functions; else it has none
+    KIND_FUNCTION, // the user's; if it was also inlined, that time is included
+    KIND_MPI,
+    KIND_IO,
+    KIND_WAIT, // a call that waits, "(blocked)" elsewhere, or spinning in OpenMP's library
+    KIND_REGION,
+    KIND_LIBRARY,  // a library's function, under the name that was called
+    KIND_INLINED,  // the user's, and met only where it was inlined
+    KIND_KERNEL,   // "(page faults)" or "(kernel)", below the code that caused the work
+    KIND_IDLE,     // "(idle)": a worker thread that is in no function
+    KIND_UNPLACED, // running, but no sample tells where
+    KIND_OTHER,    // of a source that this release does not know: see Function.kind_name
+} FunctionKind;
+
+typedef enum {
+    COST_COUNTED = 1,         // without this there is no count, and `calls` means nothing
+    COST_CALLS_ESTIMATED = 2, // a path's share of its function's count, which itself is exact
+    COST_CALLS_AT_LEAST = 4,  // format 1's light mode stopped counting
+    COST_FOLDED = 8,          // stands for all new paths to its function past the cap on paths
+    COST_SAMPLED = 16,        // not all of its calls were timed with the clock
+} CostFlags;
+
+// What a call path or a function cost. Times never include overhead, nor time that was pre-empted
+// outside a wrapped call (MPI, I/O, a wait). Other measurements are in profile/metrics.h.
 typedef struct {
     uint64_t calls;
     uint64_t self_ns;
-    uint64_t total_ns; // with its callees; recursion is counted once
-    uint64_t bytes_out;
-    uint64_t bytes_in;
+    uint64_t total_ns;    // with its callees; recursion is counted once
+    uint64_t self_cpu_ns; // the parts of those on a processor; format 1 knows none in wrapped calls
+    uint64_t total_cpu_ns;
+    double self_variance; // in ns squared, from sampling; 0 for a time that the clock measured
+    double total_variance;
     uint64_t samples; // CPU samples that fell on it
-    uint32_t flags;   // profile_node_flags, or-ed together; NODE_RECURSIVE is never among them
+    uint32_t flags;   // CostFlags, or-ed together
 } Cost;
 
 // How one time varies over the ranks.
@@ -47,11 +73,13 @@ typedef struct {
 // A function with its clones, a library call or a region.
 typedef struct {
     uint32_t index;
-    ProfileNodeKind kind;
-    const char *name;     // as in the source
-    const Module *module; // NULL unless kind is NODE_FUNCTION
-    uint64_t address;     // within it, in that module
-    Cost cost;            // over all its paths, recursive calls included
+    FunctionKind kind;
+    const char *kind_name; // "function", "library", "mpi" ..., or what the file calls KIND_OTHER
+    const char *name;      // as in the source
+    const char *library;   // "libm.so.6", if a shared library that is not the user's serves it
+    const Module *module;  // NULL unless it is the user's code
+    uint64_t address;      // within it, in that module
+    Cost cost;             // over all its paths, recursive calls included
     // Over every rank that was read, with 0 for those that never called it. A run that is no MPI
     // job is one rank, 0.
     Spread self_by_rank;
@@ -63,7 +91,7 @@ typedef struct {
 typedef struct CallPath {
     uint32_t index;
     uint32_t depth;     // 0 for the root
-    Function *function; // the root's has kind NODE_ROOT
+    Function *function; // the root's has KIND_ROOT
     struct CallPath *parent;
     struct CallPath *first_child; // children are ordered by falling total time
     struct CallPath *next_sibling;
@@ -74,12 +102,14 @@ typedef struct CallPath {
 
 // Where the time of a thread, a process or the run went. The parts add up to time_split_sum().
 typedef struct {
-    uint64_t compute_ns; // in functions and regions
+    uint64_t program_ns; // running in the program or its libraries
+    uint64_t kernel_ns;  // running in the kernel, outside wrapped calls
     uint64_t mpi_ns;
     uint64_t io_ns;
     uint64_t wait_ns;
-    uint64_t outside_ns;  // in no function: an idle OpenMP worker, or code that is not instrumented
-    uint64_t overhead_ns; // in the hooks: part of no call path
+    uint64_t idle_ns;      // a worker in no function; in format 1, any time outside functions
+    uint64_t preempted_ns; // runnable but off the processor: part of no call path
+    uint64_t overhead_ns;  // in the profiler: part of no call path
 } TimeSplit;
 
 typedef struct {
@@ -99,11 +129,24 @@ typedef struct Thread {
     uint32_t index;
     const Process *process;
     ProfileThread header;    // its number, flags and samples
+    const char *name;        // "" if unknown
     const Function *hottest; // the function or region with the most self time, or NULL
     uint64_t calls;
     bool calls_at_least;
     TimeSplit time;
 } Thread;
+
+typedef enum {
+    NOTICE_REMARK,   // anything else, such as what a view left out
+    NOTICE_DAMAGE,   // a file was unreadable
+    NOTICE_NAMES,    // functions lack their names
+    NOTICE_RECORDED, // the runtime said it
+} NoticeKind;
+
+typedef struct {
+    NoticeKind kind;
+    char text[]; // whole sentences
+} Notice;
 
 typedef struct {
     char *run_dir;
@@ -125,13 +168,35 @@ typedef struct {
     GPtrArray *paths;     // [0] is the root; a parent precedes its children
     GPtrArray *processes; // ordered by rank, then by start
     GPtrArray *threads;
-    CallPath *root; // its total time is 100%: all but the overhead
+    GPtrArray *metrics; // see profile/metrics.h
+    CallPath *root;     // its total is all the time but the overhead and the pre-empted
 
-    // Sentences for the user, each once: damaged files, missing ranks, folded paths, advice.
-    GPtrArray *notices;
+    GPtrArray *notices; // Notice *, each text once
 
     ProfileInternals *internals;
 } Profile;
+
+typedef struct {
+    const CallPath *path;
+    Cost cost;
+} PathCost;
+
+typedef struct {
+    const Function *function;
+    Cost cost;
+} FunctionCost;
+
+// What one thread spent on the paths and in the functions that it met.
+typedef struct {
+    const Thread *thread;
+    const PathCost *paths; // a parent precedes its children
+    size_t path_count;
+    const FunctionCost *functions;
+    size_t function_count;
+} ThreadCosts;
+
+// Threads come in the order of Profile.threads. `costs` is valid only during the call.
+typedef void ThreadVisitor(const ThreadCosts *costs, void *data);
 
 enum { PROFILE_ALL = -1 };
 
@@ -140,6 +205,9 @@ typedef struct {
     int thread; // read only threads with this number, or PROFILE_ALL
     // Called as the files are read. May be NULL.
     void (*progress)(unsigned done, unsigned total);
+    // Sees each thread as it is merged, which saves reading the files again. May be NULL.
+    ThreadVisitor *visit_thread;
+    void *visit_data;
 } ProfileOptions;
 
 // Reads a run's folder, or one .prof file of it; `options` may be NULL. A damaged file is left out
@@ -148,8 +216,13 @@ Profile *profile_load(const char *run, const ProfileOptions *options, GError **e
 void profile_free(Profile *profile);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)
 
-// Adds a sentence to `notices`, unless it is there.
-void profile_notice(Profile *profile, const char *format, ...) G_GNUC_PRINTF(2, 3);
+// Reads the files again, for what the merge does not keep: each thread's own costs.
+void profile_visit_threads(Profile *profile, ThreadVisitor *visit, void *data);
+
+// Adds to `notices`, unless the text is there.
+void profile_add_notice(Profile *profile, NoticeKind kind, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+#define profile_notice(profile, ...) profile_add_notice(profile, NOTICE_REMARK, __VA_ARGS__)
 
 // Where a function is defined. The debug information is read on the first call.
 typedef struct {
@@ -162,9 +235,6 @@ FunctionSource function_source(const Function *function);
 // through all the debug information of the function's module.
 bool function_also_inlined(const Function *function);
 
-// "function", "mpi", "io", "wait", "region" or "root".
-const char *function_kind_name(ProfileNodeKind kind);
-
 // Sorts an array of Function * by a falling member of their cost, such as `self_ns`.
 #define FUNCTIONS_SORT(functions, member) functions_sort(functions, offsetof(Cost, member))
 void functions_sort(GPtrArray *functions, size_t offset_in_cost);
@@ -173,8 +243,12 @@ void functions_sort(GPtrArray *functions, size_t offset_in_cost);
 // false, what lies below `path` is skipped.
 const CallPath *call_path_next(const CallPath *path, bool descend);
 
-// Adds `part` to `sum`.
+// Adds `part` to `sum`, taking their errors as independent.
 void cost_add(Cost *sum, const Cost *part);
+
+// The standard errors of its times.
+double cost_self_error_ns(const Cost *cost);
+double cost_total_error_ns(const Cost *cost);
 
 void time_split_add(TimeSplit *sum, const TimeSplit *part);
 uint64_t time_split_sum(const TimeSplit *time);

@@ -85,7 +85,7 @@ typedef struct {
 // The function whose lines a path's samples lie on.
 static uint32_t function_around(const CallPath *path)
 {
-    while (path->function->kind == NODE_REGION)
+    while (path->function->kind == KIND_REGION)
         path = path->parent;
     return path->function->index;
 }

@@ -1,14 +1,28 @@
 #include "profile/internals.h"
 
+#include <math.h>
+
 void cost_add(Cost *sum, const Cost *part)
 {
     sum->calls += part->calls;
     sum->self_ns += part->self_ns;
     sum->total_ns += part->total_ns;
-    sum->bytes_out += part->bytes_out;
-    sum->bytes_in += part->bytes_in;
+    sum->self_cpu_ns += part->self_cpu_ns;
+    sum->total_cpu_ns += part->total_cpu_ns;
+    sum->self_variance += part->self_variance;
+    sum->total_variance += part->total_variance;
     sum->samples += part->samples;
     sum->flags |= part->flags;
+}
+
+double cost_self_error_ns(const Cost *cost)
+{
+    return sqrt(cost->self_variance);
+}
+
+double cost_total_error_ns(const Cost *cost)
+{
+    return sqrt(cost->total_variance);
 }
 
 static gint by_falling_cost(gconstpointer a, gconstpointer b, gpointer offset)
@@ -26,17 +40,19 @@ void functions_sort(GPtrArray *functions, size_t offset_in_cost)
 
 uint64_t time_split_sum(const TimeSplit *time)
 {
-    return time->compute_ns + time->mpi_ns + time->io_ns + time->wait_ns + time->outside_ns +
-           time->overhead_ns;
+    return time->program_ns + time->mpi_ns + time->io_ns + time->wait_ns + time->idle_ns +
+           time->kernel_ns + time->preempted_ns + time->overhead_ns;
 }
 
 void time_split_add(TimeSplit *sum, const TimeSplit *part)
 {
-    sum->compute_ns += part->compute_ns;
+    sum->program_ns += part->program_ns;
+    sum->kernel_ns += part->kernel_ns;
+    sum->preempted_ns += part->preempted_ns;
     sum->mpi_ns += part->mpi_ns;
     sum->io_ns += part->io_ns;
     sum->wait_ns += part->wait_ns;
-    sum->outside_ns += part->outside_ns;
+    sum->idle_ns += part->idle_ns;
     sum->overhead_ns += part->overhead_ns;
 }
 
@@ -44,7 +60,7 @@ static uint64_t *time_of_kind(TimeSplit *time, ProfileNodeKind kind)
 {
     switch (kind) {
     case NODE_ROOT:
-        return &time->outside_ns;
+        return &time->idle_ns;
     case NODE_MPI:
         return &time->mpi_ns;
     case NODE_IO:
@@ -52,7 +68,7 @@ static uint64_t *time_of_kind(TimeSplit *time, ProfileNodeKind kind)
     case NODE_WAIT:
         return &time->wait_ns;
     default:
-        return &time->compute_ns;
+        return &time->program_ns;
     }
 }
 
@@ -76,21 +92,97 @@ static bool subtotal_add(Subtotal *subtotal, uint32_t round, uint64_t ns)
     return first;
 }
 
-static void add_node(const ProfileNode *node, const NodeMapping *mapping, Thread *thread)
+static Cost count_of(const ProfileNode *node)
 {
+    return (Cost){.calls = node->calls,
+                  .flags =
+                      COST_COUNTED | (node->flags & NODE_CALLS_AT_LEAST ? COST_CALLS_AT_LEAST : 0)};
+}
+
+static Cost time_of(const ProfileNode *node)
+{
+    bool computes = node->kind == NODE_FUNCTION || node->kind == NODE_REGION;
+    double ns = (double)node->self_ns;
+    return (Cost){
+        .self_ns = node->self_ns,
+        .self_cpu_ns = computes ? node->self_ns : 0,
+        .self_variance = node->flags & NODE_SAMPLED ? ns * ns / MAX(node->samples, 1) : 0,
+        .samples = node->samples,
+        .flags = (node->flags & NODE_FOLDED ? COST_FOLDED : 0) |
+                 (node->flags & NODE_SAMPLED ? COST_SAMPLED : 0),
+    };
+}
+
+static void add_bytes(Profile *profile, const char *name, const CallPath *path, uint64_t bytes)
+{
+    if (!bytes)
+        return;
+    Metric *metric = metric_declare(profile, (Metric){.name = name, .unit = "bytes"});
+    MetricValue value = {.value = bytes, .measured = true};
+    metric_add(metric, OF_PATH, path->index, value);
+    metric_add(metric, OF_FUNCTION, path->function->index, value);
+    metric_add(metric, OF_RUN, 0, value);
+}
+
+static void add_node(Profile *profile, const ProfileNode *node, const NodeMapping *mapping,
+                     Thread *thread)
+{
+    Cost count = count_of(node), time = time_of(node);
     if (mapping->counted) {
-        mapping->counted->cost.calls += node->calls;
-        mapping->counted->cost.flags |= node->flags & NODE_CALLS_AT_LEAST;
+        cost_add(&mapping->counted->cost, &count);
         thread->calls += node->calls;
         thread->calls_at_least |= (node->flags & NODE_CALLS_AT_LEAST) != 0;
     }
-    Cost *cost = &mapping->timed->cost;
-    cost->self_ns += node->self_ns;
-    cost->bytes_out += node->bytes_out;
-    cost->bytes_in += node->bytes_in;
-    cost->samples += node->samples;
-    cost->flags |= node->flags & (NODE_FOLDED | NODE_SAMPLED);
+    cost_add(&mapping->timed->cost, &time);
+    add_bytes(profile, METRIC_BYTES_OUT, mapping->timed, node->bytes_out);
+    add_bytes(profile, METRIC_BYTES_IN, mapping->timed, node->bytes_in);
     *time_of_kind(&thread->time, node->kind) += node->self_ns;
+}
+
+static void add_to_totals(Cost *own, Cost *parent)
+{
+    own->total_ns += own->self_ns;
+    own->total_cpu_ns += own->self_cpu_ns;
+    own->total_variance += own->self_variance;
+    if (parent)
+        cost_add(parent, &(Cost){.total_ns = own->total_ns,
+                                 .total_cpu_ns = own->total_cpu_ns,
+                                 .total_variance = own->total_variance});
+}
+
+// The cost of a path or function in an array of PathCost or FunctionCost.
+static Cost *cost_in(GArray *costs, GHashTable *positions, const void *subject)
+{
+    unsigned position = GPOINTER_TO_UINT(g_hash_table_lookup(positions, subject));
+    if (!position) {
+        position = g_array_append_vals(costs, &(PathCost){.path = subject}, 1)->len;
+        g_hash_table_insert(positions, (void *)subject, GUINT_TO_POINTER(position));
+    }
+    return &g_array_index(costs, PathCost, position - 1).cost;
+}
+
+void tally_visit_thread(const MappedFile *mapped, const FileThread *recorded, const Thread *thread,
+                        ThreadVisitor *visit, void *data)
+{
+    g_autofree NodeMapping *mappings = tree_map_thread(mapped, recorded);
+    g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) paths = g_array_new(FALSE, FALSE, sizeof(PathCost));
+    g_autoptr(GArray) functions = g_array_new(FALSE, FALSE, sizeof(FunctionCost));
+    for (size_t i = 0; i < recorded->node_count; i++) {
+        Cost count = count_of(&recorded->nodes[i]), time = time_of(&recorded->nodes[i]);
+        if (mappings[i].counted)
+            cost_add(cost_in(paths, positions, mappings[i].counted), &count);
+        cost_add(cost_in(paths, positions, mappings[i].timed), &time);
+    }
+    for (unsigned i = paths->len; i-- > 0;) {
+        PathCost *own = &g_array_index(paths, PathCost, i);
+        const CallPath *parent = own->path->parent;
+        add_to_totals(&own->cost, parent ? cost_in(paths, positions, parent) : NULL);
+        cost_add(cost_in(functions, positions, own->path->function), &own->cost);
+    }
+    visit(&(ThreadCosts){thread, (void *)paths->data, paths->len, (void *)functions->data,
+                         functions->len},
+          data);
 }
 
 static void end_thread(Profile *profile, Thread *thread)
@@ -100,7 +192,7 @@ static void end_thread(Profile *profile, Thread *thread)
     for (unsigned i = 0; i < functions->len; i++) {
         FunctionRecord *record = functions->pdata[i];
         bool computes =
-            record->function.kind == NODE_FUNCTION || record->function.kind == NODE_REGION;
+            record->function.kind == KIND_FUNCTION || record->function.kind == KIND_REGION;
         if (computes && (!thread->hottest || record->in_thread.ns > hottest_ns)) {
             thread->hottest = &record->function;
             hottest_ns = record->in_thread.ns;
@@ -121,7 +213,7 @@ void tally_thread(const MappedFile *mapped, const FileThread *recorded, Thread *
         const ProfileNode *node = &recorded->nodes[i];
         PathRecord *path = (PathRecord *)mappings[i].timed;
         FunctionRecord *function = (FunctionRecord *)path->path.function;
-        add_node(node, &mappings[i], thread);
+        add_node(mapped->profile, node, &mappings[i], thread);
         if (subtotal_add(&path->in_rank, internals->rank_round, node->self_ns))
             g_ptr_array_add(internals->paths_in_rank, path);
         if (subtotal_add(&function->in_thread, thread->index + 1, node->self_ns))
@@ -181,9 +273,7 @@ void tally_end_run(Profile *profile)
 {
     for (unsigned i = profile->paths->len; i-- > 0;) {
         CallPath *path = profile->paths->pdata[i];
-        path->cost.total_ns += path->cost.self_ns;
-        if (path->parent)
-            path->parent->cost.total_ns += path->cost.total_ns;
+        add_to_totals(&path->cost, path->parent ? &path->parent->cost : NULL);
         cost_add(&path->function->cost, &path->cost);
         profile->samples += path->cost.samples;
     }

@@ -60,7 +60,7 @@ static CallPath *find_child(Profile *profile, CallPath *parent, Function *functi
 
     child = find_child(profile, profile->root, function);
     if (child && !internals->merged) {
-        child->cost.flags |= NODE_FOLDED;
+        child->cost.flags |= COST_FOLDED;
         internals->paths_folded = true;
     }
     return child;
@@ -76,7 +76,7 @@ static bool continues_call(const Site *caller, const Site *callee)
 static bool repeats_function(const MappedFile *mapped, const FileThread *thread,
                              const ProfileNode *node, const Site *caller)
 {
-    if (node->kind != NODE_REGION || !caller || caller->function->kind != NODE_FUNCTION ||
+    if (node->kind != NODE_REGION || !caller || caller->function->kind != KIND_FUNCTION ||
         node->calls != thread->nodes[node->parent].calls)
         return false;
     const char *full = caller->function->name, *name = mapped->names[node->owner];

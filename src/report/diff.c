@@ -54,7 +54,7 @@ static uint64_t *find_working_ns(const Profile *profile)
     g_autofree uint64_t *by_path = g_new0(uint64_t, profile->paths->len);
     for (unsigned i = profile->paths->len; --i > 0;) {
         const CallPath *path = profile->paths->pdata[i];
-        if (path->function->kind != NODE_WAIT && path->function->kind != NODE_MPI)
+        if (path->function->kind != KIND_WAIT && path->function->kind != KIND_MPI)
             by_path[i] += path->cost.self_ns;
         by_path[path->parent->index] += by_path[i];
         by_function[path->function->index] += by_path[i];
@@ -82,9 +82,9 @@ static GPtrArray *pair_up(const Profile *old, const Profile *new)
             cost_add(&pair->cost[side], &function->cost);
             pair->working_ns[side] += working_ns[i];
             pair->present[side] = true;
-            if (function->cost.flags & NODE_SAMPLED && profile->samples)
+            if (function->cost.flags & COST_SAMPLED && profile->samples)
                 pair->ns_per_sample[side] =
-                    (double)profile->time.compute_ns / (double)profile->samples;
+                    (double)profile->time.program_ns / (double)profile->samples;
         }
     }
     return pairs;
@@ -103,7 +103,7 @@ static Cell percent_change(uint64_t old, uint64_t new)
 // Two lower bounds say nothing about a change.
 static Cell calls_change(const Pair *pair)
 {
-    bool exact = !((pair->cost[OLD].flags | pair->cost[NEW].flags) & NODE_CALLS_AT_LEAST);
+    bool exact = !((pair->cost[OLD].flags | pair->cost[NEW].flags) & COST_CALLS_AT_LEAST);
     return exact ? change(pair->cost[OLD].calls, pair->cost[NEW].calls) : cell_missing();
 }
 
@@ -149,12 +149,20 @@ static char *describe_change(uint64_t old_ns, uint64_t new_ns)
                            percent_change(old_ns, new_ns).real);
 }
 
+static bool has_notice(const Profile *profile, const Notice *notice)
+{
+    for (unsigned i = 0; i < profile->notices->len; i++)
+        if (g_str_equal(((const Notice *)profile->notices->pdata[i])->text, notice->text))
+            return true;
+    return false;
+}
+
 static void note_differences(Profile *new, const Profile *old)
 {
     for (unsigned i = 0; i < old->notices->len; i++)
-        if (!g_ptr_array_find_with_equal_func(new->notices, old->notices->pdata[i], g_str_equal,
-                                              NULL))
-            profile_notice(new, "In the old run: %s", (const char *)old->notices->pdata[i]);
+        if (!has_notice(new, old->notices->pdata[i]))
+            profile_notice(new, "In the old run: %s",
+                           ((const Notice *)old->notices->pdata[i])->text);
     g_autofree char *old_program = g_path_get_basename(old->program);
     g_autofree char *new_program = g_path_get_basename(new->program);
     if (strcmp(old_program, new_program) != 0)
@@ -225,7 +233,7 @@ GPtrArray *diff_regressions(const Profile *old, const Profile *new, double perce
 
     // Total times, which stay put when a callee is inlined or renamed.
     double share_ns =
-        (double)(old->time.compute_ns + old->time.io_ns) * MIN(percent, NOISE_PERCENT_OF_RUN) / 100;
+        (double)(old->time.program_ns + old->time.io_ns) * MIN(percent, NOISE_PERCENT_OF_RUN) / 100;
     g_autoptr(GPtrArray) pairs = pair_up(old, new);
     g_ptr_array_sort(pairs, by_falling_self_change);
     for (unsigned i = 0; i < pairs->len; i++) {

@@ -14,7 +14,7 @@ static const Function *function_of(const void *subject, const void *type)
 
 static Cell kind_cell(const void *subject, const void *type)
 {
-    return cell_text(function_kind_name(function_of(subject, type)->kind));
+    return cell_text(function_of(subject, type)->kind_name);
 }
 
 static Cell file_cell(const void *subject, const void *type)

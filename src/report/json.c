@@ -81,11 +81,11 @@ static json_t *json_from_run(const Profile *profile)
         {"light", json_boolean(profile->flags & PROCESS_LIGHT)},
         {"during_build", json_boolean(profile->flags & PROCESS_DURING_BUILD)},
         {"complete", json_boolean(!profile->incomplete)},
-        {"compute_seconds", json_from_ns((double)time->compute_ns)},
+        {"compute_seconds", json_from_ns((double)time->program_ns)},
         {"mpi_seconds", json_from_ns((double)time->mpi_ns)},
         {"io_seconds", json_from_ns((double)time->io_ns)},
         {"wait_seconds", json_from_ns((double)time->wait_ns)},
-        {"outside_seconds", json_from_ns((double)time->outside_ns)},
+        {"outside_seconds", json_from_ns((double)time->idle_ns)},
         {"overhead_seconds", json_from_ns((double)time->overhead_ns)},
     };
     json_t *run = json_object();
@@ -106,7 +106,8 @@ static json_t *json_from_notices(const Report *report)
 {
     json_t *notices = json_array();
     for (unsigned i = 0; report->profile && i < report->profile->notices->len; i++)
-        json_array_append_new(notices, json_from_bytes(report->profile->notices->pdata[i]));
+        json_array_append_new(
+            notices, json_from_bytes(((const Notice *)report->profile->notices->pdata[i])->text));
     for (unsigned i = 0; i < report->tables->len; i++) {
         const GPtrArray *notes = ((const Table *)report->tables->pdata[i])->notes;
         for (unsigned j = 0; j < notes->len; j++)

@@ -103,14 +103,14 @@ static inline Cell cell_self_of(const Cost *cost)
 {
     enum { FEW_SAMPLES = 10 };
     return (Cell){.number = cost->self_ns,
-                  .approximate = cost->flags & NODE_SAMPLED && cost->samples < FEW_SAMPLES};
+                  .approximate = cost->flags & COST_SAMPLED && cost->samples < FEW_SAMPLES};
 }
 
 // The calls of a path or function, marked if they are a lower bound. Text shows none for time
 // that no call led to, as in OpenMP's library.
 static inline Cell cell_calls_of(const Cost *cost)
 {
-    Cell calls = cell_calls(cost->calls, cost->flags & NODE_CALLS_AT_LEAST);
+    Cell calls = cell_calls(cost->calls, cost->flags & COST_CALLS_AT_LEAST);
     calls.blank = cost->calls == 0 && cost->total_ns > 0;
     return calls;
 }

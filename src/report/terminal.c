@@ -75,11 +75,11 @@ static char *describe_time(const Profile *profile)
         const char *name;
         uint64_t ns;
     } parts[] = {
-        {"compute", profile->time.compute_ns},
+        {"compute", profile->time.program_ns},
         {"MPI", profile->time.mpi_ns},
         {"I/O", profile->time.io_ns},
         {"waiting", profile->time.wait_ns},
-        {"outside functions", profile->time.outside_ns},
+        {"outside functions", profile->time.idle_ns},
     };
     uint64_t whole_ns = profile->root->cost.total_ns;
     g_autofree char *whole = text_duration((double)whole_ns);
@@ -158,7 +158,8 @@ bool terminal_write(Report *report, FILE *out, G_GNUC_UNUSED GError **error)
     for (unsigned i = 0; profile && i < profile->notices->len; i++) {
         if (i == 0)
             putc('\n', out);
-        write_paragraph(options, STYLE_WARNING, profile->notices->pdata[i], out);
+        write_paragraph(options, STYLE_WARNING, ((const Notice *)profile->notices->pdata[i])->text,
+                        out);
     }
     return true;
 }

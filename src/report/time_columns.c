@@ -6,11 +6,11 @@ static const struct {
     const char *heading;
     size_t offset;
 } parts[] = {
-    {"compute_seconds", "compute", offsetof(TimeSplit, compute_ns)},
+    {"compute_seconds", "compute", offsetof(TimeSplit, program_ns)},
     {"mpi_seconds", "MPI", offsetof(TimeSplit, mpi_ns)},
     {"io_seconds", "I/O", offsetof(TimeSplit, io_ns)},
     {"wait_seconds", "waiting", offsetof(TimeSplit, wait_ns)},
-    {"outside_seconds", "outside", offsetof(TimeSplit, outside_ns)},
+    {"outside_seconds", "outside", offsetof(TimeSplit, idle_ns)},
     {"overhead_seconds", NULL, offsetof(TimeSplit, overhead_ns)},
 };
 

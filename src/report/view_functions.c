@@ -20,7 +20,7 @@ bool view_functions(Report *report, GError **error)
     for (unsigned i = 0; i < functions->len; i++) {
         const Function *function = functions->pdata[i];
         const Cost *cost = &function->cost;
-        uint64_t total_ns = function->kind == NODE_ROOT ? cost->self_ns : cost->total_ns;
+        uint64_t total_ns = function->kind == KIND_ROOT ? cost->self_ns : cost->total_ns;
         TABLE_ADD_ROW(table, function, cell_text(function->name), cell_calls_of(cost),
                       cell_self_of(cost), cell_number(total_ns),
                       cell_share(cost->self_ns, whole_ns), cell_share(total_ns, whole_ns));

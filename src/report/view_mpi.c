@@ -1,4 +1,5 @@
 // --view mpi: the MPI calls, summed over callers and ranks.
+#include "profile/metrics.h"
 #include "report/views.h"
 
 static const Column columns[] = {
@@ -35,10 +36,15 @@ bool view_mpi(Report *report, GError **error)
     for (unsigned i = 0; i < profile->functions->len; i++) {
         const Function *function = profile->functions->pdata[i];
         const Cost *cost = &costs[i];
-        if (function->kind == NODE_MPI && (cost->calls || cost->total_ns))
+        if (function->kind == KIND_MPI && (cost->calls || cost->total_ns))
             TABLE_ADD_ROW(table, function, cell_text(function->name), cell_calls_of(cost),
-                          cell_number(cost->total_ns), cell_number(cost->bytes_out),
-                          cell_number(cost->bytes_in),
+                          cell_number(cost->total_ns),
+                          cell_number(metric_value(profile_metric(profile, METRIC_BYTES_OUT),
+                                                   OF_FUNCTION, function->index)
+                                          .value),
+                          cell_number(metric_value(profile_metric(profile, METRIC_BYTES_IN),
+                                                   OF_FUNCTION, function->index)
+                                          .value),
                           cell_share(cost->total_ns, profile->root->cost.total_ns));
     }
     return true;

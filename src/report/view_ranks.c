@@ -31,7 +31,7 @@ static uint64_t mean_ns(const Spread *spread)
 static void add_spread(Table *table, const Function *function)
 {
     const Spread *self = &function->self_by_rank;
-    const Spread *total = function->kind == NODE_ROOT ? self : &function->total_by_rank;
+    const Spread *total = function->kind == KIND_ROOT ? self : &function->total_by_rank;
     uint64_t mean = mean_ns(self);
     TABLE_ADD_ROW(
         table, function, cell_text(function->name), cell_number(self->min_ns), cell_number(mean),

@@ -1,4 +1,5 @@
 // --view tree: every call path, depth first, the costliest child first.
+#include "profile/metrics.h"
 #include "report/views.h"
 
 enum { TEXT_PATHS = 50, WIDTH_FOR_SOURCE = 120 };
@@ -69,15 +70,20 @@ static void add_path(const Report *report, Table *table, const CallPath *path)
     if (report->options->for_reading && path->recurses_to) {
         name = table_keep(table, "%s [recursive]", name);
         self = total = share = cell_missing();
-    } else if (report->options->for_reading && cost->flags & NODE_FOLDED) {
+    } else if (report->options->for_reading && cost->flags & COST_FOLDED) {
         name = table_keep(table, "%s [folded]", name);
     }
-    Row *row = TABLE_ADD_ROW(table, path, cell_text(name), cell_calls_of(cost), self, total, share,
-                             cell_number(path->depth), cell_number(path->index),
-                             path->parent ? cell_number(path->parent->index) : cell_missing(),
-                             cell_number(path->recurses_to != NULL),
-                             cell_number((cost->flags & NODE_FOLDED) != 0),
-                             cell_number(cost->bytes_out), cell_number(cost->bytes_in));
+    Row *row = TABLE_ADD_ROW(
+        table, path, cell_text(name), cell_calls_of(cost), self, total, share,
+        cell_number(path->depth), cell_number(path->index),
+        path->parent ? cell_number(path->parent->index) : cell_missing(),
+        cell_number(path->recurses_to != NULL), cell_number((cost->flags & COST_FOLDED) != 0),
+        cell_number(
+            metric_value(profile_metric(report->profile, METRIC_BYTES_OUT), OF_PATH, path->index)
+                .value),
+        cell_number(
+            metric_value(profile_metric(report->profile, METRIC_BYTES_IN), OF_PATH, path->index)
+                .value));
     row->indent = path->parent ? path->depth - 1 : 0;
 }
 

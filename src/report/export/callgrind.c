@@ -48,7 +48,7 @@ static void write_function(const Writer *writer, const Function *function, const
     if (!caller || strcmp(file, file_of(writer, caller)) != 0)
         write_name(writer->out, caller ? "cfi" : "fl", writer->files, file, file, "");
     write_name(writer->out, caller ? "cfn" : "fn", writer->functions, function, function->name,
-               function->cost.flags & NODE_CALLS_AT_LEAST ? AT_LEAST_MARK : "");
+               function->cost.flags & COST_CALLS_AT_LEAST ? AT_LEAST_MARK : "");
 }
 
 // The line of `source` that a sample belongs to, or 0. Inlined code counts where it is called.

@@ -35,9 +35,9 @@ static json_t *run_data(const Profile *profile)
 
 static json_t *split_data(const TimeSplit *time)
 {
-    return json_pack("{so so so so so}", "compute", page_number(time->compute_ns), "mpi",
+    return json_pack("{so so so so so}", "compute", page_number(time->program_ns), "mpi",
                      page_number(time->mpi_ns), "io", page_number(time->io_ns), "wait",
-                     page_number(time->wait_ns), "outside", page_number(time->outside_ns));
+                     page_number(time->wait_ns), "outside", page_number(time->idle_ns));
 }
 
 // Functions and paths are arrays, not objects: with 100,000 of them, keys would triple the file.
@@ -45,7 +45,7 @@ static json_t *function_data(const Function *function)
 {
     FunctionSource source = function_source(function);
     return json_pack("[o o s o i b b]", page_text(function->name), page_short_name(function->name),
-                     function_kind_name(function->kind), page_text(source.file), source.line,
+                     function->kind_name, page_text(source.file), source.line,
                      function_also_inlined(function), cell_self_of(&function->cost).approximate);
 }
 
@@ -57,7 +57,7 @@ static json_t *paths_data(const Profile *profile)
                                                page_number(path->cost.calls),
                                                page_number(path->cost.self_ns),
                                                page_number(path->cost.total_ns),
-                                               !!(path->cost.flags & NODE_CALLS_AT_LEAST)));
+                                               !!(path->cost.flags & COST_CALLS_AT_LEAST)));
     return paths;
 }
 
@@ -75,7 +75,8 @@ json_t *page_data(Report *report)
     // Last, since the views may add to them.
     json_t *notices = json_array();
     for (unsigned i = 0; i < profile->notices->len; i++)
-        json_array_append_new(notices, page_text(profile->notices->pdata[i]));
+        json_array_append_new(notices,
+                              page_text(((const Notice *)profile->notices->pdata[i])->text));
     json_object_set_new(data, "notices", notices);
     return data;
 }

@@ -1,5 +1,4 @@
 // Heat maps: the self time of the hottest functions on each rank or thread, here called a lane.
-#include "profile/chunks.h"
 #include "report/export/page_data.h"
 
 enum { HEAT_FUNCTIONS = 24, HEAT_COLUMNS = 128 };
@@ -25,17 +24,14 @@ static GPtrArray *find_hottest(const Profile *profile)
     return hottest;
 }
 
-static bool add_nodes(const Chunk *chunk, void *data, G_GNUC_UNUSED GError **error)
+static void add_thread(const ThreadCosts *costs, void *data)
 {
     const Heat *heat = data;
-    const ProfileNode *nodes = chunk->data;
-    for (size_t i = 0; i < chunk->size / sizeof *nodes; i++) {
-        const CallPath *path = chunk_path(chunk, i);
-        unsigned row = path ? heat->row_of[path->function->index] : 0;
+    for (size_t i = 0; i < costs->function_count; i++) {
+        unsigned row = heat->row_of[costs->functions[i].function->index];
         if (row > 0)
-            heat->ns[chunk->thread->index][row - 1] += nodes[i].self_ns;
+            heat->ns[costs->thread->index][row - 1] += costs->functions[i].cost.self_ns;
     }
-    return true;
 }
 
 // The threads from `first` up to the next lane's `first`.
@@ -124,7 +120,7 @@ json_t *page_heat_maps(Profile *profile)
     for (unsigned row = 0; row < hottest->len; row++)
         row_of[((Function *)hottest->pdata[row])->index] = row + 1;
     Heat heat = {hottest, row_of, g_malloc0_n(profile->threads->len, sizeof *heat.ns)};
-    profile_visit_chunks(profile, CHUNK_BIT(CHUNK_NODES), add_nodes, &heat);
+    profile_visit_threads(profile, add_thread, &heat);
 
     if (profile->ranks > 1)
         json_array_append_new(maps, map_data(profile, &heat, true));

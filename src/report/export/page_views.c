@@ -1,5 +1,5 @@
 // The page's loops, source, MPI, I/O and counters are the tables that the terminal's views make.
-#include "profile/chunks.h"
+#include "profile/metrics.h"
 #include "report/export/page_data.h"
 
 // Enough for anyone to read, and few enough to mail. Each view has its costliest rows first.
@@ -87,7 +87,9 @@ static json_t *view_data(const Report *page, const char *name)
 
 json_t *page_views(Report *report)
 {
-    bool has_counters = report->profile->chunk_kinds & CHUNK_BIT(CHUNK_COUNTERS);
+    bool has_counters = false;
+    for (unsigned i = 0; i < report->profile->metrics->len; i++)
+        has_counters |= ((const Metric *)report->profile->metrics->pdata[i])->follows_clock;
     return json_pack("{so* so* so* so* so*}", "loops", view_data(report, "loops"), "source",
                      view_data(report, "source"), "mpi", view_data(report, "mpi"), "io",
                      view_data(report, "io"), "counters",

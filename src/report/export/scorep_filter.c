@@ -15,7 +15,7 @@ static bool *find_mpi_callers(const Profile *profile)
     g_autofree bool *above_mpi = g_new0(bool, profile->paths->len);
     for (unsigned i = profile->paths->len - 1; i > 0; i--) {
         const CallPath *path = profile->paths->pdata[i];
-        if (above_mpi[i] || path->function->kind == NODE_MPI)
+        if (above_mpi[i] || path->function->kind == KIND_MPI)
             above_mpi[path->parent->index] = calls_mpi[path->parent->function->index] = true;
     }
     return calls_mpi;
@@ -24,7 +24,7 @@ static bool *find_mpi_callers(const Profile *profile)
 static bool is_short_and_frequent(const Cost *cost)
 {
     // Light mode stopped counting because the function was just that.
-    return cost->flags & NODE_CALLS_AT_LEAST ||
+    return cost->flags & COST_CALLS_AT_LEAST ||
            (cost->calls >= FREQUENT_CALLS && cost->total_ns / cost->calls < SHORT_NS);
 }
 
@@ -54,7 +54,7 @@ static void write_rules(FILE *out, const Function *function)
     const Cost *cost = &function->cost;
     g_autofree char *label = text_fit_name(function->name, 60);
     fprintf(out, "  # %s: %s%" PRIu64 " calls\n", label,
-            cost->flags & NODE_CALLS_AT_LEAST ? "at least " : "", cost->calls);
+            cost->flags & COST_CALLS_AT_LEAST ? "at least " : "", cost->calls);
 
     // Score-P's build makes other clones ("dot.isra.0") than this one did.
     g_autofree char *name = g_strdup(linker_name(function));

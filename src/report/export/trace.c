@@ -79,11 +79,10 @@ static void write_event(const Writer *writer, const Chunk *chunk, ProfileEvent e
     fprintf(writer->out,
             ",\n{\"ph\":\"X\",\"name\":%s,\"cat\":\"%s\",\"pid\":%u,\"tid\":%u,"
             "\"ts\":%" PRIu64 ".%03u,\"dur\":%" PRIu64 ".%03u%s}",
-            name_of(writer, path->function), function_kind_name(path->function->kind),
-            process_id(chunk->process), thread_id(chunk->thread), start / 1000,
-            (unsigned)(start % 1000), event.duration_ns / 1000,
-            (unsigned)(event.duration_ns % 1000),
-            path->cost.flags & NODE_CALLS_AT_LEAST ? ",\"args\":{\"calls_at_least\":true}" : "");
+            name_of(writer, path->function), path->function->kind_name, process_id(chunk->process),
+            thread_id(chunk->thread), start / 1000, (unsigned)(start % 1000),
+            event.duration_ns / 1000, (unsigned)(event.duration_ns % 1000),
+            path->cost.flags & COST_CALLS_AT_LEAST ? ",\"args\":{\"calls_at_least\":true}" : "");
 }
 
 // Viewers add start and duration in floating point, and may then see a call outlast a caller that
