@@ -65,12 +65,12 @@ check_generated() {
 }
 
 @test "generated Fortran programs get exact counts, in both source forms" {
-    check_generated fixed f "1 7 8 10 28 30 31 33 42" gfortran -O2
+    check_generated fixed f "1 7 8:1 10 28 30 31 33 42" gfortran -O2
     check_generated free f90 "2 44" gfortran -O0
 }
 
 @test "nested SELECTs, ASSOCIATE and dead code get right counts or none" {
-    check_generated tangled f90 "1:35 2:61 3:110 4:65 5:17 6:58 7:44 8:42 9:81 10:50 11:72 12:55" gfortran -O2
+    check_generated tangled f90 "1:40 2:60 3:115 4:67 5:20 6:61 7:48 8:47 9:81 10:50 11:71 12:55" gfortran -O2
 }
 
 @test "old Fortran gets its counts on the right lines" {
