@@ -187,13 +187,13 @@ static void identify_code(Profile *profile, Site *site)
     site->function = add_function(profile, wanted, NULL);
 }
 
-const Site *catalog_find_site(const MappedFile *mapped, const ProfileNode *node)
+const Site *catalog_find_site(const MappedFile *mapped, const Format1Node *node)
 {
     Profile *profile = mapped->profile;
     Site key = {.address = node->address};
     if (node->kind != NODE_FUNCTION)
         key = (Site){.owner = mapped->names[node->owner], .address = node->kind};
-    else if (node->owner != PROFILE_NO_MODULE)
+    else if (node->owner != PROFILE_NONE)
         key.owner = mapped->modules[node->owner];
 
     Site *site = g_hash_table_lookup(profile->internals->sites, &key);

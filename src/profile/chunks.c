@@ -8,7 +8,7 @@ typedef struct ChunkScan {
     NodeMapping *mappings; // of that thread's nodes; made when first needed
 } ChunkScan;
 
-static const uint64_t thread_kinds = CHUNK_BIT(CHUNK_NODES) | CHUNK_BIT(CHUNK_SAMPLES) |
+static const uint64_t thread_kinds = CHUNK_BIT(FORMAT_1_NODES) | CHUNK_BIT(FORMAT_1_SAMPLES) |
                                      CHUNK_BIT(CHUNK_EVENTS) | CHUNK_BIT(CHUNK_COUNTERS);
 
 // The summaries of a file's threads, by position in the file; NULL for those that were not read.
@@ -91,7 +91,7 @@ static bool visit_thread(const Chunk *chunk, void *data, G_GNUC_UNUSED GError **
 
 void profile_visit_threads(Profile *profile, ThreadVisitor *visit, void *data)
 {
-    profile_visit_chunks(profile, CHUNK_BIT(CHUNK_NODES), visit_thread,
+    profile_visit_chunks(profile, CHUNK_BIT(FORMAT_1_NODES), visit_thread,
                          &(ThreadVisit){visit, data});
 }
 

@@ -58,9 +58,9 @@ static bool check_start(const char *path, const FileStart *start, const struct s
         return error_set(error, "%s is empty: the disk may have been full", path);
     if (!has_magic(start))
         return error_set(error, "%s is not a profwrap profile", path);
-    if (start->header.version > PROFILE_VERSION)
+    if (start->header.version > FORMAT_1_VERSION)
         return error_set(error, "%s has format version %u, and %d is the newest known here: %s",
-                         path, start->header.version, PROFILE_VERSION, "use a newer profwrap");
+                         path, start->header.version, FORMAT_1_VERSION, "use a newer profwrap");
     if ((size_t)status->st_size < offsetof(FileStart, program))
         return error_set(error, "%s is truncated: copy it again, or repeat the run", path);
     if (status->st_size > (off_t)MAX_FILE_GIB << 30)
@@ -193,7 +193,7 @@ static const char *add_chunk(ProfileFile *file, const FileChunk *chunk)
         return add_text(file->notices, chunk) ? NULL : "bad notice";
     case CHUNK_THREAD:
         return add_thread(file, chunk) ? NULL : "bad thread record";
-    case CHUNK_NODES:
+    case FORMAT_1_NODES:
         g_array_append_val(file->chunks, *chunk);
         return add_nodes(file, chunk) ? NULL : "misplaced call tree";
     default:
@@ -228,7 +228,7 @@ static const char *split_into_chunks(ProfileFile *file)
 
 static bool is_module(const ProfileFile *file, uint32_t number)
 {
-    return number < file->modules->len || number == PROFILE_NO_MODULE;
+    return number < file->modules->len || number == PROFILE_NONE;
 }
 
 static bool tree_is_sound(const ProfileFile *file, const FileThread *thread)
@@ -237,7 +237,7 @@ static bool tree_is_sound(const ProfileFile *file, const FileThread *thread)
         thread->nodes[0].self_ns >= MAX_NS)
         return false;
     for (size_t i = 1; i < thread->node_count; i++) {
-        const ProfileNode *node = &thread->nodes[i];
+        const Format1Node *node = &thread->nodes[i];
         bool owned = node->kind == NODE_FUNCTION ? is_module(file, node->owner)
                                                  : node->owner < file->names->len;
         if (!owned || node->parent >= i || node->kind == NODE_ROOT || node->kind > NODE_REGION ||
@@ -250,7 +250,7 @@ static bool tree_is_sound(const ProfileFile *file, const FileThread *thread)
 static bool samples_are_sound(const ProfileFile *file, const FileChunk *chunk)
 {
     const FileThread *thread = thread_of(file, chunk);
-    const ProfileSample *samples = chunk->data;
+    const Format1Sample *samples = chunk->data;
     if (!thread || chunk->size % sizeof *samples)
         return false;
     for (size_t i = 0; i < chunk->size / sizeof *samples; i++)
@@ -280,7 +280,7 @@ static const char *check_references(const ProfileFile *file)
             return "bad call tree";
     for (unsigned i = 0; i < file->chunks->len; i++) {
         const FileChunk *chunk = &g_array_index(file->chunks, FileChunk, i);
-        if (chunk->kind == CHUNK_SAMPLES && !samples_are_sound(file, chunk))
+        if (chunk->kind == FORMAT_1_SAMPLES && !samples_are_sound(file, chunk))
             return "bad samples";
         if (chunk->kind == CHUNK_EVENTS && !events_are_sound(file, chunk))
             return "bad events";

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     const ProfileThread *header;
-    const ProfileNode *nodes;
+    const Format1Node *nodes;
     size_t node_count;
 } FileThread;
 

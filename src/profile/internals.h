@@ -89,7 +89,7 @@ MappedFile *catalog_open_file(Profile *profile, const char *path, GError **error
 void catalog_close_file(MappedFile *mapped);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MappedFile, catalog_close_file)
 // NULL only for something new after the merge.
-const Site *catalog_find_site(const MappedFile *mapped, const ProfileNode *node);
+const Site *catalog_find_site(const MappedFile *mapped, const Format1Node *node);
 
 // NULL if there are too many.
 Metric *metric_declare(Profile *profile, Metric declared);

@@ -42,7 +42,7 @@ typedef struct {
 
 static void collect_missed(const Chunk *chunk, Collection *collection)
 {
-    const ProfileNode *nodes = chunk->data;
+    const Format1Node *nodes = chunk->data;
     for (uint32_t i = 0; i < chunk->size / sizeof *nodes; i++)
         if (nodes[i].kind == NODE_FUNCTION && !nodes[i].samples &&
             nodes[i].self_ns < LONGEST_MISSED_NS)
@@ -52,11 +52,11 @@ static void collect_missed(const Chunk *chunk, Collection *collection)
 static bool collect(const Chunk *chunk, void *data, G_GNUC_UNUSED GError **error)
 {
     Collection *collection = data;
-    if (chunk->kind == CHUNK_NODES) {
+    if (chunk->kind == FORMAT_1_NODES) {
         collect_missed(chunk, collection);
         return true;
     }
-    const ProfileSample *stored = chunk->data;
+    const Format1Sample *stored = chunk->data;
     for (size_t i = 0; i < chunk->size / sizeof *stored; i++) {
         Sample key = {
             .path = chunk_path(chunk, stored[i].node),
@@ -123,7 +123,7 @@ GPtrArray *profile_read_samples(Profile *profile)
     g_autoptr(GHashTable) distinct = g_hash_table_new(hash_sample, samples_equal);
     g_autofree uint64_t *missed_ns = g_new0(uint64_t, profile->paths->len);
     Collection collection = {distinct, g_ptr_array_new_with_free_func(g_free), missed_ns};
-    profile_visit_chunks(profile, CHUNK_BIT(CHUNK_NODES) | CHUNK_BIT(CHUNK_SAMPLES), collect,
+    profile_visit_chunks(profile, CHUNK_BIT(FORMAT_1_NODES) | CHUNK_BIT(FORMAT_1_SAMPLES), collect,
                          &collection);
     make_up_for_missed(profile, collection.samples, missed_ns);
     g_ptr_array_sort(collection.samples, by_place);

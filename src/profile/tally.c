@@ -92,14 +92,14 @@ static bool subtotal_add(Subtotal *subtotal, uint32_t round, uint64_t ns)
     return first;
 }
 
-static Cost count_of(const ProfileNode *node)
+static Cost count_of(const Format1Node *node)
 {
     return (Cost){.calls = node->calls,
                   .flags =
                       COST_COUNTED | (node->flags & NODE_CALLS_AT_LEAST ? COST_CALLS_AT_LEAST : 0)};
 }
 
-static Cost time_of(const ProfileNode *node)
+static Cost time_of(const Format1Node *node)
 {
     bool computes = node->kind == NODE_FUNCTION || node->kind == NODE_REGION;
     double ns = (double)node->self_ns;
@@ -124,7 +124,7 @@ static void add_bytes(Profile *profile, const char *name, const CallPath *path, 
     metric_add(metric, OF_RUN, 0, value);
 }
 
-static void add_node(Profile *profile, const ProfileNode *node, const NodeMapping *mapping,
+static void add_node(Profile *profile, const Format1Node *node, const NodeMapping *mapping,
                      Thread *thread)
 {
     Cost count = count_of(node), time = time_of(node);
@@ -210,7 +210,7 @@ void tally_thread(const MappedFile *mapped, const FileThread *recorded, Thread *
     g_autofree NodeMapping *mappings = tree_map_thread(mapped, recorded);
     thread->time.overhead_ns = recorded->header->overhead_ns;
     for (size_t i = 0; i < recorded->node_count; i++) {
-        const ProfileNode *node = &recorded->nodes[i];
+        const Format1Node *node = &recorded->nodes[i];
         PathRecord *path = (PathRecord *)mappings[i].timed;
         FunctionRecord *function = (FunctionRecord *)path->path.function;
         add_node(mapped->profile, node, &mappings[i], thread);

@@ -74,7 +74,7 @@ static bool continues_call(const Site *caller, const Site *callee)
 
 // A source that marks a whole function, as PROFWRAP_FUNCTION() does, makes a region of its name.
 static bool repeats_function(const MappedFile *mapped, const FileThread *thread,
-                             const ProfileNode *node, const Site *caller)
+                             const Format1Node *node, const Site *caller)
 {
     if (node->kind != NODE_REGION || !caller || caller->function->kind != KIND_FUNCTION ||
         node->calls != thread->nodes[node->parent].calls)

@@ -105,7 +105,7 @@ static void add_array(uint32_t kind, GArray *array)
 // Adds the events of a node's subtree, and returns the number of the node after that.
 static uint32_t add_events(GArray *events, uint32_t node, uint64_t *clock_ns)
 {
-    const ProfileNode *all = (const void *)nodes->data;
+    const Format1Node *all = (const void *)nodes->data;
     uint64_t start_ns = *clock_ns;
     *clock_ns += all[node].self_ns;
     uint32_t next = node + 1;
@@ -119,26 +119,26 @@ static uint32_t add_events(GArray *events, uint32_t node, uint64_t *clock_ns)
 
 static void end_thread(void)
 {
-    g_autoptr(GArray) samples = g_array_new(FALSE, FALSE, sizeof(ProfileSample));
+    g_autoptr(GArray) samples = g_array_new(FALSE, FALSE, sizeof(Format1Sample));
     g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(ProfileEvent));
     for (uint32_t i = 1; i < nodes->len; i++) {
-        const ProfileNode *node = &g_array_index(nodes, ProfileNode, i);
-        ProfileSample sample = {i, SAMPLE_SELF, 0, node->samples, node->address, node->self_ns};
+        const Format1Node *node = &g_array_index(nodes, Format1Node, i);
+        Format1Sample sample = {i, SAMPLE_SELF, 0, node->samples, node->address, node->self_ns};
         if (node->samples)
             g_array_append_val(samples, sample);
     }
     if (nodes->len && process.flags & PROCESS_TRACED)
         add_events(events, 0, &(uint64_t){0});
-    add_array(CHUNK_NODES, nodes);
-    add_array(CHUNK_SAMPLES, samples);
+    add_array(FORMAT_1_NODES, nodes);
+    add_array(FORMAT_1_SAMPLES, samples);
     add_array(CHUNK_EVENTS, events);
     g_array_set_size(nodes, 0);
 }
 
 static void write_process(void)
 {
-    ProfileHeader header = {.version = PROFILE_VERSION};
-    ProfileModule module = {.is_program = 1, .modified_unix_ns = g_get_real_time() * 1000};
+    ProfileHeader header = {.version = FORMAT_1_VERSION};
+    ProfileModule module = {.flags = MODULE_PROGRAM, .modified_unix_ns = g_get_real_time() * 1000};
     memcpy(header.magic, PROFILE_MAGIC, sizeof header.magic);
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     g_byte_array_append(bytes, (const void *)&header, sizeof header);
@@ -190,11 +190,11 @@ static void begin_thread(const char *line)
         .overhead_ns = ns_setting(line, "overhead", 0),
     };
     add_chunk(chunks, CHUNK_THREAD, &thread, sizeof thread);
-    ProfileNode root = {.kind = NODE_ROOT, .self_ns = ns_setting(line, "self", 0)};
+    Format1Node root = {.kind = NODE_ROOT, .self_ns = ns_setting(line, "self", 0)};
     g_array_append_val(nodes, root);
 }
 
-static void name_node(ProfileNode *node, const char *name)
+static void name_node(Format1Node *node, const char *name)
 {
     static const char *const prefixes[] = {
         [NODE_MPI] = "mpi:", [NODE_IO] = "io:", [NODE_WAIT] = "wait:", [NODE_REGION] = "region:"};
@@ -221,7 +221,7 @@ static void add_node(const char *line)
     size_t depth = *line == '+' ? latest_at_depth->len : indent;
     g_autofree char *escaped = g_strndup(line + indent, strcspn(line + indent, " "));
     g_autofree char *name = g_strcompress(escaped);
-    ProfileNode node = {
+    Format1Node node = {
         .parent = depth ? g_array_index(latest_at_depth, uint32_t, depth - 1) : 0,
         .flags = setting(line, "flags", 0),
         .samples = setting(line, "samples", 0),
@@ -268,7 +268,7 @@ int main(int argc, char **argv)
     program = argv[2];
     copies = argc > 3 ? (int)strtol(argv[3], NULL, 10) : 0;
     chunks = g_byte_array_new();
-    nodes = g_array_new(FALSE, FALSE, sizeof(ProfileNode));
+    nodes = g_array_new(FALSE, FALSE, sizeof(Format1Node));
     latest_at_depth = g_array_new(FALSE, TRUE, sizeof(uint32_t));
     read_program();
 

@@ -107,11 +107,11 @@ static uint64_t address_in_file(const Callee *callee)
 
 static void write_nodes(Writing *writing)
 {
-    output_begin_chunk(writing->output, CHUNK_NODES);
+    output_begin_chunk(writing->output, FORMAT_1_NODES);
     for (uint32_t index = 0; index < writing->shares.size; index++) {
         const Node *node = writing->thread->tree.nodes[index];
         const Share *share = &writing->shares.of_node[node->index];
-        ProfileNode record = {
+        Format1Node record = {
             .parent = node->parent ? node->parent->index : 0,
             .kind = node->callee.kind,
             .flags = node->flags | (light_has_switched_off(node) ? NODE_CALLS_AT_LEAST : 0),
@@ -134,17 +134,17 @@ static void write_nodes(Writing *writing)
 
 static void write_samples(Writing *writing)
 {
-    output_begin_chunk(writing->output, CHUNK_SAMPLES);
+    output_begin_chunk(writing->output, FORMAT_1_SAMPLES);
     const Sample *sample = samples_first(&writing->thread->samples);
     for (; sample; sample = sample->next) {
         const Module *module = sample->module;
         if (!shares_cover(&writing->shares, sample) ||
             (module && module->number >= writing->modules))
             continue;
-        ProfileSample record = {
+        Format1Sample record = {
             .node = sample->node->index,
             .kind = sample->kind,
-            .module = module ? module->number : PROFILE_NO_MODULE,
+            .module = module ? module->number : PROFILE_NONE,
             .count = sample->count,
             .address = module ? sample->address - module->bias : 0,
             .ns = shares_sample_ns(&writing->shares, sample),
@@ -228,7 +228,7 @@ static void write_thread(Writing *writing)
 
 void chunks_write_all(Output *output, ProfileEnding ending, int signal)
 {
-    ProfileHeader header = {.version = PROFILE_VERSION};
+    ProfileHeader header = {.version = FORMAT_1_VERSION};
     memcpy(header.magic, PROFILE_MAGIC, sizeof header.magic);
     output_write(output, &header, sizeof header);
     write_process(output, ending, signal);
