@@ -3,6 +3,8 @@
 EXTRA_DIST += tests/run $(wildcard $(srcdir)/tests/*.bash) tests/suites tests/cases tests/bench tests/fixtures \
 	tests/fuzz tests/cross tests/install
 
+include tests/differential/local.mk
+
 check-local: all $(check_PROGRAMS)
 	'$(srcdir)/tests/run' '$(abs_builddir)' $(SUITES)
 
