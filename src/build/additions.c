@@ -2,6 +2,7 @@
 
 #include "build/recorder.h"
 #include "build/toolchain.h"
+#include "build/variables.h"
 #include "common/error.h"
 #include "common/words.h"
 #include "compiler/options.h"
@@ -231,6 +232,24 @@ static bool instrument(const Call *call, const char *dir, Additions *additions, 
     return !links || flags->skip || add_link(call, flags, error);
 }
 
+// A dependency file with system headers names ours too. Unless each has an empty rule, make stops
+// when profwrap moves. ninja takes a missing header for changed, and before 1.10 refuses such
+// rules.
+static void add_header_rules(const Call *call, GPtrArray *compile)
+{
+    const char *const *words = (const char **)call->command->words;
+    bool under_ninja = g_getenv(WRAP_SESSION) && !g_getenv("MAKELEVEL");
+    if (!compile->len || under_ninja || call->toolchain.marking == MARKING_AFTERWARDS ||
+        g_strv_contains(words, "-MP") || g_strv_contains(words, "-MMD"))
+        return;
+    if (g_strv_contains(words, "-MD") || g_strv_contains(words, "-M"))
+        words_add(compile, "-MP", NULL);
+    // An adapted Makefile's rule may add -MD to these flags.
+    else if (call->toolchain.marking == MARKING_HEADER && !g_getenv(WRAP_SESSION) &&
+             command_compiles(call->command))
+        words_add(compile, "-Xclang", "-MP", NULL);
+}
+
 Additions *additions_new(Setup *setup, const CompilerCommand *command, const char *dir,
                          GError **error)
 {
@@ -250,6 +269,8 @@ Additions *additions_new(Setup *setup, const CompilerCommand *command, const cha
     } else if (!instrument(&call, dir, additions, error)) {
         return NULL;
     }
+    if (command->stage != STAGE_NONE && !reason)
+        add_header_rules(&call, additions->flags->compile);
     return g_steal_pointer(&additions);
 }
 
@@ -290,4 +311,13 @@ DefinitionFlags *additions_for_linker(const Setup *setup, const CompilerCommand 
         recorder_add(flags, setup, command, false);
     }
     return flags;
+}
+
+GPtrArray *additions_for_lto(const Setup *setup)
+{
+    unsigned facts = FACT_LINK | FACT_LTO | toolchain_facts((Toolchain){.hooks = HOOKS_NATIVE});
+    g_autoptr(DefinitionFlags) flags = definition_flags_for(
+        setup->profiler, setup->install, &(DefinitionCommand){.facts = facts, .family = "gcc"});
+    marking_add_link(flags->link, MARKING_SPECS);
+    return g_ptr_array_ref(flags->link);
 }

@@ -37,3 +37,6 @@ bool additions_are_only_words(const Additions *additions, const CompilerCommand 
 // The flags for a call of the linker itself (compiler/linker.h). Only the built-in profiler has
 // any.
 DefinitionFlags *additions_for_linker(const Setup *setup, const CompilerCommand *command);
+
+// The options that give the built-in profiler's hooks to the code that GCC generates at a link.
+GPtrArray *additions_for_lto(const Setup *setup);

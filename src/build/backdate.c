@@ -4,76 +4,14 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "build/goals.h"
+#include "build/identity.h"
 #include "common/error.h"
 #include "common/files.h"
-
-// The journal is a list of (path, seconds, nanoseconds).
-#define JOURNAL_TYPE "a(ayxx)"
 
 static bool set_time(const char *path, struct timespec time)
 {
     const struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, time};
     return utimensat(AT_FDCWD, path, times, AT_SYMLINK_NOFOLLOW) == 0;
-}
-
-static bool look_at(const char *path, void *inventory)
-{
-    inventory_look(inventory, ((Inventory *)inventory)->root, path);
-    return true;
-}
-
-static bool write_journal(const Inventory *inventory, GError **error)
-{
-    g_autoptr(GVariantBuilder) entries = g_variant_builder_new(G_VARIANT_TYPE(JOURNAL_TYPE));
-    for (unsigned i = 0; i < inventory->files->len; i++) {
-        const BuildFile *file = inventory->files->pdata[i];
-        struct stat status;
-        if (file->stale && stat(file->path, &status) == 0)
-            g_variant_builder_add(entries, "(^ayxx)", file->path, (gint64)status.st_mtim.tv_sec,
-                                  (gint64)status.st_mtim.tv_nsec);
-    }
-    g_autoptr(GVariant) journal = g_variant_ref_sink(g_variant_builder_end(entries));
-    g_autofree char *path = files_cache_entry("journals", inventory->root);
-    if (!path)
-        return error_set_errno(error, "cannot record file times in %s (XDG_CACHE_HOME moves it)",
-                               g_get_user_cache_dir());
-    return files_write_private(path, g_variant_get_data(journal), g_variant_get_size(journal),
-                               error);
-}
-
-bool backdate_tree(Inventory *inventory, GError **error)
-{
-    products_search(inventory->root, look_at, inventory);
-    if (!write_journal(inventory, error))
-        return false;
-    for (unsigned i = 0; i < inventory->files->len; i++) {
-        const BuildFile *file = inventory->files->pdata[i];
-        int seconds = inventory_false_time(file);
-        if (seconds)
-            set_time(file->path, (struct timespec){.tv_sec = seconds});
-    }
-    return true;
-}
-
-void backdate_undo(const char *root)
-{
-    g_autofree char *path = files_cache_entry("journals", root);
-    char *bytes;
-    size_t size;
-    if (!path || !g_file_get_contents(path, &bytes, &size, NULL))
-        return;
-    g_autoptr(GVariant) journal = g_variant_ref_sink(
-        g_variant_new_from_data(G_VARIANT_TYPE(JOURNAL_TYPE), bytes, size, false, g_free, bytes));
-    GVariantIter entries;
-    g_variant_iter_init(&entries, journal);
-    const char *file;
-    gint64 seconds, nanoseconds;
-    struct stat status;
-    while (g_variant_iter_next(&entries, "(^&ayxx)", &file, &seconds, &nanoseconds))
-        if (lstat(file, &status) == 0 && status.st_mtime <= PRODUCT_INTERMEDIATE)
-            set_time(file, (struct timespec){seconds, nanoseconds});
-    unlink(path);
 }
 
 // Changes an archive's bytes in memory. A date of 0 means none, and make always remakes those.
@@ -112,11 +50,72 @@ bool backdate_archive_copy(const char *archive, const char *copy, const Setup *s
     return binary && write_aged(binary, copy, setup);
 }
 
-// Likewise the members of an archive.
-bool backdate_product(const char *path, const Product *product, const Setup *setup, GError **error)
+// A backdated file has its ProductKind as its mtime, in seconds.
+static bool is_backdated(const struct stat *status)
 {
-    if (product->binary && !product->stand_in)
-        write_aged(product->binary, path, setup);
-    return set_time(path, (struct timespec){.tv_sec = product->kind}) ||
-           error_set_errno(error, "cannot make %s look old to make; delete it instead", path);
+    return status->st_mtime <= PRODUCT_INTERMEDIATE;
+}
+
+static void remember_time(Manifest *manifest, const char *path, BackdateTerm term)
+{
+    ManifestEntry entry = manifest_get(manifest, path);
+    struct stat status;
+    if (lstat(path, &status) != 0 || is_backdated(&status))
+        return;
+    entry.own_mtime = status.st_mtim;
+    entry.backdated = term;
+    manifest_set(manifest, path, entry, NULL);
+}
+
+static bool backdate_file(Manifest *manifest, const char *path, BackdateTerm term,
+                          const Setup *setup)
+{
+    g_auto(Product) product = product_read(path);
+    if (term == BACKDATE_UNTIL_REMADE && product.binary && !product.stand_in)
+        write_aged(product.binary, path, setup);
+    struct stat status;
+    if (!set_time(path, (struct timespec){.tv_sec = product.kind}) || lstat(path, &status) != 0)
+        return false;
+    ManifestEntry entry = manifest_get(manifest, path);
+    if (term == BACKDATE_UNTIL_REMADE)
+        entry.identity = file_identity(&status);
+    manifest_set(manifest, path, entry, NULL);
+    return true;
+}
+
+bool backdate_files(Manifest *manifest, const GPtrArray *paths, BackdateTerm term,
+                    const Setup *setup, GError **error)
+{
+    for (unsigned i = 0; i < paths->len; i++)
+        remember_time(manifest, paths->pdata[i], term);
+    if (paths->len && !manifest_save(manifest) && term == BACKDATE_FOR_ONE_BUILD)
+        return error_set(error, "cannot record file times in %s (XDG_CACHE_HOME moves it)",
+                         g_get_user_cache_dir());
+    for (unsigned i = 0; i < paths->len; i++) {
+        if (backdate_file(manifest, paths->pdata[i], term, setup) || term == BACKDATE_FOR_ONE_BUILD)
+            continue;
+        // The next make must not take the folder for settled.
+        manifest_set_header(manifest, (ManifestHeader){0});
+        return error_set_errno(error, "cannot make %s look old to make; delete it instead",
+                               (char *)paths->pdata[i]);
+    }
+    return true;
+}
+
+void backdate_restore(Manifest *manifest, const char *path)
+{
+    ManifestEntry entry = manifest_get(manifest, path);
+    struct stat status;
+    if (entry.backdated && lstat(path, &status) == 0 && is_backdated(&status))
+        set_time(path, entry.own_mtime);
+    entry.backdated = 0;
+    manifest_set(manifest, path, entry, NULL);
+}
+
+void backdate_undo(Manifest *manifest)
+{
+    g_auto(GStrv) paths = manifest_paths(manifest);
+    for (char **path = paths; *path; path++)
+        if (manifest_get(manifest, *path).backdated == BACKDATE_FOR_ONE_BUILD)
+            backdate_restore(manifest, *path);
 }

@@ -1,17 +1,24 @@
-// Really making files old, for a build tool that the hook cannot reach.
+// Really making files old, for a build tool that the hook cannot reach. Their own times go into the
+// manifest first, so that they can be given back also after a kill.
 #pragma once
 
-#include "build/inventory.h"
+#include "build/manifest.h"
+#include "build/stale.h"
 
-// Backdates the stale files in and below the build's folder. Their times go into a journal first.
-bool backdate_tree(Inventory *inventory, GError **error);
+typedef enum {
+    BACKDATE_FOR_ONE_BUILD = 1,
+    BACKDATE_UNTIL_REMADE, // also the stale members of an archive
+} BackdateTerm;
 
-// Gives back its time to each file in this folder's journal that has not been remade, also after
-// the process that wrote the journal was killed.
-void backdate_undo(const char *root);
+// `paths` are those of products.
+bool backdate_files(Manifest *manifest, const GPtrArray *paths, BackdateTerm term,
+                    const Setup *setup, GError **error);
 
-// Backdates one stale file, and the stale members of an archive, with no journal.
-bool backdate_product(const char *path, const Product *product, const Setup *setup, GError **error);
+// Gives a file its time back, unless it has been remade.
+void backdate_restore(Manifest *manifest, const char *path);
+
+// The same for all that were backdated for one build.
+void backdate_undo(Manifest *manifest);
 
 // Writes a copy of an archive in which the stale members are old. False if there are none.
 bool backdate_archive_copy(const char *archive, const char *copy, const Setup *setup);

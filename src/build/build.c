@@ -7,7 +7,6 @@
 #include "build/goals.h"
 #include "build/outcome.h"
 #include "build/process.h"
-#include "build/retry.h"
 #include "build/session.h"
 #include "build/summary.h"
 #include "build/variables.h"
@@ -85,25 +84,14 @@ static int run_command(Inventory *inventory, const Compilers *compilers, Way way
 {
     g_auto(GStrv) argv = make_argv(inventory->build, way);
     g_auto(GStrv) environment = make_environment(inventory->build, way, error);
-    if (!environment || (way == WAY_BACKDATED && !backdate_tree(inventory, error)))
+    if (!environment || (way == WAY_BACKDATED && !inventory_backdate(inventory, error)))
         return -1;
     const char *tools = way == WAY_HOOKED ? compilers->build_tools : "";
     int status = session_run(inventory, argv, environment, tools, error);
     if (way == WAY_BACKDATED)
-        backdate_undo(inventory->root);
+        backdate_undo(inventory->manifest);
     inventory_refresh(inventory);
     return status;
-}
-
-// The build's first run has seen every source as it is, so a second one can only add to its work.
-static int run_again_if_needed(Inventory *inventory, const Compilers *compilers, GError **error)
-{
-    const BuildFile *input = retry_for_new_inputs(inventory), *stamp = retry_for_stamps(inventory);
-    if (input)
-        cli_say("building again, for what may depend on the prebuilt %s", input->path);
-    if (stamp)
-        cli_say("building again, for what %s stands for", stamp->path);
-    return input || stamp ? run_command(inventory, compilers, WAY_HOOKED, error) : 0;
 }
 
 static BuildResult *judge(Inventory *inventory, Way way, int status)
@@ -120,21 +108,6 @@ static BuildResult *judge(Inventory *inventory, Way way, int status)
     return result;
 }
 
-// For a build that compiled nothing, and so left the wrong files. If it fails, `result` stands.
-static BuildResult *run_as_if_missing(Inventory *inventory, const Compilers *compilers,
-                                      BuildResult *result)
-{
-    const BuildFile *file = retry_as_missing(inventory);
-    if (!file)
-        return result;
-    cli_say("building again, as if %s were missing", file->path);
-    int status = run_command(inventory, compilers, WAY_HOOKED, NULL);
-    if (status < 0 || (WIFEXITED(status) && status != 0))
-        return result;
-    build_result_free(result);
-    return judge(inventory, WAY_HOOKED, status);
-}
-
 BuildResult *build_run(const Build *build, GError **error)
 {
     g_autoptr(Compilers) compilers = compilers_load(error);
@@ -142,20 +115,13 @@ BuildResult *build_run(const Build *build, GError **error)
         return NULL;
     g_auto(Goals) goals = goals_read(compilers, build->argv);
     Way way = choose_way(build, &goals, compilers);
-    if (way != WAY_COMPILER)
-        backdate_undo(goals.folder);
-    g_autoptr(Inventory) inventory = inventory_new(build, goals.folder, concerns_tree(way));
+    g_autoptr(Inventory) inventory = inventory_new(build, goals.folder, way != WAY_COMPILER);
     inventory->by_content = goals.by_content;
-    bool may_repeat = way == WAY_HOOKED && !goals.by_content;
     int status = run_command(inventory, compilers, way, error);
-    if (status == 0 && may_repeat)
-        status = run_again_if_needed(inventory, compilers, error);
     if (status < 0)
         return NULL;
 
     BuildResult *result = judge(inventory, way, status);
-    if (status == 0 && may_repeat && !result->succeeded && !g_hash_table_size(inventory->sources))
-        result = run_as_if_missing(inventory, compilers, result);
     if (!result->succeeded)
         inventory_restore_deleted(inventory);
     inventory_remember(inventory, result->succeeded);

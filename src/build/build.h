@@ -1,29 +1,10 @@
 // Running a build so that it ends up instrumented, or plain again.
 //
 // Make cannot see our flags, so files that were not made the wanted way must look old to it
-// (stale.h). Afterwards the outcome is judged from the files, since builds swallow errors.
+// (guise.h). Afterwards the outcome is judged from the files, since builds swallow errors.
 #pragma once
 
-#include "build/setup.h"
-
-typedef enum {
-    INTERCEPT_PRELOAD,
-    INTERCEPT_SHIMS,
-    INTERCEPT_NOTHING, // the build's own Makefile adds the flags
-} Interception;
-
-typedef struct {
-    char *const *argv;
-    Setup *setup; // NULL asks for plain files
-    Interception interception;
-} Build;
-
-typedef struct {
-    int wait_status;     // the command's
-    bool succeeded;      // it did, and the files are as wanted
-    GPtrArray *programs; // the instrumented ones, as paths to type
-    GPtrArray *summary;  // lines for the user; may be empty
-} BuildResult;
+#include "build/result.h"
 
 // Passes on signals meanwhile. Fails only if the command cannot be started.
 BuildResult *build_run(const Build *build, GError **error);

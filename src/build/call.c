@@ -211,13 +211,37 @@ static bool names_instrumented_file(const Setup *setup, const CompilerCommand *c
     return false;
 }
 
+// A GCC that we did not catch, being of an unknown name, has its linker generate the code of LTO
+// objects with the options in this variable.
+static void pass_on_to_lto(const Setup *setup)
+{
+    const char *options = g_getenv("COLLECT_GCC_OPTIONS");
+    if (!options || !definition_is_builtin(setup->profiler))
+        return;
+    g_autoptr(GString) all = g_string_new(options);
+    g_autoptr(GPtrArray) words = additions_for_lto(setup);
+    for (unsigned i = 0; i < words->len; i++) {
+        g_autofree char *quoted = g_shell_quote(words->pdata[i]);
+        g_string_append_printf(all, " %s", quoted);
+    }
+    g_setenv("COLLECT_GCC_OPTIONS", all->str, true);
+}
+
 void call_linker(const Setup *setup, char *const *argv)
 {
     g_autoptr(CompilerCommand) command = linker_command_new(argv);
-    if (command->stage != STAGE_LINK || !names_instrumented_file(setup, command))
+    if (command->stage != STAGE_LINK || command_is_probe(command, setup->compilers, NULL))
         call_unchanged(argv[0], argv);
+    if (!names_instrumented_file(setup, command)) {
+        // The check after the build must know of a program, wherever it lands.
+        if (!command->partial && !command->shared)
+            tell_session(command, NULL);
+        call_unchanged(argv[0], argv);
+    }
     g_autoptr(DefinitionFlags) flags = additions_for_linker(setup, command);
     tell_session(command, flags->skip);
+    if (!flags->skip)
+        pass_on_to_lto(setup);
     g_auto(GStrv) rewritten = linker_rewrite(command, flags, !flags->skip);
     call_unchanged(argv[0], rewritten);
 }

@@ -3,8 +3,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "build/backdate.h"
 #include "build/identity.h"
-#include "build/message.h"
 #include "common/files.h"
 
 // An object's origin is the compiler's folder, this, and the source as the compiler was given it.
@@ -21,7 +21,7 @@ static void file_free(BuildFile *file)
 
 Inventory *inventory_new(const Build *build, const char *root, bool remember)
 {
-    const Setup *setup = build->setup;
+    uint32_t wanted = setup_wanted(build->setup, build->interception);
     g_autofree char *command = g_strjoinv("\n", (GStrv)build->argv);
     Inventory *inventory = g_new(Inventory, 1);
     *inventory = (Inventory){
@@ -32,10 +32,11 @@ Inventory *inventory_new(const Build *build, const char *root, bool remember)
         .skipped = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .by_path = g_hash_table_new(g_str_hash, g_str_equal),
         .manifest = manifest_load(remember ? root : NULL),
-        .wanted = setup ? setup->id << 8 | build->interception << 2 | setup->embed << 1 | 1 : 0,
-        .command = g_str_hash(command),
+        .wanted = wanted,
+        .command = g_str_hash(command) ^ wanted,
         .start = g_get_real_time(),
     };
+    backdate_undo(inventory->manifest);
     return inventory;
 }
 
@@ -57,7 +58,7 @@ static void keep_old(BuildFile *file)
         file->old_fd = open(file->path, O_RDONLY | O_CLOEXEC);
 }
 
-static bool is_from_this_build(const Inventory *inventory, const struct stat *status)
+bool inventory_is_new(const Inventory *inventory, const struct stat *status)
 {
     return file_time(status) >= inventory->start && file_time(status) <= g_get_real_time();
 }
@@ -66,12 +67,13 @@ static bool is_from_this_build(const Inventory *inventory, const struct stat *st
 static bool differs_only_in_choice(const Inventory *inventory, const Binary *object)
 {
     const Setup *setup = inventory->build->setup;
-    const ManifestEntry *entry = manifest_find(inventory->manifest, object->path);
+    ManifestEntry entry = manifest_get(inventory->manifest, object->path);
     struct stat status;
-    if (!setup || !entry || entry->flags != setup->id_of_flags || object->marks->len != 1 ||
-        stat(object->path, &status) != 0 || file_identity(&status) != entry->identity)
+    if (!setup || entry.flags != setup->id_of_flags || object->marks->len != 1 ||
+        stat(object->path, &status) != 0 || file_identity(&status) != entry.identity)
         return false;
-    g_auto(GStrv) origin = g_strsplit(manifest_origin(entry), ORIGIN_SEPARATOR, 2);
+    g_auto(GStrv) origin =
+        g_strsplit(manifest_origin(inventory->manifest, object->path), ORIGIN_SEPARATOR, 2);
     if (!origin[0] || !origin[1])
         return false;
     MarkState wanted =
@@ -82,19 +84,20 @@ static bool differs_only_in_choice(const Inventory *inventory, const Binary *obj
 static void judge(Inventory *inventory, BuildFile *file)
 {
     g_auto(Product) product = product_read(file->path);
-    const ManifestEntry *entry = manifest_find(inventory->manifest, file->path);
-    bool known = entry && entry->identity == file->identity && entry->standing != STANDING_KEPT;
-    bool marked = product.binary && binary_is_marked(product.binary);
+    ManifestEntry entry = manifest_get(inventory->manifest, file->path);
+    bool known = entry.identity == file->identity &&
+                 (entry.standing == STANDING_SETTLED || entry.standing == STANDING_CURRENT);
+    bool marked = file->marked = product.binary && binary_is_marked(product.binary);
     bool foreign = product.binary && product.binary->foreign;
     file->kind = product.kind;
     file->belongs |= file->remade || marked;
-    file->was_unfinished |= marked && !file->remade && !known;
 
-    // Marks do not tell how a file was linked, so there the manifest's word counts.
-    bool marks_tell = !product_is_linked(file->kind) && (marked || file->kind == PRODUCT_ARCHIVE);
-    if (file->remade || !file->kind || (known && entry->wanted == inventory->wanted))
+    // Marks do not tell how a file was linked, so there only the manifest's word counts.
+    bool linked = product_is_linked(file->kind);
+    bool marks_tell = !linked && (marked || file->kind == PRODUCT_ARCHIVE);
+    if (file->remade || !file->kind || foreign || (known && entry.wanted == inventory->wanted))
         file->stale = false;
-    else if (known && entry->wanted && !marks_tell && !foreign)
+    else if ((linked && inventory->wanted) || (known && entry.wanted && !marks_tell))
         file->stale = true;
     else
         file->stale =
@@ -110,10 +113,7 @@ static void update(Inventory *inventory, BuildFile *file, bool first_sight)
     if (identity == file->identity)
         return;
     file->identity = identity;
-    file->remade = exists && (!first_sight || is_from_this_build(inventory, &status));
-    if (exists && !file->remade)
-        file->old_time = file_time(&status);
-    file->guise = GUISE_OLD_IF_STALE;
+    file->remade = exists && (!first_sight || inventory_is_new(inventory, &status));
     file->stale = false;
     if (exists)
         judge(inventory, file);
@@ -152,18 +152,44 @@ BuildFile *inventory_look(Inventory *inventory, const char *dir, const char *pat
     return file;
 }
 
-int inventory_false_time(const BuildFile *file)
+bool file_can_be_replaced(const BuildFile *file)
 {
-    if (file->guise == GUISE_MISSING)
-        return ANSWER_MISSING;
-    if (file->guise == GUISE_OLD)
-        return PRODUCT_INTERMEDIATE;
-    if (file->guise == GUISE_RELINK)
-        return file->kind;
-    if (!file->stale || file->guise == GUISE_OWN_TIME)
-        return 0;
     g_autofree char *dir = g_path_get_dirname(file->path);
-    return access(dir, W_OK) == 0 ? (int)file->kind : 0;
+    return access(dir, W_OK) == 0;
+}
+
+uint64_t inventory_kept_identity(const Inventory *inventory, const BuildFile *file)
+{
+    ManifestEntry entry = manifest_get(inventory->manifest, file->path);
+    bool kept = entry.standing == STANDING_KEPT && entry.command == inventory->command;
+    return kept ? entry.identity : 0;
+}
+
+static bool look_at(const char *path, void *inventory)
+{
+    inventory_look(inventory, ((Inventory *)inventory)->root, path);
+    return true;
+}
+
+// A stale file may be prebuilt, and its false time would hide that it is new. So unless all of
+// them have been seen before, everything is linked again.
+bool inventory_backdate(Inventory *inventory, GError **error)
+{
+    products_search(inventory->root, look_at, inventory);
+    bool relink = false;
+    for (unsigned i = 0; i < inventory->files->len; i++) {
+        const BuildFile *file = inventory->files->pdata[i];
+        relink |= file->stale && inventory_kept_identity(inventory, file) != file->identity;
+    }
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    for (unsigned i = 0; i < inventory->files->len; i++) {
+        const BuildFile *file = inventory->files->pdata[i];
+        if ((file->stale || (relink && inventory->wanted && product_is_linked(file->kind))) &&
+            file_can_be_replaced(file))
+            g_ptr_array_add(paths, file->path);
+    }
+    return backdate_files(inventory->manifest, paths, BACKDATE_FOR_ONE_BUILD,
+                          inventory->build->setup, error);
 }
 
 void inventory_expect(Inventory *inventory, const char *dir, const char *path)
@@ -190,7 +216,7 @@ void inventory_refresh(Inventory *inventory)
 {
     for (unsigned i = 0; i < inventory->files->len; i++) {
         BuildFile *file = inventory->files->pdata[i];
-        if (file->kind || file->targeted || file->guise)
+        if (file->kind || file->targeted)
             update(inventory, file, false);
     }
 }
@@ -224,20 +250,31 @@ void inventory_restore_deleted(Inventory *inventory)
     }
 }
 
+static Standing standing_of(const BuildFile *file)
+{
+    if (file->stale)
+        return file->has_recipe || file->targeted ? STANDING_UNKNOWN : STANDING_KEPT;
+    bool is_dull = !file->kind || (file->kind >= PRODUCT_OBJECT && !file->is_proof);
+    return is_dull ? STANDING_SETTLED : STANDING_CURRENT;
+}
+
 void inventory_remember(Inventory *inventory, bool succeeded)
 {
     const Setup *setup = inventory->build->setup;
     // What a failed build made is judged by its marks next time.
     for (unsigned i = 0; succeeded && i < inventory->files->len; i++) {
         const BuildFile *file = inventory->files->pdata[i];
-        ManifestEntry entry = {file->identity, inventory->wanted, STANDING_CURRENT, 0,
-                               setup ? setup->id_of_flags : 0};
-        if (file->stale)
-            entry = (ManifestEntry){file->identity, 0, STANDING_KEPT, inventory->command, 0};
-        else if (file->kind == PRODUCT_NONE || (file->kind >= PRODUCT_OBJECT && !file->is_proof))
-            entry.standing = STANDING_SETTLED;
-        if (file->identity && !(file->stale && file->targeted))
+        ManifestEntry entry = manifest_get(inventory->manifest, file->path);
+        entry.identity = file->identity;
+        entry.standing = standing_of(file);
+        entry.wanted = file->stale ? 0 : inventory->wanted;
+        entry.command = file->stale ? inventory->command : 0;
+        entry.flags = setup && !file->stale ? setup->id_of_flags : 0;
+        entry.is_output |= file->remade && file->kind;
+        entry.had_marks = setup && file->marked;
+        if (file->identity)
             manifest_set(inventory->manifest, file->path, entry, file->origin);
     }
+    manifest_set_header(inventory->manifest, (ManifestHeader){0});
     manifest_save(inventory->manifest);
 }

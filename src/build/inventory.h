@@ -3,34 +3,24 @@
 
 #include <sys/stat.h>
 
-#include "build/build.h"
 #include "build/manifest.h"
+#include "build/result.h"
 #include "build/stale.h"
-
-// What a file seems to be to the build tool, until it is remade.
-typedef enum {
-    GUISE_OLD_IF_STALE,
-    GUISE_OWN_TIME,
-    GUISE_OLD,    // than its sources, but not than stale objects
-    GUISE_RELINK, // as if it were stale
-    GUISE_MISSING,
-} Guise;
 
 typedef struct {
     char *path;   // absolute, with no symbolic links
     char *origin; // of an object compiled in this build: its source
     ProductKind kind;
     uint64_t identity; // when last looked at; 0 if it was missing
-    int64_t old_time;  // from file_time(), before this build; 0 if it was missing
-    Guise guise;
-    bool was_unfinished; // it had our marks before this build, but no build is known to have ended
-    bool stale;          // it is not as wanted
-    bool is_target;      // a build tool has asked for its time, as a target or a prerequisite
-    bool remade;         // during this build
-    bool targeted;       // a compiler set out to write it
-    bool belongs;        // it is not merely something from elsewhere that the build uses
-    bool is_proof;       // that the build is instrumented, so the next one must see it too
-    int old_fd;          // keeps a program or library that the build may delete; else -1
+    bool marked;       // profwrap compiled or linked some of it
+    bool stale;        // it is not as wanted
+    bool is_target;    // a build tool has asked for its time, as a target or a prerequisite
+    bool has_recipe;   // known only of stale files
+    bool remade;       // during this build
+    bool targeted;     // a compiler set out to write it
+    bool belongs;      // to the project: it is no tool or library from elsewhere
+    bool is_proof;     // in a build with no program, the object that shows it to be instrumented
+    int old_fd;        // keeps a program or library that the build may delete; else -1
 } BuildFile;
 
 // An object, archive, library or program that exists, and that is the build's own.
@@ -39,19 +29,21 @@ static inline bool file_is_product(const BuildFile *file)
     return file->identity && file->belongs && file->kind && file->kind != PRODUCT_INTERMEDIATE;
 }
 
+// Whether the user may write to its folder.
+bool file_can_be_replaced(const BuildFile *file);
+
 typedef struct {
     const Build *build;
     char *root;          // where the build runs
-    bool by_content;     // as in Goals
+    bool by_content;     // the build tool compares content, not times
     GPtrArray *files;    // of BuildFile, in the order of first sight
     GHashTable *sources; // the set of those that were compiled
     GHashTable *skipped; // the set of sentences on compilers that were left alone
 
-    // For inventory.c, retry.c and session.c only.
     GHashTable *by_path;
     Manifest *manifest;
-    uint32_t wanted;  // one number for the set-up and the way it is applied; 0 for plain files
-    uint32_t command; // a hash of it
+    uint32_t wanted;  // from setup_wanted()
+    uint32_t command; // a hash of that and of the build's command
     int64_t start;    // in microseconds since the epoch
 } Inventory;
 
@@ -64,9 +56,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inventory, inventory_free)
 // NULL if there is no such folder.
 BuildFile *inventory_look(Inventory *inventory, const char *dir, const char *path);
 
-// The time that the file should seem to have, counted from the epoch; 0 for its own, or
-// ANSWER_MISSING.
-int inventory_false_time(const BuildFile *file);
+// Whether a file was written during this build.
+bool inventory_is_new(const Inventory *inventory, const struct stat *status);
+
+// If the same command has left a stale file of this path for want of a recipe, the identity that
+// the file had then; else 0.
+uint64_t inventory_kept_identity(const Inventory *inventory, const BuildFile *file);
+
+// For a build tool that the hook cannot reach: backdates the stale files in and below the root.
+bool inventory_backdate(Inventory *inventory, GError **error);
 
 // A compiler is about to write this file.
 void inventory_expect(Inventory *inventory, const char *dir, const char *path);

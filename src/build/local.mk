@@ -7,14 +7,17 @@ libtools_a_SOURCES += \
 	src/build/call.c src/build/call.h \
 	src/build/environment.c src/build/environment.h \
 	src/build/goals.c src/build/goals.h \
+	src/build/guise.c src/build/guise.h \
 	src/build/identity.h \
 	src/build/inventory.c src/build/inventory.h \
 	src/build/manifest.c src/build/manifest.h \
 	src/build/message.c src/build/message.h \
 	src/build/outcome.c src/build/outcome.h \
+	src/build/outdate.c src/build/outdate.h \
 	src/build/process.c src/build/process.h \
 	src/build/recorder.c src/build/recorder.h \
-	src/build/retry.c src/build/retry.h \
+	src/build/result.h \
+	src/build/rules.c src/build/rules.h \
 	src/build/session.c src/build/session.h \
 	src/build/setup.c src/build/setup.h \
 	src/build/shims.c src/build/shims.h \
@@ -43,7 +46,7 @@ src/build/no_hooks.$(OBJEXT): override CFLAGS += -DPROFWRAP_SKIP -fPIC -fvisibil
 private_PROGRAMS += lib/libprofwrap-intercept.so
 lib_libprofwrap_intercept_so_SOURCES = src/build/message.c src/compiler/names.c \
 	src/build/hook/exec.c src/build/hook/hook.h src/build/hook/recipes.c \
-	src/build/hook/settings.c src/build/hook/times.c
+	src/build/hook/replay.c src/build/hook/settings.c src/build/hook/times.c
 lib_libprofwrap_intercept_so_CFLAGS = $(AM_CFLAGS) -fPIC -fvisibility=hidden -DPROFWRAP_SKIP
 lib_libprofwrap_intercept_so_LDFLAGS = $(AM_LDFLAGS) -shared -Wl,-z,now
 lib_libprofwrap_intercept_so_LDADD = -ldl

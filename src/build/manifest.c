@@ -5,43 +5,38 @@
 #include "build/identity.h"
 #include "common/files.h"
 
-// Then come entries, each followed by its path and its origin, with a zero byte each.
-static const char magic[] = "profwrap manifest 2\n";
+// Then come the header and the entries, each followed by its path and its origin, with a zero byte
+// each.
+static const char magic[] = "profwrap manifest 3\n";
 
 typedef struct {
     ManifestEntry entry;
     char path[];
-} Record;
+} ManifestRecord;
 
 struct Manifest {
     char *file;
+    ManifestHeader header;
     GHashTable *records; // by path
     bool changed;
 };
 
-const char *manifest_origin(const ManifestEntry *found)
+static const char *origin_of(const ManifestRecord *record)
 {
-    const char *path = ((const Record *)found)->path;
-    return path + strlen(path) + 1;
+    return record->path + strlen(record->path) + 1;
 }
 
 static size_t record_size(const char *path, const char *origin)
 {
-    return sizeof(Record) + strlen(path) + strlen(origin) + 2;
+    return sizeof(ManifestRecord) + strlen(path) + strlen(origin) + 2;
 }
 
 static void insert(Manifest *manifest, const char *path, const void *entry, const char *origin)
 {
-    Record *record = g_malloc(record_size(path, origin));
+    ManifestRecord *record = g_malloc(record_size(path, origin));
     memcpy(&record->entry, entry, sizeof record->entry);
     stpcpy(stpcpy(record->path, path) + 1, origin);
     g_hash_table_replace(manifest->records, record->path, record);
-}
-
-int64_t manifest_time(const Manifest *manifest)
-{
-    struct stat status;
-    return manifest->file && stat(manifest->file, &status) == 0 ? file_time(&status) : 0;
 }
 
 Manifest *manifest_load(const char *root)
@@ -50,11 +45,12 @@ Manifest *manifest_load(const char *root)
     manifest->records = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     manifest->file = root ? files_cache_entry("builds", root) : NULL;
     g_autofree char *bytes = NULL;
-    size_t size;
-    if (!manifest->file || !g_file_get_contents(manifest->file, &bytes, &size, NULL) ||
+    size_t size, at = strlen(magic) + sizeof manifest->header;
+    if (!manifest->file || !g_file_get_contents(manifest->file, &bytes, &size, NULL) || size < at ||
         !g_str_has_prefix(bytes, magic))
         return manifest;
-    for (size_t at = strlen(magic); at + sizeof(ManifestEntry) < size;) {
+    memcpy(&manifest->header, bytes + strlen(magic), sizeof manifest->header);
+    while (at + sizeof(ManifestEntry) < size) {
         const char *path = bytes + at + sizeof(ManifestEntry);
         const char *origin = MIN(path + strlen(path) + 1, bytes + size);
         insert(manifest, path, bytes + at, origin);
@@ -66,20 +62,23 @@ Manifest *manifest_load(const char *root)
 #define EACH_RECORD(record, manifest)                                                              \
     GHashTableIter iterator;                                                                       \
     g_hash_table_iter_init(&iterator, (manifest)->records);                                        \
-    for (Record * record; g_hash_table_iter_next(&iterator, NULL, (void **)&record);)
+    for (ManifestRecord * record; g_hash_table_iter_next(&iterator, NULL, (void **)&record);)
 
-void manifest_save(Manifest *manifest)
+bool manifest_save(Manifest *manifest)
 {
-    if (!manifest->file || !manifest->changed)
-        return;
+    if (!manifest->changed)
+        return true;
     g_autoptr(GString) bytes = g_string_new(magic);
+    g_string_append_len(bytes, (char *)&manifest->header, sizeof manifest->header);
     EACH_RECORD(record, manifest)
     {
-        if (access(record->path, F_OK) == 0)
+        if (record->entry.is_output || access(record->path, F_OK) == 0)
             g_string_append_len(bytes, (char *)record,
-                                record_size(record->path, manifest_origin(&record->entry)));
+                                record_size(record->path, origin_of(record)));
     }
-    files_write_private(manifest->file, bytes->str, bytes->len, NULL);
+    manifest->changed =
+        !manifest->file || !files_write_private(manifest->file, bytes->str, bytes->len, NULL);
+    return !manifest->changed;
 }
 
 void manifest_free(Manifest *manifest)
@@ -89,21 +88,44 @@ void manifest_free(Manifest *manifest)
     g_free(manifest);
 }
 
-const ManifestEntry *manifest_find(const Manifest *manifest, const char *path)
+ManifestHeader manifest_header(const Manifest *manifest)
 {
-    const Record *record = g_hash_table_lookup(manifest->records, path);
-    return record ? &record->entry : NULL;
+    return manifest->header;
+}
+
+void manifest_set_header(Manifest *manifest, ManifestHeader header)
+{
+    manifest->changed |= memcmp(&manifest->header, &header, sizeof header) != 0;
+    manifest->header = header;
+}
+
+ManifestEntry manifest_get(const Manifest *manifest, const char *path)
+{
+    const ManifestRecord *record = g_hash_table_lookup(manifest->records, path);
+    return record ? record->entry : (ManifestEntry){0};
+}
+
+const char *manifest_origin(const Manifest *manifest, const char *path)
+{
+    const ManifestRecord *record = g_hash_table_lookup(manifest->records, path);
+    return record ? origin_of(record) : "";
 }
 
 void manifest_set(Manifest *manifest, const char *path, ManifestEntry entry, const char *origin)
 {
-    const ManifestEntry *old = manifest_find(manifest, path);
-    if (old && memcmp(old, &entry, sizeof entry) == 0)
+    ManifestEntry old = manifest_get(manifest, path);
+    if (memcmp(&old, &entry, sizeof entry) == 0)
         return;
     if (!origin)
-        origin = old && old->identity == entry.identity ? manifest_origin(old) : "";
+        origin = old.identity == entry.identity ? manifest_origin(manifest, path) : "";
     insert(manifest, path, &entry, origin);
     manifest->changed = true;
+}
+
+GStrv manifest_paths(const Manifest *manifest)
+{
+    g_autofree void *paths = g_hash_table_get_keys_as_array(manifest->records, NULL);
+    return g_strdupv(paths);
 }
 
 GArray *manifest_settled(const Manifest *manifest, uint32_t wanted)
@@ -116,15 +138,4 @@ GArray *manifest_settled(const Manifest *manifest, uint32_t wanted)
     }
     g_array_sort(identities, identity_compare);
     return identities;
-}
-
-GPtrArray *manifest_instrumented(const Manifest *manifest)
-{
-    GPtrArray *paths = g_ptr_array_new();
-    EACH_RECORD(record, manifest)
-    {
-        if (record->entry.wanted && record->entry.standing != STANDING_KEPT)
-            g_ptr_array_add(paths, record->path);
-    }
-    return paths;
 }

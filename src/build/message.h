@@ -11,9 +11,8 @@
 
 typedef enum {
     // The answer is 0, or a time just after the epoch that the file should seem to have, or
-    // ANSWER_MISSING.
+    // ANSWER_MISSING. The detail is a build tool's recording (hook/replay.c), or empty for a script.
     ASK_TIME = 'T',
-    ASK_TIME_FOR_SCRIPT = 't', // the asker may be looking at any file, for any reason
     // The answer is 1 if there is now a copy of the archive in which its stale members are old.
     ASK_ARCHIVE = 'A',
     ASK_STALE_MEMBERS = 'M', // the answer is 1 if the archive has any

@@ -14,6 +14,29 @@ static bool look_at(const char *path, void *data)
     return inventory->build->setup ? file->stale : !file->stale;
 }
 
+static bool look_if_new(const char *path, void *data)
+{
+    Inventory *inventory = data;
+    struct stat status;
+    if (stat(path, &status) == 0 && status.st_mode & S_IXUSR &&
+        inventory_is_new(inventory, &status))
+        inventory_look(inventory, inventory->root, path);
+    return true;
+}
+
+// A program may have been renamed after its link, or linked where we could not see it.
+static bool may_have_missed_program(const Inventory *inventory)
+{
+    bool compiled = false, lost_output = false, has_program = false;
+    for (unsigned i = 0; i < inventory->files->len; i++) {
+        const BuildFile *file = inventory->files->pdata[i];
+        compiled |= file->targeted;
+        lost_output |= file->targeted && !file->identity;
+        has_program |= file->kind == PRODUCT_PROGRAM && file->remade;
+    }
+    return lost_output || (compiled && !has_program);
+}
+
 static bool has_opted_out(const Binary *binary)
 {
     for (unsigned i = 0; i < binary->marks->len; i++)
@@ -95,8 +118,11 @@ static bool leaves_silent_program(const Outcome *outcome)
 {
     for (unsigned i = 0; i < outcome->silent->len; i++) {
         const BuildFile *file = ((Linked *)outcome->silent->pdata[i])->file;
-        if (file->kind == PRODUCT_PROGRAM && (file->remade || !(file->stale || outcome->foreign) ||
-                                              outcome->failed->len || outcome->lost_output))
+        bool is_only_used = !file->remade && !file->has_recipe &&
+                            (file->stale || outcome->foreign) &&
+                            (file->is_target || outcome->compiled);
+        if (file->kind == PRODUCT_PROGRAM &&
+            (!is_only_used || outcome->failed->len || outcome->lost_output))
             return true;
     }
     return false;
@@ -136,6 +162,8 @@ void outcome_judge(Inventory *inventory, bool search, BuildResult *result)
 {
     if (search && !inventory_has_products(inventory))
         products_search(inventory->root, look_at, inventory);
+    else if (search && may_have_missed_program(inventory))
+        products_search(inventory->root, look_if_new, inventory);
     g_autoptr(GError) error = NULL;
     g_autoptr(Checker) checker = inventory->build->setup ? checker_new(&error) : NULL;
     if (error) {

@@ -44,9 +44,9 @@ GStrv process_words(pid_t pid, const char *name)
     return words_end(words);
 }
 
-char *process_folder(pid_t pid)
+char *process_link(pid_t pid, const char *name)
 {
-    g_autofree char *link = g_strdup_printf("/proc/%d/cwd", pid);
+    g_autofree char *link = g_strdup_printf("/proc/%d/%s", pid, name);
     return g_file_read_link(link, NULL);
 }
 

@@ -13,8 +13,8 @@ G_NORETURN void process_exit_like(int wait_status);
 // The "cmdline" or "environ" that a process started with; empty if it cannot be read.
 GStrv process_words(pid_t pid, const char *name);
 
-// Its working folder, or NULL.
-char *process_folder(pid_t pid);
+// Its program, "exe", or its working folder, "cwd"; NULL if that cannot be read.
+char *process_link(pid_t pid, const char *name);
 
 // 0 if it has none that can be seen.
 pid_t process_parent(pid_t pid);

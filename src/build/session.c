@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "build/backdate.h"
+#include "build/guise.h"
 #include "build/message.h"
 #include "build/process.h"
 #include "build/variables.h"
@@ -21,19 +22,41 @@ typedef struct {
     Inventory *inventory;
     char *dir;
     int listener;
+    GHashTable *askers; // by their recordings
 } BuildSession;
 
-static int answer_time(BuildSession *session, MessageKind kind, const char *dir, const char *path)
+static void asker_free(Asker *asker)
+{
+    g_clear_pointer(&asker->rules, g_hash_table_unref);
+    g_free(asker->recording);
+    g_free(asker);
+}
+
+static Asker *find_asker(BuildSession *session, int client, const char *recording)
+{
+    Asker *asker = g_hash_table_lookup(session->askers, recording);
+    if (asker)
+        return asker;
+    struct ucred peer = {0};
+    getsockopt(client, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer});
+    asker = g_new(Asker, 1);
+    *asker = (Asker){peer.pid, g_strdup(recording), NULL};
+    g_hash_table_insert(session->askers, asker->recording, asker);
+    return asker;
+}
+
+static int answer_time(BuildSession *session, Asker *asker, const char *dir, const char *path)
 {
     Inventory *inventory = session->inventory;
     g_autofree char *absolute = g_canonicalize_filename(path, dir);
-    if (kind == ASK_TIME_FOR_SCRIPT && !files_below(absolute, inventory->root))
+    // A script may be looking at any file, for any reason.
+    if (!asker->recording && !files_below(absolute, inventory->root))
         return 0;
     BuildFile *file = inventory_look(inventory, dir, path);
     if (!file)
         return 0;
-    file->is_target |= kind == ASK_TIME;
-    return inventory_false_time(file);
+    file->is_target |= asker->recording != NULL;
+    return guise_choose(inventory, file, asker, absolute);
 }
 
 static int answer_stale_members(const BuildSession *session, const char *dir, const char *path)
@@ -54,13 +77,13 @@ static int answer_archive(BuildSession *session, const char *dir, const char *pa
     return backdate_archive_copy(file->path, copy, session->inventory->build->setup);
 }
 
-static int answer(BuildSession *session, MessageKind kind, const char *dir, const char *text)
+static int answer(BuildSession *session, int client, MessageKind kind, const char *dir, const char *text)
 {
     Inventory *inventory = session->inventory;
+    const char *detail = text + strlen(text) + 1;
     switch (kind) {
     case ASK_TIME:
-    case ASK_TIME_FOR_SCRIPT:
-        return answer_time(session, kind, dir, text);
+        return answer_time(session, *detail ? find_asker(session, client, detail) : &(Asker){0}, dir, text);
     case ASK_ARCHIVE:
         return answer_archive(session, dir, text);
     case ASK_STALE_MEMBERS:
@@ -69,7 +92,7 @@ static int answer(BuildSession *session, MessageKind kind, const char *dir, cons
         inventory_expect(inventory, dir, text);
         break;
     case TELL_SOURCE:
-        inventory_add_source(inventory, dir, text, text + strlen(text) + 1);
+        inventory_add_source(inventory, dir, text, detail);
         break;
     case TELL_SKIPPED:
         g_hash_table_add(inventory->skipped, g_strdup(text));
@@ -86,7 +109,7 @@ static void serve_one(BuildSession *session)
     if (size > 1 && message[1] == '/') {
         memset(message + size, 0, 3);
         const char *dir = message + 1;
-        unsigned char reply = answer(session, message[0], dir, dir + strlen(dir) + 1);
+        unsigned char reply = answer(session, client, message[0], dir, dir + strlen(dir) + 1);
         send(client, &reply, 1, MSG_NOSIGNAL);
     }
     close(client);
@@ -186,7 +209,9 @@ int session_run(Inventory *inventory, char *const *argv, char *const *environmen
     full = g_environ_setenv(full, WRAP_TOOLS, tools, true);
     full = g_environ_setenv(full, WRAP_OWNER, owner, true);
 
-    BuildSession session = {inventory, dir, -1};
+    g_autoptr(GHashTable) askers =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)asker_free);
+    BuildSession session = {inventory, dir, -1, askers};
     int status = listen_in_dir(&session, error) ? run_and_serve(&session, argv, full, error) : -1;
     close(session.listener);
     return status;

@@ -116,6 +116,16 @@ void setup_free(Setup *setup)
     g_free(setup);
 }
 
+uint32_t setup_wanted(const Setup *setup, Interception interception)
+{
+    if (!setup)
+        return 0;
+    g_autofree char *dir = paths_private("");
+    g_autofree char *text =
+        g_strdup_printf(PACKAGE_VERSION " %u %d %d %s", setup->id, interception, setup->embed, dir);
+    return g_str_hash(text) << 1 | 1;
+}
+
 // The fields of an encoded set-up. The install's values follow them.
 enum { BIN_DIR, DEFINITION, ROOT, INCLUDE, EXCLUDE, ID, LOOPS, EMBED, FIELDS };
 

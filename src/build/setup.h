@@ -12,6 +12,12 @@ typedef enum {
     LOOPS_COUNTED, // --counts: the program also counts the edges of those graphs
 } LoopsLevel;
 
+typedef enum {
+    INTERCEPT_PRELOAD,
+    INTERCEPT_SHIMS,
+    INTERCEPT_NOTHING, // the build's own Makefile adds the flags
+} Interception;
+
 typedef struct {
     char *profiler;
     char *profiler_dir;
@@ -41,6 +47,10 @@ typedef struct {
 Setup *setup_new(const SetupOptions *options, GError **error);
 void setup_free(Setup *setup);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Setup, setup_free)
+
+// One number for all that decides how files are compiled and linked, down to where profwrap is
+// installed. It is 0 if `setup` is NULL, which stands for plain files.
+uint32_t setup_wanted(const Setup *setup, Interception interception);
 
 // One line of ASCII, from which setup_decode() makes the same set-up with no search. Decoding also
 // tells common/paths.h where the commands are.

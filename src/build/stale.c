@@ -7,6 +7,7 @@
 #include "build/toolchain.h"
 #include "check/coverage.h"
 #include "common/files.h"
+#include "common/paths.h"
 #include "compiler/inputs.h"
 
 static Binary *read_beside(const char *path, const char *folder, const char *suffix)
@@ -41,11 +42,6 @@ static ProductKind kind_of(const Binary *binary)
     return binary ? kinds[binary->kind] : PRODUCT_NONE;
 }
 
-bool path_is_source(const char *path)
-{
-    return input_classify(path, NULL).kind != INPUT_LINKER;
-}
-
 Product product_read(const char *path)
 {
     if (g_str_has_suffix(path, ".gch") || g_str_has_suffix(path, ".pch") ||
@@ -53,7 +49,7 @@ Product product_read(const char *path)
         return (Product){.kind = PRODUCT_INTERMEDIATE,
                          .hooked = g_str_has_suffix(path, ".s") && toolchain_calls_hooks(path)};
     // The NAS benchmarks have programs called cg.S and cg.C.
-    bool is_source = path_is_source(path) && access(path, X_OK) != 0;
+    bool is_source = input_classify(path, NULL).kind != INPUT_LINKER && access(path, X_OK) != 0;
     Binary *binary = is_source ? NULL : binary_read(path, NULL);
     Binary *behind = binary ? read_behind(binary) : NULL;
     if (!behind)
@@ -83,6 +79,11 @@ bool binary_is_marked(const Binary *binary)
     return binary->linked || binary->marks->len;
 }
 
+bool product_is_ours(const Product *product)
+{
+    return product->binary ? binary_is_marked(product->binary) : product->hooked;
+}
+
 bool binary_is_instrumented(const Binary *binary, const Setup *setup)
 {
     for (unsigned i = 0; i < binary->members->len; i++)
@@ -92,6 +93,15 @@ bool binary_is_instrumented(const Binary *binary, const Setup *setup)
         if (mark_instruments_for(g_array_index(binary->marks, Mark, i), setup->profiler->name))
             return true;
     return false;
+}
+
+// Of all the ways to link, only the usual one for the built-in profiler shows in the file.
+static bool is_linked_as_wanted(const Binary *binary, const Setup *setup)
+{
+    const char *folders = binary->dynamic->runpath ?: binary->dynamic->rpath;
+    g_autofree char *dir = paths_private("");
+    return binary->linked && definition_is_builtin(setup->profiler) && !setup->embed &&
+           (binary->is_static || (folders && strstr(folders, dir)));
 }
 
 bool binary_is_stale(const Binary *binary, const Setup *setup)
@@ -106,11 +116,8 @@ bool binary_is_stale(const Binary *binary, const Setup *setup)
             return true;
     if (kind == PRODUCT_ARCHIVE)
         return false;
-    if (!has_only_marks_of(binary, setup))
-        return true;
-    // Of all the ways to link, only the usual one for the built-in profiler shows in the file.
-    return kind != PRODUCT_OBJECT &&
-           !(binary->linked && definition_is_builtin(setup->profiler) && !setup->embed);
+    return !has_only_marks_of(binary, setup) ||
+           (kind != PRODUCT_OBJECT && !is_linked_as_wanted(binary, setup));
 }
 
 bool product_is_stale(const Product *product, const Setup *setup)

@@ -23,12 +23,9 @@ static inline bool product_is_linked(ProductKind kind)
 typedef struct {
     ProductKind kind;
     Binary *binary; // for libtool's .lo, .la and scripts, the file behind them; may be NULL
-    bool hooked;    // it is assembler that calls hooks
-    bool stand_in;  // it is one of those
+    bool hooked;    // it is generated assembly that calls hooks
+    bool stand_in;  // a libtool file (.lo, .la or wrapper script) that stands for `binary`
 } Product;
-
-// Judged by its name.
-bool path_is_source(const char *path);
 
 // A file that cannot be read is of no kind.
 Product product_read(const char *path);
@@ -40,6 +37,7 @@ bool product_is_stale(const Product *product, const Setup *setup);
 bool binary_is_stale(const Binary *binary, const Setup *setup);
 
 // Whether any of it was compiled or linked by profwrap.
+bool product_is_ours(const Product *product);
 bool binary_is_marked(const Binary *binary);
 // Whether any of it is instrumented for this set-up's profiler.
 bool binary_is_instrumented(const Binary *binary, const Setup *setup);

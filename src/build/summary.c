@@ -5,7 +5,7 @@
 #include "common/words.h"
 #include "definition/annotations.h"
 
-enum { MAX_LINES = 5, MAX_NAMES = 4 };
+enum { MAX_LINES = 5, MAX_NAMES = 4, MAX_REMOVAL = 400 };
 
 static char *path_to_type(const char *path)
 {
@@ -175,7 +175,7 @@ static void explain_failure(const Inventory *inventory, const Outcome *outcome, 
         cause = "the build compiled nothing with the profiler's flags";
     else
         cause = "the build ran no compiler that profwrap knows. Name a goal that compiles, or "
-                "clean the tree first if the build goes by content; see LIMITS in prof-wrap(1)";
+                "clean the tree first if the build goes by content or by stamp files (make clean)";
     words_add_printf(lines, "nothing will be recorded: %s", cause);
 }
 
@@ -198,30 +198,31 @@ static bool lacks_unseen_sources(const GPtrArray *files)
     return false;
 }
 
-// What to do about the files that the build left as they were. One's rule may have no
-// prerequisites, which only the user can tell from its having no rule.
+// What to do about the files that the build left as they were.
 static void describe_kept(const Inventory *inventory, const Outcome *outcome, GPtrArray *lines)
 {
-    g_autoptr(GPtrArray) kept = g_ptr_array_new();
+    g_autoptr(GString) removal = g_string_new(NULL);
     for (unsigned i = 0; i < outcome->stale->len; i++) {
-        BuildFile *file = outcome->stale->pdata[i];
-        if (!product_is_linked(file->kind) && !file->targeted && file->is_target &&
-            files_below(file->path, inventory->root))
-            g_ptr_array_add(kept, file);
+        const BuildFile *file = outcome->stale->pdata[i];
+        if (!file->has_recipe || file->targeted)
+            continue;
+        g_autofree char *name = path_to_type(file->path), *word = shell_word(name);
+        g_string_append_printf(removal, " %s", word);
     }
-    g_autofree char *list = list_files(kept);
     if (needs_clean(inventory, outcome))
         advise_clean(inventory, outcome, lines);
-    else if (kept->len)
-        words_add_printf(lines, "the build did not remake %s; remove what it can make, and repeat",
-                         list);
+    else if (removal->len && removal->len < MAX_REMOVAL)
+        words_add_printf(lines,
+                         "the build did not remake all that it has rules for; if those "
+                         "can safely run again, repeat it after:  rm%s",
+                         removal->str);
     else if (definition_is_builtin(inventory->build->setup->profiler) &&
              !g_hash_table_size(inventory->skipped) &&
              (lacks_unseen_sources(outcome->programs) || lacks_unseen_sources(outcome->libraries)))
-        words_add(
-            lines,
-            "if the missing sources are the project's, clean the whole tree and rebuild all of it",
-            NULL);
+        words_add(lines,
+                  "if the missing sources are the project's, clean the whole tree (make clean) and "
+                  "repeat",
+                  NULL);
 }
 
 // The largest is most likely the one that matters, and not a helper or a test.

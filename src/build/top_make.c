@@ -19,7 +19,7 @@ char *top_make_folder(const Compilers *compilers)
 {
     for (pid_t pid = getppid(); pid > 0; pid = process_parent(pid)) {
         if (is_top_make(pid, compilers))
-            return process_folder(pid);
+            return process_link(pid, "cwd");
     }
     return NULL;
 }

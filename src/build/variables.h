@@ -11,6 +11,7 @@
 #define WRAP_SESSION WRAP_PREFIX "SESSION" // prof-wrap's folder for this build; see session.h
 #define WRAP_TOOLS WRAP_PREFIX "TOOLS"     // the programs that must see stale files as old
 #define WRAP_OWNER WRAP_PREFIX "OWNER"     // prof-wrap's id: its child sees them so, too
+#define WRAP_REPLAY WRAP_PREFIX "REPLAY"   // for a make that is only asked; see hook/replay.c
 
 // Set below a compiler that has been dealt with: the outermost one wins.
 #define WRAP_INSIDE "PROFWRAP_INSIDE_COMPILER"

@@ -11,6 +11,7 @@
 
 static const char unseen[] = "not compiled by profwrap";
 static const char unconnected[] = "linked without the recorder";
+static const char unhooked[] = "its link generated the code without hooks";
 
 static void free_missing(void *missing)
 {
@@ -131,12 +132,14 @@ static Census take_census(const Binary *binary, const SymbolTable *table, bool h
     return census;
 }
 
-// Adds the sources that have no mark and, if `marked_too`, those that have one.
+// Adds the sources that have no mark and, if `marked_too`, those that have one. `has_lto` says that
+// the link gave hooks to the code that it generated.
 static void add_named_sources(Coverage *coverage, const Binary *binary, Elf *elf,
-                              const SymbolTable *table, bool marked_too)
+                              const SymbolTable *table, bool marked_too, bool has_lto)
 {
     g_auto(ToolchainSources) toolchain = {.elf = elf};
     const char *source = NULL; // the latest, until its mark is seen
+    bool is_from_lto = false;
     for (size_t i = 0; i < table->first_global; i++) {
         GElf_Sym symbol;
         const char *name = symbol_table_get(table, i, &symbol);
@@ -144,8 +147,11 @@ static void add_named_sources(Coverage *coverage, const Binary *binary, Elf *elf
             if (source && !toolchain_sources_include(&toolchain, source))
                 add_missing(coverage, source, unseen);
             source = *name ? name : NULL;
+            is_from_lto = !*name && binary->linked;
         } else if (is_mark_symbol(name, &symbol)) {
-            if (marked_too && mark_unpack(symbol.st_value).state != MARK_LINK_TIME)
+            if (marked_too && is_from_lto && !has_lto)
+                add_missing(coverage, NULL, unhooked);
+            else if (marked_too && mark_unpack(symbol.st_value).state != MARK_LINK_TIME)
                 add_marked(coverage, binary, source, mark_unpack(symbol.st_value));
             source = NULL;
         } else if (symbol.st_shndx == SHN_ABS && g_str_equal(name, MARK_OWN_SYMBOL)) {
@@ -185,7 +191,7 @@ void coverage_add(Coverage *coverage, const Binary *binary, const BinaryContent 
     const char *object = binary->dynamic ? NULL : binary->path;
 
     if (named)
-        add_named_sources(coverage, binary, content->elf, &table, by_symbols);
+        add_named_sources(coverage, binary, content->elf, &table, by_symbols, link_time);
     else if (!object)
         coverage->exact = false;
     else if (binary->marks->len == 0)

@@ -123,8 +123,9 @@ static void scan_words(CompilerCommand *command)
     stop_at(command, command_has_input(command, INPUT_HEADER) ? STAGE_HEADER : STAGE_NONE);
 }
 
-static bool is_probe(const CompilerCommand *command, const GRegex *probes, const char *dir)
+bool command_is_probe(const CompilerCommand *command, const Compilers *compilers, const char *dir)
 {
+    const GRegex *probes = compilers->probes;
     for (unsigned i = 0; i < command->inputs->len; i++)
         if (command_input(command, i)->kind != INPUT_LINKER &&
             !g_str_equal(command_input(command, i)->path, "/dev/null") &&
@@ -171,7 +172,7 @@ CompilerCommand *command_new(const Compilers *compilers, char *const *argv, cons
     CompilerCommand *command = command_new_unread(argv, index, dir);
     command->row = row ? row : &unlisted;
     scan_words(command);
-    if (command->stage != STAGE_NONE && is_probe(command, compilers->probes, dir))
+    if (command->stage != STAGE_NONE && command_is_probe(command, compilers, dir))
         command->stage = STAGE_NONE;
     return command;
 }

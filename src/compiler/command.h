@@ -45,6 +45,9 @@ static inline const Input *command_input(const CompilerCommand *command, unsigne
 
 bool command_has_input(const CompilerCommand *command, InputKind kind);
 
+// Whether it is a build system's test of the compiler.
+bool command_is_probe(const CompilerCommand *command, const Compilers *compilers, const char *dir);
+
 // Whether it generates code from a source, other than assembler.
 bool command_compiles(const CompilerCommand *command);
 

@@ -4,11 +4,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "build/outdate.h"
 #include "common/cli.h"
 #include "common/files.h"
 #include "makefile/apply/save.h"
 #include "makefile/apply/transaction.h"
-#include "makefile/outdate.h"
 #include "makefile/propose/render.h"
 #include "makefile/read/block.h"
 #include "makefile/read/shell.h"

@@ -5,6 +5,7 @@
 
 #include "build/additions.h"
 #include "build/environment.h"
+#include "build/outdate.h"
 #include "build/toolchain.h"
 #include "build/variables.h"
 #include "common/cli.h"
@@ -13,7 +14,7 @@
 #include "common/paths.h"
 #include "common/words.h"
 #include "compiler/rewrite.h"
-#include "makefile/outdate.h"
+#include "makefile/probe/dry_guard.h"
 #include "makefile/read/shell.h"
 
 // Whether `words` has all of `run`, side by side.
@@ -73,6 +74,12 @@ static void add_unstripping(const Setup *setup, bool is_gcc, char *const *argume
         words_add_printf(flags->link, "-specs=%s", specs);
 }
 
+// A dry run cannot backdate, and must not record that it has.
+static bool outdate(const Setup *setup, GError **error)
+{
+    return g_getenv(DRY_SCRATCH_VARIABLE) || outdate_for_make(setup, error);
+}
+
 // What prof-wrap, or the hook of an outer Makefile, instruments this make's compilers with.
 static const char *intercepting_setup(void)
 {
@@ -93,7 +100,7 @@ char *answer_flags(Setup *setup, const char *name, char *const *arguments, GErro
     }
     if (intercepting_setup())
         return g_strdup("");
-    if (!outdate_for_make(setup, error))
+    if (!outdate(setup, error))
         return NULL;
     g_autoptr(CompilerCommand) command = sample_command(setup, kind, arguments, NULL);
     if (!command) {
@@ -118,7 +125,7 @@ char *answer_flags(Setup *setup, const char *name, char *const *arguments, GErro
 char *answer_hook(const Setup *setup, GError **error)
 {
     g_auto(GStrv) settings = environment_intercepting(setup, error);
-    if (!settings || !outdate_for_make(setup, error))
+    if (!settings || !outdate(setup, error))
         return NULL;
     g_autofree char *exports = shell_join(settings);
     g_autofree char *script =
@@ -144,7 +151,7 @@ char *answer_hook(const Setup *setup, GError **error)
 bool answer_outdate(GError **error)
 {
     if (!intercepting_setup())
-        return outdate_for_make(NULL, error);
+        return outdate(NULL, error);
     g_autoptr(Setup) setup = setup_decode(intercepting_setup(), error);
-    return setup && outdate_for_make(setup, error);
+    return setup && outdate(setup, error);
 }

@@ -18,7 +18,6 @@ libtools_a_SOURCES += \
 	src/makefile/find/project.c src/makefile/find/project.h \
 	src/makefile/flag_kinds.c src/makefile/flag_kinds.h \
 	src/makefile/guide.c src/makefile/guide.h \
-	src/makefile/outdate.c src/makefile/outdate.h \
 	src/makefile/probe/calls.c src/makefile/probe/calls.h \
 	src/makefile/probe/dry_run.c src/makefile/probe/dry_run.h \
 	src/makefile/probe/probe.c src/makefile/probe/probe.h \

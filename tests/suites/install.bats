@@ -27,6 +27,25 @@ END
     "$TESTS/install/main-job" "$PREFIX"
 }
 
+@test "when profwrap moves, dependency files stop no make, and prof-wrap mends the tree" {
+    cp -a "$PREFIX" first
+    echo 'int main(void) { return 0; }' >app.c
+    printf '#include <profwrap.h>\nint other;\n' >other.c
+    printf '%s\n' 'CFLAGS = -MD' 'app: app.o other.o' 'app.o: CC = clang' '-include *.d' >Makefile
+    first/bin/prof-wrap make
+    mv first second
+    run -0 make -n
+    # As release 0.1 wrote them.
+    sed -i '/:$/d' ./*.d
+    second/bin/prof-wrap make
+    ./app
+    assert_calls main=1
+    mv second third
+    echo 'int other;' >other.c
+    third/bin/prof-wrap --off make
+    ./app
+}
+
 @test "each command has --help, --version and a manual" {
     for command in prof-{wrap,adapt,check,report}; do
         run -0 "$PREFIX/bin/$command" --help

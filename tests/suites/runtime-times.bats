@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The built-in profiler's times agree with what programs measure for themselves, in both modes.
+# Runs alone, since it compares times.
 
 load ../helpers
 load ../runtime

@@ -253,7 +253,6 @@ interrupt() {
     scons -Q
     run -1 prof-wrap scons -Q
     assert_output --regexp "$advice"
-    refute_output --partial "building again"
     echo 'int edited;' >>work.c
     run -0 prof-wrap scons -Q
     assert_output --regexp "1 of 2 source files.*$advice"
@@ -357,4 +356,14 @@ interrupt() {
     sed -n '/^\.Sh EXAMPLES/,/^\.Sh [^E]/s/^\$ //p' "$TESTS/../man/prof-wrap.1" >examples.sh
     run -0 sh -ex examples.sh
     assert_output --partial "work.c (excluded)"
+}
+
+@test "a program that is renamed after its link, or linked out of sight, is judged too" {
+    makefile 'all: app.o work.o ; $(CC) $^ -o new -lm && mv new app'
+    run -0 prof-wrap make
+    assert_output --partial "./app is instrumented: 2 of 2"
+    rm app
+    makefile 'all: app.o work.o ; PROFWRAP_INSIDE_COMPILER=1 $(CC) $^ -o app -lm'
+    run -1 prof-wrap make
+    assert_output --partial "./app is not instrumented"
 }

@@ -12,7 +12,6 @@ assert_round_trip() {
     local before
     before=$(snapshot app)
     run -0 prof-wrap make
-    refute_output --partial "building again"
     assert_equal "$(snapshot app)" "$before"
     prof-wrap --off make
     assert_plain app
@@ -24,31 +23,56 @@ make_generator() {
     echo "int puts(const char *); int main(void) { puts(\"void $1(void) {}\"); }" | cc -x c - -o tool
 }
 
-@test "what a stamp file stands for is rebuilt, but sources are not unpacked again" {
-    makefile 'all: lib.done app' 'app: app.o ; $(CC) -o $@ app.o libwork.a -lm' \
-        'lib.done: work.c .unpacked ; $(CC) -c work.c && $(AR) rc libwork.a work.o && touch $@' \
-        '.unpacked: Makefile ; $(CC) -c work.c -o vendor.o && echo once >>log && touch $@'
-    assert_round_trip
-    assert_equal "$(<log)" once
+@test "no stamp file is aged, and the summary names the cure" {
+    makefile 'all: lib.done app .db-ready' 'app: app.o ; $(CC) -o $@ app.o libwork.a -lm' \
+        'lib.done: work.c ; $(CC) -c work.c && $(AR) rc libwork.a work.o && touch $@' \
+        '.db-ready: app.c ; echo empty >data.db && touch $@'
+    make
+    echo records >>data.db
+    run -0 prof-wrap make
+    assert_output --regexp "missing: work.c.*make clean"
+    grep -q records data.db
+
+    makefile 'build-stamp: ; $(CC) app.c work.c -o other -lm && date >$@'
+    rm app
+    make
+    run -1 prof-wrap make
+    assert_output --partial "stamp files (make clean)"
 }
 
-@test "a stamp with no prerequisites may stand for the whole build" {
-    makefile 'build-stamp: ; $(CC) app.c work.c -o app -lm && date >$@'
-    assert_round_trip
+@test "each recipe and each \$(shell) runs once, also when make is asked for its rules" {
+    mkdir sub
+    mv ./*.c sub
+    makefile 'deploy: ; +echo plus >>log' '>$(MAKE) -C sub deploy'
+    (cd sub && makefile 'SOURCES := $(shell echo shell >>../log; echo *.c)' '$(file >>../log,file)' \
+        'deploy: app ; +echo deployed$(shell echo expanded >>../log) >>../log' \
+        'app: $(SOURCES:.c=.o) ; $(CC) -o $@ $^ -lm' '$(SOURCES:.c=.o): ; $(CC) -c $(@:.o=.c)' \
+        '-include made.mk' 'made.mk: FORCE ; echo included >>../log' 'FORCE:')
+    make
+    mv log plain.log
+    prof-wrap make
+    assert_equal "$(<log)" "$(<plain.log)"
+    assert_profiled sub/app
 }
 
-@test "targets with no prerequisites are rebuilt if nothing else is" {
+@test "targets with no prerequisites are rebuilt" {
     makefile 'app: app.o work.o ; $(CC) -o $@ $^ -lm' 'app.o work.o: ; $(CC) -c $(@:.o=.c)'
     assert_round_trip
+    rm app ./*.o
+    makefile 'app: | . ; cd . && $(CC) *.c -o $@ -lm && cp $@ copy'
+    assert_round_trip
+    rm app
+    makefile 'app: app.o libwork.a ; $(CC) -o $@ $^ -lm' \
+        'libwork.a:' '>@$(CC) -c work.c && \' '>  ar rc $@ work.o'
+    assert_round_trip
 }
 
-@test "a library that is made only when missing is named, and its rule is not forced" {
+@test "a library that is fetched when missing is named, and its rule is not forced" {
     makefile 'app: app.o libwork.a ; $(CC) -o $@ $^ -lm' \
         'libwork.a: ; mkdir fetched && $(CC) -c work.c && $(AR) rc $@ work.o'
     make
     run -0 prof-wrap make
-    assert_output --partial "did not remake ./libwork.a"
-    refute_output --partial "building again"
+    assert_output --partial "repeat it after:  rm ./libwork.a"
 }
 
 @test "a library that the Makefile makes once and never looks at calls for a clean" {
@@ -66,8 +90,6 @@ make_generator() {
     make_generator second
     prof-wrap make
     nm app | grep -q second
-    run -0 prof-wrap make
-    refute_output --partial "building again"
 
     rm -r app ./*.o "$XDG_CACHE_HOME/profwrap/builds"
     make_generator third
@@ -90,6 +112,17 @@ make_generator() {
     prof-wrap make app
     prof-wrap make other
     nm other | grep -q newer
+}
+
+@test "ninja sees that a prebuilt object is new" {
+    printf '%s\n' 'rule link' '  command = cc -o $out $in -lm' \
+        'build app: link app.c work.c vendor.o' >other.ninja
+    echo 'int older;' | cc -c -x c - -o vendor.o
+    prof-wrap ninja -f other.ninja
+    next_tick
+    echo 'int newer;' | cc -c -x c - -o vendor.o
+    prof-wrap ninja -f other.ninja
+    nm app | grep -q newer
 }
 
 @test "ar q and ar u do not keep a stale member" {

@@ -125,3 +125,18 @@ ld_makefile() {
     prof-wrap $compile -o app
     assert_equal "$(./app)" ""
 }
+
+@test "LTO objects record when a GCC of an unknown name links them" {
+    ln -s "$(command -v gcc)" linker
+    makefile 'CFLAGS = -O1 -flto -fno-inline' 'app: app.o work.o ; ./linker $(CFLAGS) -o $@ $^ -lm'
+    run -0 prof-wrap make
+    assert_output --partial "2 of 2 source files"
+    assert_profiled
+}
+
+@test "a plain program that an unknown driver links outside the tree is no success" {
+    ln -s "$(command -v gcc)" driver
+    makefile 'all: work.o ; ./driver app.c work.c -o ../app -lm'
+    run -1 prof-wrap make
+    assert_output --partial "../app is not instrumented"
+}

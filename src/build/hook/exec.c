@@ -69,6 +69,12 @@ static bool is_for_driver(const char *file, char *const *environment)
 static int start_redirected(char *const *environment, void *data)
 {
     const Launch *launch = data;
+    if (settings_get(WRAP_REPLAY)) {
+        Launch nothing = *launch;
+        nothing.file = "/bin/true";
+        nothing.argv = (char *[]){"true", NULL};
+        return launch->start(&nothing, environment);
+    }
     if (!is_for_driver(launch->file, environment) || !launch->argv || !launch->argv[0])
         return launch->start(launch, environment);
     char buffer[PATH_MAX];

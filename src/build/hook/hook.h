@@ -1,6 +1,6 @@
 // The library that prof-wrap preloads into every process of a build. It sends compilers to the
-// driver (exec.c), has stale files look old to make (times.c), and lets their recipes run again
-// (recipes.c). What to do is decided elsewhere.
+// driver (exec.c), has stale files look old to make (times.c), lets their recipes run again
+// (recipes.c), and lets make be asked for its rules (replay.c). What to do is decided elsewhere.
 //
 // It runs in other people's processes, also between vfork and exec: so it uses libc alone, no heap
 // and no lock, and leaves errno as the real function did.
@@ -41,6 +41,11 @@ bool settings_inside_compiler(char *const *environment);
 // Calls `use` with the environment, or with a copy to which what it lost of ours is added.
 int settings_restore(char *const *environment, int (*use)(char *const *environment, void *data),
                      void *data);
+
+// Makes this process, a build tool, record what it reads from $(shell); or replay that.
+void replay_start(const char *session);
+// The path of the recording: empty unless this is a build tool, and NULL while it reads a Makefile.
+const char *replay_recording(void);
 
 // These are called once, in this order, when the library is loaded.
 void exec_start(char **argv, char **environment);

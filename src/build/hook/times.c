@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "build/hook/hook.h"
@@ -16,7 +17,7 @@
 #include "compiler/names.h"
 
 static const char *session; // NULL unless this process decides what to rebuild
-static MessageKind question;
+static bool is_tool;        // and not the command itself, which may be a script
 static const uint64_t *settled;
 static size_t settled_count;
 
@@ -35,13 +36,16 @@ void times_start(void)
 {
     const char *tools = settings_get(WRAP_TOOLS), *owner = settings_get(WRAP_OWNER);
     const char *path = (const char *)getauxval(AT_EXECFN);
-    if (!tools || !owner || !path)
+    if (settings_get(WRAP_REPLAY))
+        replay_start(NULL);
+    if (!tools || !owner || !path || settings_get(WRAP_REPLAY))
         return;
-    bool is_tool = names_match(tools, path);
+    is_tool = names_match(tools, path);
     if (!is_tool && strtol(owner, NULL, 10) != getppid())
         return;
-    question = is_tool ? ASK_TIME : ASK_TIME_FOR_SCRIPT;
     session = settings_get(WRAP_SESSION);
+    if (session && is_tool)
+        replay_start(session);
     if (session)
         map_settled();
 }
@@ -49,19 +53,34 @@ void times_start(void)
 static int ask(MessageKind kind, const char *path)
 {
     int saved_errno = errno;
-    int answer = message_send(session, kind, path, "");
+    int answer = message_send(session, kind, path, replay_recording());
     errno = saved_errno;
     return answer;
 }
 
+// A dependency file may name a header of a profwrap that has since been moved or removed.
+static int stand_in_for_moved(const char *path, struct stat *file)
+{
+    if (*path != '/' || !(strstr(path, "/share/" PACKAGE_NAME "/marks/") ||
+                          strstr(path, "/share/" PACKAGE_NAME "/include/")))
+        return -1;
+    *file = (struct stat){.st_mode = S_IFREG | S_IRUSR, .st_mtime = time(NULL)};
+    return 0;
+}
+
 static int age_if_stale(int result, const char *path, struct stat *file)
 {
-    if (!session || result != 0 || !S_ISREG(file->st_mode))
+    // While make reads a Makefile, it is $(wildcard) that asks.
+    if (!session || !replay_recording())
+        return result;
+    if (result != 0)
+        return is_tool && errno == ENOENT ? stand_in_for_moved(path, file) : result;
+    if (!S_ISREG(file->st_mode))
         return result;
     uint64_t identity = file_identity(file);
     if (bsearch(&identity, settled, settled_count, sizeof identity, identity_compare))
         return result;
-    int nanoseconds = ask(question, path);
+    int nanoseconds = ask(ASK_TIME, path);
     if (nanoseconds == ANSWER_MISSING) {
         errno = ENOENT;
         return -1;
@@ -92,7 +111,7 @@ VERSIONED_STAT(__xstat64)
 static const char *archive_to_read(const char *path, int flags, char copy[PATH_MAX])
 {
     struct stat file;
-    if (!session || question != ASK_TIME || (flags & O_ACCMODE) != O_RDONLY ||
+    if (!session || !is_tool || !replay_recording() || (flags & O_ACCMODE) != O_RDONLY ||
         !strstr(path, ".a") || fstatat(AT_FDCWD, path, &file, 0) != 0 || !ask(ASK_ARCHIVE, path))
         return path;
     snprintf(copy, PATH_MAX, SESSION_ARCHIVE_FORMAT, session, (uintmax_t)file_identity(&file));
