@@ -1,4 +1,4 @@
-// What the generated MPI wrappers (templates/mpi) call in the runtime (runtime/job). The wrappers
+// What the generated MPI wrappers (templates/mpi) call in the runtime (runtime/sources/job). The wrappers
 // know one MPI's types. The runtime keeps the state, since a program and each of its libraries have
 // a copy of the wrappers.
 #pragma once

@@ -1,54 +1,17 @@
 # What runs inside the user's program.
 
-runtime_sources = \
-	src/runtime/calls.h src/runtime/counters.h src/runtime/extension.h src/runtime/hash.h \
-	src/runtime/interpose.c src/runtime/interpose.h \
-	src/runtime/old_libc.h src/runtime/sanitizer.h src/runtime/unaligned.h \
-	src/runtime/output/alarm.c src/runtime/output/alarm.h \
-	src/runtime/output/chunks.c src/runtime/output/chunks.h \
-	src/runtime/output/files.h \
-	src/runtime/output/output.c src/runtime/output/output.h \
-	src/runtime/output/run.c src/runtime/output/run.h \
-	src/runtime/output/shares.c src/runtime/output/shares.h \
-	src/runtime/output/snapshots.c src/runtime/output/snapshots.h \
-	src/runtime/output/symbols.c src/runtime/output/symbols.h \
-	src/runtime/output/writer.c src/runtime/output/writer.h \
-	src/runtime/process/exits.c \
-	src/runtime/process/messages.c src/runtime/process/messages.h \
-	src/runtime/process/modules.c src/runtime/process/modules.h \
-	src/runtime/process/own_signal.c src/runtime/process/own_signal.h \
-	src/runtime/process/process.c src/runtime/process/process.h \
-	src/runtime/process/signal_stack.c src/runtime/process/signal_stack.h \
-	src/runtime/process/signals.c src/runtime/process/signals.h \
-	src/runtime/process/static_start.c \
-	src/runtime/record/calls.c \
-	src/runtime/record/arena.c src/runtime/record/arena.h \
-	src/runtime/record/clock.h \
-	src/runtime/record/counter_readings.c src/runtime/record/counter_readings.h \
-	src/runtime/record/frames.c src/runtime/record/frames.h \
-	src/runtime/record/recorder.c src/runtime/record/recorder.h \
-	src/runtime/record/system_call.c src/runtime/record/system_call.h \
-	src/runtime/record/tail_calls.c src/runtime/record/tail_calls.h \
-	src/runtime/record/trace.c src/runtime/record/trace.h \
-	src/runtime/record/tree.c src/runtime/record/tree.h \
-	src/runtime/record/vectors.c src/runtime/record/vectors.h \
-	src/runtime/record/jumps.c \
-	src/runtime/record/thread.c src/runtime/record/thread.h \
-	src/runtime/sample/frame_rules.c src/runtime/sample/frame_rules.h \
-	src/runtime/sample/hook_calls.c src/runtime/sample/hook_calls.h \
-	src/runtime/sample/light.c src/runtime/sample/light.h \
-	src/runtime/sample/placement.c src/runtime/sample/placement.h \
-	src/runtime/sample/sampler.c src/runtime/sample/sampler.h \
-	src/runtime/sample/samples.c src/runtime/sample/samples.h \
-	src/runtime/sample/unwind.c src/runtime/sample/unwind.h
+# From the lowest layer to the highest, which is also the order of base/source.h's callbacks.
+runtime_sources =
+EXTRA_DIST += $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/src/runtime/*/*.h $(srcdir)/src/runtime/*.h))
+
+include src/runtime/base/local.mk
+include src/runtime/code/local.mk
+include src/runtime/record/local.mk
+include src/runtime/output/local.mk
+include src/runtime/sources/local.mk
+include src/runtime/lifecycle/local.mk
 
 dist_man_MANS += man/profwrap.7
-
-include src/runtime/io/local.mk
-include src/runtime/job/local.mk
-include src/runtime/papi/local.mk
-include src/runtime/counts/local.mk
-include src/runtime/regions/local.mk
 
 # These come after the user's CFLAGS, because the runtime is wrong or slow without them.
 src/runtime/%.$(OBJEXT) lib/libprofwrap.so$(EXEEXT) lib/libprofwrap-link.so$(EXEEXT): \
@@ -56,8 +19,9 @@ src/runtime/%.$(OBJEXT) lib/libprofwrap.so$(EXEEXT) lib/libprofwrap-link.so$(EXE
 	-U_FORTIFY_SOURCE -fvisibility=hidden -ftls-model=initial-exec -fasynchronous-unwind-tables \
 	-fno-sanitize=all -fno-lto -fno-stack-protector -include $(srcdir)/src/format/own_code.h
 if X86_64
-# See record/vectors.h. The compiler must not bring in memset or memcpy either.
-src/runtime/record/%.$(OBJEXT): override CFLAGS += -mgeneral-regs-only -fno-builtin
+# See base/vectors.h. The compiler must not bring in memset or memcpy either.
+src/runtime/record/%.$(OBJEXT) $(addprefix src/runtime/base/%,arena.$(OBJEXT) system_call.$(OBJEXT) \
+	vectors.$(OBJEXT)): override CFLAGS += -mgeneral-regs-only -fno-builtin
 endif
 
 # In every instrumented program and library.

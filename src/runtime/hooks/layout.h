@@ -31,7 +31,7 @@
 
 #ifndef __ASSEMBLER__
 
-#include "runtime/calls.h"
+#include "runtime/sources/calls.h"
 
 typedef struct Module Module;
 

@@ -1,9 +1,9 @@
 #include "runtime/output/alarm.h"
 
+#include "runtime/base/own_signal.h"
+#include "runtime/base/process.h"
+#include "runtime/lifecycle/signals.h"
 #include "runtime/output/snapshots.h"
-#include "runtime/process/own_signal.h"
-#include "runtime/process/process.h"
-#include "runtime/process/signals.h"
 
 #include <errno.h>
 

@@ -5,7 +5,7 @@
 // kernel restarts, and those that their wrapper repeats as long as alarm_cut_short says so.
 #pragma once
 
-#include "runtime/calls.h"
+#include "runtime/sources/calls.h"
 
 #include <stdbool.h>
 #include <ucontext.h>

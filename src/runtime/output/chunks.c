@@ -1,20 +1,19 @@
 #include "runtime/output/chunks.h"
 
 #include "format/job_format.h"
+#include "runtime/base/messages.h"
+#include "runtime/base/process.h"
+#include "runtime/base/source.h"
+#include "runtime/base/system_call.h"
+#include "runtime/code/modules.h"
 #include "runtime/output/run.h"
 #include "runtime/output/shares.h"
-#include "runtime/process/messages.h"
-#include "runtime/process/modules.h"
-#include "runtime/process/process.h"
 #include "runtime/record/frames.h"
-#include "runtime/record/system_call.h"
-#include "runtime/sample/light.h"
+#include "runtime/sources/sample/light.h"
 
 #include <errno.h>
 #include <string.h>
 #include <sys/utsname.h>
-
-static Extension *extensions;
 
 typedef struct {
     Output *output;
@@ -23,31 +22,10 @@ typedef struct {
     Shares shares;
 } Writing;
 
-void extension_add(Extension *extension)
-{
-    extension->next = NULL;
-    while (!__atomic_compare_exchange_n(&extensions, &extension->next, extension, false,
-                                        __ATOMIC_RELEASE, __ATOMIC_RELAXED))
-        ;
-}
-
-void chunks_after_fork(void)
-{
-    for (const Extension *extension = extensions; extension; extension = extension->next) {
-        if (extension->after_fork)
-            extension->after_fork();
-    }
-}
-
-static void write_text(Output *output, const char *text)
-{
-    output_write(output, text, strlen(text) + 1);
-}
-
 static void write_text_chunk(Output *output, uint32_t kind, const char *text)
 {
-    output_begin_chunk(output, kind);
-    write_text(output, text);
+    output_begin_chunk(output, kind, 0);
+    output_write_text(output, text);
     output_end_chunk(output);
 }
 
@@ -65,10 +43,10 @@ static void write_process(Output *output, ProfileEnding ending, int signal)
         .signal = signal,
         .flags = process.flags | (light_was_used() ? PROCESS_LIGHT : 0),
     };
-    output_begin_chunk(output, CHUNK_PROCESS);
+    output_begin_chunk(output, CHUNK_PROCESS, sizeof record);
     output_write(output, &record, sizeof record);
-    write_text(output, process.program);
-    write_text(output, system.nodename);
+    output_write_text(output, process.program);
+    output_write_text(output, system.nodename);
     output_end_chunk(output);
     for (Notice notice = 0; notice < NOTICE_COUNT; notice++) {
         if (notice_text(notice))
@@ -83,10 +61,10 @@ static void write_new_modules(Writing *writing)
         if (module->number < writing->modules)
             continue;
         ProfileModule record = {module->is_program, 0, module->modified_unix_ns};
-        output_begin_chunk(writing->output, CHUNK_MODULE);
+        output_begin_chunk(writing->output, CHUNK_MODULE, sizeof record);
         output_write(writing->output, &record, sizeof record);
-        write_text(writing->output, *module->key ? module->key : "unknown");
-        write_text(writing->output, module->path);
+        output_write_text(writing->output, *module->key ? module->key : "unknown");
+        output_write_text(writing->output, module->path);
         output_end_chunk(writing->output);
         writing->modules++;
     }
@@ -107,7 +85,7 @@ static uint64_t address_in_file(const Callee *callee)
 
 static void write_nodes(Writing *writing)
 {
-    output_begin_chunk(writing->output, FORMAT_1_NODES);
+    output_begin_chunk(writing->output, FORMAT_1_NODES, 0);
     for (uint32_t index = 0; index < writing->shares.size; index++) {
         const Node *node = writing->thread->tree.nodes[index];
         const Share *share = &writing->shares.of_node[node->index];
@@ -134,7 +112,7 @@ static void write_nodes(Writing *writing)
 
 static void write_samples(Writing *writing)
 {
-    output_begin_chunk(writing->output, FORMAT_1_SAMPLES);
+    output_begin_chunk(writing->output, FORMAT_1_SAMPLES, 0);
     const Sample *sample = samples_first(&writing->thread->samples);
     for (; sample; sample = sample->next) {
         const Module *module = sample->module;
@@ -169,7 +147,7 @@ static void write_event(Writing *writing, TraceEvent event)
 static void write_events(Writing *writing)
 {
     const Thread *thread = writing->thread;
-    output_begin_chunk(writing->output, CHUNK_EVENTS);
+    output_begin_chunk(writing->output, CHUNK_EVENTS, sizeof(ProfileEvent));
     uint32_t count = __atomic_load_n(&thread->trace.count, __ATOMIC_ACQUIRE);
     for (uint32_t i = 0; i < count; i++)
         write_event(writing, thread->trace.events[i]);
@@ -186,7 +164,7 @@ static void write_events(Writing *writing)
 static void write_counters(Writing *writing)
 {
     static const uint64_t not_measured = COUNTER_NOT_MEASURED;
-    output_begin_chunk(writing->output, CHUNK_COUNTERS);
+    output_begin_chunk(writing->output, CHUNK_COUNTERS, 0);
     for (uint32_t index = 0; index < writing->shares.size; index++) {
         const Node *node = writing->thread->tree.nodes[index];
         const uint64_t *counters = node->counters;
@@ -215,7 +193,7 @@ static void write_thread(Writing *writing)
         .overhead_ns = writing->shares.overhead_ns,
         .shortest_event_ns = output_ticks_to_ns(output, thread->trace.shortest_ticks),
     };
-    output_begin_chunk(output, CHUNK_THREAD);
+    output_begin_chunk(output, CHUNK_THREAD, sizeof record);
     output_write(output, &record, sizeof record);
     output_end_chunk(output);
     write_nodes(writing);
@@ -234,8 +212,7 @@ void chunks_write_all(Output *output, ProfileEnding ending, int signal)
     write_process(output, ending, signal);
     Writing writing = {.output = output};
     write_new_modules(&writing);
-    for (const Extension *extension = extensions; extension; extension = extension->next)
-        extension->write(output);
+    SOURCES_CALL(write, output);
     for (writing.thread = threads_first(); writing.thread; writing.thread = writing.thread->next) {
         if (!shares_compute(&writing.shares, writing.thread, output->now)) {
             output->error = ENOMEM;
@@ -244,6 +221,6 @@ void chunks_write_all(Output *output, ProfileEnding ending, int signal)
         write_thread(&writing);
         shares_free(&writing.shares);
     }
-    output_begin_chunk(output, CHUNK_END);
+    output_begin_chunk(output, CHUNK_END, 0);
     output_end_chunk(output);
 }

@@ -2,10 +2,7 @@
 #pragma once
 
 #include "format/profile_format.h"
-#include "runtime/output/output.h"
+#include "runtime/base/output.h"
 
 // Writes a whole profile as of output->now. Other threads may go on recording meanwhile.
 void chunks_write_all(Output *output, ProfileEnding ending, int signal);
-
-// Tells the extensions about a fork.
-void chunks_after_fork(void);

@@ -1,9 +1,9 @@
 #include "runtime/output/run.h"
 
 #include "format/profile_format.h"
-#include "runtime/output/files.h"
-#include "runtime/process/process.h"
-#include "runtime/record/system_call.h"
+#include "runtime/base/files.h"
+#include "runtime/base/process.h"
+#include "runtime/base/system_call.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "runtime/output/shares.h"
 
-#include "runtime/process/process.h"
-#include "runtime/sample/sampler.h"
+#include "runtime/base/process.h"
+#include "runtime/sources/sample/sampler.h"
 
 bool shares_cover(const Shares *shares, const Sample *sample)
 {

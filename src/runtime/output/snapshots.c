@@ -1,9 +1,9 @@
 #include "runtime/output/snapshots.h"
 
+#include "runtime/base/process.h"
 #include "runtime/output/writer.h"
-#include "runtime/process/process.h"
 #include "runtime/record/frames.h"
-#include "runtime/sample/sampler.h"
+#include "runtime/sources/sample/sampler.h"
 
 #define FIRST_TICKS (250000 * NOMINAL_TICKS_PER_US)
 #define LONGEST_INTERVAL_NS (UINT64_C(30) * NS_PER_SECOND)

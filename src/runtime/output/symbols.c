@@ -1,8 +1,8 @@
 #include "runtime/output/symbols.h"
 
-#include "runtime/output/files.h"
+#include "runtime/base/arena.h"
+#include "runtime/base/files.h"
 #include "runtime/output/run.h"
-#include "runtime/record/arena.h"
 
 #include <inttypes.h>
 #include <link.h>

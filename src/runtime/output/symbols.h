@@ -2,8 +2,8 @@
 // the file is rebuilt or deleted. Of many processes only the first copies; the code is left out.
 #pragma once
 
-#include "runtime/output/output.h"
-#include "runtime/process/modules.h"
+#include "runtime/base/output.h"
+#include "runtime/code/modules.h"
 
 // Sets module->key. If the mapped file is gone and no copy exists, the key names no file.
 void symbols_keep(Output *output, Module *module);

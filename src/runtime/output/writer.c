@@ -1,15 +1,15 @@
 #include "runtime/output/writer.h"
 
-#include "runtime/old_libc.h"
+#include "runtime/base/files.h"
+#include "runtime/base/messages.h"
+#include "runtime/base/old_libc.h"
+#include "runtime/base/process.h"
+#include "runtime/base/sanitizer.h"
+#include "runtime/base/system_call.h"
 #include "runtime/output/chunks.h"
-#include "runtime/output/files.h"
 #include "runtime/output/run.h"
 #include "runtime/output/symbols.h"
-#include "runtime/process/messages.h"
-#include "runtime/process/process.h"
 #include "runtime/record/frames.h"
-#include "runtime/record/system_call.h"
-#include "runtime/sanitizer.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -36,7 +36,6 @@ void writer_after_fork(void)
 {
     is_locked = has_exited = false;
     dying_thread = 0;
-    chunks_after_fork();
 }
 
 static void pause_ms(long milliseconds)

@@ -1,9 +1,9 @@
 #include "runtime/record/counter_readings.h"
 
 #include "format/job_format.h"
+#include "runtime/base/vectors.h"
 #include "runtime/counters.h"
 #include "runtime/record/frames.h"
-#include "runtime/record/vectors.h"
 
 typedef struct ThreadCounters {
     void *state;

@@ -1,7 +1,7 @@
 #include "runtime/record/frames.h"
 
+#include "runtime/base/vectors.h"
 #include "runtime/output/alarm.h"
-#include "runtime/record/vectors.h"
 
 // What timing adds to the length that it measures.
 #define CLOCK_READ_TICKS (8 * NOMINAL_TICKS_PER_US / 1000)

@@ -6,7 +6,7 @@
 // Everything here but frames_claim needs the claim, and touches only general registers.
 #pragma once
 
-#include "runtime/record/clock.h"
+#include "runtime/base/clock.h"
 #include "runtime/record/counter_readings.h"
 #include "runtime/record/thread.h"
 

@@ -1,5 +1,5 @@
 // longjmp and swapcontext, which leave and resume functions without passing their hooks.
-#include "runtime/interpose.h"
+#include "runtime/base/interpose.h"
 #include "runtime/record/frames.h"
 
 #include <setjmp.h>

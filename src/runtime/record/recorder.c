@@ -1,10 +1,10 @@
 #include "runtime/record/recorder.h"
 
-#include "runtime/process/modules.h"
-#include "runtime/process/process.h"
+#include "runtime/base/process.h"
+#include "runtime/base/vectors.h"
+#include "runtime/code/modules.h"
 #include "runtime/record/tail_calls.h"
-#include "runtime/record/vectors.h"
-#include "runtime/sample/light.h"
+#include "runtime/sources/sample/light.h"
 
 #include <stddef.h>
 

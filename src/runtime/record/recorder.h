@@ -1,8 +1,8 @@
 // The slow paths of the hooks; hooks/layout.h declares those that the hooks call.
 #pragma once
 
-#include "runtime/calls.h"
 #include "runtime/record/frames.h"
+#include "runtime/sources/calls.h"
 
 // Starts recording the process and the calling thread, if it is time to.
 void recorder_start_thread(void);

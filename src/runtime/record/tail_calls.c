@@ -1,7 +1,7 @@
 #include "runtime/record/tail_calls.h"
 
+#include "runtime/base/unaligned.h"
 #include "runtime/hooks/layout.h"
-#include "runtime/unaligned.h"
 
 #include <stddef.h>
 

@@ -1,10 +1,11 @@
 #include "runtime/record/thread.h"
 
-#include "runtime/record/clock.h"
+#include "runtime/base/clock.h"
+#include "runtime/base/source.h"
+#include "runtime/base/system_call.h"
 #include "runtime/record/counter_readings.h"
 #include "runtime/record/frames.h"
-#include "runtime/record/system_call.h"
-#include "runtime/sample/sampler.h"
+#include "runtime/sources/sample/sampler.h"
 
 #include <limits.h>
 #include <pthread.h>
@@ -112,6 +113,7 @@ static void end_thread(void *rounds)
     Thread *thread = HOOK_STATE.thread;
     if (!thread)
         return;
+    SOURCES_CALL_IN_REVERSE(thread_end, thread);
     sampler_stop_thread(thread);
     HOOK_STATE.life = THREAD_IGNORED;
     HOOK_STATE.limit = NULL;
@@ -149,6 +151,7 @@ static void begin_recording(Thread *thread)
     HOOK_STATE.life = THREAD_RECORDING;
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     HOOK_STATE.limit = thread->limit;
+    SOURCES_CALL(thread_start, thread);
     sampler_start_thread(thread);
 }
 

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "runtime/hooks/layout.h"
-#include "runtime/process/signal_stack.h"
+#include "runtime/lifecycle/signal_stack.h"
 #include "runtime/record/trace.h"
 #include "runtime/record/tree.h"
-#include "runtime/sample/samples.h"
+#include "runtime/sources/sample/samples.h"
 
 typedef struct ThreadCounters ThreadCounters;
 

@@ -1,6 +1,6 @@
 #include "runtime/record/trace.h"
 
-#include "runtime/record/arena.h"
+#include "runtime/base/arena.h"
 
 enum { FIRST_EVENTS = 1 << 10, GROWTH = 16, MOST_EVENTS = 1 << 18 };
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "format/profile_format.h"
-#include "runtime/record/arena.h"
+#include "runtime/base/arena.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,0 +1,10 @@
+# What all of the runtime stands on.
+
+runtime_sources += \
+	src/runtime/base/arena.c \
+	src/runtime/base/interpose.c \
+	src/runtime/base/messages.c \
+	src/runtime/base/output.c \
+	src/runtime/base/own_signal.c \
+	src/runtime/base/system_call.c \
+	src/runtime/base/vectors.c

@@ -1,0 +1,55 @@
+#include "runtime/base/messages.h"
+
+#include "format/profile_format.h"
+#include "runtime/base/files.h"
+#include "runtime/base/process.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static struct stat first_stderr;
+static bool is_raised[NOTICE_COUNT];
+
+void messages_start(void)
+{
+    file_status_of(STDERR_FILENO, &first_stderr);
+}
+
+void message_say(bool only_to_terminal, const char *format, ...)
+{
+    // A build may be reading what the program prints, and descriptor 2 may now be a data file.
+    struct stat now;
+    if (process.flags & PROCESS_DURING_BUILD || file_status_of(STDERR_FILENO, &now) != 0 ||
+        now.st_dev != first_stderr.st_dev || now.st_ino != first_stderr.st_ino ||
+        (only_to_terminal && !isatty(STDERR_FILENO)))
+        return;
+    static char line[PATH_MAX + 256] = "profwrap: ";
+    size_t start = strlen("profwrap: ");
+    va_list args;
+    va_start(args, format);
+    vsnprintf(line + start, sizeof line - start - 1, format, args);
+    va_end(args);
+    size_t length = strlen(line);
+    line[length] = '\n';
+    system_call(SYS_write, STDERR_FILENO, line, length + 1);
+}
+
+void notice_raise(Notice notice)
+{
+    is_raised[notice] = true;
+}
+
+const char *notice_text(Notice notice)
+{
+    static const char *const texts[NOTICE_COUNT] = {
+        [NOTICE_NO_TIMER] = "The system gave no CPU timer (see ulimit -i), so the time of short "
+                            "functions is shown in their callers.",
+        [NOTICE_NO_LIGHT_MODE] = "Light mode needs x86-64, so this run used the default mode.",
+        [NOTICE_CODE_PROTECTED] = "The system forbids changing running code, so this run used the "
+                                  "default mode, not light mode.",
+        [NOTICE_SANITIZED] = "No samples are taken under ThreadSanitizer, so the time of short "
+                             "functions is estimated from their first calls.",
+    };
+    return is_raised[notice] ? texts[notice] : NULL;
+}

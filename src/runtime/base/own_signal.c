@@ -1,0 +1,85 @@
+#include "runtime/base/own_signal.h"
+
+#include "runtime/base/interpose.h"
+#include "runtime/base/process.h"
+#include "runtime/base/system_call.h"
+#include "runtime/output/alarm.h"
+#include "runtime/sources/sample/sampler.h"
+
+#include <errno.h>
+#include <pthread.h>
+
+// libc's sigaction refuses the signal, so we use the kernel's own.
+typedef struct {
+    void (*handler)(int, siginfo_t *, void *);
+    unsigned long flags;
+#ifndef __riscv
+    void (*restorer)(void);
+#endif
+    uint64_t mask;
+} KernelSigaction;
+
+static KernelSigaction cancel_action;
+
+static void on_signal(int signal, siginfo_t *info, void *context)
+{
+    int saved_errno = errno;
+    if (info->si_code == SI_TIMER && info->si_int == TIMER_FOR_ALARM) {
+        alarm_ring(context);
+    } else if (info->si_code == SI_TIMER) {
+        sampler_take_sample(context);
+    } else if (cancel_action.flags & SA_SIGINFO) {
+        // glibc's handler may never return, so it must not inherit our mask.
+        system_call(SYS_rt_sigprocmask, SIG_SETMASK, &((ucontext_t *)context)->uc_sigmask, NULL,
+                    sizeof cancel_action.mask);
+        cancel_action.handler(signal, info, context);
+    }
+    errno = saved_errno;
+}
+
+#ifdef __x86_64__
+// Unwinders and debuggers know a signal's frame by exactly these two instructions.
+void profwrap_return_from_signal(void) __attribute__((visibility("hidden")));
+__asm__(".pushsection .text\n nop\n profwrap_return_from_signal:\n movq $15, %rax\n syscall\n"
+        ".popsection");
+enum { KERNEL_SA_RESTORER = 0x04000000 };
+#endif
+
+void own_signal_start(void)
+{
+    KernelSigaction previous, ours = {.handler = on_signal, .mask = UINT64_MAX};
+    ours.flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK;
+#ifdef __x86_64__
+    ours.flags |= KERNEL_SA_RESTORER;
+    ours.restorer = profwrap_return_from_signal;
+#endif
+    if (system_call(SYS_rt_sigaction, OWN_SIGNAL, NULL, &previous, sizeof ours.mask) == 0 &&
+        previous.handler != on_signal) {
+        cancel_action = previous;
+        system_call(SYS_rt_sigaction, OWN_SIGNAL, &ours, NULL, sizeof ours.mask);
+    }
+}
+
+// glibc installs its handler at the first cancellation.
+INTERPOSE(int, pthread_cancel, (pthread_t thread))
+{
+    int result = REAL(pthread_cancel)(thread);
+    if (process.pid)
+        own_signal_start();
+    return result;
+}
+
+bool own_timer_create(OwnTimer purpose, int *timer)
+{
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = OWN_SIGNAL};
+    event.sigev_value.sival_int = purpose;
+    event._sigev_un._tid = system_call(SYS_gettid);
+    clockid_t clock = purpose == TIMER_FOR_SAMPLES ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC;
+    return system_call(SYS_timer_create, clock, &event, timer) == 0;
+}
+
+void own_timer_set(int timer, uint64_t first_ns, uint64_t period_ns)
+{
+    struct itimerspec times = {timespec_from_ns(period_ns), timespec_from_ns(first_ns)};
+    system_call(SYS_timer_settime, timer, 0, &times, NULL);
+}

@@ -1,0 +1,41 @@
+// The recording of the process as a whole: its settings, its start and its forks.
+#pragma once
+
+#include "runtime/base/clock.h"
+
+#include <linux/limits.h>
+#include <stdbool.h>
+#include <sys/types.h>
+
+typedef struct {
+    pid_t pid; // 0 until recording has started
+    bool has_constructed;
+    Moment start;
+    uint64_t start_unix_ns;
+    uint32_t flags; // ProfileProcessFlags
+    char program[PATH_MAX];
+} Process;
+
+extern Process process;
+
+// True in a static program's ifunc resolvers; see static_start.c.
+static inline bool process_lacks_thread_storage(void)
+{
+#ifdef RUNTIME_STATIC
+    return !process.has_constructed;
+#else
+    return false;
+#endif
+}
+
+// Whether libc is ready for use.
+bool process_can_start(void);
+
+// Does nothing the second time.
+void process_start(void);
+
+// False in a child of vfork, which shares our memory and must leave it alone.
+bool process_is_recorded(void);
+
+// Fills a buffer of PATH_MAX bytes; with "" if the path is too long or there is no current folder.
+void process_absolute_path(char *absolute, const char *path);

@@ -1,0 +1,45 @@
+// The one table of what each part of the runtime does at the events in a process's life. A source
+// of measurements signs up in its own file, and nothing else needs to know of it:
+//
+//     SOURCE(files, .fork = forget_parent, .write = write_files);
+//
+// Callbacks may be NULL. They run in the order of the files in local.mk, except that `thread_end`
+// runs in reverse.
+#pragma once
+
+typedef struct Output Output;
+typedef struct Thread Thread;
+
+typedef struct {
+    // Recording begins, perhaps before any constructor has run: only system calls are safe.
+    void (*start)(void);
+    // The first constructors are running, so libc may be used freely.
+    void (*constructed)(void);
+    // On the thread concerned. A forked child's thread starts again, with no end.
+    void (*thread_start)(Thread *thread);
+    void (*thread_end)(Thread *thread);
+    // In a forked child, before its thread starts: forget what the parent recorded.
+    void (*fork)(void);
+    // Add chunks, for the process or after a thread's trees. They may run many times, in a signal
+    // handler, while other threads go on.
+    void (*write)(Output *output);
+    void (*write_thread)(Output *output, const Thread *thread);
+} Source;
+
+#define SOURCE(name, ...)                                                                          \
+    static const Source source_##name                                                              \
+        __attribute__((used, section("profwrap_sources"), aligned(8))) = {__VA_ARGS__}
+
+// The linker marks the ends of the section.
+extern const Source __start_profwrap_sources[] __attribute__((visibility("hidden")));
+extern const Source __stop_profwrap_sources[] __attribute__((visibility("hidden")));
+
+#define SOURCES_CALL(callback, ...)                                                                \
+    for (const Source *each = __start_profwrap_sources; each < __stop_profwrap_sources; each++)    \
+        if (each->callback)                                                                        \
+    each->callback(__VA_ARGS__)
+
+#define SOURCES_CALL_IN_REVERSE(callback, ...)                                                     \
+    for (const Source *each = __stop_profwrap_sources; each-- > __start_profwrap_sources;)         \
+        if (each->callback)                                                                        \
+    each->callback(__VA_ARGS__)

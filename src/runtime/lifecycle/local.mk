@@ -1,0 +1,8 @@
+# How the process starts, forks and ends.
+
+runtime_sources += \
+	src/runtime/lifecycle/exits.c \
+	src/runtime/lifecycle/signal_stack.c \
+	src/runtime/lifecycle/signals.c \
+	src/runtime/lifecycle/start.c \
+	src/runtime/lifecycle/static_start.c

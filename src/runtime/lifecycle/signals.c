@@ -1,0 +1,143 @@
+#include "runtime/lifecycle/signals.h"
+
+#include "runtime/base/interpose.h"
+#include "runtime/base/process.h"
+#include "runtime/base/system_call.h"
+#include "runtime/output/writer.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <ucontext.h>
+
+#define BIT(signal) (UINT32_C(1) << (signal))
+
+// The standard signals whose default is to end the process, and that can be caught.
+static const uint32_t fatal_signals = BIT(SIGHUP) | BIT(SIGINT) | BIT(SIGQUIT) | BIT(SIGILL) |
+                                      BIT(SIGTRAP) | BIT(SIGABRT) | BIT(SIGBUS) | BIT(SIGFPE) |
+                                      BIT(SIGUSR1) | BIT(SIGSEGV) | BIT(SIGUSR2) | BIT(SIGPIPE) |
+                                      BIT(SIGALRM) | BIT(SIGTERM) | BIT(SIGXCPU) | BIT(SIGXFSZ) |
+                                      BIT(SIGVTALRM) | BIT(SIGPROF) | BIT(SIGSYS);
+
+enum { STANDARD_SIGNALS = 32 };
+
+// What the program has asked for, wherever a handler of ours stands in for it.
+static struct sigaction wanted[STANDARD_SIGNALS];
+
+static int real_sigaction(int signal, const struct sigaction *action, struct sigaction *old);
+static void stand_in(int signal);
+
+static bool is_fatal(int signal)
+{
+    return signal > 0 && signal < STANDARD_SIGNALS && fatal_signals & BIT(signal);
+}
+
+static void die(int signal, siginfo_t *info, void *context)
+{
+    struct sigaction action;
+    // Under a program that we cannot interpose on, its handler may pass the signal on to ours.
+    if (real_sigaction(signal, NULL, &action) != 0 ||
+        (action.sa_sigaction != die && action.sa_handler != SIG_DFL))
+        return;
+    writer_finish(ENDING_SIGNAL, signal);
+    // It arrives again as we return, so a core file shows the program where the signal found it.
+    action = (struct sigaction){.sa_handler = SIG_DFL};
+    real_sigaction(signal, &action, NULL);
+    pid_t pid = system_call(SYS_getpid), thread = system_call(SYS_gettid);
+    if (system_call(SYS_rt_tgsigqueueinfo, pid, thread, signal, info) != 0)
+        system_call(SYS_tgkill, pid, thread, signal);
+    sigdelset(&((ucontext_t *)context)->uc_sigmask, signal);
+}
+
+// For handlers after which the default action comes back without a call that we could see.
+static void pass_on(int signal, siginfo_t *info, void *context)
+{
+    struct sigaction action = wanted[signal];
+    if (action.sa_flags & SA_RESETHAND)
+        stand_in(signal);
+    if (action.sa_flags & SA_SIGINFO)
+        action.sa_sigaction(signal, info, context);
+    else
+        action.sa_handler(signal);
+    // abort() now ends the program, by libc's own means.
+    if (signal == SIGABRT)
+        writer_save(ENDING_SIGNAL, signal);
+}
+
+static bool is_ours(const struct sigaction *action)
+{
+    return action->sa_sigaction == die || action->sa_sigaction == pass_on;
+}
+
+// Looks at the action that is in force, and puts one of ours in its place if need be.
+static void stand_in(int signal)
+{
+    struct sigaction action;
+    if (!is_fatal(signal) || !process_is_recorded() || real_sigaction(signal, NULL, &action) != 0 ||
+        action.sa_handler == SIG_IGN || is_ours(&action))
+        return;
+    wanted[signal] = action;
+    if (action.sa_handler == SIG_DFL) {
+        action = (struct sigaction){.sa_sigaction = die};
+        action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
+        sigfillset(&action.sa_mask);
+        real_sigaction(signal, &action, NULL);
+    } else if (action.sa_flags & SA_RESETHAND || signal == SIGABRT) {
+        action.sa_sigaction = pass_on;
+        action.sa_flags |= SA_SIGINFO;
+        real_sigaction(signal, &action, NULL);
+    }
+}
+
+void signals_start(void)
+{
+    for (int signal = 1; signal < STANDARD_SIGNALS; signal++)
+        stand_in(signal);
+}
+
+SignalEffect signals_pending_effect(const sigset_t *blocked)
+{
+    uint64_t pending = 0;
+    system_call(SYS_rt_sigpending, &pending, sizeof pending);
+    // As in the kernel, the first with a handler decides.
+    for (pending &= ~blocked->__val[0]; pending; pending &= pending - 1) {
+        struct sigaction action;
+        if (real_sigaction(__builtin_ctzll(pending) + 1, NULL, &action) == 0 &&
+            action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN)
+            return action.sa_flags & SA_RESTART ? EFFECT_RESTARTS : EFFECT_INTERRUPTS;
+    }
+    return EFFECT_NONE;
+}
+
+INTERPOSE(int, sigaction, (int signal, const struct sigaction *action, struct sigaction *old))
+{
+    int result = REAL(sigaction)(signal, action, old);
+    if (result == 0 && old && is_fatal(signal) && is_ours(old))
+        *old = wanted[signal];
+    if (result == 0 && action)
+        stand_in(signal);
+    return result;
+}
+
+static int real_sigaction(int signal, const struct sigaction *action, struct sigaction *old)
+{
+    return REAL(sigaction)(signal, action, old);
+}
+
+static sighandler_t after_signal_call(int signal, sighandler_t old_handler)
+{
+    struct sigaction old = {.sa_handler = old_handler};
+    if (is_fatal(signal) && is_ours(&old))
+        old = wanted[signal];
+    stand_in(signal);
+    return old.sa_handler;
+}
+
+#define INTERPOSE_SIGNAL(name)                                                                     \
+    INTERPOSE(sighandler_t, name, (int number, sighandler_t handler))                              \
+    {                                                                                              \
+        return after_signal_call(number, REAL(name)(number, handler));                             \
+    }
+
+INTERPOSE_SIGNAL(signal)
+INTERPOSE_SIGNAL(sysv_signal)
+INTERPOSE_SIGNAL(__sysv_signal) // what `signal` means in strict ISO C

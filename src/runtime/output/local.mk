@@ -1,0 +1,10 @@
+# Writing the profile.
+
+runtime_sources += \
+	src/runtime/output/alarm.c \
+	src/runtime/output/chunks.c \
+	src/runtime/output/run.c \
+	src/runtime/output/shares.c \
+	src/runtime/output/snapshots.c \
+	src/runtime/output/symbols.c \
+	src/runtime/output/writer.c

@@ -1,0 +1,10 @@
+# The sources of measurements.
+
+runtime_sources += src/runtime/sources/calls.c
+
+include src/runtime/sources/sample/local.mk
+include src/runtime/sources/io/local.mk
+include src/runtime/sources/job/local.mk
+include src/runtime/sources/papi/local.mk
+include src/runtime/sources/counts/local.mk
+include src/runtime/sources/regions/local.mk
