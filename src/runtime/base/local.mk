@@ -6,5 +6,7 @@ runtime_sources += \
 	src/runtime/base/messages.c \
 	src/runtime/base/output.c \
 	src/runtime/base/own_signal.c \
+	src/runtime/base/signal_stack.c \
+	src/runtime/base/status.c \
 	src/runtime/base/system_call.c \
 	src/runtime/base/vectors.c

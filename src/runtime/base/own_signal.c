@@ -2,9 +2,8 @@
 
 #include "runtime/base/interpose.h"
 #include "runtime/base/process.h"
+#include "runtime/base/source.h"
 #include "runtime/base/system_call.h"
-#include "runtime/output/alarm.h"
-#include "runtime/sources/sample/sampler.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -24,10 +23,8 @@ static KernelSigaction cancel_action;
 static void on_signal(int signal, siginfo_t *info, void *context)
 {
     int saved_errno = errno;
-    if (info->si_code == SI_TIMER && info->si_int == TIMER_FOR_ALARM) {
-        alarm_ring(context);
-    } else if (info->si_code == SI_TIMER) {
-        sampler_take_sample(context);
+    if (info->si_code != SI_TKILL && info->si_code != SI_USER) {
+        SOURCES_CALL(signal, info, context);
     } else if (cancel_action.flags & SA_SIGINFO) {
         // glibc's handler may never return, so it must not inherit our mask.
         system_call(SYS_rt_sigprocmask, SIG_SETMASK, &((ucontext_t *)context)->uc_sigmask, NULL,
@@ -58,6 +55,15 @@ void own_signal_start(void)
         cancel_action = previous;
         system_call(SYS_rt_sigaction, OWN_SIGNAL, &ours, NULL, sizeof ours.mask);
     }
+}
+
+void own_signal_stop(void)
+{
+    // Ignoring a signal discards those that are pending. If glibc has no handler yet, it stays so.
+    KernelSigaction ignore = {.handler = (void *)SIG_IGN};
+    system_call(SYS_rt_sigaction, OWN_SIGNAL, &ignore, NULL, sizeof ignore.mask);
+    if (cancel_action.flags & SA_SIGINFO)
+        system_call(SYS_rt_sigaction, OWN_SIGNAL, &cancel_action, NULL, sizeof ignore.mask);
 }
 
 // glibc installs its handler at the first cancellation.

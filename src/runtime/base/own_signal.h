@@ -12,7 +12,14 @@ enum { OWN_SIGNAL = __SIGRTMIN };
 
 typedef enum { TIMER_FOR_SAMPLES, TIMER_FOR_ALARM } OwnTimer;
 
+// From now on it leads to the sources' `signal` callbacks.
 void own_signal_start(void);
+void own_signal_stop(void);
+
+static inline bool own_signal_is_from(const siginfo_t *info, OwnTimer purpose)
+{
+    return info->si_code == SI_TIMER && info->si_int == (int)purpose;
+}
 
 // Makes a timer that signals the calling thread, and gives the kernel's number for it.
 bool own_timer_create(OwnTimer purpose, int *timer);

@@ -10,13 +10,19 @@
 typedef struct {
     pid_t pid; // 0 until recording has started
     bool has_constructed;
+    // A seccomp filter was in force at the start. It may kill the process for an unusual call.
+    bool has_inherited_seccomp;
+    // The program has confined itself, and recording is over for good. system_call() now fails
+    // without entering the kernel. Nor may the clock be read: strict seccomp forbids rdtsc.
+    bool has_stepped_aside;
     Moment start;
     uint64_t start_unix_ns;
     uint32_t flags; // ProfileProcessFlags
+    mode_t umask;   // at the start
     char program[PATH_MAX];
 } Process;
 
-extern Process process;
+extern Process process __attribute__((visibility("hidden")));
 
 // True in a static program's ifunc resolvers; see static_start.c.
 static inline bool process_lacks_thread_storage(void)

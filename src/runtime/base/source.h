@@ -7,6 +7,8 @@
 // runs in reverse.
 #pragma once
 
+#include <signal.h>
+
 typedef struct Output Output;
 typedef struct Thread Thread;
 
@@ -20,6 +22,11 @@ typedef struct {
     void (*thread_end)(Thread *thread);
     // In a forked child, before its thread starts: forget what the parent recorded.
     void (*fork)(void);
+    // own_signal.h's signal has come from a timer or a clock, for this source or for another.
+    void (*signal)(const siginfo_t *info, ucontext_t *context);
+    // The last profile has been written, and after this no system call will be made: stop the
+    // timers of all threads, and undo what the program could meet. Runs once, on any thread.
+    void (*step_aside)(void);
     // Add chunks, for the process or after a thread's trees. They may run many times, in a signal
     // handler, while other threads go on.
     void (*write)(Output *output);

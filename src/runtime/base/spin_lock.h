@@ -3,9 +3,10 @@
 #pragma once
 
 #include "runtime/base/old_libc.h"
+#include "runtime/base/system_call.h"
 
-#include <sched.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef struct {
     const void *holder;
@@ -28,7 +29,7 @@ static inline bool spin_lock_take(SpinLock *lock)
             return true;
         if (holder == self)
             break;
-        sched_yield();
+        system_call(SYS_sched_yield);
     }
     return false;
 }

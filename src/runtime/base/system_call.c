@@ -1,5 +1,7 @@
 #include "runtime/base/system_call.h"
 
+#include "runtime/base/process.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <unistd.h>
@@ -35,6 +37,10 @@ static long enter_kernel(long number, const long *with)
 
 long system_call(long number, ...)
 {
+    if (process.has_stepped_aside) {
+        errno = ENOSYS;
+        return -1;
+    }
     long arguments[MOST_ARGUMENTS];
     va_list given;
     va_start(given, number);

@@ -2,7 +2,6 @@
 
 runtime_sources += \
 	src/runtime/lifecycle/exits.c \
-	src/runtime/lifecycle/signal_stack.c \
 	src/runtime/lifecycle/signals.c \
 	src/runtime/lifecycle/start.c \
 	src/runtime/lifecycle/static_start.c

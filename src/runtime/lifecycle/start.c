@@ -4,9 +4,9 @@
 #include "runtime/base/interpose.h"
 #include "runtime/base/messages.h"
 #include "runtime/base/own_signal.h"
+#include "runtime/base/status.h"
 #include "runtime/base/system_call.h"
 #include "runtime/lifecycle/signals.h"
-#include "runtime/output/alarm.h"
 #include "runtime/output/run.h"
 #include "runtime/output/snapshots.h"
 #include "runtime/output/writer.h"
@@ -97,7 +97,6 @@ static void restart_in_child(void)
     run_after_fork();
     writer_after_fork();
     SOURCES_CALL(fork);
-    alarm_after_fork();
     light_after_fork();
     thread_restart_after_fork();
     errno = saved_errno;
@@ -146,6 +145,7 @@ void process_start(void)
     if (__atomic_exchange_n(&has_begun, true, __ATOMIC_ACQ_REL))
         return;
     messages_start();
+    status_read();
     if (system_call(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", process.program, PATH_MAX - 1) <= 0)
         process_absolute_path(process.program, (const char *)getauxval(AT_EXECFN));
     start_clock();

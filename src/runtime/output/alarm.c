@@ -2,6 +2,7 @@
 
 #include "runtime/base/own_signal.h"
 #include "runtime/base/process.h"
+#include "runtime/base/source.h"
 #include "runtime/lifecycle/signals.h"
 #include "runtime/output/snapshots.h"
 
@@ -111,9 +112,9 @@ static void settle_call(ucontext_t *context)
 #endif
 }
 
-void alarm_ring(ucontext_t *context)
+static void ring(const siginfo_t *info, ucontext_t *context)
 {
-    if (!alarm_call)
+    if (!alarm_call || !own_signal_is_from(info, TIMER_FOR_ALARM))
         return;
     if (snapshot_is_due(clock_ticks(), false))
         snapshot_take_while_waiting();
@@ -121,8 +122,10 @@ void alarm_ring(ucontext_t *context)
     settle_call(context);
 }
 
-void alarm_after_fork(void)
+static void forget_parent(void)
 {
     alarm_call = NULL;
     has_timer = false;
 }
+
+SOURCE(alarm, .fork = forget_parent, .signal = ring);

@@ -24,8 +24,3 @@ uint64_t alarm_waited_ns(void);
 // The call for which it is set, or NULL. However that call ends, alarm_clear must follow.
 extern const ProfwrapCall *alarm_call __attribute__((visibility("hidden")));
 void alarm_clear(void);
-
-// For the signal's handler.
-void alarm_ring(ucontext_t *context);
-
-void alarm_after_fork(void);

@@ -1,5 +1,6 @@
 #include "runtime/output/run.h"
 
+#include "format/home.h"
 #include "format/profile_format.h"
 #include "runtime/base/files.h"
 #include "runtime/base/process.h"
@@ -14,6 +15,7 @@
 Run run = {.rank = -1};
 
 static char output[PATH_MAX];
+static bool is_default;
 static char run_name[NAME_MAX + 1], file_name[48];
 
 static uint64_t random_40_bits(void)
@@ -55,6 +57,7 @@ void run_start(const char *output_folder)
 {
     enum { DAY = 24 * 3600 };
     process_absolute_path(output, output_folder);
+    is_default = !strcmp(output_folder, PROFILE_OUTPUT_DIR);
     const char *slash = strrchr(process.program, '/');
     unsigned seconds = process.start_unix_ns / NS_PER_SECOND % DAY;
     snprintf(run_name, sizeof run_name, "%.64s-%u-%02u%02u%02u-%010" PRIx64,
@@ -62,6 +65,17 @@ void run_start(const char *output_folder)
              seconds / 3600, seconds / 60 % 60, seconds % 60, random_40_bits());
     make_plain(run_name);
     name_file();
+}
+
+void run_set_home(uint64_t hash)
+{
+    if (!is_default)
+        return;
+    size_t length = home_find(hash, output);
+    if (length && length + sizeof "/" PROFILE_OUTPUT_DIR <= sizeof output) {
+        memcpy(output + length, "/" PROFILE_OUTPUT_DIR, sizeof "/" PROFILE_OUTPUT_DIR);
+        is_default = false;
+    }
 }
 
 void run_after_fork(void)

@@ -13,6 +13,10 @@ typedef struct {
 extern Run run;
 
 void run_start(const char *output_folder);
+// `hash` is format/home.h's, from an instrumented file that has been loaded. The first home that
+// holds the starting folder takes the output, unless something has been written already.
+void run_set_home(uint64_t hash);
+
 void run_after_fork(void);
 
 // Moves the process to the job's run, and removes what it has written to its own.

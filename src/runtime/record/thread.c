@@ -123,7 +123,6 @@ static void end_thread(void *rounds)
     HOOK_STATE.top = &thread_idle_frame;
     counter_readings_stop(thread);
     ThreadMemory *memory = thread->memory;
-    signal_stack_take_back(&memory->signal_stack);
     __atomic_store_n(&thread->has_ended, true, __ATOMIC_RELEASE);
     __atomic_store_n(&memory->in_use, false, __ATOMIC_RELEASE);
     has_ended_here = true;
@@ -171,7 +170,6 @@ void thread_start(void)
         has_end_key = pthread_key_create(&end_key, end_thread) == 0;
     if (has_end_key)
         pthread_setspecific(end_key, (void *)1);
-    signal_stack_lend(&memory->signal_stack);
     thread->memory = memory;
     thread->frames = memory->frames;
     thread->limit = memory->frames + memory->frame_count - 2;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "runtime/hooks/layout.h"
-#include "runtime/lifecycle/signal_stack.h"
 #include "runtime/record/trace.h"
 #include "runtime/record/tree.h"
 #include "runtime/sources/sample/samples.h"
@@ -43,7 +42,6 @@ typedef struct {
 
 // Lent to a thread while it lives.
 typedef struct ThreadMemory {
-    SignalStack signal_stack;
     DeferredCall deferred[MOST_DEFERRED];
     struct ThreadMemory *next;
     bool in_use;

@@ -6,7 +6,6 @@
 
 #include "format/files_format.h"
 #include "runtime/base/spin_lock.h"
-#include "runtime/sources/io/scans.h"
 
 #include <stddef.h>
 
@@ -33,7 +32,6 @@ typedef struct {
     // far into its buffer the bytes have been counted.
     bool used_inline;
     size_t counted[FILE_OTHER];
-    struct _IO_marker marker; // for scanf
 } Descriptor;
 
 // NULL until the first file is used.

@@ -1,6 +1,7 @@
 // The calls of <stdio.h>. glibc reaches the system without going through read and write, so the
 // bytes are counted here. A call that the stream's buffer can serve is counted but not timed.
 #include "runtime/record/recorder.h"
+#include "runtime/sources/io/scans.h"
 #include "runtime/sources/io/timed.h"
 
 #include <stdarg.h>
@@ -302,10 +303,10 @@ PRINTS_TO_FD(VARIADIC, __dprintf_chk, dprintf, (int fd, int level, const char *f
     INTERPOSE_LIBC(int, name, parameters)                                                          \
     {                                                                                              \
         StreamCall timed = STREAM_BEGIN(#shown, stream);                                           \
-        Descriptor *descriptor = timed.call ? descriptor_of(stream_fd(stream)) : NULL;             \
-        scan_begin(stream, descriptor ? &descriptor->marker : NULL);                               \
-        TAKES(int result = REAL(real)(stream, format, values));                                    \
-        stream_end(&timed, stream, FILE_READ, scan_end(stream));                                   \
+        int64_t bytes = 0;                                                                         \
+        TAKES(int result = timed.call ? scan_and_count(REAL(real), stream, format, values, &bytes) \
+                                      : REAL(real)(stream, format, values));                       \
+        stream_end(&timed, stream, FILE_READ, bytes);                                              \
         return result;                                                                             \
     }
 

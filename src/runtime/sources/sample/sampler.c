@@ -4,11 +4,11 @@
 #include "runtime/base/own_signal.h"
 #include "runtime/base/process.h"
 #include "runtime/base/sanitizer.h"
+#include "runtime/base/source.h"
 #include "runtime/base/system_call.h"
 #include "runtime/code/modules.h"
 #include "runtime/output/snapshots.h"
 #include "runtime/record/frames.h"
-#include "runtime/sources/io/scans.h"
 #include "runtime/sources/sample/light.h"
 #include "runtime/sources/sample/placement.h"
 
@@ -86,7 +86,6 @@ void sampler_take_sample(const ucontext_t *context)
         return;
     uint64_t ns = advance(&thread->samples);
     thread->samples.taken++;
-    scan_keep_marker_ahead();
     Walk walk;
     walk_from_signal(&walk, context);
     if (is_in_hooks(&walk) || !frames_claim(walk.sp)) {
@@ -129,3 +128,11 @@ void sampler_stop_thread(Thread *thread)
     thread->samples.has_timer = false;
     advance(&thread->samples);
 }
+
+static void on_signal(const siginfo_t *info, ucontext_t *context)
+{
+    if (own_signal_is_from(info, TIMER_FOR_SAMPLES))
+        sampler_take_sample(context);
+}
+
+SOURCE(sampler, .signal = on_signal);
