@@ -3,6 +3,8 @@
 #include "profile/runs.h"
 #include "report/destination.h"
 #include "report/diff.h"
+#include "report/formats.h"
+#include "report/registry.h"
 #include "report/run_list.h"
 #include "report/text.h"
 
@@ -19,7 +21,7 @@ enum { VIEWER_NAME_WIDTH = 80 };
 static struct {
     char *view, *format, *output, *function, *sort, *table, *limit, *width, *rank, *thread;
     char *diff, *fail_above, *prune;
-    gboolean list, no_source;
+    gboolean list, no_source, with_idle;
 } given;
 
 #define TEXT G_OPTION_ARG_FILENAME
@@ -35,6 +37,8 @@ static const GOptionEntry entries[] = {
     {"table", 0, 0, TEXT, &given.table, "Only this table of the view", "NAME"},
     {"width", 'w', 0, TEXT, &given.width, "Fit text to N columns; 0 shortens nothing", "N"},
     {"no-source", 0, 0, G_OPTION_ARG_NONE, &given.no_source, "Leave source text out", NULL},
+    {"with-idle", 0, 0, G_OPTION_ARG_NONE, &given.with_idle, "Rank idle time and MPI's set-up too",
+     NULL},
     {"diff", 0, 0, TEXT, &given.diff, "Compare with the run OLD, or \"previous\"", "OLD"},
     {"fail-above", 0, 0, TEXT, &given.fail_above, "With --diff: exit 1 if this much slower",
      "PERCENT"},
@@ -101,6 +105,36 @@ static double percent_option(const char *text)
     return percent;
 }
 
+// GLib does not take a value that is joined to its option, as in -n3. The words live on.
+static char **split_joined_values(int *argc, char **argv)
+{
+    static GPtrArray *volatile words;
+    words = g_ptr_array_new();
+    bool is_value = true, past_options = false;
+    for (char **word = argv; *word; word++) {
+        bool is_option = !is_value && !past_options && **word == '-';
+        past_options |= is_option && g_str_equal(*word, "--");
+        is_value = false;
+        char *rest = *word;
+        for (const GOptionEntry *entry = entries; is_option && entry->long_name; entry++) {
+            bool is_short = entry->short_name && (*word)[1] == entry->short_name;
+            bool is_long = (*word)[1] == '-' && g_str_equal(*word + 2, entry->long_name);
+            if (entry->arg != TEXT || !(is_short || is_long))
+                continue;
+            is_value = is_long || !(*word)[2];
+            if (!is_value) {
+                g_ptr_array_add(words,
+                                (char *)g_intern_string((char[]){'-', entry->short_name, 0}));
+                rest += 2;
+            }
+        }
+        g_ptr_array_add(words, rest);
+    }
+    *argc = (int)words->len;
+    g_ptr_array_add(words, NULL);
+    return (char **)words->pdata;
+}
+
 // Returns the RUN argument, or NULL.
 static const char *parse_options(int argc, char **argv)
 {
@@ -115,6 +149,7 @@ static const char *parse_options(int argc, char **argv)
                                           "newest in ./profwrap.out.");
     g_option_context_set_description(context, choices->str);
     g_option_context_add_main_entries(context, entries, NULL);
+    argv = split_joined_values(&argc, argv);
     cli_parse(context, &argc, &argv);
 
     int first = argc > 1 && strcmp(argv[1], "--") == 0 ? 2 : 1;
@@ -168,12 +203,13 @@ static ReportOptions choose_options(const Format *format)
     return options;
 }
 
-static Profile *load(const char *name, const char *compared_dir)
+static Analysis *load(const char *name, const char *compared_dir)
 {
-    ProfileOptions options = {
-        .rank = number_option("rank", given.rank, PROFILE_ALL),
-        .thread = number_option("thread", given.thread, PROFILE_ALL),
-        .progress = destination_show_progress,
+    AnalysisOptions options = {
+        .reading = {.rank = number_option("rank", given.rank, PROFILE_ALL),
+                    .thread = number_option("thread", given.thread, PROFILE_ALL),
+                    .progress = destination_show_progress},
+        .with_idle = given.with_idle,
     };
     g_autoptr(GError) error = NULL;
     char *found = runs_find(name, compared_dir, &error);
@@ -183,10 +219,10 @@ static Profile *load(const char *name, const char *compared_dir)
     const char *run = g_intern_string(found);
     g_free(found);
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, run_out_of_memory, (char *)run);
-    Profile *profile = profile_load(run, &options, &error);
-    if (!profile)
+    Analysis *analysis = analysis_load(run, &options, &error);
+    if (!analysis)
         fail(error);
-    return profile;
+    return analysis;
 }
 
 static void write_report(Report *report, const Format *format)
@@ -218,22 +254,26 @@ static void show(const char *run, const Format *format, const ReportOptions *opt
 static void compare(const char *run, const Format *format, const ReportOptions *options)
 {
     double percent = given.fail_above ? percent_option(given.fail_above) : 0;
-    g_autoptr(Profile) new = load(run, NULL);
-    g_autoptr(Profile) old = load(given.diff, new->run_dir);
-    if (!run && old->start_unix_ns == new->start_unix_ns && old->wall_ns == new->wall_ns)
+    g_autoptr(Analysis) new = load(run, NULL);
+    g_autoptr(Analysis) old = load(given.diff, new->profile->run_dir);
+    if (!run && old->profile->start_unix_ns == new->profile->start_unix_ns &&
+        old->profile->wall_ns == new->profile->wall_ns)
         cli_fail("%s is the newest run, so there is nothing to compare it with", given.diff);
     g_autoptr(GError) error = NULL;
+    g_autoptr(Comparison) comparison = comparison_new(old->work, new->work);
     g_autoptr(Report) report = report_new(new, options);
-    if (!diff_build(report, old, &error))
+    if (!diff_build(report, comparison, &error))
         fail(error);
-    g_autoptr(GPtrArray) regressions =
-        given.fail_above ? diff_regressions(old, new, percent) : g_ptr_array_new();
+    g_autoptr(GArray) regressions = comparison_regressions(comparison, percent);
+    if (!given.fail_above)
+        g_array_set_size(regressions, 0);
     if (regressions->len)
         exit_status = EXIT_SLOWER;
     write_report(report, format);
     for (unsigned i = 0; i < MIN(regressions->len, MAX_REGRESSIONS_SHOWN); i++) {
-        g_autofree char *message = g_strdup_printf("fails the check at %g%%: %s", percent,
-                                                   (const char *)regressions->pdata[i]);
+        g_autofree char *what =
+            diff_describe_regression(&g_array_index(regressions, Regression, i));
+        g_autofree char *message = g_strdup_printf("fails the check at %g%%: %s", percent, what);
         say(message);
     }
     if (regressions->len > MAX_REGRESSIONS_SHOWN)

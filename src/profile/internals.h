@@ -4,20 +4,13 @@
 //     catalog.c  gives modules and functions one identity across files
 //     tree.c     maps a thread's nodes to the merged call paths
 //     tally.c    adds the costs up
-//     notices.c  says what is missing or doubtful
+//     notices.c  keeps the notices
 #pragma once
 
 #include "binary/symbols.h"
 #include "profile/file.h"
 #include "profile/metrics.h"
 #include "profile/profile.h"
-
-// A time that is being summed over one rank or thread. `round` tells which, so that nothing needs
-// clearing in between.
-typedef struct {
-    uint32_t round;
-    uint64_t ns;
-} Subtotal;
 
 typedef struct {
     Function function;    // first, so that one converts to the other
@@ -26,15 +19,7 @@ typedef struct {
     bool source_known, inlining_known; // the next two are looked up once, when first asked for
     bool also_inlined;
     FunctionSource source;
-    Subtotal in_thread;
-    Subtotal in_rank;
-    uint64_t total_in_rank_ns;
 } FunctionRecord;
-
-typedef struct {
-    CallPath path; // first, likewise
-    Subtotal in_rank;
-} PathRecord;
 
 typedef struct ProfileInternals {
     GStringChunk *strings;
@@ -47,11 +32,6 @@ typedef struct ProfileInternals {
     GHashTable *functions_by_name;
     GHashTable *functions_by_place;
     GHashTable *paths;
-    bool paths_folded;
-
-    uint32_t rank_round;
-    GPtrArray *paths_in_rank;      // a parent precedes its children
-    GPtrArray *functions_in_round; // of the thread or rank that is being summed
 } ProfileInternals;
 
 // What a node of a file names: an address in a module, or a name of some kind.
@@ -106,10 +86,4 @@ void tree_link(Profile *profile);
 void tally_thread(const MappedFile *mapped, const FileThread *recorded, Thread *thread);
 void tally_visit_thread(const MappedFile *mapped, const FileThread *recorded, const Thread *thread,
                         ThreadVisitor *visit, void *data);
-// Called after the last thread of a rank, or with -1 after processes that belong to none.
-void tally_end_rank(Profile *profile, int rank);
 void tally_end_run(Profile *profile);
-
-// Says which ranks are missing (if `all_ranks` were wanted), which processes ended badly, what
-// was folded, and whether the overhead is high.
-void notices_add_findings(Profile *profile, bool all_ranks);

@@ -32,9 +32,6 @@ static Profile *profile_new(const char *run)
     profile->metrics = g_ptr_array_new_with_free_func(metric_free);
     internals->strings = g_string_chunk_new(1 << 16);
     internals->notices = g_hash_table_new(g_str_hash, g_str_equal);
-    internals->rank_round = 1;
-    internals->paths_in_rank = g_ptr_array_new();
-    internals->functions_in_round = g_ptr_array_new();
     catalog_init(profile);
     tree_init(profile);
     return profile;
@@ -46,8 +43,6 @@ void profile_free(Profile *profile)
     catalog_clear(profile);
     g_hash_table_unref(internals->paths);
     g_hash_table_unref(internals->notices);
-    g_ptr_array_unref(internals->paths_in_rank);
-    g_ptr_array_unref(internals->functions_in_round);
     g_string_chunk_free(internals->strings);
     g_free(internals);
     g_ptr_array_unref(profile->paths);
@@ -170,7 +165,7 @@ static void merge_files(Loader *loader, const GArray *queue)
         if (options->rank == PROFILE_ALL || options->rank == rank)
             rank_was_read |= merge_file(loader, g_array_index(queue, QueuedFile, i).path);
         if (rank_was_read && (i + 1 == queue->len || rank_of(profile, queue, i + 1) != rank)) {
-            tally_end_rank(profile, rank);
+            profile->ranks += rank >= 0;
             rank_was_read = false;
         }
         if (options->progress)
@@ -235,7 +230,5 @@ Profile *profile_load(const char *run, const ProfileOptions *options, GError **e
     if (loader.damaged > MAX_NAMED_DAMAGE)
         profile_add_notice(profile, NOTICE_DAMAGE, "Left out: %u more unreadable files.",
                            loader.damaged - MAX_NAMED_DAMAGE);
-    notices_add_findings(profile, loader.options->rank == PROFILE_ALL &&
-                                      g_file_test(run, G_FILE_TEST_IS_DIR));
     return g_steal_pointer(&profile);
 }

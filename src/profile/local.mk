@@ -12,7 +12,6 @@ libtools_a_SOURCES += \
 	src/profile/metrics.c src/profile/metrics.h \
 	src/profile/names.c src/profile/names.h \
 	src/profile/notices.c \
-	src/profile/number_list.c src/profile/number_list.h \
 	src/profile/profile.h \
 	src/profile/prune.c \
 	src/profile/runs.c src/profile/runs.h \

@@ -61,15 +61,6 @@ typedef struct {
     uint32_t flags;   // CostFlags, or-ed together
 } Cost;
 
-// How one time varies over the ranks.
-typedef struct {
-    uint64_t min_ns;
-    uint64_t max_ns;
-    uint64_t sum_ns;
-    uint32_t count;   // the mean is sum_ns / count
-    uint32_t slowest; // the rank that had max_ns
-} Spread;
-
 // A function with its clones, a library call or a region.
 typedef struct {
     uint32_t index;
@@ -80,10 +71,6 @@ typedef struct {
     const Module *module;  // NULL unless it is the user's code
     uint64_t address;      // within it, in that module
     Cost cost;             // over all its paths, recursive calls included
-    // Over every rank that was read, with 0 for those that never called it. A run that is no MPI
-    // job is one rank, 0.
-    Spread self_by_rank;
-    Spread total_by_rank;
 } Function;
 
 // A node of the merged call tree. No function occurs twice on the way to the root, except as a
@@ -128,9 +115,8 @@ typedef struct {
 typedef struct Thread {
     uint32_t index;
     const Process *process;
-    ProfileThread header;    // its number, flags and samples
-    const char *name;        // "" if unknown
-    const Function *hottest; // the function or region with the most self time, or NULL
+    ProfileThread header; // its number, flags and samples
+    const char *name;     // "" if unknown
     uint64_t calls;
     bool calls_at_least;
     TimeSplit time;
@@ -141,6 +127,9 @@ typedef enum {
     NOTICE_DAMAGE,   // a file was unreadable
     NOTICE_NAMES,    // functions lack their names
     NOTICE_RECORDED, // the runtime said it
+    NOTICE_ENDING,   // a process is missing, was cut short, or still runs
+    NOTICE_LIMIT,    // a cap was reached
+    NOTICE_ADVICE,   // how to get a better profile
 } NoticeKind;
 
 typedef struct {
@@ -255,7 +244,3 @@ uint64_t time_split_sum(const TimeSplit *time);
 
 // All the threads that ran: more than threads->len if some took over from others.
 uint64_t profile_thread_count(const Profile *profile);
-
-// The hooks' share of all the time. It is not the slowdown, since the processor overlaps them with
-// the code around them.
-double profile_overhead_percent(const Profile *profile);

@@ -25,7 +25,7 @@ static CallPath *find_ancestor(CallPath *path, const Function *function)
 static CallPath *add_path(Profile *profile, CallPath *parent, Function *function)
 {
     FunctionRecord *record = (FunctionRecord *)function;
-    CallPath *path = g_malloc0(sizeof(PathRecord));
+    CallPath *path = g_new0(CallPath, 1);
     path->index = profile->paths->len;
     path->depth = parent ? parent->depth + 1 : 0;
     path->function = function;
@@ -59,10 +59,8 @@ static CallPath *find_child(Profile *profile, CallPath *parent, Function *functi
         return internals->merged ? NULL : add_path(profile, parent, function);
 
     child = find_child(profile, profile->root, function);
-    if (child && !internals->merged) {
+    if (child && !internals->merged)
         child->cost.flags |= COST_FOLDED;
-        internals->paths_folded = true;
-    }
     return child;
 }
 

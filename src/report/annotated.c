@@ -2,6 +2,7 @@
 
 #include "loops/annotate.h"
 #include "profile/names.h"
+#include "report/pick.h"
 
 Annotation *report_annotation(Report *report)
 {

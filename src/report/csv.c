@@ -46,9 +46,6 @@ static void write_header(const Table *table, FILE *out)
         fputs(i ? "," : "", out);
         write_text(table_column(table, i)->name, out);
     }
-    for (unsigned i = 0; i < table->columns->len; i++)
-        if (table_column(table, i)->type == COLUMN_CALLS)
-            fprintf(out, ",%s" AT_LEAST_SUFFIX, table_column(table, i)->name);
     putc('\n', out);
 }
 
@@ -59,9 +56,6 @@ static void write_row(const Table *table, const Row *row, FILE *out)
             putc(',', out);
         write_cell(table_column(table, i), table_cell(table, row, i), out);
     }
-    for (unsigned i = 0; i < table->columns->len; i++)
-        if (table_column(table, i)->type == COLUMN_CALLS)
-            fputs(table_cell(table, row, i).at_least ? ",true" : ",false", out);
     putc('\n', out);
 }
 

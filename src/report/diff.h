@@ -1,12 +1,11 @@
 // --diff: what became slower or faster from one run to another.
 #pragma once
 
+#include "analysis/comparison.h"
 #include "report/report.h"
 
-// Compares report->profile with an older one, which must outlive the report. Functions are matched
-// by name. The old run's notices are added to the new one's.
-bool diff_build(Report *report, const Profile *old, GError **error);
+// Adds the tables to the new run's report, which the comparison must outlive.
+bool diff_build(Report *report, const Comparison *comparison, GError **error);
 
-// Sentences on what became more than `percent` slower, beyond the noise; none if nothing did.
-// The caller unrefs the array.
-GPtrArray *diff_regressions(const Profile *old, const Profile *new, double percent);
+// A sentence without its full stop. The caller frees it.
+char *diff_describe_regression(const Regression *regression);

@@ -1,6 +1,6 @@
 // The columns that describe a function. Their cells cost debug information, so they are made only
 // for the rows that are shown.
-#include "report/report.h"
+#include "report/columns.h"
 
 typedef struct {
     const Function *(*function)(const void *subject);
@@ -19,7 +19,11 @@ static Cell kind_cell(const void *subject, const void *type)
 
 static Cell file_cell(const void *subject, const void *type)
 {
-    return cell_text(function_source(function_of(subject, type)).file);
+    const Function *function = function_of(subject, type);
+    Cell file = cell_text(function_source(function).file);
+    if (file.missing)
+        file.text = function->library;
+    return file;
 }
 
 static Cell line_cell(const void *subject, const void *type)

@@ -1,5 +1,7 @@
 #include "report/json.h"
 
+#include "analysis/usage.h"
+
 #include <jansson.h>
 
 // Rises only if a key is removed or changes its meaning.
@@ -55,16 +57,19 @@ static json_t *json_from_row(const Table *table, const Row *row)
         const Column *column = table_column(table, i);
         Cell cell = table_cell(table, row, i);
         json_object_set_new(object, column->name, json_from_cell(column, cell));
-        if (column->type == COLUMN_CALLS) {
-            g_autofree char *key = g_strconcat(column->name, AT_LEAST_SUFFIX, NULL);
-            json_object_set_new(object, key, json_boolean(cell.at_least));
-        }
     }
     return object;
 }
 
-static json_t *json_from_run(const Profile *profile)
+static json_t *json_from_metric(MetricValue value, ColumnType type)
 {
+    return json_from_cell(&(Column){.type = type}, cell_metric(value));
+}
+
+static json_t *json_from_run(const Work *work)
+{
+    const Profile *profile = work->profile;
+    Usage usage = usage_of(profile);
     const TimeSplit *time = &profile->time;
     const struct {
         const char *key;
@@ -81,12 +86,21 @@ static json_t *json_from_run(const Profile *profile)
         {"light", json_boolean(profile->flags & PROCESS_LIGHT)},
         {"during_build", json_boolean(profile->flags & PROCESS_DURING_BUILD)},
         {"complete", json_boolean(!profile->incomplete)},
-        {"compute_seconds", json_from_ns((double)time->program_ns)},
+        {"compute_seconds", json_from_ns((double)(time->program_ns + time->kernel_ns))},
         {"mpi_seconds", json_from_ns((double)time->mpi_ns)},
         {"io_seconds", json_from_ns((double)time->io_ns)},
         {"wait_seconds", json_from_ns((double)time->wait_ns)},
         {"outside_seconds", json_from_ns((double)time->idle_ns)},
         {"overhead_seconds", json_from_ns((double)time->overhead_ns)},
+        {"kernel_seconds", json_from_ns((double)time->kernel_ns)},
+        {"preempted_seconds", json_from_ns((double)time->preempted_ns)},
+        {"work_seconds", json_from_ns((double)work->ns)},
+        {"idle_seconds", json_from_ns((double)work->idle_ns)},
+        {"mpi_setup_seconds", json_from_ns((double)work->mpi_setup_ns)},
+        {"user_seconds", json_from_metric(usage.user_ns, COLUMN_SECONDS)},
+        {"system_seconds", json_from_metric(usage.system_ns, COLUMN_SECONDS)},
+        {"page_faults", json_from_metric(usage.page_faults, COLUMN_COUNT)},
+        {"peak_resident_bytes", json_from_metric(usage.peak_resident_bytes, COLUMN_BYTES)},
     };
     json_t *run = json_object();
     for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
@@ -121,8 +135,7 @@ bool json_write(Report *report, FILE *out, G_GNUC_UNUSED GError **error)
 {
     write_value("{\n\"version\": ", json_integer(JSON_SHAPE_VERSION), out);
     write_value(",\n\"view\": ", json_string(report->view), out);
-    write_value(",\n\"run\": ", report->profile ? json_from_run(report->profile) : json_null(),
-                out);
+    write_value(",\n\"run\": ", report->profile ? json_from_run(report->work) : json_null(), out);
     write_value(",\n\"notices\": ", json_from_notices(report), out);
     fputs(",\n\"tables\": {", out);
     for (unsigned i = 0; i < report->tables->len; i++) {

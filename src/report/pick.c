@@ -1,7 +1,7 @@
-// Which function --function names.
+#include "report/pick.h"
+
 #include "common/error.h"
 #include "profile/names.h"
-#include "report/report.h"
 #include "report/text.h"
 
 enum { MAX_CANDIDATES_SHOWN = 10, CANDIDATE_NAME_WIDTH = 42 };
@@ -113,8 +113,8 @@ static bool refuse_unknown(const Profile *profile, const char *wanted, GError **
                              wanted, module->path);
     }
     return error_set(error,
-                     "no function in this run fits \"%s\": it was never called, was always "
-                     "inlined, or is not instrumented",
+                     "no function in this run fits \"%s\": it was neither counted nor "
+                     "met by a sample",
                      wanted);
 }
 
@@ -155,8 +155,13 @@ GPtrArray *report_functions(const Report *report, GError **error)
         g_ptr_array_add(functions, (void *)picked);
         return g_steal_pointer(&functions);
     }
-    for (unsigned i = 1; i < profile->functions->len; i++)
-        g_ptr_array_add(functions, profile->functions->pdata[i]);
+    for (unsigned i = 1; i < profile->functions->len; i++) {
+        Function *function = profile->functions->pdata[i];
+        bool all_apart =
+            work_of_function(report->work, function).total_ns == 0 && function->cost.total_ns > 0;
+        if (!all_apart || !report->options->for_reading)
+            g_ptr_array_add(functions, function);
+    }
     if (report_shows_root(report))
         g_ptr_array_add(functions, profile->root->function);
     return g_steal_pointer(&functions);
@@ -164,6 +169,7 @@ GPtrArray *report_functions(const Report *report, GError **error)
 
 bool report_shows_root(const Report *report)
 {
-    const Cost *cost = &report->profile->root->cost;
-    return cost->self_ns > (report->options->for_reading ? cost->total_ns / 100 : 0);
+    uint64_t least_ns = report->options->for_reading ? report->work->ns / 100 : 0;
+    const CallPath *root = report->profile->root;
+    return (least_ns ? work_of_path(report->work, root) : root->cost).self_ns > least_ns;
 }

@@ -13,10 +13,12 @@ static void release(gpointer element)
     kept->destroy(kept->data);
 }
 
-Report *report_new(Profile *profile, const ReportOptions *options)
+Report *report_new(Analysis *analysis, const ReportOptions *options)
 {
     Report *report = g_new0(Report, 1);
-    report->profile = profile;
+    report->analysis = analysis;
+    report->profile = analysis ? analysis->profile : NULL;
+    report->work = analysis ? analysis->work : NULL;
     report->options = options;
     report->tables = g_ptr_array_new_with_free_func((GDestroyNotify)table_free);
     report->kept = g_array_new(FALSE, FALSE, sizeof(Kept));
@@ -89,13 +91,16 @@ bool report_arrange(Report *report, GError **error)
     for (unsigned i = 0; i < report->tables->len; i++) {
         Table *table = report->tables->pdata[i];
         unsigned limit = report_limit(report, table);
+        table_add_mark_columns(table);
         if (table->sort) {
             int column = options->sort ? table_find_column(table, options->sort) : -1;
             // The usual order breaks the ties of the wanted one.
             table_sort(table, table_find_column(table, table->sort), column >= 0 ? 0 : limit);
-            if (column >= 0)
+            if (column >= 0) {
                 table_sort(table, column, limit);
-            sorted_as_asked |= column >= 0;
+                table_show_column(table, column);
+                sorted_as_asked = true;
+            }
         }
         if (limit)
             table_limit(table, limit);

@@ -45,8 +45,22 @@ Row *table_add_row(Table *table, const void *subject, const Cell *cells, size_t 
 
 void table_add_column(Table *table, Column column, CellMaker *make, const void *data)
 {
-    TableColumn added = {column, make, data};
+    TableColumn added = {column, make, data, 0};
     g_array_append_val(table->columns, added);
+}
+
+void table_add_mark_columns(Table *table)
+{
+    unsigned count = table->columns->len, first = 0;
+    for (unsigned i = 0; i < count; i++)
+        first = MAX(first, column_at(table, i)->marked);
+    for (unsigned i = first; i < count; i++) {
+        if (table_column(table, i)->type != COLUMN_CALLS)
+            continue;
+        const char *name = table_keep(table, "%s_at_least", table_column(table, i)->name);
+        TableColumn marks = {.column = {name, NULL, COLUMN_FLAG}, .marked = i + 1};
+        g_array_append_val(table->columns, marks);
+    }
 }
 
 const char *table_keep(Table *table, const char *format, ...)
@@ -74,6 +88,8 @@ const Column *table_column(const Table *table, unsigned column)
 Cell table_cell(const Table *table, const Row *row, unsigned column)
 {
     const TableColumn *source = column_at(table, column);
+    if (source->marked)
+        return cell_number(table_cell(table, row, source->marked - 1).at_least);
     return source->make ? source->make(row->subject, source->data) : row->cells[column];
 }
 
@@ -98,6 +114,12 @@ void table_hide_column(Table *table, const char *name)
     int column = table_find_column(table, name);
     g_assert(column >= 0);
     column_at(table, column)->column.heading = NULL;
+}
+
+void table_show_column(Table *table, unsigned column)
+{
+    Column *shown = &column_at(table, column)->column;
+    shown->heading = shown->heading ?: shown->name;
 }
 
 typedef struct {

@@ -26,7 +26,7 @@ typedef enum {
     COLUMN_LINE,    // cell_number
     COLUMN_ID,      // cell_number: a rank, a process id, a depth
     COLUMN_COUNT,   // cell_number
-    COLUMN_CALLS,   // cell_calls. CSV and JSON gain a last column NAME_at_least for its mark.
+    COLUMN_CALLS,   // cell_calls; see table_add_mark_columns
     COLUMN_BYTES,   // cell_number
     COLUMN_SECONDS, // cell_number, in nanoseconds
     COLUMN_SHARE,   // cell_share: a percentage of the whole. A terminal draws the first as a bar.
@@ -38,15 +38,14 @@ typedef enum {
     COLUMN_PERCENT_CHANGE,
 } ColumnType;
 
-#define AT_LEAST_SUFFIX "_at_least"
-
 typedef struct {
     union {
         const char *text; // not copied: it must outlive the table, or come from table_keep
         uint64_t number;
         double real;
     };
-    bool missing;     // not measured: "-" in text, empty in CSV, null in JSON
+    // Not measured: "-" in text, empty in CSV, null in JSON. Text shows its `text` if it has one.
+    bool missing;
     bool blank;       // text shows no number, and not even "-"
     bool at_least;    // a lower bound
     bool approximate; // text shows "~" before it
@@ -88,6 +87,7 @@ typedef struct {
     Column column;
     CellMaker *make; // NULL if the rows hold its cells
     const void *data;
+    unsigned marked; // for a column of marks: 1 + the column that has them
 } TableColumn;
 
 Table *table_new(const char *name, const Column *columns, size_t count);
@@ -103,6 +103,10 @@ Row *table_add_row(Table *table, const void *subject, const Cell *cells, size_t 
 // must outlive the table: see report_keep.
 void table_add_column(Table *table, Column column, CellMaker *make, const void *data);
 
+// Appends a flag NAME_at_least for each column of calls that has none yet. Every table gets this
+// at last; a view calls it sooner to keep these released columns in their place.
+void table_add_mark_columns(Table *table);
+
 // Returns formatted text that lives as long as the table.
 const char *table_keep(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
@@ -117,6 +121,9 @@ int table_find_column(const Table *table, const char *name);
 
 // Leaves a column out of text, as when it has nothing to say about this run.
 void table_hide_column(Table *table, const char *name);
+
+// Lets text show a column, under its name if it has no heading.
+void table_show_column(Table *table, unsigned column);
 
 // Sorts the rows by a column, changes by their size. Equal rows keep their order. Unless `wanted`
 // is 0, only the first so many need end in their places.

@@ -1,16 +1,8 @@
 #include "report/terminal.h"
 
+#include "report/summary.h"
+#include "report/terminal_table.h"
 #include "report/text.h"
-
-#include <inttypes.h>
-
-void terminal_put(const ReportOptions *options, const char *style, const char *text, FILE *out)
-{
-    if (options->colour && style)
-        fprintf(out, "\033[%sm%s\033[m", style, text);
-    else
-        fputs(text, out);
-}
 
 // The length of the first word. A number stays with its unit, or whatever follows it.
 static size_t word_length(const char *text)
@@ -43,64 +35,6 @@ static void write_paragraph(const ReportOptions *options, const char *style, con
     putc('\n', out);
 }
 
-static void append_count(GString *line, uint64_t count, const char *plural)
-{
-    g_string_append_printf(line, ", %" PRIu64 " %s", count, plural);
-}
-
-static char *describe_run(const Profile *profile)
-{
-    g_autofree char *program = g_path_get_basename(profile->program);
-    g_autofree char *wall = text_duration((double)profile->wall_ns);
-    g_autofree char *date = text_date(profile->start_unix_ns);
-    GString *line = g_string_new(NULL);
-    g_string_printf(line, "%s: %s wall time", program, wall);
-    if (profile->job_ranks > profile->ranks)
-        g_string_append_printf(line, ", %u of %u ranks", profile->ranks, profile->job_ranks);
-    else if (profile->job_ranks > 1)
-        append_count(line, profile->ranks, "ranks");
-    if (profile->processes->len > profile->ranks)
-        append_count(line, profile->processes->len, "processes");
-    if (profile_thread_count(profile) > profile->processes->len)
-        append_count(line, profile_thread_count(profile), "threads");
-    if (profile->flags & PROCESS_LIGHT)
-        g_string_append(line, ", light mode");
-    g_string_append_printf(line, ", run %s", date);
-    return g_string_free(line, FALSE);
-}
-
-static char *describe_time(const Profile *profile)
-{
-    const struct {
-        const char *name;
-        uint64_t ns;
-    } parts[] = {
-        {"compute", profile->time.program_ns},
-        {"MPI", profile->time.mpi_ns},
-        {"I/O", profile->time.io_ns},
-        {"waiting", profile->time.wait_ns},
-        {"outside functions", profile->time.idle_ns},
-    };
-    uint64_t whole_ns = profile->root->cost.total_ns;
-    g_autofree char *whole = text_duration((double)whole_ns);
-    GString *line = g_string_new(NULL);
-    g_string_printf(line, "%s %s", whole,
-                    profile->threads->len <= 1                ? "measured"
-                    : profile->threads->len == profile->ranks ? "over all ranks"
-                                                              : "over all threads");
-    const char *separator = ":";
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-        double percent = cell_share(parts[i].ns, whole_ns).real;
-        if (percent >= 0.5) {
-            g_string_append_printf(line, "%s %.1f%% %s", separator, percent, parts[i].name);
-            separator = ",";
-        }
-    }
-    if (profile_overhead_percent(profile) >= 0.05)
-        g_string_append_printf(line, "; %.1f%% in the profiler", profile_overhead_percent(profile));
-    return g_string_free(line, FALSE);
-}
-
 static unsigned write_section(const Table *table, const ReportOptions *options, FILE *out)
 {
     unsigned marks = 0;
@@ -126,10 +60,9 @@ static void explain_marks(unsigned marks, const ReportOptions *options, FILE *ou
         unsigned mark;
         const char *text;
     } footnotes[] = {
-        {MARK_ALSO_INLINED,
-         "* Also inlined: those calls are not counted, and their time is the caller's."},
+        {MARK_ALSO_INLINED, "* Also inlined: those calls are not counted."},
         {MARK_AT_LEAST, ">= A lower bound: light mode or PAPI left some calls uncounted."},
-        {MARK_APPROXIMATE, "~ A rough estimate from samples."},
+        {MARK_APPROXIMATE, "~ An estimate from samples: for a time, from too few to trust."},
     };
     if (marks)
         putc('\n', out);
@@ -143,10 +76,9 @@ bool terminal_write(Report *report, FILE *out, G_GNUC_UNUSED GError **error)
     const ReportOptions *options = report->options;
     const Profile *profile = report->profile;
     if (profile) {
-        g_autofree char *run = describe_run(profile);
-        g_autofree char *time = describe_time(profile);
-        write_paragraph(options, STYLE_BOLD, run, out);
-        write_paragraph(options, NULL, time, out);
+        g_autoptr(GPtrArray) lines = summary_lines(report->work);
+        for (unsigned i = 0; i < lines->len; i++)
+            write_paragraph(options, i ? NULL : STYLE_BOLD, lines->pdata[i], out);
     }
     unsigned marks = 0;
     for (unsigned i = 0; i < report->tables->len; i++) {
@@ -158,7 +90,8 @@ bool terminal_write(Report *report, FILE *out, G_GNUC_UNUSED GError **error)
     for (unsigned i = 0; profile && i < profile->notices->len; i++) {
         if (i == 0)
             putc('\n', out);
-        write_paragraph(options, STYLE_WARNING, ((const Notice *)profile->notices->pdata[i])->text,
+        const Notice *notice = profile->notices->pdata[i];
+        write_paragraph(options, notice->kind == NOTICE_ADVICE ? NULL : STYLE_WARNING, notice->text,
                         out);
     }
     return true;

@@ -1,5 +1,5 @@
-// Lays one table out within the terminal's width.
-#include "report/terminal.h"
+#include "report/terminal_table.h"
+
 #include "report/text.h"
 
 #include <inttypes.h>
@@ -34,6 +34,14 @@ typedef struct {
     unsigned deepest;
     unsigned marks;
 } Layout;
+
+void terminal_put(const ReportOptions *options, const char *style, const char *text, FILE *out)
+{
+    if (options->colour && style)
+        fprintf(out, "\033[%sm%s\033[m", style, text);
+    else
+        fputs(text, out);
+}
 
 static char *format_change(ColumnType type, double change)
 {
@@ -95,7 +103,7 @@ static char *format_text(const Table *table, const Row *row, unsigned column, un
     Cell cell = table_cell(table, row, column);
     ColumnType type = table_column(table, column)->type;
     if (cell.missing)
-        return g_strdup("");
+        return text_fit(cell.text ?: "", width);
     if (type == COLUMN_NAME)
         return text_fit_name(cell.text, width);
     if (type == COLUMN_TEXT || type == COLUMN_WHOLE)

@@ -17,10 +17,10 @@ static const Column columns[] = {
     {"processes", NULL, COLUMN_COUNT},
 };
 
-static void add_file(Table *table, const FileUse *file, const Profile *profile)
+static void add_file(Table *table, const FileUse *file, const Work *work)
 {
-    Cell share = profile->one_thread ? cell_missing()
-                                     : cell_share(file_use_ns(file), profile->root->cost.total_ns);
+    Cell share =
+        work->profile->one_thread ? cell_missing() : cell_share(file_use_ns(file), work->ns);
     const ProfileFile *totals = &file->totals;
     bool is_others = totals->flags & FILE_OTHERS;
     TABLE_ADD_ROW(table, file, cell_text(file->name), cell_number(file_use_calls(file)),
@@ -51,6 +51,6 @@ bool view_io(Report *report, GError **error)
     table->text_limit = VIEW_TEXT_ROWS;
     table->empty = "No file was read or written.";
     for (unsigned i = 0; i < files->len; i++)
-        add_file(table, files->pdata[i], report->profile);
+        add_file(table, files->pdata[i], report->work);
     return true;
 }

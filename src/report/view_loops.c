@@ -61,7 +61,7 @@ static void add_row(LoopLister *lister, SourceLoop *loop, const char *function)
 {
     bool few = loop->time.samples < ANNOTATION_FEW_SAMPLES;
     Cell time = cell_number(loop->time.ns);
-    Cell share = cell_share(loop->time.ns, lister->report->profile->root->cost.total_ns);
+    Cell share = cell_share(loop->time.ns, lister->report->work->ns);
     Cell entries = cell_number(loop->entries), iterations = cell_number(loop->iterations);
     Cell mean = cell_real((double)loop->iterations / (double)MAX(loop->entries, 1));
     entries.missing = iterations.missing = !loop->counted;

@@ -52,7 +52,9 @@ bool view_mpi(Report *report, GError **error)
             TABLE_ADD_ROW(table, function, cell_text(function->name), cell_calls_of(cost),
                           cell_number(cost->total_ns), cell_number(sums[i].bytes_out),
                           cell_number(sums[i].bytes_in),
-                          cell_share(cost->total_ns, profile->root->cost.total_ns));
+                          function_starts_or_ends_mpi(function) && report->work->mpi_setup_ns
+                              ? cell_missing()
+                              : cell_share(cost->total_ns, report->work->ns));
     }
     return true;
 }

@@ -23,23 +23,41 @@ static const Column rank_columns[] = {
     {"ending", "ending", COLUMN_TEXT},
 };
 
-static uint64_t mean_ns(const Spread *spread)
+static void add_imbalance(Table *table, const Balance *balance, const Imbalance *imbalance,
+                          const Profile *profile)
 {
-    return spread->count ? spread->sum_ns / spread->count : 0;
+    Cell slowest[2];
+    const Spread *self = &imbalance->self, *total = &imbalance->total, *spreads[] = {self, total};
+    for (int i = 0; i < 2; i++) {
+        const Thread *lane = spreads[i]->max_ns ? balance->lanes->pdata[spreads[i]->slowest] : NULL;
+        slowest[i] = lane ? cell_number(process_rank(profile, lane->process)) : cell_missing();
+    }
+    uint64_t mean = spread_mean_ns(self);
+    Cell ratio = mean ? cell_real((double)self->max_ns / (double)mean) : cell_missing();
+    ratio.approximate = imbalance->is_rough;
+    TABLE_ADD_ROW(table, imbalance->function, cell_text(imbalance->function->name),
+                  cell_number(self->min_ns), cell_number(mean), cell_number(self->max_ns),
+                  slowest[0], ratio, cell_number(total->min_ns), cell_number(spread_mean_ns(total)),
+                  cell_number(total->max_ns), slowest[1],
+                  cell_calls_of(&imbalance->function->cost));
 }
 
-static void add_spread(Table *table, const Function *function)
+static Cell excess_cell(const void *function, const void *balance)
 {
-    const Spread *self = &function->self_by_rank;
-    const Spread *total = function->kind == KIND_ROOT ? self : &function->total_by_rank;
-    uint64_t mean = mean_ns(self);
-    TABLE_ADD_ROW(
-        table, function, cell_text(function->name), cell_number(self->min_ns), cell_number(mean),
-        cell_number(self->max_ns), self->max_ns ? cell_number(self->slowest) : cell_missing(),
-        mean ? cell_real((double)self->max_ns / (double)mean) : cell_missing(),
-        cell_number(total->min_ns), cell_number(mean_ns(total)), cell_number(total->max_ns),
-        total->max_ns ? cell_number(total->slowest) : cell_missing(),
-        cell_calls_of(&function->cost));
+    const Imbalance *imbalance =
+        &((const Balance *)balance)->by_function[((const Function *)function)->index];
+    return (Cell){.number = imbalance->excess_ns, .approximate = imbalance->is_rough};
+}
+
+static Cell rough_cell(const void *function, const void *balance)
+{
+    return cell_number(excess_cell(function, balance).approximate);
+}
+
+static Cell place_cell(const void *function, const void *balance)
+{
+    return cell_number(
+        ((const Balance *)balance)->by_function[((const Function *)function)->index].place);
 }
 
 static const char *ending_name(const ProfileProcess *header)
@@ -62,7 +80,7 @@ static void add_ranks(Report *report)
     int latest = -1;
     for (unsigned i = 0; i < profile->processes->len; i++) {
         const Process *process = profile->processes->pdata[i];
-        int rank = profile->job_ranks ? process->header.rank : 0;
+        int rank = process_rank(profile, process);
         if (rank < 0)
             break;
         if (rank != latest) {
@@ -83,12 +101,19 @@ bool view_ranks(Report *report, GError **error)
         return false;
     Table *table =
         report_add_table(report, "functions", spread_columns, G_N_ELEMENTS(spread_columns));
-    table->title = "Self time per rank:";
-    table->sort = "max_seconds";
+    table->title = "Self time per rank, the worst imbalance first:";
+    table->sort = "place";
     table->text_limit = VIEW_TEXT_ROWS;
-    for (unsigned i = 0; i < functions->len; i++)
-        add_spread(table, functions->pdata[i]);
+    const Balance *balance = analysis_balance(report->analysis, LANES_RANKS);
+    for (unsigned i = 0; i < functions->len; i++) {
+        const Function *function = functions->pdata[i];
+        add_imbalance(table, balance, &balance->by_function[function->index], report->profile);
+    }
     table_add_function_columns(table, false);
+    table_add_mark_columns(table);
+    table_add_column(table, (Column){"excess_seconds", NULL, COLUMN_SECONDS}, excess_cell, balance);
+    table_add_column(table, (Column){"excess_is_rough", NULL, COLUMN_FLAG}, rough_cell, balance);
+    table_add_column(table, (Column){"place", NULL, COLUMN_ID}, place_cell, balance);
     if (!report->profile->job_ranks)
         table_note(table, "This run is no MPI job, so it is one rank. Try --view threads.");
     add_ranks(report);

@@ -80,7 +80,7 @@ static void add_line(SourceLister *lister, Routine *routine, unsigned number, un
     bool counted = line->counts.counted && !line->counts.lacks_count &&
                    !(text && source_text_is_structure(text, routine->is_fortran));
     bool timed = line->time.ns || !lister->report->options->for_reading;
-    Cell share = cell_share(line->time.ns, lister->report->profile->root->cost.total_ns);
+    Cell share = cell_share(line->time.ns, lister->report->work->ns);
     share.approximate = line->time.samples < ANNOTATION_FEW_SAMPLES;
     lister->few_samples |= share.approximate && line->time.ns;
     TABLE_ADD_ROW(
@@ -157,10 +157,9 @@ static void add_table(SourceLister *lister, const Listing *listing)
         return;
     g_autofree char *time = text_duration((double)listing->self_ns);
     g_autofree char *name = text_fit_name(lister->function, lister->report->options->width);
-    table->title =
-        table_keep(table, "%s, %s:%u: %s (%.1f%%) on its own lines", name,
-                   listing->routine->file->path, listing->routine->first_line, time,
-                   cell_share(listing->self_ns, lister->report->profile->root->cost.total_ns).real);
+    table->title = table_keep(table, "%s, %s:%u: %s (%.1f%%) on its own lines", name,
+                              listing->routine->file->path, listing->routine->first_line, time,
+                              cell_share(listing->self_ns, lister->report->work->ns).real);
 }
 
 static void free_text(void *text)

@@ -11,6 +11,22 @@ static const Column columns[] = {
     {"host", NULL, COLUMN_TEXT},      {"program", NULL, COLUMN_PATH},
 };
 
+static const Thread *thread_of(const TimeSplit *time)
+{
+    return (const Thread *)((const char *)time - offsetof(Thread, time));
+}
+
+static Cell name_cell(const void *time, G_GNUC_UNUSED const void *data)
+{
+    const char *name = thread_of(time)->name;
+    return cell_text(*name ? name : NULL);
+}
+
+static Cell apart_cell(const void *time, const void *work)
+{
+    return cell_number(((const Work *)work)->by_thread[thread_of(time)->index].apart_ns);
+}
+
 bool view_threads(Report *report, GError **error)
 {
     if (report->options->function)
@@ -21,21 +37,28 @@ bool view_threads(Report *report, GError **error)
     Table *table = report_add_table(report, "threads", columns, G_N_ELEMENTS(columns));
     table->sort = "rank";
     table->text_limit = TEXT_THREADS;
-    table->empty = "No thread called an instrumented function.";
-    bool some_shared = false;
+    table->empty = "No thread was recorded.";
+    bool some_shared = false, names_differ = false;
     for (unsigned i = 0; i < profile->threads->len; i++) {
         const Thread *thread = profile->threads->pdata[i];
         const Process *process = thread->process;
+        const Function *hottest = report->work->by_thread[i].hottest;
+        names_differ |=
+            !g_str_equal(thread->name, ((const Thread *)profile->threads->pdata[0])->name);
         some_shared |= thread->header.threads > 1;
         TABLE_ADD_ROW(table, &thread->time,
                       process->header.rank < 0 ? cell_missing() : cell_number(process->header.rank),
                       cell_number(process->header.pid), cell_number(thread->header.number),
                       cell_number(thread->header.threads),
                       cell_calls(thread->calls, thread->calls_at_least),
-                      cell_text(thread->hottest ? thread->hottest->name : NULL),
-                      cell_text(process->host), cell_text(process->program));
+                      cell_text(hottest ? hottest->name : NULL), cell_text(process->host),
+                      cell_text(process->program));
     }
     table_add_time_columns(table);
+    table_add_column(table, (Column){"name", names_differ ? "name" : NULL, COLUMN_TEXT}, name_cell,
+                     NULL);
+    table_add_column(table, (Column){"apart_seconds", NULL, COLUMN_SECONDS}, apart_cell,
+                     report->work);
     if (!profile->job_ranks)
         table_hide_column(table, "rank");
     if (profile->processes->len == profile->ranks)

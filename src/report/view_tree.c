@@ -1,5 +1,4 @@
 // --view tree: every call path, depth first, the costliest child first.
-#include "profile/metrics.h"
 #include "report/views.h"
 
 enum { TEXT_PATHS = 50, WIDTH_FOR_SOURCE = 120 };
@@ -33,57 +32,57 @@ static bool *choose_paths(const Profile *profile, const Function *picked)
 }
 
 // A recursive call has no time of its own, and matters as much as its caller.
-static uint64_t weight(const CallPath *path)
+static uint64_t weight(const Work *work, const CallPath *path)
 {
-    return (path->recurses_to ? path->parent : path)->cost.total_ns;
+    return work_of_path(work, path->recurses_to ? path->parent : path).total_ns;
 }
 
-static gint heaviest_first(gconstpointer a, gconstpointer b)
+static gint heaviest_first(gconstpointer a, gconstpointer b, gpointer work)
 {
-    uint64_t one = weight(*(CallPath *const *)a);
-    uint64_t other = weight(*(CallPath *const *)b);
+    uint64_t one = weight(work, *(CallPath *const *)a);
+    uint64_t other = weight(work, *(CallPath *const *)b);
     return (one < other) - (one > other);
 }
 
 // Keeps the `limit` heaviest paths, which always form a tree. Returns how many it dropped.
-static unsigned drop_lightest(const Profile *profile, bool *chosen, unsigned limit)
+static unsigned drop_lightest(const Work *work, bool *chosen, unsigned limit)
 {
+    const Profile *profile = work->profile;
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     for (unsigned i = 1; i < profile->paths->len; i++)
         if (chosen[i])
             g_ptr_array_add(paths, profile->paths->pdata[i]);
     if (paths->len <= limit)
         return 0;
-    g_ptr_array_sort(paths, heaviest_first);
+    g_ptr_array_sort_with_data(paths, heaviest_first, (void *)work);
     for (unsigned i = limit; i < paths->len; i++)
         chosen[((const CallPath *)paths->pdata[i])->index] = false;
     return paths->len - limit;
 }
 
+static Cell bytes_of(const Report *report, const char *metric, const CallPath *path)
+{
+    return cell_number(
+        metric_value(profile_metric(report->profile, metric), OF_PATH, path->index).value);
+}
+
 static void add_path(const Report *report, Table *table, const CallPath *path)
 {
     const Cost *cost = &path->cost;
-    uint64_t total_ns = path->parent ? cost->total_ns : cost->self_ns;
     const char *name = path->function->name;
-    Cell self = cell_self_of(cost), total = cell_number(total_ns);
-    Cell share = cell_share(total_ns, report->profile->root->cost.total_ns);
+    TimeCells time = time_cells_of_path(report, path);
     if (report->options->for_reading && path->recurses_to) {
         name = table_keep(table, "%s [recursive]", name);
-        self = total = share = cell_missing();
+        time.self = time.total = time.total_share = cell_missing();
     } else if (report->options->for_reading && cost->flags & COST_FOLDED) {
         name = table_keep(table, "%s [folded]", name);
     }
     Row *row = TABLE_ADD_ROW(
-        table, path, cell_text(name), cell_calls_of(cost), self, total, share,
+        table, path, cell_text(name), cell_calls_of(cost), time.self, time.total, time.total_share,
         cell_number(path->depth), cell_number(path->index),
         path->parent ? cell_number(path->parent->index) : cell_missing(),
         cell_number(path->recurses_to != NULL), cell_number((cost->flags & COST_FOLDED) != 0),
-        cell_number(
-            metric_value(profile_metric(report->profile, METRIC_BYTES_OUT), OF_PATH, path->index)
-                .value),
-        cell_number(
-            metric_value(profile_metric(report->profile, METRIC_BYTES_IN), OF_PATH, path->index)
-                .value));
+        bytes_of(report, METRIC_BYTES_OUT, path), bytes_of(report, METRIC_BYTES_IN, path));
     row->indent = path->parent ? path->depth - 1 : 0;
 }
 
@@ -95,12 +94,12 @@ bool view_tree(Report *report, GError **error)
         return false;
     Table *table = report_add_table(report, "tree", columns, G_N_ELEMENTS(columns));
     table->text_limit = TEXT_PATHS;
-    table->empty = "No instrumented function was called.";
+    table->empty = "No function was called or sampled.";
 
     g_autofree bool *chosen = choose_paths(profile, picked);
     unsigned limit = report_limit(report, table);
     if (limit)
-        table->omitted = drop_lightest(profile, chosen, limit);
+        table->omitted = drop_lightest(report->work, chosen, limit);
     for (const CallPath *path = profile->root->first_child; path;
          path = call_path_next(path, chosen[path->index]))
         if (chosen[path->index])
@@ -108,6 +107,6 @@ bool view_tree(Report *report, GError **error)
     if (!picked && report_shows_root(report))
         add_path(report, table, profile->root);
     table_add_path_columns(table, report->options->width >= WIDTH_FOR_SOURCE);
-    table_add_path_counters(report, table);
+    table_add_path_measurements(report, table);
     return true;
 }

@@ -59,7 +59,7 @@ function functionDetails(func) {
     if (source) {
         links.push(el("a", { href: source }, "Source"));
     }
-    const perCall = `${func.atLeast ? "≤ " : ""}${timeText(func.total / func.calls)}`;
+    const perCall = `${func.mark === "≥" ? "≤ " : ""}${timeText(func.total / func.calls)}`;
     const counted = [figure("Calls", callsText(func)), figure("Per call", perCall)];
     return [
         el("h2", { class: "function" }, func.name),
@@ -70,39 +70,27 @@ function functionDetails(func) {
             figure("Total", `${timeText(func.total)} (${percentText(func.total, rootPath.total)})`),
             ...(func.calls > 0 ? counted : [])),
         marksHelp([func]),
-        ...edgeTable("Callers", own, (path) => path.parent && path.parent.func),
-        ...edgeTable("Callees", own.flatMap((path) => path.children), (path) => path.func),
+        ...edgeTable("Callers", profile.edges.filter((edge) => edge[1] === func.index), 0),
+        ...edgeTable("Callees", profile.edges.filter((edge) => edge[0] === func.index), 1),
     ];
 }
 
 /**
- * Sums calls by the function at their other end.
  * @param {string} title
- * @param {Path[]} calls
- * @param {(path: Path) => Func | null} otherEnd
+ * @param {Profile["edges"]} edges
+ * @param {0 | 1} end the one that a row is named after
  */
-function edgeTable(title, calls, otherEnd) {
-    /** @typedef {{func: Func, calls: number, atLeast: boolean, total: number}} Edge */
-    /** @type {Map<Func, Edge>} */
-    const edges = new Map();
-    for (const path of calls) {
-        const func = otherEnd(path);
-        if (func) {
-            const edge = edges.get(func) || { func, calls: 0, atLeast: false, total: 0 };
-            edge.calls += path.calls;
-            edge.atLeast = edge.atLeast || path.atLeast;
-            edge.total += path.total;
-            edges.set(func, edge);
-        }
-    }
-    /** @type {Column<Edge>[]} */
+function edgeTable(title, edges, end) {
+    const rows = edges.map((edge) =>
+        ({ func: functions[edge[end]], calls: edge[2], mark: edge[3], total: edge[4] }));
+    /** @type {Column<typeof rows[0]>[]} */
     const columns = [
         functionColumn("Function", (edge) => edge.func),
         shareColumn("Time %", (edge) => edge.total, (edge) => edge.func.kind),
         numberColumn("Time", (edge) => edge.total, timeText),
         callsColumn,
     ];
-    const table = new Table(columns, [...edges.values()], "Time").element;
+    const table = new Table(columns, rows, "Time").element;
     table.id = title.toLowerCase();
-    return [el("h3", {}, title), edges.size > 0 ? table : help("None.")];
+    return [el("h3", {}, title), rows.length > 0 ? table : help("None.")];
 }

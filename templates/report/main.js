@@ -16,21 +16,20 @@ const views = new Map([
     ["summary", { offered: true, build: summaryView }],
     ["flame", { offered: true, build: flameView }],
     ["functions", { offered: true, build: functionsView }],
-    tablesTab("loops", "compute"),
     ["source", { offered: listings.length > 0, build: sourceView }],
     ["parallel", { offered: profile.heatMaps.length > 0, build: parallelView }],
-    tablesTab("mpi", "mpi"),
-    tablesTab("io", "io"),
-    tablesTab("counters", "compute"),
 ]);
 
-/**
- * @param {string} name
- * @param {Kind} kind
- * @returns {[string, Tab]}
- */
-function tablesTab(name, kind) {
-    return [name, { offered: name in profile.views, build: () => tablesView(name, kind) }];
+/** A view that the page has no drawing of its own for gets a tab with its tables. */
+function addTableTabs() {
+    for (const [name, { title }] of Object.entries(profile.views)) {
+        if (!views.has(name)) {
+            views.set(name, { offered: true, build: () => tablesView(name) });
+            byId("tabs").append(el("a", { href: `#${name}` }, title));
+            byId("views").append(
+                el("section", { id: `${name}-view`, "aria-label": title, class: "cards" }));
+        }
+    }
 }
 
 /** @param {string} name */
@@ -96,6 +95,7 @@ function focusSearch(event) {
     }
 }
 
+addTableTabs();
 fillHeader();
 followTheme();
 showAddress();

@@ -45,9 +45,10 @@ function heatCard({ lane, lanes, columns, rows }) {
 }
 
 /** @param {Matrix} matrix */
-function matrixCard({ groups, bytes, messages }) {
+function matrixCard({ groups, bytes, sizes, messages }) {
     const title = "Communication matrix";
     const most = Math.max(...bytes.flat());
+    const sizeOf = (/** @type {number} */ value) => sizes.flat()[bytes.flat().indexOf(value)];
     const labelEvery = groups.length > 32 ? 4 : 1;
     return card(title,
         grid({
@@ -57,12 +58,12 @@ function matrixCard({ groups, bytes, messages }) {
                 const label = i % labelEvery ? "" : String(groups[i][0]);
                 return { label, kind: "mpi", values, most, note: "" };
             }),
-            format: bytesText,
+            format: sizeOf,
             describe: (from, to) =>
                 `From ${rangeText("rank", groups[from])} to ${rangeText("rank", groups[to])}: ` +
-                `${bytesText(bytes[from][to])} in ${plural(messages[from][to], "message")}`,
+                `${sizes[from][to]} in ${plural(messages[from][to], "message")}`,
             square: true,
         }),
         help("Bytes sent from the rank of each row to the rank of each column, " +
-            `up to ${bytesText(most)}. Collective calls are not included.`));
+            `up to ${sizeOf(most)}. Collective calls are not included.`));
 }

@@ -1,21 +1,27 @@
 // The profile that prof-report put into the page (src/report/export/page_*.c), and the call tree
-// made from it. Times are nanoseconds. All scripts of the page share one scope.
+// made from it. Times are nanoseconds of work, without what is set apart.
+// All scripts of the page share one scope.
 "use strict";
 
 /**
- * @typedef {"compute" | "region" | "mpi" | "io" | "wait" | "outside"} Kind
+ * @typedef {"compute" | "region" | "library" | "kernel" | "mpi" | "io" | "wait" | "outside"} Kind
  *
  * @typedef {object} Profile
  * @property {Run} run
  * @property {Record<Exclude<Kind, "region">, number>} split
- * @property {string[]} notices
- * @property {[name: string, short: string, kind: string, file: string, line: number,
- *             alsoInlined: boolean, rough: boolean][]} functions
+ * @property {string[]} summary the lines that head the text report
+ * @property {{text: string, isAdvice: boolean}[]} notices
+ * @property {[name: string, short: string, kind: Kind, file: string, line: number,
+ *             alsoInlined: boolean, rough: boolean, calls: number, mark: string, self: number,
+ *             total: number, own: number][]} functions
  * @property {[depth: number, func: number, calls: number, self: number, total: number,
- *             atLeast: number][]} paths depth first, the longest child first
+ *             mark: string][]} paths depth first, the longest child first
+ * @property {number} hotPath the path with the most busy time of its own
+ * @property {[caller: number, callee: number, calls: number, mark: string, total: number][]} edges
+ * @property {{order: number[], topCount: number, topTime: number}} ranking by falling self time
  * @property {HeatMap[]} heatMaps
  * @property {Matrix | null} matrix
- * @property {Record<string, PackedTable[] | undefined>} views by the name of the page's tab
+ * @property {Record<string, {title: string, tables: PackedTable[]}>} views by name
  *
  * @typedef {object} Run
  * @property {string} program
@@ -35,17 +41,21 @@
  * @property {number} lanes
  * @property {[first: string, last: string][]} columns
  * @property {HeatRow[]} rows
+ * @property {HeatRow[]} worst the greatest imbalances first
  *
  * @typedef {object} HeatRow one function's self time
  * @property {number} func
  * @property {number[]} cells
  * @property {number} mean over all ranks, or over the threads that spent time in it
  * @property {number} max
+ * @property {number} excess
+ * @property {boolean} rough sampling alone could cause the excess
  * @property {string} slowest the lane that had `max`
  *
  * @typedef {object} Matrix
  * @property {[first: number, last: number][]} groups of ranks
  * @property {number[][]} bytes by sending and receiving group
+ * @property {string[][]} sizes the same as text
  * @property {number[][]} messages
  *
  * @typedef {object} PackedTable see src/report/table.h
@@ -56,13 +66,14 @@
  * @property {{name: string, heading: string, type: string}[]} columns
  * @property {[indent: number, marks: ViewRow["marks"], ...cells: PackedCell[]][]} rows
  *
- * @typedef {string | number | null | true | [name: string, short: string]} PackedCell
+ * @typedef {string | number | null | true | [value: string | number, shown: string]} PackedCell
  *     true stands for the text above it
  * @typedef {Omit<PackedTable, "rows"> & {rows: ViewRow[]}} ViewTable
  *
  * @typedef {object} ViewRow
  * @property {number} indent
  * @property {Record<string, string | number | undefined>} cells by column; absent if not measured
+ * @property {Record<string, string | undefined>} shown by column: a short name, or a size
  * @property {Record<string, string | undefined>} marks by column: "≥" or "~"
  *
  * @typedef {object} Func
@@ -75,9 +86,10 @@
  * @property {boolean} alsoInlined
  * @property {boolean} rough its self time rests on only a few samples
  * @property {number} calls
- * @property {boolean} atLeast `calls` is a lower bound
+ * @property {string} mark "≥" if `calls` is a lower bound, "~" if it is estimated
  * @property {number} self
  * @property {number} total
+ * @property {number} own with what is inlined in it and the libraries that it calls
  *
  * @typedef {object} Path
  * @property {number} index
@@ -86,7 +98,7 @@
  * @property {Path | null} parent
  * @property {Path[]} children
  * @property {number} calls
- * @property {boolean} atLeast
+ * @property {string} mark
  * @property {number} self
  * @property {number} total 0 for a recursive call, whose time is its ancestor's
  */
@@ -96,10 +108,9 @@ const profile = JSON.parse(byId("profile").textContent || "");
 
 /** @type {Func[]} */
 const functions = profile.functions.map((entry, index) => {
-    const [name, short, recordedKind, file, line, alsoInlined, rough] = entry;
-    const kind = /** @type {Kind} */ (
-        { function: "compute", root: "outside" }[recordedKind] || recordedKind);
-    const cost = { calls: 0, atLeast: false, self: 0, total: 0 };
+    const [name, short, kind, file, line, alsoInlined, rough, ...figures] = entry;
+    const [calls, mark, self, total, own] = figures;
+    const cost = { calls, mark, self, total, own };
     return { index, name, short: short || name, kind, file, line, alsoInlined, rough, ...cost };
 });
 
@@ -112,18 +123,12 @@ function buildTree() {
     return profile.paths.map(([depth, funcIndex, calls, self, total, mark], index) => {
         const func = functions[funcIndex];
         const parent = depth > 0 ? ancestors[depth - 1] : null;
-        const atLeast = mark === 1;
         /** @type {Path} */
-        const path = { index, depth, func, parent, children: [], calls, atLeast, self, total };
+        const path = { index, depth, func, parent, children: [], calls, mark, self, total };
         ancestors[depth] = path;
         if (parent) {
             parent.children.push(path);
         }
-        func.calls += calls;
-        func.atLeast = func.atLeast || atLeast;
-        func.self += self;
-        // The root's function stands for the time outside all others.
-        func.total += parent ? total : self;
         return path;
     });
 }
@@ -166,10 +171,7 @@ function functionsMatching(text) {
 }
 
 /** By falling self time. The root's function is among them if time passed outside all others. */
-const hottest = functions.filter((func) => func.self > 0).sort((a, b) => b.self - a.self);
-
-/** @type {Map<string, string>} For the views' tables, which name inlined functions too. */
-const shortNames = new Map();
+const hottest = profile.ranking.order.map((index) => functions[index]);
 
 /**
  * The tables behind a tab; none if the run has nothing for it.
@@ -177,23 +179,25 @@ const shortNames = new Map();
  * @returns {ViewTable[]}
  */
 function viewTables(name) {
-    return (profile.views[name] || []).map((table) => {
-        /** @type {ViewRow["cells"]} */
-        let above = {};
+    return (name in profile.views ? profile.views[name].tables : []).map((table) => {
+        /** @type {ViewRow} */
+        let above;
         const rows = table.rows.map(([indent, marks, ...values]) => {
-            /** @type {ViewRow["cells"]} */
-            const cells = {};
+            /** @type {ViewRow} */
+            const row = { indent, marks, cells: {}, shown: {} };
             values.forEach((value, i) => {
                 const column = table.columns[i].name;
                 if (Array.isArray(value)) {
-                    cells[column] = value[0];
-                    shortNames.set(value[0], value[1] || value[0]);
+                    [row.cells[column], row.shown[column]] = value;
+                } else if (value === true) {
+                    row.cells[column] = above.cells[column];
+                    row.shown[column] = above.shown[column];
                 } else if (value !== null) {
-                    cells[column] = value === true ? above[column] : value;
+                    row.cells[column] = value;
                 }
             });
-            above = cells;
-            return { indent, marks, cells };
+            above = row;
+            return row;
         });
         return { ...table, rows };
     });

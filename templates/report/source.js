@@ -55,7 +55,7 @@ function sourceView() {
         style: "name",
         cell: (listing) => {
             const { name } = listing;
-            const short = shortNames.get(name) || name;
+            const short = listing.rows[0].shown.function || name;
             return functionLink({ index: listings.indexOf(listing), name, short }, "source");
         },
     };

@@ -4,20 +4,20 @@
 const SUMMARY_ROWS = 8;
 const NOTICES_IN_VIEW = 3;
 
-/** @typedef {{func: Func, row: HeatRow, excess: number}} Imbalance */
-
 function summaryView() {
-    const imbalances = profile.heatMaps.length > 0 ? findImbalances(profile.heatMaps[0]) : [];
+    const imbalances = profile.heatMaps.length > 0 ? profile.heatMaps[0].worst : [];
     fillNotices();
     byId("verdict").append(...verdict());
     fillFigures(imbalances[0]);
     fillSplit();
+    byId("split-legend").after(...profile.summary.slice(2).map((line) => help(line)));
     byId("highlights").append(
         hottestCard(), ...loopsCard(), ...imbalanceCard(imbalances), ...hotPathCard());
 }
 
 function fillNotices() {
-    const items = profile.notices.map((notice) => el("li", {}, notice));
+    const items = profile.notices.map(({ text, isAdvice }) =>
+        el("li", { class: isAdvice ? "muted" : "" }, text));
     const rest = items.splice(NOTICES_IN_VIEW);
     byId("notices").append(...items);
     if (rest.length > 0) {
@@ -35,14 +35,13 @@ function verdict() {
     const share = el("b", {}, percentText(ranked[0].self, rootPath.total));
     const words = [share, " of the time went to ", functionLink(ranked[0]), "."];
 
-    let sum = 0;
-    const most = 1 + ranked.findIndex((func) => (sum += func.self) >= 0.8 * rootPath.total);
+    const { topCount, topTime } = profile.ranking;
     const computing = ranked.find((func) => func.kind === "compute");
     if (computing && computing !== ranked[0]) {
         words.push(" The program's own hottest function is ", functionLink(computing),
             `, with ${percentText(computing.self, rootPath.total)}.`);
-    } else if (most > 1) {
-        words.push(` The top ${most} functions took ${percentText(sum, rootPath.total)}.`);
+    } else if (topCount > 1) {
+        words.push(` The top ${topCount} functions took ${percentText(topTime, rootPath.total)}.`);
     }
     if (hottest[0] === rootPath.func) {
         words.push(` ${percentText(rootPath.self, rootPath.total)} passed outside all functions.`);
@@ -50,11 +49,11 @@ function verdict() {
     return words;
 }
 
-/** @param {Imbalance | undefined} worst */
+/** @param {HeatRow | undefined} worst */
 function fillFigures(worst) {
     const { wall, ranks, processes, threads, light, overheadPercent } = profile.run;
     const calls = functions.slice(1).reduce((sum, func) => sum + func.calls, 0);
-    const atLeast = functions.some((func) => func.atLeast);
+    const mark = functions.some((func) => func.mark === "≥") ? "≥" : "";
     const lanes = threads > ranks ? "threads" : "ranks";
     /** @type {[boolean, string, string][]} */
     const figures = [
@@ -64,7 +63,7 @@ function fillFigures(worst) {
         [processes > ranks, "Processes", countText(processes)],
         [threads > processes, "Threads", countText(threads)],
         [true, "Functions", countText(functions.length - 1)],
-        [true, "Calls", callsText({ calls, atLeast })],
+        [true, "Calls", callsText({ calls, mark })],
         [worst !== undefined, "Worst imbalance", worst ? `+${timeText(worst.excess)}` : ""],
         [true, "In the profiler", percentText(overheadPercent, 100)],
         [light, "Mode", "Light"],
@@ -102,7 +101,7 @@ function loopsCard() {
     const nests = table.rows.filter((row) => row.indent === 0 && row.cells.seconds);
     const working = nests.filter(({ cells }) => {
         const func = functionsByName.get(String(cells.function));
-        return !func || func.self >= Number(cells.seconds) / 2;
+        return !func || func.own >= Number(cells.seconds) / 2;
     });
     const shown = (working.length > 0 ? working : nests).slice(0, SUMMARY_ROWS);
     const leftOut = working.length > 0 && working.length < nests.length;
@@ -113,28 +112,8 @@ function loopsCard() {
             el("a", { href: "#loops" }, "Show all loops")))];
 }
 
-/** The chain of calls to the busiest callee at each step, until the time spreads out. */
-function hotPath() {
-    // Idle threads would otherwise lead it to where they wait.
-    const busy = paths.map((path) => path.func.kind === "wait" ? 0 : path.self);
-    for (const { index, parent } of [...paths].reverse()) {
-        if (parent) {
-            busy[parent.index] += busy[index];
-        }
-    }
-    for (let end = rootPath; ;) {
-        const enough = Math.max(end.self, busy[end.index] / 5);
-        const [next] = end.children.filter((path) => busy[path.index] > enough)
-            .sort((a, b) => busy[b.index] - busy[a.index]);
-        if (!next) {
-            return lineage(end).slice(1);
-        }
-        end = next;
-    }
-}
-
 function hotPathCard() {
-    const chain = hotPath();
+    const chain = lineage(paths[profile.hotPath]).slice(1);
     const shown = chain.slice(-SUMMARY_ROWS);
     /** @type {Column<Path>[]} */
     const columns = [
@@ -153,35 +132,26 @@ function hotPathCard() {
             el("a", { href: `#flame/${shown[0].index}` }, "Show it in the flame graph")))];
 }
 
-/**
- * By how much the slowest rank or thread exceeds the mean, worst first. Time in MPI, waiting
- * and idle time are left out: they are how the others pay for an imbalance, not its cause.
- * @param {HeatMap} map
- * @returns {Imbalance[]}
- */
-function findImbalances(map) {
-    return map.rows
-        .map((row) => ({ func: functions[row.func], row, excess: row.max - row.mean }))
-        .filter(({ func, excess }) =>
-            excess > 0 && !func.rough && ["compute", "region", "io"].includes(func.kind))
-        .sort((a, b) => b.excess - a.excess);
-}
-
-/** @param {Imbalance[]} imbalances */
+/** @param {HeatRow[]} imbalances */
 function imbalanceCard(imbalances) {
     if (imbalances.length === 0) {
         return [];
     }
     const { lane } = profile.heatMaps[0];
-    /** @type {Column<Imbalance>[]} */
+    /** @type {Column<HeatRow>[]} */
     const columns = [
-        functionColumn("Function", ({ func }) => func),
-        numberColumn("Mean", ({ row }) => row.mean, timeText),
-        numberColumn("Max", ({ row }) => row.max, timeText),
-        numberColumn("Excess", ({ excess }) => excess, (ns) => `+${timeText(ns)}`),
-        { title: "Slowest", style: "number", cell: ({ row }) => `${lane} ${row.slowest}` },
+        functionColumn("Function", ({ func }) => functions[func]),
+        numberColumn("Mean", ({ mean }) => mean, timeText),
+        numberColumn("Max", ({ max }) => max, timeText),
+        {
+            title: "Excess",
+            style: "number",
+            cell: ({ excess, rough }) => `${rough ? "~ " : ""}+${timeText(excess)}`,
+        },
+        { title: "Slowest", style: "number", cell: ({ slowest }) => `${lane} ${slowest}` },
     ];
-    return [card("Worst imbalance", new Table(columns, imbalances.slice(0, SUMMARY_ROWS)).element,
-        help(`Self time per ${lane}, among the hottest functions. `,
+    return [card("Worst imbalance", new Table(columns, imbalances).element,
+        help(`Self time per ${lane}. `,
+            imbalances.some(({ rough }) => rough) ? "~ Sampling alone could cause this. " : "",
             el("a", { href: "#parallel" }, "Show the heat map")))];
 }

@@ -116,7 +116,7 @@ function functionColumn(title, func) {
     };
 }
 
-/** @type {Column<{calls: number, atLeast: boolean, alsoInlined?: boolean}>} */
+/** @type {Column<{calls: number, mark: string, alsoInlined?: boolean}>} */
 const callsColumn = {
     title: "Calls",
     style: "number",
@@ -132,6 +132,6 @@ const callsColumn = {
 function marksHelp(shown) {
     return help(
         shown.some((func) => func.rough) ? "~ Rests on only a few samples. " : "",
-        shown.some((func) => func.atLeast) ? "≥ A lower bound: light mode stopped counting. " : "",
+        shown.some((func) => func.mark === "≥") ? "≥ A lower bound. " : "",
         shown.some((func) => func.alsoInlined) ? "* Also inlined: those calls are left out." : "");
 }

@@ -8,27 +8,12 @@
 function timeText(ns) {
     /** @type {[number, string][]} */
     const units = [[1e9, "s"], [1e6, "ms"], [1e3, "µs"], [1, "ns"]];
-    return scaledText(ns, units);
-}
-
-/** @param {number} bytes */
-function bytesText(bytes) {
-    /** @type {[number, string][]} */
-    const units = [[2 ** 40, "TiB"], [2 ** 30, "GiB"], [2 ** 20, "MiB"], [1024, "KiB"], [1, "B"]];
-    return scaledText(bytes, units);
-}
-
-/**
- * @param {number} value
- * @param {[number, string][]} units largest first
- */
-function scaledText(value, units) {
-    const unit = units.find(([size]) => value / size >= 0.9995);
+    const unit = units.find(([size]) => ns / size >= 0.9995);
     if (!unit) {
         return "0";
     }
     const [size, name] = unit;
-    const scaled = value / size;
+    const scaled = ns / size;
     return `${size === 1 || scaled >= 99.95 ? countText(scaled) : scaled.toPrecision(3)} ${name}`;
 }
 
@@ -40,11 +25,10 @@ function countText(count) {
 }
 
 /**
- * A count of calls, marked where light mode has made it a lower bound.
- * @param {{calls: number, atLeast: boolean}} counted
+ * @param {{calls: number, mark: string}} counted
  */
-function callsText({ calls, atLeast }) {
-    return `${atLeast ? "≥ " : ""}${countText(calls)}`;
+function callsText({ calls, mark }) {
+    return `${mark} ${countText(calls)}`.trim();
 }
 
 /**

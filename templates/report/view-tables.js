@@ -6,7 +6,7 @@ const NUMBER_FORMATS = {
     id: String,
     line: String,
     count: countText,
-    bytes: bytesText,
+    bytes: String,
     time: timeText,
     share: (percent) => percentText(percent, 100),
     real: (value) => value.toLocaleString("en-US", { maximumFractionDigits: 1 }),
@@ -17,11 +17,9 @@ const NUMBER_FORMATS = {
 const functionsByName = new Map(
     [...functions, ...[...hottest].reverse()].map((func) => [func.name, func]));
 
-/**
- * @param {string} name
- * @param {Kind} kind of the time in its bars
- */
-function tablesView(name, kind) {
+/** @param {string} name */
+function tablesView(name) {
+    const kind = /** @type {Kind} */ (name in KIND_LABELS ? name : "compute");
     const section = byId(`${name}-view`);
     for (const table of viewTables(name)) {
         const sorted = table.columns.find((column) => column.name === table.sort);
@@ -42,9 +40,10 @@ function headingText(text) {
  * @param {ViewRow} row
  * @param {{name: string, type: string}} column
  */
-function markedNumber({ cells, marks }, { name, type }, missing = "–") {
+function markedNumber({ cells, marks, shown }, { name, type }, missing = "–") {
     const mark = marks[name] ? `${marks[name]} ` : "";
-    return name in cells ? mark + NUMBER_FORMATS[type](Number(cells[name])) : missing;
+    const text = shown[name] || NUMBER_FORMATS[type](Number(cells[name]));
+    return name in cells ? mark + text : missing;
 }
 
 /** @param {ViewRow} row */
@@ -64,7 +63,7 @@ function textCell(row, { name, type }) {
     }
     const isPlace = name === "file" && "line" in row.cells;
     const href = isPlace && sourceAddress(placeOf(row));
-    const short = type === "name" && shortNames.get(text) || text;
+    const short = row.shown[name] || text;
     const label = keepingEnd(isPlace ? placeText(placeOf(row)) : short);
     return href ? el("a", { href, title: text }, label) :
         el("span", { title: text, class: type === "name" ? "function" : "" }, label);

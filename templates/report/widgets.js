@@ -59,6 +59,8 @@ function figure(label, value) {
 const KIND_LABELS = {
     compute: "Compute",
     region: "Region",
+    library: "Libraries",
+    kernel: "Kernel",
     mpi: "MPI",
     io: "I/O",
     wait: "Waiting",

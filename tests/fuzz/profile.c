@@ -3,6 +3,10 @@
 #include <unistd.h>
 
 #include "report/diff.h"
+#include "report/formats.h"
+#include "report/registry.h"
+
+static const AnalysisOptions everything = {.reading = {.rank = PROFILE_ALL, .thread = PROFILE_ALL}};
 
 static void write_tables(Report *report, FILE *out)
 {
@@ -11,30 +15,31 @@ static void write_tables(Report *report, FILE *out)
             g_assert_true(format->write(report, out, NULL));
 }
 
-static void show(Profile *profile, const ReportOptions *options, FILE *out)
+static void show(Analysis *analysis, const ReportOptions *options, FILE *out)
 {
     for (const View *view = report_views; view->name; view++) {
-        g_autoptr(Report) report = report_new(profile, options);
+        g_autoptr(Report) report = report_new(analysis, options);
         if (report_build(report, view, NULL))
             write_tables(report, out);
     }
 }
 
-static void export(Profile *profile, const ReportOptions *options, FILE *out)
+static void export(Analysis *analysis, const ReportOptions *options, FILE *out)
 {
-    g_autoptr(Report) report = report_new(profile, options);
+    g_autoptr(Report) report = report_new(analysis, options);
     for (const Format *format = report_formats; format->name; format++)
         if (!format->of_view)
             format->write(report, out, NULL);
 }
 
-static void compare(Profile *profile, const char *path, const ReportOptions *options, FILE *out)
+static void compare(Analysis *analysis, const char *path, const ReportOptions *options, FILE *out)
 {
-    g_autoptr(Profile) old = profile_load(path, NULL, NULL);
-    g_autoptr(Report) report = report_new(profile, options);
-    g_autoptr(GPtrArray) regressions = diff_regressions(old, profile, 0);
-    g_assert_cmpuint(regressions->len, ==, profile->incomplete);
-    g_assert_true(diff_build(report, old, NULL));
+    g_autoptr(Analysis) old = analysis_load(path, &everything, NULL);
+    g_autoptr(Comparison) comparison = comparison_new(old->work, analysis->work);
+    g_autoptr(Report) report = report_new(analysis, options);
+    g_autoptr(GArray) regressions = comparison_regressions(comparison, 0);
+    g_assert_cmpuint(regressions->len, ==, analysis->profile->incomplete);
+    g_assert_true(diff_build(report, comparison, NULL));
     write_tables(report, out);
 }
 
@@ -51,16 +56,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_assert_true(ftruncate(fd, size) == 0 && pwrite(fd, data, size, 0) == (ssize_t)size);
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(Profile) profile = profile_load(path, NULL, &error);
-    g_assert_true(!profile != !error);
-    if (!profile)
+    g_autoptr(Analysis) analysis = analysis_load(path, &everything, &error);
+    g_assert_true(!analysis != !error);
+    if (!analysis)
         return 0;
     ReportOptions options = {
         .limit = REPORT_DEFAULT_LIMIT, .for_reading = true, .terminal = true, .width = 60};
-    show(profile, &options, out);
-    export(profile, &options, out);
-    compare(profile, path, &options, out);
+    show(analysis, &options, out);
+    export(analysis, &options, out);
+    compare(analysis, path, &options, out);
     options.function = "<";
-    show(profile, &options, out);
+    show(analysis, &options, out);
     return 0;
 }

@@ -139,12 +139,11 @@ assert_text() {
     printf '%s\n' process thread 'main' ' wait:pthread_join self=150' ' heavy self=30' \
         thread solve ' heavy self=70' | described threads
     visit "$PWD/threads.html"
-    run text_of '#verdict'
-    assert_output --regexp '^60.0% .* pthread_join\. .* is heavy, with 40.0%\.$'
+    assert_text '#verdict' '55.6% of the time went to heavy. The top 2 functions took 100.0%.'
     assert_text '#highlights .card:last-child tbody .function' solve heavy
     click 'nav a[href="#parallel"]'
     assert_text '#parallel-view h2' 'Self time by thread'
-    assert_text '.grid tbody tr' 'pthread_join 150 ms' 'heavy 30.0 ms 70.0 ms'
+    assert_text '.grid tbody tr' 'heavy 30.0 ms 70.0 ms' 'pthread_join 150 ms'
 }
 
 @test "callers add up to a function's time, and what was never called has no count" {
@@ -226,9 +225,9 @@ SOURCE
     build_in events gcc -O2 -pthread "$FIXTURES/papi/events.c" -lsde
     PROFWRAP_EVENTS=sde:::orchard::apples ./program
     prof-report -o page.html
-    visit "$PWD/page.html#counters"
-    run text_of '#counters-view tbody tr'
-    assert_line --regexp '^pick .* 1,270$'
+    visit "$PWD/page.html#metrics"
+    run text_of '#metrics-view tbody tr'
+    assert_line --regexp '^pick .* 1,270 '
 
     build_in files gcc -O0 "$FIXTURES/export/known.c"
     ./program >out

@@ -162,7 +162,7 @@ walk,7,0.006,caller"
     describe_program
     run columns 1 --sort total --limit 2
     assert_output $'function\nmain\nsolver::step(int)'
-    run prof-report --sort calls --limit 1
+    run prof-report -scalls -n1
     assert_line --partial leaf
     assert_line "... and 4 more; --limit 0 shows all."
 }
@@ -212,13 +212,61 @@ MPI_Send,3,0.006,808,0"
     assert_line "     0      3  10.0 ms  90.0 ms  work"
 }
 
-@test "a worker's idle time is not computing" {
+@test "a worker's idle time is set apart, unless it is asked for" {
     describe run <<<$'work self=60\nthread self=30\nwork self=10'
     run prof-report
+    assert_line --index 1 "70.0 ms over all threads: 100.0% compute"
+    assert_line --index 2 "Set apart: 30.0 ms idle"
+    refute_line --partial 'outside functions'
+    run prof-report --with-idle
     assert_line --index 1 "100 ms over all threads: 70.0% compute, 30.0% outside functions"
     assert_line --regexp '^30.0% +30.0 ms +30.0 ms  \(outside functions\)$'
     run columns 3,10,14 --view threads
     assert_output $'thread,compute_seconds,outside_seconds\n0,0.06,0\n1,0.01,0.03'
+}
+
+@test "waits for threads and children that work meanwhile are out of the percentages" {
+    describe run <<'EOF'
+process wall=100
+main
+ wait:waitpid self=100
+process wall=100
+main self=20
+ wait:pthread_join self=80
+thread
+work self=80
+thread
+wait:pause self=100
+EOF
+    run columns 1,3,5,16
+    assert_output "function,self_seconds,self_percent,apart_seconds
+work,0.08,80,0
+main,0.02,20,0
+waitpid,0.1,0,0.1
+pthread_join,0.08,0,0.08
+pause,0.1,0,0.1"
+    run prof-report
+    assert_line "Set apart: 280 ms idle"
+    assert_line --regexp '^20.0% +2 +20.0 ms +20.0 ms  main '
+    refute_line --regexp 'waitpid|pthread_join|pause'
+}
+
+@test "waiting that holds the program up stays in view, and MPI's set-up does not" {
+    describe serial <<<$'process wall=100\nwork self=5\n wait:nanosleep self=95'
+    describe locked <<<$'process wall=100\nwork self=100\nthread\nwait:pthread_mutex_lock self=100'
+    describe stuck <<<$'process wall=100\nwait:pthread_join self=100\nthread\nwork self=40'
+    describe job 2 <<<$'main\n mpi:MPI_Init self=300\n work self=75\n mpi:MPI_Recv self=25'
+    local name first
+    while read -r name first; do
+        assert_equal "$(columns 1,5 "$name" | sed -n 2,3p | xargs)" "$first"
+    done <<'EOF'
+serial nanosleep,95 work,5
+locked work,50 pthread_mutex_lock,50
+stuck pthread_join,60 work,40
+job work,75 MPI_Recv,25
+EOF
+    run prof-report job
+    assert_line "Set apart: 600 ms starting and ending MPI"
 }
 
 @test "a time that rests on few samples is marked as rough" {
@@ -277,9 +325,9 @@ EOF
     done
     for view in functions tree ranks; do
         run prof-report --view $view --format csv
-        assert_line --index 0 --regexp ',calls_at_least$'
-        assert_line --regexp '^leaf,.*,true$'
-        assert_line --regexp '^main,.*,false$'
+        assert_line --index 0 --partial ',also_inlined,calls_at_least,'
+        assert_line --regexp '^leaf,.*/app,false,true,'
+        assert_line --regexp '^main,.*/app,false,false,'
         run jq -c '[.tables[][] | select(.calls_at_least).function]' <(prof-report -v $view --format json)
         assert_output '["leaf"]'
     done
@@ -289,17 +337,14 @@ EOF
     assert_output $'function,calls_change,old_calls_at_least,new_calls_at_least\nleaf,,true,true'
 }
 
-@test "past 10% of overhead, the report names the cause and suggests light mode" {
+@test "past 10% of overhead, the report names the cause" {
     local tree=$'main self=500\n work calls=10\n leaf calls=7500 self=500\n walk calls=2490'
     describe low <<<"thread overhead=110"$'\n'"$tree"
     describe high <<<"thread overhead=125"$'\n'"$tree"
-    describe light <<<$'process flags=4\nthread overhead=125\n'"$tree"
     run prose high
-    assert_line --regexp '^The profiler took 11% .*: leaf \(75%\), walk \(25%\)\. .*PROFWRAP_MODE=light'
-    for name in low light; do
-        run -0 prose $name
-        refute_output --partial PROFWRAP_MODE
-    done
+    assert_line --regexp '^The profiler took 11% .*: leaf \(75%\), walk \(25%\)\.$'
+    run -0 prose low
+    refute_output --partial 'The profiler took'
 }
 
 @test "instances of one template are one cause of overhead" {
@@ -311,7 +356,7 @@ main self=1000
  _Z5twiceIlET_S0_ calls=3000
 EOF
     run prose
-    assert_line --partial "caused it: twice (70%), leaf (30%)."
+    assert_line --partial "were of: twice (70%), leaf (30%)."
 }
 
 @test "folded paths and the runtime's notices are passed on, once" {

@@ -1,6 +1,6 @@
 // Shortening and escaping names; the order of rows.
+#include "analysis/number_list.h"
 #include "profile/names.h"
-#include "profile/number_list.h"
 #include "report/table.h"
 #include "report/text.h"
 

@@ -9,6 +9,8 @@ libtools_a_SOURCES += \
 	src/report/export/page_data.h \
 	src/report/export/page_heat.c \
 	src/report/export/page_matrix.c \
+	src/report/export/page_parts.h \
+	src/report/export/page_values.h \
 	src/report/export/page_views.c \
 	src/report/export/scorep_filter.c \
 	src/report/export/trace.c

@@ -1,22 +1,13 @@
 #include "report/export/page_data.h"
 
-#include "profile/names.h"
-#include "report/text.h"
+#include "analysis/call_graph.h"
+#include "report/columns.h"
+#include "report/export/page_parts.h"
+#include "report/summary.h"
 
-json_t *page_text(const char *bytes)
+static json_t *run_data(const Work *work)
 {
-    g_autofree char *printable = text_printable(bytes ?: "");
-    return json_string(printable);
-}
-
-json_t *page_short_name(const char *name)
-{
-    g_autofree char *bare = function_name_bare(name);
-    return page_text(strcmp(bare, name) == 0 ? NULL : bare);
-}
-
-static json_t *run_data(const Profile *profile)
-{
+    const Profile *profile = work->profile;
     const Process *first = profile->processes->pdata[0];
     g_autofree char *program = g_path_get_basename(profile->program);
     g_autofree char *name = g_path_get_basename(profile->run_dir);
@@ -30,53 +21,118 @@ static json_t *run_data(const Profile *profile)
         "started", page_number(profile->start_unix_ns / 1000000), "wall",
         page_number(profile->wall_ns), "ranks", profile->ranks, "processes",
         profile->processes->len, "threads", page_number(profile_thread_count(profile)), "light",
-        profile->flags & PROCESS_LIGHT, "overheadPercent", profile_overhead_percent(profile));
+        profile->flags & PROCESS_LIGHT, "overheadPercent", work_overhead_percent(work));
 }
 
-static json_t *split_data(const TimeSplit *time)
+static json_t *summary_data(const Work *work)
 {
-    return json_pack("{so so so so so}", "compute", page_number(time->program_ns), "mpi",
-                     page_number(time->mpi_ns), "io", page_number(time->io_ns), "wait",
-                     page_number(time->wait_ns), "outside", page_number(time->idle_ns));
+    g_autoptr(GPtrArray) lines = summary_lines(work);
+    json_t *texts = json_array();
+    for (unsigned i = 0; i < lines->len; i++)
+        json_array_append_new(texts, page_text(lines->pdata[i]));
+    return texts;
+}
+
+static json_t *split_data(const Work *work)
+{
+    json_t *split = json_object();
+    for (Activity activity = 0; activity < ACTIVITIES; activity++)
+        json_object_set_new(split, activity_name(activity),
+                            page_number(work->ns_by_activity[activity]));
+    return split;
+}
+
+// The mark that stands before a count.
+static const char *mark_of(const Cost *cost)
+{
+    Cell calls = cell_calls_of(cost);
+    return calls.at_least ? "≥" : calls.approximate ? "~" : "";
 }
 
 // Functions and paths are arrays, not objects: with 100,000 of them, keys would triple the file.
-static json_t *function_data(const Function *function)
+static json_t *functions_data(const Report *report)
 {
-    FunctionSource source = function_source(function);
-    return json_pack("[o o s o i b b]", page_text(function->name), page_short_name(function->name),
-                     function->kind_name, page_text(source.file), source.line,
-                     function_also_inlined(function), cell_self_of(&function->cost).approximate);
+    json_t *functions = json_array();
+    g_autofree uint64_t *own_ns = call_graph_own_ns(report->work);
+    for (unsigned i = 0; i < report->profile->functions->len; i++) {
+        const Function *function = report->profile->functions->pdata[i];
+        FunctionSource source = function_source(function);
+        Cost work = work_of_function(report->work, function);
+        const char *kind =
+            function->kind == KIND_REGION ? "region" : activity_name(function_activity(function));
+        json_array_append_new(
+            functions, json_pack("[o o s o i b b o s o o o]", page_text(function->name),
+                                 page_short_name(function->name), kind,
+                                 page_text(source.file ?: function->library), source.line,
+                                 function_also_inlined(function),
+                                 time_cells_of_function(report, function).self.approximate,
+                                 page_number(work.calls), mark_of(&work), page_number(work.self_ns),
+                                 page_number(work.total_ns), page_number(own_ns[i])));
+    }
+    return functions;
 }
 
-static json_t *paths_data(const Profile *profile)
+// Sets `*hot` to the position of the hot path's end.
+static json_t *paths_data(const Work *work, size_t *hot)
 {
     json_t *paths = json_array();
-    for (const CallPath *path = profile->root; path; path = call_path_next(path, true))
-        json_array_append_new(paths, json_pack("[i i o o o i]", path->depth, path->function->index,
-                                               page_number(path->cost.calls),
-                                               page_number(path->cost.self_ns),
-                                               page_number(path->cost.total_ns),
-                                               !!(path->cost.flags & COST_CALLS_AT_LEAST)));
+    const CallPath *hot_path = work_hot_path(work);
+    for (const CallPath *path = work->profile->root; path; path = call_path_next(path, true)) {
+        Cost cost = work_of_path(work, path);
+        if (path == hot_path)
+            *hot = json_array_size(paths);
+        json_array_append_new(paths, json_pack("[i i o o o s]", path->depth, path->function->index,
+                                               page_number(cost.calls), page_number(cost.self_ns),
+                                               page_number(path->parent ? cost.total_ns : work->ns),
+                                               mark_of(&cost)));
+    }
     return paths;
+}
+
+static json_t *edges_data(const Work *work)
+{
+    json_t *data = json_array();
+    g_autoptr(GPtrArray) edges = call_graph_edges(work, NULL);
+    for (unsigned i = 0; i < edges->len; i++) {
+        const CallEdge *edge = edges->pdata[i];
+        json_array_append_new(data,
+                              json_pack("[i i o s o]", edge->caller->index, edge->callee->index,
+                                        page_number(edge->work.calls), mark_of(&edge->work),
+                                        page_number(edge->work.total_ns)));
+    }
+    return data;
+}
+
+static json_t *ranking_data(const Work *work)
+{
+    g_autoptr(GPtrArray) ranking = work_ranking(work);
+    json_t *order = json_array();
+    for (unsigned i = 0; i < ranking->len; i++)
+        json_array_append_new(order, page_number(((const Function *)ranking->pdata[i])->index));
+    Concentration top = work_concentration(work, ranking);
+    return json_pack("{so si so}", "order", order, "topCount", top.functions, "topTime",
+                     page_number(top.ns));
 }
 
 json_t *page_data(Report *report)
 {
-    Profile *profile = report->profile;
-    json_t *functions = json_array();
-    for (unsigned i = 0; i < profile->functions->len; i++)
-        json_array_append_new(functions, function_data(profile->functions->pdata[i]));
-    json_t *data = json_pack("{so so so so so so so}", "run", run_data(profile), "split",
-                             split_data(&profile->time), "functions", functions, "paths",
-                             paths_data(profile), "heatMaps", page_heat_maps(profile), "matrix",
-                             page_matrix(profile), "views", page_views(report));
+    const Work *work = report->work;
+    size_t hot_path = 0;
+    json_t *paths = paths_data(work, &hot_path);
+    json_t *data = json_pack("{so so so so so so so so so so so}", "run", run_data(work), "summary",
+                             summary_data(work), "split", split_data(work), "functions",
+                             functions_data(report), "paths", paths, "hotPath",
+                             page_number(hot_path), "edges", edges_data(work), "ranking",
+                             ranking_data(work), "heatMaps", page_heat_maps(report->analysis),
+                             "matrix", page_matrix(report->profile), "views", page_views(report));
 
     // Last, since the views may add to them.
     json_t *notices = json_array();
-    for (unsigned i = 0; i < profile->notices->len; i++)
-        json_array_append_new(notices,
-                              page_text(((const Notice *)profile->notices->pdata[i])->text));
+    for (unsigned i = 0; i < report->profile->notices->len; i++) {
+        const Notice *notice = report->profile->notices->pdata[i];
+        json_array_append_new(notices, json_pack("{so sb}", "text", page_text(notice->text),
+                                                 "isAdvice", notice->kind == NOTICE_ADVICE));
+    }
     json_object_set_new(data, "notices", notices);
     return data;
 }

@@ -1,6 +1,6 @@
 // The communication matrix. In a large job each cell sums a block of neighbouring ranks.
 #include "profile/messages.h"
-#include "report/export/page_data.h"
+#include "report/export/page_parts.h"
 
 enum { MATRIX_SIDE = 64 };
 
@@ -20,13 +20,13 @@ static void add_messages(const ProfileMessages *messages, void *data)
     matrix->used = true;
 }
 
-static json_t *square_data(uint64_t cells[][MATRIX_SIDE], size_t side)
+static json_t *square_data(uint64_t cells[][MATRIX_SIDE], size_t side, json_t *(*make)(uint64_t))
 {
     json_t *rows = json_array();
     for (size_t from = 0; from < side; from++) {
         json_t *row = json_array();
         for (size_t to = 0; to < side; to++)
-            json_array_append_new(row, page_number(cells[from][to]));
+            json_array_append_new(row, make(cells[from][to]));
         json_array_append_new(rows, row);
     }
     return rows;
@@ -47,6 +47,8 @@ json_t *page_matrix(Profile *profile)
                               json_pack("[oo]", page_number(first),
                                         page_number(MIN(first + matrix->per_group, ranks) - 1)));
     size_t side = json_array_size(groups);
-    return json_pack("{so so so}", "groups", groups, "bytes", square_data(matrix->bytes, side),
-                     "messages", square_data(matrix->messages, side));
+    return json_pack("{so so so so}", "groups", groups, "bytes",
+                     square_data(matrix->bytes, side, page_number), "sizes",
+                     square_data(matrix->bytes, side, page_bytes), "messages",
+                     square_data(matrix->messages, side, page_number));
 }

@@ -1,6 +1,6 @@
-// The page's loops, source, MPI, I/O and counters are the tables that the terminal's views make.
-#include "profile/metrics.h"
-#include "report/export/page_data.h"
+// Most of the page's tabs are the tables that the terminal's views make.
+#include "report/export/page_parts.h"
+#include "report/registry.h"
 
 // Enough for anyone to read, and few enough to mail. Each view has its costliest rows first.
 enum { MOST_ROWS = 20000 };
@@ -21,13 +21,15 @@ static json_t *cell_data(const Column *column, Cell cell)
 {
     if (column->type == COLUMN_NAME)
         return json_pack("[oo]", page_text(cell.text), page_short_name(cell.text));
+    if (column->type == COLUMN_BYTES)
+        return json_pack("[oo]", page_number(cell.number), page_bytes(cell.number));
     if (column_is_text(column))
         return page_text(cell.text);
     return column_is_real(column) ? json_real(cell.real) : page_number(cell.number);
 }
 
 // [indent, marks, cell...]. A text that repeats the one above it, as a file's name does on each of
-// its lines, is written as true. A function's name is a pair with its short form.
+// its lines, is written as true. A name or a size is a pair with the text that shows it.
 static json_t *row_data(const Table *table, const Row *row, const Row *above)
 {
     json_t *marks = json_object();
@@ -68,12 +70,12 @@ static json_t *table_data(Table *table)
 }
 
 // NULL if the run has nothing for the view, as with loops in a build without --loops.
-static json_t *view_data(const Report *page, const char *name)
+static json_t *view_data(const Report *page, const View *view)
 {
     const ReportOptions options = {
         .limit = MOST_ROWS, .for_page = true, .no_source = page->options->no_source};
-    g_autoptr(Report) report = report_new(page->profile, &options);
-    if (!report_build(report, view_find(name, NULL), NULL))
+    g_autoptr(Report) report = report_new(page->analysis, &options);
+    if (!report_build(report, view, NULL))
         return NULL;
 
     json_auto_t *tables = json_array();
@@ -82,16 +84,17 @@ static json_t *view_data(const Report *page, const char *name)
         if (table->rows->len > 0)
             json_array_append_new(tables, table_data(table));
     }
-    return json_array_size(tables) > 0 ? json_incref(tables) : NULL;
+    return json_array_size(tables) > 0 ? json_pack("{ss sO}", "title", view->tab, "tables", tables)
+                                       : NULL;
 }
 
 json_t *page_views(Report *report)
 {
-    bool has_counters = false;
-    for (unsigned i = 0; i < report->profile->metrics->len; i++)
-        has_counters |= ((const Metric *)report->profile->metrics->pdata[i])->follows_clock;
-    return json_pack("{so* so* so* so* so*}", "loops", view_data(report, "loops"), "source",
-                     view_data(report, "source"), "mpi", view_data(report, "mpi"), "io",
-                     view_data(report, "io"), "counters",
-                     has_counters ? view_data(report, "functions") : NULL);
+    json_t *views = json_object();
+    for (const View *view = report_views; view->name; view++) {
+        json_t *data = view->tab ? view_data(report, view) : NULL;
+        if (data)
+            json_object_set_new(views, view->name, data);
+    }
+    return views;
 }

@@ -1,4 +1,4 @@
-#include "profile/number_list.h"
+#include "analysis/number_list.h"
 
 #include <inttypes.h>
 

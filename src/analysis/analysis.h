@@ -1,0 +1,31 @@
+// A run, and all that is derived from it. The report only draws what it finds here.
+//
+//     work.h        the time that is ranked, and what is set apart (idle.h)
+//     balance.h     how evenly ranks and threads share it
+//     call_graph.h  callers and callees
+//     usage.h       the kernel's totals: CPU time, page faults, peak memory
+//     sampling.h    what a sampled time can be trusted with
+//     notices.h     what is missing or doubtful
+//     comparison.h  what changed from one run to another
+#pragma once
+
+#include "analysis/balance.h"
+
+typedef struct {
+    Profile *profile;
+    Work *work;
+    Balance balances[LANE_KINDS]; // see analysis_balance
+} Analysis;
+
+typedef struct {
+    ProfileOptions reading; // without a visitor
+    bool with_idle;         // set nothing apart
+} AnalysisOptions;
+
+// Reads a run as profile_load does.
+Analysis *analysis_load(const char *run, const AnalysisOptions *options, GError **error);
+void analysis_free(Analysis *analysis);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
+
+// The first call reads the run's files again.
+const Balance *analysis_balance(Analysis *analysis, LaneKind kind);

@@ -1,0 +1,13 @@
+# All that is derived from a run.
+
+libtools_a_SOURCES += \
+	src/analysis/analysis.c src/analysis/analysis.h \
+	src/analysis/balance.c src/analysis/balance.h \
+	src/analysis/call_graph.c src/analysis/call_graph.h \
+	src/analysis/comparison.c src/analysis/comparison.h \
+	src/analysis/idle.c src/analysis/idle.h \
+	src/analysis/notices.c src/analysis/notices.h \
+	src/analysis/number_list.c src/analysis/number_list.h \
+	src/analysis/sampling.h \
+	src/analysis/usage.c src/analysis/usage.h \
+	src/analysis/work.c src/analysis/work.h

@@ -1,0 +1,314 @@
+#include "analysis/work.h"
+
+#include "analysis/idle.h"
+
+// Time that one thread spent on one path, and that may be set apart.
+typedef struct {
+    const CallPath *path;
+    uint32_t thread;
+    WaitCause cause; // WAIT_CONTENTION stands for MPI's set-up
+    uint64_t ns;
+} Candidate;
+
+struct WorkSurvey {
+    GArray *candidates;
+    GPtrArray *hottest;  // by thread
+    GHashTable *causes;  // Function * -> 1 + its WaitCause
+    GHashTable *servers; // the Process * and Thread * that accept connections
+};
+
+Activity function_activity(const Function *function)
+{
+    switch (function->kind) {
+    case KIND_LIBRARY:
+        return ACTIVITY_LIBRARY;
+    case KIND_KERNEL:
+        return ACTIVITY_KERNEL;
+    case KIND_IO:
+        return ACTIVITY_IO;
+    case KIND_MPI:
+        return ACTIVITY_MPI;
+    case KIND_WAIT:
+        return ACTIVITY_WAIT;
+    case KIND_ROOT:
+    case KIND_IDLE:
+        return ACTIVITY_OUTSIDE;
+    default:
+        return ACTIVITY_COMPUTE;
+    }
+}
+
+const char *activity_name(Activity activity)
+{
+    static const char *const names[ACTIVITIES] = {"compute", "library", "kernel", "io",
+                                                  "mpi",     "wait",    "outside"};
+    return names[activity];
+}
+
+bool function_is_busy(const Function *function)
+{
+    return function_activity(function) <= ACTIVITY_IO;
+}
+
+bool function_starts_or_ends_mpi(const Function *function)
+{
+    static const char *const names[] = {"MPI_Init",         "MPI_Init_thread",      "MPI_Finalize",
+                                        "MPI_Session_init", "MPI_Session_finalize", NULL};
+    return function->kind == KIND_MPI && g_strv_contains(names, function->name);
+}
+
+WorkSurvey *work_survey_new(void)
+{
+    WorkSurvey *survey = g_new(WorkSurvey, 1);
+    *survey = (WorkSurvey){g_array_new(FALSE, FALSE, sizeof(Candidate)), g_ptr_array_new(),
+                           g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
+    return survey;
+}
+
+void work_survey_free(WorkSurvey *survey)
+{
+    g_array_unref(survey->candidates);
+    g_ptr_array_unref(survey->hottest);
+    g_hash_table_unref(survey->causes);
+    g_hash_table_unref(survey->servers);
+    g_free(survey);
+}
+
+static WaitCause cause_of(WorkSurvey *survey, const Function *function)
+{
+    if (function_activity(function) == ACTIVITY_OUTSIDE)
+        return WAIT_THREAD;
+    // A read that counts as I/O may be of a file.
+    if (function->kind != KIND_WAIT &&
+        (function->kind != KIND_IO || g_str_has_prefix(function->name, "read")))
+        return WAIT_CONTENTION;
+    unsigned known = GPOINTER_TO_UINT(g_hash_table_lookup(survey->causes, function));
+    if (!known) {
+        known = 1 + wait_cause_of(function->name);
+        g_hash_table_insert(survey->causes, (void *)function, GUINT_TO_POINTER(known));
+    }
+    return known - 1;
+}
+
+static const Function *hottest_of(const ThreadCosts *costs)
+{
+    const FunctionCost *hottest = NULL;
+    for (size_t i = 0; i < costs->function_count; i++) {
+        const FunctionCost *own = &costs->functions[i];
+        if (function_activity(own->function) <= ACTIVITY_LIBRARY &&
+            (!hottest || own->cost.self_ns > hottest->cost.self_ns))
+            hottest = own;
+    }
+    return hottest ? hottest->function : NULL;
+}
+
+void work_survey_thread(const ThreadCosts *costs, void *data)
+{
+    WorkSurvey *survey = data;
+    const Thread *thread = costs->thread;
+    g_ptr_array_add(survey->hottest, (void *)hottest_of(costs));
+    for (const PathCost *own = costs->paths; own < costs->paths + costs->path_count; own++) {
+        const Function *function = own->path->function;
+        Candidate candidate = {own->path, thread->index, cause_of(survey, function),
+                               own->cost.self_ns - MIN(own->cost.self_cpu_ns, own->cost.self_ns)};
+        if (function_starts_or_ends_mpi(function))
+            candidate.ns = own->cost.self_ns;
+        else if (candidate.cause == WAIT_CONTENTION)
+            continue;
+        if (candidate.ns)
+            g_array_append_val(survey->candidates, candidate);
+        // MPI libraries connect their ranks with sockets too.
+        if (wait_accepts(function->name) && thread->process->header.rank < 0) {
+            g_hash_table_add(survey->servers, (void *)thread);
+            g_hash_table_add(survey->servers, (void *)thread->process);
+        }
+    }
+}
+
+static WaitCause final_cause(const Profile *profile, const WorkSurvey *survey,
+                             const Candidate *candidate)
+{
+    const Thread *thread = profile->threads->pdata[candidate->thread];
+    bool serves = g_hash_table_contains(survey->servers, thread->process);
+    return candidate->cause == WAIT_DESCRIPTOR && serves ? WAIT_REQUEST : candidate->cause;
+}
+
+// A rank waits only for its own threads here. The processes outside the job, which come last, wait
+// for all: they are its launcher.
+static void find_idle_by_rank(const Profile *profile, ThreadWaits *waits)
+{
+    uint64_t ranks_ns = 0, wall_ns = 0;
+    unsigned first = 0;
+    for (unsigned i = 0; i < profile->threads->len; i++) {
+        const ProfileProcess *header = &((Thread *)profile->threads->pdata[i])->process->header;
+        const Thread *next = i + 1 < profile->threads->len ? profile->threads->pdata[i + 1] : NULL;
+        wall_ns = MAX(wall_ns, header->wall_ns);
+        if (next && next->process->header.rank == header->rank)
+            continue;
+        ranks_ns +=
+            idle_find(waits + first, i + 1 - first, wall_ns, header->rank < 0 ? ranks_ns : 0);
+        first = i + 1;
+        wall_ns = 0;
+    }
+}
+
+static ThreadWaits *find_waits(const Profile *profile, const WorkSurvey *survey)
+{
+    ThreadWaits *waits = g_new0(ThreadWaits, profile->threads->len);
+    for (unsigned i = 0; i < profile->threads->len; i++) {
+        const Thread *thread = profile->threads->pdata[i];
+        waits[i].all_ns = time_split_sum(&thread->time);
+        waits[i].takes_requests =
+            thread->header.number == 0 || g_hash_table_contains(survey->servers, thread);
+    }
+    for (unsigned i = 0; i < survey->candidates->len; i++) {
+        const Candidate *candidate = &g_array_index(survey->candidates, Candidate, i);
+        waits[candidate->thread].waited_ns[final_cause(profile, survey, candidate)] +=
+            candidate->ns;
+    }
+    find_idle_by_rank(profile, waits);
+    return waits;
+}
+
+static void set_apart(Work *work, const WorkSurvey *survey)
+{
+    g_autofree ThreadWaits *waits = find_waits(work->profile, survey);
+    for (unsigned i = 0; i < survey->candidates->len; i++) {
+        const Candidate *candidate = &g_array_index(survey->candidates, Candidate, i);
+        const ThreadWaits *thread = &waits[candidate->thread];
+        WaitCause cause = final_cause(work->profile, survey, candidate);
+        uint64_t ns = candidate->ns;
+        if (cause != WAIT_CONTENTION)
+            ns = (unsigned __int128)ns * thread->idle_ns[cause] / thread->waited_ns[cause];
+        *(cause == WAIT_CONTENTION ? &work->mpi_setup_ns : &work->idle_ns) += ns;
+        work->apart_by_path[candidate->path->index].self_ns += ns;
+        work->by_thread[candidate->thread].apart_ns += ns;
+    }
+}
+
+static void sum_up(Work *work)
+{
+    for (unsigned i = work->profile->paths->len; i-- > 0;) {
+        const CallPath *path = work->profile->paths->pdata[i];
+        TimeApart *apart = &work->apart_by_path[i];
+        apart->total_ns += apart->self_ns;
+        if (path->parent)
+            work->apart_by_path[path->parent->index].total_ns += apart->total_ns;
+        work->apart_by_function[path->function->index].self_ns += apart->self_ns;
+        work->apart_by_function[path->function->index].total_ns += apart->total_ns;
+        uint64_t ns = path->cost.self_ns - apart->self_ns;
+        work->ns_by_activity[function_activity(path->function)] += ns;
+        work->ns += ns;
+    }
+}
+
+static gint by_rising_total_work(gconstpointer a, gconstpointer b, gpointer work)
+{
+    const CallPath *one = *(CallPath *const *)a, *other = *(CallPath *const *)b;
+    uint64_t first = work_of_path(work, one).total_ns, second = work_of_path(work, other).total_ns;
+    return first != second ? (first > second) - (first < second) : (int)(other->index - one->index);
+}
+
+static void order_children(Work *work, CallPath *parent)
+{
+    g_autoptr(GPtrArray) children = g_ptr_array_new();
+    for (CallPath *child = parent->first_child; child; child = child->next_sibling)
+        g_ptr_array_add(children, child);
+    g_ptr_array_sort_with_data(children, by_rising_total_work, work);
+    parent->first_child = NULL;
+    for (unsigned i = 0; i < children->len; i++) {
+        CallPath *child = children->pdata[i];
+        child->next_sibling = parent->first_child;
+        parent->first_child = child;
+    }
+}
+
+Work *work_new(Profile *profile, const WorkSurvey *survey, bool keep_all)
+{
+    Work *work = g_new0(Work, 1);
+    work->profile = profile;
+    work->apart_by_path = g_new0(TimeApart, profile->paths->len);
+    work->apart_by_function = g_new0(TimeApart, profile->functions->len);
+    work->by_thread = g_new0(ThreadWork, profile->threads->len);
+    for (unsigned i = 0; i < profile->threads->len; i++)
+        work->by_thread[i].hottest = survey->hottest->pdata[i];
+    if (!keep_all)
+        set_apart(work, survey);
+    sum_up(work);
+    for (unsigned i = 0; i < profile->paths->len; i++)
+        if (work->apart_by_path[i].total_ns)
+            order_children(work, profile->paths->pdata[i]);
+    return work;
+}
+
+void work_free(Work *work)
+{
+    g_free(work->apart_by_path);
+    g_free(work->apart_by_function);
+    g_free(work->by_thread);
+    g_free(work);
+}
+
+static Cost without(Cost cost, TimeApart apart, const Function *function)
+{
+    cost.self_ns -= apart.self_ns;
+    cost.total_ns = function->kind == KIND_ROOT ? cost.self_ns : cost.total_ns - apart.total_ns;
+    return cost;
+}
+
+Cost work_of_path(const Work *work, const CallPath *path)
+{
+    return without(path->cost, work->apart_by_path[path->index], path->function);
+}
+
+Cost work_of_function(const Work *work, const Function *function)
+{
+    return without(function->cost, work->apart_by_function[function->index], function);
+}
+
+static gint by_falling_work(gconstpointer a, gconstpointer b, gpointer work)
+{
+    uint64_t one = work_of_function(work, *(Function *const *)a).self_ns;
+    uint64_t other = work_of_function(work, *(Function *const *)b).self_ns;
+    return (one < other) - (one > other);
+}
+
+GPtrArray *work_ranking(const Work *work)
+{
+    GPtrArray *ranking = g_ptr_array_new();
+    for (unsigned i = 0; i < work->profile->functions->len; i++)
+        if (work_of_function(work, work->profile->functions->pdata[i]).self_ns)
+            g_ptr_array_add(ranking, work->profile->functions->pdata[i]);
+    g_ptr_array_sort_with_data(ranking, by_falling_work, (void *)work);
+    return ranking;
+}
+
+const CallPath *work_hot_path(const Work *work)
+{
+    const CallPath *hottest = work->profile->root;
+    uint64_t most_ns = 0;
+    for (unsigned i = 1; i < work->profile->paths->len; i++) {
+        const CallPath *path = work->profile->paths->pdata[i];
+        uint64_t ns = work_of_path(work, path).self_ns;
+        if (ns > most_ns && function_is_busy(path->function)) {
+            hottest = path;
+            most_ns = ns;
+        }
+    }
+    return hottest;
+}
+
+Concentration work_concentration(const Work *work, const GPtrArray *ranking)
+{
+    enum { MOST_PERCENT = 80 };
+    Concentration top = {0};
+    while (top.functions < ranking->len && top.ns < work->ns / 100 * MOST_PERCENT)
+        top.ns += work_of_function(work, ranking->pdata[top.functions++]).self_ns;
+    return top;
+}
+
+double work_overhead_percent(const Work *work)
+{
+    uint64_t overhead_ns = work->profile->time.overhead_ns;
+    return overhead_ns ? 100 * (double)overhead_ns / (double)(work->ns + overhead_ns) : 0;
+}
