@@ -10,6 +10,7 @@ enum { DEEPEST_ENTRY = 2000 };
 typedef struct {
     Dwarf_Die skeleton; // has the addresses and the line table
     GArray *functions;  // of EntryRange; NULL until needed
+    GHashTable *copies; // debug_entry_origin() -> one of those; likewise
 } Unit;
 
 typedef struct {
@@ -73,8 +74,11 @@ DebugInfo *debug_info_new(Elf *elf)
 
 void debug_info_free(DebugInfo *info)
 {
-    for (unsigned i = 0; i < info->units->len; i++)
-        g_clear_pointer(&g_array_index(info->units, Unit, i).functions, g_array_unref);
+    for (unsigned i = 0; i < info->units->len; i++) {
+        Unit *unit = &g_array_index(info->units, Unit, i);
+        g_clear_pointer(&unit->functions, g_array_unref);
+        g_clear_pointer(&unit->copies, g_hash_table_unref);
+    }
     g_array_unref(info->units);
     g_array_unref(info->entries);
     g_array_unref(info->unit_ranges);
@@ -167,6 +171,33 @@ Dwarf_Die *debug_info_function(DebugInfo *info, uint64_t address)
     return found ? &found->entry : NULL;
 }
 
+void *debug_entry_origin(Dwarf_Die *entry)
+{
+    enum { LONGEST_CHAIN = 8 }; // a damaged file may have a circle
+    Dwarf_Die origin = *entry;
+    Dwarf_Attribute attribute;
+    for (int i = 0; i < LONGEST_CHAIN && dwarf_attr(&origin, DW_AT_abstract_origin, &attribute);
+         i++)
+        dwarf_formref_die(&attribute, &origin);
+    return origin.addr;
+}
+
+uint64_t debug_info_out_of_line(DebugInfo *info, Dwarf_Die *call, uint64_t address)
+{
+    if (!debug_info_function(info, address))
+        return 0;
+    Unit *unit = find_unit(info, address);
+    if (!unit->copies) {
+        unit->copies = g_hash_table_new(NULL, NULL);
+        for (unsigned i = 0; i < unit->functions->len; i++) {
+            EntryRange *function = &g_array_index(unit->functions, EntryRange, i);
+            g_hash_table_insert(unit->copies, debug_entry_origin(&function->entry), function);
+        }
+    }
+    const EntryRange *copy = g_hash_table_lookup(unit->copies, debug_entry_origin(call));
+    return copy ? copy->range.start : 0;
+}
+
 static const char *string_attribute(Dwarf_Die *entry, unsigned name)
 {
     Dwarf_Attribute attribute;
@@ -249,12 +280,15 @@ static SourcePlace place_of_attributes(DebugInfo *info, Dwarf_Die *entry, unsign
     return make_place(info, &unit, dwarf_filesrc(files, file, NULL, NULL), line);
 }
 
+SourcePlace debug_info_declaration(DebugInfo *info, Dwarf_Die *entry)
+{
+    return place_of_attributes(info, entry, DW_AT_decl_file, DW_AT_decl_line);
+}
+
 SourcePlace debug_info_definition(DebugInfo *info, uint64_t start)
 {
     Dwarf_Die *function = debug_info_function(info, start);
-    SourcePlace place = {0};
-    if (function)
-        place = place_of_attributes(info, function, DW_AT_decl_file, DW_AT_decl_line);
+    SourcePlace place = function ? debug_info_declaration(info, function) : (SourcePlace){0};
     Unit *unit = find_unit(info, start);
     return place.line || !unit ? place : first_line_at(info, unit, start);
 }

@@ -25,8 +25,17 @@ SourcePlace debug_info_line(DebugInfo *info, uint64_t address);
 // The line at which the function that starts at this address is defined.
 SourcePlace debug_info_definition(DebugInfo *info, uint64_t start);
 
+// Where a function, or the one that an inlined call is to, is declared.
+SourcePlace debug_info_declaration(DebugInfo *info, Dwarf_Die *entry);
+
+// An address in the code that the unit of `address` has for the function that `call` inlines, or 0.
+uint64_t debug_info_out_of_line(DebugInfo *info, Dwarf_Die *call, uint64_t address);
+
 // Where an inlined call (DW_TAG_inlined_subroutine) stands.
 SourcePlace debug_info_call_site(DebugInfo *info, Dwarf_Die *call);
+
+// What all inlined calls and copies of one function in a unit have in common.
+void *debug_entry_origin(Dwarf_Die *entry);
 
 // A function's linker name if that is recorded, else its bare name, else NULL.
 const char *debug_entry_name(Dwarf_Die *function);

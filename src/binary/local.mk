@@ -11,7 +11,8 @@ libtools_a_SOURCES += \
 	src/binary/marks.c src/binary/marks.h \
 	src/binary/names.c src/binary/names.h \
 	src/binary/ranges.c src/binary/ranges.h \
-	src/binary/symbols.c src/binary/symbols.h
+	src/binary/symbols.c src/binary/symbols.h \
+	src/binary/system_sources.c src/binary/system_sources.h
 
 check_PROGRAMS += tests/unit/symbols.test
 tests_unit_symbols_test_SOURCES = tests/unit/symbols.c

@@ -175,6 +175,11 @@ static bool is_part(const char *suffixes)
     return strstr(suffixes, ".part.") || strstr(suffixes, ".cold");
 }
 
+bool name_is_part(const char *linker_name)
+{
+    return is_part(linker_name + name_base_length(linker_name));
+}
+
 // Variants of one constructor or destructor differ in one digit: D0 calls D1, which may call D2.
 static bool is_inner_variant(const char *caller, const char *callee, size_t length)
 {

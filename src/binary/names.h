@@ -28,5 +28,8 @@ bool name_is_anonymous_openmp(const char *linker_name);
 // See symbols_name(). The caller frees the result.
 char *name_in_source(const char *linker_name, bool is_fortran);
 
+// See symbol_is_part().
+bool name_is_part(const char *linker_name);
+
 // See symbols_call_continues().
 bool name_call_continues(const char *caller, const char *callee);

@@ -8,16 +8,19 @@
 #include "binary/inlining.h"
 #include "binary/names.h"
 #include "binary/ranges.h"
+#include "binary/system_sources.h"
 #include "common/error.h"
 
 G_STATIC_ASSERT(offsetof(Symbol, size) == offsetof(Range, size));
 
 struct Symbols {
     Elf *elf;
-    GArray *code;              // of Symbol, by address
-    bool uses_fortran;         // calls a Fortran library; decides where no debug information does
+    GArray *code;      // of Symbol, by address
+    bool uses_fortran; // calls a Fortran library; decides where no debug information does
+    bool stripped;
     GPtrArray *names;          // in the source, for each element of `code`; NULL until asked for
     GHashTable *inlined_names; // the address of a name in the DWARF -> the name in the source
+    GHashTable *inlined;       // the address of an abstract entry -> InlinedFunction *, or NULL
     DebugInfo *debug;          // this and the rest are NULL until needed
     Inlining *inlining;
     GHashTable *cloned; // a set of linker names without suffixes
@@ -51,11 +54,14 @@ Symbols *symbols_open(const char *path, GError **error)
         return NULL;
     }
     SymbolTable table = elf_file_symbols(elf, SHT_SYMTAB);
-    if (table.count == 0)
+    bool stripped = table.count == 0;
+    if (stripped)
         table = elf_file_symbols(elf, SHT_DYNSYM);
 
     Symbols *symbols = g_new0(Symbols, 1);
     symbols->elf = g_steal_pointer(&elf);
+    symbols->stripped = stripped;
+    symbols->inlined = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     symbols->code = g_array_sized_new(FALSE, FALSE, sizeof(Symbol), table.count);
     symbols->inlined_names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     // Of the aliases of one address the first is found, and a global name is the better one.
@@ -75,6 +81,7 @@ void symbols_free(Symbols *symbols)
     g_clear_pointer(&symbols->inlining, inlining_free);
     g_clear_pointer(&symbols->debug, debug_info_free);
     g_hash_table_unref(symbols->inlined_names);
+    g_hash_table_unref(symbols->inlined);
     g_ptr_array_unref(symbols->names);
     g_array_unref(symbols->code);
     elf_end(symbols->elf);
@@ -86,6 +93,11 @@ static DebugInfo *debug_info(Symbols *symbols)
     if (!symbols->debug)
         symbols->debug = debug_info_new(symbols->elf);
     return symbols->debug;
+}
+
+bool symbols_are_stripped(const Symbols *symbols)
+{
+    return symbols->stripped;
 }
 
 const void *symbols_section(Symbols *symbols, const char *name, size_t *size)
@@ -157,6 +169,11 @@ bool symbols_call_continues(const Symbol *caller, const Symbol *callee)
     return name_call_continues(caller->linker_name, callee->linker_name);
 }
 
+bool symbol_is_part(const Symbol *symbol)
+{
+    return name_is_part(symbol->linker_name);
+}
+
 SourcePlace symbols_definition(Symbols *symbols, const Symbol *symbol)
 {
     return debug_info_definition(debug_info(symbols), symbol->start);
@@ -215,22 +232,70 @@ static bool enter_scope(Dwarf_Die *scope, uint64_t address)
     return false;
 }
 
+// The entries of the calls that were inlined at an address, the outermost first.
+static GArray *inlined_calls(Symbols *symbols, uint64_t address)
+{
+    GArray *calls = g_array_new(FALSE, FALSE, sizeof(Dwarf_Die));
+    Dwarf_Die *function = debug_info_function(debug_info(symbols), address);
+    Dwarf_Die scope = function ? *function : (Dwarf_Die){0};
+    while (function && enter_scope(&scope, address))
+        if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine)
+            g_array_append_val(calls, scope);
+    return calls;
+}
+
+// The line that an address has in the function that makes `calls[depth]`, or in the innermost one.
+static SourcePlace place_at_depth(Symbols *symbols, GArray *calls, unsigned depth, uint64_t address)
+{
+    if (depth == calls->len)
+        return debug_info_line(symbols->debug, address);
+    return debug_info_call_site(symbols->debug, &g_array_index(calls, Dwarf_Die, depth));
+}
+
 GArray *symbols_inline_chain(Symbols *symbols, uint64_t address)
 {
     GArray *chain = g_array_new(FALSE, FALSE, sizeof(InlineFrame));
     const Symbol *symbol = symbols_find(symbols, address);
     if (!symbol)
         return chain;
-    InlineFrame frame = {.function = symbols_name(symbols, symbol)};
-    Dwarf_Die *function = debug_info_function(debug_info(symbols), address);
-    Dwarf_Die scope = function ? *function : (Dwarf_Die){0};
-    while (function && enter_scope(&scope, address)) {
-        if (dwarf_tag(&scope) != DW_TAG_inlined_subroutine)
-            continue;
-        frame.place = debug_info_call_site(symbols->debug, &scope);
-        g_array_prepend_val(chain, frame);
-        frame.function = name_of_inlined(symbols, &scope);
+    g_autoptr(GArray) calls = inlined_calls(symbols, address);
+    for (unsigned depth = calls->len + 1; depth-- > 0;) {
+        InlineFrame frame = {
+            depth ? name_of_inlined(symbols, &g_array_index(calls, Dwarf_Die, depth - 1))
+                  : symbols_name(symbols, symbol),
+            place_at_depth(symbols, calls, depth, address)};
+        g_array_append_val(chain, frame);
     }
-    frame.place = debug_info_line(debug_info(symbols), address);
-    return g_array_prepend_val(chain, frame);
+    return chain;
+}
+
+// NULL if it is the system's.
+static InlinedFunction *describe_inlined(Symbols *symbols, GArray *calls, unsigned depth,
+                                         uint64_t address)
+{
+    Dwarf_Die *call = &g_array_index(calls, Dwarf_Die, depth);
+    SourcePlace definition = debug_info_declaration(symbols->debug, call);
+    // GCC does not say where a lambda is.
+    if (!definition.file)
+        definition = place_at_depth(symbols, calls, depth + 1, address);
+    if (!definition.file || source_is_system(definition.file))
+        return NULL;
+    uint64_t copy = debug_info_out_of_line(symbols->debug, call, address);
+    InlinedFunction function = {name_of_inlined(symbols, call), definition,
+                                copy ? symbols_find(symbols, copy) : NULL};
+    return g_memdup2(&function, sizeof function);
+}
+
+void symbols_inlined_at(Symbols *symbols, uint64_t address, GPtrArray *functions)
+{
+    g_autoptr(GArray) calls = inlined_calls(symbols, address);
+    for (unsigned depth = 0; depth < calls->len; depth++) {
+        void *origin = debug_entry_origin(&g_array_index(calls, Dwarf_Die, depth)), *function;
+        if (!g_hash_table_lookup_extended(symbols->inlined, origin, NULL, &function)) {
+            function = describe_inlined(symbols, calls, depth, address);
+            g_hash_table_insert(symbols->inlined, origin, function);
+        }
+        if (function)
+            g_ptr_array_add(functions, function);
+    }
 }

@@ -30,10 +30,20 @@ typedef struct {
     SourcePlace place;
 } InlineFrame;
 
+// A function of the user's, as the debug information describes it where it was inlined.
+typedef struct {
+    const char *name; // as in the source
+    SourcePlace definition;
+    const Symbol *symbol; // code that the same unit has for calls that were not inlined, or NULL
+} InlinedFunction;
+
 // Reads a program, a shared library, or a copy of one without its code.
 Symbols *symbols_open(const char *path, GError **error);
 void symbols_free(Symbols *symbols);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Symbols, symbols_free)
+
+// Whether it has lost its symbol table, and so names at most what it exports.
+bool symbols_are_stripped(const Symbols *symbols);
 
 // The bytes of a section, or NULL if the file has none by that name.
 const void *symbols_section(Symbols *symbols, const char *name, size_t *size);
@@ -49,6 +59,9 @@ const char *symbols_name(Symbols *symbols, const Symbol *symbol);
 // (into a split-off part, or from a deleting destructor), and so must not be counted again.
 bool symbols_call_continues(const Symbol *caller, const Symbol *callee);
 
+// Whether the compiler split this code off a function, which alone enters it.
+bool symbol_is_part(const Symbol *symbol);
+
 // Where the function is defined.
 SourcePlace symbols_definition(Symbols *symbols, const Symbol *symbol);
 
@@ -59,3 +72,7 @@ bool symbols_also_inlined(Symbols *symbols, const Symbol *symbol);
 // innermost function; each later one is the call that was inlined, and the last is in
 // symbols_find(). Empty when the address is in no function.
 GArray *symbols_inline_chain(Symbols *symbols, uint64_t address);
+
+// Adds an InlinedFunction * for each call that was inlined at the address, the outermost first.
+// Those from the system's headers are left out. The same function of a unit has the same pointer.
+void symbols_inlined_at(Symbols *symbols, uint64_t address, GPtrArray *functions);

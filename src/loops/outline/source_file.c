@@ -31,16 +31,6 @@ GBytes *source_read(const char *path, GError **error)
     return NULL;
 }
 
-bool source_is_system(const char *path)
-{
-    static GRegex *system_files;
-    if (!system_files) {
-        g_autofree char *pattern = g_strdelimit(g_strdup(SYSTEM_SOURCES), ";", '|');
-        system_files = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    }
-    return g_regex_match(system_files, path, 0, NULL);
-}
-
 char *source_checksum(GBytes *text)
 {
     return g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, text);
