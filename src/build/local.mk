@@ -10,6 +10,7 @@ libtools_a_SOURCES += \
 	src/build/guise.c src/build/guise.h \
 	src/build/identity.h \
 	src/build/inventory.c src/build/inventory.h \
+	src/build/launcher.c src/build/launcher.h \
 	src/build/manifest.c src/build/manifest.h \
 	src/build/message.c src/build/message.h \
 	src/build/outcome.c src/build/outcome.h \

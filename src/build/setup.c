@@ -16,6 +16,8 @@ void setup_options_add(SetupOptions *options, GOptionContext *context)
          "Instrument for this profiler (default: " PROFILER_BUILTIN ")", "NAME"},
         {"profiler-dir", 0, 0, G_OPTION_ARG_FILENAME, &options->profiler_dir,
          "Where that profiler is installed", "DIR"},
+        {"found-in", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &options->found_in, NULL,
+         NULL},
         {"include", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->include,
          "Instrument only the sources whose path matches", "REGEX"},
         {"exclude", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->exclude,
@@ -84,6 +86,17 @@ static bool check_builtin_options(const Setup *setup, GError **error)
                      "a linker cannot be given %s; move profwrap to a path without , or :", dir);
 }
 
+static GStrv find_install(const Definition *profiler, const SetupOptions *options, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    GStrv install = definition_find_install(profiler, options->profiler_dir, &cause);
+    if (!install && options->found_in)
+        install = definition_find_install(profiler, options->found_in, NULL);
+    if (!install)
+        g_propagate_error(error, g_steal_pointer(&cause));
+    return install;
+}
+
 Setup *setup_new(const SetupOptions *options, GError **error)
 {
     Setup *setup = g_new0(Setup, 1);
@@ -95,8 +108,7 @@ Setup *setup_new(const SetupOptions *options, GError **error)
         !join_patterns("--exclude", options->exclude, &setup->exclude, error) ||
         !(setup->compilers = compilers_load(error)) ||
         !(setup->profiler = definition_load(name, error)) || !check_builtin_options(setup, error) ||
-        !(setup->install =
-              definition_find_install(setup->profiler, options->profiler_dir, error))) {
+        !(setup->install = find_install(setup->profiler, options, error))) {
         setup_free(setup);
         return NULL;
     }

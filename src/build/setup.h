@@ -21,6 +21,7 @@ typedef enum {
 typedef struct {
     char *profiler;
     char *profiler_dir;
+    char *found_in; // where an adapted build once found the install, in case a search now fails
     GStrv include, exclude;
     gboolean loops, counts, embed;
 } SetupOptions;

@@ -3,13 +3,14 @@
 
 #include "build/build.h"
 #include "build/call.h"
+#include "build/launcher.h"
 #include "build/variables.h"
 #include "common/cli.h"
 #include "common/paths.h"
 #include "definition/install.h"
 
 static SetupOptions setup_options;
-static gboolean off, show, list, list_events, shims, quiet;
+static gboolean off, show, list, list_events, shims, quiet, launcher;
 
 static const GOptionEntry entries[] = {
     {"off", 0, 0, G_OPTION_ARG_NONE, &off, "Rebuild what is instrumented, plainly", NULL},
@@ -22,6 +23,7 @@ static const GOptionEntry entries[] = {
      NULL},
     {"list-events", 0, 0, G_OPTION_ARG_NONE, &list_events,
      "List the hardware events that can be counted here", NULL},
+    {"launcher", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &launcher, NULL, NULL},
     {0},
 };
 
@@ -85,6 +87,8 @@ int main(int argc, char **argv)
     }
     if (!*argv)
         cli_fail("name the command that builds the program, as in: prof-wrap make");
+    if (launcher)
+        launcher_run(&setup_options, argv);
     if (off && show)
         cli_fail("--off changes no command, so there is nothing to --show");
     if (off)
