@@ -18,6 +18,10 @@ build:
   - family: clang
     no-argument: *debug
     compile: -fdebug-info-for-profiling
+  # The findings need each source's options, which GCC records unasked.
+  - family: clang
+    no-argument: ^-gno-record-
+    compile: -grecord-gcc-switches
   # With the build's own hooks beside ours, each call would count twice. The last option
   # would turn ours into no-ops.
   - conflicts: -finstrument-functions -finstrument-functions-after-inlining -mnop-mcount

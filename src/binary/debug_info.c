@@ -306,15 +306,26 @@ const char *debug_entry_name(Dwarf_Die *function)
     return name ? name : string_attribute(function, DW_AT_name);
 }
 
+// Under LTO, it is the unit that holds the entry's name which knows its language and options.
+static bool unit_of_source(Dwarf_Die *entry, Dwarf_Die *unit)
+{
+    Dwarf_Attribute name;
+    Dwarf_CU *cu = dwarf_attr_integrate(entry, DW_AT_name, &name) ? name.cu : entry->cu;
+    return dwarf_cu_die(cu, unit, NULL, NULL, NULL, NULL, NULL, NULL);
+}
+
+const char *debug_entry_producer(Dwarf_Die *entry)
+{
+    Dwarf_Die unit;
+    return unit_of_source(entry, &unit) ? string_attribute(&unit, DW_AT_producer) : NULL;
+}
+
 bool debug_entry_is_fortran(Dwarf_Die *entry)
 {
     enum { LANG_FORTRAN18 = 0x2d }; // newer than some dwarf.h
 
-    // Under LTO only the unit that holds the name knows the language.
-    Dwarf_Attribute name;
     Dwarf_Die unit;
-    Dwarf_CU *cu = dwarf_attr_integrate(entry, DW_AT_name, &name) ? name.cu : entry->cu;
-    if (!dwarf_cu_die(cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL))
+    if (!unit_of_source(entry, &unit))
         return false;
     switch (dwarf_srclang(&unit)) {
     case DW_LANG_Fortran77:

@@ -40,6 +40,9 @@ void *debug_entry_origin(Dwarf_Die *entry);
 // A function's linker name if that is recorded, else its bare name, else NULL.
 const char *debug_entry_name(Dwarf_Die *function);
 
+// DW_AT_producer of the unit in which a function was written, or NULL.
+const char *debug_entry_producer(Dwarf_Die *entry);
+
 // Whether a function or a unit was written in Fortran.
 bool debug_entry_is_fortran(Dwarf_Die *entry);
 

@@ -10,6 +10,7 @@ libtools_a_SOURCES += \
 	src/binary/libtool.c src/binary/libtool.h \
 	src/binary/marks.c src/binary/marks.h \
 	src/binary/names.c src/binary/names.h \
+	src/binary/producer.c src/binary/producer.h \
 	src/binary/ranges.c src/binary/ranges.h \
 	src/binary/symbols.c src/binary/symbols.h \
 	src/binary/system_sources.c src/binary/system_sources.h

@@ -179,6 +179,13 @@ SourcePlace symbols_definition(Symbols *symbols, const Symbol *symbol)
     return debug_info_definition(debug_info(symbols), symbol->start);
 }
 
+const char *symbols_producer(Symbols *symbols, uint64_t address)
+{
+    DebugInfo *info = debug_info(symbols);
+    Dwarf_Die *entry = debug_info_function(info, address) ?: debug_info_unit(info, address);
+    return entry ? debug_entry_producer(entry) : NULL;
+}
+
 static GHashTable *find_cloned(const GArray *code)
 {
     GHashTable *cloned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

@@ -65,6 +65,9 @@ bool symbol_is_part(const Symbol *symbol);
 // Where the function is defined.
 SourcePlace symbols_definition(Symbols *symbols, const Symbol *symbol);
 
+// The compiler and options that made the code at an address (producer.h), or NULL.
+const char *symbols_producer(Symbols *symbols, uint64_t address);
+
 // Whether the debug information shows that the function was also inlined somewhere in this file.
 bool symbols_also_inlined(Symbols *symbols, const Symbol *symbol);
 

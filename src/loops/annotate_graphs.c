@@ -82,7 +82,7 @@ static Routine *add_routine(GraphMerger *merger, const TranslationUnit *unit, co
     return routine;
 }
 
-// Loops without a statement are told apart by their order on the line.
+// Loops without a statement are told apart by their order on the line, unless `used` is NULL.
 static SourceLoop *find_loop(GraphMerger *merger, GHashTable *used, const NestLoop *found,
                              SourceLoop *parent, const GArray *outline)
 {
@@ -95,7 +95,7 @@ static SourceLoop *find_loop(GraphMerger *merger, GHashTable *used, const NestLo
         g_free(key);
         key = g_strdup_printf("%p %p %u %td", (void *)found->file, (void *)parent, line, number--);
         loop = g_hash_table_lookup(merger->loops, key);
-    } while (loop && !statement && g_hash_table_contains(used, loop));
+    } while (loop && !statement && used && g_hash_table_contains(used, loop));
 
     if (!loop) {
         loop = g_new(SourceLoop, 1);
@@ -117,7 +117,8 @@ static SourceLoop *find_loop(GraphMerger *merger, GHashTable *used, const NestLo
         g_ptr_array_add(parent ? parent->children : merger->annotation->nests, loop);
         g_hash_table_insert(merger->loops, g_steal_pointer(&key), loop);
     }
-    g_hash_table_add(used, loop);
+    if (used)
+        g_hash_table_add(used, loop);
     return loop;
 }
 
@@ -169,7 +170,13 @@ static void add_loops(GraphMerger *merger, const Nest *nest, Routine *routine, b
             bool same_text =
                 loop && (own || place_within((Place){found->file, found->first_line},
                                              loop->file->path, loop->first_line, loop->last_line));
-            loop = find_loop(merger, used, found, same_text ? loop : NULL, outline);
+            bool is_expression = nest->unit->flags & UNIT_FORTRAN && outline && !found->statement;
+            // Only counts can tell apart the loops of one array expression.
+            bool as_one = is_expression && !counted;
+            if (!as_one || !same_text || !loop->is_array_expression)
+                loop = find_loop(merger, as_one ? NULL : used, found, same_text ? loop : NULL,
+                                 outline);
+            loop->is_array_expression = is_expression;
             loop->routine = own || !loop->routine ? routine : loop->routine;
             loop->is_outlined = graph_is_outlined(nest->graph->name);
             Trips trips = trips_count(nest, found);

@@ -3,9 +3,11 @@
 #include "binary/symbols.h"
 #include "loops/graph/graph.h"
 #include "loops/outline/source_file.h"
+#include "profile/names.h"
 #include "profile/samples.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 typedef struct {
     Annotation *annotation;
@@ -45,9 +47,14 @@ static SourceFile *find_file(Joiner *joiner, const char *name)
 
 static void add_to_nest(SourceLoop *loop, const Sample *sample, double part)
 {
+    uint64_t ns = (uint64_t)((double)sample->ns * part);
     for (; loop && loop->credited != sample; loop = loop->parent) {
-        loop->time.ns += (uint64_t)((double)sample->ns * part);
+        // The optimiser gives some code outside a loop the line of a statement in it.
+        if (loop->counted && !loop->entries && !loop->iterations)
+            continue;
+        loop->time.ns += ns;
         loop->time.samples += (uint64_t)((double)sample->count * part + 0.5);
+        loop->own_ns += sample->kind == SAMPLE_SELF ? ns : 0;
     }
 }
 
@@ -77,7 +84,7 @@ static void add_to_loops(const GPtrArray *loops, const Sample *sample, bool in_o
 
 static bool has_graph_at(const SourceFile *file, unsigned line)
 {
-    for (guint i = 0; file->checksum && i < file->routines->len; i++) {
+    for (guint i = 0; file->checksum && !file->is_twin && i < file->routines->len; i++) {
         const Routine *routine = file->routines->pdata[i];
         if (line >= routine->first_line && line <= routine->last_line)
             return true;
@@ -93,7 +100,7 @@ static void extend_routine(Joiner *joiner, SourceFile *file, const InlineFrame *
     if (has_graph_at(file, line))
         return;
     bool has_start = definition.file && definition.line && definition.line <= line &&
-                     find_file(joiner, definition.file) == file;
+                     (file->is_twin || find_file(joiner, definition.file) == file);
     const char *name = frame->function ?: "?";
     Routine *routine = annotation_routine(
         joiner->annotation, file, has_start ? definition.line : line, has_start ? NULL : name);
@@ -101,6 +108,44 @@ static void extend_routine(Joiner *joiner, SourceFile *file, const InlineFrame *
     routine->name = routine->name ?: name;
     routine->first_line = MIN(routine->first_line, line);
     routine->last_line = MAX(routine->last_line, line);
+}
+
+// The file that gets the time of a function's first line. A template's instances are one function.
+static SourceFile *file_of_first_line(Annotation *annotation, SourceFile *file, unsigned number,
+                                      const char *function)
+{
+    SourceLine *line = source_file_add_line(file, number);
+    g_autofree char *name = function_name_abridged(function, 0, false);
+    if (!line->defines) {
+        Routine *routine = annotation_routine(annotation, file, number, NULL);
+        g_autofree char *graphed =
+            routine->linker_name
+                ? function_name_abridged(routine_name(annotation, routine), 0, false)
+                : NULL;
+        routine->name = routine->name ?: function;
+        line->defines = g_intern_string(graphed && routine->last_line == number ? graphed : name);
+    }
+    return strcmp(line->defines, name) == 0 ? file : annotation_twin_file(annotation, file, name);
+}
+
+// Whether the module's file is the one that ran, but got its place later than its contents.
+static bool was_copied(const Module *module)
+{
+    enum { LINKING_SECONDS = 2 };
+    struct stat status;
+    return stat(module->path, &status) == 0 &&
+           (uint64_t)status.st_mtime == module->modified_unix_ns / 1000000000 &&
+           status.st_ctime > status.st_mtime + LINKING_SECONDS;
+}
+
+static void note_build(SourceFile *file, const Sample *sample)
+{
+    const Module *module = sample->module;
+    if (file->built_unix_ns && module->modified_unix_ns >= file->built_unix_ns)
+        return;
+    file->built_unix_ns = module->modified_unix_ns;
+    file->was_copied = was_copied(module);
+    file->producer = symbols_producer(module->symbols, sample->address);
 }
 
 // Time in the system's headers is the own time of the first line outside them.
@@ -116,13 +161,16 @@ static void add_sample(Joiner *joiner, const Sample *sample, const GArray *chain
             frame->place.file && frame->place.line ? find_file(joiner, frame->place.file) : NULL;
         if (!file)
             continue;
-        if (!file->built_unix_ns || module->modified_unix_ns < file->built_unix_ns)
-            file->built_unix_ns = module->modified_unix_ns;
+        SourcePlace definition =
+            i + 1 == chain->len ? symbols_definition(module->symbols, symbol) : (SourcePlace){0};
+        const SourceLine *shared = source_file_add_line(file, frame->place.line);
+        if (definition.line == frame->place.line && frame->function &&
+            !graph_is_outlined(symbol->linker_name))
+            file = file_of_first_line(annotation, file, definition.line, frame->function);
+        note_build(file, sample);
         SourceLine *line = source_file_add_line(file, frame->place.line);
         if (!line->credited)
-            extend_routine(joiner, file, frame,
-                           i + 1 == chain->len ? symbols_definition(module->symbols, symbol)
-                                               : (SourcePlace){0});
+            extend_routine(joiner, file, frame, definition);
         if (is_self) {
             line->self_ns += sample->ns;
             annotation->placed.ns += sample->ns;
@@ -134,8 +182,8 @@ static void add_sample(Joiner *joiner, const Sample *sample, const GArray *chain
         line->credited = sample;
         line->time.ns += sample->ns;
         line->time.samples += sample->count;
-        if (line->loops)
-            add_to_loops(line->loops, sample, graph_is_outlined(symbol->linker_name));
+        if (shared->loops)
+            add_to_loops(shared->loops, sample, graph_is_outlined(symbol->linker_name));
     }
 }
 

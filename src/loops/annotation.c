@@ -42,6 +42,17 @@ SourceFile *annotation_file(Annotation *annotation, const char *interned_path)
     return file;
 }
 
+SourceFile *annotation_twin_file(Annotation *annotation, const SourceFile *file, const char *name)
+{
+    g_autofree char *key = g_strconcat(name, " in ", file->path, NULL);
+    SourceFile *twin = annotation_file(annotation, g_intern_string(key));
+    twin->path = file->path;
+    twin->checksum = file->checksum;
+    twin->has_versions = file->has_versions;
+    twin->is_twin = true;
+    return twin;
+}
+
 SourceLine *source_file_line(const SourceFile *file, unsigned number)
 {
     return g_hash_table_lookup(file->lines, GUINT_TO_POINTER(number));
@@ -67,6 +78,30 @@ Routine *annotation_routine(Annotation *annotation, SourceFile *file, unsigned l
         g_hash_table_insert(annotation->routines, g_steal_pointer(&key), routine);
     }
     return routine;
+}
+
+static bool has_remark_inside(const SourceLoop *loop)
+{
+    for (guint i = 0; i < loop->children->len; i++) {
+        const SourceLoop *child = loop->children->pdata[i];
+        if (child->remark.kind || has_remark_inside(child))
+            return true;
+    }
+    return false;
+}
+
+const Remark *loop_remark(const SourceLoop *loop)
+{
+    RemarkKind kind = loop->remark.kind;
+    return kind >= REMARK_VECTORISED || (kind && !has_remark_inside(loop)) ? &loop->remark : NULL;
+}
+
+const char *loop_form(const SourceLoop *loop)
+{
+    if (!loop->is_array_expression)
+        return NULL;
+    return source_file_line(loop->file, loop->first_line)->has_temporary ? "array copy"
+                                                                         : "array expression";
 }
 
 // Only the debug information has the name of a Fortran main program or of clang's OpenMP body.

@@ -5,6 +5,7 @@
 // inline function, are one.
 #pragma once
 
+#include "loops/remarks/remark.h"
 #include "profile/profile.h"
 
 typedef struct SourceFile SourceFile;
@@ -39,10 +40,13 @@ typedef struct SourceLoop {
     GPtrArray *children;
     struct SourceLoop *next_on_line; // the next one with the same first line
     bool is_goto;                    // it has no head: its first line is part of its body
+    bool is_array_expression;        // in Fortran
+    Remark remark;                   // see loop_remark
     bool counted;
     uint64_t entries;
     uint64_t iterations;
     SampledTime time;     // with the loops inside it and the functions that it calls
+    uint64_t own_ns;      // without those functions, unless they were inlined
     bool shares_time;     // with another loop on one of its lines: samples cannot tell which
     bool is_outlined;     // in the body of an OpenMP construct
     const void *credited; // the latest sample that was added to it
@@ -63,16 +67,21 @@ typedef struct {
     SampledTime time; // with the code inlined there and the functions that it calls
     uint64_t self_ns; // without them
     LineCounts counts;
-    SourceLoop *opens; // the first loop that starts on it, or NULL
-    GPtrArray *loops;  // the innermost ones that it has code in; NULL if there are none
+    bool has_temporary;  // gfortran copies an array there
+    const char *defines; // interned: the first function that was met starting on it, or NULL
+    SourceLoop *opens;   // the first loop that starts on it, or NULL
+    GPtrArray *loops;    // the innermost ones that it has code in; NULL if there are none
     const void *credited;
 } SourceLine;
 
 typedef struct SourceFile {
     const char *path;       // interned
     const char *checksum;   // from its graphs; without one, only its time tells whether it changed
+    bool is_twin;           // see annotation_twin_file
     bool has_versions;      // objects were compiled from different states of it
     uint64_t built_unix_ns; // the time of the oldest module with code of it; 0 if unknown
+    bool was_copied;        // that module was copied or moved after it was built
+    const char *producer;   // of the first sample in it; see binary/producer.h
     GHashTable *lines;      // number -> SourceLine *
     GPtrArray *routines;    // Routine *; they may overlap
     GPtrArray *loops;       // SourceLoop *
@@ -80,7 +89,7 @@ typedef struct SourceFile {
 
 typedef struct {
     Profile *profile;
-    GHashTable *files; // interned path -> SourceFile *
+    GHashTable *files; // interned path, or a key of annotation_twin_file's -> SourceFile *
     GPtrArray *nests;  // the outermost SourceLoop *
     bool has_graphs;
     bool has_counts;
@@ -97,12 +106,23 @@ void annotation_free(Annotation *annotation);
 SourceFile *annotation_file(Annotation *annotation, const char *interned_path);
 SourceLine *source_file_add_line(SourceFile *file, unsigned number);
 
+// One line of a macro may define several functions. All but the first get a SourceFile of their
+// own with the same path, so that each has its own time on that line.
+SourceFile *annotation_twin_file(Annotation *annotation, const SourceFile *file, const char *name);
+
 // A routine is known by its first line, or where that is not known (`name` is not NULL), by name.
 Routine *annotation_routine(Annotation *annotation, SourceFile *file, unsigned line,
                             const char *name);
 
 // NULL if nothing is known about the line.
 SourceLine *source_file_line(const SourceFile *file, unsigned number);
+
+// What the compiler did with a loop, or NULL if it did not say. An outer loop has a remark only if
+// it was vectorised, or its inner loops were unrolled.
+const Remark *loop_remark(const SourceLoop *loop);
+
+// "array copy" or "array expression" for such a loop of Fortran; else NULL.
+const char *loop_form(const SourceLoop *loop);
 
 // As in the source. The arguments of a template with several instances are left out.
 const char *routine_name(Annotation *annotation, Routine *routine);

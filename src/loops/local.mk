@@ -30,10 +30,16 @@ libtools_a_SOURCES += \
 	src/loops/flow/tally.c src/loops/flow/tally.h \
 	src/loops/flow/trips.c src/loops/flow/trips.h
 
+# What the compiler did with each loop.
+libtools_a_SOURCES += \
+	src/loops/remarks/compilers.c src/loops/remarks/compilers.h \
+	src/loops/remarks/remark.c src/loops/remarks/remark.h
+
 # A whole run.
 libtools_a_SOURCES += \
 	src/loops/annotate.c src/loops/annotate.h \
 	src/loops/annotate_graphs.c src/loops/annotate_graphs.h \
+	src/loops/annotate_remarks.c src/loops/annotate_remarks.h \
 	src/loops/annotate_samples.c src/loops/annotate_samples.h \
 	src/loops/annotation.c src/loops/annotation.h \
 	src/loops/listing.c src/loops/listing.h \
@@ -50,7 +56,8 @@ lib_profwrap_graph_SOURCES = \
 	src/loops/compile/ir_counters.c src/loops/compile/ir_counters.h \
 	src/loops/compile/ir_graph.c src/loops/compile/ir_graph.h \
 	src/loops/compile/ir_text.c src/loops/compile/ir_text.h \
-	src/loops/compile/main.c
+	src/loops/compile/main.c \
+	src/loops/compile/object.c src/loops/compile/object.h
 
 # These are loaded into compilers.
 private_PROGRAMS += lib/profwrap-loops.so lib/profwrap-counts.so

@@ -12,10 +12,13 @@ static bool is_unchanged(const SourceFile *file, GBytes *text)
         g_autofree char *checksum = source_checksum(text);
         return strcmp(checksum, file->checksum) == 0;
     }
+    // An older version that is moved into its place keeps its mtime, but gets a new ctime. So does
+    // the right version when the whole project is copied.
     struct stat status;
-    return stat(file->path, &status) == 0 &&
-           status.st_mtim.tv_sec * UINT64_C(1000000000) + status.st_mtim.tv_nsec <=
-               file->built_unix_ns;
+    if (stat(file->path, &status) != 0)
+        return false;
+    struct timespec changed = file->was_copied ? status.st_mtim : status.st_ctim;
+    return changed.tv_sec * UINT64_C(1000000000) + changed.tv_nsec <= file->built_unix_ns;
 }
 
 static GPtrArray *split_lines(GBytes *bytes)

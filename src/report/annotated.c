@@ -45,6 +45,13 @@ void routine_filter_clear(RoutineFilter *filter)
     g_free(filter->bare_name);
 }
 
+Cell cell_remark(Table *table, const SourceLoop *loop)
+{
+    const Remark *remark = loop_remark(loop);
+    g_autofree char *text = remark ? remark_text(remark) : NULL;
+    return cell_text(text ? table_keep(table, "%s", text) : NULL);
+}
+
 void table_note_counts(Table *table, const Annotation *annotation)
 {
     if (!annotation->has_counts)

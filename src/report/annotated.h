@@ -21,5 +21,8 @@ bool routine_filter_passes(const RoutineFilter *filter, const char *name);
 void routine_filter_clear(RoutineFilter *filter);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RoutineFilter, routine_filter_clear)
 
+// What the compiler did with the loop, in words; missing if it did not say.
+Cell cell_remark(Table *table, const SourceLoop *loop);
+
 // Says what a reader of counts must know.
 void table_note_counts(Table *table, const Annotation *annotation);

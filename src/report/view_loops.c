@@ -1,49 +1,110 @@
 // --view loops: each loop's time and trips, nested, the hottest nest first.
 #include "loops/source_text.h"
 #include "report/annotated.h"
+#include "report/text.h"
 #include "report/views.h"
 
-enum { TEXT_ROWS = 30 };
+enum { TEXT_ROWS = 30, TEXT_REMARKS = 8, LEAST_NAME_WIDTH = 16 };
 
 static const Column columns[] = {
-    {"file", "loop", COLUMN_PATH},         {"line", NULL, COLUMN_LINE},
+    {"file", "loop", COLUMN_TEXT},         {"line", NULL, COLUMN_LINE},
     {"function", "function", COLUMN_NAME}, {"depth", NULL, COLUMN_ID},
-    {"entries", "entries", COLUMN_COUNT},  {"iterations", "iterations", COLUMN_COUNT},
+    {"entries", "entries", COLUMN_COUNT},  {"iterations", "trips", COLUMN_COUNT},
     {"seconds", "time", COLUMN_SECONDS},   {"percent", "time%", COLUMN_SHARE},
     {"mean_trips", "mean", COLUMN_REAL},   {"last_line", NULL, COLUMN_LINE},
     {"samples", NULL, COLUMN_COUNT},       {"few_samples", NULL, COLUMN_FLAG},
-    {"shares_line", NULL, COLUMN_FLAG},
+    {"shares_line", NULL, COLUMN_FLAG},    {"innermost", NULL, COLUMN_FLAG},
+    {"form", NULL, COLUMN_TEXT},           {"vectorised", NULL, COLUMN_FLAG},
+    {"remark", NULL, COLUMN_TEXT},
+};
+
+static const Column remark_columns[] = {
+    {"percent", "time%", COLUMN_SHARE},
+    {"loop", "loop", COLUMN_PATH},
+    {"remark", "vector code", COLUMN_WHOLE},
 };
 
 typedef struct {
-    const Report *report;
+    Report *report;
     Annotation *annotation;
     Table *table;
-    const RoutineFilter *filter;
+    GHashTable *shown;   // a set of SourceLoop *
     GHashTable *checked; // the files that have been compared with the build
     bool few_samples;
     bool shared_lines;
 } LoopLister;
 
+// A loop comes after those around it.
 static int hottest_first(const void *a, const void *b)
 {
     const SourceLoop *left = *(void *const *)a, *right = *(void *const *)b;
     if (left->time.ns != right->time.ns)
         return left->time.ns < right->time.ns ? 1 : -1;
+    if (left->depth != right->depth)
+        return left->depth < right->depth ? -1 : 1;
     if (left->iterations != right->iterations)
         return left->iterations < right->iterations ? 1 : -1;
     return strcmp(left->file->path, right->file->path)
                ?: (left->first_line > right->first_line) - (left->first_line < right->first_line);
 }
 
-// Text has one column for the place, so that it can be indented.
-static const char *place_of(const LoopLister *lister, const SourceLoop *loop)
+// All the loops that --function leaves in, the hottest first.
+static GPtrArray *rank_loops(const Report *report, Annotation *annotation)
 {
-    if (!lister->report->options->for_reading)
-        return loop->file->path;
+    g_auto(RoutineFilter) filter = routine_filter(report);
+    GPtrArray *loops = g_ptr_array_new();
+    for (guint i = 0; i < annotation->nests->len; i++) {
+        SourceLoop *nest = annotation->nests->pdata[i];
+        if (routine_filter_passes(&filter, routine_name(annotation, nest->routine)))
+            g_ptr_array_add(loops, nest);
+    }
+    for (guint i = 0; i < loops->len; i++)
+        g_ptr_array_extend(loops, ((SourceLoop *)loops->pdata[i])->children, NULL, NULL);
+    g_ptr_array_sort(loops, hottest_first);
+    return loops;
+}
+
+// The rows go to the hottest loops, in whichever nest they are. Unless it is asked for more, text
+// has no loop that shows neither time nor trips, if others do.
+static void choose_rows(LoopLister *lister, const GPtrArray *ranking)
+{
+    const ReportOptions *options = lister->report->options;
+    unsigned limit = report_limit(lister->report, lister->table) ?: ranking->len;
+    bool skips_idle = options->for_reading && options->limit == REPORT_DEFAULT_LIMIT &&
+                      ranking->len && ((SourceLoop *)ranking->pdata[0])->time.ns;
+    for (guint i = 0; i < ranking->len && g_hash_table_size(lister->shown) < limit; i++) {
+        SourceLoop *loop = ranking->pdata[i];
+        if ((!skips_idle || loop->time.ns || loop->entries) &&
+            (!loop->parent || g_hash_table_contains(lister->shown, loop->parent)))
+            g_hash_table_add(lister->shown, loop);
+    }
+    lister->table->omitted = ranking->len - g_hash_table_size(lister->shown);
+}
+
+static const char *short_place(Table *table, const SourceLoop *loop)
+{
     g_autofree char *name = g_path_get_basename(loop->file->path);
-    return table_keep(lister->table, loop->first_line == loop->last_line ? "%s:%u" : "%s:%u-%u",
-                      name, loop->first_line, loop->last_line);
+    return table_keep(table, loop->first_line == loop->last_line ? "%s:%u" : "%s:%u-%u", name,
+                      loop->first_line, loop->last_line);
+}
+
+// Text has one column for all that names a loop, so that the function gives way to the place.
+static const char *label_of(const LoopLister *lister, const SourceLoop *loop, const char *function)
+{
+    enum { TIME_COLUMNS = 26, COUNT_COLUMNS = 26 };
+    const ReportOptions *options = lister->report->options;
+    if (!options->for_reading)
+        return loop->file->path;
+    const char *form = loop_form(loop);
+    const char *label = table_keep(lister->table, "%s%s%s%s", short_place(lister->table, loop),
+                                   loop->children->len ? "" : " *", form ? " " : "", form ?: "");
+    if (loop->parent)
+        return label;
+    unsigned used =
+        TIME_COLUMNS + (lister->annotation->has_counts ? COUNT_COLUMNS : 0) + text_width(label);
+    g_autofree char *name =
+        text_fit_name(function, MAX(options->width, used + LEAST_NAME_WIDTH) - used);
+    return table_keep(lister->table, "%s in %s", label, name);
 }
 
 static void check_source(LoopLister *lister, SourceFile *file)
@@ -57,28 +118,36 @@ static void check_source(LoopLister *lister, SourceFile *file)
                        error->message);
 }
 
-static void add_row(LoopLister *lister, SourceLoop *loop, const char *function)
+static Cell cell_share_of(const Report *report, const SourceLoop *loop)
 {
+    Cell share = cell_share(loop->time.ns, report->work->ns);
+    share.approximate = loop->time.samples < ANNOTATION_FEW_SAMPLES || loop->shares_time;
+    share.missing = !loop->time.ns && report->options->for_reading;
+    return share;
+}
+
+static void add_row(LoopLister *lister, SourceLoop *loop)
+{
+    const char *function = routine_name(lister->annotation, loop->routine);
     bool few = loop->time.samples < ANNOTATION_FEW_SAMPLES;
-    Cell time = cell_number(loop->time.ns);
-    Cell share = cell_share(loop->time.ns, lister->report->work->ns);
+    Cell share = cell_share_of(lister->report, loop), time = share;
+    time.number = loop->time.ns;
     Cell entries = cell_number(loop->entries), iterations = cell_number(loop->iterations);
     Cell mean = cell_real((double)loop->iterations / (double)MAX(loop->entries, 1));
     entries.missing = iterations.missing = !loop->counted;
     mean.missing = !loop->counted || !loop->entries;
-    time.approximate = share.approximate = few || loop->shares_time;
-    time.missing = share.missing = !loop->time.ns && lister->report->options->for_reading;
+    const Remark *remark = loop_remark(loop);
+    Cell vectorised = remark ? cell_number(remark->kind >= REMARK_VECTORISED) : cell_missing();
 
-    unsigned limit = report_limit(lister->report, lister->table);
-    if (!limit || lister->table->rows->len < limit) {
-        lister->few_samples |= few;
-        lister->shared_lines |= loop->shares_time;
-        check_source(lister, loop->file);
-    }
-    TABLE_ADD_ROW(lister->table, loop, cell_text(place_of(lister, loop)),
+    lister->few_samples |= few;
+    lister->shared_lines |= loop->shares_time;
+    check_source(lister, loop->file);
+    TABLE_ADD_ROW(lister->table, loop, cell_text(label_of(lister, loop, function)),
                   cell_number(loop->first_line), cell_text(function), cell_number(loop->depth),
                   entries, iterations, time, share, mean, cell_number(loop->last_line),
-                  cell_number(loop->time.samples), cell_number(few), cell_number(loop->shares_time))
+                  cell_number(loop->time.samples), cell_number(few), cell_number(loop->shares_time),
+                  cell_number(!loop->children->len), cell_text(loop_form(loop)), vectorised,
+                  cell_remark(lister->table, loop))
         ->indent = loop->depth - 1;
 }
 
@@ -87,42 +156,77 @@ static void add_rows(LoopLister *lister, GPtrArray *loops)
     g_ptr_array_sort(loops, hottest_first);
     for (guint i = 0; i < loops->len; i++) {
         SourceLoop *loop = loops->pdata[i];
-        const char *function = routine_name(lister->annotation, loop->routine);
-        if (!loop->parent && !routine_filter_passes(lister->filter, function))
+        if (g_hash_table_contains(lister->shown, loop)) {
+            add_row(lister, loop);
+            add_rows(lister, loop->children);
+        }
+    }
+}
+
+static void add_notes(const LoopLister *lister)
+{
+    Table *table = lister->table;
+    if (table->rows->len && lister->report->options->for_reading)
+        table_note(table, "* An innermost loop. A loop's time includes all that it calls.");
+    if (table->rows->len && lister->annotation->has_counts)
+        table_note(table, "Entries: how often the loop was reached. Trips: how often its body "
+                          "started. Mean: trips per entry.");
+    if (lister->few_samples)
+        table_note(table,
+                   "Times marked ~ or - have under %d samples, too few to tell: run for longer.",
+                   ANNOTATION_FEW_SAMPLES);
+    if (lister->shared_lines)
+        table_note(table, "~ also marks loops side by side on one line, which share its time.");
+    table_note_counts(table, lister->annotation);
+}
+
+// Text has no room for the remarks beside the nests, so it lists those of the hottest loops apart.
+static void add_remarks(const LoopLister *lister, const GPtrArray *ranking)
+{
+    Table *table = NULL;
+    for (guint i = 0; i < ranking->len && !(table && table->rows->len == TEXT_REMARKS); i++) {
+        SourceLoop *loop = ranking->pdata[i];
+        if (!loop_remark(loop) || loop->own_ns * 2 < loop->time.ns ||
+            !g_hash_table_contains(lister->shown, loop))
             continue;
-        add_row(lister, loop, function);
-        add_rows(lister, loop->children);
+        table = table
+                    ?: report_add_table(lister->report, "remarks", remark_columns,
+                                        G_N_ELEMENTS(remark_columns));
+        table->title = "What the compiler made of the hottest inner loops";
+        TABLE_ADD_ROW(table, loop, cell_share_of(lister->report, loop),
+                      cell_text(short_place(table, loop)), cell_remark(table, loop));
     }
 }
 
 bool view_loops(Report *report, G_GNUC_UNUSED GError **error)
 {
+    const ReportOptions *options = report->options;
     Annotation *annotation = report_annotation(report);
     Table *table = report_add_table(report, "loops", columns, G_N_ELEMENTS(columns));
     table->text_limit = TEXT_ROWS;
-    table->empty = report->options->function ? "No function of that name has a loop."
-                                             : "The program has no loops.";
+    table->empty =
+        options->function ? "No function of that name has a loop." : "The program has no loops.";
     if (!annotation->has_graphs)
         table->empty = "The program was built without --loops. Build it with "
                        "`prof-wrap --loops make`, or with --counts for trip counts too.";
-    if (!annotation->has_graphs && !report->options->for_reading && !report->options->for_page)
+    if (!annotation->has_graphs && !options->for_reading && !options->for_page)
         profile_notice(report->profile, "%s", table->empty);
+    if (options->for_reading)
+        table_hide_column(table, "function");
     if (!annotation->has_counts) {
         table_hide_column(table, "entries");
         table_hide_column(table, "iterations");
         table_hide_column(table, "mean_trips");
     }
 
+    g_autoptr(GHashTable) shown = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) checked = g_hash_table_new(NULL, NULL);
-    g_auto(RoutineFilter) filter = routine_filter(report);
-    LoopLister lister = {report, annotation, table, &filter, checked, false, false};
+    g_autoptr(GPtrArray) ranking = rank_loops(report, annotation);
+    LoopLister lister = {report, annotation, table, shown, checked, false, false};
+    choose_rows(&lister, ranking);
     add_rows(&lister, annotation->nests);
-    if (lister.few_samples)
-        table_note(table,
-                   "Times marked ~ or - have under %d samples, too few to tell: run for longer.",
-                   ANNOTATION_FEW_SAMPLES);
-    if (lister.shared_lines)
-        table_note(table, "~ also marks loops side by side on one line, which share its time.");
-    table_note_counts(table, annotation);
+    add_notes(&lister);
+    if (options->for_reading)
+        add_remarks(&lister, ranking);
     return true;
 }

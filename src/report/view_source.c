@@ -1,4 +1,5 @@
 // --view source: the hot functions' lines, with their time and, after --counts, their counts.
+#include "binary/producer.h"
 #include "common/error.h"
 #include "loops/listing.h"
 #include "loops/source_text.h"
@@ -9,6 +10,9 @@
 // Unless asked for more, text lists a few functions, and of a long one only the lines around
 // those that have 1% of its time.
 enum { TEXT_FUNCTIONS = 5, TEXT_WHOLE_LINES = 60, TEXT_CONTEXT = 2, TEXT_HOT_PERCENT = 1 };
+
+// A loop with this share of its function's time gets a note on what the compiler did with it.
+enum { TEXT_REMARK_PERCENT = 5 };
 
 static const Column columns[] = {
     {"file", NULL, COLUMN_PATH},
@@ -23,14 +27,17 @@ static const Column columns[] = {
     {"percent", "time%", COLUMN_SHARE},
     {"samples", NULL, COLUMN_COUNT},
     {"text", "line  source", COLUMN_TEXT},
+    {"form", NULL, COLUMN_TEXT},
+    {"remark", NULL, COLUMN_TEXT},
 };
 
 typedef struct {
     Report *report;
     Annotation *annotation;
     Table *table;
-    GHashTable *texts;    // SourceFile * -> its lines; NULL if they cannot be shown
-    const char *function; // of the listing being added, which holds its OpenMP constructs too
+    GHashTable *texts;      // SourceFile * -> its lines; NULL if they cannot be shown
+    const Listing *listing; // being added
+    const char *function;   // its name, which stands for its OpenMP constructs too
     bool abridges;
     bool few_samples;
 } SourceLister;
@@ -68,6 +75,16 @@ static const char *shown_text(const SourceLister *lister, unsigned number, unsig
                       text + strspn(text, " "));
 }
 
+// Text has these below the listing, for the loops that matter in it.
+static void note_loop(const SourceLister *lister, const SourceLoop *loop, const char *remark)
+{
+    const char *form = loop_form(loop);
+    if (lister->report->options->for_reading && (form || remark) &&
+        loop->own_ns * 100 > lister->listing->self_ns * TEXT_REMARK_PERCENT)
+        table_note(lister->table, "Line %u: %s%s%s.", loop->first_line, form ?: "",
+                   form && remark ? ", " : "", remark ?: "");
+}
+
 static void add_line(SourceLister *lister, Routine *routine, unsigned number, unsigned depth,
                      const char *text)
 {
@@ -83,6 +100,10 @@ static void add_line(SourceLister *lister, Routine *routine, unsigned number, un
     Cell share = cell_share(line->time.ns, lister->report->work->ns);
     share.approximate = line->time.samples < ANNOTATION_FEW_SAMPLES;
     lister->few_samples |= share.approximate && line->time.ns;
+    const SourceLoop *inner = line->loops && loop ? line->loops->pdata[0] : loop;
+    Cell remark = inner ? cell_remark(lister->table, inner) : cell_missing();
+    if (inner)
+        note_loop(lister, inner, remark.text);
     TABLE_ADD_ROW(
         lister->table, line, cell_text(routine->file->path), cell_number(number),
         cell_text(lister->function), cell_if(lister->annotation->has_graphs, cell_number(depth)),
@@ -91,7 +112,8 @@ static void add_line(SourceLister *lister, Routine *routine, unsigned number, un
                 cell_number(line->counts.true_count)),
         cell_if(loop && loop->counted, cell_number(loop ? loop->iterations : 0)),
         cell_number(line->time.ns), cell_number(line->self_ns), cell_if(timed, share),
-        cell_number(line->time.samples), cell_text(shown_text(lister, number, depth, text)));
+        cell_number(line->time.samples), cell_text(shown_text(lister, number, depth, text)),
+        cell_text(inner ? loop_form(inner) : NULL), remark);
 }
 
 static bool is_near_hot_line(const Listing *listing, unsigned number)
@@ -99,7 +121,10 @@ static bool is_near_hot_line(const Listing *listing, unsigned number)
     for (unsigned near = number - MIN(number, TEXT_CONTEXT); near <= number + TEXT_CONTEXT;
          near++) {
         const SourceLine *line = source_file_line(listing->routine->file, near);
-        if (line && line->time.ns && line->time.ns * 100 >= listing->self_ns * TEXT_HOT_PERCENT)
+        uint64_t ns = !line         ? 0
+                      : line->opens ? MAX(line->opens->time.ns, line->time.ns)
+                                    : line->time.ns;
+        if (ns && ns * 100 >= listing->self_ns * TEXT_HOT_PERCENT)
             return true;
     }
     return false;
@@ -188,10 +213,14 @@ bool view_source(Report *report, GError **error)
             name_without_construct(routine_name(lister.annotation, listing->routine));
         if (!routine_filter_passes(&filter, name))
             continue;
+        lister.listing = listing;
         lister.function = g_string_chunk_insert_const(lister.annotation->strings, name);
         if (options->for_reading || !lister.table)
             add_table(&lister, options->for_reading ? listing : NULL);
         add_lines(&lister, listing);
+        g_autofree char *built = producer_summary(listing->routine->file->producer);
+        if (built && options->for_reading)
+            table_note(lister.table, "Compiled with %s.", built);
     }
     if (!lister.table && options->function)
         return error_set(error, "no function that fits \"%s\" has samples or counts",
@@ -206,6 +235,9 @@ bool view_source(Report *report, GError **error)
     if (lister.table->rows->len)
         table_note(lister.table, "A line's time is sampled, and includes what it calls.%s",
                    lister.few_samples ? " ~ marks too few samples to tell: run for longer." : "");
+    if (lister.table->rows->len && lister.annotation->has_counts)
+        table_note(lister.table, "Count: how often the line ran. True: how often its IF held. "
+                                 "Trips: how often its loop's body started.");
     table_note_counts(lister.table, lister.annotation);
     return true;
 }

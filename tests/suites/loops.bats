@@ -197,8 +197,8 @@ check_generated() {
     assert_line --regexp ' 7 +10 +9    DO 20 J'
     assert_line --regexp ' 10 +6 +10      IF \(MOD'
     run prof-report --view loops
-    assert_line --regexp ' 1 +7 .* 7\.00  goto\.f:7-11 +cards$'
-    assert_line --regexp ' 7 +10 .* 1\.43    goto\.f:9-11 +cards$'
+    assert_line --regexp ' 1 +7 .* 7\.00  goto\.f:7-11 in cards$'
+    assert_line --regexp ' 7 +10 .* 1\.43    goto\.f:9-11 \*$'
     assert_output --partial 'too few to tell'
 }
 
@@ -492,4 +492,71 @@ assert_shares() {
         assert_success
         assert_loop 14 1 4001 4001000
     done
+}
+
+# assert_remark LINE PATTERN
+assert_remark() {
+    run prof-report --view loops --format csv
+    assert_line --regexp "^[^,]*,$1,.*,true,$2"
+}
+
+@test "each inner loop has the compiler's verdict and its reason, in plain words" {
+    mkdir "it's here" && cd "it's here"
+    build --loops gcc -O2 -pipe "$PWD/../vectors.c" -lm
+    ./a.out
+    assert_remark 7 ',false,not vectorised: it needs -O3$'
+    cp ../vectors.c .
+    build --loops gcc -O3 vectors.c -lm
+    ./a.out
+    assert_remark 7 ',true,"vectorised, 16 bytes at a time"$'
+    assert_remark 14 ',true,"vectorised, but its sum is added in order"$'
+    assert_remark 21 ',false,not vectorised: a trip needs an earlier one$'
+    assert_remark 27 ',false,not vectorised: a maths call may set errno$'
+    assert_remark 33 ',false,not vectorised: it calls a function$'
+    build --loops clang -O3 -Werror "$PWD/vectors.c" -lm
+    ./a.out
+    assert_remark 7 ',true,"vectorised, 2 trips at a time"$'
+    assert_remark 14 ',false,not vectorised: its sum must stay in order$'
+    assert_remark 27 ',false,not vectorised: a maths call may set errno$'
+    assert_remark 33 ',false,not vectorised: it calls a function$'
+    assert_equal "$(ls)" $'a.out\nprofwrap.out\nvectors.c'
+}
+
+@test "a build's own reports of vectorisation are still written" {
+    build --loops gcc -O3 -fopt-info-vec=own.txt -c vectors.c
+    refute_output --partial warning
+    grep -q vectorized own.txt
+    build --loops clang -O3 -fsave-optimization-record -c vectors.c
+    grep -q Vectorized vectors.opt.yaml
+}
+
+@test "Fortran's array expressions and copies are labelled, and a PARALLEL body has its loops" {
+    build --loops gfortran -O2 -fopenmp -Wall -Werror copies.f90
+    refute_output --partial temporary
+    OMP_NUM_THREADS=1 ./a.out
+    assert_remark 7 'array expression,'
+    assert_equal "$(grep -c 'f90,7,' <<<"$output")" 1
+    assert_remark 8 'array copy,'
+    assert_line --regexp 'f90,10,copies \[OpenMP 1\],1,'
+    build --counts gfortran -O2 -fopenmp copies.f90
+    OMP_NUM_THREADS=1 ./a.out
+    assert_loop 10 1 1 3
+    assert_counts copies.f90 11=3
+}
+
+@test "the source view tells each source's options, and functions of one macro line apart" {
+    printf '%s\n' '#define SPIN(name, n) __attribute__((noinline)) void name(void) \' \
+        '{ for (volatile int i = 0; i < n; i++); }' 'SPIN(brief, 20000000) SPIN(lengthy, 150000000)' \
+        'int main(void) { brief(); lengthy(); }' >macro.c
+    for command in "gcc" "--loops gcc" "clang"; do
+        # shellcheck disable=SC2086
+        build $command -O1 -O3 -ffast-math macro.c
+        ./a.out
+        run prof-report --view source --function lengthy
+        assert_line --regexp '^lengthy, '
+        assert_line 'Compiled with -O3 -ffast-math.'
+    done
+    echo 'int old;' >old.c && touch -d 2001-01-01 old.c && mv old.c macro.c
+    run prof-report --view source --width 0
+    assert_output --partial 'macro.c has changed since the build'
 }

@@ -4,7 +4,10 @@
 
 #include "loops/compile/assembly.h"
 #include "loops/compile/ir_counters.h"
+#include "loops/compile/object.h"
 #include "loops/graph/notes.h"
+#include "loops/remarks/compilers.h"
+#include "loops/remarks/remark.h"
 
 #include <stdio.h>
 
@@ -61,6 +64,20 @@ static char *assemble_module(const Invocation *call, const char *module)
     return bitcode;
 }
 
+// The remarks are known only once the object is written. A build's own record has priority.
+static void compile_with_remarks(Invocation *pass)
+{
+    g_autofree char *record = scratch_file("");
+    if (!invocation_find(pass, "-opt-record-file"))
+        words_add(pass, "-opt-record-file", record, "-opt-record-passes", "loop-vectorize", NULL);
+    invocation_run_or_exit(pass);
+    g_autoptr(GBytes) text = scratch_read(record);
+    g_autoptr(GString) remarks = g_string_new(NULL);
+    remarks_from_clang(remarks, g_bytes_get_data(text, NULL));
+    if (remarks->len)
+        object_add_section(invocation_value(pass, "-o"), REMARK_SECTION, remarks);
+}
+
 // The user's command compiles the source, and links in a module that has only the unit.
 bool clang_compile_unchanged(const Invocation *call)
 {
@@ -77,7 +94,7 @@ bool clang_compile_unchanged(const Invocation *call)
     g_autofree char *bitcode = assemble_module(call, module->str);
     g_autoptr(Invocation) pass = invocation_copy(call);
     words_add(pass, "-mlink-bitcode-file", bitcode, NULL);
-    invocation_run_or_exit(pass);
+    compile_with_remarks(pass);
     return true;
 }
 

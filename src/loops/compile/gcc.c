@@ -5,6 +5,8 @@
 #include "loops/compile/assembly.h"
 #include "loops/compile/gcc_counters.h"
 #include "loops/outline/source_file.h"
+#include "loops/remarks/compilers.h"
+#include "loops/remarks/remark.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -51,16 +53,80 @@ static void write_output(const Invocation *call, const char *mode, const GString
         cli_fail("cannot write %s: %s", output, g_strerror(errno));
 }
 
+// The only warning that is wanted from the graph's pass is gfortran's about array copies.
+static void choose_warnings(Invocation *pass)
+{
+    if (language_of(pass) == LANGUAGE_C) {
+        words_add(pass, "-w", NULL);
+        return;
+    }
+    invocation_remove(pass, "-w");
+    invocation_remove(pass, "-Werror*");
+    invocation_remove(pass, "-fdiagnostics-format=*");
+    words_add(pass, "-Warray-temporaries", "-fno-diagnostics-show-caret", "-fmessage-length=0",
+              "-fdiagnostics-color=never", "-fdiagnostics-urls=never", "-fdiagnostics-show-option",
+              NULL);
+}
+
+// Returns the wait status. The compiler's messages are shown only if it succeeds.
+static int run_tentatively(Invocation *pass)
+{
+    if (g_log_writer_supports_color(STDERR_FILENO))
+        g_ptr_array_insert(pass, 2, g_strdup("-fdiagnostics-color=always"));
+    // GCC announces each pass that is switched off, and nothing silences that.
+    g_autofree char *messages = NULL;
+    int status = invocation_run(pass, &messages);
+    g_auto(GStrv) lines = g_strsplit(messages, "\n", -1);
+    for (char **line = lines; !status && *line; line++)
+        if (!strstr(*line, "disable pass tree-") && (**line || line[1]))
+            fprintf(stderr, "%s\n", *line);
+    return status;
+}
+
+// Runs the user's command, and returns the assembly if that would go to standard output. GCC takes
+// only one file for -fopt-info, so a build that has its own gets no remarks.
+static char *compile_with_remarks(const Invocation *call, GString *remarks)
+{
+    g_autofree char *report = scratch_file("");
+    g_autofree char *output = scratch_file("");
+    g_autoptr(Invocation) pass = invocation_copy(call);
+    words_add_printf(pass, "-fopt-info-vec-all-internals=%s", report);
+    if (strcmp(invocation_value(call, "-o"), "-") == 0)
+        invocation_set_output(pass, output);
+    if (invocation_find(call, "-fopt-info*") || run_tentatively(pass) != 0) {
+        invocation_run_or_exit(call);
+        return NULL;
+    }
+    g_autoptr(GBytes) text = scratch_read(report);
+    remarks_from_gcc(remarks, g_bytes_get_data(text, NULL));
+    return g_bytes_unref_to_data(scratch_read(output), &(size_t){0});
+}
+
+static void add_section(GString *assembly, const Invocation *call, const char *name, GBytes *bytes)
+{
+    if (!bytes || !g_bytes_get_size(bytes))
+        return;
+    assembly_add_section(assembly, name, "", bytes);
+    // An LTO link keeps only sections with this prefix, and takes it off.
+    g_autofree char *for_lto = g_strconcat(".gnu.debuglto_", name, NULL);
+    if (invocation_find(call, "-flto*"))
+        assembly_add_section(assembly, for_lto, "e", bytes);
+}
+
 bool gcc_compile_unchanged(const Invocation *call)
 {
     // With -flto, the compiler stops soon after the graph.
     g_autofree char *notes = scratch_file("");
     g_autoptr(Invocation) pass = with_notes(call, notes, early_group);
-    words_add(pass, "-w", "-flto", "-fno-fat-lto-objects", NULL);
+    choose_warnings(pass);
+    words_add(pass, "-flto", "-fno-fat-lto-objects", NULL);
     invocation_set_output(pass, "/dev/null");
     g_autofree char *messages = NULL;
     int status = invocation_run(pass, &messages);
-    invocation_run_or_exit(call);
+    g_autoptr(GString) remarks = g_string_new(NULL);
+    g_autofree char *piped = compile_with_remarks(call, remarks);
+    fputs(piped ?: "", stdout);
+    remarks_from_gfortran_warnings(remarks, messages);
     if (compiler_crashed(status))
         return false;
     if (status)
@@ -71,11 +137,9 @@ bool gcc_compile_unchanged(const Invocation *call)
     g_autoptr(GBytes) graphs = scratch_read(notes);
     g_autoptr(GBytes) unit = pack_unit_or_exit(graphs, 0, language_of(call));
     g_autoptr(GString) assembly = g_string_new(NULL);
-    if (unit)
-        assembly_add_section(assembly, UNIT_SECTION, "", unit);
-    // An LTO link keeps only sections with this prefix, and takes it off.
-    if (unit && invocation_find(call, "-flto*"))
-        assembly_add_section(assembly, ".gnu.debuglto_" UNIT_SECTION, "e", unit);
+    g_autoptr(GBytes) remark_bytes = g_bytes_new_static(remarks->str, remarks->len);
+    add_section(assembly, call, UNIT_SECTION, unit);
+    add_section(assembly, call, REMARK_SECTION, remark_bytes);
     write_output(call, "a", assembly);
     return true;
 }
@@ -88,7 +152,6 @@ static bool counts_per_thread(const Invocation *call)
            !invocation_find(call, "-ffixed-*r11");
 }
 
-// Returns the wait status. The compiler's messages are shown only if it succeeds.
 static int run_counting(const Invocation *call, const char *notes, const char *output,
                         const char *const *passes_off)
 {
@@ -102,17 +165,7 @@ static int run_counting(const Invocation *call, const char *notes, const char *o
         words_add(pass, "-fno-builtin-fork", "-fno-builtin-execl", "-fno-builtin-execlp",
                   "-fno-builtin-execle", "-fno-builtin-execv", "-fno-builtin-execvp",
                   "-fno-builtin-execve", NULL);
-    if (g_log_writer_supports_color(STDERR_FILENO))
-        g_ptr_array_insert(pass, 2, g_strdup("-fdiagnostics-color=always"));
-
-    // GCC announces each pass that is switched off, and nothing silences that.
-    g_autofree char *messages = NULL;
-    int status = invocation_run(pass, &messages);
-    g_auto(GStrv) lines = g_strsplit(messages, "\n", -1);
-    for (char **line = lines; !status && *line; line++)
-        if (!strstr(*line, "disable pass tree-") && (**line || line[1]))
-            fprintf(stderr, "%s\n", *line);
-    return status;
+    return run_tentatively(pass);
 }
 
 bool gcc_compile_counting(const Invocation *call)

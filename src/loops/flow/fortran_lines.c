@@ -10,6 +10,23 @@ static const Statement *find_end(const Graph *graph, const GArray *outline)
     return NULL;
 }
 
+// The body of a PARALLEL construct is said to start at its last statement. It is given the line
+// before its first instead.
+static void mend_start_of_outlined(Graph *graph)
+{
+    FOR_EACH_BLOCK (block, graph) {
+        FOR_EACH_PLACE (place, block) {
+            if (place->file != graph->start.file || place->line == graph->start.line)
+                continue;
+            if (place->line < graph->start.line) {
+                graph_doubt(graph, place->line - 1, place->line - 1);
+                graph->start.line = graph->end_line = place->line - 1;
+            }
+            return;
+        }
+    }
+}
+
 // In the middle of any statement, a temporary is sized on the procedure's first line, and a
 // variable in COMMON is read on the last line of the file.
 static void keep_to_statements(Graph *graph, const GArray *outline)
@@ -148,6 +165,8 @@ static void mend_select(Graph *graph, const GArray *outline, const Statement *se
 
 void fortran_lines_mend(Graph *graph, const GArray *outline)
 {
+    if (graph_is_outlined(graph->name))
+        mend_start_of_outlined(graph);
     keep_to_statements(graph, outline);
     for (guint i = outline_seek(outline, graph->start.line); i < outline->len; i++) {
         const Statement *statement = outline_at(outline, i);
