@@ -1,5 +1,6 @@
 #include "loops/annotate_samples.h"
 
+#include "binary/producer.h"
 #include "binary/symbols.h"
 #include "loops/graph/graph.h"
 #include "loops/outline/source_file.h"
@@ -187,6 +188,17 @@ static void add_sample(Joiner *joiner, const Sample *sample, const GArray *chain
     }
 }
 
+// gfortran makes up a `main` that calls the program, and gives it the line of a USE statement.
+static GArray *frames_at(const Sample *sample)
+{
+    Symbols *symbols = sample->module->symbols;
+    GArray *chain = symbols_inline_chain(symbols, sample->address);
+    if (chain->len && strcmp(symbols_find(symbols, sample->address)->linker_name, "main") == 0 &&
+        producer_options(symbols_producer(symbols, sample->address)).is_fortran)
+        g_array_index(chain, InlineFrame, chain->len - 1).place.line = 0;
+    return chain;
+}
+
 void annotate_samples(Annotation *annotation)
 {
     g_autoptr(GPtrArray) samples = profile_read_samples(annotation->profile);
@@ -203,7 +215,7 @@ void annotate_samples(Annotation *annotation)
         if (!previous || previous->module != sample->module ||
             previous->address != sample->address) {
             g_clear_pointer(&chain, g_array_unref);
-            chain = symbols_inline_chain(sample->module->symbols, sample->address);
+            chain = frames_at(sample);
         }
         add_sample(&joiner, sample, chain);
         previous = sample;

@@ -207,7 +207,7 @@ check_generated() {
     build --counts gcc -O2 saved.c
     ./a.out abort || true
     assert_counts saved.c 26=10/1 28=9
-    assert_line --regexp ',        if \(i == 10\)$'
+    assert_line --regexp ',        if \(i == 10\),,$'
     tr '\n' '\r' <endings.c >saved.c
     build --counts gcc -O2 saved.c
     ./a.out _exit
