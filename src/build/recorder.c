@@ -44,6 +44,7 @@ void recorder_add(DefinitionFlags *flags, const Setup *setup, const CompilerComm
                          "-Wl,--whole-archive,%s/libprofwrap-static.a,--no-whole-archive", dir);
         words_add(flags->link, parts_of_libc, NULL);
         words_add_printf(flags->link, "-Wl,@%s/libprofwrap-static.wrap", dir);
+        words_add_printf(flags->libraries, "-Wl,%s/libprofwrap-static.ld", dir);
     } else if (!setup->embed) {
         words_add_printf(before_libc,
                          "-Wl,--push-state,--no-as-needed,%s/libprofwrap-link.so,--pop-state", dir);

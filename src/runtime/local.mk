@@ -66,10 +66,14 @@ lib/libprofwrap-embedded.a lib/libprofwrap-static.a: lib/libprofwrap-%.a: src/ru
 		$(OBJCOPY) --localize-hidden src/runtime/profwrap-$*.o && \
 		$(AR) $(ARFLAGS)s $@ src/runtime/profwrap-$*.o
 
-# The linker's options for a static program. Without --undefined, lld leaves out the functions that
-# only we call. The table is for walking the stack.
-private_DATA += lib/libprofwrap-static.wrap
-CLEANFILES += lib/libprofwrap-static.wrap
+# The linker's options for a static program, and a script that gives our stubs the names that --wrap
+# looks for, unless the project has wrappers of its own. Without --undefined, lld leaves out the
+# functions that only we call, and the wrappers in an archive. The table is for walking the stack.
+private_DATA += lib/libprofwrap-static.wrap lib/libprofwrap-static.ld
+CLEANFILES += lib/libprofwrap-static.wrap lib/libprofwrap-static.ld
+list_wrapped = $(NM) $< | sed -n 's/.* [TW] profwrap_wrap_\(.*\)/$(1)/p'
 lib/libprofwrap-static.wrap: lib/libprofwrap-static.a
-	$(AM_V_GEN)$(NM) $< | sed -n 's/.* [TWi] __wrap_\(.*\)/--wrap=\1 --undefined=\1/p' >$@.new && \
-		echo --eh-frame-hdr >>$@.new && mv $@.new $@
+	$(AM_V_GEN){ echo --eh-frame-hdr --undefined=__libc_init_first && \
+		$(call list_wrapped,--wrap=\1 --undefined=\1 --undefined=__wrap_\1); } >$@.new && mv $@.new $@
+lib/libprofwrap-static.ld: lib/libprofwrap-static.a
+	$(AM_V_GEN)$(call list_wrapped,PROVIDE(__wrap_\1 = profwrap_wrap_\1);) >$@.new && mv $@.new $@

@@ -163,3 +163,18 @@ assert_at_least() {
         prof-adapt --revert Makefile
     done
 }
+
+@test "in a static program the project's own --wrap keeps its meaning, and other calls are counted" {
+    echo '#include <unistd.h>
+        int main(void) { return close(77) + write(1, "", 0); }' >main.c
+    echo 'int __real_close(int); int __wrap_close(int fd) { return __real_close(fd) + 8; }' >own.c
+    gcc -c own.c
+    ar rc libown.a own.o
+    for how in '-static own.o' '-static libown.a' '-static -fuse-ld=gold libown.a' \
+        '-static-pie -fuse-ld=lld -Wl,--gc-sections libown.a'; do
+        # shellcheck disable=SC2086
+        prof-wrap gcc main.c $how -Wl,--wrap=close -o own
+        run -7 ./own
+        assert_calls write=1
+    done
+}

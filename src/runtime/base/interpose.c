@@ -1,20 +1,30 @@
 #include "runtime/base/interpose.h"
 
-#ifndef RUNTIME_STATIC
-
 #include <dlfcn.h>
 #include <errno.h>
 #include <gnu/lib-names.h>
 #include <link.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
-// The linker marks the ends of the section.
-extern Interposer __start_profwrap_interposers[] __attribute__((visibility("hidden")));
-extern Interposer __stop_profwrap_interposers[] __attribute__((visibility("hidden")));
+#ifdef RUNTIME_STATIC
 
-// Under a plain program libc comes before us, and only RTLD_DEEPBIND leads to our definitions.
+// The linker puts the program's code before libc's, which begins with this function.
+void __libc_init_first(void);
+
+void *interpose_resolve(Interposer *interposer)
+{
+    return interposer->next;
+}
+
+static bool has_libc_meaning(uintptr_t definition)
+{
+    return definition > (uintptr_t)__libc_init_first;
+}
+
+#else
+
+// Under a plain program libc may come before us in the search order.
 static void *find_scope(void)
 {
     return dlsym(RTLD_NEXT, "fopen") ? RTLD_NEXT : dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD);
@@ -38,7 +48,7 @@ void *interpose_resolve(Interposer *interposer)
 typedef struct {
     uintptr_t address, begin, size;
     bool has_libc_meaning;
-} Home;
+} Segment;
 
 // True for libc, a second copy of the runtime, and tools that stand in for libc as we do.
 static bool gives_libc_meaning(const char *path)
@@ -49,35 +59,42 @@ static bool gives_libc_meaning(const char *path)
            !strcmp(name, "libprofwrap.so") || (preloaded && strstr(preloaded, name));
 }
 
-static int find_home(struct dl_phdr_info *file, size_t size, void *argument)
+static int find_segment(struct dl_phdr_info *file, size_t size, void *argument)
 {
     (void)size;
-    Home *home = argument;
+    Segment *segment = argument;
     for (int i = 0; i < file->dlpi_phnum; i++) {
-        home->begin = file->dlpi_addr + file->dlpi_phdr[i].p_vaddr;
-        home->size = file->dlpi_phdr[i].p_type == PT_LOAD ? file->dlpi_phdr[i].p_memsz : 0;
-        if (home->address - home->begin < home->size) {
-            home->has_libc_meaning = gives_libc_meaning(file->dlpi_name);
+        segment->begin = file->dlpi_addr + file->dlpi_phdr[i].p_vaddr;
+        segment->size = file->dlpi_phdr[i].p_type == PT_LOAD ? file->dlpi_phdr[i].p_memsz : 0;
+        if (segment->address - segment->begin < segment->size) {
+            segment->has_libc_meaning = gives_libc_meaning(file->dlpi_name);
             return 1;
         }
     }
     return 0;
 }
 
+static bool has_libc_meaning(uintptr_t definition)
+{
+    // Nearly all are in the same segment as the one before.
+    static Segment segment;
+    segment.address = definition;
+    bool is_found =
+        definition - segment.begin < segment.size || dl_iterate_phdr(find_segment, &segment);
+    return !is_found || segment.has_libc_meaning;
+}
+
+#endif
+
 __attribute__((constructor(101))) void interpose_start(void)
 {
     static bool has_begun;
     if (__atomic_exchange_n(&has_begun, true, __ATOMIC_RELAXED))
         return;
-    Home home = {0};
-    Interposer *interposer = __start_profwrap_interposers;
-    for (; interposer < __stop_profwrap_interposers; interposer++) {
-        home.address =
-            (uintptr_t)(interposer->next ? interposer->next : interpose_resolve(interposer));
-        bool is_found = home.address - home.begin < home.size || dl_iterate_phdr(find_home, &home);
-        if (is_found && !home.has_libc_meaning)
-            interposer->entry = interposer->next;
+    for (Interposer *each = __start_profwrap_interposers; each < __stop_profwrap_interposers;
+         each++) {
+        void *next = NEXT_DEFINITION(*each);
+        if (next && !has_libc_meaning((uintptr_t)next))
+            each->entry = next;
     }
 }
-
-#endif

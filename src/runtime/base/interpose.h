@@ -1,41 +1,33 @@
-// Standing in for a function of libc. In a dynamic program our definition comes before libc's in
-// the search order; in a static one the linker's --wrap redirects the calls. One source serves
-// both:
+// Standing in for a function of libc:
 //
 //     INTERPOSE(int, fsync, (int fd))
 //     {
 //         return REAL(fsync)(fd);
 //     }
 //
-// REACH_LIBC(name) allows LIBC(name) for a function that we call without standing in for it. That
-// gets past a sanitizer, and past anything of the same name in the program.
+// Each use makes an Interposer, and an exported stub that jumps to its `entry`. In a dynamic
+// program the stub has libc's name, and comes before libc in the search order. In a static one the
+// linker's
+// --wrap leads to it; see libprofwrap-static.wrap in local.mk.
 #pragma once
 
-#include "runtime/sources/calls.h"
+#include "format/callee.h"
+#include "runtime/base/table.h"
 
-#ifdef RUNTIME_STATIC
-
-// The build lists every __wrap_ symbol of the archive in the link's --wrap options.
-#define INTERPOSE(type, name, parameters)                                                          \
-    type __real_##name parameters;                                                                 \
-    PROFWRAP_EXPORT type __wrap_##name parameters
-#define REAL(name) __real_##name
-#define REACH_LIBC(name)
-#define LIBC(name) name
-
-static inline void interpose_start(void)
-{
-}
-
-#else
+#include <stdbool.h>
 
 typedef struct {
-    // Where the exported name leads: to our definition, unless the next one is not libc's. A
-    // project's library may have a getline or send with other parameters, which we must not touch.
+    // Our definition, unless the next one is not libc's. A project's library may have a getline or
+    // send with other parameters, which we must not touch.
     void *entry;
     void *next; // NULL until it has been looked up
     const char *name;
+    bool is_vital;
 } Interposer;
+
+// The linker marks the ends of the section.
+extern Interposer __start_profwrap_interposers[] __attribute__((visibility("hidden")));
+extern Interposer __stop_profwrap_interposers[] __attribute__((visibility("hidden")));
 
 // Looks up every next definition. Doing so at the first call would free the text of dlerror that
 // is being printed, and is unsafe in a signal handler or while another thread is in dlopen.
@@ -44,11 +36,34 @@ void interpose_start(void);
 // For calls that come even before that, from other libraries' constructors. Leaves errno alone.
 void *interpose_resolve(Interposer *interposer);
 
-#define INTERPOSER(name, entry)                                                                    \
-    static Interposer interposer_##name                                                            \
-        __attribute__((used, section("profwrap_interposers"), aligned(8))) = {entry, 0, #name};
-#define NEXT_DEFINITION(name)                                                                      \
-    (interposer_##name.next ? interposer_##name.next : interpose_resolve(&interposer_##name))
+#define INTERPOSE(type, name, parameters) INTERPOSE_AS(false, type, name, parameters)
+
+// For a call that we must see to do no harm and lose nothing. These also reach us from a plain
+// program that has loaded an instrumented library; see host.h.
+#define INTERPOSE_VITAL(type, name, parameters) INTERPOSE_AS(true, type, name, parameters)
+
+#define REAL(name) ((__typeof__(&interposed_##name))NEXT_DEFINITION(interposer_##name))
+
+// A function that we call without standing in for it, past anything of that name in the program.
+#define LIBC(name)                                                                                 \
+    ({                                                                                             \
+        INTERPOSER libc_##name = {.next = KNOWN_AT_LINK(name), #name};                             \
+        (__typeof__(&name))NEXT_DEFINITION(libc_##name);                                           \
+    })
+
+// The rest serves those.
+
+#ifdef RUNTIME_STATIC
+#define STUB_NAME(name) "profwrap_wrap_" #name
+#define KNOWN_AT_LINK(definition) definition
+#else
+#define STUB_NAME(name) #name
+#define KNOWN_AT_LINK(definition) 0
+#endif
+
+#define INTERPOSER static Interposer IN_TABLE(profwrap_interposers)
+#define NEXT_DEFINITION(interposer)                                                                \
+    ((interposer).next ? (interposer).next : interpose_resolve(&(interposer)))
 
 #if defined __x86_64__
 #define JUMP_TO_ENTRY(name) "endbr64; jmp *interposer_" #name "(%rip)"
@@ -57,29 +72,23 @@ void *interpose_resolve(Interposer *interposer);
     "hint 34; adrp x16, interposer_" #name "; ldr x16, [x16, :lo12:interposer_" #name "]; br x16"
 #endif
 
-// The name is weak, so that a program with the runtime built in may have its own function of that
-// name, and is given in assembly, which keeps libc's macros, inlines and redirects away from it.
-#ifdef JUMP_TO_ENTRY
-#define INTERPOSED_LINKAGE static
+// The stub is weak, so that a program with the runtime built in may have its own function of that
+// name. Naming it in assembly keeps libc's macros, inlines and redirects away from it.
 // clang-format off
-#define EXPORT_INTERPOSED(type, name, parameters)                                                  \
-    __asm__(".pushsection .text; .p2align 4; .weak " #name "; .type " #name ", %function\n"        \
-            #name ": .cfi_startproc; " JUMP_TO_ENTRY(name) "; .cfi_endproc\n"                      \
-            ".size " #name ", . - " #name "; .popsection");                                        \
-    static type interposed_##name parameters;
-// clang-format on
+#ifdef JUMP_TO_ENTRY
+#define STUB(stub, name)                                                                           \
+    __asm__(".pushsection .text; .p2align 4; .weak " stub "; .type " stub ", %function\n"          \
+            stub ": .cfi_startproc; " JUMP_TO_ENTRY(name) "; .cfi_endproc\n"                       \
+            ".size " stub ", . - " stub "; .popsection")
 #else
-#define INTERPOSED_LINKAGE
-#define EXPORT_INTERPOSED(type, name, parameters)                                                  \
-    PROFWRAP_EXPORT __attribute__((weak)) type interposed_##name parameters __asm__(#name);
+#define STUB(stub, name) __asm__(".weak " stub "; .set " stub ", interposed_" #name)
 #endif
+// clang-format on
 
-#define INTERPOSE(type, name, parameters)                                                          \
-    EXPORT_INTERPOSED(type, name, parameters)                                                      \
-    INTERPOSER(name, interposed_##name)                                                            \
-    INTERPOSED_LINKAGE type interposed_##name parameters
-#define REAL(name) ((__typeof__(&interposed_##name))NEXT_DEFINITION(name))
-#define REACH_LIBC(name) INTERPOSER(name, 0)
-#define LIBC(name) ((__typeof__(&name))NEXT_DEFINITION(name))
-
-#endif
+#define INTERPOSE_AS(is_vital, type, name, parameters)                                             \
+    static type interposed_##name parameters;                                                      \
+    extern char __real_##name[];                                                                   \
+    INTERPOSER interposer_##name = {interposed_##name, KNOWN_AT_LINK(__real_##name), #name,        \
+                                    is_vital};                                                     \
+    STUB(STUB_NAME(name), name);                                                                   \
+    static type interposed_##name parameters

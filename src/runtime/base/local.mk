@@ -2,10 +2,12 @@
 
 runtime_sources += \
 	src/runtime/base/arena.c \
+	src/runtime/base/host.c \
 	src/runtime/base/interpose.c \
 	src/runtime/base/messages.c \
 	src/runtime/base/output.c \
 	src/runtime/base/own_signal.c \
+	src/runtime/base/process.c \
 	src/runtime/base/signal_stack.c \
 	src/runtime/base/status.c \
 	src/runtime/base/system_call.c \

@@ -45,3 +45,6 @@ bool process_is_recorded(void);
 
 // Fills a buffer of PATH_MAX bytes; with "" if the path is too long or there is no current folder.
 void process_absolute_path(char *absolute, const char *path);
+
+// An environment variable. NULL if it is unset or empty, and always in a set-user-ID program.
+const char *process_setting(const char *name);

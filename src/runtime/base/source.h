@@ -7,6 +7,8 @@
 // runs in reverse.
 #pragma once
 
+#include "runtime/base/table.h"
+
 #include <signal.h>
 
 typedef struct Output Output;
@@ -34,8 +36,7 @@ typedef struct {
 } Source;
 
 #define SOURCE(name, ...)                                                                          \
-    static const Source source_##name                                                              \
-        __attribute__((used, section("profwrap_sources"), aligned(8))) = {__VA_ARGS__}
+    static const Source source_##name IN_TABLE(profwrap_sources) = {__VA_ARGS__}
 
 // The linker marks the ends of the section.
 extern const Source __start_profwrap_sources[] __attribute__((visibility("hidden")));

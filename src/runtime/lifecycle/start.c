@@ -21,45 +21,11 @@
 #include <string.h>
 #include <sys/auxv.h>
 
-Process process;
-
-bool process_can_start(void)
-{
-    // Another library's constructor may call into the program, as into its own malloc.
-    return process.has_constructed || (environ && !process_lacks_thread_storage());
-}
-
-bool process_is_recorded(void)
-{
-    return process.pid == system_call(SYS_getpid);
-}
-
-void process_absolute_path(char *absolute, const char *path)
-{
-    size_t length = 0;
-    if (*path != '/') {
-        long size = system_call(SYS_getcwd, absolute, PATH_MAX - 1);
-        length = size > 0 && *absolute == '/' ? size - 1 : PATH_MAX;
-    }
-    const char *separator = length > 1 ? "/" : "";
-    if (length + strlen(path) + 2 > PATH_MAX)
-        *absolute = '\0';
-    else
-        snprintf(absolute + length, PATH_MAX - length, "%s%s", separator, path);
-}
-
-// NULL if unset or empty, and always in a set-user-ID program.
-static const char *setting(const char *name)
-{
-    const char *value = secure_getenv(name);
-    return value && *value ? value : NULL;
-}
-
 static void read_settings(void)
 {
-    const char *mode = setting("PROFWRAP_MODE"), *trace = setting("PROFWRAP_TRACE");
-    const char *paths = setting("PROFWRAP_MAX_PATHS");
-    if (setting("PROFWRAP_BUILD"))
+    const char *mode = process_setting("PROFWRAP_MODE"), *trace = process_setting("PROFWRAP_TRACE");
+    const char *paths = process_setting("PROFWRAP_MAX_PATHS");
+    if (process_setting("PROFWRAP_BUILD"))
         process.flags |= PROCESS_DURING_BUILD;
 
     if (mode && !strcasecmp(mode, "light"))
@@ -150,7 +116,7 @@ void process_start(void)
         process_absolute_path(process.program, (const char *)getauxval(AT_EXECFN));
     start_clock();
     read_settings();
-    const char *output = setting("PROFWRAP_OUTPUT");
+    const char *output = process_setting("PROFWRAP_OUTPUT");
     run_start(output ? output : PROFILE_OUTPUT_DIR);
     signals_start();
     own_signal_start();

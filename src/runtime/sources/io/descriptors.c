@@ -10,7 +10,7 @@
 
 // A call on the descriptor `fd`. One that reads or writes returns its bytes.
 #define ON_FD(operation, type, name, shown, parameters, arguments)                                 \
-    INTERPOSE_LIBC(type, name, parameters)                                                         \
+    INTERPOSE(type, name, parameters)                                                              \
     {                                                                                              \
         ProfwrapCall *call = TIMED_BEGIN(#shown, NODE_IO);                                         \
         if ((operation) == FILE_READ)                                                              \
@@ -25,7 +25,7 @@
 
 // A call that returns a new descriptor.
 #define OPENS(name, shown, parameters, arguments)                                                  \
-    INTERPOSE_LIBC(int, name, parameters)                                                          \
+    INTERPOSE(int, name, parameters)                                                               \
     {                                                                                              \
         ProfwrapCall *call = TIMED_BEGIN(#shown, NODE_IO);                                         \
         int fd = REAL(name) arguments;                                                             \
@@ -35,7 +35,7 @@
 
 // The same for one that takes a mode after `flags` if it may create a file.
 #define OPENS_WITH_MODE(name, shown, parameters, arguments)                                        \
-    INTERPOSE_LIBC(int, name, parameters)                                                          \
+    INTERPOSE(int, name, parameters)                                                               \
     {                                                                                              \
         va_list rest;                                                                              \
         va_start(rest, flags);                                                                     \
@@ -50,7 +50,7 @@
 
 // A call that moves bytes from the descriptor `in` to `out`. The file written gets the time.
 #define COPIES(name, shown, parameters, arguments)                                                 \
-    INTERPOSE_LIBC(ssize_t, name, parameters)                                                      \
+    INTERPOSE(ssize_t, name, parameters)                                                           \
     {                                                                                              \
         ProfwrapCall *call = TIMED_BEGIN(#shown, NODE_IO);                                         \
         ssize_t result = REAL(name) arguments;                                                     \
@@ -68,7 +68,7 @@ static void end_copy(ProfwrapCall *call, int in, int out, uint64_t bytes)
 
 // A call that names a file without opening it.
 #define BY_NAME(type, name, shown, parameters, arguments)                                          \
-    INTERPOSE_LIBC(type, name, parameters)                                                         \
+    INTERPOSE(type, name, parameters)                                                              \
     {                                                                                              \
         ProfwrapCall *call = TIMED_BEGIN(#shown, NODE_IO);                                         \
         type result = REAL(name) arguments;                                                        \
@@ -187,7 +187,7 @@ BY_NAME(int, msync, msync, (void *address, size_t size, int flags), (address, si
 
 // Of fcntl's many uses, only waiting for a lock can take long.
 #define FCNTL(name)                                                                                \
-    INTERPOSE_LIBC(int, name, (int fd, int action, ...))                                           \
+    INTERPOSE(int, name, (int fd, int action, ...))                                                \
     {                                                                                              \
         va_list rest;                                                                              \
         va_start(rest, action);                                                                    \
@@ -205,7 +205,7 @@ FCNTL(fcntl64)
 // Every way to close a descriptor comes here, recorded or not, or its number would keep the name of
 // the old file. It is forgotten first, since another thread may get the number at once.
 
-INTERPOSE_LIBC(int, close, (int fd))
+INTERPOSE(int, close, (int fd))
 {
     ProfwrapCall *call = TIMED_BEGIN("close", NODE_IO);
     File *file = files_remembered(fd);
@@ -217,38 +217,36 @@ INTERPOSE_LIBC(int, close, (int fd))
 }
 
 #if __GLIBC_PREREQ(2, 34)
-INTERPOSE_LIBC(int, close_range, (unsigned first, unsigned last, int flags))
+INTERPOSE(int, close_range, (unsigned first, unsigned last, int flags))
 {
     files_forget(first, last);
     return REAL(close_range)(first, last, flags);
 }
 
-INTERPOSE_LIBC(void, closefrom, (int first))
+INTERPOSE(void, closefrom, (int first))
 {
     files_forget(first > 0 ? first : 0, UINT_MAX);
     REAL(closefrom)(first);
 }
 #endif
 
-REACH_LIBC(dirfd)
-
-INTERPOSE_LIBC(int, closedir, (DIR * folder))
+INTERPOSE(int, closedir, (DIR * folder))
 {
     // glibc answers EINVAL to NULL, though its header rules that out.
     DIR *volatile maybe_null = folder;
-    if (maybe_null)
-        files_forget(LIBC(dirfd)(folder), LIBC(dirfd)(folder));
+    int fd = maybe_null ? LIBC(dirfd)(folder) : -1;
+    files_forget(fd, fd);
     return REAL(closedir)(folder);
 }
 
-INTERPOSE_LIBC(int, dup2, (int from, int to))
+INTERPOSE(int, dup2, (int from, int to))
 {
     int result = REAL(dup2)(from, to);
     files_forget(to, to);
     return result;
 }
 
-INTERPOSE_LIBC(int, dup3, (int from, int to, int flags))
+INTERPOSE(int, dup3, (int from, int to, int flags))
 {
     int result = REAL(dup3)(from, to, flags);
     files_forget(to, to);

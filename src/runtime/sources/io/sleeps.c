@@ -10,8 +10,8 @@
 static int sleep_on(ProfwrapCall *call, clockid_t clock, int flags, const struct timespec *time,
                     struct timespec *left);
 
-INTERPOSE_LIBC(int, clock_nanosleep,
-               (clockid_t clock, int flags, const struct timespec *time, struct timespec *left))
+INTERPOSE(int, clock_nanosleep,
+          (clockid_t clock, int flags, const struct timespec *time, struct timespec *left))
 {
     return sleep_on(TIMED_BEGIN("clock_nanosleep", NODE_WAIT), clock, flags, time, left);
 }
@@ -42,24 +42,24 @@ static int sleep_for(ProfwrapCall *call, const struct timespec *time, struct tim
     return error ? -1 : 0;
 }
 
-INTERPOSE_LIBC(int, nanosleep, (const struct timespec *time, struct timespec *left))
+INTERPOSE(int, nanosleep, (const struct timespec *time, struct timespec *left))
 {
     return sleep_for(TIMED_BEGIN("nanosleep", NODE_WAIT), time, left);
 }
 
-INTERPOSE_LIBC(int, usleep, (useconds_t microseconds))
+INTERPOSE(int, usleep, (useconds_t microseconds))
 {
     struct timespec time = timespec_from_ns(microseconds * UINT64_C(1000));
     return sleep_for(TIMED_BEGIN("usleep", NODE_WAIT), &time, NULL);
 }
 
-INTERPOSE_LIBC(unsigned, sleep, (unsigned seconds))
+INTERPOSE(unsigned, sleep, (unsigned seconds))
 {
     struct timespec time = {.tv_sec = seconds};
     return sleep_for(TIMED_BEGIN("sleep", NODE_WAIT), &time, &time) ? time.tv_sec : 0;
 }
 
-INTERPOSE_LIBC(int, thrd_sleep, (const struct timespec *time, struct timespec *left))
+INTERPOSE(int, thrd_sleep, (const struct timespec *time, struct timespec *left))
 {
     int error = sleep_on(TIMED_BEGIN("thrd_sleep", NODE_WAIT), CLOCK_REALTIME, 0, time, left);
     return !error ? 0 : error == EINTR ? -1 : -2;

@@ -119,7 +119,7 @@ __attribute__((always_inline)) static inline bool count_at_once(const ProfwrapCa
                         wanted)                                                                    \
     static const ProfwrapCallee callee_##name = {#shown, NODE_IO};                                 \
     static type timed_##name(void *here, size_t most MORE parameters);                             \
-    INTERPOSE_LIBC(type, name, parameters)                                                         \
+    INTERPOSE(type, name, parameters)                                                              \
     {                                                                                              \
         size_t most = wanted;                                                                      \
         ptrdiff_t room = buffer_room(stream, operation);                                           \
@@ -218,7 +218,7 @@ WRITES(int, puts, puts, (const char *text), (text), stdout, strlen(text) + 1,
 // clang-format on
 
 // A byte that is put back will be counted again when it is read.
-INTERPOSE_LIBC(int, ungetc, (int byte, FILE *in))
+INTERPOSE(int, ungetc, (int byte, FILE *in))
 {
     static const ProfwrapCallee callee = {"ungetc", NODE_IO};
     int result = REAL(ungetc)(byte, in);
@@ -234,7 +234,7 @@ INTERPOSE_LIBC(int, ungetc, (int byte, FILE *in))
 
 // What the inline getc_unlocked and putc_unlocked call at the end of the buffer.
 #define BUFFER_END(operation, name, shown, parameters, arguments)                                  \
-    INTERPOSE_LIBC(int, name, parameters)                                                          \
+    INTERPOSE(int, name, parameters)                                                               \
     {                                                                                              \
         StreamCall timed = STREAM_BEGIN(shown, stream);                                            \
         if (timed.call && (timed.shared = descriptor_of(stream_fd(stream))))                       \
@@ -256,7 +256,7 @@ BUFFER_END(FILE_WRITE, __overflow, "putc_unlocked (flush)", (FILE * stream, int 
     va_end(values)
 
 #define PRINTS(TAKES, name, shown, parameters, stream, real_call)                                  \
-    INTERPOSE_LIBC(int, name, parameters)                                                          \
+    INTERPOSE(int, name, parameters)                                                               \
     {                                                                                              \
         StreamCall timed = STREAM_BEGIN(#shown, stream);                                           \
         TAKES(int result = real_call);                                                             \
@@ -264,7 +264,7 @@ BUFFER_END(FILE_WRITE, __overflow, "putc_unlocked (flush)", (FILE * stream, int 
         return result;                                                                             \
     }
 #define PRINTS_TO_FD(TAKES, name, shown, parameters, real_call)                                    \
-    INTERPOSE_LIBC(int, name, parameters)                                                          \
+    INTERPOSE(int, name, parameters)                                                               \
     {                                                                                              \
         ProfwrapCall *call = TIMED_BEGIN(#shown, NODE_IO);                                         \
         TAKES(int result = real_call);                                                             \
@@ -300,7 +300,7 @@ PRINTS_TO_FD(VARIADIC, __dprintf_chk, dprintf, (int fd, int level, const char *f
 // clang-format on
 
 #define SCANS(TAKES, name, shown, parameters, stream, real)                                        \
-    INTERPOSE_LIBC(int, name, parameters)                                                          \
+    INTERPOSE(int, name, parameters)                                                               \
     {                                                                                              \
         StreamCall timed = STREAM_BEGIN(#shown, stream);                                           \
         int64_t bytes = 0;                                                                         \
@@ -321,12 +321,13 @@ PRINTS_TO_FD(VARIADIC, __dprintf_chk, dprintf, (int fd, int level, const char *f
     SCANS(VARIADIC, edition##scanf, scanf, (const char *format, ...), stdin, edition##vfscanf)
 SCANF_FAMILY()
 SCANF_FAMILY(__isoc99_)
-#if __GLIBC_PREREQ(2, 38)
+// A dynamic program may run with a newer glibc than we were built for.
+#if __GLIBC_PREREQ(2, 38) || !defined RUNTIME_STATIC
 SCANF_FAMILY(__isoc23_)
 #endif
 
 #define OPENS(name, shown, parameters, arguments)                                                  \
-    INTERPOSE_LIBC(FILE *, name, parameters)                                                       \
+    INTERPOSE(FILE *, name, parameters)                                                            \
     {                                                                                              \
         ProfwrapCall *call = TIMED_BEGIN(#shown, NODE_IO);                                         \
         FILE *stream = REAL(name) arguments;                                                       \
@@ -335,7 +336,7 @@ SCANF_FAMILY(__isoc23_)
     }
 
 #define MANAGES(type, name, shown, parameters, arguments)                                          \
-    INTERPOSE_LIBC(type, name, parameters)                                                         \
+    INTERPOSE(type, name, parameters)                                                              \
     {                                                                                              \
         StreamCall timed = STREAM_BEGIN(#shown, stream);                                           \
         type result = REAL(name) arguments;                                                        \
@@ -351,7 +352,7 @@ static bool is_idle_flush(const FILE *stream)
 
 // fflush(NULL) flushes every stream, so no one file is charged.
 #define FLUSHES(name)                                                                              \
-    INTERPOSE_LIBC(int, name, (FILE * stream))                                                     \
+    INTERPOSE(int, name, (FILE * stream))                                                          \
     {                                                                                              \
         if (is_idle_flush(stream))                                                                 \
             return REAL(name)(stream);                                                             \
@@ -363,7 +364,7 @@ static bool is_idle_flush(const FILE *stream)
     }
 
 #define CLOSES(name)                                                                               \
-    INTERPOSE_LIBC(int, name, (FILE * stream))                                                     \
+    INTERPOSE(int, name, (FILE * stream))                                                          \
     {                                                                                              \
         StreamCall timed = STREAM_BEGIN(#name, stream);                                            \
         files_forget(stream_fd(stream), stream_fd(stream));                                        \
@@ -392,7 +393,7 @@ CLOSES(fclose)
 CLOSES(pclose)
 // clang-format on
 
-INTERPOSE_LIBC(void, rewind, (FILE * stream))
+INTERPOSE(void, rewind, (FILE * stream))
 {
     StreamCall timed = STREAM_BEGIN("rewind", stream);
     REAL(rewind)(stream);

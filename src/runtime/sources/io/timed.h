@@ -4,26 +4,8 @@
 
 #include "format/profile_format.h"
 #include "runtime/base/interpose.h"
+#include "runtime/sources/calls.h"
 #include "runtime/sources/io/files.h"
-
-#ifdef RUNTIME_STATIC
-// A program may have a getline or sleep of its own, with other parameters, and --wrap redirects
-// those calls too. They go straight there: the linker puts the program's code before libc's, which
-// begins with this function.
-void __libc_init_first(void);
-#define INTERPOSE_LIBC(type, name, parameters)                                                     \
-    type __real_##name parameters;                                                                 \
-    static type interposed_##name parameters;                                                      \
-    __attribute__((used)) static __typeof__(&__real_##name) choose_##name(void)                    \
-    {                                                                                              \
-        bool is_libc = (uintptr_t)__real_##name > (uintptr_t)__libc_init_first;                    \
-        return is_libc ? interposed_##name : __real_##name;                                        \
-    }                                                                                              \
-    PROFWRAP_EXPORT type __wrap_##name parameters __attribute__((ifunc("choose_" #name)));         \
-    static type interposed_##name parameters
-#else
-#define INTERPOSE_LIBC INTERPOSE
-#endif
 
 // Above 0 while the thread is in an MPI call that is not recorded, whose I/O is not the program's.
 extern __thread int io_muted __attribute__((tls_model("initial-exec"), visibility("hidden")));

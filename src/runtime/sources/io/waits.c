@@ -15,7 +15,7 @@
 
 // If the alarm cuts a wait short, it is repeated after the statement `shorten_timeout`.
 #define WAIT_AS(shown, type, name, parameters, arguments, wants_alarm, shorten_timeout)            \
-    INTERPOSE_LIBC(type, name, parameters)                                                         \
+    INTERPOSE(type, name, parameters)                                                              \
     {                                                                                              \
         ProfwrapCall *call = TIMED_BEGIN(#shown, NODE_WAIT);                                       \
         if (wants_alarm)                                                                           \
@@ -144,8 +144,7 @@ WAIT(int, sem_clockwait, (void *semaphore, clockid_t clock, const void *limit),
 // A lock that is free is taken with no recording at all. Unless `at_once` shows that, `try_name`
 // finds out.
 #define LOCK(name, lock_type, try_name, busy, at_once)                                             \
-    REACH_LIBC(try_name)                                                                           \
-    INTERPOSE_LIBC(int, name, (lock_type * lock))                                                  \
+    INTERPOSE(int, name, (lock_type * lock))                                                       \
     {                                                                                              \
         if (at_once)                                                                               \
             return REAL(name)(lock);                                                               \

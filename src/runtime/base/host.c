@@ -1,0 +1,154 @@
+#include "runtime/base/host.h"
+
+#include "runtime/base/interpose.h"
+#include "runtime/base/system_call.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+
+#ifdef RUNTIME_STATIC
+
+void host_rebind(void)
+{
+}
+
+#else
+
+enum { MOST_BYPASSED = 64 };
+
+// The interposers whose names lead straight to libc.
+typedef struct {
+    const Interposer *all[MOST_BYPASSED];
+    size_t count;
+} Bypassed;
+
+typedef struct {
+    const struct dl_phdr_info *info;
+    const ElfW(Dyn) * dynamic;
+} LoadedFile;
+
+static uintptr_t dynamic_value(const LoadedFile *file, ElfW(Sxword) tag)
+{
+    const ElfW(Dyn) *entry = file->dynamic;
+    while (entry->d_tag != DT_NULL && entry->d_tag != tag)
+        entry++;
+    return entry->d_tag == tag ? entry->d_un.d_val : 0;
+}
+
+// The loader has added the file's base to these, unless the section is read-only.
+static void *dynamic_table(const LoadedFile *file, ElfW(Sxword) tag)
+{
+    uintptr_t value = dynamic_value(file, tag), base = file->info->dlpi_addr;
+    return (void *)(value && value < base ? value + base : value);
+}
+
+static int protection_of(const LoadedFile *file, uintptr_t address, uintptr_t page_mask)
+{
+    int protection = PROT_READ;
+    for (int i = 0; i < file->info->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &file->info->dlpi_phdr[i];
+        uintptr_t begin = file->info->dlpi_addr + segment->p_vaddr, end = begin + segment->p_memsz;
+        if (segment->p_type == PT_GNU_RELRO && address >= (begin & page_mask) &&
+            address < (end & page_mask))
+            return PROT_READ;
+        if (segment->p_type == PT_LOAD && address >= begin && address < end)
+            protection |= (segment->p_flags & PF_W ? PROT_WRITE : 0) |
+                          (segment->p_flags & PF_X ? PROT_EXEC : 0);
+    }
+    return protection;
+}
+
+static void overwrite(const LoadedFile *file, uintptr_t *word, uintptr_t value)
+{
+    uintptr_t page_size = getauxval(AT_PAGESZ), page = (uintptr_t)word & -page_size;
+    int protection = protection_of(file, (uintptr_t)word, -page_size);
+    if (system_call(SYS_mprotect, page, page_size, protection | PROT_WRITE) == 0) {
+        *word = value;
+        system_call(SYS_mprotect, page, page_size, protection);
+    }
+}
+
+// The slots of its global offset table that have been bound to libc.
+static void rebind_slots(const LoadedFile *file, const Bypassed *bypassed, ElfW(Sxword) table_tag,
+                         ElfW(Sxword) size_tag)
+{
+    const ElfW(Sym) *symbols = dynamic_table(file, DT_SYMTAB);
+    const char *names = dynamic_table(file, DT_STRTAB);
+    const ElfW(Rela) *relocations = dynamic_table(file, table_tag);
+    size_t count = relocations ? dynamic_value(file, size_tag) / sizeof *relocations : 0;
+    for (size_t i = 0; i < count; i++) {
+        const ElfW(Sym) *symbol = &symbols[ELF64_R_SYM(relocations[i].r_info)];
+        uintptr_t *slot = (uintptr_t *)(file->info->dlpi_addr + relocations[i].r_offset);
+        if (symbol == symbols || symbol->st_shndx != SHN_UNDEF || (uintptr_t)slot % sizeof *slot)
+            continue;
+        for (size_t j = 0; j < bypassed->count; j++) {
+            const Interposer *interposer = bypassed->all[j];
+            if (*slot == (uintptr_t)interposer->next &&
+                !strcmp(names + symbol->st_name, interposer->name))
+                overwrite(file, slot, (uintptr_t)interposer->entry);
+        }
+    }
+}
+
+// If the file has the definition, its symbol will from now on give ours: to the slots that are
+// bound at their first use, and to the files that are loaded later.
+static void redirect_symbol(const LoadedFile *file, const Interposer *interposer)
+{
+    const struct {
+        uint32_t bucket_count, first_symbol, filter_size, filter_shift;
+        ElfW(Addr) filter[];
+    } *table = dynamic_table(file, DT_GNU_HASH);
+    if (!table || !table->bucket_count)
+        return;
+    const uint32_t *buckets = (const uint32_t *)(table->filter + table->filter_size);
+    const uint32_t *chains = buckets + table->bucket_count;
+    uint32_t hash = 5381;
+    for (const char *at = interposer->name; *at; at++)
+        hash = hash * 33 + *at;
+    ElfW(Sym) *symbols = dynamic_table(file, DT_SYMTAB);
+    const char *names = dynamic_table(file, DT_STRTAB);
+    uintptr_t base = file->info->dlpi_addr;
+    for (uint32_t i = buckets[hash % table->bucket_count]; i; i++) {
+        if (base + symbols[i].st_value == (uintptr_t)interposer->next &&
+            !strcmp(names + symbols[i].st_name, interposer->name))
+            overwrite(file, &symbols[i].st_value, (uintptr_t)interposer->entry - base);
+        if (chains[i - table->first_symbol] & 1)
+            break;
+    }
+}
+
+static int rebind_file(struct dl_phdr_info *info, size_t size, void *argument)
+{
+    (void)size;
+    const Bypassed *bypassed = argument;
+    for (int i = 0; i < info->dlpi_phnum; i++) {
+        if (info->dlpi_phdr[i].p_type != PT_DYNAMIC)
+            continue;
+        LoadedFile file = {info, (void *)(info->dlpi_addr + info->dlpi_phdr[i].p_vaddr)};
+        rebind_slots(&file, bypassed, DT_JMPREL, DT_PLTRELSZ);
+        rebind_slots(&file, bypassed, DT_RELA, DT_RELASZ);
+        for (size_t j = 0; j < bypassed->count; j++)
+            redirect_symbol(&file, bypassed->all[j]);
+    }
+    return 0;
+}
+
+void host_rebind(void)
+{
+    // If the program does not call us for this, it does not for any.
+    if (dlsym(RTLD_DEFAULT, "fopen") != LIBC(fopen))
+        return;
+    Bypassed bypassed = {0};
+    for (const Interposer *each = __start_profwrap_interposers;
+         each < __stop_profwrap_interposers && bypassed.count < MOST_BYPASSED; each++) {
+        if (each->is_vital && each->next && each->entry != each->next)
+            bypassed.all[bypassed.count++] = each;
+    }
+    dl_iterate_phdr(rebind_file, &bypassed);
+}
+
+#endif
