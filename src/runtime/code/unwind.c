@@ -101,14 +101,6 @@ void walk_up(Walk *walk)
     }
 }
 
-uintptr_t walk_function_at(uintptr_t pc)
-{
-    const uint8_t *table = file_at(pc).table;
-    FrameRules rules;
-    uintptr_t function;
-    return table && frame_rules_find(table, pc, &function, &rules) ? function : 0;
-}
-
 #else
 
 void walk_from_signal(Walk *walk, const ucontext_t *context)
@@ -130,12 +122,6 @@ void walk_from_here(Walk *walk)
 void walk_up(Walk *walk)
 {
     (void)walk;
-}
-
-uintptr_t walk_function_at(uintptr_t pc)
-{
-    (void)pc;
-    return 0;
 }
 
 const char *walk_file_at(uintptr_t pc)
