@@ -4,7 +4,7 @@ bats_require_minimum_version 1.5.0
 bats_load_library bats-support
 bats_load_library bats-assert
 
-export TESTS=${BATS_TEST_DIRNAME%/suites}
+export TESTS=${BATS_TEST_DIRNAME%/*}
 export FIXTURES=$TESTS/fixtures
 PATH=${PROFWRAP_BUILD_DIR:?run the tests through tests/run}/bin:$PATH
 

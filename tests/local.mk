@@ -1,7 +1,7 @@
 # `make check` runs the tests, `make bench` the benchmarks.
 
 EXTRA_DIST += tests/run $(wildcard $(srcdir)/tests/*.bash) tests/suites tests/cases tests/bench tests/fixtures \
-	tests/fuzz tests/cross tests/install
+	tests/fuzz tests/cross tests/install tests/toolchains
 
 include tests/differential/local.mk
 

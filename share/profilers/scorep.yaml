@@ -23,7 +23,9 @@ recognise:
         stub: __cyg_profile_func_enter
         unless: &other-events
           - calls: SCOREP_User_* scorep_f_*
-          - needs: libscorep_adapter_mpi_event* libscorep_adapter_opari2_openmp_event*
+          - needs: >-
+              libscorep_adapter_mpi_event* libscorep_adapter_opari2_openmp_event*
+              libscorep_adapter_ompt_*
       reason: its function hooks are bound to the C library's empty ones
       cure: link with scorep --no-as-needed, as -flto needs
     - when: {in: program, stripped: true, calls: __cyg_profile_func_enter, unless: *other-events}
@@ -65,9 +67,12 @@ build:
   - prefix: ${tool} --user
   - when: mpi
     prefix: --mpp=mpi
-  # It notices -lpthread and OpenMP by itself, but not this. It takes one kind of thread.
+  # It takes one kind of thread. By itself it notices -lpthread, and only the spelling of OpenMP's
+  # option that it was configured with.
+  - argument: &openmp ^(-(f|fi|q)?openmp(=.*)?|-mp(=.*)?|(-h)?omp)$
+    prefix: --thread=omp
   - argument: ^-pthread$
-    no-argument: ^-[fq]openmp
+    no-argument: *openmp
     prefix: --thread=pthread
   # Otherwise the hooks bind to the C library's empty ones.
   - when: lto link
@@ -75,7 +80,7 @@ build:
   # Version 6 finds no function in a position-independent program.
   - unless: shared static
     libraries: -no-pie
-  - no-argument: ^-[fq]openmp
+  - no-argument: *openmp
     last: true
   # It rewrites OpenMP sources, and would have make depend on the copies that it then deletes.
   - argument: ^(-Wp,)?-MM?D

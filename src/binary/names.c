@@ -144,7 +144,7 @@ static char *demangle(const char *base, bool is_fortran)
 // Counts from 1; 0 if the suffixes are not those of an OpenMP body.
 static unsigned long openmp_body_number(const char *suffixes)
 {
-    static const char *const markers[] = {"._omp_fn", "._omp_cpyfn", ".omp_outlined"};
+    static const char *const markers[] = {"._omp_fn", "._omp_cpyfn", ".omp_outlined", ".extracted"};
     for (size_t i = 0; i < G_N_ELEMENTS(markers); i++) {
         const char *marker = strstr(suffixes, markers[i]);
         if (!marker)

@@ -1,11 +1,11 @@
 #include "build/additions.h"
 
+#include "build/dependencies.h"
 #include "build/recorder.h"
 #include "build/toolchain.h"
 #include "build/variables.h"
 #include "common/error.h"
 #include "common/words.h"
-#include "compiler/options.h"
 #include "compiler/rewrite.h"
 #include "mpi/agreement.h"
 #include "mpi/link.h"
@@ -19,18 +19,11 @@ typedef struct {
     bool builtin;
 } Call;
 
-static GStrv from_compiler_on(const CompilerCommand *command)
+static bool uses_mpi(const Call *call)
 {
-    GPtrArray *words = words_new();
-    words_add(words, command->argv[command->compiler_index], NULL);
-    words_add_all(words, command->words);
-    return words_end(words);
-}
-
-static bool uses_mpi(const CompilerCommand *command)
-{
-    g_auto(GStrv) words = from_compiler_on(command);
-    return command->row->mpi || mpi_link_uses_mpi((const char **)words);
+    g_auto(GStrv) words = command_for_host(call->command);
+    const CompilerRow *host = compilers_find(call->setup->compilers, *words);
+    return (host && host->mpi) || mpi_link_uses_mpi((const char **)words);
 }
 
 static unsigned find_facts(const Call *call)
@@ -42,17 +35,20 @@ static unsigned find_facts(const Call *call)
     // g++ compiles a .c file as C++.
     if (!language || (language == FACT_C && command->row->language == FACT_CXX))
         language = command->row->language;
-    return language | toolchain_facts(call->toolchain) | (uses_mpi(command) ? FACT_MPI : 0) |
+    return language | toolchain_facts(call->toolchain) | (uses_mpi(call) ? FACT_MPI : 0) |
            (command->shared ? FACT_SHARED : 0) | (command->is_static ? FACT_STATIC : 0) |
-           (command->lto ? FACT_LTO : 0);
+           (command->lto ? FACT_LTO : 0) |
+           (command_has_host_side(command) && !command->host_compiler ? FACT_OFFLOAD : 0) |
+           (call->toolchain.hooks == HOOKS_NONE ? FACT_HOOKLESS : 0);
 }
 
 static DefinitionFlags *ask_profiler(const Call *call, unsigned steps)
 {
+    g_auto(GStrv) words = command_for_host(call->command);
     DefinitionCommand question = {
         .facts = find_facts(call) | steps,
         .family = toolchain_family(call->toolchain, call->command),
-        .arguments = (const char **)call->command->words,
+        .arguments = (const char **)words + 1,
     };
     return definition_flags_for(call->setup->profiler, call->setup->install, &question);
 }
@@ -67,15 +63,15 @@ static void add_preprocessor_flags(const Call *call, GPtrArray *out)
     g_ptr_array_add(flags->compile, NULL);
     Option option;
     for (char **word = (char **)flags->compile->pdata; *word; word += option.length)
-        if ((option = option_read(word)).meaning == OPTION_PREPROCESSOR)
+        if ((option = command_option(call->command, word)).meaning == OPTION_PREPROCESSOR)
             words_add_some(out, word, option.length);
 }
 
 static bool add_mpi_wrappers(const Call *call, DefinitionFlags *flags, GError **error)
 {
-    if (!uses_mpi(call->command))
+    if (!uses_mpi(call))
         return true;
-    g_auto(GStrv) words = from_compiler_on(call->command);
+    g_auto(GStrv) words = command_for_host(call->command);
     g_autoptr(MpiLink) link = mpi_link_new((const char **)words, error);
     if (!link)
         return false;
@@ -87,9 +83,9 @@ static bool add_mpi_wrappers(const Call *call, DefinitionFlags *flags, GError **
 static bool check_mpi(const Call *call, GError **error)
 {
     const char *library = g_environ_getenv(call->setup->install, "mpi-library");
-    if (!library || !uses_mpi(call->command))
+    if (!library || !uses_mpi(call))
         return true;
-    g_auto(GStrv) words = from_compiler_on(call->command);
+    g_auto(GStrv) words = command_for_host(call->command);
     return mpi_check_agreement(library, (const char **)words, error);
 }
 
@@ -97,8 +93,11 @@ static bool add_link(const Call *call, DefinitionFlags *flags, GError **error)
 {
     if (!command_compiles(call->command) && !command_has_input(call->command, INPUT_ASSEMBLER))
         marking_add_link(flags->link, call->toolchain.marking);
-    if (!call->builtin)
+    if (!call->builtin) {
+        dependencies_add(flags, call->setup->install);
         return true;
+    }
+    marking_add_library_dir(flags->link, call->toolchain.library_dir);
     if (!add_mpi_wrappers(call, flags, error))
         return false;
     recorder_add(flags, call->setup, call->command, call->toolchain.own_libc);
@@ -218,6 +217,9 @@ static bool instrument(const Call *call, const char *dir, Additions *additions, 
         steps ? ask_profiler(call, steps) : definition_flags_new(NULL);
     if (flags->prefix->len && steps == (FACT_COMPILE | FACT_LINK) && compile_goes_around(call))
         additions->mixed = true;
+    // nvcc's objects for a link are temporary, and gcov's files would be named after them.
+    if (command->host_compiler && !call->builtin && steps == (FACT_COMPILE | FACT_LINK))
+        additions->mixed = true;
     if (flags->skip && state == MARK_INSTRUMENTED)
         state = MARK_NO_HOOKS;
     if (state == MARK_ASSEMBLER && call->builtin && assembles_hooks(command, dir))
@@ -246,8 +248,32 @@ static void add_header_rules(const Call *call, GPtrArray *compile)
         words_add(compile, "-MP", NULL);
     // An adapted Makefile's rule may add -MD to these flags.
     else if (call->toolchain.marking == MARKING_HEADER && !g_getenv(WRAP_SESSION) &&
-             command_compiles(call->command))
+             !call->command->host_compiler && command_compiles(call->command))
         words_add(compile, "-Xclang", "-MP", NULL);
+}
+
+// Intel's, NVIDIA's and Cray's compilers optimise by default, but not once they are given -g.
+static void keep_level(const CompilerCommand *command, DefinitionFlags *flags)
+{
+    bool adds_debug = flags->prefix->len || flags->compiler->len;
+    for (unsigned i = 0; i < flags->compile->len; i++)
+        adds_debug |= g_str_has_prefix(flags->compile->pdata[i], "-g");
+    if (adds_debug && command->dialect->default_level && !command->sets_level &&
+        command->stage >= STAGE_HEADER)
+        words_add(flags->compile, command->dialect->default_level, NULL);
+}
+
+// Until here, the flags are as GCC or clang would take them.
+static void fit_to_compiler(const Call *call, DefinitionFlags *flags)
+{
+    const CompilerCommand *command = call->command;
+    keep_level(command, flags);
+    if (command_has_host_side(command)) {
+        dialect_route_to_host(command->dialect, flags->compile);
+        dialect_route_to_host(command->dialect, flags->link);
+        dialect_route_to_host(command->dialect, flags->libraries);
+    }
+    add_header_rules(call, flags->compile);
 }
 
 Additions *additions_new(Setup *setup, const CompilerCommand *command, const char *dir,
@@ -270,7 +296,7 @@ Additions *additions_new(Setup *setup, const CompilerCommand *command, const cha
         return NULL;
     }
     if (command->stage != STAGE_NONE && !reason)
-        add_header_rules(&call, additions->flags->compile);
+        fit_to_compiler(&call, additions->flags);
     return g_steal_pointer(&additions);
 }
 

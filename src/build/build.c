@@ -66,6 +66,8 @@ static GStrv make_environment(const Build *build, Way way, GError **error)
         environment = g_environ_unsetenv(environment, WRAP_INSIDE);
     if (!build->setup || build->interception != INTERCEPT_NOTHING)
         environment = environment_merge(environment, (char *[]){WRAP_BLOCK_OFF}, 1);
+    if (!build->setup)
+        environment = environment_add_headers(environment);
     return environment_merge(environment, settings, g_strv_length(settings));
 }
 

@@ -104,6 +104,18 @@ GStrv environment_merge(GStrv environment, char *const *settings, unsigned count
     return environment;
 }
 
+GStrv environment_add_headers(GStrv environment)
+{
+    static const char *const variables[] = {"C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"};
+    g_autofree char *dir = paths_data("plain");
+    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++) {
+        g_autofree char *others = list_without(variables[i], ":", dir);
+        g_autofree char *list = g_strconcat(others, *others ? ":" : "", dir, NULL);
+        environment = g_environ_setenv(environment, variables[i], list, true);
+    }
+    return environment;
+}
+
 GStrv environment_below_compiler(void)
 {
     GStrv environment = g_environ_setenv(g_get_environ(), WRAP_INSIDE, "1", true);

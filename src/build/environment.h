@@ -19,3 +19,7 @@ GStrv environment_merge(GStrv environment, char *const *settings, unsigned count
 
 // This process's environment, for a compiler that is not to be intercepted again.
 GStrv environment_below_compiler(void);
+
+// Lets a plain build find <profwrap.h>, and DLIO Profiler's header with empty macros. Takes over
+// the environment and returns it.
+GStrv environment_add_headers(GStrv environment);

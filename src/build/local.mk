@@ -5,6 +5,7 @@ libtools_a_SOURCES += \
 	src/build/backdate.c src/build/backdate.h \
 	src/build/build.c src/build/build.h \
 	src/build/call.c src/build/call.h \
+	src/build/dependencies.c src/build/dependencies.h \
 	src/build/environment.c src/build/environment.h \
 	src/build/goals.c src/build/goals.h \
 	src/build/guise.c src/build/guise.h \

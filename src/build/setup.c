@@ -1,5 +1,6 @@
 #include "build/setup.h"
 
+#include "build/dependencies.h"
 #include "common/error.h"
 #include "common/files.h"
 #include "common/paths.h"
@@ -112,6 +113,7 @@ Setup *setup_new(const SetupOptions *options, GError **error)
         setup_free(setup);
         return NULL;
     }
+    setup->install = dependencies_find(setup->install);
     set_ids(setup);
     return setup;
 }

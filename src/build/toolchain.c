@@ -1,7 +1,7 @@
 #include "build/toolchain.h"
 
 #include <glib/gstdio.h>
-#include <stdio.h>
+#include <stdlib.h>
 
 #include "binary/binary.h"
 #include "build/environment.h"
@@ -20,8 +20,8 @@ typedef struct {
 
 const char *toolchain_family(Toolchain toolchain, const CompilerCommand *command)
 {
-    if (command->row->family)
-        return command->row->family;
+    if (command->dialect->family)
+        return command->dialect->family;
     return toolchain.marking == MARKING_SPECS    ? "gcc"
            : toolchain.marking == MARKING_HEADER ? "clang"
                                                  : "other";
@@ -41,7 +41,11 @@ static bool accepts(const Trial *trial, const GPtrArray *flags)
     GPtrArray *words = words_new();
     words_add(words, trial->command->argv[trial->command->compiler_index], NULL);
     words_extend(words, trial->command->target);
-    words_extend(words, flags);
+    g_autoptr(GPtrArray) spelt = words_new();
+    words_extend(spelt, flags);
+    if (trial->command->host_compiler)
+        dialect_route_to_host(trial->command->dialect, spelt);
+    words_extend(words, spelt);
     words_add(words, trial->source, "-o", trial->object, NULL);
     g_auto(GStrv) argv = words_end(words);
     g_auto(GStrv) environment = environment_below_compiler();
@@ -107,13 +111,24 @@ static bool loads_plugin(const Trial *trial, const Setup *setup)
 {
     g_autoptr(GPtrArray) flags = words_new();
     g_ptr_array_add(flags, setup_plugin_option(setup));
-    words_add(flags, "-fsyntax-only", "-w", NULL);
+    words_add(flags, "-c", "-fsyntax-only", "-w", NULL);
     return accepts(trial, flags);
+}
+
+static const char *find_library_dir(const CompilerCommand *command)
+{
+    if (!command->dialect->own_library)
+        return "";
+    g_autofree char *option = g_strconcat("-print-file-name=", command->dialect->own_library, NULL);
+    g_autofree char *answer = compilers_ask(command->argv[command->compiler_index], option);
+    g_autofree char *path = realpath(g_strdelimit(answer, "\n", '\0'), NULL);
+    g_autofree char *dir = path ? g_path_get_dirname(path) : NULL;
+    return dir ? g_intern_string(dir) : "";
 }
 
 static Toolchain run_trial(const Setup *setup, const CompilerCommand *command)
 {
-    Toolchain toolchain = {0};
+    Toolchain toolchain = {.library_dir = find_library_dir(command)};
     g_autoptr(ScratchDir) dir = scratch_dir_new(NULL);
     if (!dir)
         return toolchain;
@@ -139,19 +154,18 @@ static char *cache_file(const Setup *setup, const CompilerCommand *command, cons
 {
     g_autoptr(GString) key = g_string_new(PACKAGE_VERSION);
     g_string_append_printf(key, " %d %s", setup->loops != LOOPS_OFF, name);
-    g_autofree char *path = g_find_program_in_path(command->argv[command->compiler_index]);
-    files_add_identity(key, path ? path : "");
+    compilers_add_identity(setup->compilers, key, command->argv[command->compiler_index]);
+    if (command->host_compiler)
+        compilers_add_identity(setup->compilers, key, command->host_compiler);
     g_autofree char *builtin = paths_data("profilers/" PROFILER_BUILTIN ".yaml");
     files_add_identity(key, builtin);
-    CONFIG_EACH (variable, setup->compilers->variables)
-        g_string_append_printf(key, "\n%s", g_getenv(*variable) ? g_getenv(*variable) : "");
     char *file = files_cache_entry("compilers", key->str);
     if (file || !g_getenv(WRAP_SESSION))
         return file;
     return g_strdup_printf("%s/compiler-%x", g_getenv(WRAP_SESSION), g_str_hash(key->str));
 }
 
-// The cache's file has one digit for each field.
+// The cache's file has one digit for each field, and then the folder.
 static bool load(const char *path, Toolchain *toolchain)
 {
     g_autofree char *text = NULL;
@@ -162,15 +176,16 @@ static bool load(const char *path, Toolchain *toolchain)
                              .own_libc = text[1] - '0',
                              .refuses_plugin = text[2] - '0',
                              .marking = text[3] - '0',
-                             .hooks = text[4] - '0'};
+                             .hooks = text[4] - '0',
+                             .library_dir = g_intern_string(text + 5)};
     return true;
 }
 
 static void store(const char *path, Toolchain toolchain)
 {
-    g_autofree char *text =
-        g_strdup_printf("%d%d%d%d%d", toolchain.foreign, toolchain.own_libc,
-                        toolchain.refuses_plugin, toolchain.marking, toolchain.hooks);
+    g_autofree char *text = g_strdup_printf("%d%d%d%d%d%s", toolchain.foreign, toolchain.own_libc,
+                                            toolchain.refuses_plugin, toolchain.marking,
+                                            toolchain.hooks, toolchain.library_dir);
     files_write_private(path, text, strlen(text), NULL);
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     bool refuses_plugin; // tried only for a set-up with loops
     MarkingMethod marking;
     HookSupport hooks;
+    const char *library_dir; // where the dialect's own library is, or ""; an interned string
 } Toolchain;
 
 // For the compiler and target of this command.

@@ -1,6 +1,8 @@
 // The variables through which prof-wrap, the hook and the driver talk. Needs no library.
 #pragma once
 
+#include "compiler/inside.h"
+
 // These are put back when a build clears its environment.
 #define WRAP_PREFIX "PROFWRAP_WRAP_"
 #define WRAP_SETUP WRAP_PREFIX "SETUP"     // from setup_encode()
@@ -12,9 +14,6 @@
 #define WRAP_TOOLS WRAP_PREFIX "TOOLS"     // the programs that must see stale files as old
 #define WRAP_OWNER WRAP_PREFIX "OWNER"     // prof-wrap's id: its child sees them so, too
 #define WRAP_REPLAY WRAP_PREFIX "REPLAY"   // for a make that is only asked; see hook/replay.c
-
-// Set below a compiler that has been dealt with: the outermost one wins.
-#define WRAP_INSIDE "PROFWRAP_INSIDE_COMPILER"
 
 // Keeps instrumented programs quiet when the build runs them.
 #define WRAP_BUILD "PROFWRAP_BUILD"

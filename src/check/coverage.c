@@ -19,9 +19,18 @@ static void free_missing(void *missing)
     g_free(missing);
 }
 
+// nvcc hands the host's side of NAME.cu to the compiler in a temporary file.
+static char *name_as_written(const char *source)
+{
+    const char *number = g_str_has_prefix(source, "tmpxft_") ? strchr(source, '-') : NULL;
+    const char *stem = number ? strchr(number, '_') : NULL;
+    const char *end = stem ? strstr(stem, ".cudafe1.cpp") : NULL;
+    return end ? g_strdup_printf("%.*s.cu", (int)(end - stem - 1), stem + 1) : g_strdup(source);
+}
+
 static void add_missing(Coverage *coverage, const char *source, const char *reason)
 {
-    MissingSource missing = {g_strdup(source), reason};
+    MissingSource missing = {source ? name_as_written(source) : NULL, reason};
     g_ptr_array_add(coverage->missing, g_memdup2(&missing, sizeof missing));
     coverage->unconnected += reason == unconnected;
     coverage->unseen += reason == unseen;
@@ -85,7 +94,7 @@ static const char *why_missing(Mark mark, const Binary *binary)
 
 static void add_marked(Coverage *coverage, const Binary *binary, const char *source, Mark mark)
 {
-    if (mark.state == MARK_SKIPPED)
+    if (mark.state == MARK_SKIPPED || g_strcmp0(source, NVCC_LINK_SOURCE) == 0)
         return;
     const char *reason = why_missing(mark, binary);
     if (reason)
@@ -149,7 +158,10 @@ static void add_named_sources(Coverage *coverage, const Binary *binary, Elf *elf
             source = *name ? name : NULL;
             is_from_lto = !*name && binary->linked;
         } else if (is_mark_symbol(name, &symbol)) {
-            if (marked_too && is_from_lto && !has_lto)
+            // clang's objects bring their hooks along; only GCC's get them at the link.
+            GElf_Sym next;
+            bool by_clang = g_str_has_prefix(symbol_table_get(table, i + 1, &next), MARK_TEXT);
+            if (marked_too && is_from_lto && !has_lto && !by_clang)
                 add_missing(coverage, NULL, unhooked);
             else if (marked_too && mark_unpack(symbol.st_value).state != MARK_LINK_TIME)
                 add_marked(coverage, binary, source, mark_unpack(symbol.st_value));

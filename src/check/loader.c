@@ -10,13 +10,15 @@
 enum { DEEPEST_INCLUDE = 8 };
 
 struct DynamicLoader {
+    const char *library_path;
     GString *system_path;  // folders, each after a colon; NULL until needed
     GHashTable *in_system; // "machine class name" -> its path, or NULL
 };
 
-DynamicLoader *loader_new(void)
+DynamicLoader *loader_new(const char *library_path)
 {
     DynamicLoader *loader = g_new0(DynamicLoader, 1);
+    loader->library_path = library_path;
     loader->in_system = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     return loader;
 }
@@ -32,12 +34,36 @@ void loader_free(DynamicLoader *loader)
 bool loader_is_toolchain_library(const char *name)
 {
     static const char *const patterns[] = {
-        "ld-linux*",        "libc.so.*",      "libm.so.*",
-        "libmvec.so.*",     "libdl.so.*",     "librt.so.*",
-        "libpthread.so.*",  "libutil.so.*",   "libgcc_s.so.*",
-        "libstdc++.so.*",   "libgomp.so.*",   "libgfortran.so.*",
-        "libquadmath.so.*", "libatomic.so.*", "libomp.so*",
-        "libc++.so.*",      "libc++abi.so.*", NULL,
+        "ld-linux*",
+        "libc.so.*",
+        "libm.so.*",
+        "libmvec.so.*",
+        "libdl.so.*",
+        "librt.so.*",
+        "libpthread.so.*",
+        "libutil.so.*",
+        "libgcc_s.so.*",
+        "libstdc++.so.*",
+        "libgomp.so.*",
+        "libgfortran.so.*",
+        "libquadmath.so.*",
+        "libatomic.so.*",
+        "libomp.so*",
+        "libc++.so.*",
+        "libc++abi.so.*",
+        // Intel's, NVIDIA's and AMD's
+        "libimf.so",
+        "libsvml.so",
+        "libirng.so",
+        "libintlc.so.*",
+        "libiomp5.so",
+        "libifcore*.so.*",
+        "libifport.so.*",
+        "libsycl.so.*",
+        "libomptarget.so*",
+        "libcudart.so.*",
+        "libamdhip64.so.*",
+        NULL,
     };
     return patterns_match(patterns, name);
 }
@@ -116,7 +142,8 @@ static const char *search_system(DynamicLoader *loader, const Dependent *depende
     return path;
 }
 
-static char *search_own_folders(const Dependent *dependent, const char *name)
+static char *search_own_folders(const DynamicLoader *loader, const Dependent *dependent,
+                                const char *name)
 {
     if (strchr(name, '/')) {
         g_autoptr(GString) path = g_string_new(name);
@@ -134,7 +161,7 @@ static char *search_own_folders(const Dependent *dependent, const char *name)
     if (!path)
         path = search(checked->library_path, checked, name);
     if (!path)
-        path = search(g_getenv("LD_LIBRARY_PATH"), checked, name);
+        path = search(loader->library_path, checked, name);
     return path ? path : search(dependent->dynamic->runpath, dependent, name);
 }
 
@@ -143,7 +170,7 @@ char *loader_find(DynamicLoader *loader, const Dependent *dependent, const char 
 {
     static const char *const system_paths[] = {
         "/lib/*", "/lib64/*", "/lib32/*", "/usr/lib/*", "/usr/lib64/*", "/usr/lib32/*", NULL};
-    char *path = search_own_folders(dependent, name);
+    char *path = search_own_folders(loader, dependent, name);
     if (!path && !strchr(name, '/'))
         path = g_strdup(search_system(loader, dependent, name));
     *is_system = path && patterns_match(system_paths, path);

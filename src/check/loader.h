@@ -14,7 +14,8 @@ typedef struct Dependent {
 // Remembers the system's folders and what it has found in them.
 typedef struct DynamicLoader DynamicLoader;
 
-DynamicLoader *loader_new(void);
+// `library_path` is the value of LD_LIBRARY_PATH to go by, or NULL; it must outlive the loader.
+DynamicLoader *loader_new(const char *library_path);
 void loader_free(DynamicLoader *loader);
 
 // The path, which the caller frees, or NULL. Tells whether it is among the system's libraries.

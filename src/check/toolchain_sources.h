@@ -5,10 +5,13 @@
 #include <libelf.h>
 #include <stdbool.h>
 
+// nvcc compiles this in each link, with the command's flags.
+#define NVCC_LINK_SOURCE "link.stub"
+
 // Zero all but `elf`, which must outlive this.
 typedef struct {
     Elf *elf;
-    GHashTable *in_debug_information; // a set of base names; NULL until needed
+    GHashTable *names; // a set of base names; NULL until needed
 } ToolchainSources;
 
 // `name` is that of an STT_FILE symbol.

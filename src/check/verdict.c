@@ -30,7 +30,8 @@ struct Checker {
 // A file of the process: the checked one, or a library that it needs.
 typedef struct LoadedFile {
     Dependent dependent;
-    const CheckedFile *checked;
+    const CheckedFile *checked; // NULL for a profiler's library, or one that only it needs
+    const char *profiler;       // then the profiler's name, and `dependent` owns its fields
 } LoadedFile;
 
 static void checked_file_free(CheckedFile *checked)
@@ -74,7 +75,7 @@ Checker *checker_new(GError **error)
         return NULL;
     Checker *checker = g_new(Checker, 1);
     checker->recogniser = recogniser;
-    checker->loader = loader_new();
+    checker->loader = loader_new(g_getenv("LD_LIBRARY_PATH"));
     for (int i = 0; i < 2; i++)
         checker->libraries[i] = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
                                                       (GDestroyNotify)checked_file_free);
@@ -104,8 +105,41 @@ static const CheckedFile *read_library(Checker *checker, const char *path, bool 
 
 static void add_loaded(GPtrArray *loaded, const CheckedFile *checked, const Dependent *loaded_by)
 {
-    LoadedFile next = {{checked->path, checked->binary->dynamic, loaded_by, NULL}, checked};
+    LoadedFile next = {{checked->path, checked->binary->dynamic, loaded_by, NULL}, checked, NULL};
     g_ptr_array_add(loaded, g_memdup2(&next, sizeof next));
+}
+
+static void add_profilers_library(GPtrArray *loaded, const char *path, const LoadedFile *loaded_by,
+                                  const char *profiler)
+{
+    Dynamic *dynamic = dynamic_read_file(path);
+    if (!dynamic)
+        return;
+    LoadedFile next = {{g_strdup(path), dynamic, &loaded_by->dependent, NULL}, NULL, profiler};
+    g_ptr_array_add(loaded, g_memdup2(&next, sizeof next));
+}
+
+static void loaded_file_free(LoadedFile *file)
+{
+    if (file->profiler) {
+        g_free((char *)file->dependent.path);
+        dynamic_free((Dynamic *)file->dependent.dynamic);
+    }
+    g_free(file);
+}
+
+static void add_unfound(Verdict *verdict, const LoadedFile *dependent, const char *name)
+{
+    g_ptr_array_add(verdict->unfound, g_strdup(name));
+    Detection *detection =
+        dependent->profiler ? detections_lookup(verdict->detections, dependent->profiler) : NULL;
+    if (!detection)
+        return;
+    g_autofree char *problem = g_strdup_printf(
+        "it cannot start, as %s is not found, which %s needs", name, dependent->dependent.path);
+    detection_set_problem(detection, problem,
+                          "link it again with prof-wrap, or put that library's folder in "
+                          "LD_LIBRARY_PATH");
 }
 
 // A profiler's library that was built for another MPI links, and then aborts the run.
@@ -127,14 +161,18 @@ static void add_library(Checker *checker, Verdict *verdict, GPtrArray *loaded,
     bool is_system;
     g_autofree char *path = loader_find(checker->loader, &dependent->dependent, name, &is_system);
     if (!path)
-        g_ptr_array_add(verdict->unfound, g_strdup(name));
+        add_unfound(verdict, dependent, name);
     const char *owner = recogniser_library_owner(checker->recogniser, name);
-    if (path && owner)
+    if (path && owner && dependent->checked)
         compare_mpis(detections_lookup(verdict->detections, owner), path,
                      dependent->checked->binary->dynamic);
-    // What a profiler's own library calls says nothing about the user's code.
-    if (!path || owner || g_str_equal(name, recorder_library))
+    if (!path || g_str_equal(name, recorder_library))
         return;
+    // What a profiler's own library calls says nothing about the user's code, but it must load.
+    if (owner || dependent->profiler) {
+        add_profilers_library(loaded, path, dependent, owner ? owner : dependent->profiler);
+        return;
+    }
     const CheckedFile *library =
         read_library(checker, path, verdict->binary->kind == BINARY_PROGRAM);
     if (!library)
@@ -155,13 +193,13 @@ static void add_library(Checker *checker, Verdict *verdict, GPtrArray *loaded,
 static void add_libraries(Checker *checker, Verdict *verdict, const CheckedFile *file,
                           const char *library_path)
 {
-    g_autoptr(GPtrArray) loaded = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) loaded = g_ptr_array_new_with_free_func((GDestroyNotify)loaded_file_free);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     add_loaded(loaded, file, NULL);
     ((LoadedFile *)loaded->pdata[0])->dependent.library_path = library_path;
     for (unsigned i = 0; i < loaded->len; i++) {
         const LoadedFile *next = loaded->pdata[i];
-        const GPtrArray *needed = next->checked->binary->dynamic->needed;
+        const GPtrArray *needed = next->dependent.dynamic->needed;
         for (unsigned j = 0; j < needed->len; j++)
             if (g_hash_table_add(seen, needed->pdata[j]) &&
                 !loader_is_toolchain_library(needed->pdata[j]))

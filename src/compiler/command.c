@@ -2,7 +2,6 @@
 
 #include "common/words.h"
 #include "compiler/names.h"
-#include "compiler/options.h"
 #include "compiler/response.h"
 
 // What is known only while the words are being read.
@@ -49,6 +48,18 @@ static void scan_link_option(Scan *scan, Option option)
     scan->no_default_libc |= option.meaning == OPTION_NO_LIBC;
 }
 
+static void add_host_words(CompilerCommand *command, const char *list)
+{
+    g_auto(GStrv) words = g_strsplit_set(list, ", \"", -1);
+    for (char **word = words; *word; word++) {
+        OptionMeaning meaning = command_option(command, word).meaning;
+        command->shared |= meaning == OPTION_SHARED;
+        command->is_static |= meaning == OPTION_STATIC;
+        if (**word)
+            words_add(command->host_words, *word, NULL);
+    }
+}
+
 static void scan_option(Scan *scan, Option option, char **words)
 {
     CompilerCommand *command = scan->command;
@@ -84,7 +95,20 @@ static void scan_option(Scan *scan, Option option, char **words)
     case OPTION_NO_LTO:
         command->lto = option.meaning == OPTION_LTO;
         break;
+    case OPTION_LEVEL:
+        command->sets_level = true;
+        break;
+    case OPTION_OFFLOAD:
+        command->offloads = true;
+        break;
+    case OPTION_HOST_LIST:
+        add_host_words(command, option.value);
+        break;
+    case OPTION_HOST_COMPILER:
     case OPTION_TARGET:
+        if (option.meaning == OPTION_HOST_COMPILER &&
+            !g_file_test(option.value, G_FILE_TEST_IS_DIR))
+            command->host_compiler = option.value;
         for (unsigned i = 0; i < option.length; i++)
             g_ptr_array_add(command->target, words[i]);
         break;
@@ -104,8 +128,9 @@ static void scan_words(CompilerCommand *command)
             Input input = input_classify(*word++, scan.forced_language);
             if (*input.path)
                 g_array_append_val(command->inputs, input);
+            command->offloads |= input_has_device_code(&input);
         } else {
-            Option option = option_read(word);
+            Option option = command_option(command, word);
             scan_option(&scan, option, word);
             word += option.length;
         }
@@ -154,6 +179,7 @@ CompilerCommand *command_new_unread(char *const *argv, unsigned compiler_index, 
         .stage = STAGE_LINK,
         .inputs = g_array_new(false, false, sizeof(Input)),
         .target = g_ptr_array_new(),
+        .host_words = words_new(),
     };
     return command;
 }
@@ -167,10 +193,15 @@ CompilerCommand *command_new(const Compilers *compilers, char *const *argv, cons
     unsigned index = 0;
     while (is_launched(compilers, argv + index))
         index++;
-    const CompilerRow *row = compilers_find(compilers, argv[index]);
+    // A launcher with no compiler after it stands for cc.
+    bool is_launcher = names_match(compilers->launchers, argv[index]);
+    const CompilerRow *row = compilers_find(compilers, is_launcher ? "cc" : argv[index]);
 
     CompilerCommand *command = command_new_unread(argv, index, dir);
     command->row = row ? row : &unlisted;
+    command->dialect = compilers_dialect(compilers, command->row, is_launcher ? "cc" : argv[index]);
+    command->offloads = command->row->offloads;
+    command->host_compiler = command->dialect->host.compiler;
     scan_words(command);
     if (command->stage != STAGE_NONE && command_is_probe(command, compilers, dir))
         command->stage = STAGE_NONE;
@@ -183,6 +214,7 @@ void command_free(CompilerCommand *command)
     g_strfreev(command->words);
     g_array_unref(command->inputs);
     g_ptr_array_unref(command->target);
+    g_ptr_array_unref(command->host_words);
     g_free(command);
 }
 
@@ -203,6 +235,21 @@ bool command_compiles(const CompilerCommand *command)
 bool command_links(const CompilerCommand *command)
 {
     return command->stage == STAGE_LINK && !command->partial;
+}
+
+bool command_has_host_side(const CompilerCommand *command)
+{
+    return command->host_compiler ||
+           (command->dialect->host.option && command->offloads && command_compiles(command));
+}
+
+GStrv command_for_host(const CompilerCommand *command)
+{
+    GPtrArray *words = words_new();
+    words_add(words, command->host_compiler ?: command->argv[command->compiler_index], NULL);
+    words_add_all(words, command->words);
+    words_extend(words, command->host_words);
+    return words_end(words);
 }
 
 static char *default_output(const Input *input, Stage stage)

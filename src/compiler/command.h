@@ -1,4 +1,5 @@
-// One compiler command line, classified. Nothing is run, and only response files are read.
+// One compiler command line, classified. Only response files are read, and a compiler whose name
+// does not tell its dialect is asked for its version.
 #pragma once
 
 #include "compiler/compilers.h"
@@ -19,15 +20,20 @@ typedef struct {
     GStrv argv;              // as given
     unsigned compiler_index; // in argv; launchers such as ccache stand before it
     const CompilerRow *row;
-    GStrv words; // those after the compiler, with response files expanded
+    const Dialect *dialect; // like `row`, NULL for a call of the linker
+    GStrv words;            // those after the compiler, with response files expanded
 
     Stage stage;
-    GArray *inputs;     // of Input; the texts here and below point into `words`
-    const char *output; // the value of -o, or NULL
-    GPtrArray *target;  // the words that choose a processor or a wrapper's compiler
+    GArray *inputs;            // of Input; the texts here and below point into `words`
+    const char *output;        // the value of -o, or NULL
+    GPtrArray *target;         // the words that choose a processor or a wrapper's compiler
+    GPtrArray *host_words;     // those that nvcc hands to the host's compiler
+    const char *host_compiler; // that program; NULL for any other compiler
 
     bool shared, is_static, partial; // the kind of link; a dynamic program has none of these
     bool lto;
+    bool offloads;     // it compiles for a device too
+    bool sets_level;   // of optimisation; known only for a dialect with a default level
     bool freestanding; // it does without the C library
     bool names_libc;   // with -lc
     bool opts_out;     // -DPROFWRAP_SKIP
@@ -43,6 +49,11 @@ static inline const Input *command_input(const CompilerCommand *command, unsigne
     return &g_array_index(command->inputs, Input, index);
 }
 
+static inline Option command_option(const CompilerCommand *command, char *const *words)
+{
+    return option_read(command->dialect->options, words);
+}
+
 bool command_has_input(const CompilerCommand *command, InputKind kind);
 
 // Whether it is a build system's test of the compiler.
@@ -53,6 +64,12 @@ bool command_compiles(const CompilerCommand *command);
 
 // Whether it links a program or a shared library.
 bool command_links(const CompilerCommand *command);
+
+// Whether flags need dialect_route_to_host().
+bool command_has_host_side(const CompilerCommand *command);
+
+// The command as the host's compiler sees it, from that compiler on.
+GStrv command_for_host(const CompilerCommand *command);
 
 // The files that it writes, as the command would name them; none before STAGE_HEADER.
 GPtrArray *command_outputs(const CompilerCommand *command);

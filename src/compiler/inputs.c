@@ -31,6 +31,13 @@ Input input_classify(const char *path, const char *forced)
     return (Input){path, forced, forced ? INPUT_SOURCE : INPUT_LINKER, 0};
 }
 
+bool input_has_device_code(const Input *input)
+{
+    static const char *const languages[] = {"cu", "cuda", "hip", NULL};
+    const char *dot = strrchr(input->path, '.');
+    return g_strv_contains(languages, input->forced ? input->forced : dot ? dot + 1 : "");
+}
+
 bool input_is_language(const char *name)
 {
     Input input = input_classify("", name);

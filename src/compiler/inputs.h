@@ -20,6 +20,9 @@ typedef struct {
 
 Input input_classify(const char *path, const char *forced);
 
+// Whether it is CUDA or HIP.
+bool input_has_device_code(const Input *input);
+
 // Whether -x takes this name.
 bool input_is_language(const char *name);
 

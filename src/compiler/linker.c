@@ -40,11 +40,13 @@ CompilerCommand *linker_command_new(char *const *argv)
 {
     CompilerCommand *command = command_new_unread(argv, 0, NULL);
     for (char **word = command->words; *word; word++) {
-        Option option = option_read(word);
         command_read_linker_word(command, *word);
-        if (option.meaning == OPTION_OUTPUT) {
-            command->output = option.value;
-            word += option.length - 1;
+        const char *output = g_str_equal(*word, "--output")         ? word[1]
+                             : g_str_has_prefix(*word, "--output=") ? strchr(*word, '=') + 1
+                                                                    : value_of("-o", word);
+        if (output) {
+            command->output = output;
+            word += output == word[1];
         }
     }
     scan_for_libc(command);

@@ -3,7 +3,9 @@
 libtools_a_SOURCES += \
 	src/compiler/command.c src/compiler/command.h \
 	src/compiler/compilers.c src/compiler/compilers.h \
+	src/compiler/dialect.c src/compiler/dialect.h \
 	src/compiler/inputs.c src/compiler/inputs.h \
+	src/compiler/inside.h \
 	src/compiler/linker.c src/compiler/linker.h \
 	src/compiler/marking.c src/compiler/marking.h \
 	src/compiler/names.c src/compiler/names.h \

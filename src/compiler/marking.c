@@ -39,6 +39,15 @@ GStrv marking_command(Mark mark, const char *object)
     return words_end(words);
 }
 
+void marking_add_library_dir(GPtrArray *words, const char *dir)
+{
+    g_autoptr(GString) digits = g_string_new(NULL);
+    for (; *dir; dir++)
+        g_string_append_printf(digits, "%02x", (unsigned char)*dir);
+    if (digits->len)
+        words_add_printf(words, "-Wl,--defsym=" MARK_LIBRARIES_SYMBOL "%s=0", digits->str);
+}
+
 void marking_add_link(GPtrArray *words, MarkingMethod method)
 {
     if (method == MARKING_SPECS)

@@ -19,5 +19,8 @@ void marking_add_compile(GPtrArray *words, MarkingMethod method, Mark mark, bool
 // For MARKING_AFTERWARDS, the command that marks an object once it is written.
 GStrv marking_command(Mark mark, const char *object);
 
+// Notes in a linked file where the compiler's own archives are, unless `dir` is empty.
+void marking_add_library_dir(GPtrArray *words, const char *dir);
+
 // For a link, which may generate code from LTO objects.
 void marking_add_link(GPtrArray *words, MarkingMethod method);

@@ -1,193 +1,80 @@
 #include "compiler/options.h"
 
-#include <glib.h>
 #include <string.h>
 
 #include "compiler/inputs.h"
 
-const OptionRow option_table[] = {
-    {"--", 0, OPTION_END},
-    {"--analyze", 0, OPTION_SYNTAX},
-    {"--assemble", 0, OPTION_ASSEMBLY},
-    {"--compile", 0, OPTION_OBJECT},
-    {"--config", VALUE_NEXT, OPTION_PLAIN},
-    {"--define-macro", VALUE_NEXT, OPTION_PREPROCESSOR},
-    {"--dependencies", 0, OPTION_PREPROCESS},
-    {"--entry", VALUE_NEXT, OPTION_PLAIN},
-    {"--for-linker", VALUE_NEXT, OPTION_LINKER},
-    {"--for-linker=", VALUE_JOINED, OPTION_LINKER},
-    {"--help", VALUE_JOINED, OPTION_QUERY},
-    {"--include", VALUE_NEXT, OPTION_PREPROCESSOR},
-    {"--include-directory", VALUE_NEXT, OPTION_PREPROCESSOR},
-    {"--language", VALUE_NEXT, OPTION_LANGUAGE},
-    {"--language=", VALUE_JOINED, OPTION_LANGUAGE},
-    {"--library-directory", VALUE_NEXT, OPTION_PLAIN},
-    {"--no-standard-libraries", 0, OPTION_NO_LIBC},
-    {"--output", VALUE_NEXT, OPTION_OUTPUT},
-    {"--output=", VALUE_JOINED, OPTION_OUTPUT},
-    {"--param", VALUE_NEXT, OPTION_PLAIN},
-    {"--precompile", 0, OPTION_SYNTAX},
-    {"--preprocess", 0, OPTION_PREPROCESS},
-    {"--print-", VALUE_JOINED, OPTION_QUERY},
-    {"--serialize-diagnostics", VALUE_NEXT, OPTION_PLAIN},
-    {"--shared", 0, OPTION_SHARED},
-    {"--showme", VALUE_JOINED, OPTION_QUERY},
-    {"--specs", VALUE_NEXT, OPTION_PLAIN},
-    {"--static", 0, OPTION_STATIC},
-    {"--static-pie", 0, OPTION_STATIC},
-    {"--std", VALUE_NEXT, OPTION_PLAIN},
-    {"--sysroot", VALUE_NEXT, OPTION_PLAIN},
-    {"--target-help", 0, OPTION_QUERY},
-    {"--target=", VALUE_JOINED, OPTION_TARGET},
-    {"--undefine-macro", VALUE_NEXT, OPTION_PREPROCESSOR},
-    {"--user-dependencies", 0, OPTION_PREPROCESS},
-    {"--version", 0, OPTION_QUERY},
-    {"-A", VALUE_NEXT, OPTION_PLAIN},
-    {"-B", VALUE_NEXT, OPTION_PLAIN},
-    {"-D", VALUE_NEXT | VALUE_JOINED, OPTION_PREPROCESSOR},
-    {"-E", 0, OPTION_PREPROCESS},
-    {"-F", VALUE_NEXT, OPTION_PLAIN},
-    {"-I", VALUE_NEXT | VALUE_JOINED, OPTION_PREPROCESSOR},
-    {"-J", VALUE_NEXT, OPTION_PLAIN},
-    {"-L", VALUE_NEXT, OPTION_PLAIN},
-    {"-M", 0, OPTION_PREPROCESS},
-    {"-MF", VALUE_NEXT, OPTION_PLAIN},
-    {"-MJ", VALUE_NEXT, OPTION_PLAIN},
-    {"-MM", 0, OPTION_PREPROCESS},
-    {"-MQ", VALUE_NEXT, OPTION_PLAIN},
-    {"-MT", VALUE_NEXT, OPTION_PLAIN},
-    {"-S", 0, OPTION_ASSEMBLY},
-    {"-T", VALUE_NEXT, OPTION_PLAIN},
-    {"-Tbss", VALUE_NEXT, OPTION_PLAIN},
-    {"-Tdata", VALUE_NEXT, OPTION_PLAIN},
-    {"-Ttext", VALUE_NEXT, OPTION_PLAIN},
-    {"-U", VALUE_NEXT | VALUE_JOINED, OPTION_PREPROCESSOR},
-    {"-V", 0, OPTION_QUERY},
-    {"-Wl,", VALUE_JOINED, OPTION_LINKER_LIST},
-    {"-Xanalyzer", VALUE_NEXT, OPTION_PLAIN},
-    {"-Xarch_device", VALUE_NEXT, OPTION_PLAIN},
-    {"-Xarch_host", VALUE_NEXT, OPTION_PLAIN},
-    {"-Xassembler", VALUE_NEXT, OPTION_PLAIN},
-    {"-Xclang", VALUE_NEXT, OPTION_PLAIN},
-    {"-Xcompiler", VALUE_NEXT, OPTION_PLAIN},
-    {"-Xcuda-ptxas", VALUE_NEXT, OPTION_PLAIN},
-    {"-Xflang", VALUE_NEXT, OPTION_PLAIN},
-    {"-Xlinker", VALUE_NEXT, OPTION_LINKER},
-    {"-Xopenmp-target", VALUE_NEXT, OPTION_PLAIN},
-    {"-Xpreprocessor", VALUE_NEXT, OPTION_PLAIN},
-    {"-Xptxas", VALUE_NEXT, OPTION_PLAIN},
-    {"-arch", VALUE_NEXT, OPTION_PLAIN},
-    {"-aux-info", VALUE_NEXT, OPTION_PLAIN},
-    {"-c", 0, OPTION_OBJECT},
-    {"-cc1", 0, OPTION_QUERY},
-    {"-cc1as", 0, OPTION_QUERY},
-    {"-cc=", VALUE_JOINED, OPTION_TARGET},
-    {"-ccbin", VALUE_NEXT, OPTION_PLAIN},
-    {"-compile-info", 0, OPTION_QUERY},
-    {"-compile_info", 0, OPTION_QUERY},
-    {"-cxx-isystem", VALUE_NEXT, OPTION_PLAIN},
-    {"-cxx=", VALUE_JOINED, OPTION_TARGET},
-    {"-dc", 0, OPTION_OBJECT},
-    {"-dumpbase", VALUE_NEXT, OPTION_PLAIN},
-    {"-dumpbase-ext", VALUE_NEXT, OPTION_PLAIN},
-    {"-dumpdir", VALUE_NEXT, OPTION_PLAIN},
-    {"-dumpfullversion", 0, OPTION_QUERY},
-    {"-dumpmachine", 0, OPTION_QUERY},
-    {"-dumpspecs", 0, OPTION_QUERY},
-    {"-dumpversion", 0, OPTION_QUERY},
-    {"-e", VALUE_NEXT, OPTION_PLAIN},
-    {"-emit-ast", 0, OPTION_SYNTAX},
-    {"-f77=", VALUE_JOINED, OPTION_TARGET},
-    {"-f90=", VALUE_JOINED, OPTION_TARGET},
-    {"-fc1", 0, OPTION_QUERY},
-    {"-fc=", VALUE_JOINED, OPTION_TARGET},
-    {"-ffreestanding", 0, OPTION_FREESTANDING},
-    {"-fintrinsic-modules-path", VALUE_NEXT, OPTION_PLAIN},
-    {"-flto", 0, OPTION_LTO},
-    {"-flto=", VALUE_JOINED, OPTION_LTO},
-    {"-fno-lto", 0, OPTION_NO_LTO},
-    {"-fsyntax-only", 0, OPTION_SYNTAX},
-    {"-gcc-toolchain", VALUE_NEXT, OPTION_PLAIN},
-    {"-gencode", VALUE_NEXT, OPTION_PLAIN},
-    {"-h", VALUE_NEXT, OPTION_PLAIN},
-    {"-help", 0, OPTION_QUERY},
-    {"-idirafter", VALUE_NEXT | VALUE_JOINED, OPTION_PREPROCESSOR},
-    {"-imacros", VALUE_NEXT, OPTION_PREPROCESSOR},
-    {"-imultiarch", VALUE_NEXT, OPTION_PLAIN},
-    {"-imultilib", VALUE_NEXT, OPTION_PLAIN},
-    {"-include", VALUE_NEXT, OPTION_PREPROCESSOR},
-    {"-include-pch", VALUE_NEXT, OPTION_PLAIN},
-    {"-iprefix", VALUE_NEXT, OPTION_PLAIN},
-    {"-iquote", VALUE_NEXT | VALUE_JOINED, OPTION_PREPROCESSOR},
-    {"-isysroot", VALUE_NEXT, OPTION_PLAIN},
-    {"-isystem", VALUE_NEXT | VALUE_JOINED, OPTION_PREPROCESSOR},
-    {"-isystem-after", VALUE_NEXT, OPTION_PLAIN},
-    {"-ivfsoverlay", VALUE_NEXT, OPTION_PLAIN},
-    {"-iwithprefix", VALUE_NEXT, OPTION_PLAIN},
-    {"-iwithprefixbefore", VALUE_NEXT, OPTION_PLAIN},
-    {"-iwithsysroot", VALUE_NEXT, OPTION_PLAIN},
-    {"-l", VALUE_NEXT | VALUE_JOINED, OPTION_LIBRARY},
-    {"-link-info", 0, OPTION_QUERY},
-    {"-link_info", 0, OPTION_QUERY},
-    {"-m16", 0, OPTION_TARGET},
-    {"-m32", 0, OPTION_TARGET},
-    {"-m64", 0, OPTION_TARGET},
-    {"-masm=", VALUE_JOINED, OPTION_TARGET},
-    {"-mllvm", VALUE_NEXT, OPTION_PLAIN},
-    {"-module", VALUE_NEXT, OPTION_PLAIN},
-    {"-module-dir", VALUE_NEXT, OPTION_PLAIN},
-    {"-mx32", 0, OPTION_TARGET},
-    {"-nodefaultlibs", 0, OPTION_NO_LIBC},
-    {"-nolibc", 0, OPTION_NO_LIBC},
-    {"-nostdlib", 0, OPTION_NO_LIBC},
-    {"-o", VALUE_NEXT | VALUE_JOINED, OPTION_OUTPUT},
-    {"-object", VALUE_JOINED, OPTION_PLAIN},
-    {"-openmp", VALUE_JOINED, OPTION_PLAIN},
-    {"-opt", VALUE_JOINED, OPTION_PLAIN},
-    {"-print-", VALUE_JOINED, OPTION_QUERY},
-    {"-r", 0, OPTION_PARTIAL},
-    {"-resource-dir", VALUE_NEXT, OPTION_PLAIN},
-    {"-rpath", VALUE_NEXT, OPTION_PLAIN},
-    {"-s", 0, OPTION_STRIP},
-    {"-serialize-diagnostics", VALUE_NEXT, OPTION_PLAIN},
-    {"-shared", 0, OPTION_SHARED},
-    {"-show", 0, OPTION_QUERY},
-    {"-show-", VALUE_JOINED, OPTION_QUERY},
-    {"-show_", VALUE_JOINED, OPTION_QUERY},
-    {"-showme", VALUE_JOINED, OPTION_QUERY},
-    {"-specs", VALUE_NEXT, OPTION_PLAIN},
-    {"-static", 0, OPTION_STATIC},
-    {"-static-pie", 0, OPTION_STATIC},
-    {"-target", VALUE_NEXT, OPTION_TARGET},
-    {"-u", VALUE_NEXT, OPTION_PLAIN},
-    {"-wrapper", VALUE_NEXT, OPTION_PLAIN},
-    {"-x", VALUE_NEXT | VALUE_JOINED, OPTION_LANGUAGE},
-    {"-z", VALUE_NEXT, OPTION_PLAIN},
-    {0},
-};
+typedef struct {
+    const char *name; // with the signs that follow it
+    size_t length;    // without them
+    OptionMeaning meaning;
+} OptionRow;
 
-// The longest name that fits wins. Of the names that start a word, that is the last in the table.
-static const OptionRow *find_row(const char *word)
+OptionTable *option_table_new(void)
+{
+    return g_array_new(false, false, sizeof(OptionRow));
+}
+
+bool option_table_read(const ConfigNode *node, void *target, GError **error)
+{
+    // In the order of OptionMeaning.
+    static const char *const keys[OPTION_END + 1] = {
+        "plain",     "query",         "preprocess",   "syntax",  "assembly", "object",
+        "output",    "language",      "preprocessor", "library", "linker",   "linker-list",
+        "host-list", "host-compiler", "shared",       "static",  "partial",  "strip",
+        "no-libc",   "freestanding",  "lto",          "no-lto",  "level",    "offload",
+        "target",    "end",
+    };
+    const char **names[G_N_ELEMENTS(keys)] = {0};
+    ConfigField fields[G_N_ELEMENTS(keys) + 1] = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        fields[i] = (ConfigField){keys[i], config_words, i * sizeof *names, false};
+    if (!config_map(node, fields, (void *)names, error))
+        return false;
+    for (OptionMeaning meaning = 0; meaning <= OPTION_END; meaning++)
+        CONFIG_EACH (name, names[meaning]) {
+            OptionRow row = {*name, strcspn(*name, "+?*"), meaning};
+            g_array_append_val(*(OptionTable **)target, row);
+        }
+    return true;
+}
+
+static bool has_sign(const OptionRow *row, char sign)
+{
+    return strchr(row->name + row->length, sign);
+}
+
+// The longest name that fits wins.
+static const OptionRow *find_row(const OptionTable *table, const char *word)
 {
     const OptionRow *found = NULL;
-    for (const OptionRow *row = option_table; row->name; row++)
-        if (row->name[1] == word[1] &&
-            (row->value & VALUE_JOINED ? g_str_has_prefix(word, row->name)
-                                       : g_str_equal(word, row->name)))
+    for (unsigned i = 0; i < table->len; i++) {
+        const OptionRow *row = &g_array_index(table, OptionRow, i);
+        if (row->name[1] == word[1] && strncmp(word, row->name, row->length) == 0 &&
+            (!word[row->length] || has_sign(row, '*')) && (!found || row->length >= found->length))
             found = row;
+    }
     return found;
 }
 
-Option option_read(char *const *words)
+// An optional value is a keyword or a number, where a file would have a suffix.
+static bool is_optional_value(const char *word)
 {
-    const OptionRow *row = option_starts(words[0]) ? find_row(words[0]) : NULL;
+    return word && g_ascii_isalnum(*word) && !strpbrk(word, "./");
+}
+
+Option option_read(const OptionTable *table, char *const *words)
+{
+    const OptionRow *row = option_starts(words[0]) ? find_row(table, words[0]) : NULL;
     if (!row)
         return (Option){OPTION_PLAIN, "", 1};
-    const char *joined = words[0] + strlen(row->name);
+    const char *joined = words[0] + row->length;
     // To Intel's compilers, -xHost and -xcore-avx2 name processors.
     if (row->meaning == OPTION_LANGUAGE && *joined && !input_is_language(joined))
         return (Option){OPTION_PLAIN, "", 1};
-    if (*joined || !(row->value & VALUE_NEXT))
+    bool takes_next = has_sign(row, '!') || (!*joined && has_sign(row, '+')) ||
+                      (has_sign(row, '?') && is_optional_value(words[1]));
+    if (!takes_next)
         return (Option){row->meaning, joined, 1};
     return (Option){row->meaning, words[1], words[1] ? 2 : 1};
 }

@@ -1,13 +1,13 @@
-// What profwrap must know about compilers' options. Any other option is one word and means nothing.
+// What profwrap must know about a compiler's options. The names are in share/options.
 #pragma once
 
-#include <stdbool.h>
+#include "definition/config.h"
 
 typedef enum {
     OPTION_PLAIN,
-    OPTION_QUERY, // the compiler answers it and does no work
+    OPTION_QUERY, // the compiler answers it, or does work that is no concern of ours
     OPTION_PREPROCESS,
-    OPTION_SYNTAX,
+    OPTION_SYNTAX, // it stops before it generates code for the host
     OPTION_ASSEMBLY,
     OPTION_OBJECT,
     OPTION_OUTPUT,
@@ -16,6 +16,8 @@ typedef enum {
     OPTION_LIBRARY,
     OPTION_LINKER,      // the value is one word for the linker
     OPTION_LINKER_LIST, // the value is words for the linker, with commas between
+    OPTION_HOST_LIST,   // the same for nvcc's host compiler
+    OPTION_HOST_COMPILER,
     OPTION_SHARED,
     OPTION_STATIC,
     OPTION_PARTIAL,
@@ -24,20 +26,11 @@ typedef enum {
     OPTION_FREESTANDING,
     OPTION_LTO,
     OPTION_NO_LTO,
-    OPTION_TARGET, // chooses the processor, or the compiler behind a wrapper
-    OPTION_END,    // the remaining words are files
+    OPTION_LEVEL,   // replaces the default level of optimisation
+    OPTION_OFFLOAD, // the sources are compiled for a device too
+    OPTION_TARGET,  // chooses the processor, or the compiler behind a wrapper
+    OPTION_END,     // the remaining words are files
 } OptionMeaning;
-
-enum {
-    VALUE_NEXT = 1,   // the name alone takes the next word
-    VALUE_JOINED = 2, // the value may follow the name in one word
-};
-
-typedef struct {
-    const char *name;
-    unsigned value;
-    OptionMeaning meaning;
-} OptionRow;
 
 typedef struct {
     OptionMeaning meaning;
@@ -45,8 +38,12 @@ typedef struct {
     unsigned length;   // in words
 } Option;
 
-// Sorted by strcmp(), and ended by a row with no name.
-extern const OptionRow option_table[];
+// A GArray, in which a later entry overrides an earlier one of the same name.
+typedef GArray OptionTable;
+OptionTable *option_table_new(void);
+
+// Adds a mapping from meanings to names to the table that `target` points to.
+ConfigReader option_table_read;
 
 // A lone - is a file: standard input.
 static inline bool option_starts(const char *word)
@@ -55,7 +52,7 @@ static inline bool option_starts(const char *word)
 }
 
 // Reads the option at the start of `words`, which ends in NULL. A file is one plain word.
-Option option_read(char *const *words);
+Option option_read(const OptionTable *table, char *const *words);
 
 // What one word means to a linker: OPTION_PARTIAL, _SHARED, _QUERY, _STRIP or _PLAIN.
 OptionMeaning option_of_linker(const char *word);

@@ -1,17 +1,20 @@
 #include "compiler/rewrite.h"
 
 #include "common/words.h"
-#include "compiler/options.h"
 
-static void add_unstripping_list(GPtrArray *out, const char *list)
+// Adds an option whose value is a list for the linker, less the entries that strip.
+static void add_unstripping_list(GPtrArray *out, char *const *words, Option option)
 {
-    g_auto(GStrv) words = g_strsplit(list, ",", -1);
+    g_auto(GStrv) entries = g_strsplit(option.value, ",", -1);
     g_autoptr(GString) kept = g_string_new(NULL);
-    for (char **word = words; *word; word++)
-        if (option_of_linker(*word) != OPTION_STRIP)
-            g_string_append_printf(kept, ",%s", *word);
-    if (kept->len || !*list)
-        g_ptr_array_add(out, g_strconcat("-Wl", *list ? kept->str : ",", NULL));
+    for (char **entry = entries; *entry; entry++)
+        if (option_of_linker(*entry) != OPTION_STRIP)
+            g_string_append_printf(kept, ",%s", *entry);
+    if (!kept->len && *option.value)
+        return;
+    const char *last = words[option.length - 1];
+    words_add_some(out, words, option.length - 1);
+    words_add_printf(out, "%.*s%s", (int)(option.value - last), last, kept->str + !!kept->len);
 }
 
 // The command's expanded words less those that must go. *end is where the options end.
@@ -20,13 +23,13 @@ static GPtrArray *kept_words(const CompilerCommand *command, const DefinitionFla
 {
     GPtrArray *kept = words_new();
     char **word = command->words;
-    for (Option option; *word && (option = option_read(word)).meaning != OPTION_END;
+    for (Option option; *word && (option = command_option(command, word)).meaning != OPTION_END;
          word += option.length) {
         bool strips =
             option.meaning == OPTION_STRIP ||
             (option.meaning == OPTION_LINKER && option_of_linker(option.value) == OPTION_STRIP);
-        if (keep_names && option.meaning == OPTION_LINKER_LIST)
-            add_unstripping_list(kept, option.value);
+        if (keep_names && option.meaning == OPTION_LINKER_LIST && option.value)
+            add_unstripping_list(kept, word, option);
         else if (!(keep_names && strips) &&
                  !g_ptr_array_find_with_equal_func(flags->conflicts, *word, g_str_equal, NULL))
             words_add_some(kept, word, option.length);
@@ -42,6 +45,14 @@ static bool is_unchanged(const CompilerCommand *command, const GPtrArray *kept)
         if (g_strcmp0(kept->pdata[i], command->words[i]) != 0)
             return false;
     return !command->words[kept->len];
+}
+
+static bool names_file(const CompilerCommand *command, const GPtrArray *flags)
+{
+    for (unsigned i = 0; i < flags->len && !command->host_compiler; i++)
+        if (!option_starts(flags->pdata[i]))
+            return true;
+    return false;
 }
 
 GStrv rewrite_command(const CompilerCommand *command, const DefinitionFlags *flags, bool keep_names)
@@ -70,7 +81,7 @@ GStrv rewrite_command(const CompilerCommand *command, const DefinitionFlags *fla
     }
     words_extend(out, flags->compile);
     // A library's path would be compiled under the user's -x.
-    if (flags->libraries->len && command->inputs->len &&
+    if (names_file(command, flags->libraries) && command->inputs->len &&
         command_input(command, command->inputs->len - 1)->forced && end == kept->len)
         words_add(out, "-x", "none", NULL);
     words_extend(out, flags->libraries);
@@ -120,7 +131,8 @@ GStrv rewrite_compile_one(const CompilerCommand *command, unsigned input, const 
 {
     GPtrArray *out = start_with_compiler(command);
     Option option;
-    for (char **word = command->words; *word && (option = option_read(word)).meaning != OPTION_END;
+    for (char **word = command->words;
+         *word && (option = command_option(command, word)).meaning != OPTION_END;
          word += option.length)
         if (option_starts(*word) && option.meaning != OPTION_OUTPUT &&
             option.meaning != OPTION_LANGUAGE)
@@ -148,7 +160,7 @@ GStrv rewrite_link_objects(const CompilerCommand *command, char *const *objects)
             option.length = 1;
             words_add(out, objects[input] ? objects[input] : *word, NULL);
             input++;
-        } else if ((option = option_read(word)).meaning != OPTION_LANGUAGE) {
+        } else if ((option = command_option(command, word)).meaning != OPTION_LANGUAGE) {
             words_add_some(out, word, option.length);
         }
     }
@@ -160,7 +172,7 @@ GStrv rewrite_without_dependencies(const CompilerCommand *command)
     GPtrArray *out = start_with_compiler(command);
     unsigned length;
     for (char **word = command->words; *word; word += length) {
-        length = option_read(word).length;
+        length = command_option(command, word).length;
         if (!g_regex_match_simple("^(-Wp,)?-M(M?D|P$|[FQT])", *word, G_REGEX_RAW, 0))
             words_add_some(out, word, length);
     }

@@ -17,7 +17,9 @@ typedef enum {
     FACT_STATIC = 1 << 6,
     FACT_LTO = 1 << 7,
     FACT_MPI = 1 << 8,
-    FACT_X86_64 = 1 << 9, // the target
+    FACT_X86_64 = 1 << 9,    // the target
+    FACT_OFFLOAD = 1 << 10,  // one driver compiles for the host and a device, as for HIP and SYCL
+    FACT_HOOKLESS = 1 << 11, // the compiler accepts none of the built-in profiler's hooks
 } DefinitionFact;
 
 // Which commands a rule is for. All that is given must hold.

@@ -13,5 +13,9 @@
 // profiler is only recognised.
 GStrv definition_find_install(const Definition *definition, const char *dir, GError **error);
 
+// In an install, if at all: the libraries of its own that the loader would not find, each followed
+// by a colon. See build/dependencies.h.
+#define INSTALL_DEPENDENCIES "dependencies"
+
 // The text of `prof-wrap --list`.
 char *definition_list(GError **error);

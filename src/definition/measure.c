@@ -1,6 +1,7 @@
 #include "definition/measure.h"
 
 #include "common/words.h"
+#include "definition/install.h"
 #include "definition/placeholder.h"
 
 static GStrv with_program(char *const *install, const char *program)
@@ -23,6 +24,18 @@ static void append_words(GString *command, const char *const *words, char *const
         g_autofree char *quoted = shell_word(word + name_length);
         g_string_append_printf(command, "%.*s%s ", name_length, word, quoted);
     }
+}
+
+// A preloaded library also loads into the programs that ours starts, which lack our RUNPATH.
+static void append_library_path(GString *command, char *const *install)
+{
+    const char *dependencies = g_environ_getenv((GStrv)install, INSTALL_DEPENDENCIES);
+    if (!dependencies || !strstr(command->str, "LD_PRELOAD="))
+        return;
+    g_autofree char *first = g_strndup(dependencies, strcspn(dependencies, ":"));
+    g_autofree char *dir = g_path_get_dirname(first), *quoted = shell_word(dir);
+    g_string_append_printf(command, "LD_LIBRARY_PATH=%s${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} ",
+                           quoted);
 }
 
 static MeasureRule merge_rules(const Definition *definition, const DefinitionCommand *link)
@@ -51,6 +64,7 @@ MeasureSteps *definition_steps_for(const Definition *definition, char *const *in
         g_string_append_printf(run, "%s -np 2 %s", link->mpirun ? link->mpirun : "mpirun",
                                rule.environment ? "env " : "");
     append_words(run, rule.environment, values, true);
+    append_library_path(run, install);
     append_words(run, rule.launcher, values, false);
     g_autofree char *quoted = shell_word(g_environ_getenv(values, "program"));
     MeasureSteps *steps = g_new(MeasureSteps, 1);

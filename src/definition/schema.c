@@ -5,8 +5,9 @@
 #define NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
 
 // In the order of DefinitionFact.
-static const char *const fact_names[] = {"c",      "c++", "fortran", "compile", "link", "shared",
-                                         "static", "lto", "mpi",     "x86-64",  NULL};
+static const char *const fact_names[] = {"c",       "c++",      "fortran", "compile", "link",
+                                         "shared",  "static",   "lto",     "mpi",     "x86-64",
+                                         "offload", "hookless", NULL};
 
 static bool read_facts(const ConfigNode *node, void *target, GError **error)
 {

@@ -23,6 +23,8 @@
 #define MARK_SYMBOL "profwrap_mark"
 #define MARK_OWN_SYMBOL "profwrap_own_code" // see own_code.h
 #define MARK_TEXT "profwrap_mark_0x"
+// In a linked file: followed by the folder of the compiler's own archives, in hexadecimal.
+#define MARK_LIBRARIES_SYMBOL "profwrap_libraries_"
 
 enum {
     MARK_NOTE_OBJECT = 1,

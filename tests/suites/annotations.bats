@@ -101,6 +101,19 @@ assert_path() {
     assert_path 'main;epoch;load\(int\);decode'
 }
 
+@test "annotated sources have a plain build, in which a real header still wins" {
+    # shellcheck disable=SC2016
+    printf 'all: dlio cxx\ncxx: dlio.cc\n\t$(CXX) $< -o $@\ndlio: dlio.c\n\t$(CC) $< -o $@\n' >Makefile
+    prof-wrap make
+    prof-wrap --off make
+    run -1 prof-check -q dlio cxx
+    ./dlio && ./cxx && [ ! -e profwrap.out ]
+    mkdir -p system/dlio_profiler
+    echo '#error the real one' >system/dlio_profiler/dlio_profiler.h
+    run -1 prof-wrap --off gcc -idirafter system -c dlio.c
+    assert_output --partial "the real one"
+}
+
 @test "a build that fails for want of a profiler's header suggests its -p" {
     printf '\xef\xbb\xbf # include "caliper/cali.h"\r\nint main(void) { return 0; }' >app.c
     run -2 prof-wrap make app

@@ -175,6 +175,18 @@ EOF
     assert_line --regexp ' LDFLAGS \+= \$\(DLIO_LDFLAGS\)'
 }
 
+@test "a profiler's own dependencies load, and prof-check says when they will not" {
+    local lib=$STAND_INS/dlio/lib64
+    echo 'int system(const char *); int main(void) { return system("true") != 0; }' >parent.c
+    run -0 prof-wrap -p dlio --profiler-dir "$STAND_INS/dlio" gcc parent.c -o app
+    sh -c "$(sed -n 's/.*next, run it:  //p' <<<"$output")"
+    ./app
+    gcc parent.c -o app "-L$lib" "-Wl,-rpath,$lib,--no-as-needed" -ldlio_profiler
+    run -127 ./app
+    run -1 prof-check app
+    assert_output --regexp 'cannot start, as libcpp-logger.so.1 is not found'
+}
+
 scorep_wrap() {
     prof-wrap -p scorep --profiler-dir "$STAND_INS/scorep" "$@"
 }
@@ -182,7 +194,12 @@ scorep_wrap() {
 @test "Score-P is told of -pthread, MPI and LTO, and runs in place of ccache" {
     run -0 scorep_wrap --show ccache gcc -pthread app.o
     assert_output --regexp '^[^ ]*/scorep --user --thread=pthread gcc .* -no-pie'
-    run -0 scorep_wrap --show gcc -pthread -fopenmp app.o
+    local option
+    for option in -fopenmp -fiopenmp -qopenmp -mp -mp=gpu -homp; do
+        run -0 scorep_wrap --show gcc -pthread $option app.o
+        assert_output --partial "--user --thread=omp gcc "
+    done
+    run -0 scorep_wrap --show gcc -fopenmp-simd app.o
     refute_output --partial --thread
     run -0 scorep_wrap --show gcc -flto app.o -lmpi
     assert_output --partial ' --mpp=mpi --no-as-needed gcc '

@@ -224,6 +224,29 @@ stand_in() {
     done
 }
 
+@test "a HIP source has hooks on its host side only" {
+    cat >kernel.hip <<'EOF'
+struct dim3 { unsigned x, y, z; };
+extern "C" int hipLaunchKernel(const void *, dim3, dim3, void **, unsigned long, void *);
+__attribute__((device, noinline)) int square(int x) { return x * x; }
+__attribute__((global)) void kernel(int *p) { *p = square(*p); }
+int host() { return 1; }
+EOF
+    local profiler
+    for profiler in builtin gprof gcov; do
+        prof-wrap -p $profiler clang++ -Werror --offload-arch=gfx906 -nogpulib -nogpuinc -O2 -c kernel.hip
+        prof-check -q -p $profiler kernel.o
+    done
+}
+
+@test "a stand-in for Cray's ftn is known by its banner, and keeps its own options" {
+    # shellcheck disable=SC2016
+    stand_in ftn '[ "$1" != --version ] || exec echo "Cray Fortran : Version 17.0.0"
+        case "$*" in *-specs* | *-include*) exit 1; esac; exec gfortran "$@"'
+    run -0 prof-wrap -p gcov --show ftn -s real64 -M 878 -r m a.o
+    assert_output "ftn --coverage -s real64 -M 878 -r m a.o"
+}
+
 @test "a compiler is tried once, and again when it changes" {
     # shellcheck disable=SC2016
     stand_in cc 'echo >>calls; exec gcc "$@"'

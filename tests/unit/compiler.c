@@ -3,7 +3,6 @@
 #include "common/paths.h"
 #include "common/words.h"
 #include "compiler/linker.h"
-#include "compiler/options.h"
 #include "compiler/rewrite.h"
 
 static Compilers *compilers;
@@ -21,12 +20,6 @@ static void assert_words(GStrv words, const char *line)
     g_assert_true(g_shell_parse_argv(line, NULL, &expected, NULL));
     g_assert_cmpstrv(words, expected);
     g_strfreev(words);
-}
-
-static void test_table_is_sorted(void)
-{
-    for (const OptionRow *row = option_table + 1; row->name; row++)
-        g_assert_cmpstr(row[-1].name, <, row->name);
 }
 
 static void test_names(void)
@@ -92,7 +85,15 @@ static void test_stages(void)
         {"ccache distcc ./own-compiler -c a.c", STAGE_OBJECT},
         {"gcc -v a.c", STAGE_LINK},
         {"gcc -MMD a.c -o -c", STAGE_LINK},
-        {"gcc a.o -Xlinker -E -Xclang -S", STAGE_LINK},
+        {"clang a.o -Xlinker -E -Xclang -S", STAGE_LINK},
+        {"icx -V a.c", STAGE_LINK},
+        {"icx -V", STAGE_NONE},
+        {"ifx -warn all -check -c a.f90", STAGE_OBJECT},
+        {"ifx -P a.F90", STAGE_PREPROCESS},
+        {"crayftn -M 878 -c a.f90", STAGE_OBJECT},
+        {"nvcc -dc a.cu", STAGE_OBJECT},
+        {"nvcc -dlink a.o", STAGE_NONE},
+        {"nvcc -ptx a.cu", STAGE_SYNTAX},
         {"gcc -lmain", STAGE_LINK},
         {"gcc -shared -Wl,--whole-archive,liba.a", STAGE_LINK},
     };
@@ -141,6 +142,8 @@ static void test_rewrite(void)
     assert_rewritten("ccache gcc '' 'a b.c' -Wl, -Wl,a,,b", NULL,
                      "ccache gcc LINK '' 'a b.c' -Wl, -Wl,a,,b COMPILE LIBRARY");
     assert_rewritten("gcc -x c a", NULL, "gcc LINK -x c a COMPILE -x none LIBRARY");
+    assert_rewritten("nvcc -x cu a -Xlinker -s,-O1 -Xlinker=-s", NULL,
+                     "nvcc LINK -x cu a -Xlinker -O1 COMPILE LIBRARY");
     assert_rewritten("clang -O2 -- -s", NULL, "clang LINK -O2 COMPILE LIBRARY -- -s");
     assert_rewritten("gcc -s -Wl,-s -Wl,-S,-O1 -fconflict -o -s a.o", NULL,
                      "gcc LINK -Wl,-O1 -o -s a.o COMPILE LIBRARY");
@@ -153,6 +156,51 @@ static void test_split(void)
     assert_words(rewrite_compile_one(command, 1, "1.o"), "gcc -I inc -lm -c -o 1.o -x c b");
     assert_words(rewrite_link_objects(command, (char *[]){"0.o", "1.o", NULL}),
                  "gcc -I inc 0.o 1.o c.o -o app -lm");
+}
+
+static void test_values_stay_with_their_options(void)
+{
+    static const char *const lines[] = {
+        "icx -fp-model precise -diag-disable 10441",
+        "icpx -Xsycl-target-backend=spir64_gen '-device pvc' -Xs fast",
+        "ifx -real-size 64 -warn all,nounused -heap-arrays 10 -module mod -check",
+        "crayftn -s real64 -M 878 -r m -h omp -O 2 -x ivdep -e m",
+        "nvfortran -tp zen3 -module mod",
+        "nvcc -gencode arch=compute_80,code=sm_80 -Xcompiler -c -odir out -rdc true",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
+        g_autofree char *line = g_strconcat(lines[i], " a.c b.c -o app", NULL);
+        g_autofree char *alone = g_strconcat(lines[i], " -c -o 0.o a.c", NULL);
+        g_autoptr(CompilerCommand) command = classify(line, NULL);
+        g_assert_true(command_links(command) && command->inputs->len == 2);
+        assert_words(rewrite_compile_one(command, 0, "0.o"), alone);
+    }
+    assert_rewritten("crayftn -s real64 a.o", NULL, "crayftn LINK -s real64 a.o COMPILE LIBRARY");
+}
+
+static void assert_routed(const char *line, const char *flags, const char *expected)
+{
+    g_autoptr(CompilerCommand) command = classify(line, NULL);
+    g_auto(GStrv) given = NULL;
+    g_assert_true(g_shell_parse_argv(flags, NULL, &given, NULL));
+    GPtrArray *words = words_new();
+    words_add_all(words, given);
+    if (command_has_host_side(command))
+        dialect_route_to_host(command->dialect, words);
+    assert_words(words_end(words), expected);
+}
+
+static void test_host_side(void)
+{
+    assert_routed("clang++ -c a.cc", "-pg", "-pg");
+    assert_routed("gcc -c a.cu", "-pg", "-pg");
+    assert_routed("hipcc a.o", "-pg", "-pg");
+    assert_routed("hipcc -c a.cc", "-pg -DX -Wl,a,b", "-Xarch_host -pg -DX -Wl,a,b");
+    assert_routed("clang++ -x hip -c a.cc", "-pg", "-Xarch_host -pg");
+    assert_routed("icpx -fsycl -c a.cc", "-pg -Xlinker -s", "-Xarch_host -pg -Xlinker -s");
+    assert_routed("nvcc a.o", "-pg -Iinc -Wl,a,b -Xlinker c '-B/a b' -lm",
+                  "-Xcompiler=-pg -Iinc -Xlinker=a -Xlinker=b -Xlinker=c '-Xcompiler=\"-B/a b\"' "
+                  "-Xlinker=-lm");
 }
 
 static void test_linker(void)
@@ -211,7 +259,6 @@ int main(int argc, char **argv)
     paths_set_bin_dir(absolute);
     compilers = compilers_load(NULL);
     g_assert_nonnull(compilers);
-    g_test_add_func("/options/sorted", test_table_is_sorted);
     g_test_add_func("/names", test_names);
     g_test_add_func("/command/stages", test_stages);
     g_test_add_func("/command/links", test_links);
@@ -220,5 +267,7 @@ int main(int argc, char **argv)
     g_test_add_func("/command/linker", test_linker);
     g_test_add_func("/rewrite/insert", test_rewrite);
     g_test_add_func("/rewrite/split", test_split);
+    g_test_add_func("/rewrite/values", test_values_stay_with_their_options);
+    g_test_add_func("/rewrite/host-side", test_host_side);
     return g_test_run();
 }

@@ -1,0 +1,2 @@
+/* For prof-wrap --off, which puts this folder in C_INCLUDE_PATH. */
+#include "../include/profwrap.h"
