@@ -67,11 +67,8 @@ static void add_preprocessor_flags(const Call *call, GPtrArray *out)
             words_add_some(out, word, option.length);
 }
 
-static bool add_mpi_wrappers(const Call *call, DefinitionFlags *flags, GError **error)
+static bool add_mpi_wrappers(GStrv words, DefinitionFlags *flags, GError **error)
 {
-    if (!uses_mpi(call))
-        return true;
-    g_auto(GStrv) words = command_for_host(call->command);
     g_autoptr(MpiLink) link = mpi_link_new((const char **)words, error);
     if (!link)
         return false;
@@ -98,13 +95,14 @@ static bool add_link(const Call *call, DefinitionFlags *flags, GError **error)
         return true;
     }
     marking_add_library_dir(flags->link, call->toolchain.library_dir);
-    if (!add_mpi_wrappers(call, flags, error))
+    g_auto(GStrv) words = command_for_host(call->command);
+    if (uses_mpi(call) && !add_mpi_wrappers(words, flags, error))
         return false;
     recorder_add(flags, call->setup, call->command, call->toolchain.own_libc);
     return true;
 }
 
-// Only GCC and clang know of plugins.
+// Loops need a compiler plugin, which only GCC and clang can load.
 static LoopsLevel loops_level(const Call *call)
 {
     return call->toolchain.marking == MARKING_AFTERWARDS ? LOOPS_OFF : call->setup->loops;
@@ -196,7 +194,7 @@ static const char *why_left_alone(const Call *call)
     return NULL;
 }
 
-// Whether the sources, compiled alone, would be kept away from the profiler's prefix.
+// Whether a compile without the link would bypass the profiler's own compiler wrapper.
 static bool compile_goes_around(const Call *call)
 {
     g_autoptr(DefinitionFlags) flags = ask_profiler(call, FACT_COMPILE);
@@ -311,22 +309,23 @@ GStrv additions_apply(const Additions *additions, const CompilerCommand *command
     return rewrite_command(command, additions->flags, additions->keep_names);
 }
 
-bool additions_take_steps(const Additions *additions)
+bool additions_need_split(const Additions *additions)
 {
     return additions->mixed || additions->flags->plain_dependencies || additions->late_mark.state;
 }
 
 bool additions_are_only_words(const Additions *additions, const CompilerCommand *command)
 {
-    return !additions_take_steps(additions) &&
+    return !additions_need_split(additions) &&
            !rewrite_is_invasive(command, additions->flags, additions->keep_names);
 }
 
-DefinitionFlags *additions_for_linker(const Setup *setup, const CompilerCommand *command)
+DefinitionFlags *additions_for_linker(const Setup *setup, const CompilerCommand *command,
+                                      GError **error)
 {
-    DefinitionFlags *flags = definition_flags_new(NULL);
+    g_autoptr(DefinitionFlags) flags = definition_flags_new(NULL);
     if (command->partial)
-        return flags;
+        return g_steal_pointer(&flags);
     if (!definition_is_builtin(setup->profiler)) {
         if (!command->shared)
             flags->skip = "this profiler's programs must be linked by a compiler";
@@ -334,9 +333,16 @@ DefinitionFlags *additions_for_linker(const Setup *setup, const CompilerCommand 
         flags->skip = without_libc;
         recorder_add_no_hooks(flags);
     } else {
+        // The words that find libraries mean the same to a compiler.
+        g_auto(GStrv) words = command_for_host(command);
+        if (mpi_link_uses_mpi((const char **)words) && !add_mpi_wrappers(words, flags, error))
+            return NULL;
+        // The wrappers need the C library, which the command has named by its end.
+        g_ptr_array_extend_and_steal(flags->link, flags->libraries);
+        flags->libraries = words_new();
         recorder_add(flags, setup, command, false);
     }
-    return flags;
+    return g_steal_pointer(&flags);
 }
 
 GPtrArray *additions_for_lto(const Setup *setup)

@@ -28,15 +28,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Additions, additions_free)
 GStrv additions_apply(const Additions *additions, const CompilerCommand *command);
 
 // Whether the command must become several.
-bool additions_take_steps(const Additions *additions);
+bool additions_need_split(const Additions *additions);
 
 // Whether it is enough to put flags->link, ->compile and ->libraries into the command, the last
 // after the objects.
 bool additions_are_only_words(const Additions *additions, const CompilerCommand *command);
 
 // The flags for a call of the linker itself (compiler/linker.h). Only the built-in profiler has
-// any.
-DefinitionFlags *additions_for_linker(const Setup *setup, const CompilerCommand *command);
+// any. Fails if the wrappers for its MPI do not compile.
+DefinitionFlags *additions_for_linker(const Setup *setup, const CompilerCommand *command,
+                                      GError **error);
 
 // The options that give the built-in profiler's hooks to the code that GCC generates at a link.
 GPtrArray *additions_for_lto(const Setup *setup);

@@ -71,7 +71,7 @@ static bool backdate_file(Manifest *manifest, const char *path, BackdateTerm ter
                           const Setup *setup)
 {
     g_auto(Product) product = product_read(path);
-    if (term == BACKDATE_UNTIL_REMADE && product.binary && !product.stand_in)
+    if (term == BACKDATE_UNTIL_REMADE && product.binary && !product.is_libtool_file)
         write_aged(product.binary, path, setup);
     struct stat status;
     if (!set_time(path, (struct timespec){.tv_sec = product.kind}) || lstat(path, &status) != 0)

@@ -190,7 +190,7 @@ void call_instrumented(Setup *setup, const CompilerCommand *command, const char 
     if (!additions)
         cli_fail("%s", error->message);
     tell_session(command, additions->flags->skip);
-    if (additions_take_steps(additions))
+    if (additions_need_split(additions))
         run_split(setup, command, additions->mixed);
 
     g_auto(GStrv) argv = additions_apply(additions, command);
@@ -238,7 +238,10 @@ void call_linker(const Setup *setup, char *const *argv)
             tell_session(command, NULL);
         call_unchanged(argv[0], argv);
     }
-    g_autoptr(DefinitionFlags) flags = additions_for_linker(setup, command);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(DefinitionFlags) flags = additions_for_linker(setup, command, &error);
+    if (!flags)
+        cli_fail("%s", error->message);
     tell_session(command, flags->skip);
     if (!flags->skip)
         pass_on_to_lto(setup);

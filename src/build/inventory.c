@@ -92,7 +92,7 @@ static void judge(Inventory *inventory, BuildFile *file)
     file->kind = product.kind;
     file->belongs |= file->remade || marked;
 
-    // Marks do not tell how a file was linked, so there only the manifest's word counts.
+    // Marks do not tell how a program or library was linked, so only the manifest vouches for one.
     bool linked = product_is_linked(file->kind);
     bool marks_tell = !linked && (marked || file->kind == PRODUCT_ARCHIVE);
     if (file->remade || !file->kind || foreign || (known && entry.wanted == inventory->wanted))
@@ -254,7 +254,7 @@ static Standing standing_of(const BuildFile *file)
 {
     if (file->stale)
         return file->has_recipe || file->targeted ? STANDING_UNKNOWN : STANDING_KEPT;
-    bool is_dull = !file->kind || (file->kind >= PRODUCT_OBJECT && !file->is_proof);
+    bool is_dull = !file->kind || (file->kind >= PRODUCT_OBJECT && !file->shows_success);
     return is_dull ? STANDING_SETTLED : STANDING_CURRENT;
 }
 

@@ -11,16 +11,16 @@ typedef struct {
     char *path;   // absolute, with no symbolic links
     char *origin; // of an object compiled in this build: its source
     ProductKind kind;
-    uint64_t identity; // when last looked at; 0 if it was missing
-    bool marked;       // profwrap compiled or linked some of it
-    bool stale;        // it is not as wanted
-    bool is_target;    // a build tool has asked for its time, as a target or a prerequisite
-    bool has_recipe;   // known only of stale files
-    bool remade;       // during this build
-    bool targeted;     // a compiler set out to write it
-    bool belongs;      // to the project: it is no tool or library from elsewhere
-    bool is_proof;     // in a build with no program, the object that shows it to be instrumented
-    int old_fd;        // keeps a program or library that the build may delete; else -1
+    uint64_t identity;  // when last looked at; 0 if it was missing
+    bool marked;        // profwrap compiled or linked some of it
+    bool stale;         // it is not as wanted
+    bool is_target;     // a build tool has asked for its time, as a target or a prerequisite
+    bool has_recipe;    // known only of stale files
+    bool remade;        // during this build
+    bool targeted;      // a compiler set out to write it
+    bool belongs;       // to the project: it is no tool or library from elsewhere
+    bool shows_success; // in a build with no program, the object that shows it to be instrumented
+    int old_fd;         // keeps a program or library that the build may delete; else -1
 } BuildFile;
 
 // An object, archive, library or program that exists, and that is the build's own.

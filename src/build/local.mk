@@ -8,7 +8,7 @@ libtools_a_SOURCES += \
 	src/build/dependencies.c src/build/dependencies.h \
 	src/build/environment.c src/build/environment.h \
 	src/build/goals.c src/build/goals.h \
-	src/build/guise.c src/build/guise.h \
+	src/build/false_time.c src/build/false_time.h \
 	src/build/identity.h \
 	src/build/inventory.c src/build/inventory.h \
 	src/build/launcher.c src/build/launcher.h \

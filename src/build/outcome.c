@@ -4,7 +4,7 @@
 #include "build/toolchain.h"
 #include "common/words.h"
 
-// One instrumented program decides the matter: for success, or after --off for failure.
+// Ends the search at the first instrumented program: it means success, or after --off failure.
 static bool look_at(const char *path, void *data)
 {
     Inventory *inventory = data;
@@ -84,10 +84,10 @@ static bool has_instrumented_part(const Inventory *inventory)
         if (!product.binary)
             continue;
         // Some compilers take the hooks but no mark.
-        file->is_proof = binary_is_marked(product.binary)
-                             ? binary_is_instrumented(product.binary, inventory->build->setup)
-                             : toolchain_calls_hooks(product.binary->path);
-        if (file->is_proof)
+        file->shows_success = binary_is_marked(product.binary)
+                                  ? binary_is_instrumented(product.binary, inventory->build->setup)
+                                  : toolchain_calls_hooks(product.binary->path);
+        if (file->shows_success)
             return true;
     }
     return false;

@@ -61,8 +61,8 @@ static bool has_marks(const Product *product, const Setup *setup)
     return product->binary && binary_is_marked(product->binary);
 }
 
-// Without a switch, a changed file is the block's own work, unless it has lost its marks. To ask
-// for more would rebuild for ever what cannot carry any.
+// While the set-up stays the same, a changed file was built by the adapted Makefile, unless it has
+// lost its marks. To demand marks of every file would rebuild for ever those that cannot carry any.
 static bool is_stale(const TreeCheck *check, const Product *product, ManifestEntry entry)
 {
     if (check->switched || !check->setup)

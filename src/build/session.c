@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "build/backdate.h"
-#include "build/guise.h"
+#include "build/false_time.h"
 #include "build/message.h"
 #include "build/process.h"
 #include "build/variables.h"
@@ -56,7 +56,7 @@ static int answer_time(BuildSession *session, Asker *asker, const char *dir, con
     if (!file)
         return 0;
     file->is_target |= asker->recording != NULL;
-    return guise_choose(inventory, file, asker, absolute);
+    return false_time_choose(inventory, file, asker, absolute);
 }
 
 static int answer_stale_members(const BuildSession *session, const char *dir, const char *path)
@@ -77,13 +77,15 @@ static int answer_archive(BuildSession *session, const char *dir, const char *pa
     return backdate_archive_copy(file->path, copy, session->inventory->build->setup);
 }
 
-static int answer(BuildSession *session, int client, MessageKind kind, const char *dir, const char *text)
+static int answer(BuildSession *session, int client, MessageKind kind, const char *dir,
+                  const char *text)
 {
     Inventory *inventory = session->inventory;
     const char *detail = text + strlen(text) + 1;
     switch (kind) {
     case ASK_TIME:
-        return answer_time(session, *detail ? find_asker(session, client, detail) : &(Asker){0}, dir, text);
+        return answer_time(session, *detail ? find_asker(session, client, detail) : &(Asker){0},
+                           dir, text);
     case ASK_ARCHIVE:
         return answer_archive(session, dir, text);
     case ASK_STALE_MEMBERS:

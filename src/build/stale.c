@@ -42,9 +42,21 @@ static ProductKind kind_of(const Binary *binary)
     return binary ? kinds[binary->kind] : PRODUCT_NONE;
 }
 
+// The suffix is not enough: Nastran's results, for one, are .pch files too.
+static bool is_precompiled_header(const char *path)
+{
+    bool named = g_str_has_suffix(path, ".gch") || g_str_has_suffix(path, ".pch");
+    g_autoptr(GMappedFile) file = named && g_file_test(path, G_FILE_TEST_IS_REGULAR)
+                                      ? g_mapped_file_new(path, false, NULL)
+                                      : NULL;
+    const char *start =
+        file && g_mapped_file_get_length(file) >= 4 ? g_mapped_file_get_contents(file) : "none";
+    return memcmp(start, "gpch", 4) == 0 || memcmp(start, "CPCH", 4) == 0;
+}
+
 Product product_read(const char *path)
 {
-    if (g_str_has_suffix(path, ".gch") || g_str_has_suffix(path, ".pch") ||
+    if (is_precompiled_header(path) ||
         (g_str_has_suffix(path, ".s") && files_contain(path, "\n\t.ident\t\"")))
         return (Product){.kind = PRODUCT_INTERMEDIATE,
                          .hooked = g_str_has_suffix(path, ".s") && toolchain_calls_hooks(path)};
@@ -53,9 +65,9 @@ Product product_read(const char *path)
     Binary *binary = is_source ? NULL : binary_read(path, NULL);
     Binary *behind = binary ? read_behind(binary) : NULL;
     if (!behind)
-        return (Product){kind_of(binary), binary, .stand_in = false};
+        return (Product){kind_of(binary), binary, .is_libtool_file = false};
     binary_free(binary);
-    return (Product){kind_of(behind), behind, .stand_in = true};
+    return (Product){kind_of(behind), behind, .is_libtool_file = true};
 }
 
 void product_clear(Product *product)

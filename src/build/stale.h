@@ -22,9 +22,9 @@ static inline bool product_is_linked(ProductKind kind)
 
 typedef struct {
     ProductKind kind;
-    Binary *binary; // for libtool's .lo, .la and scripts, the file behind them; may be NULL
-    bool hooked;    // it is generated assembly that calls hooks
-    bool stand_in;  // a libtool file (.lo, .la or wrapper script) that stands for `binary`
+    Binary *binary;       // for libtool's .lo, .la and scripts, the file behind them; may be NULL
+    bool hooked;          // it is generated assembly that calls hooks
+    bool is_libtool_file; // a .lo, .la or wrapper script that stands for `binary`
 } Product;
 
 // A file that cannot be read is of no kind.

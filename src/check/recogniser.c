@@ -77,7 +77,7 @@ static bool holds(const Subject *subject, const Signature *signature,
     return true;
 }
 
-// Of several traces, the last kind says most: the earlier ones only spare the search for it.
+// Of a signature's traces, the last kind is the evidence: the cheaper ones only spare its search.
 static char *describe(const Signature *sign, const char *const found[TRACE_KINDS])
 {
     static const char *const verbs[TRACE_KINDS] = {

@@ -148,7 +148,7 @@ static size_t read_symbols(Traces *traces, const TraceIndex *index, GElf_Word ty
     return table.count;
 }
 
-// Each entry is a name, a group's name, a kind, and 13 more bytes.
+// In GCC's LTO symbol table, each entry is a name, a COMDAT group's name, a kind and 13 more bytes.
 static void read_lto_symbols(Traces *traces, const Elf_Data *data)
 {
     enum { KIND_UNDEFINED = 2, KIND_WEAK_UNDEFINED = 3, FIXED_BYTES = 14 };
@@ -227,7 +227,7 @@ bool traces_stripped(const Traces *traces)
     return traces->stripped;
 }
 
-// The longest stretch of a pattern that stands for itself.
+// The longest part of a glob pattern that has no wildcard.
 static size_t longest_plain_part(const char *pattern, const char **part)
 {
     size_t longest = 0;

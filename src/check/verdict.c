@@ -28,11 +28,11 @@ struct Checker {
 };
 
 // A file of the process: the checked one, or a library that it needs.
-typedef struct LoadedFile {
+typedef struct NeededFile {
     Dependent dependent;
     const CheckedFile *checked; // NULL for a profiler's library, or one that only it needs
     const char *profiler;       // then the profiler's name, and `dependent` owns its fields
-} LoadedFile;
+} NeededFile;
 
 static void checked_file_free(CheckedFile *checked)
 {
@@ -105,21 +105,21 @@ static const CheckedFile *read_library(Checker *checker, const char *path, bool 
 
 static void add_loaded(GPtrArray *loaded, const CheckedFile *checked, const Dependent *loaded_by)
 {
-    LoadedFile next = {{checked->path, checked->binary->dynamic, loaded_by, NULL}, checked, NULL};
+    NeededFile next = {{checked->path, checked->binary->dynamic, loaded_by, NULL}, checked, NULL};
     g_ptr_array_add(loaded, g_memdup2(&next, sizeof next));
 }
 
-static void add_profilers_library(GPtrArray *loaded, const char *path, const LoadedFile *loaded_by,
+static void add_profilers_library(GPtrArray *loaded, const char *path, const NeededFile *loaded_by,
                                   const char *profiler)
 {
     Dynamic *dynamic = dynamic_read_file(path);
     if (!dynamic)
         return;
-    LoadedFile next = {{g_strdup(path), dynamic, &loaded_by->dependent, NULL}, NULL, profiler};
+    NeededFile next = {{g_strdup(path), dynamic, &loaded_by->dependent, NULL}, NULL, profiler};
     g_ptr_array_add(loaded, g_memdup2(&next, sizeof next));
 }
 
-static void loaded_file_free(LoadedFile *file)
+static void needed_file_free(NeededFile *file)
 {
     if (file->profiler) {
         g_free((char *)file->dependent.path);
@@ -128,7 +128,7 @@ static void loaded_file_free(LoadedFile *file)
     g_free(file);
 }
 
-static void add_unfound(Verdict *verdict, const LoadedFile *dependent, const char *name)
+static void add_unfound(Verdict *verdict, const NeededFile *dependent, const char *name)
 {
     g_ptr_array_add(verdict->unfound, g_strdup(name));
     Detection *detection =
@@ -156,7 +156,7 @@ static void compare_mpis(Detection *detection, const char *library_path, const D
 }
 
 static void add_library(Checker *checker, Verdict *verdict, GPtrArray *loaded,
-                        const LoadedFile *dependent, const char *name)
+                        const NeededFile *dependent, const char *name)
 {
     bool is_system;
     g_autofree char *path = loader_find(checker->loader, &dependent->dependent, name, &is_system);
@@ -193,12 +193,12 @@ static void add_library(Checker *checker, Verdict *verdict, GPtrArray *loaded,
 static void add_libraries(Checker *checker, Verdict *verdict, const CheckedFile *file,
                           const char *library_path)
 {
-    g_autoptr(GPtrArray) loaded = g_ptr_array_new_with_free_func((GDestroyNotify)loaded_file_free);
+    g_autoptr(GPtrArray) loaded = g_ptr_array_new_with_free_func((GDestroyNotify)needed_file_free);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     add_loaded(loaded, file, NULL);
-    ((LoadedFile *)loaded->pdata[0])->dependent.library_path = library_path;
+    ((NeededFile *)loaded->pdata[0])->dependent.library_path = library_path;
     for (unsigned i = 0; i < loaded->len; i++) {
-        const LoadedFile *next = loaded->pdata[i];
+        const NeededFile *next = loaded->pdata[i];
         const GPtrArray *needed = next->dependent.dynamic->needed;
         for (unsigned j = 0; j < needed->len; j++)
             if (g_hash_table_add(seen, needed->pdata[j]) &&

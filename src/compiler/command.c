@@ -9,7 +9,7 @@ typedef struct {
     CompilerCommand *command;
     const char *forced_language;
     bool only_files, links_something, no_default_libc;
-} Scan;
+} WordReader;
 
 static void stop_at(CompilerCommand *command, Stage stage)
 {
@@ -25,12 +25,12 @@ void command_read_linker_word(CompilerCommand *command, const char *word)
         stop_at(command, STAGE_NONE);
 }
 
-static void scan_link_option(Scan *scan, Option option)
+static void read_link_option(WordReader *reader, Option option)
 {
-    CompilerCommand *command = scan->command;
+    CompilerCommand *command = reader->command;
     if (option.meaning == OPTION_LIBRARY) {
         command->names_libc |= g_str_equal(option.value, "c");
-        scan->links_something = true;
+        reader->links_something = true;
     } else if (option.meaning == OPTION_LINKER) {
         command_read_linker_word(command, option.value);
     } else if (option.meaning == OPTION_LINKER_LIST) {
@@ -40,12 +40,12 @@ static void scan_link_option(Scan *scan, Option option)
     }
     // Objects may reach the linker through -Wl alone.
     if (option.meaning == OPTION_LINKER || option.meaning == OPTION_LINKER_LIST)
-        scan->links_something |= *option.value == '@' || g_str_has_suffix(option.value, ".o") ||
-                                 strstr(option.value, ".a");
+        reader->links_something |= *option.value == '@' || g_str_has_suffix(option.value, ".o") ||
+                                   strstr(option.value, ".a");
     command->shared |= option.meaning == OPTION_SHARED;
     command->is_static |= option.meaning == OPTION_STATIC;
     command->partial |= option.meaning == OPTION_PARTIAL;
-    scan->no_default_libc |= option.meaning == OPTION_NO_LIBC;
+    reader->no_default_libc |= option.meaning == OPTION_NO_LIBC;
 }
 
 static void add_host_words(CompilerCommand *command, const char *list)
@@ -60,9 +60,9 @@ static void add_host_words(CompilerCommand *command, const char *list)
     }
 }
 
-static void scan_option(Scan *scan, Option option, char **words)
+static void read_option(WordReader *reader, Option option, char **words)
 {
-    CompilerCommand *command = scan->command;
+    CompilerCommand *command = reader->command;
     switch (option.value ? option.meaning : OPTION_QUERY) {
     case OPTION_QUERY:
         stop_at(command, STAGE_NONE);
@@ -83,7 +83,7 @@ static void scan_option(Scan *scan, Option option, char **words)
         command->output = option.value;
         break;
     case OPTION_LANGUAGE:
-        scan->forced_language = g_str_equal(option.value, "none") ? NULL : option.value;
+        reader->forced_language = g_str_equal(option.value, "none") ? NULL : option.value;
         break;
     case OPTION_PREPROCESSOR:
         command->opts_out |= words[0][1] == 'D' && g_str_equal(option.value, "PROFWRAP_SKIP");
@@ -113,36 +113,36 @@ static void scan_option(Scan *scan, Option option, char **words)
             g_ptr_array_add(command->target, words[i]);
         break;
     case OPTION_END:
-        scan->only_files = true;
+        reader->only_files = true;
         break;
     default:
-        scan_link_option(scan, option);
+        read_link_option(reader, option);
     }
 }
 
-static void scan_words(CompilerCommand *command)
+static void read_words(CompilerCommand *command)
 {
-    Scan scan = {.command = command};
+    WordReader reader = {.command = command};
     for (char **word = command->words; *word;) {
-        if (scan.only_files || !option_starts(*word)) {
-            Input input = input_classify(*word++, scan.forced_language);
+        if (reader.only_files || !option_starts(*word)) {
+            Input input = input_classify(*word++, reader.forced_language);
             if (*input.path)
                 g_array_append_val(command->inputs, input);
             command->offloads |= input_has_device_code(&input);
         } else {
             Option option = command_option(command, word);
-            scan_option(&scan, option, word);
+            read_option(&reader, option, word);
             word += option.length;
         }
     }
     // libtool links C++ libraries with -nostdlib and then names libc itself.
-    command->freestanding |= scan.no_default_libc && !command->names_libc && !command->partial;
+    command->freestanding |= reader.no_default_libc && !command->names_libc && !command->partial;
     command->is_static &= !command->shared;
 
     bool translates = command_has_input(command, INPUT_SOURCE) ||
                       command_has_input(command, INPUT_PREPROCESSED) ||
                       command_has_input(command, INPUT_ASSEMBLER);
-    bool links = command_has_input(command, INPUT_LINKER) || scan.links_something;
+    bool links = command_has_input(command, INPUT_LINKER) || reader.links_something;
     if (translates || (links && command->stage == STAGE_LINK))
         return;
     stop_at(command, command_has_input(command, INPUT_HEADER) ? STAGE_HEADER : STAGE_NONE);
@@ -202,7 +202,7 @@ CompilerCommand *command_new(const Compilers *compilers, char *const *argv, cons
     command->dialect = compilers_dialect(compilers, command->row, is_launcher ? "cc" : argv[index]);
     command->offloads = command->row->offloads;
     command->host_compiler = command->dialect->host.compiler;
-    scan_words(command);
+    read_words(command);
     if (command->stage != STAGE_NONE && command_is_probe(command, compilers, dir))
         command->stage = STAGE_NONE;
     return command;

@@ -28,7 +28,7 @@ typedef struct {
     const char *output;        // the value of -o, or NULL
     GPtrArray *target;         // the words that choose a processor or a wrapper's compiler
     GPtrArray *host_words;     // those that nvcc hands to the host's compiler
-    const char *host_compiler; // that program; NULL for any other compiler
+    const char *host_compiler; // that program; cc for the linker; NULL for any other
 
     bool shared, is_static, partial; // the kind of link; a dynamic program has none of these
     bool lto;

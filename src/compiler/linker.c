@@ -39,6 +39,7 @@ static void scan_for_libc(CompilerCommand *command)
 CompilerCommand *linker_command_new(char *const *argv)
 {
     CompilerCommand *command = command_new_unread(argv, 0, NULL);
+    command->host_compiler = "cc";
     for (char **word = command->words; *word; word++) {
         command_read_linker_word(command, *word);
         const char *output = g_str_equal(*word, "--output")         ? word[1]
@@ -72,7 +73,10 @@ static void add_unwrapped(GPtrArray *out, const GPtrArray *lists)
 {
     for (unsigned i = 0; i < lists->len; i++) {
         g_auto(GStrv) words = g_strsplit(lists->pdata[i], ",", -1);
-        words_add_all(out, words + 1);
+        if (g_str_equal(*words, "-Xlinker"))
+            words_add(out, lists->pdata[++i], NULL);
+        else
+            words_add_all(out, words + 1);
     }
 }
 

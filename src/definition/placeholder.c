@@ -8,7 +8,7 @@ static const char *value_of(char *const *values, const char *name, size_t length
     return g_environ_getenv((char **)values, key);
 }
 
-// A name with no value stays, for the shell.
+// An unknown ${name} is left as it is, since it may be a shell variable.
 static char *expand(const char *text, char *const *values, bool for_shell)
 {
     g_autoptr(GString) out = g_string_new(NULL);

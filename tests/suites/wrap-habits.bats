@@ -23,6 +23,13 @@ make_generator() {
     echo "int puts(const char *); int main(void) { puts(\"void $1(void) {}\"); }" | cc -x c - -o tool
 }
 
+@test "results that are only named like a precompiled header are not made again" {
+    makefile 'all: app wing.pch' 'app: app.o work.o ; $(CC) -o $@ $^ -lm' 'wing.pch: app.c ; echo solved >>$@'
+    make
+    prof-wrap make
+    assert_equal "$(cat wing.pch)" solved
+}
+
 @test "no stamp file is aged, and the summary names the cure" {
     makefile 'all: lib.done app .db-ready' 'app: app.o ; $(CC) -o $@ app.o libwork.a -lm' \
         'lib.done: work.c ; $(CC) -c work.c && $(AR) rc libwork.a work.o && touch $@' \

@@ -134,6 +134,15 @@ ld_makefile() {
     assert_profiled
 }
 
+@test "a link that only the linker shows gets the wrappers for its MPI" {
+    ln -s "$(command -v gcc)" driver
+    printf '#include <mpi.h>\nint main(void) { MPI_Init(0, 0); return MPI_Finalize(); }\n' >job.c
+    makefile 'CC = mpicc.mpich' 'job: job.o ; ./driver -o $@ $^ -lmpich'
+    prof-wrap make
+    ./job
+    assert_calls main=1 MPI_Init=1
+}
+
 @test "a plain program that an unknown driver links outside the tree is no success" {
     ln -s "$(command -v gcc)" driver
     makefile 'all: work.o ; ./driver app.c work.c -o ../app -lm'

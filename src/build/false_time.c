@@ -1,4 +1,4 @@
-#include "build/guise.h"
+#include "build/false_time.h"
 
 #include <unistd.h>
 
@@ -75,7 +75,7 @@ static bool may_seem_missing(const BuildFile *file, const FileRule *rule)
     return file->kind >= PRODUCT_OBJECT || is_end_product(rule) || only_builds(rule);
 }
 
-int guise_choose(const Inventory *inventory, BuildFile *file, Asker *asker, const char *path)
+int false_time_choose(const Inventory *inventory, BuildFile *file, Asker *asker, const char *path)
 {
     if (!file->kind && !file->remade && g_str_has_suffix(path, ".mod"))
         return module_makes_stale_object(inventory, find_rule(asker, path)) ? PRODUCT_INTERMEDIATE

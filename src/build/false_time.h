@@ -1,4 +1,4 @@
-// What a file seems to be to the build tool that asks for its time.
+// The false mtime that a build tool is shown for a stale file, so that it runs the recipe.
 //
 // Only a compiler's product ever seems other than it is, and the command runs once: so no recipe
 // runs on a guess, or more often than under plain make.
@@ -15,4 +15,4 @@ typedef struct {
 
 // 0 for the file's own time, the nanoseconds of a time just after the epoch, or ANSWER_MISSING.
 // `path` is the asker's name for it, made absolute.
-int guise_choose(const Inventory *inventory, BuildFile *file, Asker *asker, const char *path);
+int false_time_choose(const Inventory *inventory, BuildFile *file, Asker *asker, const char *path);
