@@ -102,10 +102,15 @@ static bool add_link(const Call *call, DefinitionFlags *flags, GError **error)
     return true;
 }
 
-// Loops need a compiler plugin, which only GCC and clang can load.
+// Loops need a compiler plugin, which only GCC and clang can load, and clang not for the host
+// alone.
 static LoopsLevel loops_level(const Call *call)
 {
-    return call->toolchain.marking == MARKING_AFTERWARDS ? LOOPS_OFF : call->setup->loops;
+    if (!call->setup->loops)
+        return LOOPS_OFF;
+    bool loads =
+        call->toolchain.marking != MARKING_AFTERWARDS && !(find_facts(call) & FACT_OFFLOAD);
+    return loads ? call->setup->loops : LOOPS_OFF;
 }
 
 static bool check_plugin(const Call *call, GError **error)
@@ -261,11 +266,27 @@ static void keep_level(const CompilerCommand *command, DefinitionFlags *flags)
         words_add(flags->compile, command->dialect->default_level, NULL);
 }
 
+// hipcc takes any word that ends in .a for an archive's path, and fails to unpack it.
+static void hide_archives(GPtrArray *flags)
+{
+    for (unsigned i = 0; i < flags->len; i++) {
+        char *word = flags->pdata[i];
+        if (!g_str_has_prefix(word, "-Wl,") || !g_str_has_suffix(word, ".a"))
+            continue;
+        flags->pdata[i] = g_strconcat(word, ",--push-state,--pop-state", NULL);
+        g_free(word);
+    }
+}
+
 // Until here, the flags are as GCC or clang would take them.
 static void fit_to_compiler(const Call *call, DefinitionFlags *flags)
 {
     const CompilerCommand *command = call->command;
     keep_level(command, flags);
+    if (command->row->offloads) {
+        hide_archives(flags->link);
+        hide_archives(flags->libraries);
+    }
     if (command_has_host_side(command)) {
         dialect_route_to_host(command->dialect, flags->compile);
         dialect_route_to_host(command->dialect, flags->link);

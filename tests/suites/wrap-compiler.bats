@@ -233,10 +233,18 @@ __attribute__((global)) void kernel(int *p) { *p = square(*p); }
 int host() { return 1; }
 EOF
     local profiler
-    for profiler in builtin gprof gcov; do
+    for profiler in builtin gprof gcov "builtin --counts"; do
+        # shellcheck disable=SC2086
         prof-wrap -p $profiler clang++ -Werror --offload-arch=gfx906 -nogpulib -nogpuinc -O2 -c kernel.hip
-        prof-check -q -p $profiler kernel.o
+        prof-check -q -p "${profiler% *}" kernel.o
     done
+}
+
+@test "a stand-in for hipcc, which unpacks each word that ends in .a, links the recorder" {
+    # shellcheck disable=SC2016
+    stand_in hipcc 'for word; do case $word in *.a) ar t "$word" || exit; esac; done; exec clang "$@"'
+    prof-wrap hipcc -O2 app.c work.c -o app -lm
+    assert_profiled
 }
 
 @test "a stand-in for Cray's ftn is known by its banner, and keeps its own options" {
