@@ -9,6 +9,7 @@ libtools_a_SOURCES += \
 
 src/common/paths.$(OBJEXT): Makefile
 src/common/paths.$(OBJEXT): AM_CPPFLAGS += \
+	-DBINDIR_FROM_PRIVATE='"$(call relative_path,$(privatedir),$(bindir))"' \
 	-DPRIVATE_FROM_BINDIR='"$(call relative_path,$(bindir),$(privatedir))"' \
 	-DDATA_FROM_BINDIR='"$(call relative_path,$(bindir),$(pkgdatadir))"'
 

@@ -32,6 +32,16 @@ static char *from_bin_dir(const char *dir, const char *name)
     return g_canonicalize_filename(relative, find_bin_dir());
 }
 
+void paths_set_bin_dir_from_helper(void)
+{
+    g_autofree char *installed = from_bin_dir(BINDIR_FROM_PRIVATE, ".");
+    g_autofree char *built = from_bin_dir("../bin", ".");
+    paths_set_bin_dir(built);
+    g_autofree char *source = source_dir();
+    if (!source)
+        paths_set_bin_dir(installed);
+}
+
 char *paths_command(const char *name)
 {
     return from_bin_dir(".", name);

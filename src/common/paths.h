@@ -5,6 +5,9 @@
 // For helpers that do not live in bin/: names that folder, before any other call.
 void paths_set_bin_dir(const char *dir);
 
+// The same for a helper that nobody tells: it finds that folder from its own.
+void paths_set_bin_dir_from_helper(void);
+
 // A command, such as "prof-report".
 char *paths_command(const char *name);
 

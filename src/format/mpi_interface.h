@@ -1,6 +1,9 @@
-// What the generated MPI wrappers (templates/mpi) call in the runtime (runtime/sources/job). The wrappers
-// know one MPI's types. The runtime keeps the state, since a program and each of its libraries have
-// a copy of the wrappers.
+// What the generated MPI wrappers (templates/mpi) call in the runtime (runtime/sources/job). The
+// wrappers know one MPI's types. The runtime keeps the state, since a program and each of its
+// libraries have a copy of the wrappers.
+//
+// Programs hold the wrappers that they were linked with. So a function whose meaning changes needs
+// a new name, and the old one a harmless definition: see runtime/sources/job/retired.c.
 #pragma once
 
 #include "format/callee.h"
@@ -10,67 +13,110 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-// Stands for a call made while MPI_Pcontrol has recording switched off.
-#define PAUSED_CALL ((ProfwrapCall *)1)
+typedef struct {
+    bool is_concurrent; // threads may be in MPI at the same time
+    bool has_world;     // MPI_COMM_WORLD exists, which it need not in a program that uses sessions
+} ProfwrapMpiState;
 
-// Count and time a call. Beginning gives NULL if it is not recorded, as when it is made by another
-// wrapped call; ending accepts that.
-PROFWRAP_EXPORT ProfwrapCall *profwrap_mpi_begin(const ProfwrapCallee *callee, void *here);
-PROFWRAP_EXPORT void profwrap_mpi_end(ProfwrapCall *call);
+extern PROFWRAP_EXPORT ProfwrapMpiState profwrap_mpi;
+
+// Calls.
+
+typedef struct {
+    ProfwrapCallee callee;
+    ProfileMpiRole role;
+} ProfwrapMpiCallee;
+
+// A call in progress.
+typedef struct ProfwrapMpiCall ProfwrapMpiCall;
+
+// Stands for a call made while MPI_Pcontrol has recording switched off.
+#define PAUSED_CALL ((ProfwrapMpiCall *)1)
+
+// Count and time a call. Entering gives NULL if it is not recorded, as when it is made by another
+// wrapped call; leaving accepts that.
+PROFWRAP_EXPORT ProfwrapMpiCall *profwrap_mpi_enter(const ProfwrapMpiCallee *callee, void *here);
+PROFWRAP_EXPORT void profwrap_mpi_leave(ProfwrapMpiCall *call);
 
 // A Fortran call is counted and timed where the program makes it. Its bytes are learnt when the
 // MPI's Fortran layer calls the C function of the same name.
-PROFWRAP_EXPORT ProfwrapCall *profwrap_mpi_begin_fortran(const ProfwrapCallee *callee, void *here);
+PROFWRAP_EXPORT ProfwrapMpiCall *profwrap_mpi_enter_fortran(const ProfwrapMpiCallee *callee,
+                                                            void *here);
 
 // The Fortran call of that function that the thread is in, or NULL. It is given out only once.
-PROFWRAP_EXPORT ProfwrapCall *profwrap_mpi_fortran_call(const ProfwrapCallee *callee);
+PROFWRAP_EXPORT ProfwrapMpiCall *profwrap_mpi_enclosing_call(const ProfwrapMpiCallee *callee);
 
 // The call that a C function's bytes belong to: `own`, or the Fortran call around it, or NULL.
-static inline ProfwrapCall *profwrap_mpi_charged(const ProfwrapCallee *callee, ProfwrapCall *own)
+static inline ProfwrapMpiCall *profwrap_mpi_charged(const ProfwrapMpiCallee *callee,
+                                                    ProfwrapMpiCall *own)
 {
-    return own == PAUSED_CALL ? NULL : own ? own : profwrap_mpi_fortran_call(callee);
+    return own == PAUSED_CALL ? NULL : own ? own : profwrap_mpi_enclosing_call(callee);
 }
+
+// A peer is 1 + a rank in MPI_COMM_WORLD, or 0 for none, or one of these.
+#define PEER_UNKNOWN UINT32_MAX         // such as a spawned process
+#define PEER_IN_STATUS (UINT32_MAX - 1) // the source in the status is a rank in MPI_COMM_WORLD
+
+enum { EVERY_RANK = -1 };
 
 // What one call, or one start of a persistent request, moves.
 typedef struct {
     uint64_t sent, received;
-    uint32_t to, from; // 1 + a rank in MPI_COMM_WORLD, or 0. Only MPI_Get and its kin have `from`.
-    bool in_status;    // the bytes received are known only from the status
-    uint8_t file_operation; // what MPI-IO does to `file`: an ProfileFileOperation
+    uint32_t to, from; // peers; a collective has none
+    int32_t tag, received_tag;
+    int32_t ranks_joined; // how many ranks a collective makes wait for each other, or EVERY_RANK
+    bool in_status;       // what is received is known only at the request's completion
+    bool is_one_sided;
+    uint8_t file_operation; // what MPI-IO does to `file`: a ProfileFileOperation
     const char *file;
 } ProfwrapTraffic;
 
-PROFWRAP_EXPORT void profwrap_mpi_count(ProfwrapCall *call, const ProfwrapTraffic *traffic);
+// For a blocking call.
+PROFWRAP_EXPORT void profwrap_mpi_moved(ProfwrapMpiCall *call, const ProfwrapTraffic *traffic);
 
-// Where the call's bytes received are summed. The address stays valid, for those known only later.
-PROFWRAP_EXPORT uint64_t *profwrap_mpi_bytes_in(ProfwrapCall *call);
+// Requests and open files.
 
-// What is remembered about a request or an open file.
 typedef struct {
     ProfwrapTraffic traffic;
-    uint64_t *received; // of the call that posted a receive, until that completes
-    bool persistent;
+    struct MpiPlace *poster; // the call path that started the request, until that completes
+    bool is_persistent;
 } ProfwrapHandle;
 
-// `key` is the handle's bits. Putting replaces; taking removes, and is false if there is none.
-PROFWRAP_EXPORT void profwrap_handle_put(uint64_t key, const ProfwrapHandle *handle);
-// The same for a plain receive, which is common enough to be spared the copying.
-PROFWRAP_EXPORT void profwrap_handle_put_receive(uint64_t key, uint64_t *received);
-PROFWRAP_EXPORT bool profwrap_handle_take(uint64_t key, ProfwrapHandle *handle);
-PROFWRAP_EXPORT bool profwrap_handle_get(uint64_t key, ProfwrapHandle *handle);
+// `key` is the handle's bits. Remembering replaces; taking removes, and is false if there is none.
+PROFWRAP_EXPORT void profwrap_mpi_remember(uint64_t key, const ProfwrapHandle *handle);
+PROFWRAP_EXPORT bool profwrap_mpi_take(uint64_t key, ProfwrapHandle *handle);
+PROFWRAP_EXPORT bool profwrap_mpi_recall(uint64_t key, ProfwrapHandle *handle);
 
-// Whether threads may be in MPI at the same time. True unless MPI_Init says otherwise.
-PROFWRAP_EXPORT bool profwrap_mpi_is_concurrent(void);
+// For a call that starts a request. The handle is remembered if its completion will matter.
+PROFWRAP_EXPORT void profwrap_mpi_posted(ProfwrapMpiCall *call, uint64_t key,
+                                         const ProfwrapHandle *handle);
 
-PROFWRAP_EXPORT void profwrap_mpi_control(int level);
+// For a handle that has a poster. `call` may be NULL. The rest is from the status, and matters only
+// with `in_status`.
+PROFWRAP_EXPORT void profwrap_mpi_completed(ProfwrapMpiCall *call, const ProfwrapHandle *handle,
+                                            uint64_t bytes, int source, int tag);
 
-// Notes how far the process has got. Returns false if it was there already.
-PROFWRAP_EXPORT bool profwrap_mpi_reach(ProfileJobStage stage, int abort_code);
+// Scratch memory for a call with many requests, without the program's malloc; NULL if there is
+// none.
+PROFWRAP_EXPORT void *profwrap_mpi_borrow(size_t size);
+PROFWRAP_EXPORT void profwrap_mpi_give_back(void *memory);
 
-// Whether MPI_COMM_WORLD exists, which it need not in a program that uses sessions.
-PROFWRAP_EXPORT bool profwrap_mpi_has_world(void);
+// The life of the job. It runs while MPI_COMM_WORLD or any session is open.
 
-// At the end of MPI_Init. If the launcher does not tell which job this is, `share` must give every
-// rank the number that rank 0 passes to it.
-PROFWRAP_EXPORT void profwrap_mpi_started(int rank, int ranks, bool concurrent,
-                                          void (*share)(uint64_t *number));
+typedef enum { OPEN_WORLD, OPEN_SESSION } ProfwrapMpiOpening;
+
+PROFWRAP_EXPORT void profwrap_mpi_opening(void);
+PROFWRAP_EXPORT void profwrap_mpi_opened(ProfwrapMpiOpening what, int rank, int ranks,
+                                         bool is_concurrent);
+PROFWRAP_EXPORT void profwrap_mpi_closing(ProfwrapMpiOpening what);
+PROFWRAP_EXPORT void profwrap_mpi_closed(void);
+PROFWRAP_EXPORT void profwrap_mpi_aborting(int code);
+PROFWRAP_EXPORT void profwrap_mpi_pcontrol(int level);
+
+// For runtime/sources/job/attach, which gives plain programs their wrappers.
+
+// Runs a function whose time is the profiler's own.
+PROFWRAP_EXPORT void profwrap_mpi_prepare(void (*function)(void));
+
+// Has the report say that the program's MPI calls are missing, and why.
+PROFWRAP_EXPORT void profwrap_mpi_unseen(const char *cause);

@@ -67,6 +67,10 @@ typedef enum {
     CHUNK_MESSAGES = 17,
     CHUNK_JOB = 20,
     CHUNK_EDGE_COUNTS = 24,
+    CHUNK_MPI_SIZES = 32,
+    CHUNK_MPI_LEAD_UPS = 33,
+    CHUNK_MPI_STEPS = 34,
+    CHUNK_MPI_TRANSFERS = 35,
 } ProfileChunkKind;
 
 typedef enum {

@@ -3,6 +3,7 @@
 #include "common/error.h"
 #include "common/files.h"
 #include "common/paths.h"
+#include "common/words.h"
 #include "mpi/c_compiler.h"
 #include "mpi/generate.h"
 #include "mpi/libraries.h"
@@ -19,8 +20,8 @@
 #define RUNTIME_HEADER "profwrap-mpi-calls.h"
 
 static const char *const templates[] = {
-    "mpi/wrappers.c", "mpi/header.h",  "mpi/peers.h", "mpi/requests.h",
-    "mpi/rules.h",    "mpi/traffic.h", NULL};
+    "mpi/wrappers.c", "mpi/header.h", "mpi/peers.h",   "mpi/requests.h",
+    "mpi/life.h",     "mpi/rules.h",  "mpi/traffic.h", NULL};
 
 // Changes with the libraries, the templates and the generator.
 static char *key_for(const GPtrArray *libraries)
@@ -80,6 +81,10 @@ static bool build(const char *dir, const GPtrArray *libraries, const char *const
                          (char *)libraries->pdata[0]);
 
     g_autoptr(GPtrArray) compiler = c_compiler_for(library, link_command, scratch);
+    if (libraries_has_standard_abi(library))
+        words_add(compiler, "-DLIBRARY_HAS_STANDARD_ABI", NULL);
+    else if (files_contain(library, "ompi_mpi_comm_world"))
+        words_add(compiler, "-DLIBRARY_IS_OPEN_MPI", NULL);
     g_autofree char *header = paths_template("mpi/header.h"), *text = NULL;
     if (!tool_run(compiler, &text, error, "-std=gnu11", "-w", "-E", "-P", header, NULL)) {
         g_prefix_error(error,

@@ -73,6 +73,27 @@ static char *family_of(const Prototype *prototype, const char *form)
     return family;
 }
 
+// A ProfileMpiRole of format/job_format.h.
+static const char *role_of(const Prototype *prototype)
+{
+    static const char *const roles[][2] = {
+        {"ROLE_POINT", "[SR]?send|Recv|Sendrecv(_replace)?|M?probe|Mrecv"},
+        {"ROLE_COMPLETION", "Wait(all|any|some)?"},
+        {"ROLE_POLL", "Test(all|any|some)?|Im?probe|Parrived|Win_test|Request_get_status\\w*"},
+        {"ROLE_COLLECTIVE",
+         "Barrier|Bcast|(All)?reduce|Reduce_scatter(_block)?|(Ex)?scan|Scatterv?|"
+         "(Neighbor_)?((All)?gatherv?|Alltoall[vw]?)|Comm_(split(_type)?|dup(_with_info)?)|"
+         "Comm_create(_group|_from_group)?|Cart_sub|(Cart|Graph)_create|Intercomm_\\w+|"
+         "Dist_graph_create(_adjacent)?|Win_(fence|wait|create|allocate(_shared)?|free)"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(roles); i++) {
+        g_autofree char *pattern = g_strdup_printf("^MPI_(%s)(_c)?$", roles[i][1]);
+        if (g_regex_match_simple(pattern, prototype->name, G_REGEX_CASELESS, 0))
+            return roles[i][0];
+    }
+    return "ROLE_LOCAL";
+}
+
 static void write_rule(GString *out, const Prototype *prototype, const char *parameters,
                        const char *arguments)
 {
@@ -114,7 +135,7 @@ static void wrap_c(Generator *generator, const Prototype *prototype)
                            beneath_linkage ? beneath : name);
 
     GString *out = generator->out.defined;
-    g_string_append_printf(out, "\nCALLEE(%s)\n", name);
+    g_string_append_printf(out, "\nCALLEE(%s, %s)\n", name, role_of(prototype));
     write_rule(out, prototype, parameters, arguments);
     g_string_append_printf(out, "WRAP_RULED(%s, %s, (%s), (%s))\n", linkage, name, parameters,
                            arguments);

@@ -31,6 +31,11 @@ bool libraries_is_archive(const char *path)
     return g_str_has_suffix(path, ".a");
 }
 
+bool libraries_has_standard_abi(const char *path)
+{
+    return base_name_matches("^libmpi_abi\\.", path);
+}
+
 // `name` is what follows -l.
 static bool names_mpi(const char *name)
 {
@@ -51,14 +56,14 @@ static bool is_mpi_word(const char *word)
     return *word != '-' && is_mpi_file(word);
 }
 
+// The linker's options for finding libraries, and those by which an mpicc chooses among its own:
+// -mpi-abi, -static-mpi, -mt_mpi, -link_mpi=dbg and the like.
 static bool steers_search(const char *word)
 {
-    static const char *const starts[] = {"-L",     "-B",        "-static", "--sysroot=", "-Wl,-L",
-                                         "-Wl,-B", "-fuse-ld=", "-mt_mpi", "-cc=",       "-fc="};
-    for (size_t i = 0; i < G_N_ELEMENTS(starts); i++)
-        if (g_str_has_prefix(word, starts[i]))
-            return true;
-    return false;
+    return *word == '-' &&
+           g_regex_match_simple("^-((Wl,-)?[LB]|static|-sysroot=|(fuse-ld|cc|cxx|fc|config)=|"
+                                "-?([a-km-z][a-z]*[-_]|link_)?mpi([-_=]|$))",
+                                word, G_REGEX_RAW, 0);
 }
 
 GPtrArray *libraries_probe(const char *const *command)
@@ -116,8 +121,10 @@ GHashTable *libraries_exports(const GPtrArray *paths)
 }
 
 // The name is not enough: a project may have a libmpi_utils of its own.
-static bool defines_init(const char *path)
+bool libraries_is_mpi(const char *path)
 {
+    if (!is_mpi_file(path))
+        return false;
     static const char *const names[] = {"MPI_Init",  "MPI_INIT",   "mpi_init",
                                         "mpi_init_", "mpi_init__", "mpi_init_f08_"};
     g_autoptr(GHashTable) exports = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -153,8 +160,8 @@ GPtrArray *libraries_find(const GPtrArray *probe, const char *scratch)
     g_auto(GStrv) lines = g_strsplit(trace ? trace : "", "\n", -1);
     for (char **line = lines; *line; line++) {
         const char *path = traced_path(*line);
-        if (is_mpi_file(path) &&
-            !g_ptr_array_find_with_equal_func(paths, path, g_str_equal, NULL) && defines_init(path))
+        if (!g_ptr_array_find_with_equal_func(paths, path, g_str_equal, NULL) &&
+            libraries_is_mpi(path))
             g_ptr_array_add(paths, g_strdup(path));
     }
     return paths;

@@ -17,7 +17,13 @@ bool libraries_are_named(const GPtrArray *probe);
 // folder for its output. The caller unrefs the array, which is empty if there are none.
 GPtrArray *libraries_find(const GPtrArray *probe, const char *scratch);
 
+// Whether a file is one of an MPI's own libraries, for C or Fortran.
+bool libraries_is_mpi(const char *path);
+
 bool libraries_is_archive(const char *path);
+
+// Whether a library has the ABI that MPI 5 defines, which the standard tells by its name.
+bool libraries_has_standard_abi(const char *path);
 
 // Maps each MPI function that the libraries define, in C or Fortran, to the first path that does.
 GHashTable *libraries_exports(const GPtrArray *paths);

@@ -7,8 +7,12 @@ libtools_a_SOURCES += \
 	src/mpi/generate.c src/mpi/generate.h \
 	src/mpi/libraries.c src/mpi/libraries.h \
 	src/mpi/link.c src/mpi/link.h \
+	src/mpi/loaded.c src/mpi/loaded.h \
 	src/mpi/prototypes.c src/mpi/prototypes.h \
 	src/mpi/tool.c src/mpi/tool.h
+
+private_PROGRAMS += lib/prof-mpi-wrappers
+lib_prof_mpi_wrappers_SOURCES = src/mpi/main.c
 
 # The runtime's interface as one header, for the wrappers. Its date is part of the cache's key, so
 # it is also made anew when the generator changes.

@@ -109,8 +109,8 @@ static Process *add_process(Profile *profile, const ProfileFile *file, const cha
     for (unsigned i = 0; i < file->chunks->len; i++) {
         const FileChunk *chunk = &g_array_index(file->chunks, FileChunk, i);
         process->chunk_kinds |= CHUNK_BIT(chunk->kind);
-        if (chunk->kind == CHUNK_JOB && chunk->size >= sizeof process->job)
-            process->job = *(const ProfileJob *)chunk->data;
+        if (chunk->kind == CHUNK_JOB)
+            memcpy(&process->job, chunk->data, MIN(chunk->size, sizeof process->job));
     }
     g_ptr_array_add(profile->processes, process);
     return process;

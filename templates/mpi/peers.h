@@ -2,6 +2,8 @@
 // the answers are kept in an attribute, which MPI frees with its object. All of this is local.
 #pragma once
 
+#include "life.h"
+
 #if defined OWN_MPI_Group_translate_ranks && defined OWN_MPI_Comm_create_keyval
 #include <pthread.h>
 
@@ -10,9 +12,6 @@ typedef struct {
     int size;
     uint32_t peers[]; // as in ProfwrapTraffic, and 0 until asked for
 } Translation;
-
-// For a rank outside MPI_COMM_WORLD, such as a spawned one.
-#define FOREIGN_PEER UINT32_MAX
 
 static pthread_mutex_t translations_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -29,17 +28,30 @@ static Translation *new_translation(MPI_Group group)
     return translation;
 }
 
+// The group of all ranks, which the caller frees.
+static bool open_world_group(MPI_Group *world)
+{
+    if (profwrap_mpi.has_world)
+        return OWN_MPI_Comm_group(MPI_COMM_WORLD, world) == MPI_SUCCESS;
+#ifdef RULE_MPI_Session_init
+    return open_sessions_group(world);
+#else
+    return false;
+#endif
+}
+
 static uint32_t translate(Translation *translation, int rank)
 {
     if (!translation || rank >= translation->size)
-        return 0;
+        return PEER_UNKNOWN;
+    MPI_Group world;
     if (!translation->peers[rank]) {
-        MPI_Group world;
+        if (!open_world_group(&world))
+            return PEER_UNKNOWN;
         int peer = MPI_UNDEFINED;
-        OWN_MPI_Comm_group(MPI_COMM_WORLD, &world);
         OWN_MPI_Group_translate_ranks(translation->group, 1, &rank, world, &peer);
         OWN_MPI_Group_free(&world);
-        translation->peers[rank] = peer == MPI_UNDEFINED ? FOREIGN_PEER : peer + 1;
+        translation->peers[rank] = peer == MPI_UNDEFINED ? PEER_UNKNOWN : peer + 1;
     }
     return translation->peers[rank];
 }
@@ -88,8 +100,6 @@ static void stay_loaded(void)
     }                                                                                              \
     static uint32_t peer_in_##Kind(MPI_##Kind object, int rank)                                    \
     {                                                                                              \
-        if (rank < 0 || !profwrap_mpi_has_world())                                                 \
-            return 0;                                                                              \
         Translation *translation = attached_to_##Kind(object);                                     \
         if (translation)                                                                           \
             return translate(translation, rank);                                                   \
@@ -119,6 +129,17 @@ DEFINE_PEER_IN(Comm, group_addressed)
 DEFINE_PEER_IN(Win, OWN_MPI_Win_get_group)
 #endif
 
+#define SOURCE_IN(status) ((status)->MPI_SOURCE)
+#define TAG_IN(status) ((status)->MPI_TAG)
+
 #else
-#define peer_in_Comm(comm, rank) 0
+#define peer_in_Comm(comm, rank) PEER_UNKNOWN
+#define SOURCE_IN(status) 0
+#define TAG_IN(status) 0
 #endif
+
+// As in ProfwrapTraffic. `rank` is not negative.
+ALWAYS_INLINE uint32_t peer_of(MPI_Comm comm, int rank)
+{
+    return comm == MPI_COMM_WORLD ? rank + 1 : peer_in_Comm(comm, rank);
+}

@@ -2,15 +2,24 @@
 // credited to the call that posted the receive.
 #pragma once
 
+#include "peers.h"
+
 #ifdef OWN_MPI_Get_count
+
+// MPI_Get_count costs as much as all our own counting. Programs hold these structures, so their
+// fields are part of each MPI's ABI.
+#if defined OPEN_MPI && !defined LIBRARY_HAS_STANDARD_ABI
+#define bytes_in(status) ((status)->_ucount)
+#define was_cancelled(status) ((status)->_cancelled)
+#elif MPICH_NUMVERSION >= 30100300 && !defined LIBRARY_HAS_STANDARD_ABI
+#define bytes_in(status)                                                                           \
+    ((uint64_t)((uint32_t)(status)->count_hi_and_cancelled >> 1) << 32 |                           \
+     (uint32_t)(status)->count_lo)
+#define was_cancelled(status) ((status)->count_hi_and_cancelled & 1)
+#else
 
 static uint64_t bytes_in(MPI_Status *status)
 {
-#ifdef OPEN_MPI
-    // Its MPI_Get_count costs as much as all our own counting. Programs hold these structures, so
-    // the field is part of its ABI.
-    return status->_ucount;
-#endif
     int count = 0;
     OWN_MPI_Get_count(status, MPI_BYTE, &count);
 #ifdef OWN_MPI_Get_elements_x
@@ -21,181 +30,144 @@ static uint64_t bytes_in(MPI_Status *status)
     return count > 0 ? count : 0;
 }
 
-#endif
-
-#if defined OWN_MPI_Get_count && defined OWN_MPI_Wait
-
-__attribute__((always_inline)) static inline void
-start_request(ProfwrapCall *call, MPI_Request request, ProfwrapHandle *handle)
-{
-    if (call && !handle->traffic.in_status)
-        profwrap_mpi_count(call, &handle->traffic);
-    handle->received = call && handle->traffic.in_status ? profwrap_mpi_bytes_in(call) : NULL;
-    if (handle->persistent)
-        profwrap_handle_put(KEY(request), handle);
-    else if (handle->received)
-        profwrap_handle_put_receive(KEY(request), handle->received);
-}
-
-enum { FEW_REQUESTS = 32 };
-
-// The requests of a call that may start or complete some.
-typedef struct {
-    int count;
-    const MPI_Request *requests;
-    // With threads, a completed request's handle may be given out again before this call has
-    // looked it up. So what is known is taken out of the table first, and put back if need be.
-    bool taken_first;
-    struct Watched {
-        MPI_Request request;
-        bool is_held;
-        ProfwrapHandle handle;
-    } * watched, few[FEW_REQUESTS];
-    MPI_Status *statuses, few_statuses[FEW_REQUESTS];
-} Watch;
-
-static inline void take(struct Watched *watched)
-{
-    watched->is_held = profwrap_handle_take(KEY(watched->request), &watched->handle);
-}
-
-static void watch_begin(Watch *watch, int count, const MPI_Request *requests)
-{
-    watch->statuses = watch->few_statuses;
-    watch->watched = count <= FEW_REQUESTS ? watch->few : malloc(count * sizeof *watch->watched);
-    watch->count = requests && watch->watched && count > 0 ? count : 0;
-    watch->requests = requests;
-    watch->taken_first = profwrap_mpi_is_concurrent();
-    for (int i = 0; i < watch->count; i++) {
-        watch->watched[i].request = requests[i];
-        watch->watched[i].is_held = false;
-        if (watch->taken_first)
-            take(&watch->watched[i]);
-    }
-}
-
-// The caller's statuses, or ours if it ignores them.
-static MPI_Status *watch_statuses(Watch *watch, MPI_Status *given)
-{
-    if (given != MPI_STATUSES_IGNORE || !watch->count)
-        return given;
-    if (watch->count > FEW_REQUESTS)
-        watch->statuses = malloc(watch->count * sizeof *watch->statuses);
-    if (watch->statuses)
-        return watch->statuses;
-    watch->count = 0;
-    return given;
-}
-
-// What is known about a request, or NULL. Unless `is_held` is then cleared, it is kept.
-static inline struct Watched *watch_hold(Watch *watch, int index)
-{
-    if (index < 0 || index >= watch->count)
-        return NULL;
-    struct Watched *watched = &watch->watched[index];
-    if (!watch->taken_first)
-        take(watched);
-    return watched->is_held ? watched : NULL;
-}
-
-// The rest of such a status is garbage.
 static bool was_cancelled(MPI_Status *status)
 {
     int cancelled = 0;
-#ifdef OPEN_MPI
-    cancelled = status->_cancelled;
-#elif defined OWN_MPI_Test_cancelled
+#ifdef OWN_MPI_Test_cancelled
     OWN_MPI_Test_cancelled(status, &cancelled);
 #endif
     return cancelled;
 }
 
-static inline void watch_completed(Watch *watch, int index, MPI_Status *status)
+#endif
+#endif
+
+#if defined OWN_MPI_Get_count && defined OWN_MPI_Wait
+
+enum { FEW_REQUESTS = 16 };
+
+// The requests of a call that may complete some. MPI overwrites those that it completes.
+typedef struct {
+    int count;
+    MPI_Request *before;
+    MPI_Status *statuses; // for a caller that ignores them
+    // With threads, a completed request's handle may be given out again before this call has
+    // looked it up. So what is known is taken out of the table first, and put back if need be.
+    struct Taken {
+        bool is_known;
+        ProfwrapHandle handle;
+    } * taken;
+    void *borrowed;
+} Watch;
+
+typedef struct {
+    MPI_Request before[FEW_REQUESTS];
+    MPI_Status statuses[FEW_REQUESTS];
+    struct Taken taken[FEW_REQUESTS];
+} WatchRoom;
+
+ALWAYS_INLINE Watch watch_begin(int count, const MPI_Request *requests, WatchRoom *room)
 {
-    struct Watched *watched = watch_hold(watch, index);
-    if (!watched)
+    Watch watch = {requests && count > 0 ? count : 0, room->before, room->statuses, room->taken};
+    if (watch.count > FEW_REQUESTS) {
+        size_t each = sizeof *watch.taken + sizeof *watch.statuses + sizeof *watch.before;
+        if (!(watch.borrowed = profwrap_mpi_borrow(count * each)))
+            return (Watch){0, room->before, room->statuses};
+        watch.taken = watch.borrowed;
+        watch.statuses = (MPI_Status *)(watch.taken + count);
+        watch.before = (MPI_Request *)(watch.statuses + count);
+        memcpy(watch.before, requests, count * sizeof *requests);
+    } else {
+        for (int i = 0; i < watch.count; i++)
+            watch.before[i] = requests[i];
+    }
+    if (!profwrap_mpi.is_concurrent)
+        watch.taken = NULL;
+    for (int i = 0; watch.taken && i < watch.count; i++)
+        watch.taken[i].is_known = requests[i] != MPI_REQUEST_NULL &&
+                                  profwrap_mpi_take(KEY(requests[i]), &watch.taken[i].handle);
+    return watch;
+}
+
+ALWAYS_INLINE void watch_completed(ProfwrapMpiCall *call, const Watch *watch, int index,
+                                   MPI_Status *status)
+{
+    if (index < 0 || index >= watch->count)
         return;
-    uint64_t *received = watched->handle.received;
-    uint64_t size = received && !was_cancelled(status) ? bytes_in(status) : 0;
-    if (size && watch->taken_first)
-        __atomic_fetch_add(received, size, __ATOMIC_RELAXED);
-    else if (size)
-        *received += size;
-    watched->handle.received = NULL;
-    watched->is_held = watched->handle.persistent;
+    struct Taken own, *taken = watch->taken ? &watch->taken[index] : &own;
+    if (!watch->taken)
+        own.is_known = profwrap_mpi_take(KEY(watch->before[index]), &own.handle);
+    if (!taken->is_known)
+        return;
+    ProfwrapHandle *handle = &taken->handle;
+    if (handle->poster && !handle->traffic.in_status)
+        profwrap_mpi_completed(call, handle, 0, 0, 0);
+    else if (handle->poster && !was_cancelled(status))
+        profwrap_mpi_completed(call, handle, bytes_in(status), SOURCE_IN(status), TAG_IN(status));
+    handle->poster = NULL;
+    if (handle->is_persistent)
+        profwrap_mpi_remember(KEY(watch->before[index]), handle);
+    taken->is_known = false;
 }
 
-// `indices` is NULL if the first `count` requests completed.
-static void watch_all_completed(Watch *watch, int count, const int *indices, MPI_Status *statuses)
+ALWAYS_INLINE void watch_end(const Watch *watch, const MPI_Request *requests, int result)
 {
-    for (int i = 0; i < count && i < watch->count; i++)
-        watch_completed(watch, indices ? indices[i] : i, &statuses[i]);
-}
-
-static void watch_started(Watch *watch, ProfwrapCall *call)
-{
-    for (int i = 0; i < watch->count; i++) {
-        struct Watched *watched = watch_hold(watch, i);
-        if (watched) {
-            start_request(call, watch->requests[i], &watched->handle);
-            watched->is_held = false;
-        }
+    for (int i = 0; (watch->taken || result != MPI_SUCCESS) && i < watch->count; i++) {
+        bool is_gone = requests[i] == MPI_REQUEST_NULL;
+        if (watch->taken && watch->taken[i].is_known && !is_gone)
+            profwrap_mpi_remember(KEY(requests[i]), &watch->taken[i].handle);
+        else if (!watch->taken && is_gone)
+            profwrap_mpi_take(KEY(watch->before[i]), &(ProfwrapHandle){0});
     }
+    if (watch->borrowed)
+        profwrap_mpi_give_back(watch->borrowed);
 }
 
-static void watch_end(Watch *watch, int result)
-{
-    for (int i = 0; i < watch->count; i++) {
-        struct Watched *watched = &watch->watched[i];
-        bool is_gone = watch->requests[i] == MPI_REQUEST_NULL;
-        if (result != MPI_SUCCESS && is_gone)
-            watch_hold(watch, i);
-        else if (watched->is_held && !is_gone)
-            profwrap_handle_put(KEY(watch->requests[i]), &watched->handle);
-    }
-    if (watch->watched != watch->few)
-        free(watch->watched);
-    if (watch->statuses != watch->few_statuses)
-        free(watch->statuses);
-}
-
-#define WATCH(count, requests, before, run, on_success)                                            \
-    Watch watch;                                                                                   \
-    watch_begin(&watch, count, requests);                                                          \
-    before;                                                                                        \
+// Completes `completed` requests: those at `indices`, or the first ones if that is NULL.
+#define COMPLETE(run, number, requests, given, ignored, completed, indices)                        \
+    WatchRoom room;                                                                                \
+    Watch watch = watch_begin(number, requests, &room);                                            \
+    if (given == ignored && watch.count)                                                           \
+        given = watch.statuses;                                                                    \
     result = run;                                                                                  \
-    if (result == MPI_SUCCESS) {                                                                   \
-        on_success;                                                                                \
-    }                                                                                              \
-    watch_end(&watch, result)
+    const int *which = indices;                                                                    \
+    for (int i = 0; result == MPI_SUCCESS && i < watch.count && i < (completed); i++)              \
+        watch_completed(call, &watch, which ? which[i] : i, &given[i]);                            \
+    watch_end(&watch, requests, result)
 
-// Completes at most one request, whose index is `completed`.
-#define COMPLETE_ONE(run, count, requests, status, completed)                                      \
-    WATCH(count, requests, status = status == MPI_STATUS_IGNORE ? watch.statuses : status, run,    \
-          watch_completed(&watch, completed, status))
-
-#define COMPLETE_MANY(run, count, requests, statuses, completed, indices)                          \
-    WATCH(count, requests, statuses = watch_statuses(&watch, statuses), run,                       \
-          watch_all_completed(&watch, completed, indices, statuses))
+static void requests_started(ProfwrapMpiCall *call, int count, const MPI_Request *requests)
+{
+    ProfwrapHandle handle;
+    for (int i = 0; i < count; i++)
+        if (profwrap_mpi_recall(KEY(requests[i]), &handle))
+            profwrap_mpi_posted(call, KEY(requests[i]), &handle);
+}
 
 // clang-format off
-#define RULE_MPI_Wait(run, request, status) COMPLETE_ONE(run, 1, request, status, 0)
-#define RULE_MPI_Test(run, request, done, status) COMPLETE_ONE(run, 1, request, status, *done ? 0 : -1)
+#define RULE_MPI_Wait(run, request, status) \
+    COMPLETE(run, 1, request, status, MPI_STATUS_IGNORE, 1, NULL)
+#define RULE_MPI_Test(run, request, done, status) \
+    COMPLETE(run, 1, request, status, MPI_STATUS_IGNORE, *done != 0, NULL)
 #define RULE_MPI_Waitany(run, count, requests, index, status) \
-    COMPLETE_ONE(run, count, requests, status, *index)
+    COMPLETE(run, count, requests, status, MPI_STATUS_IGNORE, 1, index)
 #define RULE_MPI_Testany(run, count, requests, index, done, status) \
-    COMPLETE_ONE(run, count, requests, status, *done ? *index : -1)
+    COMPLETE(run, count, requests, status, MPI_STATUS_IGNORE, *done != 0, index)
 #define RULE_MPI_Waitall(run, count, requests, statuses) \
-    COMPLETE_MANY(run, count, requests, statuses, count, NULL)
+    COMPLETE(run, count, requests, statuses, MPI_STATUSES_IGNORE, count, NULL)
 #define RULE_MPI_Testall(run, count, requests, done, statuses) \
-    COMPLETE_MANY(run, count, requests, statuses, *done ? count : 0, NULL)
+    COMPLETE(run, count, requests, statuses, MPI_STATUSES_IGNORE, *done ? count : 0, NULL)
 #define RULE_MPI_Waitsome(run, count, requests, completed, indices, statuses) \
-    COMPLETE_MANY(run, count, requests, statuses, *completed, indices)
+    COMPLETE(run, count, requests, statuses, MPI_STATUSES_IGNORE, *completed, indices)
 #define RULE_MPI_Testsome RULE_MPI_Waitsome
 #define RULE_MPI_Startall(run, count, requests) \
-    WATCH(count, requests, , run, watch_started(&watch, call))
+    result = run; \
+    if (call && result == MPI_SUCCESS) \
+        requests_started(call, count, requests)
 #define RULE_MPI_Start(run, request) RULE_MPI_Startall(run, 1, request)
-#define RULE_MPI_Request_free(run, request) WATCH(1, request, , run, watch_hold(&watch, 0))
+#define RULE_MPI_Request_free(run, request) \
+    if (request) \
+        profwrap_mpi_take(KEY(*request), &(ProfwrapHandle){0}); \
+    result = run
 // clang-format on
 
 #endif

@@ -1,6 +1,7 @@
 // How many bytes a call moves. TRAFFIC_name takes the call's arguments, and serves MPI_Name with
 // its nonblocking, persistent and large-count forms. It is used only after a call has succeeded,
-// and must not look at arguments that the standard lets be garbage on this rank.
+// and must not look at arguments that the standard lets be garbage on this rank. STATUS is the
+// call's status, or NULL if it has none.
 //
 // A collective sends what its send buffer holds and receives what its receive buffer holds,
 // whatever route the MPI takes; MPI_IN_PLACE counts like the buffer that it stands for.
@@ -43,38 +44,56 @@ static inline uint64_t bytes(int64_t count, MPI_Datatype type)
 // Point to point. MPI_PROC_NULL is negative in every MPI.
 
 // Inlined, since copying a structure that was just filled in stalls the processor.
-__attribute__((always_inline)) static inline traffic message(int64_t count, MPI_Datatype type,
-                                                             int to, MPI_Comm comm)
+ALWAYS_INLINE traffic message(int64_t count, MPI_Datatype type, int to, int tag, MPI_Comm comm)
 {
     if (to < 0)
         return (traffic){0};
-    return (traffic){.sent = bytes(count, type),
-                     .to = comm == MPI_COMM_WORLD ? to + 1 : peer_in_Comm(comm, to)};
+    return (traffic){.sent = bytes(count, type), .to = peer_of(comm, to), .tag = tag};
 }
 
-__attribute__((always_inline)) static inline traffic with_receive(traffic sent, bool in_status,
-                                                                  uint64_t room)
+// Adds a receive whose size the status tells: `status`, or else that of its completion.
+ALWAYS_INLINE traffic with_receipt(traffic sent, int from, MPI_Comm comm, const MPI_Status *status)
 {
-    sent.in_status = in_status;
-    sent.received = in_status ? 0 : room;
+    sent.in_status = true;
+    if (status)
+        from = SOURCE_IN(status);
+    if (!status && comm == MPI_COMM_WORLD)
+        sent.from = PEER_IN_STATUS;
+    else if (from >= 0)
+        sent.from = peer_of(comm, from);
+    else if (!status)
+        sent.from = PEER_UNKNOWN;
     return sent;
 }
 
-#define TRAFFIC_send(data, count, type, to, tag, comm, ...) message(count, type, to, comm)
+// Adds a receive that is taken to fill its buffer.
+ALWAYS_INLINE traffic with_room(traffic sent, uint64_t room, int from, int tag, MPI_Comm comm)
+{
+    sent.received = room;
+    sent.from = from < 0 ? PEER_UNKNOWN : peer_of(comm, from);
+    sent.received_tag = tag;
+    return sent;
+}
+
+#define NOTHING ((traffic){0})
+#define TRAFFIC_send(data, count, type, to, tag, comm, ...) message(count, type, to, tag, comm)
 #define TRAFFIC_bsend TRAFFIC_send
 #define TRAFFIC_rsend TRAFFIC_send
 #define TRAFFIC_ssend TRAFFIC_send
 #define TRAFFIC_psend(data, parts, count, type, to, tag, comm, ...)                                \
-    message((int64_t)parts *count, type, to, comm)
-#define TRAFFIC_recv(...) ((traffic){.in_status = true})
-#define TRAFFIC_mrecv TRAFFIC_recv
-#define TRAFFIC_precv(data, parts, count, type, from, ...)                                         \
-    ((traffic){.received = from < 0 ? 0 : bytes((int64_t)parts * count, type)})
+    message((int64_t)parts *count, type, to, tag, comm)
+#define TRAFFIC_recv(data, count, type, from, tag, comm, ...)                                      \
+    with_receipt(NOTHING, from, comm, STATUS)
+#define TRAFFIC_mrecv(...) ((traffic){.in_status = true, .from = PEER_UNKNOWN})
+#define TRAFFIC_precv(data, parts, count, type, from, tag, comm, ...)                              \
+    (from < 0 ? NOTHING : with_room(NOTHING, bytes((int64_t)parts * count, type), from, tag, comm))
 // MPICH leaves the status of an MPI_Isendrecv empty, so that counts the size of its buffer.
-#define TRAFFIC_sendrecv(out, count, type, to, tag, in, in_count, in_type, from, in_tag, comm,     \
-                         ...)                                                                      \
-    with_receive(message(count, type, to, comm), HAS_STATUS,                                       \
-                 HAS_STATUS || from == MPI_PROC_NULL ? 0 : bytes(in_count, in_type))
+#define TRAFFIC_sendrecv(out, count, type, to, tag, in, in_count, in_type, from, in_tag, comm,       \
+                         ...)                                                                        \
+    (STATUS                  ? with_receipt(message(count, type, to, tag, comm), from, comm, STATUS) \
+     : from == MPI_PROC_NULL ? message(count, type, to, tag, comm)                                   \
+                             : with_room(message(count, type, to, tag, comm),                        \
+                                         bytes(in_count, in_type), from, in_tag, comm))
 #define TRAFFIC_sendrecv_replace(data, count, type, to, tag, from, in_tag, comm, ...)              \
     TRAFFIC_sendrecv(data, count, type, to, tag, data, count, type, from, in_tag, comm)
 
@@ -198,11 +217,21 @@ static traffic both_ways(uint64_t size)
     return both(size, size);
 }
 
+// For a collective that no rank can leave before all have entered it.
+ALWAYS_INLINE traffic joining(traffic moved, MPI_Comm comm)
+{
+    Place place = comm == MPI_COMM_WORLD ? (Place){.size = EVERY_RANK} : place_in(comm);
+    moved.ranks_joined = place.is_inter ? 0 : place.size;
+    return moved;
+}
+
 // clang-format off
+#define TRAFFIC_barrier(comm, ...) joining(NOTHING, comm)
 #define TRAFFIC_bcast(data, count, type, root, comm, ...) broadcast(count, type, root, comm)
 #define TRAFFIC_reduce(out, in, count, type, op, root, comm, ...) reduction(count, type, root, comm)
-#define TRAFFIC_allreduce(out, in, count, type, ...) both_ways(bytes(count, type))
-#define TRAFFIC_scan TRAFFIC_allreduce
+#define TRAFFIC_allreduce(out, in, count, type, op, comm, ...) \
+    joining(both_ways(bytes(count, type)), comm)
+#define TRAFFIC_scan(out, in, count, type, ...) both_ways(bytes(count, type))
 #define TRAFFIC_exscan(out, in, count, type, op, comm, ...) \
     both(bytes(count, type), place_in(comm).rank ? bytes(count, type) : 0)
 #define TRAFFIC_reduce_scatter(out, in, counts, type, op, comm, ...) \
@@ -218,11 +247,11 @@ static traffic both_ways(uint64_t size)
 #define TRAFFIC_scatterv(out, counts, at, type, in, in_count, in_type, root, comm, ...) \
     reversed(gathering(in, SAME(in_count, in_type), VARIED(counts, type), root, comm))
 #define TRAFFIC_allgather(out, count, type, in, in_count, in_type, comm, ...) \
-    all_gathering(out, SAME(count, type), SAME(in_count, in_type), comm)
+    joining(all_gathering(out, SAME(count, type), SAME(in_count, in_type), comm), comm)
 #define TRAFFIC_allgatherv(out, count, type, in, in_counts, in_at, in_type, comm, ...) \
-    all_gathering(out, SAME(count, type), VARIED(in_counts, in_type), comm)
+    joining(all_gathering(out, SAME(count, type), VARIED(in_counts, in_type), comm), comm)
 #define TRAFFIC_alltoall(out, count, type, in, in_count, in_type, comm, ...) \
-    exchange(out, SAME(count, type), SAME(in_count, in_type), comm)
+    joining(exchange(out, SAME(count, type), SAME(in_count, in_type), comm), comm)
 #define TRAFFIC_alltoallv(out, counts, at, type, in, in_counts, in_at, in_type, comm, ...) \
     exchange(out, VARIED(counts, type), VARIED(in_counts, in_type), comm)
 #define TRAFFIC_alltoallw(out, counts, at, types, in, in_counts, in_at, in_types, comm, ...) \
@@ -288,7 +317,8 @@ static traffic remote_access(uint64_t sent, uint64_t received, int target, MPI_W
     if (target < 0)
         return (traffic){0};
     uint32_t peer = peer_in_Win(window, target);
-    return (traffic){sent, received, .to = sent ? peer : 0, .from = received ? peer : 0};
+    return (traffic){sent, received, .to = sent ? peer : 0, .from = received ? peer : 0,
+                     .is_one_sided = true};
 }
 
 // clang-format off
@@ -319,8 +349,16 @@ static traffic remote_access(uint64_t sent, uint64_t received, int target, MPI_W
 static traffic on_file(MPI_File file, ProfileFileOperation operation, uint64_t written)
 {
     ProfwrapHandle opened = {0};
-    profwrap_handle_get(KEY(file), &opened);
+    profwrap_mpi_recall(KEY(file), &opened);
     return (traffic){.sent = written, .file = opened.traffic.file, .file_operation = operation};
+}
+
+static traffic file_read(MPI_File file, bool in_status, uint64_t room)
+{
+    traffic read = on_file(file, FILE_READ, 0);
+    read.in_status = in_status;
+    read.received = in_status ? 0 : room;
+    return read;
 }
 
 #define TRAFFIC_file_write(file, data, count, type, ...)                                           \
@@ -334,7 +372,7 @@ static traffic on_file(MPI_File file, ProfileFileOperation operation, uint64_t w
 #define TRAFFIC_file_write_at_all TRAFFIC_file_write_at
 #define TRAFFIC_file_write_at_all_begin TRAFFIC_file_write_at
 #define TRAFFIC_file_read(file, data, count, type, ...)                                            \
-    with_receive(on_file(file, FILE_READ, 0), HAS_STATUS, bytes(count, type))
+    file_read(file, STATUS != NULL, bytes(count, type))
 #define TRAFFIC_file_read_all TRAFFIC_file_read
 #define TRAFFIC_file_read_all_begin TRAFFIC_file_read
 #define TRAFFIC_file_read_ordered TRAFFIC_file_read

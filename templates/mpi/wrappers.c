@@ -3,7 +3,7 @@
 //
 //     declared.h     DECLARE(SHARED, int, MPI_Send, (parameters))    and the same for PMPI_Send
 //                    #define OWN_MPI_Send REAL(SHARED, PMPI_Send)    for calls of our own
-//     defined.h      CALLEE(MPI_Send)
+//     defined.h      CALLEE(MPI_Send, ROLE_POINT)
 //                    RULE(MPI_Send, ...), if rules.h or traffic.h has one
 //                    WRAP_RULED(SHARED, MPI_Send, ...), or else WRAP_PLAIN
 //                    WRAP_BENEATH(SHARED, PMPI_Send, ...), if it has a rule
@@ -57,21 +57,22 @@ __attribute__((cold, noinline)) static void *find_next(void **slot, const char *
 
 #include "rules.h"
 
-#define CALLEE(function) static const ProfwrapCallee callee_##function = {#function, NODE_MPI};
+#define CALLEE(function, role)                                                                     \
+    static const ProfwrapMpiCallee callee_##function = {{#function, NODE_MPI}, role};
 
 #define WRAP_PLAIN(linkage, function, type, parameters, arguments)                                 \
     EXPORT type wrap_##function parameters                                                         \
     {                                                                                              \
-        ProfwrapCall *call = profwrap_mpi_begin(&callee_##function, PROFWRAP_HERE);                \
+        ProfwrapMpiCall *call = profwrap_mpi_enter(&callee_##function, PROFWRAP_HERE);             \
         type result = REAL(linkage, function) arguments;                                           \
-        profwrap_mpi_end(call);                                                                    \
+        profwrap_mpi_leave(call);                                                                  \
         return result;                                                                             \
     }
 
 // `rule` is statements that set `result`. They see `call`, which is NULL if that is not recorded.
 #define RULE(function, parameters, rule)                                                           \
     __attribute__((always_inline)) static inline int rule_##function(                              \
-        ProfwrapCall *call, __typeof__(&wrap_##function) real MORE parameters)                     \
+        ProfwrapMpiCall *call, __typeof__(&wrap_##function) real MORE parameters)                  \
     {                                                                                              \
         int result;                                                                                \
         call = profwrap_mpi_charged(&callee_##function, call);                                     \
@@ -85,9 +86,9 @@ __attribute__((cold, noinline)) static void *find_next(void **slot, const char *
 #define WRAP_RULED(linkage, function, parameters, arguments)                                       \
     EXPORT int wrap_##function parameters                                                          \
     {                                                                                              \
-        ProfwrapCall *call = profwrap_mpi_begin(&callee_##function, PROFWRAP_HERE);                \
+        ProfwrapMpiCall *call = profwrap_mpi_enter(&callee_##function, PROFWRAP_HERE);             \
         int result = rule_##function(call, REAL(linkage, function) MORE arguments);                \
-        profwrap_mpi_end(call);                                                                    \
+        profwrap_mpi_leave(call);                                                                  \
         return result;                                                                             \
     }
 
@@ -114,9 +115,9 @@ typedef uintptr_t word;
     DECLARE(linkage, type, name, parameters)                                                       \
     EXPORT type wrap_##name parameters                                                             \
     {                                                                                              \
-        ProfwrapCall *call = profwrap_mpi_begin_fortran(&callee_##function, PROFWRAP_HERE);        \
+        ProfwrapMpiCall *call = profwrap_mpi_enter_fortran(&callee_##function, PROFWRAP_HERE);     \
         type result = REAL(linkage, name) arguments;                                               \
-        profwrap_mpi_end(call);                                                                    \
+        profwrap_mpi_leave(call);                                                                  \
         return result;                                                                             \
     }
 

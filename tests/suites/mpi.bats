@@ -74,6 +74,21 @@ check_traffic() {
     assert_rows ranks:messages 1-4 0,1,3,236 1,0,2,36
 }
 
+@test "a program that uses only sessions has its rank, its peers and its ending" {
+    prof-wrap mpicc.mpich -O2 "$FIXTURES/mpi/sessions.c" -o sessions
+    mpirun.mpich -np 2 ./sessions
+    run rows ranks 1-4 --table messages
+    assert_output 0,1,2,160
+    run prof-report --width 0
+    refute_output --partial MPI_Finalize
+}
+
+@test "MPI calls within a callback leave the call around them whole" {
+    prof-wrap mpicc.mpich -O2 "$FIXTURES/mpi/callback.c" -o callback
+    mpirun.mpich -np 2 ./callback
+    assert_mpi MPI_Allreduce,2,24,24
+}
+
 @test "mpif.h, use mpi and use mpi_f08 count each call once, with threads too" {
     for mpi in openmpi mpich; do
         "mpirun.$mpi" -np 2 "$BUILT/bindings.$mpi"
@@ -162,14 +177,24 @@ exported() {
     assert_equal "$(count_runs)" 3
 }
 
-@test "an unknown launcher, and none at all, still give one run per job" {
+@test "a launcher that is known only by its PMI or PMIx, and none at all, give one run per job" {
     for _ in 1 2; do
         mpirun.mpich -np 2 env -u MPI_LOCALNRANKS "$BUILT/endings.mpich" finish
+        assert_mpi MPI_Barrier,4,0,0
+        mpirun.openmpi -np 2 env -u OMPI_COMM_WORLD_RANK "$BUILT/endings.openmpi" finish
         assert_mpi MPI_Barrier,4,0,0
         "$BUILT/endings.mpich" finish
         assert_mpi MPI_Barrier,2,0,0
     done
-    assert_equal "$(count_runs)" 4
+    assert_equal "$(count_runs)" 6
+}
+
+@test "a rank that is not instrumented hangs nobody, whatever the launcher says" {
+    mpicxx.mpich "$FIXTURES/mpi/endings.cc" -o plain
+    local hidden=(env -u MPI_LOCALNRANKS PALS_APID=7 PALS_RANKID=0)
+    timeout 60 mpirun.mpich -np 1 "${hidden[@]}" "$BUILT/endings.mpich" finish : \
+        -np 1 "${hidden[@]}" ./plain finish
+    assert_mpi MPI_Barrier,2,0,0
 }
 
 # These variables stand in for Slurm.
@@ -268,6 +293,37 @@ link_with_stand_in() {
     done
 }
 
+# as_ranks RANKS [VARIABLE=VALUE...]: runs ./program once as each rank. RANK in a value is replaced.
+as_ranks() {
+    local rank settings=("${@:2}")
+    for ((rank = 0; rank < $1; rank++)); do
+        env STAND_IN_RANK=$rank STAND_IN_SIZE="$1" "${settings[@]/=RANK/=$rank}" ./program
+    done
+}
+
+# The variables stand in for launchers that no package has.
+@test "a job is one run if anything names it, and else each rank says why it is alone" {
+    stand_in shared
+    link_with_stand_in
+    local slurm=(SLURM_JOB_ID=70 SLURM_STEP_ID=0 SLURM_STEP_NUM_TASKS=2 SLURM_PROCID=RANK)
+    local pals=(PALS_APID=70.0 PALS_RANKID=RANK) runs=0
+    one_more_run() {
+        as_ranks 2 "$@"
+        assert_mpi MPI_Send,10,120,0
+        assert_equal "$(count_runs)" $((++runs))
+    }
+    one_more_run "${pals[@]}" "${slurm[@]}"
+    one_more_run "${pals[@]}" "${slurm[@]}" PMI_SIZE=2
+    one_more_run "${pals[@]}" "${slurm[@]}" PMI_SIZE=2 SLURM_RESTART_COUNT=1
+    one_more_run PALS_APID=71
+    one_more_run PROFWRAP_JOB=mine
+
+    as_ranks 2
+    assert_equal "$(count_runs)" $((runs + 2))
+    run prof-report --width 0
+    assert_output --partial 'The launcher gave this job no identity, so each rank is a run of its own.'
+}
+
 @test "with no cache folder to write to, the wrappers go to a private temporary one" {
     stand_in shared
     export XDG_CACHE_HOME=/dev/null/cache TMPDIR=$PWD
@@ -318,6 +374,13 @@ link_with_stand_in() {
     CPATH=elsewhere prof-wrap gcc program.o -Lmpi/lib -lmpi -o program
     touch mpi/lib/libmpi.so
     prof-wrap gcc program.o -I elsewhere -L mpi/lib -l mpi -o program
+}
+
+@test "the header of another MPI or ABI than the library's fails the link" {
+    stand_in shared
+    cp mpi/lib/libmpi.so mpi/lib/libmpi_abi.so
+    run ! prof-wrap gcc -Impi/include "$FIXTURES/mpi/stand-in/program.c" -Lmpi/lib -lmpi_abi
+    assert_output --partial 'for another MPI or ABI than the library'
 }
 
 @test "the manual's examples run" {

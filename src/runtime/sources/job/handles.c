@@ -1,8 +1,9 @@
-// The requests and files that the MPI wrappers remember: a hash table that grows as needed.
+// A hash table that grows as needed.
+#include "runtime/sources/job/handles.h"
+
 #include "runtime/base/arena.h"
 #include "runtime/base/hash.h"
 #include "runtime/base/spin_lock.h"
-#include "runtime/sources/job/mpi_calls.h"
 
 enum { FIRST_CAPACITY = 64 };
 
@@ -61,29 +62,26 @@ static void vacate(size_t gap)
 
 static inline bool enter(void)
 {
-    return !mpi_is_concurrent || spin_lock_take(&lock);
+    return !profwrap_mpi.is_concurrent || spin_lock_take(&lock);
 }
 
-__attribute__((always_inline)) static inline void put(uint64_t key, ProfwrapHandle handle)
+void handles_put(uint64_t key, const ProfwrapHandle *handle, struct MpiPlace *poster)
 {
     if (!key || !enter())
         return;
     if (2 * used < capacity || grow()) {
         Slot *slot = slot_for(key);
         used += !slot->key;
-        *slot = (Slot){key, handle};
+        slot->key = key;
+        slot->handle = *handle;
+        slot->handle.poster = poster;
     }
     spin_lock_release(&lock);
 }
 
-void profwrap_handle_put(uint64_t key, const ProfwrapHandle *handle)
+void profwrap_mpi_remember(uint64_t key, const ProfwrapHandle *handle)
 {
-    put(key, *handle);
-}
-
-void profwrap_handle_put_receive(uint64_t key, uint64_t *received)
-{
-    put(key, (ProfwrapHandle){.received = received});
+    handles_put(key, handle, handle->poster);
 }
 
 static bool look_up(uint64_t key, ProfwrapHandle *handle, bool remove)
@@ -100,12 +98,12 @@ static bool look_up(uint64_t key, ProfwrapHandle *handle, bool remove)
     return found;
 }
 
-bool profwrap_handle_take(uint64_t key, ProfwrapHandle *handle)
+bool profwrap_mpi_take(uint64_t key, ProfwrapHandle *handle)
 {
     return look_up(key, handle, true);
 }
 
-bool profwrap_handle_get(uint64_t key, ProfwrapHandle *handle)
+bool profwrap_mpi_recall(uint64_t key, ProfwrapHandle *handle)
 {
     return look_up(key, handle, false);
 }

@@ -5,10 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// The variable that only Hydra sets.
-#define HYDRA_LOCAL_RANKS "MPI_LOCALNRANKS"
-
-// A number that all ranks get alike, or 0. `pmi_fd` is the rank's socket to its proxy.
+// A number that all ranks get alike, or 0. `pmi_fd` is the rank's socket to its proxy. Under
+// another launcher that has such a socket, the ranks that share a proxy get the same.
 uint64_t hydra_identity(int pmi_fd, bool on_one_node);
 
 // On several nodes, that number comes from mpiexec's port, which a later job may get again. This

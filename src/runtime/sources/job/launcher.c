@@ -11,92 +11,125 @@
 #include <string.h>
 #include <sys/random.h>
 
+// A requeued job keeps its id and counts its steps from 0 again.
+#define SLURM_JOB "SLURM_JOB_ID", "SLURM_RESTART_COUNT", "SLURM_CLUSTER_NAME"
+
+typedef struct {
+    const char *rank, *ranks; // the variables that give these; NULL if only MPI can tell
+    const char *identity[5];  // the first must be set; together they differ from job to job
+    // For a job on one node: how many ranks are on this node, and one more part of the identity.
+    const char *local_ranks, *local_identity;
+    const char *terminal; // is set if the task was given one
+    bool asks_proxy;      // the identity is that of the process at the other end of PMI_FD
+} Launcher;
+
 // The first that fits counts: an mpirun within a batch job passes the scheduler's variables on.
-static const struct Launcher {
-    const char *rank;
-    const char *ranks;
-    const char *identity[4]; // the first must be set; together they differ from job to job
-} launchers[] = {
-    {"OMPI_COMM_WORLD_RANK",
-     "OMPI_COMM_WORLD_SIZE",
-     {"OMPI_MCA_orte_precondition_transports", "OMPI_MCA_ess_base_jobid", "PMIX_NAMESPACE"}},
-    {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", {"PMIX_NAMESPACE"}},
-    {"PMI_RANK", "PMI_SIZE", {HYDRA_LOCAL_RANKS}},
-    {"PALS_RANKID", "PMI_SIZE", {"PALS_APID"}},
-    {"FLUX_TASK_RANK", "FLUX_JOB_SIZE", {"FLUX_JOB_ID", "FLUX_JOB_ID_PATH"}},
-    {"SLURM_PROCID",
-     "SLURM_STEP_NUM_TASKS",
-     {"SLURM_STEP_ID", "SLURM_JOB_ID", "SLURM_RESTART_COUNT", "SLURM_CLUSTER_NAME"}},
+static const Launcher launchers[] = {
+    // Open MPI 4.
+    {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE",
+     .identity = {"OMPI_MCA_orte_precondition_transports", "OMPI_MCA_ess_base_jobid",
+                  "PMIX_NAMESPACE"}},
+    // Open MPI 5 names a job by mpirun's host and pid, which containers repeat.
+    {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", .identity = {"PMIX_NAMESPACE"},
+     .local_ranks = "OMPI_COMM_WORLD_LOCAL_SIZE", .local_identity = "PMIX_SERVER_URI4"},
+    // Hydra.
+    {"PMI_RANK", "PMI_SIZE", .identity = {"MPI_LOCALNRANKS"}, .local_ranks = "MPI_LOCALNRANKS",
+     .asks_proxy = true},
+    {"PALS_RANKID", "PMI_SIZE", .identity = {"PALS_APID", SLURM_JOB}, .terminal = "SLURM_PTY_PORT"},
+    {"FLUX_TASK_RANK", "FLUX_JOB_SIZE", .identity = {"FLUX_JOB_ID", "FLUX_JOB_ID_PATH"}},
+    {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", .identity = {"SLURM_STEP_ID", SLURM_JOB},
+     .terminal = "SLURM_PTY_PORT"},
+    // These serve only once MPI has started.
+    {.identity = {"PROFWRAP_JOB"}},
+    {.identity = {"PALS_APID", SLURM_JOB}},
+    {.identity = {"PMIX_NAMESPACE"}},
+    {.identity = {"PMI_FD"}, .asks_proxy = true},
 };
 
-// What the launcher said at the start, before the program could change its environment.
-static struct {
-    uint64_t identity; // 0 if there is no launcher that we know
-    int ranks;
-    bool is_hydra;
-} launch;
+enum { LAUNCHERS = sizeof launchers / sizeof *launchers, UNKNOWN = -1 };
 
-// -1 if it is not set to a number.
+// What each said at the start, before the program or its MPI could change the environment.
+static struct Launch {
+    uint64_t identity; // 0 if it is not there
+    int rank, ranks;
+} launches[LAUNCHERS];
+
+static const char *value_of(const char *variable)
+{
+    const char *value = variable ? secure_getenv(variable) : NULL;
+    return value ? value : "";
+}
+
 static int number_from(const char *variable)
 {
-    const char *text = secure_getenv(variable);
-    char *end = NULL;
-    long number = text ? strtol(text, &end, 10) : -1;
-    return end != text && !*end && number >= 0 && number <= INT_MAX ? (int)number : -1;
+    const char *text = value_of(variable);
+    char *end;
+    long number = strtol(text, &end, 10);
+    return end != text && !*end && number >= 0 && number <= INT_MAX ? (int)number : UNKNOWN;
 }
 
-static void join(uint64_t identity, int rank, int ranks)
+static uint64_t identity_of(const Launcher *launcher, int ranks)
 {
-    char job[sizeof "mpi-" + 2 * sizeof identity];
-    snprintf(job, sizeof job, "mpi-%016" PRIx64, identity);
-    profwrap_join_job(job, rank, ranks);
-}
-
-static uint64_t identity_of(const struct Launcher *launcher)
-{
+    bool on_one_node = launcher->local_ranks && number_from(launcher->local_ranks) == ranks;
+    if (launcher->asks_proxy)
+        return hydra_identity(number_from("PMI_FD"), on_one_node);
     uint64_t identity = HASH_START;
-    for (size_t i = 0; i < sizeof launcher->identity / sizeof *launcher->identity; i++) {
-        const char *value = launcher->identity[i] ? secure_getenv(launcher->identity[i]) : NULL;
-        identity = hash_text(hash_text(identity, value ? value : ""), "/");
+    for (size_t i = 0; i < sizeof launcher->identity / sizeof *launcher->identity; i++)
+        identity = hash_text(hash_text(identity, value_of(launcher->identity[i])), "/");
+    return on_one_node ? hash_text(identity, value_of(launcher->local_identity)) : identity;
+}
+
+static struct Launch launch_by(const Launcher *launcher)
+{
+    struct Launch launch = {0, number_from(launcher->rank), number_from(launcher->ranks)};
+    if (*value_of(launcher->identity[0]) &&
+        (!launcher->ranks || (launch.rank != UNKNOWN && launch.rank < launch.ranks)))
+        launch.identity = identity_of(launcher, launch.ranks);
+    return launch;
+}
+
+typedef char JobName[64];
+
+// Jobs that have the same identity take turns, from 1.
+static const char *name_job(JobName name, uint64_t identity, unsigned turn)
+{
+    int length = snprintf(name, sizeof(JobName), "mpi-%016" PRIx64, identity);
+    if (turn > 1)
+        snprintf(name + length, sizeof(JobName) - length, ".%u", turn);
+    return name;
+}
+
+bool launcher_join(void)
+{
+    const struct Launch *first = NULL;
+    for (size_t i = 0; i < LAUNCHERS; i++) {
+        launches[i] = launch_by(&launchers[i]);
+        if (!first && launches[i].identity && launchers[i].ranks)
+            first = &launches[i];
     }
-    return identity;
+    // A task of its own, or one with a terminal, may be a shell in which each start is a run.
+    if (!first || first->ranks == 1 || *value_of(launchers[first - launches].terminal))
+        return false;
+    profwrap_join_job(name_job((JobName){0}, first->identity, 1), first->rank, first->ranks);
+    return true;
 }
 
-static void join_from(const struct Launcher *launcher)
+static uint64_t identity_of_job(int ranks)
 {
-    int rank = number_from(launcher->rank);
-    launch.ranks = number_from(launcher->ranks);
-    // One task is no job: it may be an interactive shell, in which every start is a run of its own.
-    if (rank < 0 || rank >= launch.ranks || launch.ranks == 1)
-        return;
-    launch.is_hydra = strcmp(launcher->identity[0], HYDRA_LOCAL_RANKS) == 0;
-    launch.identity =
-        launch.is_hydra
-            ? hydra_identity(number_from("PMI_FD"), number_from(HYDRA_LOCAL_RANKS) == launch.ranks)
-            : identity_of(launcher);
-    if (launch.identity)
-        join(launch.identity, rank, launch.ranks);
-}
-
-void launcher_join(void)
-{
-    for (size_t i = 0; i < sizeof launchers / sizeof *launchers; i++) {
-        if (secure_getenv(launchers[i].rank) && secure_getenv(launchers[i].identity[0])) {
-            join_from(&launchers[i]);
-            break;
-        }
+    for (size_t i = 0; i < LAUNCHERS; i++) {
+        uint64_t identity = launches[i].identity;
+        if (identity && (!launchers[i].ranks || launches[i].ranks == ranks))
+            return launchers[i].asks_proxy ? hydra_identity_after_init(identity) : identity;
     }
+    return 0;
 }
 
-void launcher_join_after_init(int rank, int ranks, void (*share)(uint64_t *number))
+bool launcher_join_as_rank(int rank, int ranks)
 {
-    uint64_t identity = launch.identity;
-    if (!identity || launch.ranks != ranks) {
+    uint64_t identity = ranks > 1 ? identity_of_job(ranks) : 0;
+    bool is_named = identity || ranks == 1;
+    if (!identity)
         getentropy(&identity, sizeof identity);
-        if (ranks > 1)
-            share(&identity);
-    } else if (launch.is_hydra) {
-        identity = hydra_identity_after_init(identity);
-    }
-    join(identity, rank, ranks);
+    profwrap_join_job(name_job((JobName){0}, identity, 1), rank, ranks);
+    return is_named;
 }

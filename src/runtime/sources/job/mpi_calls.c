@@ -1,208 +1,203 @@
-#include "runtime/sources/job/mpi_calls.h"
-
-#include "runtime/base/arena.h"
-#include "runtime/base/output.h"
-#include "runtime/base/process.h"
-#include "runtime/base/source.h"
-#include "runtime/output/snapshots.h"
+// The start and end of each MPI call, and what it moves: the hot path of format/mpi_interface.h.
 #include "runtime/record/frames.h"
 #include "runtime/sources/calls.h"
 #include "runtime/sources/io/timed.h"
-#include "runtime/sources/job/launcher.h"
+#include "runtime/sources/job/handles.h"
+#include "runtime/sources/job/steps.h"
 
 #include <string.h>
 
-static ProfileJob job;
-bool mpi_is_concurrent = true;
-static bool paused;
-static uint32_t own_rank, job_ranks;
+// A smaller send is copied at once, so its size tells nothing about the wait for its request.
+enum { SMALLEST_AWAITED_SEND = 4096 };
 
-// By rank. Pages are touched only for the ranks that this one talks to.
-static struct Peer {
-    struct Flow {
-        uint64_t messages, bytes;
-    } to, from;
-} * peers;
-
-// What the thread's current MPI call has yet to learn or to hand on.
-static __thread struct {
-    const ProfwrapCallee *fortran_callee;
-    ProfwrapCall *fortran_call;
-    ProfwrapCall *file_call;
-    File *file;
-    ProfileFileOperation file_operation;
-    uint64_t file_bytes;
-} current __attribute__((tls_model("initial-exec")));
-
-ProfwrapCall *profwrap_mpi_begin(const ProfwrapCallee *callee, void *here)
+static inline MpiPlace *place_of(const ProfwrapMpiCall *call)
 {
-    if (__builtin_expect(!paused, 1) || strcmp(callee->name, "MPI_Pcontrol") == 0)
-        return profwrap_call_begin(callee, here);
-    job.flags |= JOB_PAUSED;
-    io_muted++;
-    return PAUSED_CALL;
+    return places_get(&call->owner->places, &call->owner->arena, call->node, call->callee->role);
 }
 
-ProfwrapCall *profwrap_mpi_begin_fortran(const ProfwrapCallee *callee, void *here)
+// NULL if there is no room.
+static inline ProfwrapMpiCall *push_call(MpiThread *self, uintptr_t position)
 {
-    ProfwrapCall *call = profwrap_mpi_begin(callee, here);
-    if (call && call != PAUSED_CALL) {
-        current.fortran_callee = callee;
-        current.fortran_call = call;
+    // A call that is not further up the stack was left by a jump or a throw from an error handler.
+    ProfwrapMpiCall *outer = self->innermost;
+    while (outer->position <= position)
+        outer--;
+    return outer < self->calls + MOST_NESTED_CALLS ? outer + 1 : NULL;
+}
+
+ProfwrapMpiCall *profwrap_mpi_enter(const ProfwrapMpiCallee *callee, void *here)
+{
+    if (__builtin_expect(job.is_paused, 0) && strcmp(callee->callee.name, "MPI_Pcontrol") != 0) {
+        job.record.flags |= JOB_PAUSED;
+        io_muted++;
+        return PAUSED_CALL;
     }
-    return call;
-}
-
-ProfwrapCall *profwrap_mpi_fortran_call(const ProfwrapCallee *callee)
-{
-    ProfwrapCall *call = current.fortran_call;
-    if (!call || (callee != current.fortran_callee &&
-                  strcmp(callee->name, current.fortran_callee->name) != 0))
+    ProfwrapCall *recorded = profwrap_call_begin(&callee->callee, here);
+    if (!recorded)
         return NULL;
-    current.fortran_call = NULL;
+    MpiThread *self = mpi_thread ? mpi_thread : mpi_thread_start();
+    ProfwrapMpiCall *call = self ? push_call(self, (uintptr_t)here) : NULL;
+    if (!call) {
+        profwrap_call_end(recorded, 0, 0);
+        return NULL;
+    }
+    *call = (ProfwrapMpiCall){self, (uintptr_t)here, callee, recorded,
+                              .node = frame_edge(self->thread, (Frame *)recorded)};
+    if (__builtin_expect(trace_is_on, 0))
+        self->transfers.call_start = clock_ticks();
+    return self->innermost = call;
+}
+
+ProfwrapMpiCall *profwrap_mpi_enter_fortran(const ProfwrapMpiCallee *callee, void *here)
+{
+    ProfwrapMpiCall *call = profwrap_mpi_enter(callee, here);
+    if (call && call != PAUSED_CALL)
+        call->awaits_c_function = true;
     return call;
 }
 
-void profwrap_mpi_end(ProfwrapCall *call)
+ProfwrapMpiCall *profwrap_mpi_enclosing_call(const ProfwrapMpiCallee *callee)
 {
+    ProfwrapMpiCall *call = mpi_thread ? mpi_thread->innermost : NULL;
+    if (!call || !call->awaits_c_function ||
+        (callee != call->callee && strcmp(callee->callee.name, call->callee->callee.name) != 0))
+        return NULL;
+    call->awaits_c_function = false;
+    return call;
+}
+
+static void end_possible_wait(const ProfwrapMpiCall *call, uint64_t ticks)
+{
+    MpiThread *self = call->owner;
+    MpiPlace *place = place_of(call);
+    if (!place)
+        return;
+    if (ticks)
+        place_add_timed_call(place, call->size, ticks);
+    if (call->peer)
+        place_vote(place, call->peer, call->tag, ticks + 1);
+    if (call->callee->role != ROLE_POLL || call->peer)
+        lead_ups_add_call(&self->lead_ups, &self->arena, place, ticks);
+    if (call->ends_step)
+        steps_end_one(self, call->node);
+}
+
+void profwrap_mpi_leave(ProfwrapMpiCall *call)
+{
+    if (__builtin_expect(!call || call == PAUSED_CALL, 0)) {
+        if (call)
+            io_muted--;
+        return;
+    }
+    MpiThread *self = call->owner;
+    uint64_t ticks = profwrap_call_end(call->recorded, 0, 0);
+    self->innermost = call - 1;
+    if (self->innermost == self->calls)
+        self->ticks += ticks;
+    ProfileMpiRole role = call->callee->role;
+    if (role == ROLE_POLL ? ticks || call->peer : role != ROLE_LOCAL)
+        end_possible_wait(call, ticks);
+    if (__builtin_expect(call->file != NULL, 0))
+        file_add_call(call->file, call->file_operation, ticks, call->size);
+    if (__builtin_expect(!steps_have_started, 0) && job.ranks)
+        steps_start(self);
+}
+
+static inline void count_sent(MpiThread *self, MpiPlace *place, const ProfwrapTraffic *traffic)
+{
+    place->node->bytes_out += traffic->sent;
+    if (!traffic->to)
+        return;
+    place_add_message(place, traffic->sent);
+    if (job_has_peer(traffic->to))
+        flow_add_message(&job.peers[traffic->to - 1].to, traffic->sent);
+    if (__builtin_expect(trace_is_on, 0) && !traffic->is_one_sided)
+        transfers_add(&self->transfers, false, traffic->to, traffic->tag, traffic->sent);
+}
+
+// Another thread may be completing a receive that this place posted.
+static inline void count_received(MpiPlace *place, uint32_t from, uint64_t bytes)
+{
+    job_add(&place->node->bytes_in, bytes);
+    if (from)
+        place_add_message(place, bytes);
+}
+
+static inline uint64_t larger_buffer(const ProfwrapTraffic *traffic)
+{
+    return traffic->sent > traffic->received ? traffic->sent : traffic->received;
+}
+
+static inline void count(ProfwrapMpiCall *call, MpiPlace *place, const ProfwrapTraffic *traffic)
+{
+    count_sent(call->owner, place, traffic);
+    if (traffic->in_status)
+        return;
+    if (traffic->from || traffic->received)
+        count_received(place, traffic->from, traffic->received);
+    if (traffic->is_one_sided && job_has_peer(traffic->from))
+        flow_add_message(&job.peers[traffic->from - 1].fetched, traffic->received);
+    if (traffic->file) {
+        call->file = files_by_name(traffic->file);
+        call->file_operation = traffic->file_operation;
+        call->size = larger_buffer(traffic);
+    } else if (!traffic->to && !traffic->from && larger_buffer(traffic)) {
+        place_add_message(place, larger_buffer(traffic));
+    }
+}
+
+static inline void note_arrival(ProfwrapMpiCall *call, uint32_t from, int tag, uint64_t bytes)
+{
+    call->peer = from;
+    call->tag = tag;
+    if (__builtin_expect(trace_is_on, 0))
+        transfers_add(&call->owner->transfers, true, from, tag, bytes);
+}
+
+void profwrap_mpi_moved(ProfwrapMpiCall *call, const ProfwrapTraffic *traffic)
+{
+    MpiPlace *place = place_of(call);
+    if (!place)
+        return;
+    count(call, place, traffic);
+    call->size = larger_buffer(traffic);
+    call->peer = traffic->to;
+    call->tag = traffic->tag;
+    if (traffic->from && !traffic->is_one_sided)
+        note_arrival(call, traffic->from, traffic->received_tag, traffic->received);
+    call->ends_step = traffic->ranks_joined == EVERY_RANK ||
+                      (traffic->ranks_joined && (uint32_t)traffic->ranks_joined == job.ranks);
+}
+
+void profwrap_mpi_posted(ProfwrapMpiCall *call, uint64_t key, const ProfwrapHandle *handle)
+{
+    MpiPlace *place = place_of(call);
+    if (!place)
+        return;
+    const ProfwrapTraffic *traffic = &handle->traffic;
+    count(call, place, traffic);
+    if (traffic->from || handle->is_persistent || larger_buffer(traffic) >= SMALLEST_AWAITED_SEND)
+        handles_put(key, handle, place);
+}
+
+void profwrap_mpi_completed(ProfwrapMpiCall *call, const ProfwrapHandle *handle, uint64_t bytes,
+                            int source, int tag)
+{
+    const ProfwrapTraffic *traffic = &handle->traffic;
+    uint32_t from = traffic->is_one_sided ? 0 : traffic->from;
+    if (from == PEER_IN_STATUS)
+        from = source < 0 ? 0 : source + 1;
+    if (traffic->in_status)
+        count_received(handle->poster, from, bytes);
     if (!call)
         return;
-    if (call == PAUSED_CALL) {
-        io_muted--;
-        return;
-    }
-    current.fortran_call = NULL;
-    uint64_t ticks = profwrap_call_end(call, 0, 0);
-    if (current.file_call == call) {
-        current.file_call = NULL;
-        file_add_call(current.file, current.file_operation, ticks, current.file_bytes);
-    }
-}
-
-static void add(uint64_t *counter, uint64_t amount)
-{
-    if (mpi_is_concurrent)
-        __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED);
-    else
-        *counter += amount;
-}
-
-static void add_message(struct Flow *flow, uint64_t bytes)
-{
-    add(&flow->messages, 1);
-    add(&flow->bytes, bytes);
-}
-
-static Node *node_of(const ProfwrapCall *call)
-{
-    return frame_edge(HOOK_STATE.thread, (const Frame *)call);
-}
-
-uint64_t *profwrap_mpi_bytes_in(ProfwrapCall *call)
-{
-    return &node_of(call)->bytes_in;
-}
-
-void profwrap_mpi_count(ProfwrapCall *call, const ProfwrapTraffic *traffic)
-{
-    Node *node = node_of(call);
-    node->bytes_out += traffic->sent;
-    // Another thread may be completing a receive that this call path posted.
-    if (traffic->received)
-        add(&node->bytes_in, traffic->received);
-    if (peers && traffic->to && traffic->to <= job_ranks)
-        add_message(&peers[traffic->to - 1].to, traffic->sent);
-    if (peers && traffic->from && traffic->from <= job_ranks)
-        add_message(&peers[traffic->from - 1].from, traffic->received);
-    if (traffic->file) {
-        current.file_call = call;
-        current.file = files_by_name(traffic->file);
-        current.file_bytes = traffic->sent + traffic->received;
-        current.file_operation = traffic->file_operation;
+    call->size += traffic->in_status ? bytes : larger_buffer(traffic);
+    if (from && traffic->in_status) {
+        note_arrival(call, from, tag, bytes);
+    } else if (from) {
+        note_arrival(call, from, traffic->received_tag, traffic->received);
+    } else if (!call->peer) {
+        call->peer = traffic->to;
+        call->tag = traffic->tag;
     }
 }
-
-bool profwrap_mpi_is_concurrent(void)
-{
-    return mpi_is_concurrent;
-}
-
-void profwrap_mpi_control(int level)
-{
-    enum { OFF, ON, FLUSH };
-    if (level == OFF || level == ON)
-        paused = level == OFF;
-    else if (level == FLUSH)
-        profwrap_snapshot();
-}
-
-// In a job's first second, the other ranks have saved next to nothing. They are about to, as this
-// one would have, so they get that moment before the launcher kills them.
-static void await_early_snapshots(void)
-{
-    enum { LONGEST_US = 500000, GRACE_US = 100000 };
-    uint64_t until_due_us = elapsed(clock_ticks(), snapshots.due_tick) / NOMINAL_TICKS_PER_US;
-    if (job_ranks > 1 && clock_ns(CLOCK_MONOTONIC) - process.start.ns < NS_PER_SECOND)
-        usleep((until_due_us < LONGEST_US ? until_due_us : LONGEST_US) + GRACE_US);
-}
-
-bool profwrap_mpi_reach(ProfileJobStage stage, int abort_code)
-{
-    if (job.stage >= stage)
-        return false;
-    job.abort_code = abort_code;
-    job.stage = stage;
-    // Neither call need return: if one rank fails, the launcher may kill all the others outright.
-    if (stage == JOB_FINALIZING || stage == JOB_ABORTED)
-        profwrap_snapshot();
-    if (stage == JOB_ABORTED)
-        await_early_snapshots();
-    return true;
-}
-
-bool profwrap_mpi_has_world(void)
-{
-    return peers != NULL;
-}
-
-void profwrap_mpi_started(int rank, int ranks, bool is_concurrent, void (*share)(uint64_t *number))
-{
-    own_rank = rank;
-    job_ranks = ranks;
-    mpi_is_concurrent = is_concurrent;
-    peers = pages_map(ranks * sizeof *peers);
-    launcher_join_after_init(rank, ranks, share);
-    profwrap_snapshot();
-}
-
-static void write_flow(Output *output, uint32_t from, uint32_t to, struct Flow flow)
-{
-    ProfileMessages record = {from, to, flow.messages, flow.bytes};
-    if (flow.messages)
-        output_write(output, &record, sizeof record);
-}
-
-static void write_job(Output *output)
-{
-    if (!job.stage)
-        return;
-    output_begin_chunk(output, CHUNK_JOB, sizeof job);
-    output_write(output, &job, sizeof job);
-    output_end_chunk(output);
-    if (!peers)
-        return;
-    output_begin_chunk(output, CHUNK_MESSAGES, sizeof(ProfileMessages));
-    for (uint32_t rank = 0; rank < job_ranks; rank++) {
-        write_flow(output, own_rank, rank, peers[rank].to);
-        write_flow(output, rank, own_rank, peers[rank].from);
-    }
-    output_end_chunk(output);
-}
-
-static void forget_parent(void)
-{
-    job = (ProfileJob){0};
-    peers = NULL;
-}
-
-SOURCE(job, .constructed = launcher_join, .fork = forget_parent, .write = write_job);

@@ -1,0 +1,13 @@
+// Wrappers for a program that was linked without them, as a shared library for the MPI that it
+// loads. runtime/sources/job/attach asks for them through prof-mpi-wrappers.
+#pragma once
+
+#include <glib.h>
+
+// `paths` are loaded libraries, of which those of an MPI count. Returns the path of their wrappers,
+// having built them if they were not cached; NULL without an error if there is no MPI among them.
+char *mpi_loaded_wrappers(const char *const *paths, GError **error);
+
+// Builds them ahead for each MPI program that the command names. The ranks then need no compiler
+// on their nodes, and the run's time does not include the build.
+void mpi_loaded_prepare(const char *const *command);

@@ -1,0 +1,20 @@
+// The slots through which a loaded program or library reaches MPI's functions.
+#pragma once
+
+#include <link.h>
+#include <stdbool.h>
+
+typedef struct {
+    const char *path;
+    ElfW(Addr) bias;
+    const ElfW(Phdr) * headers;
+    unsigned header_count;
+} LoadedModule;
+
+bool loaded_module_has(const LoadedModule *module, const void *address);
+
+// Returns what a slot is to hold, or NULL to leave it. `is_defined`: the module has that function.
+typedef void *Redirector(const char *name, bool is_defined, void *data);
+
+// Asks about each slot whose function is named like MPI's, in C or Fortran.
+void imports_redirect(const LoadedModule *module, Redirector *redirect, void *data);

@@ -1,0 +1,61 @@
+#include "runtime/sources/job/places.h"
+
+static bool grow(MpiPlaces *places, uint32_t index)
+{
+    uint32_t capacity = 2 * index + SMALLEST_PAGE / sizeof(void *);
+    MpiPlace **by_node = pages_map(capacity * sizeof(void *));
+    if (!by_node)
+        return false;
+    if (places->by_node)
+        pages_unmap(places->by_node, places->capacity * sizeof(void *));
+    for (MpiPlace *place = places->first; place; place = place->next)
+        by_node[place->node->index] = place;
+    places->by_node = by_node;
+    places->capacity = capacity;
+    return true;
+}
+
+MpiPlace *places_add(MpiPlaces *places, Arena *arena, Node *node, ProfileMpiRole role)
+{
+    if (node->index >= places->capacity && !grow(places, node->index))
+        return NULL;
+    MpiPlace *place = arena_allocate(arena, sizeof *place);
+    if (!place)
+        return NULL;
+    place->node = node;
+    place->role = role;
+    place->next = places->first;
+    __atomic_store_n(&places->first, place, __ATOMIC_RELEASE);
+    return places->by_node[node->index] = place;
+}
+
+static void write_place(Output *output, const MpiPlace *place)
+{
+    for (unsigned i = 0; i < SIZE_CLASSES; i++) {
+        const SizeClass *class = &place->classes[i];
+        if (!class->messages && !class->timed_calls)
+            continue;
+        ProfileMpiSizes record = {
+            .node = place->node->index,
+            .role = place->role,
+            .size_class = i,
+            .messages = class->messages,
+            .bytes = class->bytes,
+            .timed_calls = class->timed_calls,
+            .timed_ns = output_ticks_to_ns(output, class->ticks),
+            .shortest_ns = output_ticks_to_ns(output, class->shortest_ticks),
+            .peer = job_has_peer(place->peer) ? place->peer - 1 : PROFILE_NONE,
+            .tag = place->tag,
+        };
+        output_write(output, &record, sizeof record);
+    }
+}
+
+void places_write(Output *output, const MpiPlaces *places)
+{
+    output_begin_chunk(output, CHUNK_MPI_SIZES, sizeof(ProfileMpiSizes));
+    for (const MpiPlace *place = __atomic_load_n(&places->first, __ATOMIC_ACQUIRE); place;
+         place = place->next)
+        write_place(output, place);
+    output_end_chunk(output);
+}
