@@ -42,6 +42,7 @@ include src/makefile/local.mk
 include src/profile/local.mk
 include src/loops/local.mk
 include src/analysis/local.mk
+include src/analysis/findings/local.mk
 include src/report/local.mk
 include src/runtime/local.mk
 include src/mpi/local.mk

@@ -1,6 +1,7 @@
 #include "analysis/analysis.h"
 
 #include "analysis/notices.h"
+#include "loops/annotate.h"
 
 Analysis *analysis_load(const char *run, const AnalysisOptions *options, GError **error)
 {
@@ -25,6 +26,7 @@ void analysis_free(Analysis *analysis)
     for (LaneKind kind = 0; kind < LANE_KINDS; kind++)
         if (analysis->balances[kind].lanes)
             balance_clear(&analysis->balances[kind]);
+    g_clear_pointer(&analysis->annotation, annotation_free);
     work_free(analysis->work);
     profile_free(analysis->profile);
     g_free(analysis);
@@ -35,4 +37,9 @@ const Balance *analysis_balance(Analysis *analysis, LaneKind kind)
     if (!analysis->balances[kind].lanes)
         balances_find(analysis->work, analysis->balances);
     return &analysis->balances[kind];
+}
+
+Annotation *analysis_annotation(Analysis *analysis)
+{
+    return analysis->annotation = analysis->annotation ?: annotate(analysis->profile);
 }

@@ -7,14 +7,17 @@
 //     sampling.h    what a sampled time can be trusted with
 //     notices.h     what is missing or doubtful
 //     comparison.h  what changed from one run to another
+//     findings/     why the run is slow
 #pragma once
 
 #include "analysis/balance.h"
+#include "loops/annotation.h"
 
 typedef struct {
     Profile *profile;
     Work *work;
     Balance balances[LANE_KINDS]; // see analysis_balance
+    Annotation *annotation;       // see analysis_annotation
 } Analysis;
 
 typedef struct {
@@ -29,3 +32,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
 
 // The first call reads the run's files again.
 const Balance *analysis_balance(Analysis *analysis, LaneKind kind);
+
+// The time of each line and loop. The first call reads the samples and the debug information.
+Annotation *analysis_annotation(Analysis *analysis);

@@ -156,6 +156,14 @@ static void claim_lines(const Nest *nest, const NestLoop *found, SourceLoop *loo
     }
 }
 
+static bool has_branches(const Graph *graph, const NestLoop *loop)
+{
+    unsigned forks = 0;
+    for (guint i = 0; i < loop->blocks->len; i++)
+        forks += graph->blocks[nest_loop_block(loop, i)].out_count > 1;
+    return forks > 1;
+}
+
 static void add_loops(GraphMerger *merger, const Nest *nest, Routine *routine, bool counted)
 {
     g_autoptr(GHashTable) merged = g_hash_table_new(NULL, NULL); // NestLoop * -> SourceLoop *
@@ -176,6 +184,7 @@ static void add_loops(GraphMerger *merger, const Nest *nest, Routine *routine, b
             if (!as_one || !same_text || !loop->is_array_expression)
                 loop = find_loop(merger, as_one ? NULL : used, found, same_text ? loop : NULL,
                                  outline);
+            loop->has_branches |= has_branches(nest->graph, found);
             loop->is_array_expression = is_expression;
             loop->routine = own || !loop->routine ? routine : loop->routine;
             loop->is_outlined = graph_is_outlined(nest->graph->name);
@@ -269,6 +278,8 @@ static void add_unit(GraphMerger *merger, const TranslationUnit *unit)
         SourceFile *file = annotation_file(merger->annotation, source->path);
         file->has_versions |= file->checksum && strcmp(file->checksum, source->checksum) != 0;
         file->checksum = g_string_chunk_insert_const(annotation->strings, source->checksum);
+        if (unit->flags & UNIT_FORTRAN && !file->outline)
+            file->outline = g_array_ref(source->outline);
     }
     for (guint i = 0; i < unit->graphs->len; i++) {
         Graph *graph = unit->graphs->pdata[i];

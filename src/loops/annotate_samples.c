@@ -201,7 +201,7 @@ static GArray *frames_at(const Sample *sample)
 
 void annotate_samples(Annotation *annotation)
 {
-    g_autoptr(GPtrArray) samples = profile_read_samples(annotation->profile);
+    const GPtrArray *samples = annotation->samples = profile_read_samples(annotation->profile);
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
     Joiner joiner = {annotation, files};
 

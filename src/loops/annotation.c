@@ -22,6 +22,7 @@ static void loop_free(void *data)
 static void file_free(void *data)
 {
     SourceFile *file = data;
+    g_clear_pointer(&file->outline, g_array_unref);
     g_hash_table_unref(file->lines);
     g_ptr_array_unref(file->routines);
     g_ptr_array_unref(file->loops);
@@ -100,8 +101,8 @@ const char *loop_form(const SourceLoop *loop)
 {
     if (!loop->is_array_expression)
         return NULL;
-    return source_file_line(loop->file, loop->first_line)->has_temporary ? "array copy"
-                                                                         : "array expression";
+    return source_file_line(loop->file, loop->first_line)->copy_starts ? "array copy"
+                                                                       : "array expression";
 }
 
 // Only the debug information has the name of a Fortran main program or of clang's OpenMP body.
@@ -151,6 +152,7 @@ void annotation_free(Annotation *annotation)
     g_hash_table_unref(annotation->files);
     g_hash_table_unref(annotation->routines);
     g_ptr_array_unref(annotation->nests);
+    g_clear_pointer(&annotation->samples, g_ptr_array_unref);
     g_string_chunk_free(annotation->strings);
     g_free(annotation);
 }

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "loops/remarks/remark.h"
-#include "profile/profile.h"
+#include "profile/samples.h"
 
 typedef struct SourceFile SourceFile;
 
@@ -41,6 +41,7 @@ typedef struct SourceLoop {
     struct SourceLoop *next_on_line; // the next one with the same first line
     bool is_goto;                    // it has no head: its first line is part of its body
     bool is_array_expression;        // in Fortran
+    bool has_branches;               // besides its exit test; a call that may not return is one
     Remark remark;                   // see loop_remark
     bool counted;
     uint64_t entries;
@@ -64,10 +65,13 @@ typedef struct {
 } LineCounts;
 
 typedef struct {
-    SampledTime time; // with the code inlined there and the functions that it calls
-    uint64_t self_ns; // without them
+    SampledTime time;    // with the code inlined there and the functions that it calls
+    uint64_t self_ns;    // without them
+    uint64_t library_ns; // the part of that in libraries and the kernel,
+    uint64_t copying_ns; // and of that, what a copy of an array may cause: malloc, memcpy, faults
     LineCounts counts;
-    bool has_temporary;  // gfortran copies an array there
+    unsigned
+        copy_starts; // the first line of its statement if gfortran copies an array there; else 0
     const char *defines; // interned: the first function that was met starting on it, or NULL
     SourceLoop *opens;   // the first loop that starts on it, or NULL
     GPtrArray *loops;    // the innermost ones that it has code in; NULL if there are none
@@ -82,6 +86,7 @@ typedef struct SourceFile {
     uint64_t built_unix_ns; // the time of the oldest module with code of it; 0 if unknown
     bool was_copied;        // that module was copied or moved after it was built
     const char *producer;   // of the first sample in it; see binary/producer.h
+    GArray *outline;        // of Fortran, from its graphs; else NULL
     GHashTable *lines;      // number -> SourceLine *
     GPtrArray *routines;    // Routine *; they may overlap
     GPtrArray *loops;       // SourceLoop *
@@ -89,8 +94,9 @@ typedef struct SourceFile {
 
 typedef struct {
     Profile *profile;
-    GHashTable *files; // interned path, or a key of annotation_twin_file's -> SourceFile *
-    GPtrArray *nests;  // the outermost SourceLoop *
+    GHashTable *files;  // interned path, or a key of annotation_twin_file's -> SourceFile *
+    GPtrArray *nests;   // the outermost SourceLoop *
+    GPtrArray *samples; // Sample *
     bool has_graphs;
     bool has_counts;
     SampledTime placed;   // the self time that samples could put on a line

@@ -1,13 +1,7 @@
 #include "report/annotated.h"
 
-#include "loops/annotate.h"
 #include "profile/names.h"
 #include "report/pick.h"
-
-Annotation *report_annotation(Report *report)
-{
-    return report_keep(report, annotate(report->profile), (GDestroyNotify)annotation_free);
-}
 
 char *name_without_construct(const char *name)
 {

@@ -4,9 +4,6 @@
 #include "loops/annotation.h"
 #include "report/report.h"
 
-// The run's annotation, which the report owns.
-Annotation *report_annotation(Report *report);
-
 // "solve" for "solve [OpenMP 2]". The caller frees it.
 char *name_without_construct(const char *name);
 

@@ -26,6 +26,7 @@ libtools_a_SOURCES += \
 	src/report/text.c src/report/text.h \
 	src/report/time_columns.c \
 	src/report/view_callers.c \
+	src/report/view_findings.c \
 	src/report/view_functions.c \
 	src/report/view_io.c \
 	src/report/view_loops.c \

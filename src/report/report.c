@@ -47,6 +47,14 @@ void *report_keep(Report *report, void *data, GDestroyNotify destroy)
     return data;
 }
 
+const Findings *report_findings(Report *report)
+{
+    if (!report->findings)
+        report->findings =
+            report_keep(report, findings_find(report->analysis), (GDestroyNotify)findings_free);
+    return report->findings;
+}
+
 unsigned report_limit(const Report *report, const Table *table)
 {
     if (report->options->limit != REPORT_DEFAULT_LIMIT)

@@ -2,7 +2,7 @@
 // (--format, formats.c) writes either those tables or the whole run.
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/findings/findings.h"
 #include "profile/metrics.h"
 #include "report/table.h"
 
@@ -29,8 +29,10 @@ typedef struct {
     Profile *profile;
     const Work *work;
     const ReportOptions *options;
-    const char *view;  // its name
-    GPtrArray *tables; // Table *. CSV has the first, unless --table picks another.
+    const char *view;         // its name
+    GPtrArray *tables;        // Table *. CSV has the first, unless --table picks another.
+    Findings *findings;       // see report_findings
+    unsigned listed_findings; // how many of them text has before the tables
     GArray *kept;
 } Report;
 
@@ -67,6 +69,9 @@ unsigned report_limit(const Report *report, const Table *table);
 
 // For views: a new table, which the report owns.
 Table *report_add_table(Report *report, const char *name, const Column *columns, size_t count);
+
+// The first call makes them.
+const Findings *report_findings(Report *report);
 
 // For views: frees `data` with the report, and returns it.
 void *report_keep(Report *report, void *data, GDestroyNotify destroy);

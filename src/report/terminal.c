@@ -14,8 +14,8 @@ static size_t word_length(const char *text)
 }
 
 // Breaks lines between words. A word longer than a line, such as a path, stays whole.
-static void write_paragraph(const ReportOptions *options, const char *style, const char *bytes,
-                            FILE *out)
+static void write_hanging(const ReportOptions *options, const char *style, const char *bytes,
+                          const char *line_break, FILE *out)
 {
     g_autofree char *text = text_printable(bytes);
     g_autoptr(GString) wrapped = g_string_new(NULL);
@@ -24,8 +24,8 @@ static void write_paragraph(const ReportOptions *options, const char *style, con
         g_autofree char *word = g_strndup(at, word_length(at));
         if (at != text) {
             bool fits = used + 1 + text_width(word) <= options->width;
-            g_string_append(wrapped, fits ? " " : "\n  ");
-            used = fits ? used + 1 : 2;
+            g_string_append(wrapped, fits ? " " : line_break);
+            used = fits ? used + 1 : strlen(line_break) - 1;
         }
         g_string_append(wrapped, word);
         used += text_width(word);
@@ -33,6 +33,39 @@ static void write_paragraph(const ReportOptions *options, const char *style, con
     }
     terminal_put(options, style, wrapped->str, out);
     putc('\n', out);
+}
+
+static void write_paragraph(const ReportOptions *options, const char *style, const char *bytes,
+                            FILE *out)
+{
+    write_hanging(options, style, bytes, "\n  ", out);
+}
+
+static void write_finding(const ReportOptions *options, unsigned number, const Finding *finding,
+                          FILE *out)
+{
+    g_autofree char *gain = g_strdup_printf("%.0f%% could be saved", 100 * finding->gain.share);
+    g_autofree char *head =
+        g_strdup_printf("%u. %s: %s", number, finding->gain.is_estimated ? gain : "Gain unknown",
+                        finding->evidence);
+    g_autofree char *remedy = g_strconcat("   ", finding->remedy, NULL);
+    g_autofree char *command = text_printable(finding->command);
+    write_hanging(options, STYLE_BOLD, head, "\n   ", out);
+    write_hanging(options, NULL, remedy, "\n   ", out);
+    fprintf(out, "   See: %s\n", command);
+}
+
+static void write_findings(Report *report, FILE *out)
+{
+    const Findings *findings = report_findings(report);
+    guint count = MIN(findings->list->len, report->listed_findings);
+    putc('\n', out);
+    if (findings->verdict)
+        write_paragraph(report->options, NULL, findings->verdict, out);
+    for (guint i = 0; i < count; i++)
+        write_finding(report->options, i + 1, &g_array_index(findings->list, Finding, i), out);
+    if (count < findings->list->len)
+        fprintf(out, "... and %u more: prof-report --view findings\n", findings->list->len - count);
 }
 
 static unsigned write_section(const Table *table, const ReportOptions *options, FILE *out)
@@ -80,6 +113,8 @@ bool terminal_write(Report *report, FILE *out, G_GNUC_UNUSED GError **error)
         for (unsigned i = 0; i < lines->len; i++)
             write_paragraph(options, i ? NULL : STYLE_BOLD, lines->pdata[i], out);
     }
+    if (report->listed_findings)
+        write_findings(report, out);
     unsigned marks = 0;
     for (unsigned i = 0; i < report->tables->len; i++) {
         if (profile || i > 0)

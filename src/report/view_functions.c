@@ -1,6 +1,8 @@
 // --view functions: the flat profile.
 #include "report/views.h"
 
+enum { TOP_FINDINGS = 3 };
+
 static const Column columns[] = {
     {"function", "function", COLUMN_NAME},    {"calls", "calls", COLUMN_CALLS},
     {"self_seconds", "self", COLUMN_SECONDS}, {"total_seconds", "total", COLUMN_SECONDS},
@@ -13,6 +15,8 @@ bool view_functions(Report *report, GError **error)
     if (!functions)
         return false;
     Table *table = report_add_table(report, "functions", columns, G_N_ELEMENTS(columns));
+    if (report->options->for_reading && !report->options->function)
+        report->listed_findings = TOP_FINDINGS;
     table->sort = "self_percent";
     table->text_limit = VIEW_TEXT_ROWS;
     table->empty = "No function was called or sampled.";

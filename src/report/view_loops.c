@@ -201,7 +201,7 @@ static void add_remarks(const LoopLister *lister, const GPtrArray *ranking)
 bool view_loops(Report *report, G_GNUC_UNUSED GError **error)
 {
     const ReportOptions *options = report->options;
-    Annotation *annotation = report_annotation(report);
+    Annotation *annotation = analysis_annotation(report->analysis);
     Table *table = report_add_table(report, "loops", columns, G_N_ELEMENTS(columns));
     table->text_limit = TEXT_ROWS;
     table->empty =

@@ -199,7 +199,7 @@ bool view_source(Report *report, GError **error)
     const ReportOptions *options = report->options;
     SourceLister lister = {
         .report = report,
-        .annotation = report_annotation(report),
+        .annotation = analysis_annotation(report->analysis),
         .texts = report_keep(report, g_hash_table_new_full(NULL, NULL, NULL, free_text),
                              (GDestroyNotify)g_hash_table_unref),
         .abridges = options->for_reading && options->limit && !options->function,

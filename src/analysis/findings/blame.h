@@ -1,0 +1,34 @@
+// From time in libraries, the kernel and calls to the user's function and line that caused it.
+#pragma once
+
+#include "analysis/findings/inquiry.h"
+#include "loops/annotation.h"
+
+// How much of a path's self time a rule is about.
+typedef double Charge(const Inquiry *inquiry, const CallPath *path);
+
+typedef struct {
+    Charge *charge;
+    const Function *function; // the user's that has the most of that time; may be NULL
+    double ns;                // its part
+    double all_ns;
+} Blame;
+
+Blame blame_find(Inquiry *inquiry, Charge *charge);
+
+// The blamed function, at the line that has the most of the charged time.
+Culprit blame_culprit(Inquiry *inquiry, const Blame *blame);
+
+// The nearest path at or above this one that is in the user's own code, and not in a system header
+// or a mere wrapper of malloc. NULL if there is none.
+const CallPath *blame_owner(Inquiry *inquiry, const CallPath *path);
+
+// A function at its hottest line, and the start of a loop.
+Culprit culprit_of_function(Inquiry *inquiry, const Function *function);
+Culprit culprit_of_loop(Inquiry *inquiry, const SourceLoop *loop);
+
+// "31% of the time, 20% of it in solve (mesh.c:40)", or shorter if the culprit has nearly all.
+const char *blame_text(Inquiry *inquiry, const Blame *blame, Culprit culprit);
+
+// Whether it is malloc, free, new or one of their kin.
+bool function_is_allocator(const Function *function);

@@ -1,0 +1,39 @@
+#include "analysis/findings/findings.h"
+
+#include "analysis/findings/folding.h"
+#include "analysis/findings/verdict.h"
+
+static const char *judge(Inquiry *inquiry)
+{
+    const char *too_short = verdict_too_short(inquiry);
+    if (too_short)
+        return too_short;
+#define RULE(name) rule_##name(inquiry);
+#include "analysis/findings/rules.def"
+#undef RULE
+    const char *disturbed = verdict_disturbed(inquiry);
+    findings_fold(inquiry->found, disturbed);
+    return disturbed || inquiry->found->len ? disturbed : verdict_healthy(inquiry);
+}
+
+Findings *findings_find(Analysis *analysis)
+{
+    Findings *findings = g_new(Findings, 1);
+    findings->list = g_array_new(FALSE, FALSE, sizeof(Finding));
+    findings->strings = g_string_chunk_new(1 << 10);
+    Profile *profile = analysis->profile;
+    g_autoptr(GPtrArray) options = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_set_size(options, (int)profile->functions->len);
+    g_autofree const CallPath **owners = g_new0(const CallPath *, profile->paths->len);
+    findings->verdict =
+        judge(&(Inquiry){analysis, profile, analysis->work, findings->list, findings->strings,
+                         (BuildOptions **)options->pdata, owners});
+    return findings;
+}
+
+void findings_free(Findings *findings)
+{
+    g_array_unref(findings->list);
+    g_string_chunk_free(findings->strings);
+    g_free(findings);
+}

@@ -1,0 +1,111 @@
+#include "analysis/findings/inquiry.h"
+
+#include "binary/symbols.h"
+#include "common/words.h"
+#include "profile/names.h"
+
+const char *inquiry_text(Inquiry *inquiry, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return g_string_chunk_insert(inquiry->strings, text);
+}
+
+const BuildOptions *inquiry_options(const Inquiry *inquiry, const Function *function)
+{
+    static const BuildOptions unknown;
+    if (!function->module || !function->module->symbols ||
+        function->cost.total_ns < inquiry->work->ns / 1000)
+        return &unknown;
+    BuildOptions **known = &inquiry->options[function->index];
+    if (!*known) {
+        *known = g_new(BuildOptions, 1);
+        **known = producer_options(symbols_producer(function->module->symbols, function->address));
+    }
+    return *known;
+}
+
+const char *inquiry_command(Inquiry *inquiry, const char *view, const char *function)
+{
+    g_autofree char *name = function_name_bare(function);
+    g_autofree char *word = shell_word(name);
+    return inquiry_text(inquiry, "prof-report --view %s -f %s", view, word);
+}
+
+void inquiry_report(Inquiry *inquiry, Finding finding)
+{
+    Culprit culprit = finding.culprit;
+    if (!finding.command && culprit.function)
+        finding.command =
+            inquiry_command(inquiry, culprit.line ? "source" : "callers", culprit.function);
+    finding.command = finding.command ?: "prof-report --view tree";
+    g_array_append_val(inquiry->found, finding);
+}
+
+const char *inquiry_name(Inquiry *inquiry, Culprit culprit)
+{
+    g_autofree char *name = function_name_bare(culprit.function ?: "the program");
+    if (!culprit.file || !culprit.line)
+        return inquiry_text(inquiry, "%s", name);
+    g_autofree char *file = g_path_get_basename(culprit.file);
+    return inquiry_text(inquiry, "%s (%s:%u)", name, file, culprit.line);
+}
+
+const char *inquiry_count(Inquiry *inquiry, double count)
+{
+    return count >= 1e9   ? inquiry_text(inquiry, "%.1f billion", count / 1e9)
+           : count >= 1e6 ? inquiry_text(inquiry, "%.1f million", count / 1e6)
+                          : inquiry_text(inquiry, "%.0f", count);
+}
+
+double inquiry_percent(const Inquiry *inquiry, double ns)
+{
+    return 100 * ns / (double)inquiry->work->ns;
+}
+
+// The wall time that the run would have had without the profiler, and with a processor whenever it
+// wanted one.
+static double undisturbed_wall_ns(const Inquiry *inquiry)
+{
+    const TimeSplit *time = &inquiry->profile->time;
+    double all = (double)(inquiry->work->ns + inquiry->work->mpi_setup_ns);
+    return (double)inquiry->profile->wall_ns * all /
+           (all + (double)(time->overhead_ns + time->preempted_ns));
+}
+
+Gain gain_of_shortening(const Inquiry *inquiry, double ns)
+{
+    return (Gain){MIN(ns / undisturbed_wall_ns(inquiry), 1), true};
+}
+
+Gain gain_of_saving(Inquiry *inquiry, const Function *function, double ns)
+{
+    const Work *work = inquiry->work;
+    Gain gain = {ns / (double)(work->ns + work->mpi_setup_ns), true};
+    // The wall time of a program that is mostly idle, such as a server, is not its own doing.
+    if ((double)work->ns < undisturbed_wall_ns(inquiry) / 2 && work->idle_ns > work->ns)
+        return (Gain){gain.share >= LEAST_GAIN ? gain.share : 0, false};
+    // What only some of the threads do, the others wait for.
+    unsigned threads = inquiry->profile->threads->len;
+    if (function && threads > 1 && gain_of_shortening(inquiry, ns).share >= LEAST_GAIN) {
+        const Balance *balance = analysis_balance(inquiry->analysis, LANES_THREADS);
+        double each_ns = ns / MAX(balance->by_function[function->index].total.count, 1);
+        gain.share = MAX(gain.share, gain_of_shortening(inquiry, each_ns).share);
+    }
+    return gain;
+}
+
+Gain gain_unknown(const Inquiry *inquiry, double ns, double guess)
+{
+    double share = ns / (double)inquiry->work->ns;
+    return (Gain){share >= HOT_SHARE ? share * guess : 0, false};
+}
+
+bool gain_matters(const Inquiry *inquiry, Gain gain)
+{
+    if (!gain.is_estimated)
+        return gain.share > 0;
+    return gain.share >= LEAST_GAIN && gain.share * (double)inquiry->work->ns >= LEAST_EVIDENCE_NS;
+}

@@ -1,0 +1,54 @@
+// not-vectorised: hot loops that one change to the build or the source would turn into vector code.
+// A loop with a true dependence, a call or an early exit is no finding, since it has no such cure.
+#include "analysis/findings/loop_sum.h"
+
+static bool keeps_sum_in_order(G_GNUC_UNUSED const SourceLoop *loop, RemarkKind kind)
+{
+    return kind == REMARK_STRICT_SUM || kind == REMARK_SUM_IN_ORDER;
+}
+
+static bool needs_higher_level(G_GNUC_UNUSED const SourceLoop *loop, RemarkKind kind)
+{
+    return kind == REMARK_LOW_LEVEL;
+}
+
+static bool may_overlap(G_GNUC_UNUSED const SourceLoop *loop, RemarkKind kind)
+{
+    return kind == REMARK_OVERLAP;
+}
+
+// The compilers stop at the first obstacle, so the source must show that there is no other.
+static bool may_set_errno(const SourceLoop *loop, RemarkKind kind)
+{
+    return kind == REMARK_ERRNO && !loop->has_branches;
+}
+
+static const struct {
+    LoopTest *applies;
+    const char *reason;
+    const char *remedy;
+} obstacles[] = {
+    {keeps_sum_in_order, "adds floating-point numbers one at a time, to keep their order",
+     "Allow another order with `omp simd reduction` and -fopenmp-simd, or with -O3 -ffast-math. "
+     "Either can change the results by rounding."},
+    {needs_higher_level, "is not vectorised, since GCC at -O2 takes only the simplest loops",
+     "Compile it with -O3."},
+    {may_overlap, "is not vectorised, since its arrays may overlap",
+     "If they never do, say so with `restrict`, or with `omp simd` and -fopenmp-simd. If they do, "
+     "that changes the results."},
+    {may_set_errno, "is not vectorised, since a maths call in it may set errno",
+     "Compile it with -O3 -fno-math-errno, unless the program reads errno after such calls."},
+};
+
+void rule_not_vectorised(Inquiry *inquiry)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(obstacles); i++) {
+        LoopSum sum = loop_sum(inquiry, obstacles[i].applies);
+        Gain gain = gain_unknown(inquiry, sum.all_ns, PARTIAL_CURE);
+        if (gain_matters(inquiry, gain))
+            loop_sum_report(
+                inquiry, &sum,
+                (Finding){.kind = "not-vectorised", .gain = gain, .remedy = obstacles[i].remedy},
+                obstacles[i].reason);
+    }
+}

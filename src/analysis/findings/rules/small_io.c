@@ -1,0 +1,96 @@
+// small-io: many system calls that each move little data.
+#include "analysis/findings/blame.h"
+#include "profile/files.h"
+#include "profile/metrics.h"
+
+#include <string.h>
+
+static double bytes_of(const Profile *profile, const CallPath *path)
+{
+    return (
+        double)(metric_value(profile_metric(profile, METRIC_BYTES_OUT), OF_PATH, path->index)
+                    .value +
+                metric_value(profile_metric(profile, METRIC_BYTES_IN), OF_PATH, path->index).value);
+}
+
+static bool starts_with_any(const char *name, const char *const *starts)
+{
+    while (*starts && !g_str_has_prefix(name, *starts))
+        starts++;
+    return *starts;
+}
+
+// Time asleep is left out, but for a sync: a read that waits for its data would wait for a larger
+// piece as well.
+static double small_call_time(const Inquiry *inquiry, const CallPath *path)
+{
+    static const char *const system_calls[] = {"read",  "write",  "pread", "pwrite",
+                                               "lseek", "fflush", "fseek", NULL};
+    static const char *const syncs[] = {"fsync", "fdatasync", NULL};
+    static const char *const streams[] = {"fread", "fwrite", "fput",   "put",     "fget", "get",
+                                          "print", "vprint", "fprint", "vfprint", NULL};
+    if (path->function->kind != KIND_IO || path->function->cost.calls < MANY_CALLS)
+        return 0;
+    const char *name = path->function->name;
+    double calls = (double)path->cost.calls, ns = (double)path->cost.self_cpu_ns;
+    double bytes = bytes_of(inquiry->profile, path);
+    if (bytes >= calls * SMALL_BYTES)
+        return 0;
+    if (starts_with_any(name, syncs))
+        return (double)path->cost.self_ns;
+    bool is_unbuffered = ns > calls * UNBUFFERED_NS_PER_CALL && ns > bytes * UNBUFFERED_NS_PER_BYTE;
+    return starts_with_any(name, system_calls) || (is_unbuffered && starts_with_any(name, streams))
+               ? ns
+               : 0;
+}
+
+// A server cannot gather the requests and answers of different clients.
+static bool is_mostly_on_sockets(Profile *profile)
+{
+    g_autoptr(GPtrArray) files = profile_read_files(profile);
+    uint64_t all_calls = 0, socket_calls = 0;
+    for (guint i = 0; i < files->len; i++) {
+        const FileUse *file = files->pdata[i];
+        all_calls += file_use_calls(file);
+        socket_calls += g_strcmp0(file->name, "(sockets)") == 0 ? file_use_calls(file) : 0;
+    }
+    return socket_calls > all_calls / 2;
+}
+
+static const char *describe_calls(Inquiry *inquiry, const Blame *blame, const char **call)
+{
+    const CallPath *costliest = NULL;
+    double calls = 0, bytes = 0;
+    for (guint i = 0; i < inquiry->profile->paths->len; i++) {
+        const CallPath *path = inquiry->profile->paths->pdata[i];
+        const CallPath *owner = small_call_time(inquiry, path) ? blame_owner(inquiry, path) : NULL;
+        if (!small_call_time(inquiry, path) || (owner ? owner->function : NULL) != blame->function)
+            continue;
+        costliest = !costliest || path->cost.self_ns > costliest->cost.self_ns ? path : costliest;
+        calls += (double)path->cost.calls;
+        bytes += bytes_of(inquiry->profile, path);
+    }
+    *call = costliest ? costliest->function->name : "I/O";
+    return inquiry_text(
+        inquiry, "%s calls of %s%s", inquiry_count(inquiry, calls), *call,
+        bytes ? inquiry_text(inquiry, " with %.0f bytes each", MAX(bytes / calls, 1)) : "");
+}
+
+void rule_small_io(Inquiry *inquiry)
+{
+    Blame blame = blame_find(inquiry, small_call_time);
+    Gain gain = gain_of_saving(inquiry, blame.function, blame.all_ns);
+    if (!gain_matters(inquiry, gain) || is_mostly_on_sockets(inquiry->profile))
+        return;
+    const char *call, *calls = describe_calls(inquiry, &blame, &call);
+    Culprit culprit = blame_culprit(inquiry, &blame);
+    inquiry_report(inquiry,
+                   (Finding){"small-io", culprit, gain,
+                             inquiry_text(inquiry, "small I/O takes %s: %s.",
+                                          blame_text(inquiry, &blame, culprit), calls),
+                             strstr(call, "read") || strstr(call, "get")
+                                 ? "Read large blocks, or read through a buffer such as stdio's."
+                                 : "Gather the data into large blocks, and do not flush after each "
+                                   "record (std::endl flushes).",
+                             "prof-report --view io"});
+}

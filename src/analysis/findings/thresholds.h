@@ -1,0 +1,36 @@
+// Every number that decides whether there is a finding, or what it promises. Keep
+// profwrap-findings(7) in step. Shares are from 0 to 1.
+#pragma once
+
+// A run is too short with less work than this, and disturbed if this share of its time went to
+// waiting for a processor, or to the profiler.
+#define SHORTEST_RUN_NS 100e6
+#define DISTURBED_SHARE 0.25
+
+// No finding promises less, or rests on less time: that is about twenty samples.
+#define LEAST_GAIN 0.08
+#define LEAST_EVIDENCE_NS 20e6
+
+// Where the gain cannot be estimated, the code concerned must have this share of the work. Such a
+// finding is ranked as if it saved these parts of that.
+#define HOT_SHARE 0.2
+#define LARGE_GUESS 0.7
+#define SMALL_GUESS 0.25
+
+// A remedy that only makes an operation cheaper is taken to save this part of its time.
+#define PARTIAL_CURE 0.5
+
+// small-io and small-messages: the mean size of a call, and how many there must be.
+#define SMALL_BYTES 1024
+#define MANY_CALLS 1000
+// A call of stdio that is slower than both of these is not served from the stream's buffer.
+#define UNBUFFERED_NS_PER_CALL 300
+#define UNBUFFERED_NS_PER_BYTE 50
+
+// not-inlined: the mean time of a tiny function, and what a call and its return cost.
+#define TINY_FUNCTION_NS 8
+#define CALL_NS 1.0
+
+// low-ipc and cache-misses.
+#define LOW_INSTRUCTIONS_PER_CYCLE 0.7
+#define MANY_MISSES_PER_INSTRUCTION 0.01

@@ -1,0 +1,94 @@
+#include "analysis/findings/verdict.h"
+
+#include "analysis/findings/blame.h"
+
+#include <string.h>
+
+const char *verdict_too_short(Inquiry *inquiry)
+{
+    if ((double)inquiry->work->ns >= SHORTEST_RUN_NS)
+        return NULL;
+    return inquiry_text(inquiry, "Too short to judge: findings need at least %g s of work.",
+                        SHORTEST_RUN_NS / 1e9);
+}
+
+static bool is_oversubscribed(const Inquiry *inquiry)
+{
+    for (guint i = 0; i < inquiry->found->len; i++)
+        if (strcmp(g_array_index(inquiry->found, Finding, i).kind, "oversubscribed") == 0)
+            return true;
+    return false;
+}
+
+const char *verdict_disturbed(Inquiry *inquiry)
+{
+    const TimeSplit *time = &inquiry->profile->time;
+    double all = (double)(inquiry->work->ns + time->preempted_ns + time->overhead_ns);
+    double preempted = (double)time->preempted_ns / all, own = (double)time->overhead_ns / all;
+    if (preempted >= DISTURBED_SHARE && !is_oversubscribed(inquiry))
+        return inquiry_text(
+            inquiry,
+            "Too disturbed to judge fully: for %.0f%% of its time the program waited "
+            "for a processor. Run it again when the machine is quiet.",
+            100 * preempted);
+    if (own >= DISTURBED_SHARE)
+        return inquiry_text(inquiry,
+                            "Too disturbed to judge fully: the profiler took %.0f%% of the time.",
+                            100 * own);
+    return NULL;
+}
+
+// The innermost of the loops that have most of the hottest nest's own time.
+static const SourceLoop *hottest_loop(const GPtrArray *loops, const SourceLoop *around)
+{
+    const SourceLoop *hottest = NULL;
+    for (guint i = 0; i < loops->len; i++) {
+        const SourceLoop *loop = loops->pdata[i];
+        hottest = !hottest || loop->own_ns > hottest->own_ns ? loop : hottest;
+    }
+    if (!hottest || (around && hottest->own_ns * 2 < around->own_ns))
+        return around;
+    return hottest_loop(hottest->children, hottest);
+}
+
+static const char *describe_loop(Inquiry *inquiry, const SourceLoop *loop)
+{
+    const Remark *remark = loop_remark(loop);
+    g_autofree char *text = remark ? remark_text(remark) : NULL;
+    return inquiry_text(inquiry, "The hottest loop is in %s, with %.0f%% of the time%s%s.",
+                        inquiry_name(inquiry, culprit_of_loop(inquiry, loop)),
+                        inquiry_percent(inquiry, (double)loop->own_ns), text ? "; it is " : "",
+                        text ?: "");
+}
+
+static double work_time(const Inquiry *inquiry, const CallPath *path)
+{
+    return (double)work_of_path(inquiry->work, path).self_ns;
+}
+
+static const char *describe_hottest(Inquiry *inquiry)
+{
+    const Annotation *annotation = analysis_annotation(inquiry->analysis);
+    Blame blame = blame_find(inquiry, work_time);
+    const SourceLoop *loop = hottest_loop(annotation->nests, NULL);
+    if (loop && (double)loop->own_ns * 4 > blame.ns)
+        return describe_loop(inquiry, loop);
+    if (!blame.function)
+        return "";
+    Culprit culprit = blame_culprit(inquiry, &blame);
+    double percent = inquiry_percent(inquiry, blame.ns);
+    g_autofree char *file = culprit.file ? g_path_get_basename(culprit.file) : NULL;
+    const char *name = inquiry_name(inquiry, (Culprit){.function = culprit.function});
+    if (!file || !culprit.line)
+        return inquiry_text(inquiry, "The hottest function is %s, with %.0f%% of the time.", name,
+                            percent);
+    return inquiry_text(
+        inquiry, "The hottest function is %s, with %.0f%% of the time; its hottest line is %s:%u.",
+        name, percent, file, culprit.line);
+}
+
+const char *verdict_healthy(Inquiry *inquiry)
+{
+    const char *hottest = describe_hottest(inquiry);
+    return inquiry_text(inquiry, "No findings.%s%s", *hottest ? " " : "", hottest);
+}

@@ -1,0 +1,14 @@
+// What is said of a run as a whole. Each function returns whole sentences.
+#pragma once
+
+#include "analysis/findings/inquiry.h"
+
+// NULL if the run is long enough to judge.
+const char *verdict_too_short(Inquiry *inquiry);
+
+// NULL unless other programs or the profiler took much of its time. The program's own threads,
+// which a finding may blame, do not count.
+const char *verdict_disturbed(Inquiry *inquiry);
+
+// For a run without findings: where its time goes.
+const char *verdict_healthy(Inquiry *inquiry);
