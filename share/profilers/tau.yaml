@@ -20,7 +20,7 @@ annotations:
   headers: TAU.h Profile/Profiler.h
 install:
   tool: tau_cc.sh
-  file: lib/Makefile.tau lib/Makefile.tau-*
+  file: lib/Makefile.tau*
   reader: pprof
   below: "*" # a folder per architecture
   variables: TAU_MAKEFILE TAUROOT TAU_ROOT TAU_DIR TAU_HOME

@@ -7,6 +7,7 @@ typedef struct {
     const InstallRecipe *recipe;
     GString *places;
     GStrv found;
+    bool names_file;
 } InstallSearch;
 
 static char *output_of(char **argv, GError **error)
@@ -71,6 +72,7 @@ static bool try_named(InstallSearch *search, const char *label, const char *path
         !g_file_test(path, G_FILE_TEST_IS_EXECUTABLE)) {
         g_autofree char *file = g_canonicalize_filename(path, NULL);
         search->found = g_environ_setenv(search->found, "file", file, true);
+        search->names_file = true;
     }
     return true;
 }
@@ -147,12 +149,29 @@ static bool try_system(InstallSearch *search, const char *name)
            missed(search, "/usr/local, /usr and /opt/%s", optional);
 }
 
+// TAU has a file for each configuration, and one without MPI or threads would measure wrongly.
+static bool has_choice_of_files(InstallSearch *search)
+{
+    const char *const *patterns = search->recipe->files;
+    g_auto(GStrv) files = patterns && *patterns
+                              ? prefix_glob(g_environ_getenv(search->found, "prefix"), *patterns)
+                              : NULL;
+    if (!files || !files[0] || !files[1])
+        return false;
+    g_autofree char *list = g_strjoinv("\n    ", files);
+    missed(search,
+           "an install that has several configurations; give --profiler-dir one of:\n    %s", list);
+    return true;
+}
+
 GStrv search_install(const Definition *definition, const char *dir, GString *places)
 {
-    InstallSearch search = {&definition->install, places, NULL};
+    InstallSearch search = {&definition->install, places, NULL, false};
     bool found = dir ? try_named(&search, "--profiler-dir", dir)
                      : try_variables(&search) || try_search_paths(&search) ||
                            try_pkg_config(&search) || try_pip(&search) ||
                            try_system(&search, definition->name);
+    if (found && !search.names_file && has_choice_of_files(&search))
+        g_clear_pointer(&search.found, g_strfreev);
     return found ? search.found : NULL;
 }

@@ -39,6 +39,14 @@ assert_finds() {
     assert_finds dlio "-L$packages/dlio_profiler/lib64" PATH="$PWD/venv/bin:$PATH"
 }
 
+@test "one of TAU's several configurations must be named" {
+    cp -r "$STAND_INS/tau" tau
+    touch tau/x86_64/lib/Makefile.tau-mpi
+    run -2 prof-wrap -p tau --profiler-dir tau --show gcc app.o
+    assert_output --regexp 'several configurations.*/Makefile.tau-mpi'
+    prof-wrap -p tau --profiler-dir tau/x86_64/lib/Makefile.tau-mpi --show gcc app.o
+}
+
 @test "an install whose path has blanks and wildcards works" {
     cp -r "$STAND_INS/dlio" 'my [dlio]*'
     sed -i 's/ LD_PRELOAD=.*//' "$(own_copy dlio)"
