@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # prof-wrap in built trees whose Makefiles were written with only a clean one in mind.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC1003
 load ../helpers
 load ../wrap
 
