@@ -10,7 +10,7 @@ enum { NEGLIGIBLE_PERCENT = 1 };
 static const char *const calls[WAIT_CAUSES] = {
     [WAIT_REQUEST] = "accept accept4 epoll_wait epoll_pwait epoll_pwait2",
     [WAIT_TIMER] = "sleep usleep nanosleep clock_nanosleep thrd_sleep (blocked)",
-    [WAIT_DESCRIPTOR] = "poll ppoll select pselect recv recvfrom recvmsg recvmmsg read readv",
+    [WAIT_DESCRIPTOR] = "poll ppoll select pselect msgrcv",
     [WAIT_CHILD] = "wait waitpid waitid wait3 wait4 system pclose",
     [WAIT_THREAD] = "pthread_join pthread_timedjoin_np pthread_clockjoin_np thrd_join "
                     "pthread_cond_wait pthread_cond_timedwait pthread_cond_clockwait cnd_wait "
@@ -20,6 +20,9 @@ static const char *const calls[WAIT_CAUSES] = {
 
 WaitCause wait_cause_of(const char *call)
 {
+    // A read that waits for a socket's peer.
+    if (g_str_has_suffix(call, " (idle)"))
+        return WAIT_DESCRIPTOR;
     for (WaitCause cause = WAIT_REQUEST; cause < WAIT_CAUSES; cause++) {
         g_auto(GStrv) names = g_strsplit(calls[cause], " ", -1);
         if (g_strv_contains((const char *const *)names, call))

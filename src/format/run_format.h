@@ -5,7 +5,7 @@
 //     profwrap.out/RUN/NAME.prof.part   a process that has started or is writing. With no NAME.prof
 //                                   beside it, the process has left no profile.
 //     profwrap.out/RUN/run.ini      what prof-run knows: the label, and each repeat's times
-//     profwrap.out/RUN/unseen       a line for each start of a program that prof-run cannot enter
+//     profwrap.out/RUN/started      while prof-run runs: each program started, ended by a NUL
 #pragma once
 
 #include <stdint.h>
@@ -13,7 +13,15 @@
 #define RUN_HOME_MARK ".home"
 #define RUN_UNFINISHED_SUFFIX ".part"
 #define RUN_RECORD_FILE "run.ini"
-#define RUN_UNSEEN_FILE "unseen"
+#define RUN_STARTED_FILE "started"
+
+// prof-report asks the processes of a run for snapshots by giving a file a new mtime. Its name is
+// this and the name of the run's folder. Being in memory, it costs nothing to look for.
+#define RUN_REQUEST_PREFIX "/dev/shm/profwrap-"
+
+// ProfileOrigin.pid_space is run_hash() of the first file's text, plus the second's inode.
+#define RUN_BOOT_ID_PATH "/proc/sys/kernel/random/boot_id"
+#define RUN_PID_SPACE_PATH "/proc/self/ns/pid"
 
 enum { CHUNK_ORIGIN = 21 };
 

@@ -10,7 +10,7 @@
 
 static inline int file_open(const char *path, int flags)
 {
-    return system_call(SYS_openat, AT_FDCWD, path, flags | O_CLOEXEC, 0666);
+    return system_call(SYS_openat, AT_FDCWD, path, flags | O_CLOEXEC);
 }
 
 static inline int file_close(int fd)
@@ -56,11 +56,6 @@ static inline int file_rename(const char *from, const char *to)
 static inline int file_remove(const char *path)
 {
     return system_call(SYS_unlinkat, AT_FDCWD, path, 0);
-}
-
-static inline int folder_make(const char *path)
-{
-    return system_call(SYS_mkdirat, AT_FDCWD, path, 0777);
 }
 
 static inline int folder_remove(const char *path)

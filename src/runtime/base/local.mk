@@ -8,6 +8,7 @@ runtime_sources += \
 	src/runtime/base/output.c \
 	src/runtime/base/own_signal.c \
 	src/runtime/base/process.c \
+	src/runtime/base/rights.c \
 	src/runtime/base/signal_stack.c \
 	src/runtime/base/status.c \
 	src/runtime/base/system_call.c \

@@ -50,6 +50,8 @@ const char *notice_text(Notice notice)
                                   "default mode, not light mode.",
         [NOTICE_SANITIZED] = "No samples are taken under ThreadSanitizer, so the time of short "
                              "functions is estimated from their first calls.",
+        [NOTICE_STEPPED_ASIDE] = "The program confined itself with seccomp, and recording stopped "
+                                 "there. Turn its sandbox off to see the rest.",
     };
     return is_raised[notice] ? texts[notice] : NULL;
 }

@@ -1,6 +1,7 @@
 #include "runtime/base/output.h"
 
 #include "format/profile_format.h"
+#include "format/run_format.h"
 #include "runtime/base/files.h"
 #include "runtime/base/process.h"
 
@@ -14,12 +15,8 @@ enum { ABANDONED_SECONDS = 20 };
 static bool make_folder_of(char *path)
 {
     char *slash = strrchr(path, '/');
-    if (!slash || slash == path)
-        return false;
     *slash = '\0';
-    bool exists =
-        folder_make(path) == 0 || errno == EEXIST ||
-        (errno == ENOENT && make_folder_of(path) && (folder_make(path) == 0 || errno == EEXIST));
+    bool exists = rights_make_folder(path) || errno == EEXIST;
     *slash = '/';
     return exists;
 }
@@ -34,15 +31,15 @@ static bool remove_if_abandoned(const char *path)
     return is_old && file_remove(path) == 0;
 }
 
-bool output_open(Output *output)
+bool output_open(Output *output, bool is_shared, Rights rights)
 {
     char *temporary = output->temporary;
-    const int flags = O_WRONLY | O_CREAT | O_EXCL;
-    snprintf(temporary, sizeof output->temporary, "%s.part", output->path);
-    output->fd = file_open(temporary, flags);
+    const int flags = is_shared ? O_EXCL : O_TRUNC;
+    snprintf(temporary, sizeof output->temporary, "%s" RUN_UNFINISHED_SUFFIX, output->path);
+    output->fd = rights_create_file(temporary, flags, rights);
     if (output->fd < 0 && ((errno == ENOENT && make_folder_of(temporary)) ||
                            (errno == EEXIST && remove_if_abandoned(temporary))))
-        output->fd = file_open(temporary, flags);
+        output->fd = rights_create_file(temporary, flags, rights);
     output->error = 0;
     output->flushed = output->buffered = 0;
     return output->fd >= 0;

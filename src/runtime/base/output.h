@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/base/clock.h"
+#include "runtime/base/rights.h"
 
 #include <limits.h>
 #include <stdbool.h>
@@ -18,9 +19,9 @@ typedef struct Output {
     char buffer[64 << 10];
 } Output;
 
-// Starts the file named by output->path, making folders as needed. False with errno EEXIST if
-// another process is writing it.
-bool output_open(Output *output);
+// Starts the file named by output->path, making folders as needed. If other processes may write the
+// same file, `is_shared` makes this fail with errno EEXIST while one does.
+bool output_open(Output *output, bool is_shared, Rights rights);
 
 static inline uint64_t output_size(const Output *output)
 {

@@ -67,7 +67,7 @@ void own_signal_stop(void)
 }
 
 // glibc installs its handler at the first cancellation.
-INTERPOSE(int, pthread_cancel, (pthread_t thread))
+INTERPOSE_VITAL(int, pthread_cancel, (pthread_t thread))
 {
     int result = REAL(pthread_cancel)(thread);
     if (process.pid)
@@ -88,4 +88,20 @@ void own_timer_set(int timer, uint64_t first_ns, uint64_t period_ns)
 {
     struct itimerspec times = {timespec_from_ns(period_ns), timespec_from_ns(first_ns)};
     system_call(SYS_timer_settime, timer, 0, &times, NULL);
+}
+
+SignalEffect own_signal_others_pending(const sigset_t *blocked)
+{
+    uint64_t pending = 0;
+    system_call(SYS_rt_sigpending, &pending, sizeof pending);
+    pending &= ~(blocked->__val[0] | UINT64_C(1) << (OWN_SIGNAL - 1));
+    // As in the kernel, the first with a handler decides.
+    for (; pending; pending &= pending - 1) {
+        KernelSigaction action;
+        if (system_call(SYS_rt_sigaction, __builtin_ctzll(pending) + 1, NULL, &action,
+                        sizeof pending) == 0 &&
+            (void *)action.handler != SIG_DFL && (void *)action.handler != SIG_IGN)
+            return action.flags & SA_RESTART ? EFFECT_RESTARTS : EFFECT_INTERRUPTS;
+    }
+    return EFFECT_NONE;
 }

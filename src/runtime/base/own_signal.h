@@ -26,3 +26,11 @@ bool own_timer_create(OwnTimer purpose, int *timer);
 
 // Zeros stop it.
 void own_timer_set(int timer, uint64_t first_ns, uint64_t period_ns);
+
+// What the program's pending signals outside `blocked` would do to a system call that waits.
+typedef enum {
+    EFFECT_NONE,
+    EFFECT_RESTARTS,  // a handler runs; the call goes on if the kernel can restart it
+    EFFECT_INTERRUPTS // a handler runs, and the call fails with EINTR
+} SignalEffect;
+SignalEffect own_signal_others_pending(const sigset_t *blocked);

@@ -8,10 +8,16 @@
 IF_SANITIZED void AnnotateIgnoreWritesBegin(const char *file, int line);
 IF_SANITIZED void AnnotateIgnoreWritesEnd(const char *file, int line);
 IF_SANITIZED void __tsan_init(void);
+IF_SANITIZED void __sanitizer_set_report_path(const char *path); // every sanitizer has it
 
 static inline bool sanitizer_watches_threads(void)
 {
     return __tsan_init;
+}
+
+static inline bool sanitizer_starts_threads(void)
+{
+    return __sanitizer_set_report_path;
 }
 
 // From here to sanitizer_look_again, it ignores this thread's reads and writes alike.

@@ -66,7 +66,7 @@ static void end_thread(Thread *thread)
     take_back();
 }
 
-INTERPOSE(int, sigaltstack, (const stack_t *given, stack_t *old))
+INTERPOSE_VITAL(int, sigaltstack, (const stack_t *given, stack_t *old))
 {
     int result = REAL(sigaltstack)(given, old);
     if (result != 0 || !room)

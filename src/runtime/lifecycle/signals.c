@@ -2,6 +2,7 @@
 
 #include "runtime/base/interpose.h"
 #include "runtime/base/process.h"
+#include "runtime/base/source.h"
 #include "runtime/base/system_call.h"
 #include "runtime/output/writer.h"
 
@@ -18,10 +19,16 @@ static const uint32_t fatal_signals = BIT(SIGHUP) | BIT(SIGINT) | BIT(SIGQUIT) |
                                       BIT(SIGALRM) | BIT(SIGTERM) | BIT(SIGXCPU) | BIT(SIGXFSZ) |
                                       BIT(SIGVTALRM) | BIT(SIGPROF) | BIT(SIGSYS);
 
+// The first process of a PID namespace ignores all others by default, and these too unless the
+// processor raises them.
+static const uint32_t faults = BIT(SIGILL) | BIT(SIGBUS) | BIT(SIGFPE) | BIT(SIGSEGV);
+
 enum { STANDARD_SIGNALS = 32 };
 
 // What the program has asked for, wherever a handler of ours stands in for it.
 static struct sigaction wanted[STANDARD_SIGNALS];
+
+static bool is_init; // PID 1
 
 static int real_sigaction(int signal, const struct sigaction *action, struct sigaction *old);
 static void stand_in(int signal);
@@ -36,7 +43,8 @@ static void die(int signal, siginfo_t *info, void *context)
     struct sigaction action;
     // Under a program that we cannot interpose on, its handler may pass the signal on to ours.
     if (real_sigaction(signal, NULL, &action) != 0 ||
-        (action.sa_sigaction != die && action.sa_handler != SIG_DFL))
+        (action.sa_sigaction != die && action.sa_handler != SIG_DFL) ||
+        (is_init && info->si_code <= 0))
         return;
     writer_finish(ENDING_SIGNAL, signal);
     // It arrives again as we return, so a core file shows the program where the signal found it.
@@ -77,6 +85,8 @@ static void stand_in(int signal)
         return;
     wanted[signal] = action;
     if (action.sa_handler == SIG_DFL) {
+        if (is_init && !(faults & BIT(signal)))
+            return;
         action = (struct sigaction){.sa_sigaction = die};
         action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
         sigfillset(&action.sa_mask);
@@ -90,25 +100,31 @@ static void stand_in(int signal)
 
 void signals_start(void)
 {
+    is_init = process.pid == 1;
     for (int signal = 1; signal < STANDARD_SIGNALS; signal++)
         stand_in(signal);
 }
 
-SignalEffect signals_pending_effect(const sigset_t *blocked)
+static void give_back(void)
 {
-    uint64_t pending = 0;
-    system_call(SYS_rt_sigpending, &pending, sizeof pending);
-    // As in the kernel, the first with a handler decides.
-    for (pending &= ~blocked->__val[0]; pending; pending &= pending - 1) {
+    for (int signal = 1; signal < STANDARD_SIGNALS; signal++) {
         struct sigaction action;
-        if (real_sigaction(__builtin_ctzll(pending) + 1, NULL, &action) == 0 &&
-            action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN)
-            return action.sa_flags & SA_RESTART ? EFFECT_RESTARTS : EFFECT_INTERRUPTS;
+        if (is_fatal(signal) && real_sigaction(signal, NULL, &action) == 0 && is_ours(&action))
+            real_sigaction(signal, &wanted[signal], NULL);
     }
-    return EFFECT_NONE;
 }
 
-INTERPOSE(int, sigaction, (int signal, const struct sigaction *action, struct sigaction *old))
+static void look_again_in_child(void)
+{
+    if (is_init != (process.pid == 1)) {
+        give_back();
+        signals_start();
+    }
+}
+
+SOURCE(signals, .fork = look_again_in_child, .step_aside = give_back);
+
+INTERPOSE_VITAL(int, sigaction, (int signal, const struct sigaction *action, struct sigaction *old))
 {
     int result = REAL(sigaction)(signal, action, old);
     if (result == 0 && old && is_fatal(signal) && is_ours(old))
@@ -133,11 +149,14 @@ static sighandler_t after_signal_call(int signal, sighandler_t old_handler)
 }
 
 #define INTERPOSE_SIGNAL(name)                                                                     \
-    INTERPOSE(sighandler_t, name, (int number, sighandler_t handler))                              \
+    INTERPOSE_VITAL(sighandler_t, name, (int number, sighandler_t handler))                        \
     {                                                                                              \
         return after_signal_call(number, REAL(name)(number, handler));                             \
     }
 
 INTERPOSE_SIGNAL(signal)
+INTERPOSE_SIGNAL(bsd_signal)
+INTERPOSE_SIGNAL(ssignal)
+INTERPOSE_SIGNAL(sigset)
 INTERPOSE_SIGNAL(sysv_signal)
 INTERPOSE_SIGNAL(__sysv_signal) // what `signal` means in strict ISO C

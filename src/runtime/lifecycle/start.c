@@ -1,11 +1,16 @@
-#include "runtime/base/process.h"
-#include "runtime/base/source.h"
+#include "runtime/lifecycle/start.h"
 
+#include "runtime/base/files.h"
+#include "runtime/base/host.h"
 #include "runtime/base/interpose.h"
 #include "runtime/base/messages.h"
 #include "runtime/base/own_signal.h"
+#include "runtime/base/process.h"
+#include "runtime/base/rights.h"
+#include "runtime/base/source.h"
 #include "runtime/base/status.h"
 #include "runtime/base/system_call.h"
+#include "runtime/lifecycle/environment.h"
 #include "runtime/lifecycle/signals.h"
 #include "runtime/output/run.h"
 #include "runtime/output/snapshots.h"
@@ -55,29 +60,19 @@ static void start_clock(void)
     snapshots_start();
 }
 
-static void restart_in_child(void)
+void start_again_in_child(void)
 {
+    if (!process.pid || process.has_stepped_aside)
+        return;
     int saved_errno = errno;
     start_clock();
     process.flags |= PROCESS_FORKED;
-    run_after_fork();
     writer_after_fork();
     SOURCES_CALL(fork);
     light_after_fork();
     thread_restart_after_fork();
     errno = saved_errno;
 }
-
-#if __GLIBC_PREREQ(2, 34) && !defined RUNTIME_STATIC
-// The fork that runs no handlers. In a static program, fork itself would come here as well.
-INTERPOSE(pid_t, _Fork, (void))
-{
-    pid_t child = REAL(_Fork)();
-    if (child == 0 && process.pid)
-        restart_in_child();
-    return child;
-}
-#endif
 
 static void finish(void)
 {
@@ -88,9 +83,23 @@ static void finish(void)
 // name that programs give their own functions.
 int __cxa_atexit(void (*handler)(void *), void *argument, void *library);
 
+static bool lacks_descriptors(void)
+{
+    int first = file_open("/", O_PATH), second = file_open("/", O_PATH);
+    bool lacks = second < 0 && errno == EMFILE;
+    if (first >= 0)
+        file_close(first);
+    if (second >= 0)
+        file_close(second);
+    return lacks;
+}
+
 static void finish_at_exit(void *unused)
 {
     (void)unused;
+    // The writer will close descriptors, so flush the streams first, as exit is about to.
+    if (process.pid && lacks_descriptors())
+        fcloseall();
     finish();
 }
 
@@ -105,22 +114,47 @@ static void finish_after_destructors(void)
 __attribute__((section(".fini_array.00000"),
                used)) static void (*const last)(void) = finish_after_destructors;
 
+// Started as "ld.so PROGRAM", the kernel's idea of the program is the loader, which then has no
+// base address of its own and, from glibc 2.36 on, puts the program's name in AT_EXECFN.
+static void find_program(void)
+{
+#ifdef RUNTIME_STATIC
+    bool is_by_loader = false;
+#else
+    bool is_by_loader = getauxval(AT_BASE) == 0;
+#endif
+    if (is_by_loader ||
+        system_call(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", process.program, PATH_MAX - 1) <= 0)
+        process_absolute_path(process.program, (const char *)getauxval(AT_EXECFN));
+}
+
 void process_start(void)
 {
     static bool has_begun;
     if (__atomic_exchange_n(&has_begun, true, __ATOMIC_ACQ_REL))
         return;
+    if (run_variable_read(&run.variable) && run.variable.scope == SCOPE_NONE) {
+        process.has_stepped_aside = true;
+        return;
+    }
     messages_start();
     status_read();
-    if (system_call(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", process.program, PATH_MAX - 1) <= 0)
-        process_absolute_path(process.program, (const char *)getauxval(AT_EXECFN));
+    find_program();
     start_clock();
     read_settings();
-    const char *output = process_setting("PROFWRAP_OUTPUT");
-    run_start(output ? output : PROFILE_OUTPUT_DIR);
+    rights_start();
+    writer_start();
     signals_start();
     own_signal_start();
     SOURCES_CALL(start);
-    pthread_atfork(NULL, NULL, restart_in_child);
+    pthread_atfork(NULL, NULL, start_again_in_child);
     at_quick_exit(finish);
 }
+
+static void reach_out(void)
+{
+    host_rebind();
+    environment_export();
+}
+
+SOURCE(start, .constructed = reach_out);

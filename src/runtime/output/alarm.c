@@ -2,18 +2,15 @@
 
 #include "runtime/base/own_signal.h"
 #include "runtime/base/process.h"
+#include "runtime/base/sanitizer.h"
 #include "runtime/base/source.h"
-#include "runtime/lifecycle/signals.h"
 #include "runtime/output/snapshots.h"
 
 #include <errno.h>
 
-// Not a round figure, which would meet the program's own timers.
-#define SHORTEST_DELAY_NS (UINT64_C(730) * NS_PER_MS)
-
 // Set this seldom on average, it costs about 1%.
 #define SPACING_TICKS (50 * NOMINAL_TICKS_PER_US)
-enum { LONGEST_BURST = 1000 };
+enum { LONGEST_BURST = 20000 };
 
 #if defined __x86_64__
 #define NEXT_INSTRUCTION(context) (context)->uc_mcontext.gregs[REG_RIP]
@@ -32,8 +29,23 @@ static int timer, errno_before;
 static uint64_t paid_until_tick, waiting_since_tick;
 static __thread bool has_cut_short;
 
-static bool can_afford(uint64_t tick)
+// The thread pointer of the thread that sets alarms; NULL once that has ended.
+static void *watcher;
+
+static bool is_watcher(void)
 {
+    void *self = __builtin_thread_pointer(), *nobody = NULL;
+    return watcher == self || (!watcher && HOOK_STATE.thread &&
+                               __atomic_compare_exchange_n(&watcher, &nobody, self, false,
+                                                           __ATOMIC_ACQUIRE, __ATOMIC_RELAXED));
+}
+
+bool alarm_is_affordable(void)
+{
+    // A handler must not run in the middle of ThreadSanitizer's own code.
+    if (!is_watcher() || process.has_stepped_aside || sanitizer_watches_threads())
+        return false;
+    uint64_t tick = clock_ticks();
     if (paid_until_tick > tick + LONGEST_BURST * SPACING_TICKS)
         return false;
     paid_until_tick = (paid_until_tick > tick ? paid_until_tick : tick) + SPACING_TICKS;
@@ -42,22 +54,19 @@ static bool can_afford(uint64_t tick)
 
 static void start_timer(void)
 {
-    uint64_t ns = snapshots_ns_until_due();
-    own_timer_set(timer, ns > SHORTEST_DELAY_NS ? ns : SHORTEST_DELAY_NS, 0);
+    own_timer_set(timer, (uint64_t)ALARM_PERIOD_MS * NS_PER_MS, 0);
 }
 
 void alarm_set(const ProfwrapCall *call)
 {
 #ifdef CALL_RESULT
-    const Thread *thread = HOOK_STATE.thread;
-    if (!call || thread->number != 0 || !thread->samples.has_timer ||
-        !can_afford(thread->last_tick))
+    if (!call || !alarm_is_affordable())
         return;
     errno_before = errno;
     has_timer = has_timer || (process_is_recorded() && own_timer_create(TIMER_FOR_ALARM, &timer));
     if (has_timer) {
         alarm_call = call;
-        waiting_since_tick = thread->last_tick;
+        waiting_since_tick = clock_ticks();
         start_timer();
     }
     errno = errno_before;
@@ -85,6 +94,8 @@ uint64_t alarm_waited_ns(void)
 
 void alarm_clear(void)
 {
+    if (watcher != __builtin_thread_pointer())
+        return;
     int saved_errno = errno;
     alarm_call = NULL;
     own_timer_set(timer, 0, 0);
@@ -97,7 +108,7 @@ void alarm_clear(void)
 static void settle_call(ucontext_t *context)
 {
 #ifdef CALL_RESULT
-    SignalEffect effect = signals_pending_effect(&context->uc_sigmask);
+    SignalEffect effect = own_signal_others_pending(&context->uc_sigmask);
     has_cut_short = (long)CALL_RESULT(context) == -EINTR && effect == EFFECT_NONE;
     const uint8_t *next = (const uint8_t *)NEXT_INSTRUCTION(context);
     bool will_restart = true;
@@ -122,10 +133,32 @@ static void ring(const siginfo_t *info, ucontext_t *context)
     settle_call(context);
 }
 
-static void forget_parent(void)
+static void forget_timer(void)
 {
     alarm_call = NULL;
     has_timer = false;
+    __atomic_store_n(&watcher, NULL, __ATOMIC_RELEASE);
 }
 
-SOURCE(alarm, .fork = forget_parent, .signal = ring);
+static void delete_timer(void)
+{
+    if (has_timer)
+        system_call(SYS_timer_delete, timer);
+    forget_timer();
+}
+
+static void start_thread(Thread *thread)
+{
+    (void)thread;
+    is_watcher();
+}
+
+static void end_thread(Thread *thread)
+{
+    (void)thread;
+    if (watcher == __builtin_thread_pointer())
+        delete_timer();
+}
+
+SOURCE(alarm, .thread_start = start_thread, .thread_end = end_thread, .fork = forget_timer,
+       .signal = ring, .step_aside = delete_timer);

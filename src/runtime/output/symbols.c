@@ -124,7 +124,9 @@ static void copy_unless_kept(Output *output, Module *module, ElfFile *file)
         if (is_kept(output, module, detail))
             return;
     }
-    if (output_open(output)) {
+    struct stat status = {0};
+    file_status_of(file->fd, &status);
+    if (output_open(output, true, rights_with_file(&status))) {
         write_copy(output, file);
         output_close(output);
     }

@@ -1,10 +1,13 @@
 #include "runtime/output/writer.h"
 
+#include "format/run_format.h"
 #include "runtime/base/files.h"
 #include "runtime/base/messages.h"
 #include "runtime/base/old_libc.h"
+#include "runtime/base/own_signal.h"
 #include "runtime/base/process.h"
 #include "runtime/base/sanitizer.h"
+#include "runtime/base/source.h"
 #include "runtime/base/system_call.h"
 #include "runtime/output/chunks.h"
 #include "runtime/output/run.h"
@@ -21,8 +24,9 @@
 enum { DYING_PAUSE_MS = 2000 };
 
 static Output output;
-static bool is_locked, has_exited, has_reported_loss;
+static bool is_locked, has_exited, has_written, has_reported_loss, is_changing_user;
 static pid_t dying_thread;
+static unsigned open_sessions; // with those that wait for the lock
 
 // What is set aside while this thread writes.
 typedef struct {
@@ -31,12 +35,6 @@ typedef struct {
     Thread *claimed;
     long file_user, file_group;
 } Session;
-
-void writer_after_fork(void)
-{
-    is_locked = has_exited = false;
-    dying_thread = 0;
-}
 
 static void pause_ms(long milliseconds)
 {
@@ -65,9 +63,11 @@ static bool begin_session(Session *session, bool may_wait)
     *session = (Session){.saved_errno = errno};
     if (!process_is_recorded())
         return false;
+    __atomic_fetch_add(&open_sessions, 1, __ATOMIC_SEQ_CST);
     set_mask(&everything, &session->mask);
     if (!lock(may_wait)) {
         set_mask(&session->mask, NULL);
+        __atomic_fetch_sub(&open_sessions, 1, __ATOMIC_SEQ_CST);
         return false;
     }
     system_call(SYS_rt_sigpending, &session->pending, sizeof session->pending);
@@ -105,6 +105,7 @@ static void end_session(const Session *session)
     drop_own_signals(session->pending);
     __atomic_store_n(&is_locked, false, __ATOMIC_RELEASE);
     set_mask(&session->mask, NULL);
+    __atomic_fetch_sub(&open_sessions, 1, __ATOMIC_SEQ_CST);
     errno = session->saved_errno;
 }
 
@@ -123,31 +124,64 @@ static bool is_idle_child(void)
     return clock_ns(CLOCK_MONOTONIC) - process.start.ns < 10 * NS_PER_MS;
 }
 
+void writer_start(void)
+{
+    Session session;
+    if (begin_session(&session, true)) {
+        run_start();
+        end_session(&session);
+    }
+}
+
+void writer_after_fork(void)
+{
+    is_locked = has_exited = has_written = false;
+    dying_thread = open_sessions = 0;
+    Session session;
+    if (begin_session(&session, true)) {
+        run_after_fork();
+        end_session(&session);
+    }
+}
+
+static bool is_first_of_run(void)
+{
+    return !(process.flags & PROCESS_FORKED) && !(run.flags & ORIGIN_JOINED);
+}
+
 static bool write_profile(ProfileEnding ending, int signal)
 {
+    if (!run_make_folder())
+        return false;
     const Thread *thread = HOOK_STATE.thread;
     if (thread && thread->counters)
         counter_readings_charge(HOOK_STATE.thread);
     output.now = clock_now();
     for (Module *module = modules_first(); module; module = module->next)
         symbols_keep(&output, module);
-    if (!run_profile_path(output.path) || !output_open(&output))
+    if (!run_profile_path(output.path) || !output_open(&output, false, rights_of_program()))
         return false;
     chunks_write_all(&output, ending, signal);
-    return output_close(&output);
+    bool is_written = output_close(&output);
+    int cause = errno;
+    has_written |= is_written;
+    if (!has_written && !is_first_of_run())
+        run_announce();
+    errno = cause;
+    return is_written;
 }
 
 static void tell_user(bool is_written)
 {
     const char *cause = strerrordesc_np(errno);
-    const char *folder = run_folder(output.path) ? output.path : "the output folder";
+    const char *folder = *run.variable.folder ? run.variable.folder : "the output folder";
     if (!is_written && !has_reported_loss) {
         has_reported_loss = true;
         message_say(false,
                     "the profile was lost: cannot write to %s: %s; set PROFWRAP_OUTPUT to "
                     "another folder",
                     folder, cause);
-    } else if (is_written && !(process.flags & PROCESS_FORKED) && run.rank <= 0) {
+    } else if (is_written && is_first_of_run() && run.rank <= 0) {
         message_say(true, "the profile is in %s; prof-report shows it", folder);
     }
 }
@@ -159,23 +193,23 @@ void writer_save(ProfileEnding ending, int signal)
         errno = session.saved_errno;
         return;
     }
-    if (!has_exited && !dying_thread && !(ending == ENDING_EXEC && is_idle_child()) &&
-        !write_profile(ending, signal) && ending != ENDING_PARTIAL)
+    if (ending == ENDING_EXEC && !has_written && is_idle_child())
+        run_withdraw();
+    else if (!has_exited && !dying_thread && !write_profile(ending, signal) &&
+             ending != ENDING_PARTIAL)
         tell_user(false);
     end_session(&session);
 }
 
-// A program that ends for want of descriptors gives up a few, of those that hold no unsaved data.
+// The process is ending, and has flushed what it means to flush.
 static bool free_descriptors(void)
 {
     enum { NEEDED = 2 };
     struct rlimit limit = {0};
     system_call(SYS_prlimit64, 0, RLIMIT_NOFILE, NULL, &limit);
     int freed = 0;
-    for (int fd = limit.rlim_cur - 1; fd > STDERR_FILENO && freed < NEEDED; fd--) {
-        if ((system_call(SYS_fcntl, fd, F_GETFL) & O_ACCMODE) == O_RDONLY)
-            freed += file_close(fd) == 0;
-    }
+    for (int fd = limit.rlim_cur - 1; fd > STDERR_FILENO && freed < NEEDED; fd--)
+        freed += file_close(fd) == 0;
     errno = EMFILE;
     return freed;
 }
@@ -201,22 +235,80 @@ void writer_finish(ProfileEnding ending, int signal)
         pause_ms(DYING_PAUSE_MS);
 }
 
+void writer_step_aside(void)
+{
+    Session session;
+    if (!begin_session(&session, true))
+        return;
+    notice_raise(NOTICE_STEPPED_ASIDE);
+    run.flags |= ORIGIN_STEPPED_ASIDE;
+    if (!has_exited && !write_profile(ENDING_PARTIAL, 0))
+        tell_user(false);
+    has_exited = true;
+    run_close_to_children();
+    SOURCES_CALL(step_aside);
+    own_signal_stop();
+    end_session(&session);
+    // Other threads need a system call to get their signal masks back. One that a handler took out
+    // of its session by a jump is not waited for long.
+    for (int i = 0; i < DYING_PAUSE_MS && __atomic_load_n(&open_sessions, __ATOMIC_SEQ_CST); i++)
+        pause_ms(1);
+    process.has_stepped_aside = true;
+}
+
+void writer_before_user_change(uid_t user)
+{
+    // Some servers change back and forth for each request.
+    static uid_t latest;
+    Session session;
+    if (user == 0 || user == (uid_t)-1 || user == latest || getauxval(AT_SECURE) ||
+        system_call(SYS_geteuid) != 0 || !begin_session(&session, true))
+        return;
+    if (has_exited || write_profile(ENDING_PARTIAL, 0))
+        run_hand_over(user);
+    latest = user;
+    is_changing_user = true;
+    end_session(&session);
+}
+
+void writer_after_user_change(void)
+{
+    Session session;
+    if (is_changing_user && begin_session(&session, true)) {
+        run_keep_access();
+        is_changing_user = false;
+        end_session(&session);
+    }
+}
+
 void writer_keep_symbols(Module *module)
 {
     Session session;
     if (begin_session(&session, true)) {
+        run_make_folder();
         symbols_keep(&output, module);
         end_session(&session);
     }
 }
 
-void profwrap_join_job(const char *job, int rank, int ranks)
+static bool join(const char *job, int rank, int ranks, bool is_exclusive)
 {
     Session session;
-    if (begin_session(&session, true)) {
-        run_join(job, rank, ranks);
-        end_session(&session);
-    }
+    if (!begin_session(&session, true))
+        return true;
+    bool has_joined = run_join(job, rank, ranks, is_exclusive);
+    end_session(&session);
+    return has_joined;
+}
+
+void profwrap_join_job(const char *job, int rank, int ranks)
+{
+    join(job, rank, ranks, false);
+}
+
+bool profwrap_claim_rank(const char *job, int rank, int ranks)
+{
+    return join(job, rank, ranks, true);
 }
 
 void profwrap_snapshot(void)

@@ -1,5 +1,6 @@
 // POSIX calls on files and descriptors, with the 64-bit and fortified names that headers turn them
 // into.
+#include "runtime/output/alarm.h"
 #include "runtime/sources/io/timed.h"
 
 #include <dirent.h>
@@ -8,20 +9,50 @@
 #include <stdarg.h>
 #include <sys/types.h>
 
-// A call on the descriptor `fd`. One that reads or writes returns its bytes.
-#define ON_FD(operation, type, name, shown, parameters, arguments)                                 \
+// A call that reads or writes the descriptor `fd`, and returns its bytes. Fields of its Transfer
+// may follow the arguments.
+#define TRANSFERS(way, name, shown, parameters, arguments, ...)                                    \
+    INTERPOSE(ssize_t, name, parameters)                                                           \
+    {                                                                                              \
+        static const ProfwrapCallee callee = {#shown, NODE_IO},                                    \
+                                    idle = {#shown " (idle)", NODE_WAIT};                          \
+        Transfer transfer = {.fd = fd, .operation = way, __VA_ARGS__};                             \
+        TimedTransfer timed = timed_transfer_begin(&callee, &idle, PROFWRAP_HERE, &transfer);      \
+        ssize_t result = REAL(name) arguments;                                                     \
+        timed_transfer_end_on(&timed, &transfer, result);                                          \
+        return result;                                                                             \
+    }
+#define READS(...) TRANSFERS(FILE_READ, __VA_ARGS__)
+#define RECEIVES(...) TRANSFERS(FILE_READ, __VA_ARGS__, .socket_flags = flags)
+#define WRITES(...) TRANSFERS(FILE_WRITE, __VA_ARGS__)
+#define SENDS(...) TRANSFERS(FILE_WRITE, __VA_ARGS__, .socket_flags = flags)
+
+// Any other call on it. One that `waits` for a lock is restarted by the kernel after the alarm.
+#define ON_FD(waits, type, name, shown, parameters, arguments)                                     \
     INTERPOSE(type, name, parameters)                                                              \
     {                                                                                              \
         ProfwrapCall *call = TIMED_BEGIN(#shown, NODE_IO);                                         \
-        if ((operation) == FILE_READ)                                                              \
-            timed_expect_read(call, fd);                                                           \
+        if (waits)                                                                                 \
+            alarm_set(call);                                                                       \
         type result = REAL(name) arguments;                                                        \
-        timed_end_on(call, fd, operation, (operation) == FILE_OTHER ? 0 : result);                 \
+        timed_end_on(call, fd, FILE_OTHER, 0);                                                     \
         return result;                                                                             \
     }
-#define READS(...) ON_FD(FILE_READ, ssize_t, __VA_ARGS__)
-#define WRITES(...) ON_FD(FILE_WRITE, ssize_t, __VA_ARGS__)
-#define MANAGES(...) ON_FD(FILE_OTHER, __VA_ARGS__)
+#define MANAGES(...) ON_FD(false, __VA_ARGS__)
+#define LOCKS(...) ON_FD(true, __VA_ARGS__)
+
+// Waiting for a client is no I/O.
+#define ACCEPTS(name, parameters, arguments)                                                       \
+    INTERPOSE(int, name, parameters)                                                               \
+    {                                                                                              \
+        static const ProfwrapCallee callee = {#name, NODE_WAIT};                                   \
+        Transfer transfer = {.fd = listener, .operation = FILE_READ};                              \
+        TimedTransfer timed = timed_transfer_begin(&callee, NULL, PROFWRAP_HERE, &transfer);       \
+        int fd = REAL(name) arguments;                                                             \
+        profwrap_call_end(timed.call, 0, 0);                                                       \
+        files_forget(fd, fd);                                                                      \
+        return fd;                                                                                 \
+    }
 
 // A call that returns a new descriptor.
 #define OPENS(name, shown, parameters, arguments)                                                  \
@@ -93,9 +124,9 @@ OPENS(__openat64_2, openat, (int dir, const char *path, int flags), (dir, path, 
 ALSO_64(OPENS, creat, (const char *path, mode_t mode), (path, mode))
 ALSO_64(OPENS, mkstemp, (char *pattern), (pattern))
 ALSO_64(OPENS, mkostemp, (char *pattern, int flags), (pattern, flags))
-OPENS(accept, accept, (int listener, void *address, void *size), (listener, address, size))
-OPENS(accept4, accept4, (int listener, void *address, void *size, int flags),
-      (listener, address, size, flags))
+ACCEPTS(accept, (int listener, void *address, void *size), (listener, address, size))
+ACCEPTS(accept4, (int listener, void *address, void *size, int flags),
+        (listener, address, size, flags))
 
 READS(read, read, (int fd, void *data, size_t size), (fd, data, size))
 READS(__read_chk, read, (int fd, void *data, size_t size, size_t room), (fd, data, size, room))
@@ -110,17 +141,18 @@ READS(preadv2, preadv2, (int fd, const void *parts, int count, off_t at, int fla
       (fd, parts, count, at, flags))
 READS(preadv64v2, preadv2, (int fd, const void *parts, int count, off_t at, int flags),
       (fd, parts, count, at, flags))
-READS(recv, recv, (int fd, void *data, size_t size, int flags), (fd, data, size, flags))
-READS(__recv_chk, recv, (int fd, void *data, size_t size, size_t room, int flags),
-      (fd, data, size, room, flags))
-READS(recvfrom, recvfrom, (int fd, void *data, size_t size, int flags, void *from, void *from_size),
-      (fd, data, size, flags, from, from_size))
-READS(__recvfrom_chk, recvfrom,
-      (int fd, void *data, size_t size, size_t room, int flags, void *from, void *from_size),
-      (fd, data, size, room, flags, from, from_size))
-READS(recvmsg, recvmsg, (int fd, void *message, int flags), (fd, message, flags))
+RECEIVES(recv, recv, (int fd, void *data, size_t size, int flags), (fd, data, size, flags))
+RECEIVES(__recv_chk, recv, (int fd, void *data, size_t size, size_t room, int flags),
+         (fd, data, size, room, flags))
+RECEIVES(recvfrom, recvfrom,
+         (int fd, void *data, size_t size, int flags, void *from, void *from_size),
+         (fd, data, size, flags, from, from_size))
+RECEIVES(__recvfrom_chk, recvfrom,
+         (int fd, void *data, size_t size, size_t room, int flags, void *from, void *from_size),
+         (fd, data, size, room, flags, from, from_size))
+RECEIVES(recvmsg, recvmsg, (int fd, void *message, int flags), (fd, message, flags))
 
-WRITES(write, write, (int fd, const void *data, size_t size), (fd, data, size))
+WRITES(write, write, (int fd, const void *data, size_t size), (fd, data, size), .size = size)
 ALSO_64(WRITES, pwrite, (int fd, const void *data, size_t size, off_t at), (fd, data, size, at))
 WRITES(writev, writev, (int fd, const void *parts, int count), (fd, parts, count))
 ALSO_64(WRITES, pwritev, (int fd, const void *parts, int count, off_t at), (fd, parts, count, at))
@@ -128,11 +160,12 @@ WRITES(pwritev2, pwritev2, (int fd, const void *parts, int count, off_t at, int 
        (fd, parts, count, at, flags))
 WRITES(pwritev64v2, pwritev2, (int fd, const void *parts, int count, off_t at, int flags),
        (fd, parts, count, at, flags))
-WRITES(send, send, (int fd, const void *data, size_t size, int flags), (fd, data, size, flags))
-WRITES(sendto, sendto,
-       (int fd, const void *data, size_t size, int flags, const void *to, unsigned to_size),
-       (fd, data, size, flags, to, to_size))
-WRITES(sendmsg, sendmsg, (int fd, const void *message, int flags), (fd, message, flags))
+SENDS(send, send, (int fd, const void *data, size_t size, int flags), (fd, data, size, flags),
+      .size = size)
+SENDS(sendto, sendto,
+      (int fd, const void *data, size_t size, int flags, const void *to, unsigned to_size),
+      (fd, data, size, flags, to, to_size), .size = size)
+SENDS(sendmsg, sendmsg, (int fd, const void *message, int flags), (fd, message, flags))
 
 ALSO_64(COPIES, sendfile, (int out, int in, off_t *at, size_t size), (out, in, at, size))
 COPIES(copy_file_range, copy_file_range,
@@ -146,8 +179,8 @@ TYPED_ALSO_64(MANAGES, int, ftruncate, (int fd, off_t size), (fd, size))
 TYPED_ALSO_64(MANAGES, int, fallocate, (int fd, int mode, off_t at, off_t size),
               (fd, mode, at, size))
 TYPED_ALSO_64(MANAGES, int, posix_fallocate, (int fd, off_t at, off_t size), (fd, at, size))
-TYPED_ALSO_64(MANAGES, int, lockf, (int fd, int action, off_t size), (fd, action, size))
-MANAGES(int, flock, flock, (int fd, int action), (fd, action))
+TYPED_ALSO_64(LOCKS, int, lockf, (int fd, int action, off_t size), (fd, action, size))
+LOCKS(int, flock, flock, (int fd, int action), (fd, action))
 MANAGES(int, fsync, fsync, (int fd), (fd))
 MANAGES(int, fdatasync, fdatasync, (int fd), (fd))
 MANAGES(int, syncfs, syncfs, (int fd), (fd))
@@ -195,6 +228,9 @@ BY_NAME(int, msync, msync, (void *address, size_t size, int flags), (address, si
         va_end(rest);                                                                              \
         bool waits = action == F_SETLKW || action == F_OFD_SETLKW;                                 \
         ProfwrapCall *call = waits ? TIMED_BEGIN("fcntl (lock)", NODE_IO) : NULL;                  \
+        alarm_set(call);                                                                           \
+        if (action == F_SETFL && descriptor_of(fd))                                                \
+            descriptor_of(fd)->channel = CHANNEL_UNKNOWN;                                          \
         int result = REAL(name)(fd, action, argument);                                             \
         timed_end_on(call, fd, FILE_OTHER, 0);                                                     \
         return result;                                                                             \

@@ -12,33 +12,24 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #define NO_FILE "(no open file)"
 
-// Pages are touched only as they are used.
 static struct FileTable {
-    Descriptor descriptors[DESCRIPTORS_REMEMBERED];
-    File *buckets[FILES_LIMIT];
+    Arena arena;
     unsigned used;
     unsigned eviction_hand;
-    unsigned highest_descriptor;
-    File files[FILES_LIMIT];
+    File *buckets[FILES_LIMIT];
+    File *files[FILES_LIMIT];
 } * table;
 
-Descriptor *descriptors;
+Descriptor *descriptor_blocks[DESCRIPTOR_BLOCKS];
+static unsigned highest_descriptor;
 File files_none = {.name = NO_FILE};
 static File others;
 static SpinLock lock;
 static uint64_t last_serial;
-
-static bool create_table(void)
-{
-    table = pages_map(sizeof *table);
-    descriptors = table ? table->descriptors : NULL;
-    return table != NULL;
-}
 
 static File **bucket_of(uint64_t hash)
 {
@@ -60,12 +51,12 @@ static void move_counts(uint64_t *to, uint64_t *from)
 static File *evict(void)
 {
     enum { CANDIDATES = 16 };
-    File *candidates = &table->files[table->eviction_hand];
+    File **candidates = &table->files[table->eviction_hand];
     table->eviction_hand = (table->eviction_hand + CANDIDATES) % FILES_LIMIT;
-    File *file = candidates;
+    File *file = candidates[0];
     for (int i = 1; i < CANDIDATES; i++)
-        if (total_ticks(&candidates[i]) < total_ticks(file))
-            file = &candidates[i];
+        if (total_ticks(candidates[i]) < total_ticks(file))
+            file = candidates[i];
 
     File **link = bucket_of(file->hash);
     while (*link != file)
@@ -89,6 +80,16 @@ static void set_name(File *file, const char *name)
     memset(file->name, '.', 3);
 }
 
+static File *new_file(void)
+{
+    File *file = arena_allocate(&table->arena, sizeof *file);
+    if (file) {
+        table->files[table->used] = file;
+        __atomic_store_n(&table->used, table->used + 1, __ATOMIC_RELEASE);
+    }
+    return file;
+}
+
 static File *find_or_add(const char *name)
 {
     uint64_t hash = hash_text(HASH_START, name);
@@ -97,7 +98,9 @@ static File *find_or_add(const char *name)
         if (file->hash == hash)
             return file;
 
-    File *file = table->used < FILES_LIMIT ? &table->files[table->used++] : evict();
+    File *file = table->used < FILES_LIMIT ? new_file() : evict();
+    if (!file)
+        return &others;
     file->serial = ++last_serial;
     file->hash = hash;
     sanitizer_look_away();
@@ -113,13 +116,17 @@ static File *enter(const char *name, int fd)
 {
     if (!spin_lock_take(&lock))
         return &others;
-    File *file = table || create_table() ? find_or_add(name) : &others;
+    table = table ? table : pages_map(sizeof *table);
+    File *file = table ? find_or_add(name) : &others;
+    unsigned block = (unsigned)fd / DESCRIPTORS_PER_BLOCK;
+    if (block < DESCRIPTOR_BLOCKS && !descriptor_blocks[block])
+        descriptor_blocks[block] = pages_map(DESCRIPTORS_PER_BLOCK * sizeof(Descriptor));
     Descriptor *descriptor = descriptor_of(fd);
     if (descriptor) {
         descriptor->file = file;
         descriptor->serial = file->serial;
-        if ((unsigned)fd > table->highest_descriptor)
-            table->highest_descriptor = fd;
+        if ((unsigned)fd > highest_descriptor)
+            highest_descriptor = fd;
     }
     spin_lock_release(&lock);
     return file;
@@ -181,19 +188,17 @@ File *files_look_up(int fd)
             return NULL;
         if (size <= PATH_MAX && strlen(target) == size - 1)
             continue;
-        File *file = enter(name_to_show(fd, target), fd);
-        if (descriptor_of(fd))
-            descriptors[fd].is_pipe = starts_with(target, "pipe:");
-        return file;
+        return enter(name_to_show(fd, target), fd);
     }
 }
 
 void files_forget(unsigned first, unsigned last)
 {
-    if (!table)
-        return;
-    for (unsigned fd = first; fd <= last && fd <= table->highest_descriptor; fd++)
-        descriptors[fd] = (Descriptor){0};
+    for (unsigned fd = first; fd <= last && fd <= highest_descriptor; fd++) {
+        Descriptor *descriptor = descriptor_of(fd);
+        if (descriptor)
+            *descriptor = (Descriptor){0};
+    }
 }
 
 static void write_file(Output *output, const File *file, uint32_t flags)
@@ -223,7 +228,7 @@ static void write_files(Output *output)
 {
     output_begin_chunk(output, CHUNK_FILES, sizeof(ProfileFile));
     for (unsigned i = 0; table && i < table->used; i++)
-        write_file(output, &table->files[i], 0);
+        write_file(output, table->files[i], 0);
     write_file(output, &files_none, 0);
     write_file(output, &others, FILE_OTHERS);
     output_end_chunk(output);
@@ -231,8 +236,11 @@ static void write_files(Output *output)
 
 static void forget_parent(void)
 {
-    if (table)
-        system_call(SYS_madvise, table, sizeof *table, MADV_DONTNEED);
+    // The old records stay mapped, since the fork may have come in the middle of a call.
+    table = NULL;
+    for (unsigned i = 0; i <= highest_descriptor / DESCRIPTORS_PER_BLOCK; i++)
+        descriptor_blocks[i] = NULL;
+    highest_descriptor = 0;
     files_none = (File){.name = NO_FILE};
     others = (File){0};
     spin_lock_release(&lock);

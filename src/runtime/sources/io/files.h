@@ -11,7 +11,7 @@
 
 typedef struct Node Node;
 
-enum { FILES_LIMIT = 4096, DESCRIPTORS_REMEMBERED = 65536 };
+enum { FILES_LIMIT = 4096, DESCRIPTORS_PER_BLOCK = 512, DESCRIPTOR_BLOCKS = 2048 };
 
 typedef struct File {
     uint64_t serial; // changes when another file takes this record
@@ -23,19 +23,28 @@ typedef struct File {
     char name[928]; // a longer one keeps its end
 } File;
 
+// How a call on a descriptor may block.
+typedef enum {
+    CHANNEL_UNKNOWN,
+    CHANNEL_PROMPT, // a file, a device, or anything with O_NONBLOCK
+    CHANNEL_PIPE,
+    CHANNEL_SOCKET,
+    CHANNEL_TERMINAL,
+} Channel;
+
 typedef struct {
     File *file;
     uint64_t serial;   // the file's, when it was looked up
     Node *latest_call; // see recorder_known_call
-    bool is_pipe;      // one without a name
+    Channel channel;
     // For a stream that is also used through getc_unlocked or putc_unlocked, which are inline: how
     // far into its buffer the bytes have been counted.
     bool used_inline;
     size_t counted[FILE_OTHER];
 } Descriptor;
 
-// NULL until the first file is used.
-extern Descriptor *descriptors __attribute__((visibility("hidden")));
+// Each is NULL until one of its descriptors is used.
+extern Descriptor *descriptor_blocks[DESCRIPTOR_BLOCKS] __attribute__((visibility("hidden")));
 
 // The record for calls that have no open file, such as stat and a failed open.
 extern File files_none __attribute__((visibility("hidden")));
@@ -47,15 +56,21 @@ File *files_look_up(int fd);
 
 static inline Descriptor *descriptor_of(int fd)
 {
-    return descriptors && (unsigned)fd < DESCRIPTORS_REMEMBERED ? &descriptors[fd] : NULL;
+    unsigned number = (unsigned)fd / DESCRIPTORS_PER_BLOCK;
+    Descriptor *block = number < DESCRIPTOR_BLOCKS ? descriptor_blocks[number] : NULL;
+    return block ? &block[(unsigned)fd % DESCRIPTORS_PER_BLOCK] : NULL;
 }
 
-// The descriptor's file if that is known already, else NULL.
-static inline File *files_remembered(int fd)
+// Its file if that is known already, else NULL. NULL is accepted.
+static inline File *descriptor_file(const Descriptor *descriptor)
 {
-    const Descriptor *descriptor = descriptor_of(fd);
     File *file = descriptor ? descriptor->file : NULL;
     return file && file->serial == descriptor->serial ? file : NULL;
+}
+
+static inline File *files_remembered(int fd)
+{
+    return descriptor_file(descriptor_of(fd));
 }
 
 static inline File *files_by_descriptor(int fd)

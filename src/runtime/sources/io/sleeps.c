@@ -20,7 +20,7 @@ INTERPOSE(int, clock_nanosleep,
 static int sleep_on(ProfwrapCall *call, clockid_t clock, int flags, const struct timespec *time,
                     struct timespec *left)
 {
-    if (time && time->tv_sec)
+    if (time && alarm_is_needed_for(time->tv_sec, time->tv_nsec))
         alarm_set(call);
     bool is_relative = !(flags & TIMER_ABSTIME);
     struct timespec rest;

@@ -1,5 +1,6 @@
 // The calls of <stdio.h>. glibc reaches the system without going through read and write, so the
 // bytes are counted here. A call that the stream's buffer can serve is counted but not timed.
+#include "runtime/output/alarm.h"
 #include "runtime/record/recorder.h"
 #include "runtime/sources/io/scans.h"
 #include "runtime/sources/io/timed.h"
@@ -9,10 +10,8 @@
 #include <string.h>
 #include <sys/types.h>
 
-enum { NO_READS = 4 }; // in a stream's flags: glibc's _IO_NO_READS
-
-// With fewer bytes in its buffer, a line or a number may well have to be waited for.
-enum { NEARLY_EMPTY = 128 };
+// With less room than this in its buffer, a line, a number or formatted text may well block.
+enum { LONGEST_USUAL_TEXT = 256 };
 
 // Negative for a stream in memory, which is no I/O. Unlike fileno, this leaves errno alone.
 static inline int stream_fd(const FILE *stream)
@@ -38,22 +37,34 @@ static size_t buffer_position(const FILE *stream, ProfileFileOperation operation
 
 // A timed call on a stream.
 typedef struct {
-    ProfwrapCall *call;
+    TimedTransfer transfer;
     File *file;
     // Set if inline code uses the stream too. Its bytes are added to the next timed call.
     Descriptor *shared;
     uint64_t bytes[FILE_OPERATIONS];
 } StreamCall;
 
-static StreamCall stream_begin(const ProfwrapCallee *callee, void *here, FILE *stream)
+// The call will move about `size` bytes, or 0 if that is unknown.
+static StreamCall stream_begin(const ProfwrapCallee *callee, void *here, FILE *stream,
+                               ProfileFileOperation operation, size_t size)
 {
+    static const ProfwrapCallee idle = {"stream read (idle)", NODE_WAIT};
     StreamCall timed = {0};
     int fd = stream_fd(stream);
-    if (fd < 0 || io_muted || !(timed.call = profwrap_call_begin(callee, here)))
+    if (fd < 0 || io_muted)
+        return timed;
+    size = size ? size : LONGEST_USUAL_TEXT;
+    if (operation == FILE_OTHER || (size_t)buffer_room(stream, operation) >= size) {
+        timed.transfer.call = profwrap_call_begin(callee, here);
+    } else {
+        // What the buffer holds may be all that a read needs.
+        bool is_empty = buffer_room(stream, operation) == 0;
+        Transfer transfer = {fd, operation, size, .is_resumed = true};
+        timed.transfer = timed_transfer_begin(callee, is_empty ? &idle : NULL, here, &transfer);
+    }
+    if (!timed.transfer.call)
         return timed;
     timed.file = files_by_descriptor(fd);
-    if (!(stream->_flags & NO_READS) && buffer_room(stream, FILE_READ) < NEARLY_EMPTY)
-        timed_expect_read(timed.call, fd);
     Descriptor *descriptor = descriptor_of(fd);
     if (descriptor && descriptor->used_inline) {
         timed.shared = descriptor;
@@ -68,11 +79,11 @@ static StreamCall stream_begin(const ProfwrapCallee *callee, void *here, FILE *s
 static void stream_end(StreamCall *timed, const FILE *stream, ProfileFileOperation operation,
                        int64_t bytes)
 {
-    if (!timed->call)
+    if (!timed->transfer.call)
         return;
     timed->bytes[operation] += bytes > 0 ? bytes : 0;
     uint64_t ticks =
-        profwrap_call_end(timed->call, timed->bytes[FILE_WRITE], timed->bytes[FILE_READ]);
+        timed_transfer_end(&timed->transfer, timed->bytes[FILE_WRITE], timed->bytes[FILE_READ]);
     file_add_call(timed->file, operation, ticks, 0);
     for (int way = FILE_READ; way <= FILE_WRITE; way++) {
         if (timed->file && timed->bytes[way])
@@ -82,10 +93,10 @@ static void stream_end(StreamCall *timed, const FILE *stream, ProfileFileOperati
     }
 }
 
-#define STREAM_BEGIN(shown, stream)                                                                \
+#define STREAM_BEGIN(shown, stream, operation, size)                                               \
     ({                                                                                             \
         static const ProfwrapCallee callee = {shown, NODE_IO};                                     \
-        stream_begin(&callee, PROFWRAP_HERE, stream);                                              \
+        stream_begin(&callee, PROFWRAP_HERE, stream, operation, size);                             \
     })
 
 // Counts a call that the buffer serves, if its file is known already.
@@ -94,11 +105,12 @@ __attribute__((always_inline)) static inline bool count_at_once(const ProfwrapCa
                                                                 ProfileFileOperation operation,
                                                                 uint64_t bytes)
 {
-    File *file = files_remembered(fd);
+    Descriptor *descriptor = descriptor_of(fd);
+    File *file = descriptor_file(descriptor);
     if (!file || io_muted)
         return false;
     uint64_t out = operation == FILE_WRITE ? bytes : 0, in = bytes - out;
-    Node *node = recorder_known_call(callee, here, &descriptors[fd].latest_call);
+    Node *node = recorder_known_call(callee, here, &descriptor->latest_call);
     if (node) {
         node->slot->calls++;
         node->bytes_out += out;
@@ -107,8 +119,8 @@ __attribute__((always_inline)) static inline bool count_at_once(const ProfwrapCa
         return false;
     }
     file_add_call(file, operation, 0, bytes);
-    if (descriptors[fd].used_inline)
-        descriptors[fd].counted[operation] += bytes;
+    if (descriptor->used_inline)
+        descriptor->counted[operation] += bytes;
     return true;
 }
 
@@ -136,8 +148,7 @@ __attribute__((always_inline)) static inline bool count_at_once(const ProfwrapCa
     UNLESS_BUFFERED(operation, is_certain, type, name, shown, parameters, arguments, stream,       \
                     wanted)                                                                        \
     {                                                                                              \
-        (void)most;                                                                                \
-        StreamCall timed = stream_begin(&callee_##name, here, stream);                             \
+        StreamCall timed = stream_begin(&callee_##name, here, stream, operation, most);            \
         type result = REAL(name) arguments;                                                        \
         stream_end(&timed, stream, operation, moved);                                              \
         return result;                                                                             \
@@ -162,7 +173,7 @@ __attribute__((always_inline)) static inline bool count_at_once(const ProfwrapCa
             return REAL(name) arguments;                                                           \
         size = 1;                                                                                  \
         count = most;                                                                              \
-        StreamCall timed = stream_begin(&callee_##name, here, in);                                 \
+        StreamCall timed = stream_begin(&callee_##name, here, in, FILE_READ, most);                \
         size_t bytes = REAL(name) arguments;                                                       \
         stream_end(&timed, in, FILE_READ, bytes);                                                  \
         return bytes / item;                                                                       \
@@ -227,7 +238,7 @@ INTERPOSE(int, ungetc, (int byte, FILE *in))
     if (!file || io_muted || !profwrap_call_count(&callee, PROFWRAP_HERE, 0, 0))
         return result;
     file_add_call(file, FILE_OTHER, 0, 0);
-    if (result != EOF && file->bytes[FILE_READ] && !descriptors[fd].used_inline)
+    if (result != EOF && file->bytes[FILE_READ] && !descriptor_of(fd)->used_inline)
         SHARED_ADD(file->bytes[FILE_READ], -1);
     return result;
 }
@@ -236,8 +247,8 @@ INTERPOSE(int, ungetc, (int byte, FILE *in))
 #define BUFFER_END(operation, name, shown, parameters, arguments)                                  \
     INTERPOSE(int, name, parameters)                                                               \
     {                                                                                              \
-        StreamCall timed = STREAM_BEGIN(shown, stream);                                            \
-        if (timed.call && (timed.shared = descriptor_of(stream_fd(stream))))                       \
+        StreamCall timed = STREAM_BEGIN(shown, stream, operation, 0);                              \
+        if (timed.transfer.call && (timed.shared = descriptor_of(stream_fd(stream))))              \
             timed.shared->used_inline = true;                                                      \
         int result = REAL(name) arguments;                                                         \
         stream_end(&timed, stream, operation, result != EOF);                                      \
@@ -258,7 +269,7 @@ BUFFER_END(FILE_WRITE, __overflow, "putc_unlocked (flush)", (FILE * stream, int 
 #define PRINTS(TAKES, name, shown, parameters, stream, real_call)                                  \
     INTERPOSE(int, name, parameters)                                                               \
     {                                                                                              \
-        StreamCall timed = STREAM_BEGIN(#shown, stream);                                           \
+        StreamCall timed = STREAM_BEGIN(#shown, stream, FILE_WRITE, 0);                            \
         TAKES(int result = real_call);                                                             \
         stream_end(&timed, stream, FILE_WRITE, result);                                            \
         return result;                                                                             \
@@ -302,10 +313,11 @@ PRINTS_TO_FD(VARIADIC, __dprintf_chk, dprintf, (int fd, int level, const char *f
 #define SCANS(TAKES, name, shown, parameters, stream, real)                                        \
     INTERPOSE(int, name, parameters)                                                               \
     {                                                                                              \
-        StreamCall timed = STREAM_BEGIN(#shown, stream);                                           \
+        StreamCall timed = STREAM_BEGIN(#shown, stream, FILE_READ, 0);                             \
         int64_t bytes = 0;                                                                         \
-        TAKES(int result = timed.call ? scan_and_count(REAL(real), stream, format, values, &bytes) \
-                                      : REAL(real)(stream, format, values));                       \
+        TAKES(int result = timed.transfer.call                                                     \
+                               ? scan_and_count(REAL(real), stream, format, values, &bytes)        \
+                               : REAL(real)(stream, format, values));                              \
         stream_end(&timed, stream, FILE_READ, bytes);                                              \
         return result;                                                                             \
     }
@@ -338,7 +350,7 @@ SCANF_FAMILY(__isoc23_)
 #define MANAGES(type, name, shown, parameters, arguments)                                          \
     INTERPOSE(type, name, parameters)                                                              \
     {                                                                                              \
-        StreamCall timed = STREAM_BEGIN(#shown, stream);                                           \
+        StreamCall timed = STREAM_BEGIN(#shown, stream, FILE_OTHER, 0);                            \
         type result = REAL(name) arguments;                                                        \
         stream_end(&timed, stream, FILE_OTHER, 0);                                                 \
         return result;                                                                             \
@@ -356,18 +368,21 @@ static bool is_idle_flush(const FILE *stream)
     {                                                                                              \
         if (is_idle_flush(stream))                                                                 \
             return REAL(name)(stream);                                                             \
-        StreamCall timed = stream ? STREAM_BEGIN(#name, stream)                                    \
-                                  : (StreamCall){.call = TIMED_BEGIN(#name, NODE_IO)};             \
+        StreamCall timed =                                                                         \
+            stream ? STREAM_BEGIN(#name, stream, FILE_WRITE, buffer_room(stream, FILE_WRITE) + 1)  \
+                   : (StreamCall){.transfer.call = TIMED_BEGIN(#name, NODE_IO)};                   \
         int result = REAL(name)(stream);                                                           \
         stream_end(&timed, stream, FILE_WRITE, 0);                                                 \
         return result;                                                                             \
     }
 
-#define CLOSES(name)                                                                               \
+#define CLOSES(name, waits_for_child)                                                              \
     INTERPOSE(int, name, (FILE * stream))                                                          \
     {                                                                                              \
-        StreamCall timed = STREAM_BEGIN(#name, stream);                                            \
+        StreamCall timed = STREAM_BEGIN(#name, stream, FILE_OTHER, 0);                             \
         files_forget(stream_fd(stream), stream_fd(stream));                                        \
+        if (waits_for_child)                                                                       \
+            alarm_set(timed.transfer.call);                                                        \
         int result = REAL(name)(stream);                                                           \
         stream_end(&timed, NULL, FILE_OTHER, 0);                                                   \
         return result;                                                                             \
@@ -389,13 +404,13 @@ MANAGES(int, fsetpos, fsetpos, (FILE *stream, const void *to), (stream, to))
 MANAGES(int, fsetpos64, fsetpos, (FILE *stream, const void *to), (stream, to))
 FLUSHES(fflush)
 FLUSHES(fflush_unlocked)
-CLOSES(fclose)
-CLOSES(pclose)
+CLOSES(fclose, false)
+CLOSES(pclose, true)
 // clang-format on
 
 INTERPOSE(void, rewind, (FILE * stream))
 {
-    StreamCall timed = STREAM_BEGIN("rewind", stream);
+    StreamCall timed = STREAM_BEGIN("rewind", stream, FILE_OTHER, 0);
     REAL(rewind)(stream);
     stream_end(&timed, stream, FILE_OTHER, 0);
 }

@@ -1,6 +1,6 @@
 #include "runtime/sources/io/timed.h"
 
-#include "runtime/output/alarm.h"
+#include "runtime/record/thread.h"
 
 __thread int io_muted;
 
@@ -17,8 +17,33 @@ void timed_end_open(ProfwrapCall *call, int fd)
     timed_end_on(call, fd, FILE_OTHER, 0);
 }
 
-void timed_expect_read(ProfwrapCall *call, int fd)
+TimedTransfer timed_transfer_begin(const ProfwrapCallee *callee, const ProfwrapCallee *idle,
+                                   void *here, const Transfer *transfer)
 {
-    if (call && files_by_descriptor(fd) && descriptor_of(fd) && descriptors[fd].is_pipe)
-        alarm_set(call);
+    if (io_muted || !HOOK_STATE.thread)
+        return (TimedTransfer){0};
+    Forecast forecast = blocking_forecast(transfer);
+    bool is_idle = forecast == WILL_IDLE && idle;
+    ProfwrapCall *call = profwrap_call_begin(is_idle ? idle : callee, here);
+    if (forecast != WILL_NOT_BLOCK)
+        blocking_prepare(call, transfer);
+    return (TimedTransfer){call, is_idle ? callee : NULL, here};
+}
+
+uint64_t timed_transfer_end(const TimedTransfer *timed, uint64_t bytes_out, uint64_t bytes_in)
+{
+    if (!timed->uncounted)
+        return profwrap_call_end(timed->call, bytes_out, bytes_in);
+    profwrap_call_end(timed->call, 0, 0);
+    profwrap_call_count(timed->uncounted, timed->here, bytes_out, bytes_in);
+    return 0;
+}
+
+void timed_transfer_end_on(const TimedTransfer *timed, const Transfer *transfer, int64_t result)
+{
+    if (!timed->call)
+        return;
+    uint64_t bytes = result > 0 ? result : 0, out = transfer->operation == FILE_WRITE ? bytes : 0;
+    uint64_t ticks = timed_transfer_end(timed, out, bytes - out);
+    file_add_call(files_by_descriptor(transfer->fd), transfer->operation, ticks, bytes);
 }

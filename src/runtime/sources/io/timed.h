@@ -5,7 +5,7 @@
 #include "format/profile_format.h"
 #include "runtime/base/interpose.h"
 #include "runtime/sources/calls.h"
-#include "runtime/sources/io/files.h"
+#include "runtime/sources/io/blocking.h"
 
 // Above 0 while the thread is in an MPI call that is not recorded, whose I/O is not the program's.
 extern __thread int io_muted __attribute__((tls_model("initial-exec"), visibility("hidden")));
@@ -33,6 +33,20 @@ void timed_end_on(ProfwrapCall *call, int fd, ProfileFileOperation operation, in
 // The same for a call that returned the new descriptor `fd`, or -1.
 void timed_end_open(ProfwrapCall *call, int fd);
 
-// For a call that has begun and will read `fd`: sets the alarm if that is a pipe. Reading anything
-// else may give less after a signal, or start its timeout again.
-void timed_expect_read(ProfwrapCall *call, int fd);
+// A read or write that is being timed.
+typedef struct {
+    ProfwrapCall *call; // NULL if it is not recorded
+    // Set if `call` is the wait for a socket's peer. The read itself is counted at the end.
+    const ProfwrapCallee *uncounted;
+    void *here;
+} TimedTransfer;
+
+// `idle` names that wait. If it is NULL, the call keeps its own name.
+TimedTransfer timed_transfer_begin(const ProfwrapCallee *callee, const ProfwrapCallee *idle,
+                                   void *here, const Transfer *transfer);
+
+// Returns the ticks that were I/O.
+uint64_t timed_transfer_end(const TimedTransfer *timed, uint64_t bytes_out, uint64_t bytes_in);
+
+// The same, and adds it to its file; `result` is the bytes moved, or negative.
+void timed_transfer_end_on(const TimedTransfer *timed, const Transfer *transfer, int64_t result);

@@ -35,11 +35,12 @@
 // These may have a `timeout` that is a length, and a set of `signals` to block or to wait for.
 #define WAIT_MS(name, shown, parameters, arguments, signals)                                       \
     WAIT_AS(shown, int, name, parameters, arguments,                                               \
-            (timeout < 0 || timeout >= 1000) && lacks_own_signal(signals),                         \
+            (timeout < 0 || timeout > ALARM_PERIOD_MS) && lacks_own_signal(signals),               \
             timeout = shorten_ms(timeout))
 #define WAIT_TIMESPEC(name, shown, parameters, arguments, signals)                                 \
     WAIT_AS(shown, int, name, parameters, arguments,                                               \
-            (!timeout || timeout->tv_sec) && lacks_own_signal(signals),                            \
+            (!timeout || alarm_is_needed_for(timeout->tv_sec, timeout->tv_nsec)) &&                \
+                lacks_own_signal(signals),                                                         \
             timeout = shorten_timespec(timeout, &shorter))
 #define WAIT_SIGNALS(name, parameters, arguments)                                                  \
     WAIT_AS(name, int, name, parameters, arguments, lacks_own_signal(signals), continue)
@@ -77,7 +78,8 @@ WAIT_TIMESPEC(__ppoll_chk, ppoll,
               (fds, count, timeout, mask, room), mask)
 // Linux shortens this timeout itself.
 WAIT_AS(select, int, select, (int count, void *in, void *out, void *urgent, struct timeval *timeout),
-        (count, in, out, urgent, timeout), !timeout || timeout->tv_sec, continue)
+        (count, in, out, urgent, timeout),
+        !timeout || alarm_is_needed_for(timeout->tv_sec, timeout->tv_usec * 1000), continue)
 WAIT_TIMESPEC(pselect, pselect,
               (int count, void *in, void *out, void *urgent, const struct timespec *timeout,
                const sigset_t *mask),
@@ -100,6 +102,10 @@ WAIT(int, waitid, (int type, id_t id, void *info, int flags), (type, id, info, f
 WAIT(pid_t, wait3, (int *status, int flags, void *usage), (status, flags, usage))
 WAIT(pid_t, wait4, (pid_t pid, int *status, int flags, void *usage), (pid, status, flags, usage))
 WAIT(int, system, (const char *command), (command))
+
+WAIT(ssize_t, msgrcv, (int queue, void *message, size_t size, long type, int flags),
+     (queue, message, size, type, flags))
+WAIT(int, semop, (int set, void *operations, size_t count), (set, operations, count))
 
 WAIT(int, pause, (void), ())
 WAIT_SIGNALS(sigsuspend, (const sigset_t *signals), (signals))
