@@ -116,6 +116,8 @@ typedef enum {
     METRIC_MAXIMUM = 1, // values combine by their maximum, not by their sum
     // Where a thread has no value of it at all, it was not measured there. Otherwise that means 0.
     METRIC_OPTIONAL = 2,
+    // A node's value is for the time in which it was the owner, and is divided as that time is.
+    METRIC_OF_OWNER = 4,
 } ProfileMetricFlags;
 
 // Something that is measured. Its unit is "ns", "bytes", or "" for a count.

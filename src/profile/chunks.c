@@ -1,19 +1,20 @@
 #include "profile/chunks.h"
 
-#include "profile/internals.h"
+#include "profile/scan.h"
 
 typedef struct ChunkScan {
     const MappedFile *mapped;
     const FileThread *thread;
-    NodeMapping *mappings; // of that thread's nodes; made when first needed
+    const FileChunk *stored;
+    Ledger *ledger; // of that thread; made when first needed
 } ChunkScan;
 
-static const uint64_t thread_kinds = CHUNK_BIT(FORMAT_1_NODES) | CHUNK_BIT(FORMAT_1_SAMPLES) |
-                                     CHUNK_BIT(CHUNK_EVENTS) | CHUNK_BIT(CHUNK_COUNTERS);
+static const uint64_t thread_kinds =
+    CHUNK_BIT(CHUNK_NODES) | CHUNK_BIT(FORMAT_1_SAMPLES) | CHUNK_BIT(CHUNK_EVENTS);
 
 // The summaries of a file's threads, by position in the file; NULL for those that were not read.
 static const Thread **match_threads(const Profile *profile, const Process *process,
-                                    const ProfileFile *file)
+                                    const StoredFile *file)
 {
     const Thread **threads = g_new0(const Thread *, file->threads->len);
     g_autoptr(GHashTable) by_number = g_hash_table_new(NULL, NULL);
@@ -22,7 +23,7 @@ static const Thread **match_threads(const Profile *profile, const Process *proce
         g_hash_table_insert(by_number, GUINT_TO_POINTER(thread->header.number), thread);
     }
     for (unsigned i = 0; i < file->threads->len; i++) {
-        uint32_t number = g_array_index(file->threads, FileThread, i).header->number;
+        uint32_t number = g_array_index(file->threads, FileThread, i).header.number;
         threads[i] = g_hash_table_lookup(by_number, GUINT_TO_POINTER(number));
     }
     return threads;
@@ -31,17 +32,19 @@ static const Thread **match_threads(const Profile *profile, const Process *proce
 static bool visit_file(const MappedFile *mapped, const Process *process, uint64_t kinds,
                        ChunkVisitor *visit, void *data, GError **error)
 {
-    const ProfileFile *file = mapped->file;
+    const StoredFile *file = mapped->file;
     g_autofree const Thread **threads = match_threads(mapped->profile, process, file);
     ChunkScan scan = {.mapped = mapped};
     bool sound = true;
     for (unsigned i = 0; sound && i < file->chunks->len; i++) {
         const FileChunk *stored = &g_array_index(file->chunks, FileChunk, i);
-        Chunk chunk = {stored->kind, stored->data, stored->size, process, NULL, &scan};
+        Chunk chunk = {stored->kind, stored->data, stored->size, stored->record_size,
+                       process,      NULL,         &scan};
+        scan.stored = stored;
         if (stored->thread >= 0) {
             const FileThread *thread = &g_array_index(file->threads, FileThread, stored->thread);
             if (thread != scan.thread)
-                g_clear_pointer(&scan.mappings, g_free);
+                g_clear_pointer(&scan.ledger, ledger_free);
             scan.thread = thread;
             chunk.thread = threads[stored->thread];
         }
@@ -49,7 +52,7 @@ static bool visit_file(const MappedFile *mapped, const Process *process, uint64_
         if (wanted & CHUNK_BIT(chunk.kind))
             sound = visit(&chunk, data, error);
     }
-    g_free(scan.mappings);
+    g_clear_pointer(&scan.ledger, ledger_free);
     return sound;
 }
 
@@ -84,25 +87,49 @@ typedef struct {
 static bool visit_thread(const Chunk *chunk, void *data, G_GNUC_UNUSED GError **error)
 {
     const ThreadVisit *visit = data;
-    tally_visit_thread(chunk->scan->mapped, chunk->scan->thread, chunk->thread, visit->visit,
-                       visit->data);
+    ThreadCosts costs = ledger_costs(chunk_ledger(chunk), chunk->thread);
+    visit->visit(&costs, visit->data);
     return true;
 }
 
 void profile_visit_threads(Profile *profile, ThreadVisitor *visit, void *data)
 {
-    profile_visit_chunks(profile, CHUNK_BIT(FORMAT_1_NODES), visit_thread,
+    profile_visit_chunks(profile, CHUNK_BIT(CHUNK_NODES), visit_thread,
                          &(ThreadVisit){visit, data});
+}
+
+const Ledger *chunk_ledger(const Chunk *chunk)
+{
+    ChunkScan *scan = chunk->scan;
+    if (scan->thread && !scan->ledger)
+        scan->ledger = ledger_new(scan->mapped, scan->thread);
+    return scan->ledger;
+}
+
+const void *chunk_records(const Chunk *chunk, size_t size, size_t *count)
+{
+    return profile_file_records(chunk->scan->mapped->file, chunk->scan->stored, size, count);
 }
 
 const CallPath *chunk_path(const Chunk *chunk, uint32_t node)
 {
-    ChunkScan *scan = chunk->scan;
-    if (!scan->thread || node >= scan->thread->node_count)
+    const Ledger *ledger = chunk_ledger(chunk);
+    if (!ledger || node >= ledger->recorded->node_count)
         return NULL;
-    if (!scan->mappings)
-        scan->mappings = tree_map_thread(scan->mapped, scan->thread);
-    return scan->mappings[node].timed;
+    Places places = placement_of_node(ledger->placement, node);
+    const Place *most = places.places;
+    for (size_t i = 1; i < places.count; i++)
+        if (places.places[i].calls > most->calls)
+            most = &places.places[i];
+    return most->path;
+}
+
+const CallPath *chunk_stack_path(const Chunk *chunk, uint32_t stack)
+{
+    const Ledger *ledger = chunk_ledger(chunk);
+    if (!ledger || stack >= ledger->recorded->stack_count)
+        return NULL;
+    return placement_of_stack(ledger->placement, stack);
 }
 
 const Module *chunk_module(const Chunk *chunk, uint32_t number)
@@ -111,8 +138,8 @@ const Module *chunk_module(const Chunk *chunk, uint32_t number)
     return number < mapped->file->modules->len ? mapped->modules[number] : NULL;
 }
 
-bool chunk_node_has_time(const Chunk *chunk, uint32_t node)
+const char *chunk_name(const Chunk *chunk, uint32_t number)
 {
-    const FileThread *thread = chunk->scan->thread;
-    return thread && node < thread->node_count && thread->nodes[node].self_ns > 0;
+    const GPtrArray *names = chunk->scan->mapped->file->names;
+    return number < names->len ? names->pdata[number] : NULL;
 }

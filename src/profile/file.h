@@ -1,47 +1,17 @@
 // One .prof file, checked from end to end, so that a damaged one is refused before any of it
-// counts.
+// counts. Whatever its version and the sizes of its records, it is presented in today's format.
 #pragma once
 
-#include "format/profile_format.h"
+#include "profile/stored.h"
 
-#include <glib.h>
-#include <stdbool.h>
+StoredFile *profile_file_open(const char *path, GError **error);
+void profile_file_close(StoredFile *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(StoredFile, profile_file_close)
 
-typedef struct {
-    const char *key;
-    const char *path;
-    uint64_t modified_unix_ns;
-} FileModule;
-
-typedef struct {
-    const ProfileThread *header;
-    const Format1Node *nodes;
-    size_t node_count;
-} FileThread;
-
-typedef struct {
-    uint32_t kind;
-    int thread; // the index of the latest CHUNK_THREAD, or -1
-    const void *data;
-    size_t size;
-} FileChunk;
-
-// Its pointers are valid until it is closed.
-typedef struct {
-    GMappedFile *mapping;
-    const ProfileProcess *process;
-    const char *program;
-    const char *host;
-    GArray *modules;    // FileModule
-    GPtrArray *names;   // const char *
-    GPtrArray *notices; // const char *
-    GArray *threads;    // FileThread
-    GArray *chunks;     // FileChunk: those of all other kinds below 64
-} ProfileFile;
-
-ProfileFile *profile_file_open(const char *path, GError **error);
-void profile_file_close(ProfileFile *file);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfileFile, profile_file_close)
+// The records of a chunk that is an array, each cut or padded with zeros to `size` bytes.
+// NULL if the last one is incomplete.
+const void *profile_file_records(StoredFile *file, const FileChunk *chunk, size_t size,
+                                 size_t *count);
 
 // Reads only the start of a file. `program` may be NULL; the caller frees what it gets.
 bool profile_file_peek(const char *path, ProfileProcess *process, char **program, GError **error);

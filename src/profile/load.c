@@ -1,8 +1,10 @@
 #include "common/error.h"
 #include "profile/chunks.h"
-#include "profile/counters.h"
 #include "profile/internals.h"
 #include "profile/runs.h"
+#include "profile/tally.h"
+#include "profile/tree.h"
+#include "profile/values.h"
 
 // A run with thousands of damaged files names only the first few.
 enum { MAX_NAMED_DAMAGE = 10 };
@@ -12,10 +14,12 @@ typedef struct {
     const ProfileOptions *options;
     GError *first_damage;
     unsigned damaged;
+    GHashTable *parts; // "RUN REPEAT JOB" -> its number
 } Loader;
 
 typedef struct {
-    const char *path;
+    char *path;
+    unsigned run; // 0, or which of `more_runs` + 1
     ProfileProcess header;
 } QueuedFile;
 
@@ -32,6 +36,7 @@ static Profile *profile_new(const char *run)
     profile->metrics = g_ptr_array_new_with_free_func(metric_free);
     internals->strings = g_string_chunk_new(1 << 16);
     internals->notices = g_hash_table_new(g_str_hash, g_str_equal);
+    internals->ledger_index = ledger_index_new();
     catalog_init(profile);
     tree_init(profile);
     return profile;
@@ -41,6 +46,7 @@ void profile_free(Profile *profile)
 {
     ProfileInternals *internals = profile->internals;
     catalog_clear(profile);
+    ledger_index_free(internals->ledger_index);
     g_hash_table_unref(internals->paths);
     g_hash_table_unref(internals->notices);
     g_string_chunk_free(internals->strings);
@@ -75,34 +81,69 @@ static gint by_rank_then_start(gconstpointer a, gconstpointer b)
     return (int)(one->flags & PROCESS_FORKED) - (int)(other->flags & PROCESS_FORKED);
 }
 
-// The files of a rank must be read one after another, so their headers are read first.
-static GArray *queue_files(Loader *loader, const GPtrArray *paths)
+static void clear_queued(void *file)
+{
+    g_free(((QueuedFile *)file)->path);
+}
+
+static bool queue_run(Loader *loader, GArray *queue, const char *run, unsigned number,
+                      GError **error)
 {
     Profile *profile = loader->profile;
-    GArray *queue = g_array_new(FALSE, FALSE, sizeof(QueuedFile));
-    for (unsigned i = 0; i < paths->len; i++) {
-        QueuedFile file = {.path = paths->pdata[i]};
+    g_autoptr(GPtrArray) paths = runs_files(run, error);
+    for (unsigned i = 0; paths && i < paths->len; i++) {
+        QueuedFile file = {.run = number};
         g_autoptr(GError) damage = NULL;
-        if (!profile_file_peek(file.path, &file.header, NULL, &damage)) {
+        if (!profile_file_peek(paths->pdata[i], &file.header, NULL, &damage)) {
             leave_out(loader, damage);
             continue;
         }
         if (file.header.rank >= 0)
             profile->job_ranks =
                 MAX(profile->job_ranks, MAX(file.header.ranks, (uint32_t)file.header.rank + 1));
+        file.path = g_strdup(paths->pdata[i]);
         g_array_append_val(queue, file);
     }
-    g_array_sort(queue, by_rank_then_start);
-    return queue;
+    return paths;
 }
 
-static Process *add_process(Profile *profile, const ProfileFile *file, const char *path)
+// The files of a rank must be read one after another, so their headers are read first.
+static GArray *queue_files(Loader *loader, const char *run, GError **error)
 {
+    g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(QueuedFile));
+    g_array_set_clear_func(queue, clear_queued);
+    const char *const *more = loader->options->more_runs;
+    for (unsigned i = 0; run; run = more ? more[i++] : NULL)
+        if (!queue_run(loader, queue, run, i, error))
+            return NULL;
+    g_array_sort(queue, by_rank_then_start);
+    return g_steal_pointer(&queue);
+}
+
+// For a chunk that is one record. Fields that it lacks keep their value.
+static void read_record(const FileChunk *chunk, void *record, size_t size)
+{
+    memcpy(record, chunk->data, MIN(chunk->size, size));
+}
+
+static uint32_t find_part(Loader *loader, unsigned run, ProfileOrigin origin)
+{
+    char *key = g_strdup_printf("%u %u %" G_GUINT64_FORMAT, run, origin.repeat, origin.job);
+    void *number;
+    if (!g_hash_table_lookup_extended(loader->parts, key, NULL, &number))
+        number = GUINT_TO_POINTER(loader->profile->parts++);
+    g_hash_table_insert(loader->parts, key, number);
+    return GPOINTER_TO_UINT(number);
+}
+
+static Process *add_process(Loader *loader, const StoredFile *file, const QueuedFile *queued)
+{
+    Profile *profile = loader->profile;
     GStringChunk *strings = profile->internals->strings;
     Process *process = g_new0(Process, 1);
     process->index = profile->processes->len;
-    process->header = *file->process;
-    process->file = g_string_chunk_insert(strings, path);
+    process->header = file->process;
+    process->file = g_string_chunk_insert(strings, queued->path);
     process->program = g_string_chunk_insert_const(strings, file->program);
     process->host = g_string_chunk_insert_const(strings, file->host);
     process->first_thread = profile->threads->len;
@@ -110,42 +151,54 @@ static Process *add_process(Profile *profile, const ProfileFile *file, const cha
         const FileChunk *chunk = &g_array_index(file->chunks, FileChunk, i);
         process->chunk_kinds |= CHUNK_BIT(chunk->kind);
         if (chunk->kind == CHUNK_JOB)
-            memcpy(&process->job, chunk->data, MIN(chunk->size, sizeof process->job));
+            read_record(chunk, &process->job, sizeof process->job);
+        if (chunk->kind == CHUNK_ORIGIN)
+            read_record(chunk, &process->origin, sizeof process->origin);
     }
+    process->part = find_part(loader, queued->run, process->origin);
     g_ptr_array_add(profile->processes, process);
     return process;
 }
 
+static void merge_thread(const Loader *loader, const MappedFile *mapped, const FileThread *recorded,
+                         Process *process, FileValues *values)
+{
+    Profile *profile = loader->profile;
+    Thread *thread = g_new0(Thread, 1);
+    thread->index = profile->threads->len;
+    thread->process = process;
+    thread->name = g_string_chunk_insert_const(profile->internals->strings, recorded->name);
+    thread->header = recorded->header;
+    g_ptr_array_add(profile->threads, thread);
+    process->thread_count++;
+    g_autoptr(Ledger) ledger = ledger_new(mapped, recorded);
+    ThreadCosts costs = ledger_costs(ledger, thread);
+    tally_thread(profile, thread, &costs, &ledger->time);
+    values_add_thread(values, ledger, thread);
+    if (loader->options->visit_thread)
+        loader->options->visit_thread(&costs, loader->options->visit_data);
+}
+
 // Returns false if the file was left out.
-static bool merge_file(Loader *loader, const char *path)
+static bool merge_file(Loader *loader, const QueuedFile *queued)
 {
     Profile *profile = loader->profile;
     g_autoptr(GError) damage = NULL;
-    g_autoptr(MappedFile) mapped = catalog_open_file(profile, path, &damage);
+    g_autoptr(MappedFile) mapped = catalog_open_file(profile, queued->path, &damage);
     if (!mapped) {
         leave_out(loader, damage);
         return false;
     }
-    const ProfileFile *file = mapped->file;
-    Process *process = add_process(profile, file, path);
+    StoredFile *file = mapped->file;
+    Process *process = add_process(loader, file, queued);
+    g_autoptr(FileValues) values = values_begin(mapped, process);
     for (unsigned i = 0; i < file->notices->len; i++)
         profile_add_notice(profile, NOTICE_RECORDED, "%s", (const char *)file->notices->pdata[i]);
     for (unsigned i = 0; i < file->threads->len; i++) {
         const FileThread *recorded = &g_array_index(file->threads, FileThread, i);
         int wanted = loader->options->thread;
-        if (wanted != PROFILE_ALL && recorded->header->number != (uint32_t)wanted)
-            continue;
-        Thread *thread = g_new0(Thread, 1);
-        thread->index = profile->threads->len;
-        thread->process = process;
-        thread->name = "";
-        thread->header = *recorded->header;
-        g_ptr_array_add(profile->threads, thread);
-        process->thread_count++;
-        tally_thread(mapped, recorded, thread);
-        if (loader->options->visit_thread)
-            tally_visit_thread(mapped, recorded, thread, loader->options->visit_thread,
-                               loader->options->visit_data);
+        if (wanted == PROFILE_ALL || recorded->header.number == (uint32_t)wanted)
+            merge_thread(loader, mapped, recorded, process, values);
     }
     return true;
 }
@@ -163,7 +216,7 @@ static void merge_files(Loader *loader, const GArray *queue)
     for (unsigned i = 0; i < queue->len; i++) {
         int rank = rank_of(profile, queue, i);
         if (options->rank == PROFILE_ALL || options->rank == rank)
-            rank_was_read |= merge_file(loader, g_array_index(queue, QueuedFile, i).path);
+            rank_was_read |= merge_file(loader, &g_array_index(queue, QueuedFile, i));
         if (rank_was_read && (i + 1 == queue->len || rank_of(profile, queue, i + 1) != rank)) {
             profile->ranks += rank >= 0;
             rank_was_read = false;
@@ -209,15 +262,15 @@ static bool check_something_was_read(const Loader *loader, const char *run, GErr
 Profile *profile_load(const char *run, const ProfileOptions *options, GError **error)
 {
     static const ProfileOptions everything = {.rank = PROFILE_ALL, .thread = PROFILE_ALL};
-    g_autoptr(GPtrArray) paths = runs_files(run, error);
-    if (!paths)
-        return NULL;
     g_autoptr(Profile) profile = profile_new(run);
-    Loader loader = {.profile = profile, .options = options ? options : &everything};
+    g_autoptr(GHashTable) parts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Loader loader = {
+        .profile = profile, .parts = parts, .options = options ? options : &everything};
     profile->one_thread = loader.options->thread != PROFILE_ALL;
-    g_autoptr(GArray) queue = queue_files(&loader, paths);
-    merge_files(&loader, queue);
-    bool read = check_something_was_read(&loader, run, error);
+    g_autoptr(GArray) queue = queue_files(&loader, run, error);
+    if (queue)
+        merge_files(&loader, queue);
+    bool read = queue && check_something_was_read(&loader, run, error);
     g_clear_error(&loader.first_damage);
     if (!read)
         return NULL;
@@ -226,7 +279,6 @@ Profile *profile_load(const char *run, const ProfileOptions *options, GError **e
     tally_end_run(profile);
     tree_link(profile);
     sum_up_processes(profile);
-    profile_read_counters(profile);
     if (loader.damaged > MAX_NAMED_DAMAGE)
         profile_add_notice(profile, NOTICE_DAMAGE, "Left out: %u more unreadable files.",
                            loader.damaged - MAX_NAMED_DAMAGE);

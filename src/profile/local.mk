@@ -1,23 +1,31 @@
 # Stored runs: reading and merging.
 
 libtools_a_SOURCES += \
-	src/profile/catalog.c \
+	src/profile/catalog.c src/profile/catalog.h \
 	src/profile/chunks.c src/profile/chunks.h \
-	src/profile/counters.c src/profile/counters.h \
+	src/profile/cost.c \
 	src/profile/file.c src/profile/file.h \
 	src/profile/files.c src/profile/files.h \
+	src/profile/format_1.c src/profile/format_1.h \
 	src/profile/internals.h \
+	src/profile/ledger.c src/profile/ledger.h \
 	src/profile/load.c \
 	src/profile/messages.c src/profile/messages.h \
 	src/profile/metrics.c src/profile/metrics.h \
 	src/profile/names.c src/profile/names.h \
 	src/profile/notices.c \
+	src/profile/placement.c src/profile/placement.h \
 	src/profile/profile.h \
 	src/profile/prune.c \
 	src/profile/runs.c src/profile/runs.h \
 	src/profile/samples.c src/profile/samples.h \
-	src/profile/tally.c \
-	src/profile/tree.c
+	src/profile/scan.h \
+	src/profile/shares.c src/profile/shares.h \
+	src/profile/split.h \
+	src/profile/stored.h \
+	src/profile/tally.c src/profile/tally.h \
+	src/profile/tree.c src/profile/tree.h \
+	src/profile/values.c src/profile/values.h
 
 dist_man_MANS += man/profwrap-profile.5
 

@@ -12,9 +12,9 @@ typedef struct {
 static bool visit_chunk(const Chunk *chunk, void *data, GError **error)
 {
     const Visit *visit = data;
-    const ProfileMessages *messages = chunk->data;
-    size_t count = chunk->size / sizeof *messages;
-    if (chunk->size % sizeof *messages)
+    size_t count;
+    const ProfileMessages *messages = chunk_records(chunk, sizeof *messages, &count);
+    if (!messages)
         return error_set(error, "its list of messages is cut short");
     for (size_t i = 0; i < count; i++)
         if (messages[i].from >= visit->ranks || messages[i].to >= visit->ranks)

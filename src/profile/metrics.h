@@ -19,21 +19,13 @@ typedef struct {
     bool has_gaps; // some of its calls are not covered, so the value is a lower bound
 } MetricValue;
 
-#define METRIC_BYTES_OUT "bytes_out"         // of a node: sent or written
-#define METRIC_BYTES_IN "bytes_in"           // of a node: received or read
-#define METRIC_PEAK_RESIDENT "peak_resident" // of a process
-#define METRIC_USER "user"
-#define METRIC_SYSTEM "system"
-#define METRIC_PAGE_FAULTS "page_faults"
-
 // An element of Profile.metrics.
 typedef struct {
     const char *name;
     const char *unit; // "ns", "bytes", or "" for a count
     bool is_maximum;  // values combine by their maximum, not by their sum
     bool of_paths;    // call paths have values of it, not only threads or processes
-    // Like PAPI's events, it is read along with the clock, so what happens in calls too short to be
-    // timed counts in their caller.
+    // Like PAPI's events, it is read along with the clock, and divided among paths as time is.
     bool follows_clock;
     GArray *values[METRIC_SUBJECTS]; // private
 } Metric;

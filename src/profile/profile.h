@@ -8,6 +8,7 @@
 
 #include "format/job_format.h"
 #include "format/profile_format.h"
+#include "format/run_format.h"
 
 #include <glib.h>
 #include <stdbool.h>
@@ -20,6 +21,8 @@ struct Symbols;
 typedef struct Module {
     uint32_t index;
     const char *path;          // where it was during the run
+    const char *key;           // its name in symbols/, or ""
+    uint32_t flags;            // ProfileModuleFlags
     struct Symbols *symbols;   // the output folder's copy; NULL if there is none
     uint64_t modified_unix_ns; // the time that the file had
 } Module;
@@ -70,7 +73,8 @@ typedef struct {
     const char *library;   // "libm.so.6", if a shared library that is not the user's serves it
     const Module *module;  // NULL unless it is the user's code
     uint64_t address;      // within it, in that module
-    Cost cost;             // over all its paths, recursive calls included
+    bool has_path;
+    Cost cost; // over all its paths, recursive calls included
 } Function;
 
 // A node of the merged call tree. No function occurs twice on the way to the root, except as a
@@ -103,6 +107,8 @@ typedef struct {
     uint32_t index;
     ProfileProcess header; // pid, rank, start, wall time, ending and flags
     ProfileJob job;        // zeroed unless it called MPI_Init
+    ProfileOrigin origin;  // zeroed in format 1
+    uint32_t part;         // each run, repeat and MPI job is one; numbered as they are met
     const char *file;
     const char *program;
     const char *host;
@@ -144,7 +150,8 @@ typedef struct {
     uint64_t wall_ns;       // from then until the last one ended
     uint32_t job_ranks;     // the size of the MPI job, or 0
     uint32_t ranks;         // how many of them were read
-    uint32_t flags;         // profile_process_flags of all processes, or-ed
+    uint32_t parts;         // see Process.part
+    uint32_t flags;         // ProfileProcessFlags of all processes, or-ed
     bool incomplete;        // a file was unreadable, a rank is missing, or a process was cut short
     bool one_thread;        // only the threads of one number were read
     uint64_t chunk_kinds;
@@ -190,8 +197,9 @@ typedef void ThreadVisitor(const ThreadCosts *costs, void *data);
 enum { PROFILE_ALL = -1 };
 
 typedef struct {
-    int rank;   // read only this rank, or PROFILE_ALL
-    int thread; // read only threads with this number, or PROFILE_ALL
+    int rank;                     // read only this rank, or PROFILE_ALL
+    int thread;                   // read only threads with this number, or PROFILE_ALL
+    const char *const *more_runs; // to be merged with it, then NULL; may be NULL
     // Called as the files are read. May be NULL.
     void (*progress)(unsigned done, unsigned total);
     // Sees each thread as it is merged, which saves reading the files again. May be NULL.

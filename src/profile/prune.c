@@ -42,7 +42,7 @@ static bool collect_keys(const GPtrArray *files, GHashTable *keys)
 {
     bool all_known = true;
     for (unsigned i = 0; i < files->len; i++) {
-        g_autoptr(ProfileFile) file = profile_file_open(files->pdata[i], NULL);
+        g_autoptr(StoredFile) file = profile_file_open(files->pdata[i], NULL);
         all_known &= file || !profile_file_is_ours(files->pdata[i]);
         for (unsigned j = 0; file && j < file->modules->len; j++)
             g_hash_table_add(keys, g_strdup(g_array_index(file->modules, FileModule, j).key));

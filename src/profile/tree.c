@@ -1,3 +1,5 @@
+#include "profile/tree.h"
+
 #include "profile/internals.h"
 
 // Past either limit a new path hangs under the root, as the runtime does at its own cap.
@@ -24,15 +26,13 @@ static CallPath *find_ancestor(CallPath *path, const Function *function)
 
 static CallPath *add_path(Profile *profile, CallPath *parent, Function *function)
 {
-    FunctionRecord *record = (FunctionRecord *)function;
     CallPath *path = g_new0(CallPath, 1);
     path->index = profile->paths->len;
     path->depth = parent ? parent->depth + 1 : 0;
     path->function = function;
     path->parent = parent;
-    // The runtime folds recursion by address; with clones merged, more of it shows.
-    path->recurses_to = record->has_path ? find_ancestor(parent, function) : NULL;
-    record->has_path = true;
+    path->recurses_to = function->has_path ? find_ancestor(parent, function) : NULL;
+    function->has_path = true;
     g_ptr_array_add(profile->paths, path);
     g_hash_table_add(profile->internals->paths, path);
     return path;
@@ -45,64 +45,22 @@ void tree_init(Profile *profile)
     profile->root = add_path(profile, NULL, profile->functions->pdata[0]);
 }
 
-// NULL only for a path that is new after the merge.
-static CallPath *find_child(Profile *profile, CallPath *parent, Function *function)
+CallPath *tree_child(Profile *profile, CallPath *parent, Function *function)
 {
     ProfileInternals *internals = profile->internals;
     CallPath key;
     key.parent = parent;
     key.function = function;
     CallPath *child = g_hash_table_lookup(internals->paths, &key);
-    if (child)
+    if (child || !function)
         return child;
     if (parent->depth == 0 || (profile->paths->len < MAX_PATHS && parent->depth < MAX_DEPTH))
         return internals->merged ? NULL : add_path(profile, parent, function);
 
-    child = find_child(profile, profile->root, function);
+    child = tree_child(profile, profile->root, function);
     if (child && !internals->merged)
         child->cost.flags |= COST_FOLDED;
     return child;
-}
-
-static bool continues_call(const Site *caller, const Site *callee)
-{
-    return caller && caller->function == callee->function && caller->symbol && callee->symbol &&
-           symbols_call_continues(caller->symbol, callee->symbol);
-}
-
-// A source that marks a whole function, as PROFWRAP_FUNCTION() does, makes a region of its name.
-static bool repeats_function(const MappedFile *mapped, const FileThread *thread,
-                             const Format1Node *node, const Site *caller)
-{
-    if (node->kind != NODE_REGION || !caller || caller->function->kind != KIND_FUNCTION ||
-        node->calls != thread->nodes[node->parent].calls)
-        return false;
-    const char *full = caller->function->name, *name = mapped->names[node->owner];
-    for (const char *at = full; *at && (at = strstr(at, name)); at++)
-        if ((at == full || strchr(": ", at[-1])) && strchr("(<[", at[strlen(name)]))
-            return true;
-    return false;
-}
-
-NodeMapping *tree_map_thread(const MappedFile *mapped, const FileThread *thread)
-{
-    NodeMapping *mappings = g_new(NodeMapping, thread->node_count);
-    mappings[0] = (NodeMapping){.timed = mapped->profile->root};
-    for (size_t i = 1; i < thread->node_count; i++) {
-        const NodeMapping *parent = &mappings[thread->nodes[i].parent];
-        if (repeats_function(mapped, thread, &thread->nodes[i], parent->site)) {
-            mappings[i] = (NodeMapping){parent->site, NULL, parent->timed};
-            continue;
-        }
-        const Site *site = catalog_find_site(mapped, &thread->nodes[i]);
-        CallPath *path = NULL;
-        if (site && !continues_call(parent->site, site))
-            path = find_child(mapped->profile, parent->timed, site->function);
-        mappings[i] = (NodeMapping){site, path, parent->timed};
-        if (path)
-            mappings[i].timed = path->recurses_to ? path->recurses_to : path;
-    }
-    return mappings;
 }
 
 static gint cheapest_first(gconstpointer a, gconstpointer b)

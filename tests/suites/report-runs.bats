@@ -175,7 +175,7 @@ main
     for samples in 10 20 60; do
         describe $samples <<<"process wall=400
 main self=$((400 - 4 * samples)) samples=$((100 - samples))
- leaf self=$((4 * samples)) samples=$samples flags=8"
+ untimed:leaf self=$((4 * samples)) samples=$samples"
     done
     run -0 prof-report --diff 10 20 --fail-above 20
     assert_line --regexp ' leaf +unclear$'
@@ -260,7 +260,7 @@ main self=$((400 - 4 * samples)) samples=$((100 - samples))
     for name in newer huge padded oversized; do
         cp $good $name.prof
     done
-    poke newer.prof 8 '\x02'
+    poke newer.prof 8 '\x03'
     truncate -s 100G huge.prof
     truncate -s 8G padded.prof
     poke oversized.prof 24 '\xff\xff\xff\xff\xff\xff\xff\xff'
@@ -273,7 +273,7 @@ main self=$((400 - 4 * samples)) samples=$((100 - samples))
 empty is empty
 foreign is not a profwrap profile
 truncated is damaged \(it is truncated\)
-newer has format version 2.*use a newer profwrap
+newer has format version 3.*use a newer profwrap
 huge is larger than the limit
 padded is damaged \(there is data after its end\)
 oversized is damaged \(it is truncated\)
@@ -285,7 +285,7 @@ EOF
     describe job 4 <<<$'work calls=10\nthread\nwork calls=1'
     truncate -s -20 profwrap.out/job/101.prof
     # The last node's parent: the first thread's tree is still sound.
-    poke profwrap.out/job/102.prof $(($(stat -c %s profwrap.out/job/102.prof) - 16 - 56)) '\x09'
+    poke profwrap.out/job/102.prof $(($(stat -c %s profwrap.out/job/102.prof) - 16 - 16 - 80 - 56)) '\x09'
     assert_calls work=22
     run -0 prose
     assert_line --partial "Left out: profwrap.out/job/101.prof is damaged (it is truncated)"

@@ -217,10 +217,10 @@ MPI_Send,3,0.006,808,0"
     run prof-report
     assert_line --index 1 "70.0 ms over all threads: 100.0% compute"
     assert_line --index 2 "Set apart: 30.0 ms idle"
-    refute_line --partial 'outside functions'
+    refute_line --partial '(idle)'
     run prof-report --with-idle
     assert_line --index 1 "100 ms over all threads: 70.0% compute, 30.0% outside functions"
-    assert_line --regexp '^30.0% +30.0 ms +30.0 ms  \(outside functions\)$'
+    assert_line --regexp '^30.0% +30.0 ms +30.0 ms  \(idle\)'
     run columns 3,10,14 --view threads
     assert_output $'thread,compute_seconds,outside_seconds\n0,0.06,0\n1,0.01,0.03'
 }
@@ -270,7 +270,7 @@ EOF
 }
 
 @test "a time that rests on few samples is marked as rough" {
-    describe run <<<$'main self=1\n work self=80 flags=8 samples=20\n leaf self=8 flags=8 samples=2'
+    describe run <<<$'main self=80 samples=20\n untimed:work self=80 samples=20\n untimed:leaf self=8 samples=2'
     run prof-report
     assert_line --regexp '~8.00 ms .* leaf'
     refute_line --regexp '~.* (main|work)'

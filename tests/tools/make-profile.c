@@ -4,24 +4,43 @@
 //
 // Functions are PROGRAM's symbols. With RANKS, each process is written as that many ranks. Lines:
 //
-//     process rank=0 ranks=2 wall=100     also pid, start, ending, signal, flags
-//     thread overhead=5                   also flags, self (the time outside all functions)
-//     main calls=1 self=10                a call path; also flags, out, in, samples
-//      mpi:MPI_Send calls=3 out=24        a space more per level; also io:, wait:, region:
+//     process rank=0 ranks=2 wall=100     also pid, start, ending, signal, flags, repeat, job
+//     thread overhead=5 name=worker       also flags, and times outside all functions, as below
+//     main calls=1 self=10                a timed call path; also flags, samples
+//      mpi:MPI_Send calls=3 out=24 in=0   a space more per level; also io:, wait:, region:
+//      other:copy kind=gpu                a kind of node that readers do not know
+//      untimed:leaf self=4 samples=4      has hooks, but its time is its caller's until divided
+//      plain:leaf calls=9                 has no hooks; with `calls`, a bare counter
+//      lib:pow library=libm.so.6          a library's frame; "lib:" alone has no name
+//      profiler:                          the profiler's frame
 //     +0x1139                             below the line before; an address for a name
 //     messages to=1 count=3 bytes=24      what the process sent to another rank
 //     notice:TEXT
 //
-// Times are milliseconds. Names may have C escapes, and need \040 for a space. A path's samples
-// all fall on its function's start, and in a traced process each path gets one event, which
-// ends with that of its last callee.
+// Beside `self`, a path may have `system`, `blocked` and `preempted` time, and `faults`. Its frame
+// is at its function's start, or at the address `at`. Any other metric is given as `#NAME=COUNT`,
+// also on a process or thread, or as `@NAME=COUNT` if it is divided like time.
+//
+// In a wrapped call and outside all functions, `self` is time asleep, and `cpu` adds time running.
+// Times are milliseconds. Names may have C escapes, and need \040 for a space. In a traced process
+// each path gets one event, which ends with that of its last callee.
 #include "common/cli.h"
 #include "format/job_format.h"
 #include "format/profile_format.h"
+#include "format/run_format.h"
 
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+// A described path, which has the stack of the same number.
+typedef struct {
+    uint32_t hooked, owner; // nodes
+    bool is_timed;
+    bool is_sampled; // of the timed line: whether samples must divide its time
+    uint32_t timed_line;
+    uint64_t self_ns, all_ns;
+} Line;
 
 static const char *run_dir, *program;
 static char *symbols_key;
@@ -31,25 +50,29 @@ static GHashTable *addresses;
 // The process being described.
 static ProfileProcess process;
 static GByteArray *chunks;
-static unsigned processes, threads, names;
-static GArray *nodes;
+static unsigned processes, threads, names, modules;
+static GPtrArray *metrics;
+static GArray *lines, *nodes, *stacks, *values;
 static GArray *latest_at_depth;
 
-static void add_chunk(GByteArray *bytes, uint32_t kind, const void *data, size_t size)
+static void add_chunk(GByteArray *bytes, uint32_t kind, size_t record_size, const void *data,
+                      size_t size)
 {
     static const guint8 zeros[8];
-    ProfileChunk header = {.kind = kind, .size = size};
+    ProfileChunk header = {kind, record_size, size};
     g_byte_array_append(bytes, (const void *)&header, sizeof header);
     g_byte_array_append(bytes, data, size);
     g_byte_array_append(bytes, zeros, -size % 8);
 }
 
+// `second` may be NULL.
 static void add_chunk_with_texts(GByteArray *bytes, uint32_t kind, const void *data, size_t size,
                                  const char *first, const char *second)
 {
-    g_autoptr(GString) body = g_string_new_len(data, (gssize)size);
-    g_string_append_printf(body, "%s%c%s", first, '\0', second);
-    add_chunk(bytes, kind, body->str, body->len + 1);
+    g_autoptr(GString) body = g_string_append(g_string_new_len(data, (gssize)size), first);
+    if (second)
+        g_string_append_printf(body, "%c%s", '\0', second);
+    add_chunk(bytes, kind, size, body->str, body->len + 1);
 }
 
 static void write_file(const char *path, const void *data, size_t size)
@@ -84,6 +107,16 @@ static void read_program(void)
                             GSIZE_TO_POINTER(strtoul(line, NULL, 16)));
 }
 
+// The caller frees it.
+static char *text_setting(const char *line, const char *name, const char *unset)
+{
+    g_autofree char *key = g_strdup_printf(" %s=", name);
+    const char *found = strstr(line, key);
+    found = found ? found + strlen(key) : unset;
+    g_autofree char *escaped = g_strndup(found, strcspn(found, " "));
+    return g_strcompress(escaped);
+}
+
 static double setting(const char *line, const char *name, double unset)
 {
     g_autofree char *key = g_strdup_printf(" %s=", name);
@@ -98,46 +131,84 @@ static uint64_t ns_setting(const char *line, const char *name, double unset)
 
 static void add_array(uint32_t kind, GArray *array)
 {
+    size_t size = g_array_get_element_size(array);
     if (array->len)
-        add_chunk(chunks, kind, array->data, array->len * g_array_get_element_size(array));
+        add_chunk(chunks, kind, size, array->data, array->len * size);
+    g_array_set_size(array, 0);
 }
 
-// Adds the events of a node's subtree, and returns the number of the node after that.
-static uint32_t add_events(GArray *events, uint32_t node, uint64_t *clock_ns)
+static uint32_t add_name(const char *name)
 {
-    const Format1Node *all = (const void *)nodes->data;
+    add_chunk_with_texts(chunks, CHUNK_NAME, "", 0, name, NULL);
+    return names++;
+}
+
+static void add_value(const char *name, const char *unit, uint32_t flags, ProfileValueScope scope,
+                      uint32_t index, uint64_t amount)
+{
+    unsigned number;
+    if (!amount)
+        return;
+    if (!g_ptr_array_find_with_equal_func(metrics, name, g_str_equal, &number)) {
+        number = metrics->len;
+        g_ptr_array_add(metrics, g_strdup(name));
+        ProfileMetric metric = {.flags = flags};
+        add_chunk_with_texts(chunks, CHUNK_METRIC, &metric, sizeof metric, name, unit);
+    }
+    g_array_append_vals(values, &(ProfileValue){number, scope, index, amount}, 1);
+}
+
+static void add_other_values(const char *line, ProfileValueScope scope, uint32_t index)
+{
+    g_auto(GStrv) words = g_strsplit(line, " ", 0);
+    for (char **word = words; *word; word++) {
+        char *equals = strchr(*word, '=');
+        if (!equals || !strchr("#@", **word))
+            continue;
+        *equals = '\0';
+        uint32_t flags = g_str_has_prefix(*word + 1, "peak") ? METRIC_MAXIMUM : 0;
+        add_value(*word + 1, "", **word == '@' ? METRIC_OF_OWNER | METRIC_OPTIONAL : flags, scope,
+                  index, strtoull(equals + 1, NULL, 10));
+    }
+}
+
+static Line *line_at(uint32_t index)
+{
+    return &g_array_index(lines, Line, index);
+}
+
+// Adds the events of a line's subtree, and returns the number of the line after that.
+static uint32_t add_events(GArray *events, uint32_t line, uint64_t *clock_ns)
+{
     uint64_t start_ns = *clock_ns;
-    *clock_ns += all[node].self_ns;
-    uint32_t next = node + 1;
-    while (next < nodes->len && all[next].parent == node)
+    *clock_ns += line_at(line)->all_ns;
+    uint32_t next = line + 1;
+    while (next < lines->len && g_array_index(stacks, ProfileStack, next).parent == line)
         next = add_events(events, next, clock_ns);
-    ProfileEvent event = {node, 0, start_ns, *clock_ns - start_ns};
-    if (node > 0)
+    ProfileEvent event = {line_at(line)->hooked, 0, start_ns, *clock_ns - start_ns};
+    if (line > 0 && line_at(line)->is_timed)
         g_array_append_val(events, event);
     return next;
 }
 
 static void end_thread(void)
 {
-    g_autoptr(GArray) samples = g_array_new(FALSE, FALSE, sizeof(Format1Sample));
     g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(ProfileEvent));
-    for (uint32_t i = 1; i < nodes->len; i++) {
-        const Format1Node *node = &g_array_index(nodes, Format1Node, i);
-        Format1Sample sample = {i, SAMPLE_SELF, 0, node->samples, node->address, node->self_ns};
-        if (node->samples)
-            g_array_append_val(samples, sample);
-    }
-    if (nodes->len && process.flags & PROCESS_TRACED)
+    for (uint32_t i = 0; i < lines->len; i++)
+        if (line_at(line_at(i)->timed_line)->is_sampled)
+            add_value(METRIC_USER, "ns", 0, VALUE_OF_STACK, i, line_at(i)->self_ns);
+    if (lines->len && process.flags & PROCESS_TRACED)
         add_events(events, 0, &(uint64_t){0});
-    add_array(FORMAT_1_NODES, nodes);
-    add_array(FORMAT_1_SAMPLES, samples);
+    add_array(CHUNK_NODES, nodes);
+    add_array(CHUNK_STACKS, stacks);
+    add_array(CHUNK_VALUES, values);
     add_array(CHUNK_EVENTS, events);
-    g_array_set_size(nodes, 0);
+    g_array_set_size(lines, 0);
 }
 
 static void write_process(void)
 {
-    ProfileHeader header = {.version = FORMAT_1_VERSION};
+    ProfileHeader header = {.version = PROFILE_VERSION};
     ProfileModule module = {.flags = MODULE_PROGRAM, .modified_unix_ns = g_get_real_time() * 1000};
     memcpy(header.magic, PROFILE_MAGIC, sizeof header.magic);
     g_autoptr(GByteArray) bytes = g_byte_array_new();
@@ -145,7 +216,7 @@ static void write_process(void)
     add_chunk_with_texts(bytes, CHUNK_PROCESS, &process, sizeof process, program, "node");
     add_chunk_with_texts(bytes, CHUNK_MODULE, &module, sizeof module, symbols_key, program);
     g_byte_array_append(bytes, chunks->data, chunks->len);
-    add_chunk(bytes, CHUNK_END, "", 0);
+    add_chunk(bytes, CHUNK_END, 0, "", 0);
     g_autofree char *path = g_strdup_printf("%s/%u" PROFILE_SUFFIX, run_dir, process.pid);
     write_file(path, bytes->data, bytes->len);
 }
@@ -161,7 +232,9 @@ static void end_process(void)
         write_process();
     }
     g_byte_array_set_size(chunks, 0);
+    g_ptr_array_set_size(metrics, 0);
     threads = names = 0;
+    modules = 1;
 }
 
 static void begin_process(const char *line)
@@ -177,7 +250,40 @@ static void begin_process(const char *line)
         .signal = setting(line, "signal", 0),
         .flags = setting(line, "flags", 0),
     };
+    ProfileOrigin origin = {.job = setting(line, "job", 0), .repeat = setting(line, "repeat", 0)};
+    add_chunk(chunks, CHUNK_ORIGIN, sizeof origin, &origin, sizeof origin);
+    add_other_values(line, VALUE_OF_PROCESS, 0);
     processes++;
+}
+
+// Adds a path's frame and its times.
+static void add_times(const char *text, Line line, ProfileStack frame)
+{
+    uint32_t index = lines->len;
+    uint64_t system_ns = ns_setting(text, "system", 0), samples = setting(text, "samples", 0);
+    uint64_t blocked_ns = ns_setting(text, "blocked", 0);
+    uint64_t preempted_ns = ns_setting(text, "preempted", 0);
+    line.self_ns = ns_setting(text, "self", 0);
+    bool is_wrapped = index && line.is_timed && !frame.address &&
+                      g_array_index(nodes, ProfileNode, frame.node).kind <= NODE_WAIT;
+    if (is_wrapped || !index) {
+        blocked_ns += line.self_ns;
+        line.self_ns = ns_setting(text, "cpu", 0);
+    }
+    line.all_ns = line.self_ns + system_ns + blocked_ns + preempted_ns;
+    line.owner = line.is_timed ? line.hooked : line.owner;
+    line.timed_line = line.is_timed ? index : line.timed_line;
+    g_array_append_val(lines, line);
+    g_array_append_val(stacks, frame);
+    line_at(line.timed_line)->is_sampled |=
+        samples || system_ns || (!line.is_timed && line.self_ns);
+    add_value(METRIC_OWNED, "ns", 0, VALUE_OF_NODE, line.owner, line.all_ns);
+    add_value(METRIC_PREEMPTED, "ns", 0, VALUE_OF_NODE, line.owner, preempted_ns);
+    add_value(METRIC_BLOCKED, "ns", 0, line.is_timed ? VALUE_OF_NODE : VALUE_OF_STACK,
+              line.is_timed ? line.owner : index, blocked_ns);
+    add_value(METRIC_SAMPLES, "", 0, VALUE_OF_STACK, index, samples);
+    add_value(METRIC_SYSTEM, "ns", 0, VALUE_OF_STACK, index, system_ns);
+    add_value(METRIC_PAGE_FAULTS, "", 0, VALUE_OF_STACK, index, setting(text, "faults", 0));
 }
 
 static void begin_thread(const char *line)
@@ -189,51 +295,120 @@ static void begin_thread(const char *line)
         .flags = setting(line, "flags", 0),
         .overhead_ns = ns_setting(line, "overhead", 0),
     };
-    add_chunk(chunks, CHUNK_THREAD, &thread, sizeof thread);
-    Format1Node root = {.kind = NODE_ROOT, .self_ns = ns_setting(line, "self", 0)};
-    g_array_append_val(nodes, root);
+    g_autofree char *name = text_setting(line, "name", "");
+    add_chunk_with_texts(chunks, CHUNK_THREAD, &thread, sizeof thread, name, NULL);
+    g_array_append_vals(nodes, &(ProfileNode){.kind = NODE_ROOT}, 1);
+    add_times(line, (Line){.is_timed = true}, (ProfileStack){.node = PROFILE_NONE});
+    add_other_values(line, VALUE_OF_THREAD, 0);
 }
 
-static void name_node(Format1Node *node, const char *name)
+static bool skip_prefix(const char **name, const char *prefix)
 {
+    bool has_it = g_str_has_prefix(*name, prefix);
+    *name += has_it ? strlen(prefix) : 0;
+    return has_it;
+}
+
+static uint64_t address_of(const char *name)
+{
+    uint64_t address = g_str_has_prefix(name, "0x")
+                           ? strtoul(name, NULL, 16)
+                           : GPOINTER_TO_SIZE(g_hash_table_lookup(addresses, name));
+    if (!address)
+        cli_fail("%s has no symbol %s", program, name);
+    return address;
+}
+
+static void name_node(ProfileNode *node, const char *name, const char *text)
+{
+    enum { NODE_OTHER = 1000 };
     static const char *const prefixes[] = {
         [NODE_MPI] = "mpi:", [NODE_IO] = "io:", [NODE_WAIT] = "wait:", [NODE_REGION] = "region:"};
-    for (int kind = NODE_MPI; kind <= NODE_REGION; kind++) {
-        if (g_str_has_prefix(name, prefixes[kind])) {
-            name += strlen(prefixes[kind]);
-            add_chunk(chunks, CHUNK_NAME, name, strlen(name) + 1);
-            node->kind = kind;
-            node->owner = names++;
-            return;
-        }
-    }
     node->kind = NODE_FUNCTION;
-    node->address = g_str_has_prefix(name, "0x")
-                        ? strtoul(name, NULL, 16)
-                        : GPOINTER_TO_SIZE(g_hash_table_lookup(addresses, name));
-    if (!node->address)
-        cli_fail("%s has no symbol %s", program, name);
+    for (int kind = NODE_MPI; kind <= NODE_REGION && node->kind == NODE_FUNCTION; kind++)
+        if (skip_prefix(&name, prefixes[kind]))
+            node->kind = kind;
+    if (node->kind == NODE_FUNCTION && skip_prefix(&name, "other:")) {
+        g_autofree char *kind_name = text_setting(text, "kind", "");
+        ProfileKind kind = {.kind = node->kind = NODE_OTHER + nodes->len};
+        add_chunk_with_texts(chunks, CHUNK_KIND, &kind, sizeof kind, kind_name, NULL);
+    }
+    if (node->kind == NODE_FUNCTION)
+        node->address = address_of(name);
+    else
+        node->name = add_name(name);
 }
 
-static void add_node(const char *line)
+// Returns its number.
+static uint32_t add_node(const char *text, const char *name, uint32_t parent, bool is_timed)
 {
-    size_t indent = strspn(line, " +");
-    size_t depth = *line == '+' ? latest_at_depth->len : indent;
-    g_autofree char *escaped = g_strndup(line + indent, strcspn(line + indent, " "));
-    g_autofree char *name = g_strcompress(escaped);
-    Format1Node node = {
-        .parent = depth ? g_array_index(latest_at_depth, uint32_t, depth - 1) : 0,
-        .flags = setting(line, "flags", 0),
-        .samples = setting(line, "samples", 0),
-        .calls = setting(line, "calls", 1),
-        .self_ns = ns_setting(line, "self", 0),
-        .bytes_out = setting(line, "out", 0),
-        .bytes_in = setting(line, "in", 0),
-    };
-    name_node(&node, name);
-    g_array_set_size(latest_at_depth, depth);
-    g_array_append_val(latest_at_depth, nodes->len);
+    uint32_t index = nodes->len;
+    ProfileNode node = {.parent = parent,
+                        .target = index,
+                        .flags = setting(text, "flags", 0),
+                        .calls = setting(text, "calls", 1)};
+    node.timed_calls = is_timed ? node.calls : 0;
+    name_node(&node, name, text);
     g_array_append_val(nodes, node);
+    add_value(METRIC_BYTES_OUT, "bytes", 0, VALUE_OF_NODE, index, setting(text, "out", 0));
+    add_value(METRIC_BYTES_IN, "bytes", 0, VALUE_OF_NODE, index, setting(text, "in", 0));
+    add_other_values(text, VALUE_OF_NODE, index);
+    return index;
+}
+
+static void add_counted_site(const char *text, const char *name, uint32_t parent)
+{
+    ProfileNode site = {.parent = parent,
+                        .target = add_node(" calls=0", name, parent, false),
+                        .kind = NODE_FUNCTION,
+                        .flags = NODE_COUNTED,
+                        .module = PROFILE_NONE,
+                        .calls = setting(text, "calls", 0)};
+    g_array_append_val(nodes, site);
+}
+
+static uint32_t add_library(const char *text)
+{
+    g_autofree char *path = text_setting(text, "library", "libc.so.6");
+    ProfileModule module = {.flags = MODULE_PLAIN};
+    add_chunk_with_texts(chunks, CHUNK_MODULE, &module, sizeof module, "", path);
+    return modules++;
+}
+
+static void add_path(const char *text)
+{
+    size_t indent = strspn(text, " +");
+    size_t depth = *text == '+' ? latest_at_depth->len : indent;
+    g_autofree char *escaped = g_strndup(text + indent, strcspn(text + indent, " "));
+    g_autofree char *word = g_strcompress(escaped);
+    const char *name = word;
+    ProfileStack frame = {.parent = depth ? g_array_index(latest_at_depth, uint32_t, depth - 1) : 0,
+                          .node = PROFILE_NONE,
+                          .name = PROFILE_NONE};
+    Line line = *line_at(frame.parent);
+    line.is_timed = line.is_sampled = false;
+    if (skip_prefix(&name, "profiler:")) {
+        frame.flags = STACK_PROFILER;
+    } else if (skip_prefix(&name, "lib:")) {
+        frame.module = add_library(text);
+        frame.name = *name ? add_name(name) : PROFILE_NONE;
+    } else if (skip_prefix(&name, "plain:")) {
+        frame.address = frame.function = address_of(name);
+        if (setting(text, "calls", 0) > 0)
+            add_counted_site(text, name, line.hooked);
+    } else {
+        line.is_timed = !skip_prefix(&name, "untimed:");
+        line.hooked = frame.node = add_node(text, name, line.hooked, line.is_timed);
+        frame.flags = line.is_timed ? STACK_TIMED : 0;
+        frame.address = g_array_index(nodes, ProfileNode, frame.node).address;
+        frame.module = frame.address ? 0 : PROFILE_NONE;
+    }
+    frame.address = setting(text, "at", (double)frame.address);
+    if (frame.node == PROFILE_NONE)
+        add_other_values(text, VALUE_OF_STACK, stacks->len);
+    g_array_set_size(latest_at_depth, depth);
+    g_array_append_val(latest_at_depth, stacks->len);
+    add_times(text, line, frame);
 }
 
 static void add_line(const char *line)
@@ -246,17 +421,17 @@ static void add_line(const char *line)
         begin_process("");
     if (g_str_has_prefix(line, "notice:")) {
         g_autofree char *text = g_strcompress(strchr(line, ':') + 1);
-        add_chunk(chunks, CHUNK_NOTICE, text, strlen(text) + 1);
+        add_chunk_with_texts(chunks, CHUNK_NOTICE, "", 0, text, NULL);
     } else if (g_str_has_prefix(line, "messages ")) {
         ProfileMessages sent = {process.rank, setting(line, "to", 0), setting(line, "count", 1),
                                 setting(line, "bytes", 0)};
-        add_chunk(chunks, CHUNK_MESSAGES, &sent, sizeof sent);
+        add_chunk(chunks, CHUNK_MESSAGES, sizeof sent, &sent, sizeof sent);
     } else if (g_str_has_prefix(line, "thread")) {
         begin_thread(line);
     } else {
         if (!threads)
             begin_thread("");
-        add_node(line);
+        add_path(line);
     }
 }
 
@@ -268,7 +443,11 @@ int main(int argc, char **argv)
     program = argv[2];
     copies = argc > 3 ? (int)strtol(argv[3], NULL, 10) : 0;
     chunks = g_byte_array_new();
-    nodes = g_array_new(FALSE, FALSE, sizeof(Format1Node));
+    metrics = g_ptr_array_new_with_free_func(g_free);
+    lines = g_array_new(FALSE, FALSE, sizeof(Line));
+    nodes = g_array_new(FALSE, FALSE, sizeof(ProfileNode));
+    stacks = g_array_new(FALSE, FALSE, sizeof(ProfileStack));
+    values = g_array_new(FALSE, FALSE, sizeof(ProfileValue));
     latest_at_depth = g_array_new(FALSE, TRUE, sizeof(uint32_t));
     read_program();
 

@@ -1,0 +1,576 @@
+#include "profile/placement.h"
+
+#include "profile/internals.h"
+#include "profile/split.h"
+#include "profile/tree.h"
+
+// That a function makes the same calls on each of its paths is a guess worth about two samples. It
+// is made for the most frequent paths only, or their number would multiply with each level.
+enum { GUESS_WEIGHT_NS = 2 * 1000 * 1000, MOST_GUESSED_PATHS = 8 };
+
+// More nodes than this between two frames are not believed to have left by tail calls.
+enum { MOST_TAIL_CALLS = 1000 };
+
+// The function that makes a call.
+typedef struct {
+    CallPath *path;
+    const Symbol *symbol;
+    Instruction *at; // NULL if unknown; in a region, that of the function around it
+} Caller;
+
+typedef struct {
+    Place place;
+    Caller as_caller;
+    Callee callee;
+    uint32_t hooked;    // the innermost path node on the stack
+    uint32_t reentered; // see placement_reentered_frame()
+} Frame;
+
+// A place at which a node's calls were seen. Lists are linked by position + 1, and end with 0.
+typedef struct {
+    Place place;
+    uint32_t next;
+} Sighting;
+
+typedef struct {
+    uint32_t first, count;
+    bool estimated;
+} PlaceRange;
+
+typedef struct {
+    Callee callee; // this and the next six are for paths only
+    uint64_t calls;
+    uint32_t next_entrance; // its list starts with itself
+    uint32_t counted_sites; // that have it as their parent
+    bool has_children;
+    bool is_counted;
+    bool repeats_parent;
+    uint32_t sightings;
+    uint32_t earlier_places; // of a counted site: where its function was while it had hooks
+    PlaceRange of_calls;
+    PlaceRange of_path;
+} NodeState;
+
+// Under which the stacks' frames and a counted site meet: a path node, and code beneath it.
+typedef struct {
+    uint32_t parent;
+    const void *code;
+    uint32_t site;
+} CountedKey;
+
+struct Placement {
+    const MappedFile *mapped;
+    Profile *profile;
+    const FileThread *thread;
+    NodeState *nodes;
+    Frame *frames;
+    GArray *sightings;
+    GArray *places;
+    GHashTable *counted;      // of CountedKey; NULL if the thread has no counted site
+    GHashTable *counted_code; // the code that those have
+};
+
+static const void *code_of(Callee callee)
+{
+    return callee.symbol ? (const void *)callee.symbol : callee.function;
+}
+
+static guint hash_counted(gconstpointer element)
+{
+    const CountedKey *key = element;
+    return hash_pair(key->parent, (uintptr_t)key->code);
+}
+
+static gboolean counted_equal(gconstpointer a, gconstpointer b)
+{
+    const CountedKey *one = a, *other = b;
+    return one->parent == other->parent && one->code == other->code;
+}
+
+// 0 if there is none.
+static uint32_t find_counted_site(const Placement *placement, uint32_t parent, Callee callee)
+{
+    if (!placement->nodes[parent].counted_sites)
+        return 0;
+    const CountedKey *key =
+        g_hash_table_lookup(placement->counted, &(CountedKey){parent, code_of(callee), 0});
+    return key ? key->site : 0;
+}
+
+static void add_counted_site(Placement *placement, uint32_t site)
+{
+    const ProfileNode *node = &placement->thread->nodes[site];
+    NodeState *target = &placement->nodes[node->target];
+    if (!placement->counted) {
+        placement->counted = g_hash_table_new_full(hash_counted, counted_equal, g_free, NULL);
+        placement->counted_code = g_hash_table_new(NULL, NULL);
+    }
+    target->is_counted = true;
+    if (find_counted_site(placement, node->parent, target->callee))
+        return;
+    CountedKey key = {node->parent, code_of(target->callee), site};
+    g_hash_table_add(placement->counted, g_memdup2(&key, sizeof key));
+    g_hash_table_add(placement->counted_code, (void *)key.code);
+    placement->nodes[node->parent].counted_sites++;
+}
+
+// Whether a region has the name of a function, as those of PROFWRAP_FUNCTION() do.
+static bool is_named_after(const Function *region, const Function *function)
+{
+    const char *full = function->name, *name = region->name;
+    for (const char *at = full; *at && (at = strstr(at, name)); at++)
+        if ((at == full || strchr(": ", at[-1])) && strchr("(<[", at[strlen(name)]))
+            return true;
+    return false;
+}
+
+static bool has_kind(Callee callee, FunctionKind kind)
+{
+    return callee.function && callee.function->kind == kind;
+}
+
+static void read_nodes(Placement *placement)
+{
+    const FileThread *thread = placement->thread;
+    NodeState *states = placement->nodes;
+    for (uint32_t i = 1; i < thread->node_count; i++) {
+        const ProfileNode *node = &thread->nodes[i];
+        NodeState *target = &states[node->target];
+        if (node->target == i)
+            target->callee = catalog_node(placement->mapped, node);
+        states[node->parent].has_children = true;
+        target->calls += node->calls;
+        if (node->flags & NODE_COUNTED) {
+            add_counted_site(placement, i);
+        } else if (node->target != i && node_is_entrance(thread, i)) {
+            states[i].next_entrance = target->next_entrance;
+            target->next_entrance = i;
+        }
+    }
+    for (uint32_t i = 1; i < thread->node_count; i++) {
+        const NodeState *parent = &states[thread->nodes[i].parent];
+        states[i].repeats_parent =
+            has_kind(states[i].callee, KIND_REGION) && has_kind(parent->callee, KIND_FUNCTION) &&
+            states[i].calls == parent->calls &&
+            is_named_after(states[i].callee.function, parent->callee.function);
+        if (states[i].repeats_parent)
+            states[i].callee = parent->callee;
+    }
+}
+
+// The caller's path, extended by the functions that were inlined at its instruction. One that is on
+// the path already is passed over, so that the callees stay beneath all their callers; only its own
+// time goes back to that ancestor.
+static CallPath *below_inlined(Profile *profile, Caller caller, bool for_own_time)
+{
+    Function *const *inlined = catalog_inlined_at(profile, caller.at);
+    CallPath *path = caller.path;
+    for (size_t i = 0; path->function->kind == KIND_REGION && inlined[i]; i++)
+        if (is_named_after(path->function, inlined[i])) {
+            inlined += i + 1;
+            break;
+        }
+    for (; *inlined; inlined++) {
+        if (*inlined == path->function || instruction_is_in(caller.at, *inlined))
+            continue;
+        CallPath *child = tree_child(profile, path, *inlined);
+        if (child && !child->recurses_to)
+            path = child;
+        else if (child && for_own_time && !inlined[1])
+            path = child->recurses_to;
+    }
+    return path;
+}
+
+static Place enter(Profile *profile, Caller caller, Callee callee)
+{
+    // A region is its function's, whatever was inlined where it begins.
+    CallPath *base = has_kind(callee, KIND_REGION) || !callee.function
+                         ? caller.path
+                         : below_inlined(profile, caller, false);
+    if (base->function == callee.function && callee.symbol) {
+        // Where only the start of a function was inlined, the call of the rest is the one counted.
+        if (base != caller.path && symbol_is_part(callee.symbol))
+            return (Place){.counted = base, .path = base};
+        if (caller.symbol && symbols_call_continues(caller.symbol, callee.symbol))
+            return (Place){.path = base};
+    }
+    CallPath *path = tree_child(profile, base, callee.function);
+    return (Place){.counted = path, .path = !path ? base : path->recurses_to ?: path};
+}
+
+static Place enter_node(const Placement *placement, Caller caller, uint32_t path)
+{
+    const NodeState *state = &placement->nodes[path];
+    if (state->repeats_parent)
+        return (Place){.path = caller.path};
+    if (path && placement->thread->nodes[path].flags & NODE_FOLDED)
+        caller = (Caller){.path = placement->profile->root};
+    return enter(placement->profile, caller, state->callee);
+}
+
+// The call instruction of a site, if it lies in the function of this path.
+static Instruction *call_within(const Placement *placement, uint32_t site, const CallPath *path)
+{
+    const ProfileNode *node = &placement->thread->nodes[site];
+    if (site == node_target(placement->thread, site))
+        return NULL;
+    while (path->function->kind == KIND_REGION)
+        path = path->parent;
+    Instruction *call = catalog_instruction(placement->mapped, node->module, node->address);
+    return instruction_is_in(call, path->function) ? call : NULL;
+}
+
+// Enters the nodes below `hooked`, down to `node`, whose frames are not on the stack.
+static Caller pass_tail_calls(const Placement *placement, Caller caller, uint32_t hooked,
+                              uint32_t node)
+{
+    uint32_t chain[MOST_TAIL_CALLS];
+    size_t count = 0;
+    for (; node > hooked && count < MOST_TAIL_CALLS; node = placement->thread->nodes[node].parent)
+        chain[count++] = node;
+    while (node == hooked && count-- > 0)
+        caller = (Caller){.path = enter_node(placement, caller, chain[count]).path,
+                          .symbol = placement->nodes[chain[count]].callee.symbol};
+    return caller;
+}
+
+static void place_hooked_frame(Placement *placement, const ProfileStack *stack, Frame *frame)
+{
+    const FileThread *thread = placement->thread;
+    uint32_t target = node_target(thread, stack->node);
+    Caller caller = pass_tail_calls(placement, frame->as_caller, frame->hooked,
+                                    thread->nodes[stack->node].parent);
+    caller.at = caller.at ?: call_within(placement, stack->node, caller.path);
+    frame->hooked = target;
+    frame->callee = placement->nodes[target].callee;
+    frame->place = enter_node(placement, caller, target);
+    bool is_region = thread->nodes[target].kind == NODE_REGION;
+    frame->as_caller =
+        (Caller){frame->place.path, frame->callee.symbol, is_region ? caller.at : NULL};
+    if (frame->callee.function && node_is_wrapped(thread, target))
+        catalog_set_library(placement->mapped, frame->callee.function, stack->module);
+}
+
+static void place_plain_frame(Placement *placement, const ProfileStack *stack, Frame *frame)
+{
+    Profile *profile = placement->profile;
+    Caller caller = frame->as_caller;
+    frame->callee = catalog_frame(placement->mapped, stack);
+    if (!frame->callee.function)
+        return;
+    if (stack->flags & STACK_GAP) {
+        Callee gap = {.function = catalog_row(profile, KIND_UNPLACED, "(unknown callers)")};
+        caller = (Caller){.path = enter(profile, caller, gap).path};
+    }
+    frame->place = enter(profile, caller, frame->callee);
+    frame->as_caller = (Caller){frame->place.path, frame->callee.symbol, NULL};
+    // A library is passed over like an inlined function, and also where it only starts a thread.
+    bool recurs = frame->place.counted != frame->place.path;
+    bool starts = caller.path == profile->root && function_is_whole_library(frame->callee.function);
+    if (!frame->callee.function->module && (recurs || starts))
+        frame->as_caller = caller;
+}
+
+static void place_frame(Placement *placement, uint32_t index)
+{
+    const ProfileStack *stack = &placement->thread->stacks[index];
+    Frame *frames = placement->frames, *frame = &frames[index];
+    *frame = (Frame){.place.path = frames[stack->parent].place.path,
+                     .as_caller = frames[stack->parent].as_caller,
+                     .hooked = frames[stack->parent].hooked};
+    if (stack->flags & STACK_PROFILER || stack->node == 0)
+        return;
+    if (stack->node == PROFILE_NONE)
+        place_plain_frame(placement, stack, frame);
+    else
+        place_hooked_frame(placement, stack, frame);
+    Function *function = frame->callee.function;
+    if (!function || !function->module)
+        return;
+    Instruction *at = catalog_instruction(placement->mapped, stack->module, stack->address);
+    if (instruction_is_in(at, function))
+        frame->as_caller.at = at;
+    if (frame->place.counted && frame->place.counted->recurses_to)
+        for (frame->reentered = stack->parent;
+             frame->reentered && frames[frame->reentered].callee.function != function;)
+            frame->reentered = placement->thread->stacks[frame->reentered].parent;
+}
+
+static void add_sighting(Placement *placement, uint32_t *list, Place place)
+{
+    Sighting sighting = {place, *list};
+    *list = g_array_append_val(placement->sightings, sighting)->len;
+}
+
+// A frame weighs the time for which it was the innermost one of its function.
+static void collect_sightings(Placement *placement, const GArray *shares)
+{
+    const FileThread *thread = placement->thread;
+    g_autofree uint64_t *beneath_ns = g_new0(uint64_t, thread->stack_count);
+    for (unsigned i = 0; i < shares->len; i++) {
+        const Share *share = &g_array_index(shares, Share, i);
+        if (share->of_stack)
+            beneath_ns[share->index] += share->ns;
+    }
+    for (uint32_t i = thread->stack_count; --i > 0;) {
+        Frame *frame = &placement->frames[i];
+        beneath_ns[thread->stacks[i].parent] += beneath_ns[i];
+        placement->frames[frame->reentered].place.weight -= beneath_ns[i];
+        frame->place.weight += beneath_ns[i] + 1;
+        uint32_t node = thread->stacks[i].node;
+        if (node == PROFILE_NONE)
+            node = find_counted_site(placement, frame->hooked, frame->callee);
+        if (node && frame->callee.function)
+            add_sighting(placement, &placement->nodes[node].sightings, frame->place);
+    }
+}
+
+static Place *place_at(const Placement *placement, uint32_t position)
+{
+    return &g_array_index(placement->places, Place, position);
+}
+
+// Appends a list's places to those that are being collected, and returns the sum of their weights.
+static uint64_t add_listed(Placement *placement, uint32_t list)
+{
+    uint64_t sum = 0;
+    while (list) {
+        const Sighting *sighting = &g_array_index(placement->sightings, Sighting, list - 1);
+        g_array_append_vals(placement->places, &sighting->place, 1);
+        sum += sighting->place.weight;
+        list = sighting->next;
+    }
+    return sum;
+}
+
+static int by_path(const void *a, const void *b)
+{
+    const Place *one = a, *other = b;
+    if (one->path != other->path)
+        return one->path->index < other->path->index ? -1 : 1;
+    int64_t first = one->counted ? (int64_t)one->counted->index : -1;
+    int64_t second = other->counted ? (int64_t)other->counted->index : -1;
+    return (first > second) - (first < second);
+}
+
+static int by_falling_calls(const void *a, const void *b)
+{
+    const Place *one = a, *other = b;
+    return (one->calls < other->calls) - (one->calls > other->calls) ?: by_path(a, b);
+}
+
+// Makes a range of the places from `first` on, in which those that are alike are one.
+static PlaceRange join_places(Placement *placement, uint32_t first)
+{
+    Place *places = place_at(placement, first);
+    uint32_t all = placement->places->len - first, kept = 0;
+    if (all > 1)
+        qsort(places, all, sizeof *places, by_path);
+    for (uint32_t i = 0; i < all; i++) {
+        if (kept && by_path(&places[kept - 1], &places[i]) == 0) {
+            places[kept - 1].calls += places[i].calls;
+            places[kept - 1].weight += places[i].weight;
+        } else {
+            places[kept++] = places[i];
+        }
+    }
+    g_array_set_size(placement->places, first + kept);
+    return (PlaceRange){first, kept, false};
+}
+
+// Adds where a site's calls would be if the parent made them alike on each of its paths.
+static void add_guesses(Placement *placement, uint32_t site, bool only_direct)
+{
+    const ProfileNode *node = &placement->thread->nodes[site];
+    const NodeState *parent = &placement->nodes[node->parent];
+    uint32_t count = MIN(parent->of_path.count, MOST_GUESSED_PATHS);
+    uint64_t parent_calls = 0;
+    for (uint32_t i = 0; i < count; i++)
+        parent_calls += place_at(placement, parent->of_path.first + i)->calls;
+    for (uint32_t i = 0; i < count; i++) {
+        Place from = *place_at(placement, parent->of_path.first + i);
+        Caller caller = {from.path, parent->callee.symbol, call_within(placement, site, from.path)};
+        if ((only_direct && !caller.at) ||
+            (i > 0 && !proportion(node->calls, from.calls, parent_calls)))
+            return;
+        Place place = enter_node(placement, caller, node->target);
+        place.weight = proportion(GUESS_WEIGHT_NS, from.calls, parent_calls) + 1;
+        g_array_append_val(placement->places, place);
+    }
+}
+
+static void divide_calls(Placement *placement, uint32_t site, uint32_t first, bool doubtful)
+{
+    const ProfileNode *node = &placement->thread->nodes[site];
+    PlaceRange range = join_places(placement, first);
+    PlaceRange parent = placement->nodes[node->parent].of_path;
+    Split split = {.amount = node->calls};
+    for (uint32_t i = first; i < first + range.count; i++)
+        split.weight += place_at(placement, i)->weight;
+    for (uint32_t i = first; i < first + range.count; i++)
+        place_at(placement, i)->calls = split_take(&split, place_at(placement, i)->weight);
+    bool is_folded = placement->thread->nodes[node->target].flags & NODE_FOLDED;
+    range.estimated =
+        !is_folded && (doubtful || range.count > 1 || parent.count > 1 || parent.estimated);
+    placement->nodes[site].of_calls = range;
+}
+
+// Only stacks can show the way from the parent to a site that lies in another function.
+static void place_hooked_site(Placement *placement, uint32_t site)
+{
+    uint32_t first = placement->places->len;
+    add_listed(placement, placement->nodes[site].sightings);
+    add_guesses(placement, site, placement->places->len > first);
+    divide_calls(placement, site, first, false);
+}
+
+// Without a stack to go by, the calls are taken to go on as they began, while there were hooks.
+static void place_counted_site(Placement *placement, uint32_t site)
+{
+    const ProfileNode *node = &placement->thread->nodes[site];
+    Callee callee = placement->nodes[node->target].callee;
+    const NodeState *state = &placement->nodes[find_counted_site(placement, node->parent, callee)];
+    uint32_t first = placement->places->len;
+    if (!add_listed(placement, state->sightings) && !add_listed(placement, state->earlier_places))
+        add_guesses(placement, site, false);
+    divide_calls(placement, site, first, placement->nodes[node->parent].counted_sites > 1);
+}
+
+// Tells the counted sites above a site with hooks where their function was called then.
+static void pass_on_earlier_places(Placement *placement, uint32_t site)
+{
+    const ProfileNode *nodes = placement->thread->nodes;
+    Callee callee = placement->nodes[nodes[site].target].callee;
+    PlaceRange range = placement->nodes[site].of_calls;
+    if (!g_hash_table_contains(placement->counted_code, code_of(callee)))
+        return;
+    for (uint32_t above = nodes[site].parent;; above = nodes[above].parent) {
+        uint32_t counted = find_counted_site(placement, above, callee);
+        for (uint32_t i = range.first; counted && i < range.first + range.count; i++) {
+            Place place = *place_at(placement, i);
+            place.weight = place.calls + 1;
+            add_sighting(placement, &placement->nodes[counted].earlier_places, place);
+        }
+        if (!above || !g_hash_table_contains(placement->counted_code,
+                                             code_of(placement->nodes[above].callee)))
+            return;
+    }
+}
+
+static void place_path(Placement *placement, uint32_t path)
+{
+    const ProfileNode *node = &placement->thread->nodes[path];
+    NodeState *nodes = placement->nodes, *state = &nodes[path];
+    bool has_other_way = state->next_entrance || (state->is_counted && !state->has_children);
+    if (node->calls || state->sightings || !has_other_way)
+        place_hooked_site(placement, path);
+    for (uint32_t site = state->next_entrance; site; site = nodes[site].next_entrance)
+        place_hooked_site(placement, site);
+    uint32_t first = placement->places->len;
+    bool estimated = false;
+    for (uint32_t site = path; site; site = nodes[site].next_entrance) {
+        PlaceRange range = nodes[site].of_calls;
+        estimated |= range.estimated;
+        for (uint32_t i = range.first; i < range.first + range.count; i++) {
+            Place place = {.path = place_at(placement, i)->path,
+                           .calls = place_at(placement, i)->calls};
+            g_array_append_val(placement->places, place);
+        }
+    }
+    state->of_path = join_places(placement, first);
+    state->of_path.estimated = estimated;
+    if (state->of_path.count > 1)
+        qsort(place_at(placement, first), state->of_path.count, sizeof(Place), by_falling_calls);
+}
+
+static void place_nodes(Placement *placement)
+{
+    const FileThread *thread = placement->thread;
+    g_array_append_vals(placement->places, &(Place){.path = placement->profile->root}, 1);
+    placement->nodes[0].of_path = (PlaceRange){.count = 1};
+    for (uint32_t i = 1; i < thread->node_count; i++) {
+        if (thread->nodes[i].flags & NODE_COUNTED && thread->nodes[i].target != i)
+            continue;
+        if (thread->nodes[i].target == i)
+            place_path(placement, i);
+        else if (!node_is_entrance(thread, i))
+            place_hooked_site(placement, i);
+    }
+    for (uint32_t i = 1; placement->counted && i < thread->node_count; i++)
+        pass_on_earlier_places(placement, i);
+    for (uint32_t i = 1; placement->counted && i < thread->node_count; i++)
+        if (thread->nodes[i].flags & NODE_COUNTED && thread->nodes[i].target != i)
+            place_counted_site(placement, i);
+}
+
+Placement *placement_new(const MappedFile *mapped, const FileThread *thread, const Shares *shares)
+{
+    Placement *placement = g_new(Placement, 1);
+    *placement = (Placement){
+        .mapped = mapped,
+        .profile = mapped->profile,
+        .thread = thread,
+        .nodes = g_new0(NodeState, thread->node_count),
+        .frames = g_new(Frame, thread->stack_count),
+        .sightings = g_array_sized_new(FALSE, FALSE, sizeof(Sighting), thread->stack_count),
+        .places = g_array_sized_new(FALSE, FALSE, sizeof(Place), 2 * thread->node_count),
+    };
+    CallPath *root = mapped->profile->root;
+    placement->frames[0] = (Frame){.place.path = root, .as_caller.path = root};
+    read_nodes(placement);
+    for (uint32_t i = 1; i < thread->stack_count; i++)
+        place_frame(placement, i);
+    collect_sightings(placement, shares->shares);
+    place_nodes(placement);
+    return placement;
+}
+
+void placement_free(Placement *placement)
+{
+    g_clear_pointer(&placement->counted, g_hash_table_unref);
+    g_clear_pointer(&placement->counted_code, g_hash_table_unref);
+    g_array_unref(placement->sightings);
+    g_array_unref(placement->places);
+    g_free(placement->nodes);
+    g_free(placement->frames);
+    g_free(placement);
+}
+
+static Places places_in(const Placement *placement, PlaceRange range)
+{
+    return (Places){place_at(placement, range.first), range.count, range.estimated};
+}
+
+Places placement_of_calls(const Placement *placement, uint32_t node)
+{
+    return places_in(placement, placement->nodes[node].of_calls);
+}
+
+Places placement_of_node(const Placement *placement, uint32_t node)
+{
+    const NodeState *state = &placement->nodes[node];
+    if (state->of_path.count)
+        return places_in(placement, state->of_path);
+    if (state->of_calls.count)
+        return places_in(placement, state->of_calls);
+    return places_in(placement, placement->nodes[placement->thread->nodes[node].parent].of_path);
+}
+
+CallPath *placement_of_stack(const Placement *placement, uint32_t stack)
+{
+    const Frame *frame = &placement->frames[stack];
+    if (frame->place.path != frame->as_caller.path)
+        return frame->place.path;
+    return below_inlined(placement->profile, frame->as_caller, true);
+}
+
+CallPath *placement_of_frame(const Placement *placement, uint32_t stack)
+{
+    return placement->frames[stack].place.path;
+}
+
+uint32_t placement_reentered_frame(const Placement *placement, uint32_t stack)
+{
+    return placement->frames[stack].reentered;
+}
