@@ -22,3 +22,6 @@ libtools_a_SOURCES += \
 	src/analysis/findings/rules/unoptimised.c
 
 dist_man_MANS += man/profwrap-findings.7
+
+check_PROGRAMS += tests/unit/findings.test
+tests_unit_findings_test_SOURCES = tests/unit/findings.c
