@@ -4,6 +4,9 @@
 //     balance.h     how evenly ranks and threads share it
 //     call_graph.h  callers and callees
 //     usage.h       the kernel's totals: CPU time, page faults, peak memory
+//     memory.h      allocations and live bytes
+//     openmp.h      parallel regions, and the serial code between them
+//     locks.h       who waited for a lock, and who held it
 //     sampling.h    what a sampled time can be trusted with
 //     notices.h     what is missing or doubtful
 //     comparison.h  what changed from one run to another

@@ -6,8 +6,12 @@ libtools_a_SOURCES += \
 	src/analysis/call_graph.c src/analysis/call_graph.h \
 	src/analysis/comparison.c src/analysis/comparison.h \
 	src/analysis/idle.c src/analysis/idle.h \
+	src/analysis/locks.c src/analysis/locks.h \
+	src/analysis/memory.c src/analysis/memory.h \
 	src/analysis/notices.c src/analysis/notices.h \
 	src/analysis/number_list.c src/analysis/number_list.h \
+	src/analysis/openmp.c src/analysis/openmp.h \
+	src/analysis/places.c src/analysis/places.h \
 	src/analysis/sampling.h \
 	src/analysis/usage.c src/analysis/usage.h \
 	src/analysis/work.c src/analysis/work.h

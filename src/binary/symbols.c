@@ -164,6 +164,21 @@ const char *symbols_name(Symbols *symbols, const Symbol *symbol)
     return *name;
 }
 
+const char *symbols_variable_name(Symbols *symbols, uint64_t address)
+{
+    SymbolTable table = elf_file_symbols(symbols->elf, symbols->stripped ? SHT_DYNSYM : SHT_SYMTAB);
+    for (size_t i = 0; i < table.count; i++) {
+        GElf_Sym entry;
+        const char *name = symbol_table_get(&table, i, &entry);
+        if (GELF_ST_TYPE(entry.st_info) != STT_OBJECT || address - entry.st_value >= entry.st_size)
+            continue;
+        // The compiler's own names start with a dot, and have no clone suffix to drop.
+        g_autofree char *in_source = *name == '.' ? g_strdup(name) : name_in_source(name, false);
+        return g_intern_string(in_source);
+    }
+    return NULL;
+}
+
 bool symbols_call_continues(const Symbol *caller, const Symbol *callee)
 {
     return name_call_continues(caller->linker_name, callee->linker_name);

@@ -62,6 +62,9 @@ bool symbols_call_continues(const Symbol *caller, const Symbol *callee);
 // Whether the compiler split this code off a function, which alone enters it.
 bool symbol_is_part(const Symbol *symbol);
 
+// The source's name of the variable that contains the address, or NULL. It reads all the symbols.
+const char *symbols_variable_name(Symbols *symbols, uint64_t address);
+
 // Where the function is defined.
 SourcePlace symbols_definition(Symbols *symbols, const Symbol *symbol);
 

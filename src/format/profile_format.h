@@ -71,6 +71,9 @@ typedef enum {
     CHUNK_MPI_LEAD_UPS = 33,
     CHUNK_MPI_STEPS = 34,
     CHUNK_MPI_TRANSFERS = 35,
+    CHUNK_ALLOCATIONS = 40,
+    CHUNK_LOCKS = 41,
+    CHUNK_OPENMP = 42,
 } ProfileChunkKind;
 
 typedef enum {

@@ -30,7 +30,9 @@ libtools_a_SOURCES += \
 	src/report/view_functions.c \
 	src/report/view_io.c \
 	src/report/view_loops.c \
+	src/report/view_memory.c \
 	src/report/view_metrics.c \
+	src/report/view_openmp.c \
 	src/report/view_mpi.c \
 	src/report/view_ranks.c \
 	src/report/view_source.c \

@@ -1,0 +1,205 @@
+#include "analysis/locks.h"
+
+#include "binary/symbols.h"
+#include "common/error.h"
+
+// A record of the file, with its places looked up.
+typedef struct {
+    ProfileLockUse stored;
+    const Module *lock_module;
+    const CallPath *path;
+    UserPlace place;
+} Use;
+
+typedef struct {
+    const Function *within;
+    PlaceFinder *finder;
+    const Process *process;
+    GArray *uses;      // of that process
+    GPtrArray *locks;  // the result
+    GHashTable *named; // name -> Lock *
+} Collection;
+
+static const struct {
+    const char *noun, *call;
+} kinds[LOCK_KINDS] = {
+    [LOCK_MUTEX] = {"mutex", "pthread_mutex_lock"},
+    [LOCK_READ_WRITE] = {"read-write lock", "pthread_rwlock"},
+    [LOCK_SPIN] = {"spin lock", "pthread_spin_lock"},
+    [LOCK_OPENMP] = {"OpenMP lock", "omp_set_lock"},
+    [LOCK_CRITICAL] = {"critical section", "omp critical"},
+};
+
+const char *lock_call(const Lock *lock)
+{
+    return kinds[lock->kind].call;
+}
+
+static void lock_free(void *data)
+{
+    Lock *lock = data;
+    g_free(lock->name);
+    g_array_unref(lock->waiters);
+    g_array_unref(lock->holders);
+    g_free(lock);
+}
+
+// NULL unless the lock lies in a variable of the user's.
+static char *variable_name(const Use *use)
+{
+    if (!use->lock_module || !use->lock_module->symbols)
+        return NULL;
+    const char *name = symbols_variable_name(use->lock_module->symbols, use->stored.lock_address);
+    // Both GCC and clang name a critical section's lock so; clang adds a suffix.
+    static const char critical[] = ".gomp_critical_user_";
+    if (!name || !g_str_has_prefix(name, critical))
+        return g_strdup(name);
+    name += sizeof critical - 1;
+    int length = (int)strcspn(name, ".");
+    return length ? g_strdup_printf("critical(%.*s)", length, name) : NULL;
+}
+
+static Lock *find_lock(Collection *collection, const Use *first)
+{
+    const char *noun = kinds[first->stored.kind].noun;
+    char *name = variable_name(first);
+    if (!name && (!first->stored.lock_address || !first->place.name))
+        name = g_strdup_printf("(other %s)", noun);
+    else if (!name)
+        name = g_strdup_printf("%s of %s", noun, first->place.name);
+    Lock *lock = g_hash_table_lookup(collection->named, name);
+    if (lock) {
+        g_free(name);
+        return lock;
+    }
+    lock = g_new(Lock, 1);
+    *lock = (Lock){name, first->stored.kind, .waiters = g_array_new(FALSE, FALSE, sizeof(LockUser)),
+                   .holders = g_array_new(FALSE, FALSE, sizeof(LockUser))};
+    g_ptr_array_add(collection->locks, lock);
+    g_hash_table_insert(collection->named, name, lock);
+    return lock;
+}
+
+static void add_user(GArray *users, const Use *use, uint64_t ns)
+{
+    unsigned i = 0;
+    while (i < users->len &&
+           !place_same_function(&g_array_index(users, LockUser, i).place, &use->place))
+        i++;
+    if (i == users->len)
+        g_array_append_vals(users, &(LockUser){.place = use->place, .path = use->path}, 1);
+    LockUser *user = &g_array_index(users, LockUser, i);
+    if (ns > user->most_ns) {
+        user->place = use->place;
+        user->path = use->path;
+        user->most_ns = ns;
+    }
+    user->count += use->stored.count;
+    user->ns += ns;
+}
+
+// The holders answer for all the waiting, also for the moments in which the lock changed hands.
+static void add_lock(Collection *collection, const Use *uses, size_t count)
+{
+    Lock *lock = NULL;
+    uint64_t wait_ns = 0, held_ns = 0;
+    for (const Use *use = uses; use < uses + count; use++) {
+        if (use->stored.flags & LOCK_USE_HELD) {
+            held_ns += use->stored.ns;
+        } else if (use->stored.count && path_is_within(use->path, collection->within)) {
+            lock = lock ?: find_lock(collection, &uses[0]);
+            lock->waits += use->stored.count;
+            wait_ns += use->stored.ns;
+            add_user(lock->waiters, use, use->stored.ns);
+        }
+    }
+    if (!lock)
+        return;
+    lock->wait_ns += wait_ns;
+    for (const Use *use = uses; use < uses + count; use++)
+        if (use->stored.flags & LOCK_USE_HELD && held_ns)
+            add_user(lock->holders, use,
+                     (uint64_t)((double)wait_ns * (double)use->stored.ns / (double)held_ns));
+}
+
+static int compare_locks(const Use *one, const Use *other)
+{
+    const ProfileLockUse *a = &one->stored, *b = &other->stored;
+    if (a->lock_module != b->lock_module)
+        return a->lock_module < b->lock_module ? -1 : 1;
+    return (a->lock_address > b->lock_address) - (a->lock_address < b->lock_address);
+}
+
+// Within a lock, its first waiter comes first and its holders last.
+static gint by_lock(gconstpointer a, gconstpointer b)
+{
+    const Use *one = a, *other = b;
+    return compare_locks(one, other)
+               ?: (other->stored.flags & LOCK_USE_FIRST) - (one->stored.flags & LOCK_USE_FIRST)
+                      ?: (one->stored.flags & LOCK_USE_HELD) - (other->stored.flags & LOCK_USE_HELD);
+}
+
+static void finish_process(Collection *collection)
+{
+    g_array_sort(collection->uses, by_lock);
+    const Use *uses = (const Use *)collection->uses->data;
+    for (size_t begin = 0, end = 0; begin < collection->uses->len; begin = end) {
+        while (end < collection->uses->len && compare_locks(&uses[begin], &uses[end]) == 0)
+            end++;
+        add_lock(collection, &uses[begin], end - begin);
+    }
+    g_array_set_size(collection->uses, 0);
+}
+
+static bool collect(const Chunk *chunk, void *data, GError **error)
+{
+    Collection *collection = data;
+    if (chunk->process != collection->process)
+        finish_process(collection);
+    collection->process = chunk->process;
+    size_t count;
+    const ProfileLockUse *records = chunk_records(chunk, sizeof *records, &count);
+    if (!records)
+        return error_set(error, "its list of locks is cut short");
+    for (const ProfileLockUse *record = records; record < records + count; record++) {
+        Use use = {*record,
+                   chunk_module(chunk, record->lock_module),
+                   place_path(chunk, record->stack),
+                   {0}};
+        use.stored.kind = record->kind < LOCK_KINDS ? record->kind : LOCK_MUTEX;
+        use.place = place_of_event(collection->finder, chunk_module(chunk, record->module),
+                                   record->address, use.path, NULL);
+        g_array_append_val(collection->uses, use);
+    }
+    return true;
+}
+
+static gint most_time_first(gconstpointer a, gconstpointer b)
+{
+    const LockUser *one = a, *other = b;
+    return (one->ns < other->ns) - (one->ns > other->ns);
+}
+
+static gint most_waiting_first(gconstpointer a, gconstpointer b)
+{
+    const Lock *one = *(Lock *const *)a, *other = *(Lock *const *)b;
+    return (one->wait_ns < other->wait_ns) - (one->wait_ns > other->wait_ns);
+}
+
+GPtrArray *locks_of(Profile *profile, const Function *within)
+{
+    g_autoptr(PlaceFinder) finder = place_finder_new(profile);
+    g_autoptr(GArray) uses = g_array_new(FALSE, FALSE, sizeof(Use));
+    g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
+    GPtrArray *locks = g_ptr_array_new_with_free_func(lock_free);
+    Collection collection = {within, finder, NULL, uses, locks, named};
+    profile_visit_chunks(profile, CHUNK_BIT(CHUNK_LOCKS), collect, &collection);
+    finish_process(&collection);
+    for (unsigned i = 0; i < locks->len; i++) {
+        const Lock *lock = locks->pdata[i];
+        g_array_sort(lock->waiters, most_time_first);
+        g_array_sort(lock->holders, most_time_first);
+    }
+    g_ptr_array_sort(locks, most_waiting_first);
+    return locks;
+}

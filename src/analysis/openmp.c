@@ -1,0 +1,306 @@
+#include "analysis/openmp.h"
+
+#include "common/error.h"
+#include "format/threads_format.h"
+
+// What a process's threads did in a region as one of them opened it through one stack.
+typedef struct {
+    uint64_t key;        // the opener and the region's number
+    ProfileParallel sum; // the opener's record, with the work of all
+    const Module *module;
+    const Thread *opener; // NULL if its record was not read
+    const CallPath *path;
+} Opening;
+
+typedef struct {
+    ParallelRegion region; // first, since the table's key is its body
+    uint64_t path_ns;
+} RegionSum;
+
+typedef struct {
+    unsigned threads;     // in the largest team
+    const Thread *opener; // the first that opened one
+    uint64_t wall_ns, team_ns, serial_ns;
+} ProcessTeams;
+
+typedef struct {
+    Openmp *openmp;
+    const Function *within;
+    PlaceFinder *finder;
+    GHashTable *openings; // a set of Opening, of the process that is being read
+    const Process *process;
+    GHashTable *regions; // a set of RegionSum
+    ProcessTeams *by_process;
+    bool *is_body;      // by function
+    bool *is_opener;    // by path
+    SerialCode *serial; // by function
+} Collection;
+
+static uint64_t less(uint64_t whole, uint64_t part)
+{
+    return whole - MIN(whole, part);
+}
+
+static void team_time_add(TeamTime *sum, const TeamTime *part)
+{
+    sum->entries += part->entries;
+    sum->tasks += part->tasks;
+    sum->threads = MAX(sum->threads, part->threads);
+    sum->wall_ns += part->wall_ns;
+    sum->team_ns += part->team_ns;
+    sum->work_ns += part->work_ns;
+    sum->imbalance_ns += part->imbalance_ns;
+    sum->scheduling_ns += part->scheduling_ns;
+    sum->lock_ns += part->lock_ns;
+}
+
+// In a snapshot the members may have work from a run that the opener has not yet joined.
+static TeamTime team_time_of(const ProfileParallel *sum)
+{
+    uint64_t work_ns = MIN(sum->work_ns, sum->team_ns);
+    uint64_t critical_ns = CLAMP(sum->critical_ns, work_ns, sum->team_ns);
+    return (TeamTime){.entries = sum->entries,
+                      .tasks = sum->tasks,
+                      .threads = sum->threads,
+                      .wall_ns = sum->wall_ns,
+                      .team_ns = sum->team_ns,
+                      .work_ns = work_ns,
+                      .imbalance_ns = critical_ns - work_ns,
+                      .scheduling_ns = sum->team_ns - critical_ns,
+                      .lock_ns = MIN(sum->lock_ns, sum->team_ns - work_ns)};
+}
+
+static UserPlace place_of_body(Collection *collection, const Opening *opening)
+{
+    UserPlace place =
+        place_of_function_at(collection->finder, opening->module, opening->sum.address);
+    if (place.function)
+        collection->is_body[place.function->index] = true;
+    // A library's region has the name of the call that led to it.
+    if (!place.name && opening->path && opening->path->parent)
+        place = (UserPlace){opening->path->function->name, opening->path->function, NULL, 0};
+    return place;
+}
+
+// A function that ends with a region jumps to the library, and so is not on the stack. But the body
+// is named after it.
+static UserPlace place_of_opener(Collection *collection, const Opening *opening, UserPlace body)
+{
+    const char *suffix = body.name ? strstr(body.name, " [OpenMP ") : NULL;
+    if (!suffix)
+        return place_of_path(opening->path);
+    g_autofree char *name = g_strndup(body.name, suffix - body.name);
+    body.name = g_intern_string(name);
+    body.function = place_finder_function(collection->finder, opening->module, name, body.file);
+    return body;
+}
+
+static void add_opening(Collection *collection, const Opening *opening)
+{
+    RegionSum fresh = {.region.body = place_of_body(collection, opening)};
+    fresh.region.opener = place_of_opener(collection, opening, fresh.region.body);
+    ProcessTeams *teams = &collection->by_process[collection->process->index];
+    TeamTime time = team_time_of(&opening->sum);
+    bool is_nested = opening->sum.flags & PARALLEL_NESTED;
+    if (!is_nested) {
+        teams->threads = MAX(teams->threads, time.threads);
+        if (!teams->opener || opening->opener->index < teams->opener->index)
+            teams->opener = opening->opener;
+    }
+    if (path_of_user(opening->path))
+        collection->is_opener[path_of_user(opening->path)->index] = true;
+    const Function *within = collection->within;
+    if (!path_is_within(opening->path, within) && fresh.region.body.function != within &&
+        fresh.region.opener.function != within)
+        return;
+    RegionSum *sum = g_hash_table_lookup(collection->regions, &fresh);
+    if (!sum) {
+        fresh.region.is_nested = true;
+        g_hash_table_add(collection->regions, sum = g_memdup2(&fresh, sizeof fresh));
+    }
+    team_time_add(&sum->region.time, &time);
+    sum->region.is_nested &= is_nested;
+    if (time.wall_ns >= sum->path_ns) {
+        sum->path_ns = time.wall_ns;
+        sum->region.path = opening->path;
+    }
+    if (!is_nested) {
+        team_time_add(&collection->openmp->total, &time);
+        teams->wall_ns += time.wall_ns;
+        teams->team_ns += time.team_ns;
+    }
+}
+
+static void finish_process(Collection *collection)
+{
+    GHashTableIter each;
+    const Opening *opening;
+    for (g_hash_table_iter_init(&each, collection->openings);
+         g_hash_table_iter_next(&each, (void **)&opening, NULL); g_hash_table_iter_remove(&each))
+        if (opening->opener && opening->sum.entries)
+            add_opening(collection, opening);
+}
+
+static void add_record(Collection *collection, const Chunk *chunk, const ProfileParallel *record)
+{
+    Opening fresh = {.key = (uint64_t)record->opener << 32 | record->number};
+    Opening *opening = g_hash_table_lookup(collection->openings, &fresh);
+    if (!opening)
+        g_hash_table_add(collection->openings, opening = g_memdup2(&fresh, sizeof fresh));
+    ProfileParallel others = opening->sum;
+    if (record->entries) {
+        opening->sum = *record;
+        opening->module = chunk_module(chunk, record->module);
+        opening->opener = chunk->thread;
+        opening->path = place_path(chunk, record->stack);
+    }
+    opening->sum.work_ns = others.work_ns + record->work_ns;
+    opening->sum.lock_ns = others.lock_ns + record->lock_ns;
+    opening->sum.tasks = others.tasks + record->tasks;
+}
+
+static bool collect(const Chunk *chunk, void *data, GError **error)
+{
+    Collection *collection = data;
+    if (chunk->process != collection->process)
+        finish_process(collection);
+    collection->process = chunk->process;
+    size_t count;
+    const ProfileParallel *records = chunk_records(chunk, sizeof *records, &count);
+    if (!records)
+        return error_set(error, "its list of parallel regions is cut short");
+    for (size_t i = 0; i < count; i++)
+        add_record(collection, chunk, &records[i]);
+    return true;
+}
+
+static bool is_of_region(const Collection *collection, const Function *function)
+{
+    const char *library = function->library ?: "";
+    return collection->is_body[function->index] || g_str_has_prefix(library, "libgomp") ||
+           g_str_has_prefix(library, "libomp.") || g_str_has_prefix(library, "libiomp");
+}
+
+static bool is_serial(const Collection *collection, const CallPath *path)
+{
+    // Sleep at a join cannot be told from the opening function's own.
+    if (path->function->kind == KIND_WAIT && g_str_equal(path->function->name, "(blocked)") &&
+        collection->is_opener[path->parent->index])
+        return false;
+    for (; path; path = path->parent)
+        if (path->function->kind == KIND_MPI || is_of_region(collection, path->function))
+            return false;
+    return true;
+}
+
+static void add_serial_code(const ThreadCosts *costs, void *data)
+{
+    Collection *collection = data;
+    ProcessTeams *teams = &collection->by_process[costs->thread->process->index];
+    if (costs->thread != teams->opener)
+        return;
+    for (const PathCost *each = costs->paths; each < costs->paths + costs->path_count; each++) {
+        uint64_t ns = each->cost.self_ns;
+        if (!ns || !is_serial(collection, each->path) ||
+            !path_is_within(each->path, collection->within))
+            continue;
+        const Function *function = (path_of_user(each->path) ?: each->path)->function;
+        SerialCode *code = &collection->serial[function->index];
+        *code = (SerialCode){function, code->ns + ns, code->idle_ns + ns * (teams->threads - 1)};
+        teams->serial_ns += ns;
+    }
+}
+
+// The clock gives the whole run's serial time; that of a phase comes from the call paths.
+static void add_capacity(Openmp *openmp, const ProcessTeams *teams, bool is_phase)
+{
+    if (!teams->opener)
+        return;
+    uint64_t outside_mpi_ns =
+        less(teams->opener->process->header.wall_ns, teams->opener->time.mpi_ns);
+    uint64_t serial_ns = is_phase ? teams->serial_ns : less(outside_mpi_ns, teams->wall_ns);
+    uint64_t capacity_ns = (serial_ns + teams->wall_ns) * teams->threads;
+    openmp->capacity_ns += capacity_ns;
+    openmp->serial_idle_ns += less(capacity_ns, serial_ns + teams->team_ns);
+}
+
+static gint longest_region_first(gconstpointer a, gconstpointer b)
+{
+    uint64_t one = ((const ParallelRegion *)a)->time.wall_ns;
+    uint64_t other = ((const ParallelRegion *)b)->time.wall_ns;
+    return (one < other) - (one > other);
+}
+
+static gint longest_serial_first(gconstpointer a, gconstpointer b)
+{
+    const SerialCode *one = a, *other = b;
+    return (one->ns < other->ns) - (one->ns > other->ns);
+}
+
+static void sum_up(Collection *collection, Profile *profile)
+{
+    Openmp *openmp = collection->openmp;
+    GHashTableIter each;
+    void *region;
+    for (g_hash_table_iter_init(&each, collection->regions);
+         g_hash_table_iter_next(&each, &region, NULL);)
+        g_array_append_vals(openmp->regions, region, 1);
+    g_array_sort(openmp->regions, longest_region_first);
+    profile_visit_threads(profile, add_serial_code, collection);
+    for (unsigned i = 0; i < profile->functions->len; i++)
+        if (collection->serial[i].idle_ns)
+            g_array_append_val(openmp->serial, collection->serial[i]);
+    g_array_sort(openmp->serial, longest_serial_first);
+    for (unsigned i = 0; i < profile->processes->len; i++)
+        add_capacity(openmp, &collection->by_process[i], collection->within);
+}
+
+Openmp *openmp_of(Profile *profile, const Function *within)
+{
+    Openmp *openmp = g_new0(Openmp, 1);
+    openmp->regions = g_array_new(FALSE, FALSE, sizeof(ParallelRegion));
+    openmp->serial = g_array_new(FALSE, FALSE, sizeof(SerialCode));
+    // One thread's records say nothing of its team.
+    if (!(profile->chunk_kinds & CHUNK_BIT(CHUNK_OPENMP)) || profile->one_thread)
+        return openmp;
+    g_autoptr(PlaceFinder) finder = place_finder_new(profile);
+    g_autoptr(GHashTable) openings =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) regions =
+        g_hash_table_new_full(place_hash, place_same_line, g_free, NULL);
+    g_autofree ProcessTeams *by_process = g_new0(ProcessTeams, profile->processes->len);
+    g_autofree bool *is_body = g_new0(bool, profile->functions->len);
+    g_autofree bool *is_opener = g_new0(bool, profile->paths->len);
+    g_autofree SerialCode *serial = g_new0(SerialCode, profile->functions->len);
+    Collection collection = {openmp,  within,     finder,  openings,  NULL,
+                             regions, by_process, is_body, is_opener, serial};
+    profile_visit_chunks(profile, CHUNK_BIT(CHUNK_OPENMP), collect, &collection);
+    finish_process(&collection);
+    sum_up(&collection, profile);
+    return openmp;
+}
+
+void openmp_free(Openmp *openmp)
+{
+    g_array_unref(openmp->regions);
+    g_array_unref(openmp->serial);
+    g_free(openmp);
+}
+
+// Takes a loss off what is left, and returns the share that remains.
+static double factor(uint64_t *left_ns, uint64_t lost_ns)
+{
+    uint64_t before_ns = *left_ns;
+    *left_ns = less(before_ns, lost_ns);
+    return before_ns ? (double)*left_ns / (double)before_ns : 1;
+}
+
+OpenmpEfficiency openmp_efficiency(const Openmp *openmp)
+{
+    uint64_t left_ns = openmp->capacity_ns;
+    OpenmpEfficiency efficiency = {.serial = factor(&left_ns, openmp->serial_idle_ns)};
+    efficiency.scheduling = factor(&left_ns, openmp->total.scheduling_ns);
+    efficiency.load_balance = factor(&left_ns, openmp->total.imbalance_ns);
+    efficiency.parallel = efficiency.serial * efficiency.scheduling * efficiency.load_balance;
+    return efficiency;
+}
