@@ -44,6 +44,7 @@ include src/loops/local.mk
 include src/analysis/local.mk
 include src/analysis/findings/local.mk
 include src/report/local.mk
+include src/run/local.mk
 include src/runtime/local.mk
 include src/mpi/local.mk
 include tests/local.mk

@@ -26,7 +26,7 @@ _profwrap_takes_value() {
     [[ $1 == *" $2="* || $1 =~ \ "$2",\ --[a-z-]+= ]]
 }
 
-# Hands the words from prof-wrap's COMMAND on to that command's own completion.
+# Hands the words from prof-wrap's or prof-run's COMMAND on to that command's own completion.
 _profwrap_wrapped_command() {
     local help=$1 i
     for ((i = 1; i <= COMP_CWORD; i++)); do
@@ -47,7 +47,7 @@ _profwrap() {
     local cur prev words cword split help command=${1/#\~/$HOME}
     _init_completion -s || return
     help=$("$command" --help 2>/dev/null) || return
-    [[ ${command##*/} == prof-wrap ]] && _profwrap_wrapped_command "$help" && return
+    [[ ${command##*/} =~ ^prof-(wrap|run)$ ]] && _profwrap_wrapped_command "$help" && return
 
     case $prev in
     -p | --profiler) _profwrap_offer "$(_profwrap_profilers)" ;;
@@ -64,4 +64,4 @@ _profwrap() {
     esac
 }
 
-complete -F _profwrap prof-wrap prof-adapt prof-check prof-report
+complete -F _profwrap prof-wrap prof-adapt prof-check prof-report prof-run

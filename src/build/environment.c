@@ -22,26 +22,9 @@ static char *list_without(const char *variable, const char *separators, const ch
     return g_strjoinv(":", rest);
 }
 
-// LD_PRELOAD splits at blanks and colons, so an install with one in its path is reached by a link.
-static char *find_hook(GError **error)
-{
-    g_autofree char *hook = paths_private("libprofwrap-intercept.so");
-    if (access(hook, R_OK) != 0) {
-        error_set_errno(error, "profwrap's install is incomplete: %s", hook);
-        return NULL;
-    }
-    if (!strpbrk(hook, " :"))
-        return g_steal_pointer(&hook);
-    g_autofree char *link = files_cache_entry("hooks", hook);
-    if (link && !strpbrk(link, " :") && (symlink(hook, link) == 0 || errno == EEXIST))
-        return g_steal_pointer(&link);
-    error_set(error, "LD_PRELOAD cannot name %s; use --shims, or move profwrap", hook);
-    return NULL;
-}
-
 static bool add_preload(GPtrArray *settings, GError **error)
 {
-    g_autofree char *hook = find_hook(error);
+    g_autofree char *hook = paths_preloadable("libprofwrap-intercept.so", error);
     if (!hook)
         return false;
     g_autofree char *others = list_without("LD_PRELOAD", " :", g_getenv(WRAP_HOOK));

@@ -297,6 +297,9 @@ static void prune(const char *dir)
         fail(error);
     printf("Removed %u run%s and kept %u.\n", result.removed, result.removed == 1 ? "" : "s",
            result.kept);
+    if (result.kept_running)
+        cli_say("%u of those may still be running, here or on another machine",
+                result.kept_running);
 }
 
 int main(int argc, char **argv)

@@ -1,4 +1,4 @@
-// What the four commands do alike: options, --version and messages.
+// What the commands do alike: options, --version and messages.
 #pragma once
 
 #include <glib.h>

@@ -1,6 +1,10 @@
 #include "common/paths.h"
 
-#include <glib.h>
+#include "common/error.h"
+#include "common/files.h"
+
+#include <errno.h>
+#include <unistd.h>
 
 static char *bin_dir;
 
@@ -51,6 +55,24 @@ char *paths_private(const char *name)
 {
     g_autofree char *source = source_dir();
     return from_bin_dir(source ? "../lib" : PRIVATE_FROM_BINDIR, name);
+}
+
+// LD_PRELOAD splits at blanks and colons, so an install with one in its path is reached by a link.
+char *paths_preloadable(const char *name, GError **error)
+{
+    g_autofree char *library = paths_private(name);
+    if (access(library, R_OK) != 0) {
+        error_set_errno(error, "profwrap's install is incomplete: %s", library);
+        return NULL;
+    }
+    if (!strpbrk(library, " :"))
+        return g_steal_pointer(&library);
+    g_autofree char *dir = g_path_get_dirname(library), *link = files_cache_entry("preloads", dir);
+    if (link && !strpbrk(link, " :") && (symlink(dir, link) == 0 || errno == EEXIST))
+        return g_build_filename(link, name, NULL);
+    error_set(error, "LD_PRELOAD cannot name %s; move profwrap to a path without blanks and colons",
+              library);
+    return NULL;
 }
 
 char *paths_data(const char *name)

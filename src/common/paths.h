@@ -2,6 +2,8 @@
 // a moved install both work. Each function returns an absolute path, which the caller frees.
 #pragma once
 
+#include <glib.h>
+
 // For helpers that do not live in bin/: names that folder, before any other call.
 void paths_set_bin_dir(const char *dir);
 
@@ -13,6 +15,9 @@ char *paths_command(const char *name);
 
 // A helper program or a library that is linked into users' programs.
 char *paths_private(const char *name);
+
+// Such a library, by a path that LD_PRELOAD can hold. NULL if there is none.
+char *paths_preloadable(const char *name, GError **error);
 
 // A file or folder of share/, such as "profilers".
 char *paths_data(const char *name);

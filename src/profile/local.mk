@@ -16,7 +16,10 @@ libtools_a_SOURCES += \
 	src/profile/notices.c \
 	src/profile/placement.c src/profile/placement.h \
 	src/profile/profile.h \
+	src/profile/live.c src/profile/live.h \
+	src/profile/origin.c src/profile/origin.h \
 	src/profile/prune.c \
+	src/profile/record.c src/profile/record.h \
 	src/profile/runs.c src/profile/runs.h \
 	src/profile/samples.c src/profile/samples.h \
 	src/profile/scan.h \

@@ -2,23 +2,16 @@
 // once it is empty; symbolic links are never followed.
 #include "common/error.h"
 #include "profile/file.h"
+#include "profile/live.h"
+#include "profile/record.h"
 #include "profile/runs.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
 
-// A running program writes a snapshot at least once a minute.
-enum { STILL_RUNNING_SECONDS = 90 };
-
 static bool is_link(const char *path)
 {
     return g_file_test(path, G_FILE_TEST_IS_SYMLINK);
-}
-
-static bool may_be_running(const Run *run)
-{
-    gint64 age_us = g_get_real_time() - (gint64)(run->end_unix_ns / 1000);
-    return run->partial && age_us < STILL_RUNNING_SECONDS * G_USEC_PER_SEC;
 }
 
 // A damaged profile may have lost even its magic; an empty file loses nothing by going.
@@ -50,36 +43,47 @@ static bool collect_keys(const GPtrArray *files, GHashTable *keys)
     return all_known;
 }
 
-static bool remove_run(const Run *run, GPtrArray *files, GError **error)
+static bool remove_file(const char *path, GError **error)
 {
-    // A process that was killed while it wrote leaves one of these.
-    GPtrArray *unfinished = runs_entries(run->dir, PROFILE_SUFFIX ".part", NULL);
-    if (unfinished)
-        g_ptr_array_extend_and_steal(files, unfinished);
-    for (unsigned i = 0; i < files->len; i++)
-        if (is_removable(files->pdata[i]) && g_unlink(files->pdata[i]) != 0 && errno != ENOENT)
-            return error_set_errno(error, "cannot remove %s", (const char *)files->pdata[i]);
-    if (g_rmdir(run->dir) != 0 && errno != ENOTEMPTY && errno != EEXIST && errno != ENOENT)
-        return error_set_errno(error, "cannot remove %s", run->dir);
-    return true;
+    return g_unlink(path) == 0 || errno == ENOENT ||
+           error_set_errno(error, "cannot remove %s", path);
+}
+
+bool runs_remove_folder(const char *run_dir, GError **error)
+{
+    g_autoptr(GPtrArray) files = runs_entries(run_dir, "", NULL);
+    g_autoptr(RunRecord) record = run_record_read(run_dir);
+    for (unsigned i = 0; files && i < files->len; i++) {
+        const char *path = files->pdata[i];
+        bool is_profile = g_str_has_suffix(path, PROFILE_SUFFIX) ||
+                          g_str_has_suffix(path, PROFILE_SUFFIX RUN_UNFINISHED_SUFFIX);
+        bool is_of_prof_run = record && (g_str_has_suffix(path, "/" RUN_RECORD_FILE) ||
+                                         g_str_has_suffix(path, "/" RUN_STARTED_FILE));
+        if ((is_profile ? is_removable(path) : is_of_prof_run) && !remove_file(path, error))
+            return false;
+    }
+    return g_rmdir(run_dir) == 0 || errno == ENOTEMPTY || errno == EEXIST || errno == ENOENT ||
+           error_set_errno(error, "cannot remove %s", run_dir);
 }
 
 // Removes the symbols in `released` that none of the `kept` runs needs.
 static void remove_symbols(const char *output_dir, GHashTable *released, const GPtrArray *kept)
 {
-    g_autofree char *dir = g_build_filename(output_dir, PROFILE_SYMBOLS_DIR, NULL);
     g_autoptr(GHashTable) needed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (unsigned i = 0; i < kept->len; i++) {
         g_autoptr(GPtrArray) files = runs_files(((const Run *)kept->pdata[i])->dir, NULL);
         if (!files || !collect_keys(files, needed))
             return;
     }
-    GHashTableIter keys;
-    g_hash_table_iter_init(&keys, released);
-    for (gpointer key; !is_link(dir) && g_hash_table_iter_next(&keys, &key, NULL);) {
-        g_autofree char *path = g_build_filename(dir, key, NULL);
-        if (!g_hash_table_contains(needed, key))
-            g_unlink(path);
+    g_autoptr(GPtrArray) dirs = runs_symbols_dirs(output_dir);
+    for (unsigned i = 0; i < dirs->len; i++) {
+        GHashTableIter keys;
+        g_hash_table_iter_init(&keys, released);
+        for (gpointer key; !is_link(dirs->pdata[i]) && g_hash_table_iter_next(&keys, &key, NULL);) {
+            g_autofree char *path = g_build_filename(dirs->pdata[i], key, NULL);
+            if (!g_hash_table_contains(needed, key))
+                g_unlink(path);
+        }
     }
 }
 
@@ -103,13 +107,15 @@ bool runs_prune(const char *dir, unsigned keep, Pruning *result, GError **error)
         if (!files)
             return false;
         bool ours = is_our_run(run, files);
-        if (!ours || result->kept < keep || may_be_running(run)) {
+        bool is_surplus = ours && result->kept >= keep;
+        if (!is_surplus || live_run_life(run->dir) != LIFE_ENDED) {
+            result->kept_running += is_surplus;
             result->kept += ours;
             g_ptr_array_add(kept, run);
             continue;
         }
         collect_keys(files, released);
-        if (!remove_run(run, files, error))
+        if (!runs_remove_folder(run->dir, error))
             return false;
         result->removed++;
     }

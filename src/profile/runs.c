@@ -2,18 +2,25 @@
 
 #include "common/error.h"
 #include "common/words.h"
+#include "format/run_variable.h"
 #include "profile/file.h"
+#include "profile/origin.h"
+#include "profile/record.h"
 
 #include <dirent.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 // Enough to date a run, without opening every file of every large job.
 enum { HEADERS_READ_PER_RUN = 32 };
 
-const char *runs_output_dir(void)
+uint64_t runs_this_folder(void)
 {
-    const char *dir = g_getenv("PROFWRAP_OUTPUT");
-    return dir && *dir ? dir : PROFILE_OUTPUT_DIR;
+    static uint64_t hash;
+    char path[PATH_MAX];
+    if (!hash)
+        hash = run_hash(getcwd(path, sizeof path));
+    return hash;
 }
 
 // macOS adds a "._" twin to each file that it copies.
@@ -48,13 +55,40 @@ GPtrArray *runs_files(const char *run, GError **error)
     return paths;
 }
 
+// NULL unless it is in the output folder's symbols/, or in that of one of its other users.
+static char *find_symbols(const char *output_dir, const char *key)
+{
+    g_autofree char *path = g_build_filename(output_dir, PROFILE_SYMBOLS_DIR, key, NULL);
+    if (access(path, R_OK) == 0)
+        return g_steal_pointer(&path);
+    g_autoptr(GPtrArray) dirs = runs_symbols_dirs(output_dir);
+    for (unsigned i = 0; i < dirs->len; i++) {
+        g_autofree char *other = g_build_filename(dirs->pdata[i], key, NULL);
+        if (access(other, R_OK) == 0)
+            return g_steal_pointer(&other);
+    }
+    return NULL;
+}
+
+GPtrArray *runs_symbols_dirs(const char *output_dir)
+{
+    GPtrArray *dirs = runs_entries(output_dir, "", NULL) ?: g_ptr_array_new();
+    for (unsigned i = dirs->len; i-- > 0;) {
+        const char *name = strrchr(dirs->pdata[i], '/') + 1;
+        if (!g_str_has_prefix(name, PROFILE_SYMBOLS_DIR) ||
+            !g_regex_match_simple("^" PROFILE_SYMBOLS_DIR "(-[0-9]+)?$", name, G_REGEX_RAW, 0))
+            g_ptr_array_remove_index_fast(dirs, i);
+    }
+    return dirs;
+}
+
 char *runs_symbols_path(const char *run_dir, const char *key)
 {
-    g_autofree char *beside = g_build_filename(run_dir, "..", PROFILE_SYMBOLS_DIR, key, NULL);
+    g_autofree char *above = g_build_filename(run_dir, "..", NULL);
     // A run that was copied out of the output folder, say as a baseline, still finds them there.
-    g_autofree char *usual = g_build_filename(runs_output_dir(), PROFILE_SYMBOLS_DIR, key, NULL);
-    bool moved = !g_file_test(beside, G_FILE_TEST_EXISTS) && g_file_test(usual, G_FILE_TEST_EXISTS);
-    return moved ? g_steal_pointer(&usual) : g_steal_pointer(&beside);
+    return find_symbols(above, key)
+               ?: find_symbols(runs_output_dir(), key)
+                      ?: g_build_filename(above, PROFILE_SYMBOLS_DIR, key, NULL);
 }
 
 static void free_run(gpointer data)
@@ -62,6 +96,7 @@ static void free_run(gpointer data)
     Run *run = data;
     g_free(run->dir);
     g_free(run->program);
+    g_free(run->label);
     g_free(run);
 }
 
@@ -84,6 +119,26 @@ static void add_header(Run *run, const char *path)
     run->partial |= header.ending == ENDING_PARTIAL;
 }
 
+static void add_record(Run *run)
+{
+    g_autoptr(RunRecord) record = run_record_read(run->dir);
+    if (!record)
+        return;
+    g_free(run->program);
+    run->program = g_steal_pointer(&record->program);
+    run->label = g_steal_pointer(&record->label);
+    run->start_unix_ns = record->start_unix_ns;
+    run->end_unix_ns = MAX(run->end_unix_ns, record->end_unix_ns);
+}
+
+// Release 0.1 always wrote to the folder where the program started.
+static bool was_started_here(const char *dir, const char *file)
+{
+    ProfileOrigin origin;
+    return origin_read(file, &origin) ? origin.start_folder == runs_this_folder()
+                                      : g_str_has_prefix(dir, PROFILE_OUTPUT_DIR "/");
+}
+
 // NULL if the folder is no run. The times are the recorded ones, which survive copying.
 static Run *describe_run(const char *dir)
 {
@@ -99,6 +154,9 @@ static Run *describe_run(const char *dir)
     if (!run->program)
         run->start_unix_ns = run->end_unix_ns =
             status.st_mtim.tv_sec * UINT64_C(1000000000) + status.st_mtim.tv_nsec;
+    else
+        add_record(run);
+    run->started_here = was_started_here(dir, files->pdata[0]);
     return run;
 }
 
@@ -118,7 +176,7 @@ GPtrArray *runs_list(const char *dir, GError **error)
     if (!g_file_test(dir, G_FILE_TEST_EXISTS)) {
         error_set(error,
                   "there is no %s here: build with `prof-wrap make`, run the program, then call "
-                  "prof-report in the folder where it ran",
+                  "prof-report in the folder where it ran; or try `prof-run COMMAND`",
                   dir);
         return NULL;
     }
@@ -135,6 +193,61 @@ GPtrArray *runs_list(const char *dir, GError **error)
     return runs;
 }
 
+static uint64_t latest_end_started_here(const char *dir)
+{
+    g_autoptr(GPtrArray) runs = runs_list(dir, NULL);
+    for (unsigned i = 0; runs && i < runs->len; i++) {
+        const Run *run = runs->pdata[i];
+        if (run->started_here)
+            return run->end_unix_ns;
+    }
+    return 0;
+}
+
+// The current folder's own, then those of the homes above it.
+static GPtrArray *output_dirs_in_reach(void)
+{
+    GPtrArray *dirs = words_new();
+    if (g_file_test(PROFILE_OUTPUT_DIR, G_FILE_TEST_EXISTS))
+        words_add(dirs, PROFILE_OUTPUT_DIR, NULL);
+    g_autofree char *above = getcwd(NULL, 0);
+    for (char *slash; above && (slash = strrchr(above, '/')) && slash != above;) {
+        *slash = '\0';
+        g_autofree char *mark = g_build_filename(above, PROFILE_OUTPUT_DIR, RUN_HOME_MARK, NULL);
+        if (g_file_test(mark, G_FILE_TEST_EXISTS))
+            g_ptr_array_add(dirs, g_path_get_dirname(mark));
+    }
+    return dirs;
+}
+
+static const char *find_output_dir(void)
+{
+    g_autoptr(GPtrArray) dirs = output_dirs_in_reach();
+    const char *best = dirs->len ? dirs->pdata[0] : PROFILE_OUTPUT_DIR;
+    uint64_t best_end = 0;
+    for (unsigned i = 0; dirs->len > 1 && i < dirs->len; i++) {
+        uint64_t end = latest_end_started_here(dirs->pdata[i]);
+        if (end > best_end)
+            best = dirs->pdata[i];
+        best_end = MAX(best_end, end);
+    }
+    return g_intern_string(best);
+}
+
+static const char *output_setting(void)
+{
+    const char *setting = g_getenv("PROFWRAP_OUTPUT");
+    return setting && *setting ? setting : NULL;
+}
+
+const char *runs_output_dir(void)
+{
+    static const char *dir;
+    if (!dir)
+        dir = output_setting() ?: find_output_dir();
+    return dir;
+}
+
 static bool is_run_of(const Run *run, const char *program)
 {
     g_autofree char *wanted = g_path_get_basename(program);
@@ -142,27 +255,37 @@ static bool is_run_of(const Run *run, const char *program)
     return g_strcmp0(ran, wanted) == 0;
 }
 
-// The newest run of `program` (of any, if NULL) that ended before a time.
-static const Run *pick_run(const GPtrArray *runs, const char *program, uint64_t before_ns)
+// The newest run of `program` (of any, if NULL) that ended before a time, among those that suit
+// best.
+static const Run *pick_run(const GPtrArray *runs, const char *program, uint64_t before_ns,
+                           bool prefers_here)
 {
-    const Run *from_build = NULL;
+    const Run *best = NULL;
+    int best_merit = -1;
     for (unsigned i = 0; runs && i < runs->len; i++) {
         const Run *run = runs->pdata[i];
-        if (run->end_unix_ns >= before_ns || (program && !is_run_of(run, program)))
-            continue;
-        if (!run->during_build)
-            return run;
-        if (!from_build)
-            from_build = run;
+        int merit = 2 * !run->during_build + (prefers_here && run->started_here);
+        if (merit > best_merit && run->end_unix_ns < before_ns &&
+            (!program || is_run_of(run, program))) {
+            best = run;
+            best_merit = merit;
+        }
     }
-    return from_build;
+    return best;
+}
+
+// A folder that the user names stands for its newest run, wherever that was started.
+static bool is_found_by_us(const char *dir)
+{
+    return !output_setting() && dir == runs_output_dir();
 }
 
 // It is one of `program`, if there is any.
 static char *find_newest(const char *dir, const char *program, GError **error)
 {
     g_autoptr(GPtrArray) runs = runs_list(dir, error);
-    const Run *run = pick_run(runs, program, UINT64_MAX) ?: pick_run(runs, NULL, UINT64_MAX);
+    const Run *run = pick_run(runs, program, UINT64_MAX, is_found_by_us(dir))
+                         ?: pick_run(runs, NULL, UINT64_MAX, is_found_by_us(dir));
     if (runs && !run)
         error_set(error, "%s holds no run: run a program that was built with prof-wrap", dir);
     return run ? g_strdup(run->dir) : NULL;
@@ -188,8 +311,10 @@ static char *find_previous(const Run *later, GError **error)
     g_autofree char *above = later ? g_canonicalize_filename("..", later->dir) : NULL;
     const char *dir = above ?: runs_output_dir();
     g_autoptr(GPtrArray) runs = runs_list(dir, NULL);
-    later = later ?: pick_run(runs, NULL, UINT64_MAX);
-    const Run *run = later ? pick_run(runs, later->program, later->end_unix_ns) : NULL;
+    later = later ?: pick_run(runs, NULL, UINT64_MAX, is_found_by_us(dir));
+    const Run *run = later ? pick_run(runs, later->program, later->end_unix_ns,
+                                      later->started_here && !output_setting())
+                           : NULL;
     if (!run)
         error_set(error, "there is no previous run: %s needs two runs of the same program", dir);
     return run ? g_strdup(run->dir) : NULL;
@@ -198,7 +323,7 @@ static char *find_previous(const Run *later, GError **error)
 static char *find_by_program(const char *name, const Run *later, GError **error)
 {
     g_autoptr(GPtrArray) runs = runs_list(runs_output_dir(), NULL);
-    const Run *run = pick_run(runs, name, UINT64_MAX);
+    const Run *run = pick_run(runs, name, UINT64_MAX, !output_setting());
     if (run)
         return g_strdup(run->dir);
     if (strcmp(name, "previous") == 0)

@@ -138,7 +138,7 @@ void profwrap_module_load(ProfwrapModule *file)
     Thread *thread = frames_claim((uintptr_t)PROFWRAP_HERE);
     static bool has_loaded_one;
     bool is_first = process.pid && !__atomic_exchange_n(&has_loaded_one, true, __ATOMIC_RELAXED);
-    if (!file->record && process.pid)
+    if (file && !file->record && process.pid)
         modules_load(file);
     if (thread)
         frames_release(thread);

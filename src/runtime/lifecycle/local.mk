@@ -4,6 +4,7 @@ runtime_sources += \
 	src/runtime/lifecycle/confinement.c \
 	src/runtime/lifecycle/environment.c \
 	src/runtime/lifecycle/exits.c \
+	src/runtime/lifecycle/preload.c \
 	src/runtime/lifecycle/raw_calls.c \
 	src/runtime/lifecycle/signals.c \
 	src/runtime/lifecycle/start.c \

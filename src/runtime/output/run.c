@@ -36,10 +36,11 @@ static uint64_t random_number(void)
     return number;
 }
 
-static void name_file(void)
+// The first process of a run sorts first, so a reader need not open every file to describe the run.
+static void name_file(bool is_first)
 {
-    snprintf(file_name, sizeof file_name, "%d-%010" PRIx64 PROFILE_SUFFIX, process.pid,
-             random_number() >> 24);
+    snprintf(file_name, sizeof file_name, "%s%d-%010" PRIx64 PROFILE_SUFFIX, is_first ? "0" : "",
+             process.pid, random_number() >> 24);
 }
 
 static bool join_path(char *path, const char *folder, const char *name)
@@ -61,6 +62,7 @@ static void begin_own_run(void)
     const char *setting = process_setting("PROFWRAP_OUTPUT");
     process_absolute_path(output, setting ? setting : PROFILE_OUTPUT_DIR);
     may_move_home = !setting;
+    name_file(true);
     run.flags &= ~ORIGIN_JOINED;
     run.variable.repeat = 0;
     run.variable.start_folder = run_hash(start_folder);
@@ -76,6 +78,7 @@ static void inherit_run(void)
     snprintf(output, sizeof output, "%.*s", (int)(slash - folder), folder);
     snprintf(run_name, sizeof run_name, "%s", slash + 1);
     run.flags |= ORIGIN_JOINED;
+    name_file(false);
     place_run();
 }
 
@@ -83,7 +86,6 @@ void run_start(void)
 {
     if (system_call(SYS_getcwd, start_folder, sizeof start_folder) <= 0)
         *start_folder = '\0';
-    name_file();
     if (!run_variable_read(&run.variable)) {
         run.variable.scope = SCOPE_INSTRUMENTED;
         begin_own_run();
@@ -124,7 +126,7 @@ void run_set_home(uint64_t hash)
 void run_after_fork(void)
 {
     pid_space = 0;
-    name_file();
+    name_file(false);
     run_announce();
 }
 
