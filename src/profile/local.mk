@@ -34,3 +34,6 @@ dist_man_MANS += man/profwrap-profile.5
 
 check_PROGRAMS += tests/tools/make-profile
 tests_tools_make_profile_SOURCES = tests/tools/make-profile.c
+
+check_PROGRAMS += tests/unit/shares.test
+tests_unit_shares_test_SOURCES = tests/unit/shares.c
