@@ -19,7 +19,7 @@ GPtrArray *call_graph_edges(const Work *work, const Function *function)
     for (unsigned i = 1; i < work->profile->paths->len; i++) {
         const CallPath *call = work->profile->paths->pdata[i];
         CallEdge key = {call->parent->function, call->function, .only_recursive = true};
-        if (function && key.caller != function && key.callee != function)
+        if (call->is_empty || (function && key.caller != function && key.callee != function))
             continue;
         CallEdge *edge = g_hash_table_lookup(known, &key);
         if (!edge) {

@@ -521,6 +521,9 @@ Placement *placement_new(const MappedFile *mapped, const FileThread *thread, con
     read_nodes(placement);
     for (uint32_t i = 1; i < thread->stack_count; i++)
         place_frame(placement, i);
+    // Other chunks may name a stack that has no time, and no path can be added after the merge.
+    for (uint32_t i = 1; !mapped->profile->internals->merged && i < thread->stack_count; i++)
+        placement_of_stack(placement, i);
     collect_sightings(placement, shares->shares);
     place_nodes(placement);
     return placement;

@@ -74,7 +74,8 @@ typedef struct {
     const Module *module;  // NULL unless it is the user's code
     uint64_t address;      // within it, in that module
     bool has_path;
-    Cost cost; // over all its paths, recursive calls included
+    bool is_empty; // all its paths are
+    Cost cost;     // over all its paths, recursive calls included
 } Function;
 
 // A node of the merged call tree. No function occurs twice on the way to the root, except as a
@@ -88,6 +89,9 @@ typedef struct CallPath {
     struct CallPath *next_sibling;
     // Set for a call back into an ancestor, which gets the time and callees; this has only calls.
     struct CallPath *recurses_to;
+    // A stack passed through it, but it and its callees have neither time nor calls. It is not
+    // among its parent's children.
+    bool is_empty;
     Cost cost;
 } CallPath;
 

@@ -83,6 +83,8 @@ static void link_to_parent(CallPath *path)
 void tree_link(Profile *profile)
 {
     g_autoptr(GPtrArray) children = g_ptr_array_new();
+    for (unsigned i = 0; i < profile->functions->len; i++)
+        ((Function *)profile->functions->pdata[i])->is_empty = true;
     // A parent precedes its children, so going backwards it has them all when its turn comes.
     for (unsigned i = profile->paths->len; i-- > 0;) {
         CallPath *path = profile->paths->pdata[i];
@@ -94,7 +96,10 @@ void tree_link(Profile *profile)
             for (unsigned j = 0; j < children->len; j++)
                 link_to_parent(children->pdata[j]);
         }
-        if (path->parent)
+        path->is_empty = path->parent && !path->first_child && !path->cost.total_ns &&
+                         !(path->cost.flags & COST_COUNTED);
+        path->function->is_empty &= path->is_empty;
+        if (path->parent && !path->is_empty)
             link_to_parent(path);
     }
 }

@@ -159,7 +159,7 @@ GPtrArray *report_functions(const Report *report, GError **error)
         Function *function = profile->functions->pdata[i];
         bool all_apart =
             work_of_function(report->work, function).total_ns == 0 && function->cost.total_ns > 0;
-        if (!all_apart || !report->options->for_reading)
+        if (!function->is_empty && (!all_apart || !report->options->for_reading))
             g_ptr_array_add(functions, function);
     }
     if (report_shows_root(report))

@@ -24,7 +24,8 @@ static bool *choose_paths(const Profile *profile, const Function *picked)
     bool *chosen = g_new(bool, profile->paths->len);
     for (unsigned i = 0; i < profile->paths->len; i++) {
         const CallPath *path = profile->paths->pdata[i];
-        chosen[i] = !picked || path->function == picked || (i && chosen[path->parent->index]);
+        chosen[i] = !path->is_empty &&
+                    (!picked || path->function == picked || (i && chosen[path->parent->index]));
     }
     for (unsigned i = profile->paths->len; --i > 0;)
         chosen[((const CallPath *)profile->paths->pdata[i])->parent->index] |= chosen[i];
