@@ -5,13 +5,14 @@
 
 #include "common/cli.h"
 #include "makefile/adapt.h"
-#include "makefile/answer.h"
+#include "makefile/answer/answer.h"
 #include "makefile/apply/review.h"
 #include "makefile/guide.h"
 
 static AdaptOptions options;
-static gboolean diff, apply, revert, print_hook, outdate;
-static char *rebuild, *print_flags;
+static BlockQuestion question;
+static gboolean diff, apply, revert;
+static char *rebuild;
 
 static const GOptionEntry entries[] = {
     {"diff", 0, 0, G_OPTION_ARG_NONE, &diff, "Only print the diff, even on a terminal", NULL},
@@ -19,12 +20,6 @@ static const GOptionEntry entries[] = {
     {"rebuild", 0, 0, G_OPTION_ARG_FILENAME, &rebuild,
      "Then build and check; --rebuild alone runs make", "COMMAND"},
     {"revert", 0, 0, G_OPTION_ARG_NONE, &revert, "Take the edit out again", NULL},
-    {"intercept", 0, 0, G_OPTION_ARG_NONE, &options.intercept,
-     "Hook every recipe, rather than append to variables", NULL},
-    {"force", 0, 0, G_OPTION_ARG_NONE, &options.force, "Edit even a generated Makefile", NULL},
-    {"print-flags", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &print_flags, NULL, NULL},
-    {"print-hook", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &print_hook, NULL, NULL},
-    {"outdate", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &outdate, NULL, NULL},
     {0},
 };
 
@@ -40,12 +35,19 @@ static const char *parse_arguments(int argc, char **argv, char ***rest)
     *rest = argv + MIN(own + 1, argc);
     g_autoptr(GOptionContext) context =
         g_option_context_new("[MAKEFILE | DIR | PROGRAM] [-- MAKE-ARGUMENTS]");
-    g_option_context_set_summary(context,
-                                 "Edits a Makefile so that it builds an instrumented program.\n"
-                                 "On a terminal it asks at each call; otherwise it prints a diff.");
+    g_option_context_set_summary(
+        context,
+        "Edits a Makefile, configure.ac or CMakeLists.txt to build an instrumented program.\n"
+        "On a terminal it asks at each step; otherwise it prints a diff.");
     g_option_context_add_main_entries(context, entries, NULL);
-    setup_options_add(&options.setup, context);
+    options_add(&options, context);
+    question_add_options(&question, context);
     cli_parse(context, &own, &argv);
+    if (question.define) {
+        argv[own] = NULL;
+        *rest = argv + 1;
+        return NULL;
+    }
     if (own > 2)
         cli_fail("%s is one argument too many; goals and variables for make go after --", argv[2]);
     if ((apply && revert) || (diff && (apply || revert || rebuild)))
@@ -55,14 +57,9 @@ static const char *parse_arguments(int argc, char **argv, char ***rest)
 
 static bool answer(char *const *arguments, GError **error)
 {
-    if (outdate)
-        return answer_outdate(error);
-    g_autoptr(Setup) setup = setup_new(&options.setup, error);
-    if (!setup)
-        return false;
     g_autofree char *text =
-        print_hook ? answer_hook(setup, error) : answer_flags(setup, print_flags, arguments, error);
-    return text && puts(text) != EOF;
+        question_answer(&question, &options.setup, options.opt_in, arguments, error);
+    return text && (!*text || puts(text) != EOF);
 }
 
 static bool change(Adaptation *adaptation, GError **error)
@@ -100,7 +97,7 @@ int main(int argc, char **argv)
 {
     char **rest = NULL;
     const char *operand = parse_arguments(argc, argv, &rest);
-    bool asked = print_flags || print_hook || outdate;
+    bool asked = question_is_asked(&question);
     if (!asked && !diff && !apply && !rebuild && !revert && isatty(STDIN_FILENO) &&
         isatty(STDOUT_FILENO))
         return guide_run(operand, rest, &options);

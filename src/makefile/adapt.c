@@ -3,19 +3,29 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "build/outdate.h"
 #include "common/cli.h"
+#include "common/error.h"
 #include "common/files.h"
+#include "common/words.h"
+#include "makefile/answer/switch.h"
+#include "makefile/apply/configure.h"
 #include "makefile/apply/save.h"
 #include "makefile/apply/transaction.h"
-#include "makefile/propose/render.h"
+#include "makefile/probe/probe.h"
 #include "makefile/read/block.h"
+#include "makefile/read/lines.h"
 #include "makefile/read/shell.h"
 
 static char *undo_command(const Project *project, const char *start_folder)
 {
-    g_autofree char *path = g_canonicalize_filename(project->makefile, project->folder);
+    g_autofree char *path =
+        project->makefile || !generator_has_configured(project->generator)
+            ? g_canonicalize_filename(project->makefile ?: project->generator->source,
+                                      project->folder)
+            : g_strdup(project->folder);
     return shell_join((char *[]){"prof-adapt", "--revert",
                                  (char *)files_below(path, start_folder) ?: path, NULL});
 }
@@ -49,54 +59,151 @@ void adapt_close(Adaptation *adaptation)
     g_free(adaptation);
 }
 
-bool adapt_keep_block(Adaptation *adaptation, bool *kept, GError **error)
+static bool read_block(const Project *project, BlockParts *parts)
+{
+    const char *names[] = {project_file(project), project->makefile};
+    for (size_t i = 0; i < G_N_ELEMENTS(names) && names[i] && !parts->content; i++) {
+        g_autofree char *path = g_canonicalize_filename(names[i], project->folder);
+        g_autofree char *text = makefile_load(path, NULL);
+        block_parts_clear(parts);
+        if (text)
+            block_remove(text, path, parts, NULL);
+    }
+    return parts->content;
+}
+
+bool adapt_read_options(const Project *project, AdaptOptions *options, bool *found, GError **error)
+{
+    g_auto(BlockParts) parts = {0};
+    *found = read_block(project, &parts);
+    return !*found || options_read(parts.content, options, error);
+}
+
+static bool make_setup(Adaptation *adaptation, GError **error)
 {
     AdaptOptions *options = adaptation->options;
-    g_autofree char *content = block_read(adaptation->project->makefile);
-    g_auto(GStrv) chosen = render_options(&options->setup);
-    *kept = content && !*chosen && !options->setup.profiler && !options->intercept;
-    return !*kept || (render_read_options(content, &options->setup, error) &&
-                      (adaptation->setup = setup_new(&options->setup, error)));
+    if (options->force || options->intercept)
+        project_ignore_generator(adaptation->project);
+    if (!adaptation->setup && !(adaptation->setup = setup_new(&options->setup, error)))
+        return false;
+    options_remember_install(options, adaptation->setup);
+    return true;
+}
+
+bool adapt_keep_block(Adaptation *adaptation, bool *kept, GError **error)
+{
+    *kept = false;
+    return options_are_chosen(adaptation->options) ||
+           (adapt_read_options(adaptation->project, adaptation->options, kept, error) &&
+            (!*kept || make_setup(adaptation, error)));
+}
+
+// What a new block inherits. One that only brings an old block up to date takes all its options.
+static bool inherit_options(Adaptation *adaptation, GError **error)
+{
+    AdaptOptions *options = adaptation->options;
+    g_auto(BlockParts) parts = {0};
+    if (adaptation->setup || !read_block(adaptation->project, &parts))
+        return true;
+    if (parts.is_outdated && !options_are_chosen(options))
+        return options_read(parts.content, options, error);
+    static AdaptOptions recorded;
+    if (!options_read(parts.content, &recorded, error))
+        return false;
+    options->intercept |= recorded.intercept;
+    if (g_strcmp0(options->setup.profiler, recorded.setup.profiler) == 0)
+        options->setup.found_in = g_steal_pointer(&recorded.setup.found_in);
+    return true;
 }
 
 Proposal *adapt_propose(Adaptation *adaptation, GError **error)
 {
-    if (!adaptation->setup && !(adaptation->setup = setup_new(&adaptation->options->setup, error)))
+    if (!inherit_options(adaptation, error) || !make_setup(adaptation, error))
         return NULL;
     adaptation->setup->home = adaptation->project->folder;
     Proposal *proposal =
         propose(adaptation->project, adaptation->setup, adaptation->options, error);
     if (proposal && !proposal->changes->len)
-        cli_say("%s is already adapted for %s", adaptation->project->makefile,
+        cli_say("%s is already adapted for %s", project_file(adaptation->project),
                 adaptation->setup->profiler->title);
-    for (guint i = 0; proposal && proposal->changes->len && i < proposal->reasons->len; i++)
+    for (guint i = 0; proposal && (proposal->changes->len || proposal->lacks_compiler) &&
+                      i < proposal->reasons->len;
+         i++)
         cli_say("%s", (char *)proposal->reasons->pdata[i]);
     return proposal;
 }
 
-static bool outdate(const Adaptation *adaptation, bool hides_work, GError **error)
+// `setup` is NULL if the next make is to build plainly.
+static bool outdate(const Project *project, const Setup *setup, bool hides_work, GError **error)
 {
-    g_autoptr(GPtrArray) targets = probe_targets(adaptation->project->make);
-    return outdate_for_edit(adaptation->setup, targets, hides_work, error);
+    g_autoptr(GPtrArray) targets = project->generator ? words_new() : probe_targets(project->make);
+    return outdate_for_edit(setup, targets, hides_work, error);
+}
+
+static bool turn_on(const Adaptation *adaptation, GError **error)
+{
+    const Generator *generator = adaptation->project->generator;
+    if (!generator_is_installed(generator)) {
+        cli_say("Autoconf or Automake is missing, so configure does not get its new option");
+        return true;
+    }
+    if (configure_turn_on(generator, error))
+        return true;
+    g_prefix_error(error, "the edit is saved (to undo it: %s), but ", adaptation->undo);
+    return false;
 }
 
 bool adapt_apply(Adaptation *adaptation, const Proposal *proposal, GError **error)
 {
-    return save_changes(adaptation->project, proposal->changes, error) &&
-           outdate(adaptation, proposal->hides_work, error);
+    const Project *project = adaptation->project;
+    bool opt_in = adaptation->options->opt_in;
+    if (!save_changes(project, proposal->changes, error))
+        return false;
+    if (!project->generator)
+        return outdate(project, opt_in ? NULL : adaptation->setup, proposal->hides_work, error);
+    bool is_due = configure_is_on(project->generator)
+                      ? proposal->changes->len
+                      : !opt_in && generator_has_configured(project->generator);
+    return !is_due || turn_on(adaptation, error);
 }
 
 bool adapt_revert(Adaptation *adaptation, GError **error)
 {
+    const Project *project = adaptation->project;
+    const Generator *generator = project->generator;
     g_autoptr(GPtrArray) changes = changes_new();
-    if (!changes_remove_blocks(changes, adaptation->project, NULL, error))
+    if ((generator && !changes_set_block(changes, generator->source, NULL, error)) ||
+        !changes_remove_blocks(changes, project, NULL, error))
         return false;
     if (!changes->len) {
-        cli_say("%s is not adapted", adaptation->project->makefile);
+        cli_say("%s is not adapted", project_file(project));
         return true;
     }
+    if (generator && generator_has_configured(generator) && chdir(generator->tree) != 0)
+        return error_set_errno(error, "cannot enter %s", generator->tree);
     // In this order, a kill cannot leave a plain Makefile whose instrumented files look new.
-    return outdate(adaptation, false, error) && save_changes(adaptation->project, changes, error);
+    if (!outdate(project, NULL, false, error))
+        return false;
+    switch_remove_stamps();
+    return project_enter(project, error) && save_changes(project, changes, error) &&
+           (!generator || configure_forget(generator, error));
+}
+
+// Turns the block on for a rebuild. Without the tools for that, prof-wrap's way must do.
+static bool prepare_rebuild(const Adaptation *adaptation, Build *build, GError **error)
+{
+    const Generator *generator = adaptation->project->generator;
+    if (!adaptation->setup)
+        return true;
+    if (adaptation->options->opt_in)
+        g_setenv("PROFWRAP", "1", true);
+    g_autofree char *block = generator ? block_read(generator->source) : NULL;
+    if (!block || configure_is_on(generator))
+        return true;
+    if (generator_is_installed(generator))
+        return turn_on(adaptation, error);
+    build->interception = INTERCEPT_PRELOAD;
+    return true;
 }
 
 BuildResult *adapt_rebuild(Adaptation *adaptation, const char *command, GError **error)
@@ -104,6 +211,8 @@ BuildResult *adapt_rebuild(Adaptation *adaptation, const char *command, GError *
     char *shell[] = {"/bin/sh", "-c", (char *)command, NULL};
     Build build = {*command ? shell : adaptation->project->make, adaptation->setup,
                    INTERCEPT_NOTHING};
+    if (!prepare_rebuild(adaptation, &build, error))
+        return NULL;
     fflush(stdout);
     BuildResult *result = build_run(&build, error);
     if (!result)

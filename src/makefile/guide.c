@@ -6,8 +6,7 @@
 
 #include "build/summary.h"
 #include "common/cli.h"
-#include "definition/catalogue.h"
-#include "definition/install.h"
+#include "common/paths.h"
 #include "makefile/adapt.h"
 #include "makefile/apply/review.h"
 #include "makefile/find/origin.h"
@@ -75,49 +74,89 @@ static const Detection *recording(const Verdict *verdict, const char *wanted)
 
 static bool run_shell(const char *command)
 {
+    int status = 0;
+    char *argv[] = {"/bin/sh", "-c", (char *)command, NULL};
     g_autoptr(GError) error = NULL;
-    if (shell_run((const char *[]){"/bin/sh", "-c", command, NULL}, 0, &error))
+    fflush(stdout);
+    if (g_spawn_sync(NULL, argv, NULL, G_SPAWN_CHILD_INHERITS_STDIN, NULL, NULL, NULL, NULL,
+                     &status, &error) &&
+        g_spawn_check_wait_status(status, &error))
         return true;
-    cli_say("`%s` failed", command);
+    cli_say("`%s` failed: %s", command, error->message);
     return false;
 }
 
-static int measure(const char *program, const char *wanted, const char *profiler_dir)
+// Asks until a run succeeds, and then shows its report with the command `read`, if there is one.
+static int run_and_report(const char *suggestion, const char *read)
+{
+    const char *question = "Run it and see the report? Enter, another command, or n";
+    bool has_failed = false;
+    for (g_autofree char *command = g_strdup(suggestion);; has_failed = true) {
+        g_autofree char *reply = ask(question, command);
+        if (!reply || g_str_equal(reply, "n") || g_str_equal(reply, "no"))
+            return has_failed ? EXIT_FAILURE : EXIT_SUCCESS;
+        // A program that fails still leaves a profile.
+        if (has_failed && read && g_str_equal(reply, "r"))
+            break;
+        if (!g_str_equal(reply, "y") && !g_str_equal(reply, "yes")) {
+            g_free(command);
+            command = g_steal_pointer(&reply);
+        }
+        if (run_shell(command))
+            break;
+        if (read)
+            question = "Run it again? Enter, Up to edit it, r for the failed run's report, or n";
+    }
+    return !read || run_shell(read) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static int measure(const char *program, const SetupOptions *options)
 {
     g_autoptr(Verdict) verdict = judge(program);
-    const Detection *detection = recording(verdict, wanted);
+    const Detection *detection = recording(verdict, options->profiler);
     if (!detection) {
         cli_say("%s is not instrumented; `prof-check` says why", program);
         return EXIT_FAILURE;
     }
+    SetupOptions found = *options;
+    found.profiler = (char *)detection->profiler;
     g_autoptr(GError) error = NULL;
-    g_autoptr(Definition) definition = definition_load(detection->profiler, &error);
-    g_auto(GStrv) install =
-        definition ? definition_find_install(definition, profiler_dir, &error) : NULL;
-    if (!install) {
+    g_autoptr(Setup) setup = setup_new(&found, &error);
+    if (!setup) {
         show_error(&error);
         return EXIT_FAILURE;
     }
     g_autofree char *absolute = g_canonicalize_filename(program, NULL);
-    g_autoptr(MeasureSteps) steps = summary_steps(definition, install, absolute, verdict);
-    g_autofree char *run =
-        ask("Run it and see the report? Enter, another command, or n", steps->run);
-    if (!run || g_str_equal(run, "n") || g_str_equal(run, "no"))
-        return EXIT_SUCCESS;
-    // A program that fails still leaves a profile.
-    run_shell(g_str_equal(run, "y") || g_str_equal(run, "yes") ? steps->run : run);
-    return !steps->read || run_shell(steps->read) ? EXIT_SUCCESS : EXIT_FAILURE;
+    g_autoptr(MeasureSteps) steps =
+        summary_steps(setup->profiler, setup->install, absolute, verdict);
+    return run_and_report(steps->run, steps->read);
 }
 
-// Asks until the user accepts a Makefile. NULL means quit.
+// For a program that is instrumented already. Its project's block knows where the profiler is.
+static int keep_and_measure(const char *program, const char *profiler, char *const *make_arguments,
+                            AdaptOptions *options)
+{
+    static AdaptOptions recorded;
+    g_autoptr(Project) project = project_find(program, make_arguments, NULL);
+    bool has_block = false;
+    bool fits = project && !options->setup.profiler_dir &&
+                adapt_read_options(project, &recorded, &has_block, NULL) &&
+                g_strcmp0(recorded.setup.profiler, profiler) == 0;
+    return measure(program, fits ? &recorded.setup : &options->setup);
+}
+
+// Asks until the user accepts a project. NULL means quit.
 static Project *choose_project(const char *operand, char *const *make_arguments)
 {
     for (g_autofree char *given = g_strdup(operand);;) {
         g_autoptr(GError) error = NULL;
         g_autoptr(Project) project = project_find(given, make_arguments, &error);
         g_autofree char *path =
-            project ? g_canonicalize_filename(project->makefile, project->folder) : NULL;
+            project ? g_canonicalize_filename(project_file(project), project->folder) : NULL;
         g_autoptr(Origin) origin = path ? origin_find(path, &error) : NULL;
+        if (origin && project->generator)
+            origin->kind =
+                project->generator->kind == GENERATOR_CMAKE ? ORIGIN_CMAKE : ORIGIN_AUTOMAKE;
         if (!origin)
             show_error(&error);
         else if (g_strcmp0(given, operand) != 0)
@@ -132,6 +171,70 @@ static Project *choose_project(const char *operand, char *const *make_arguments)
             return g_steal_pointer(&project);
         g_free(given);
         given = g_steal_pointer(&reply);
+    }
+}
+
+// False means quit. Automake's and CMake's blocks have only the one form.
+static bool choose_form(const Project *project, AdaptOptions *options)
+{
+    static AdaptOptions recorded;
+    bool has_block = false;
+    if (options->opt_in || project->generator)
+        return true;
+    adapt_read_options(project, &recorded, &has_block, NULL);
+    char choice =
+        choose("Instrument [a]lways, or [o]nly under `make PROFWRAP=1` (the form to commit)",
+               recorded.opt_in ? "oa" : "ao");
+    options->opt_in = choice == 'o';
+    return choice != 'q';
+}
+
+// If `command` only calls make, its words become the project's goals and variables.
+static bool take_make_command(Project *project, const char *command)
+{
+    const char *rest = command;
+    g_autoptr(GArray) commands = shell_read_line(&rest);
+    const ShellCommand *only =
+        commands->len == 1 ? &g_array_index(commands, ShellCommand, 0) : NULL;
+    if (!only || only->computed || project->generator || !g_str_has_prefix(command, "make") ||
+        !g_str_equal(only->words[0], "make"))
+        return false;
+    g_autoptr(Project) named = project_find(project->folder, only->words + 1, NULL);
+    if (!named || !g_str_equal(named->folder, project->folder) ||
+        g_strcmp0(named->makefile, project->makefile) != 0)
+        return false;
+    g_strfreev(project->make);
+    project->make = g_steal_pointer(&named->make);
+    return true;
+}
+
+// False means quit. The reply may be a whole make command, or only what is to be added.
+static bool ask_for_arguments(Project *project)
+{
+    g_autofree char *make = shell_join(project->make);
+    for (;;) {
+        g_autofree char *reply = ask("Goals and variables for make, such as CC=gcc all", make);
+        if (!reply)
+            return false;
+        g_autofree char *longer = g_strconcat(make, " ", reply, NULL);
+        if (take_make_command(project, reply) || take_make_command(project, longer))
+            return true;
+        puts("That is not a make command for this Makefile.");
+    }
+}
+
+// Asks for make's arguments until its dry run works. NULL with no error means quit.
+static Proposal *propose_with_help(Adaptation *adaptation, GError **error)
+{
+    for (bool is_first = true;; is_first = false) {
+        g_autoptr(Proposal) proposal = adapt_propose(adaptation, error);
+        if (proposal ? !proposal->lacks_compiler || !is_first
+                     : !adaptation->setup || adaptation->project->generator)
+            return g_steal_pointer(&proposal);
+        if (!proposal)
+            show_error(error);
+        if (!ask_for_arguments(adaptation->project))
+            return NULL;
     }
 }
 
@@ -153,36 +256,60 @@ static bool review(const Adaptation *adaptation, GPtrArray *changes)
     }
 }
 
-static int build_and_measure(Adaptation *adaptation, const char *program, GError **error)
+// False if the user leaves the files as they are, or on an error.
+static bool edit(Adaptation *adaptation, GError **error)
+{
+    g_autoptr(Proposal) proposal = propose_with_help(adaptation, error);
+    if (proposal && (!proposal->changes->len || review(adaptation, proposal->changes)))
+        return adapt_apply(adaptation, proposal, error);
+    if (!*error)
+        puts("Nothing was changed.");
+    return false;
+}
+
+// Other goals and variables may need another edit.
+static BuildResult *build_with(Adaptation *adaptation, const char *command, GError **error)
 {
     g_autofree char *make = shell_join(adaptation->project->make);
-    g_autofree char *command = ask("Build command: Enter, Up to edit it, or another", make);
-    if (!command) {
-        cli_say("to build later: %s; to undo: %s", make, adaptation->undo);
-        return EXIT_SUCCESS;
+    if (!g_str_equal(command, make) && take_make_command(adaptation->project, command)) {
+        g_autoptr(Proposal) proposal = adapt_propose(adaptation, NULL);
+        if (proposal && proposal->changes->len && review(adaptation, proposal->changes) &&
+            !adapt_apply(adaptation, proposal, error))
+            return NULL;
     }
-    g_autoptr(BuildResult) result =
-        adapt_rebuild(adaptation, g_str_equal(command, make) ? "" : command, error);
-    if (!result || !result->succeeded)
-        return EXIT_FAILURE;
-    if (!program && !result->programs->len)
-        return EXIT_SUCCESS;
-    return measure(program ? program : result->programs->pdata[0],
-                   adaptation->setup->profiler->name, adaptation->options->setup.profiler_dir);
+    return adapt_rebuild(adaptation, g_str_equal(command, make) ? "" : command, error);
+}
+
+// Asks until a build succeeds.
+static int build_and_measure(Adaptation *adaptation, const char *program)
+{
+    g_autofree char *command = shell_join(adaptation->project->make);
+    for (bool has_failed = false;; has_failed = true) {
+        char *reply = ask("Build command: Enter, Up to edit it, or another", command);
+        if (!reply) {
+            cli_say("to build later: prof-adapt --rebuild; to undo: %s", adaptation->undo);
+            return has_failed ? EXIT_FAILURE : EXIT_SUCCESS;
+        }
+        g_free(command);
+        command = reply;
+        g_autoptr(GError) error = NULL;
+        g_autoptr(BuildResult) result = build_with(adaptation, command, &error);
+        if (result && result->succeeded && (program || result->programs->len))
+            return measure(program ?: result->programs->pdata[0], &adaptation->options->setup);
+        if (result && result->succeeded)
+            puts("That built no program.");
+        if (error)
+            show_error(&error);
+        puts("If make needs goals or variables, add them, as in: make CC=gcc all");
+    }
 }
 
 static int prepare(Project *project, const char *program, AdaptOptions *options, GError **error)
 {
     g_autoptr(Adaptation) adaptation = adapt_open(project, options, error);
-    g_autoptr(Proposal) proposal = adaptation ? adapt_propose(adaptation, error) : NULL;
-    if (!proposal)
-        return EXIT_FAILURE;
-    if (proposal->changes->len && !review(adaptation, proposal->changes)) {
-        puts("Nothing was changed.");
+    if (!adaptation || !choose_form(project, options) || !edit(adaptation, error))
         return EXIT_SUCCESS;
-    }
-    return adapt_apply(adaptation, proposal, error) ? build_and_measure(adaptation, program, error)
-                                                    : EXIT_FAILURE;
+    return build_and_measure(adaptation, program);
 }
 
 int guide_run(const char *operand, char *const *make_arguments, AdaptOptions *options)
@@ -197,7 +324,7 @@ int guide_run(const char *operand, char *const *make_arguments, AdaptOptions *op
         char choice = choose("[k]eep it and measure, or [p]repare anew", "kp");
         if (choice != 'p')
             return choice == 'k'
-                       ? measure(program, detection->profiler, options->setup.profiler_dir)
+                       ? keep_and_measure(program, detection->profiler, make_arguments, options)
                        : EXIT_SUCCESS;
     } else if (program) {
         printf("%s is not instrumented.\n", operand);

@@ -6,9 +6,11 @@ PROFWRAP_FLAGS := $(sort CFLAGS CXXFLAGS FFLAGS FCFLAGS CPPFLAGS LDFLAGS LDLIBS 
     $(filter %FLAGS %LIBS,$(PROFWRAP_OWN)) \
     $(foreach v,$(PROFWRAP_OWN),$(if $(filter -%,$(firstword $(value $v))),$v)))
 PROFWRAP_FOLDERS := $(addsuffix /,$(subst :, ,$(PATH)))
-PROFWRAP_COMPILERS := $(foreach v,$(filter-out $(PROFWRAP_FLAGS),$(sort CC CXX FC F77 \
-        $(filter %CC %CXX CPP %FC %F77 %F90 %F95 FORTRAN %COMPILER %LD LDSHARED LINK %LINKER,$(PROFWRAP_OWN)))),\
+PROFWRAP_COMPILERS := $(foreach v,$(filter-out $(PROFWRAP_FLAGS),$(sort CC CXX FC F77 LD \
+        $(filter %CC %CXX CPP %FC %F77 %F90 %F95 %FORT %FORTRAN %COMP %COMPILER %LD LDSHARED %LINK \
+            %LINKER %LOADER %STRIP %OBJCOPY CC_% CXX_% FC_%,$(PROFWRAP_OWN)))),\
     $(foreach program,$(firstword $($v)),\
-        $(if $(wildcard $(filter /%,$(program)) $(addsuffix $(program),$(PROFWRAP_FOLDERS))),$v)))
+        $(if $(or $(wildcard $(filter /%,$(program)) $(addsuffix $(program),$(PROFWRAP_FOLDERS))),\
+            $(filter $(foreach name,@NAMES@,$(name) $(name)-% %-$(name)),$(notdir $(program)))),$v)))
 $(foreach v,$(PROFWRAP_FLAGS),$(eval override $v += @FLAGS@$v,$(PROFWRAP_ID)))
 $(foreach v,$(PROFWRAP_COMPILERS),$(eval override $v += @COMPILER@$v,$(PROFWRAP_ID)))

@@ -11,7 +11,7 @@ app: $(patsubst %.c,%.o,$(wildcard *.c))
 	$(CC) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 END
     # Also fills the cache of what the compiler accepts.
-    prof-adapt 2>/dev/null | grep -c '^+override CFLAGS' >/dev/null
+    prof-adapt 2>/dev/null | grep -c '^+CFLAGS += ' >/dev/null
     runs=$((sources > 1000 ? 3 : 20))
     ratio "proposal / make -nB, $sources sources" "$(best_seconds "$runs" prof-adapt)" \
         "$(best_seconds "$runs" 'make -nB')" s 4

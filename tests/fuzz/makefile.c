@@ -22,12 +22,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (next = text; *next;)
         g_array_unref(shell_read_line(&next));
 
-    g_auto(MakefileParts) given = {0};
+    g_auto(BlockParts) given = {0};
     if (!block_remove(text, "Makefile", &given, NULL))
         return 0;
     g_strfreev(block_others(given.content));
-    g_autofree char *adapted = block_insert(given.own, "X = 1\n");
-    g_auto(MakefileParts) restored = {0};
+    g_autofree char *adapted =
+        block_insert(given.own, &(Block){BLOCK_DEFAULT, "X = 1\n"}, "Makefile", NULL);
+    g_free(block_insert(given.own, &(Block){BLOCK_CMAKE, ""}, "CMakeLists.txt", NULL));
+    g_auto(BlockParts) restored = {0};
     g_assert_true(block_remove(adapted, "Makefile", &restored, NULL));
     g_assert_cmpstr(restored.own, ==, given.own);
     return 0;

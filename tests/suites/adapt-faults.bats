@@ -42,12 +42,12 @@ survives() {
 
 @test "a write that fails changes nothing and says so" {
     start_from plain
-    printf '# %02000d\n' 0 | tee -a lib/Makefile >>../plain/lib/Makefile
+    printf '# %02000d\n' 0 | tee -a Makefile >>../plain/Makefile
     run -2 bash -c 'ulimit -f 2; prof-adapt --apply'
     assert_output --partial 'File too large'
     # The hook needs no trial copy, so this gets as far as the edit.
     run -2 bash -c 'ulimit -f 2; prof-adapt --apply --intercept'
-    assert_output --regexp 'nothing was changed: cannot write .*lib/Makefile.*: File too large'
+    assert_output --regexp 'nothing was changed: cannot write .*Makefile.*: File too large'
     diff -r . ../plain
 }
 

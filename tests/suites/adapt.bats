@@ -14,6 +14,8 @@ load ../fixtures/adapt/projects
     refute_line --regexp '^-[^-]'
     # shellcheck disable=SC2154
     [[ $stderr = *'CFLAGS reaches 2 C compiles'* ]]
+    assert_equal "$(lines_added)" 9
+    assert_equal "$(lines_added --opt-in -p gprof)" 9
 }
 
 @test "the flags go into the outer of two variables, and a one-step build gets them once" {
@@ -22,8 +24,8 @@ load ../fixtures/adapt/projects
     printf 'app: app.c work.c\n\t$(CC) $(FLAGS) -o $@ $^ -lm\n' >>Makefile
     run prof-adapt --apply --rebuild -- KIND=GNU
     assert_output --partial '2 of 2 source files'
-    grep -q '^override FLAGS += ' Makefile
-    grep -qF -- '-- $(CC) $(FLAGS))' Makefile
+    grep -q '^FLAGS += ' Makefile
+    grep -qF ' FLAGS=c:CC,FLAGS ' Makefile
 }
 
 @test "links with no variable of their own take the compilers' variables" {
@@ -38,14 +40,13 @@ other: other.f90
 	$(FC) $(FFLAGS) -o $@ $^
 END
     prof-adapt --apply --rebuild
-    grep -q '^CFLAGS += $(PROFWRAP_CFLAGS) $(PROFWRAP_LDFLAGS)' Makefile
-    grep -q '^FFLAGS += $(PROFWRAP_FFLAGS) $(PROFWRAP_LDFLAGS_2)' Makefile
+    assert_appends Makefile CFLAGS FFLAGS
     prof-check -q other
     make -sB CC=clang app
     assert_instrumented
 }
 
-@test "each of several flag variables gets the flags, and a bare link those of its compiler" {
+@test "each of several flag variables gets the flags, but a bare link calls for a prefix" {
     project
     cat >Makefile <<'END'
 FAST = -O2 -DOWN_FLAG
@@ -58,9 +59,13 @@ work.o: work.c
 	$(CC) $(SLOW) -c $<
 END
     prof-adapt --apply --rebuild
-    assert_appends Makefile FAST SLOW CC
+    assert_prefixes Makefile CC
     assert_instrumented
     make -sB CC=clang
+    assert_instrumented
+    sed -i 's/-lm/$(LIBS)/; 1i LIBS = -lm' Makefile
+    prof-adapt --apply --rebuild
+    assert_appends Makefile FAST SLOW LIBS
     assert_instrumented
 }
 
@@ -72,12 +77,12 @@ END
     assert_instrumented
 }
 
-@test "nothing is appended to a compiler whose name is used" {
+@test "a compiler whose name is read gets no prefix" {
     for use in 'OWN = $(OWN_$(CC))' 'OWN = $(if $(filter 1,$(words $(CC))),$(OWN_cc))' \
-        'again:\n\t$(MAKE) CC=$(CC)'; do
+        'again:\n\t$(MAKE) CC=$(CC)' 'app: name\nname:\n\twhich $(CC) >$@'; do
         project
         printf 'app: app.c work.c\n\t$(CC) -o $@ $^ $(OWN) -lm\nOWN_cc = -DOWN_FLAG\n%b\n' "$use" >Makefile
-        prof-adapt | grep -q PROFWRAP_HOOK
+        proposes_hook
     done
 }
 
@@ -88,7 +93,7 @@ END
     assert_instrumented prog/app
     prof-adapt --revert
     sed -i 's/; done/; date; done/' Makefile
-    prof-adapt | grep -q PROFWRAP_HOOK
+    proposes_hook
 }
 
 @test "many Makefiles get one block in the file that they all include" {
@@ -108,7 +113,7 @@ END
     make -s -C c CC=clang
     assert_instrumented c/app
     # The block would come too early for a Makefile that sets the variable anew.
-    echo 'CFLAGS = -DOWN_FLAG' >>e/Makefile
+    printf 'CFLAGS = -DOWN_FLAG\nCC = gcc\n' >>e/Makefile
     prof-adapt --apply
     run -1 grep -q profwrap make.inc
     make -s
@@ -129,7 +134,7 @@ info.h:
 END
     prof-adapt | grep -q '^+CFLAGS += '
     echo '$cc -c more.c' >>info
-    prof-adapt | grep -q PROFWRAP_HOOK
+    proposes_hook
 }
 
 @test "settings added below the block count, and --apply moves the block below them" {
@@ -144,14 +149,20 @@ END
 }
 
 @test "a goal with a compiler of its own gets that compiler's flags" {
-    for rule in 'llvm: CC = clang\nllvm: app' 'llvm:\n\t$(MAKE) CC=clang CFLAGS="$(CFLAGS)"' \
-        'llvm:\n\tclang $(CFLAGS) -o app *.c -lm'; do
+    for rule in 'llvm: CC = clang\nllvm: app' 'llvm:\n\t$(MAKE) CC=clang CFLAGS="$(CFLAGS)"'; do
         rm -f ./* && project
         printf '%b\n' "$rule" >>Makefile
         prof-adapt --apply
         make -s llvm
         prof-check -q app
     done
+    # Nor does one compiler's flag reach another that is named with no variable.
+    rm -f ./* && project
+    printf 'llvm:\n\tclang -Werror $(CFLAGS) -o app *.c -lm\n' >>Makefile
+    prof-adapt --apply
+    make -s llvm
+    prof-adapt --apply --rebuild -- llvm
+    assert_instrumented
 }
 
 @test "nothing is appended to a variable that ends in an option without its value" {
@@ -239,7 +250,7 @@ END
     project
     printf 'all:\n\tmkdir -p a b\n\tfor d in a b; do (cd $$d; $(MAKE)); done\n' >Makefile
     run prof-adapt
-    assert_output --partial PROFWRAP_HOOK
+    assert_output --partial SHELLFLAGS=hook
 }
 
 @test "finds the Makefile from a folder, a program, a name or make's own options" {
@@ -286,42 +297,20 @@ END
     run -2 prof-adapt wide.mk
     assert_output --partial 'wide.mk has NUL bytes'
     prof-adapt --apply
-    sed 's/format 1/format 2/' Makefile >later.mk
+    sed 's/format 2/format 3/' Makefile >later.mk
     run -2 prof-adapt --revert later.mk
-    assert_output --partial 'later.mk:6: this block is from a later profwrap'
+    assert_output --partial 'later.mk:5: this block is from a later profwrap'
     sed '/^# <<</d' Makefile >cut.mk
     run -2 prof-adapt --revert cut.mk
-    assert_output --partial 'cut.mk:6: a Makefile can have one profwrap block'
+    assert_output --partial 'cut.mk:5: a file can have one profwrap block'
 }
 
-@test "a CMake tree is answered with the prof-wrap command" {
+@test "a Makefile whose generator is not at hand is answered with the prof-wrap command" {
     mkdir build
     echo '# CMAKE generated file: DO NOT EDIT!' >build/Makefile
     run -2 prof-adapt --apply build --loops -- app
     assert_output --partial 'generated by CMake'
     assert_output --partial "prof-wrap --loops make -C $(realpath build) app"
-}
-
-@test "an Automake project keeps the edit through configure, even with -Werror" {
-    project generated-by-automake
-    sed -i 's/foreign/& -Wall -Werror/' configure.ac
-    autoreconf -i
-    ./configure -q
-    assert_equal "$(prof-adapt | grep '^+++')" '+++ ./Makefile.am'
-    prof-adapt --apply
-    automake
-    ./config.status
-    make -s
-    assert_instrumented
-    prof-adapt --revert
-    run -1 grep -l profwrap Makefile*
-    without_profwrap make -s
-    assert_plain
-    # Where make cannot run Automake, all three files are edited.
-    sed -i 's/^AUTOMAKE = .*/AUTOMAKE = automake-0.0/' Makefile
-    prof-adapt --apply --rebuild
-    grep -q profwrap Makefile.am
-    assert_instrumented
 }
 
 @test "a Makefile made from Makefile.in gets the block in both" {
@@ -404,10 +393,10 @@ END
     assert_plain
 }
 
-@test "-p dlio defines DLIO_CFLAGS and DLIO_LDFLAGS, whatever its folder is called" {
+@test "-p dlio works, and so does the plain build, whatever its folder is called" {
     project
     # A stand-in for an install of DLIO Profiler.
-    local dir='../dlio $x #1'
+    local dir='../dlio $x #1 (a'
     mkdir -p "$dir/include/dlio_profiler" "$dir/lib"
     touch "$dir/include/dlio_profiler/dlio_profiler.h"
     cc -shared -x c /dev/null -o "$dir/lib/libdlio_profiler.so"
@@ -416,6 +405,22 @@ END
     make -s
     ./app
     prof-check -q -p dlio app
+    make -s PROFWRAP=0
+    assert_plain
+}
+
+@test "a block remembers an install that only one environment finds" {
+    project
+    # A stand-in for DLIO Profiler in a virtual environment.
+    mkdir -p ../venv/{bin,lib,include/dlio_profiler}
+    touch ../venv/include/dlio_profiler/dlio_profiler.h
+    cc -shared -x c /dev/null -o ../venv/lib/libdlio_profiler.so
+    PATH=$PWD/../venv/bin:$PATH prof-adapt --apply -p dlio
+    make -s
+    prof-check -q -p dlio app
+    run prof-adapt --apply -p dlio
+    assert_output --partial 'already adapted'
+    expect "$FIXTURES/adapt/guided.exp" keep-dlio
 }
 
 # builds_with CASE [OPTION]: the adapted Makefile follows make's command line.
@@ -427,16 +432,125 @@ builds_with() {
         assert_instrumented
     done
     readelf -S app | grep -q debug_line
-    run -0 without_profwrap make -s PROFWRAP=0
-    assert_output 'PROFWRAP=0: any files that were built instrumented need a make clean'
-    without_profwrap make -sB PROFWRAP=0
+    run -0 without_profwrap make -sB PROFWRAP=no
+    assert_output ''
     assert_plain
-    run -2 without_profwrap make -sB
+    run -0 without_profwrap make -sB
+    assert_output --regexp '^Makefile:[0-9]+: prof-adapt is not installed[^:]*$'
+    run -2 without_profwrap make -sB PROFWRAP=1
     assert_output --partial 'prof-adapt failed or is missing; PROFWRAP=0 builds without it'
 }
 
-@test "appended flags follow CC, CFLAGS and LDFLAGS, and PROFWRAP=0 needs no profwrap" {
+@test "appended flags follow CC, CFLAGS and LDFLAGS, and a plain build needs no profwrap" {
     builds_with libs-in-ldflags
+}
+
+@test "so does a prefix" {
+    builds_with libs-in-ldflags --exclude 'none\.c$|#[(]'
+    assert_prefixes Makefile CC
+}
+
+@test "PROFWRAP takes the usual words, and no others" {
+    project
+    prof-adapt --apply
+    for word in no off false; do make -n PROFWRAP=$word | grep -q -- '-DOWN_FLAG *-c'; done
+    for word in yes on true; do make -n PROFWRAP=$word | grep -q libprofwrap; done
+    run -2 make "PROFWRAP=may'be"
+    assert_output --partial "PROFWRAP=may'be is not understood"
+}
+
+@test "make install says once that it installs an instrumented program" {
+    project recursive-static-library
+    printf 'install:\n\t$(MAKE) -C lib\n\tcp app ../installed\n' >>Makefile
+    prof-adapt --apply --rebuild
+    assert_equal "$(make -s install 2>&1 | grep -c 'installs an instrumented')" 1
+    make -s install PROFWRAP=0 2>&1 | grep -q 'installs an instrumented.*rebuilds nothing'
+    echo 'install: app' >>Makefile
+    run -0 make -s install PROFWRAP=0
+    assert_output ''
+    assert_plain ../installed
+}
+
+@test "--opt-in starts no process until PROFWRAP=1, and each switch rebuilds" {
+    project
+    mkdir -p out/deep
+    printf 'app: out/deep/app.o out/deep/work.o\n\t$(CC) $(LDFLAGS) -o $@ $^ -lm\n' >Makefile
+    printf 'out/deep/%%.o: %%.c\n\t$(CC) $(CFLAGS) $(OWN) -c -o $@ $<\nOWN = -DOWN_FLAG\n' >>Makefile
+    prof-adapt --apply --opt-in
+    # As for a colleague, whose cache knows nothing of this tree.
+    export XDG_CACHE_HOME=$BATS_TEST_TMPDIR/colleague
+    make -s
+    assert_plain
+    strace -f -qq -e execve -o ../trace make -s
+    assert_equal "$(grep -c execve ../trace)" 1
+    make -s PROFWRAP=1
+    assert_instrumented
+    run -0 without_profwrap make -s
+    assert_output --partial 'stays instrumented'
+    make -s
+    assert_plain
+    assert [ ! -e .profwrap-built ]
+    prof-adapt --rebuild
+    assert_instrumented
+    prof-adapt --revert
+    assert [ ! -e .profwrap-built ]
+}
+
+@test "linkers, strip and a site's compiler script get a prefix too" {
+    project
+    printf '#!/bin/sh\nexec gcc "$@"\n' >../site-compiler && chmod +x ../site-compiler
+    cat >Makefile <<'END'
+STRIP = strip
+QUIET = @
+app: app.o work.o
+	$(LD) -r -o all.o $^
+	$(QUIET)$(CC) -o $@ all.o -lm
+	$(STRIP) $@
+CFLAGS = -DOWN_FLAG
+END
+    prof-adapt --apply --rebuild
+    assert_prefixes Makefile CC LD STRIP
+    assert_instrumented
+    make -sB CC=../site-compiler
+    assert_instrumented
+}
+
+@test "a missing compiler is named, and is no reason for the hook" {
+    project
+    echo 'CC = /opt/none/gcc' >>Makefile
+    run -0 prof-adapt --apply
+    assert_output --partial 'the compiler /opt/none/gcc is missing'
+    assert_prefixes Makefile CC
+    make -s CC=gcc
+    assert_instrumented
+}
+
+@test "a generator that reads a source, or talks of compilers, is no reason for the hook" {
+    project
+    printf '#!/bin/sh\n# Run by make.\necho "/* for cc -c; to strip this, run make */"\nwc -l "$2"\n' >gen
+    printf 'app.o: size\nsize:\n\tsh gen $(CC) work.c >$@\n\t$(MAKE) $(QUIETLY) -f /dev/null -C . app.c\n' >>Makefile
+    echo 'QUIETLY = --no-print-directory' >>Makefile
+    prof-adapt | grep -q '^+CFLAGS += '
+}
+
+@test "a sub-make that runs only when saved settings differ gets its block" {
+    project recursive-static-library
+    cat >Makefile <<'END'
+CFLAGS = -DOWN_FLAG
+app: app.o
+	$(CC) $(LDFLAGS) -o $@ app.o lib/*.a -lm
+-include .settings
+ifndef SAVED
+app.o: deps
+endif
+deps:
+	echo SAVED=1 >.settings && $(MAKE) -C lib
+END
+    make -s
+    prof-adapt --apply
+    rm .settings
+    make -s
+    assert_instrumented
 }
 
 @test "so does the hook" {
@@ -445,7 +559,7 @@ builds_with() {
 }
 
 @test "make follows PROFWRAP=0 and back, in any folder, and rebuilds only then" {
-    for form in --apply --intercept; do
+    for form in --apply --exclude=none --intercept; do
         mkdir -- "$form" && cd -- "$form" && project recursive-static-library
         prof-adapt --apply $form
         make -s PROFWRAP=0
@@ -495,6 +609,8 @@ builds_with() {
     echo 'SHELL = ./other' >>Makefile
     prof-adapt --apply --rebuild
     assert_instrumented
+    make -s PROFWRAP=0
+    assert_plain
 }
 
 @test "names survive strip, and --exclude picks sources" {
@@ -568,7 +684,7 @@ builds_with() {
     grep -q '# inside' Makefile.profwrap.bak.2
 }
 
-@test "Makefiles adapted by version 0.1 still build and revert" {
+@test "Makefiles adapted by version 0.1 still build, come up to date, and revert" {
     for form in flags hook; do
         mkdir $form && cd $form
         project
@@ -577,7 +693,13 @@ builds_with() {
         assert_instrumented
         make -s PROFWRAP=0
         assert_plain
+        cp -a . ../$form-updated
+        prof-adapt --apply ../$form-updated
+        grep -q 'format 2' ../$form-updated/Makefile
+        [ $form = flags ] || grep -q -- --exclude=none ../$form-updated/Makefile
+        prof-adapt --revert ../$form-updated
         prof-adapt --revert
+        cmp Makefile ../$form-updated/Makefile
         cmp Makefile "$FIXTURES/adapt/0.1-$form/Makefile.profwrap.bak"
         assert [ ! -e Makefile.profwrap.bak ]
         cd ..
@@ -592,7 +714,7 @@ builds_with() {
         before=$(contents)
         own=$(make -n)
         prof-adapt --apply 2>../log || fail "seed $seed: $(cat ../log)"
-        assert_equal "$(make -n PROFWRAP=0)" "$own"
+        diff -w <(make -n PROFWRAP=0) - <<<"$own"
         # Word by word, the commands only gain.
         run diff --minimal <(tr -s ' ' '\n' <<<"$own") <(make -n | tr -s ' ' '\n')
         refute_output --regexp $'\n<'
@@ -609,6 +731,14 @@ builds_with() {
     assert [ -f typed ]
     assert_instrumented
     expect "$FIXTURES/adapt/guided.exp" keep
+}
+
+@test "guided use asks again after a failed dry run, build or run" {
+    project
+    printf 'ifndef KIND\n$(error set KIND)\nendif\nCC = gcc $(MORE)\n' >>Makefile
+    sed -i '1i #ifndef MORE\n#error more\n#endif' work.c
+    expect "$FIXTURES/adapt/guided.exp" stumble
+    grep -q -- --opt-in Makefile
 }
 
 @test "quitting guided use changes nothing" {

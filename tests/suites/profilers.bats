@@ -155,7 +155,7 @@ both_ways() {
     run -1 prof-check -q -p builtin app
 }
 
-@test "prof-adapt -p dlio appends DLIO_CFLAGS and DLIO_LDFLAGS, and DLIO's macros write a trace" {
+@test "prof-adapt -p dlio appends to CFLAGS and LDFLAGS, and DLIO's macros write a trace" {
     cat >work.c <<'EOF'
 #include <dlio_profiler/dlio_profiler.h>
 long work(long rounds)
@@ -168,11 +168,9 @@ EOF
     run prof-adapt -p dlio --profiler-dir "$STAND_INS/dlio" --apply --rebuild
     measure
     assert_events work 21
-    run cat Makefile
-    assert_line --regexp "^DLIO_CFLAGS = -I$STAND_INS/dlio/include"
-    assert_line --regexp "^DLIO_LDFLAGS = .*-ldlio_profiler.*-rpath,$STAND_INS/dlio/lib64"
-    assert_line --regexp ' CFLAGS \+= \$\(DLIO_CFLAGS\)'
-    assert_line --regexp ' LDFLAGS \+= \$\(DLIO_LDFLAGS\)'
+    run make -nB
+    assert_line --regexp " -I$STAND_INS/dlio/include .* -c "
+    assert_line --regexp "-ldlio_profiler.*-rpath,$STAND_INS/dlio/lib64"
 }
 
 @test "a profiler's own dependencies load, and prof-check says when they will not" {

@@ -8,6 +8,11 @@
 
 #define CONTENT "ifneq ($(PROFWRAP),0)\nX = 1\nendif\n"
 
+static char *with_block(const char *own, BlockKind kind)
+{
+    return block_insert(own, &(Block){kind, CONTENT}, "file", NULL);
+}
+
 static void test_kinds(void)
 {
     static const struct {
@@ -42,7 +47,7 @@ static void test_kinds(void)
 
 static char *without_block(const char *text)
 {
-    g_auto(MakefileParts) parts = {0};
+    g_auto(BlockParts) parts = {0};
     g_assert_true(block_remove(text, "Makefile", &parts, NULL));
     g_assert_cmpstr(parts.content, ==, CONTENT);
     g_assert_false(parts.edited);
@@ -60,7 +65,7 @@ static void test_round_trip(void)
         g_autoptr(GString) own = g_string_new(NULL);
         for (int n = g_rand_int_range(random, 0, 10); n > 0; n--)
             g_string_append(own, pieces[g_rand_int_range(random, 0, G_N_ELEMENTS(pieces))]);
-        g_autofree char *adapted = block_insert(own->str, CONTENT);
+        g_autofree char *adapted = with_block(own->str, BLOCK_DEFAULT);
         g_autofree char *restored = without_block(adapted);
         g_assert_cmpstr(restored, ==, own->str);
     }
@@ -68,7 +73,7 @@ static void test_round_trip(void)
 
 static void test_later_lines_stay_apart(void)
 {
-    g_autofree char *adapted = block_insert("A = 1", CONTENT);
+    g_autofree char *adapted = with_block("A = 1", BLOCK_DEFAULT);
     g_autofree char *extended = g_strconcat(adapted, "B = 2\n", NULL);
     g_autofree char *restored = without_block(extended);
     g_assert_cmpstr(restored, ==, "A = 1\nB = 2\n");
@@ -86,8 +91,33 @@ static void test_place(void)
         {"ifdef A\n# DO NOT DELETE\nendif\n", ""},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autofree char *adapted = block_insert(cases[i].own, CONTENT);
+        g_autofree char *adapted = with_block(cases[i].own, BLOCK_DEFAULT);
         g_assert_cmpstr(strchr(strstr(adapted, "# <<<"), '\n') + 1, ==, cases[i].follows_block);
+    }
+}
+
+static void test_place_in_sources(void)
+{
+    static const struct {
+        BlockKind kind;
+        const char *own, *follows_block; // NULL if there is no place
+    } cases[] = {
+        {BLOCK_AUTOMAKE, "dnl AC_OUTPUT\n AC_OUTPUT(a)\necho done", " AC_OUTPUT(a)\necho done"},
+        {BLOCK_AUTOMAKE, "# AC_OUTPUT\n", NULL},
+        {BLOCK_CMAKE, "# project(a)\nPROJECT (b\n C) # )\nrest()\n", "rest()\n"},
+        {BLOCK_CMAKE, "#[=[\nproject(a)\n]=]\nproject(b DESCRIPTION \"a \\\")\"\n)\nrest()",
+         "rest()"},
+        {BLOCK_CMAKE, "if(A AND (B))\nproject(a)\nelse()\nproject(b)\nendif()\nrest()", "rest()"},
+        {BLOCK_CMAKE, "set(a project(b))\nmy_project(c)\n", NULL},
+        {BLOCK_CMAKE, "project(a)", ""},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_test_message("case %zu", i);
+        g_autofree char *adapted = with_block(cases[i].own, cases[i].kind);
+        g_assert_cmpstr(adapted ? strchr(strstr(adapted, "# <<<"), '\n') + 1 : NULL, ==,
+                        cases[i].follows_block);
+        g_autofree char *restored = adapted ? without_block(adapted) : g_strdup(cases[i].own);
+        g_assert_cmpstr(restored, ==, cases[i].own);
     }
 }
 
@@ -139,6 +169,7 @@ int main(int argc, char **argv)
     g_test_add_func("/block/round-trip", test_round_trip);
     g_test_add_func("/block/later-lines-stay-apart", test_later_lines_stay_apart);
     g_test_add_func("/block/place", test_place);
+    g_test_add_func("/block/place-in-sources", test_place_in_sources);
     g_test_add_func("/shell/commands", test_shell);
     g_test_add_func("/follow/literal-makes", test_follow);
     return g_test_run();

@@ -74,7 +74,7 @@ bool review_in_editor(GPtrArray *changes, GError **error)
         bool ran = shell_run(argv, 0, NULL) || error_set(error, "the editor failed");
         g_autofree char *edited = ran ? makefile_load(copy, error) : NULL;
         unlink(copy);
-        g_auto(MakefileParts) parts = {0};
+        g_auto(BlockParts) parts = {0};
         if (!edited || !block_remove(edited, change->path, &parts, error))
             return false;
         g_free(change->after);

@@ -53,8 +53,8 @@ static char *add_backup(GPtrArray *writes, const char *path, const char *content
 static char *add_with_backup(GPtrArray *writes, const Change *change, const Project *project,
                              bool keeps_time)
 {
-    g_auto(MakefileParts) before = {0};
-    g_auto(MakefileParts) after = {0};
+    g_auto(BlockParts) before = {0};
+    g_auto(BlockParts) after = {0};
     block_remove(change->before, change->path, &before, NULL);
     block_remove(change->after, change->path, &after, NULL);
     const char *users_text = before.edited ? change->before : before.own;
@@ -77,17 +77,23 @@ static char *add_with_backup(GPtrArray *writes, const Change *change, const Proj
         before.edited ? "the block that you had edited" : "the original", shown(backup, project));
 }
 
+// A new mtime would have make start a generator that may be missing, or hide that one is due.
+static bool must_keep_mtime(const Project *project, const char *path)
+{
+    if (project->generator && g_str_equal(path, project->generator->source))
+        return !generator_is_installed(project->generator);
+    g_autoptr(Origin) origin = project->makefile ? origin_find(project->makefile, NULL) : NULL;
+    return origin && origin->chain[1];
+}
+
 bool save_changes(const Project *project, const GPtrArray *changes, GError **error)
 {
     g_autoptr(GPtrArray) writes = changes_new();
     g_autoptr(GPtrArray) messages = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(Origin) origin = origin_find(project->makefile, error);
-    if (!origin)
-        return false;
     for (guint i = 0; i < changes->len; i++) {
         const Change *change = changes->pdata[i];
         g_ptr_array_add(messages, add_with_backup(writes, change, project,
-                                                  origin_keeps_time(origin, change->path)));
+                                                  must_keep_mtime(project, change->path)));
     }
     if (writes->len && !transaction_commit(project->folder, writes, error))
         return false;

@@ -49,14 +49,6 @@ static char *find_source(const char *makefile, const char *text, const char *suf
     return NULL;
 }
 
-// Not so if configure has turned that rule off, or the right version of Automake is missing.
-static bool make_runs_automake(const char *text)
-{
-    g_autofree char *automake = capture("^AUTOMAKE = .*?(\\S+)$", text);
-    g_autofree char *installed = automake ? g_find_program_in_path(automake) : NULL;
-    return installed && matches("^\\$\\(srcdir\\)/\\S+\\.in: +\\$\\(srcdir\\)/\\S+\\.am", text);
-}
-
 static bool configure_writes(const char *makefile)
 {
     g_autofree char *path = beside(makefile, "configure");
@@ -107,8 +99,6 @@ Origin *origin_find(const char *makefile, GError **error)
     origin->kind = classify(makefile, text, files);
     words_add(files, makefile, NULL);
     origin->chain = words_end(files);
-    bool regenerates = origin->kind == ORIGIN_AUTOMAKE && make_runs_automake(text);
-    origin->files = g_strdupv(regenerates ? (char *[]){origin->chain[0], NULL} : origin->chain);
     return origin;
 }
 
@@ -124,14 +114,8 @@ const char *origin_name(const Origin *origin)
     return names[origin->kind];
 }
 
-bool origin_keeps_time(const Origin *origin, const char *path)
-{
-    return origin->chain[1] && (origin->files[1] || !g_str_has_suffix(path, ".am"));
-}
-
 void origin_free(Origin *origin)
 {
     g_strfreev(origin->chain);
-    g_strfreev(origin->files);
     g_free(origin);
 }

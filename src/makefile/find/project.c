@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "common/error.h"
+#include "common/files.h"
 #include "common/words.h"
 
 enum { MAX_SUGGESTIONS = 8, MAX_SUBFOLDERS = 200 };
@@ -142,6 +143,11 @@ static bool name_makefile(Project *project, const char *path, GError **error)
 {
     bool is_template = g_str_has_suffix(path, "akefile.am") || g_str_has_suffix(path, "akefile.in");
     g_autofree char *made = g_strndup(path, strlen(path) - (is_template ? strlen(".am") : 0));
+    g_autofree char *name = g_path_get_basename(path);
+    if (generator_reads(name) && !(is_template && g_file_test(made, G_FILE_TEST_EXISTS))) {
+        project->makefile = g_steal_pointer(&name);
+        return true;
+    }
     if (!g_file_test(made, G_FILE_TEST_EXISTS))
         return error_set(error, "make cannot read %s; run configure, then name the Makefile made",
                          path);
@@ -165,17 +171,35 @@ static bool read_operand(Project *project, const char *operand, GError **error)
                      operand);
 }
 
-static GStrv make_command(const Project *project, char **arguments)
+void project_set_arguments(Project *project, char *const *arguments)
 {
     GPtrArray *words = words_new();
-    words_add(words, "make", NULL);
+    const Generator *generator = project->generator;
+    if (!project->makefile && generator->kind == GENERATOR_CMAKE)
+        words_add(words, "cmake", "--build", files_below(generator->tree, project->folder) ?: ".",
+                  *arguments ? "--" : NULL, NULL);
+    else
+        words_add(words, "make", NULL);
     // read_arguments() leaves any further -f in this form.
-    if (g_strv_contains((const char **)arguments, "-f") ||
-        g_str_equal(project->makefile, "MAKEFILE") ||
-        g_strcmp0(project->makefile, default_name(project->folder)) != 0)
+    if (project->makefile && (g_strv_contains((const char **)arguments, "-f") ||
+                              g_str_equal(project->makefile, "MAKEFILE") ||
+                              g_strcmp0(project->makefile, default_name(project->folder)) != 0))
         words_add(words, "-f", project->makefile, NULL);
     words_add_all(words, arguments);
-    return words_end(words);
+    g_strfreev(project->make);
+    project->make = words_end(words);
+}
+
+// Unless the user has named one of its Makefiles, a generated project is built from its top.
+static void move_to_tree(Project *project)
+{
+    const Generator *generator = project->generator;
+    bool is_configured = generator_has_configured(generator);
+    g_free(project->folder);
+    g_free(project->makefile);
+    project->folder =
+        is_configured ? g_strdup(generator->tree) : g_path_get_dirname(generator->source);
+    project->makefile = is_configured ? g_strdup(default_name(project->folder)) : NULL;
 }
 
 Project *project_find(const char *operand, char *const *arguments, GError **error)
@@ -192,12 +216,30 @@ Project *project_find(const char *operand, char *const *arguments, GError **erro
     }
     if (!project->makefile)
         project->makefile = g_strdup(default_name(given));
-    if (!project->makefile) {
-        report_none(given, error);
+    if (!generator_find(project->folder, project->makefile, &project->generator, error))
         return NULL;
+    if (!project->makefile || generator_reads(project->makefile)) {
+        if (!project->generator) {
+            report_none(given, error);
+            return NULL;
+        }
+        move_to_tree(project);
     }
-    project->make = make_command(project, rest);
+    project_set_arguments(project, rest);
     return g_steal_pointer(&project);
+}
+
+const char *project_file(const Project *project)
+{
+    if (!project->generator)
+        return project->makefile;
+    return files_below(project->generator->source, project->folder) ?: project->generator->source;
+}
+
+void project_ignore_generator(Project *project)
+{
+    if (project->makefile)
+        g_clear_pointer(&project->generator, generator_free);
 }
 
 void project_free(Project *project)
@@ -205,6 +247,7 @@ void project_free(Project *project)
     g_free(project->folder);
     g_free(project->makefile);
     g_strfreev(project->make);
+    g_clear_pointer(&project->generator, generator_free);
     g_free(project);
 }
 

@@ -1,18 +1,27 @@
 // Finds the Makefile that the user means, and the make command that builds with it.
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "makefile/find/generator.h"
 
 typedef struct {
-    char *folder;   // where make runs; absolute
-    char *makefile; // as make is given it
-    GStrv make;     // the command, with the user's goals and variables
+    char *folder;         // where make runs; absolute
+    char *makefile;       // as make is given it; NULL with Ninja, or before the first configure
+    GStrv make;           // the command, with the user's goals and variables
+    Generator *generator; // NULL unless it is Automake's or CMake's
 } Project;
 
-// `operand` is a Makefile, a folder, a program or NULL. `arguments` are for make; their -C and
-// first -f say where the Makefile is, too.
+// `operand` is a Makefile or its source, a folder, a program or NULL. `arguments` are for make;
+// their -C and first -f say where the Makefile is, too.
 Project *project_find(const char *operand, char *const *arguments, GError **error);
+
+// The file that takes the block, or the top one if several do.
+const char *project_file(const Project *project);
+
+// Has a generated Makefile, if there is one, take the block like any other.
+void project_ignore_generator(Project *project);
+
+// Replaces the goals and variables.
+void project_set_arguments(Project *project, char *const *arguments);
 
 void project_free(Project *project);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_free)

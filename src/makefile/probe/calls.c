@@ -15,12 +15,20 @@
 
 enum { DESCRIPTION_LENGTH = 56 };
 
-// What the words of a command, and of the scripts that it runs, hint at.
+// What the commands of a script hint at.
 enum {
-    SIGN_BUILDER = 1,  // a tool that builds or strips
-    SIGN_COMPILER = 2, // which may only be asked for its version
-    SIGN_OPERAND = 4,  // something for a compiler to do
+    SIGN_BUILDS = 1,
+    SIGN_RUNS_ARGUMENT = 2, // it would build, if it were handed a compiler
 };
+
+// A command in a script of any language: a $ if its program is a variable (submatch 1), the program
+// (2), and the rest of the line (3). Comments and messages are skipped.
+#define SCRIPT_PROSE "^[ \\t]*#.*|\\b(?:echo|printf?|die|warn)[ (]+(?:\"[^\"\\n]*\"|'[^'\\n]*')"
+#define SCRIPT_SHELL_START "^|[;&|`]|\\$\\(|\\b(?:then|do|else|exec|if|time|eval|try|system)\\s"
+#define SCRIPT_CALL_START "\\b(?:system|[pP]open|run|call|check_call|check_output)\\([ \\[]*f?"
+#define SCRIPT_COMMAND                                                                             \
+    "(?:" SCRIPT_PROSE ")(*SKIP)(*FAIL)|(?:" SCRIPT_SHELL_START "|" SCRIPT_CALL_START ")"          \
+    "[ \\t\"']*(\\$?)[{(]?([\\w./+@*-]+)[})\"',]*(?=$|[ \\t;&|](.*))"
 
 typedef struct {
     const Compilers *compilers;
@@ -37,29 +45,41 @@ bool probed_call_obstructs(const ProbedCall *call, const char *why, GError **obs
                      why);
 }
 
-static unsigned signs_of_word(const ScriptSearch *search, const char *word)
+static bool is_tool(const Compilers *compilers, const char *word)
 {
-    if (word[0] == '-')
-        return g_str_equal(word, "-c") || g_str_equal(word, "-o") ? SIGN_OPERAND : 0;
-    if (names_match(search->compilers->strippers, word) ||
-        names_match(search->compilers->linkers, word) ||
-        names_match(MAKE_NAMES " " OTHER_BUILDERS, word))
-        return SIGN_BUILDER;
-    if (compilers_find(search->compilers, word))
-        return SIGN_COMPILER;
-    Input input = input_classify(word, NULL);
-    return input_is_code(&input) ? SIGN_OPERAND : 0;
+    return names_match(compilers->strippers, word) || names_match(compilers->linkers, word);
+}
+
+static bool is_builder(const Compilers *compilers, const char *word)
+{
+    return is_tool(compilers, word) || names_match(MAKE_NAMES " " OTHER_BUILDERS, word);
+}
+
+static unsigned signs_of_command(const Compilers *compilers, bool is_variable, const char *program,
+                                 const char *rest)
+{
+    bool passes_on = strstr(rest, "$@") || strstr(rest, "$*");
+    bool has_work =
+        passes_on || g_regex_match_simple("(^|[ \"'])-[co]\\b|\\.(c|cc|cpp|cxx|[fF](90)?)\\b", rest,
+                                          G_REGEX_RAW, 0);
+    if (is_variable ? g_str_equal(program, "MAKE") : is_builder(compilers, program))
+        return SIGN_BUILDS;
+    if (has_work &&
+        (names_match(COMPILER_VARIABLES, program) || compilers_find(compilers, program)))
+        return SIGN_BUILDS;
+    return is_variable && (has_work || strchr("@*", *program)) ? SIGN_RUNS_ARGUMENT : 0;
 }
 
 static unsigned signs_of_text(const ScriptSearch *search, const char *text)
 {
-    static const char letters[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_+-.*";
+    g_autoptr(GRegex) command =
+        g_regex_new(SCRIPT_COMMAND, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
     unsigned signs = 0;
-    for (text += strcspn(text, letters); *text; text += strcspn(text, letters)) {
-        g_autofree char *word = g_strndup(text, strspn(text, letters));
-        text += strlen(word);
-        signs |= signs_of_word(search, word) | (g_str_equal(word, "MAKE") ? SIGN_BUILDER : 0) |
-                 (names_match(COMPILER_VARIABLES, word) ? SIGN_COMPILER : 0);
+    for (g_regex_match(command, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_auto(GStrv) parts = g_match_info_fetch_all(match);
+        signs |= signs_of_command(search->compilers, *parts[1], parts[2], parts[3] ?: "");
     }
     return signs;
 }
@@ -81,26 +101,41 @@ static unsigned signs_of_script(const ScriptSearch *search, const char *name)
     return signs;
 }
 
+// As in `xargs gcc -c`. A generator that is only told the compiler's name has no such option.
+static bool runs_compiler(const ScriptSearch *search, char **words)
+{
+    const char *const *rest = (const char *const *)words + 1;
+    return compilers_find(search->compilers, words[0]) &&
+           (g_strv_contains(rest, "-c") || g_strv_contains(rest, "-o"));
+}
+
 static bool may_build(const ScriptSearch *search, char **words)
 {
-    unsigned signs = 0;
+    bool interprets = names_match(INTERPRETERS, words[0]), has_compiler = false;
+    unsigned signs = strchr(words[0], '/') ? signs_of_script(search, words[0]) : 0;
     for (char **word = words; *word; word++) {
-        signs |= signs_of_word(search, *word);
-        if (strchr(*word, ' '))
-            signs |= signs_of_text(search, *word);
-        if (word == words ? strchr(*word, '/') != NULL
-                          : names_match(INTERPRETERS, words[0]) && **word != '-')
+        if (**word == '-')
+            continue;
+        g_autofree char *first = g_strndup(*word, strcspn(*word, " "));
+        has_compiler |= compilers_find(search->compilers, first) != NULL;
+        if (is_builder(search->compilers, *word) || runs_compiler(search, word))
+            return true;
+        if (word == words || interprets)
+            signs |= strchr(*word, ' ') ? signs_of_text(search, *word) : 0;
+        // Only the first operand is the script; the others are its data.
+        if (word != words && interprets && !strchr(*word, '=')) {
             signs |= signs_of_script(search, *word);
+            interprets = names_match(INTERPRETERS, *word);
+        }
     }
-    return signs & SIGN_BUILDER || (signs & SIGN_COMPILER && signs & SIGN_OPERAND);
+    return signs & SIGN_BUILDS || (signs & SIGN_RUNS_ARGUMENT && has_compiler);
 }
 
 // Why a command that is no compiler call, and no make, may yet matter; or NULL.
 static const char *suspicion(const ScriptSearch *search, char **words)
 {
     const char *const *list = (const char *const *)words;
-    if (names_match(search->compilers->strippers, words[0]) ||
-        (names_match("install", words[0]) && g_strv_contains(list, "-s")))
+    if (names_match("install", words[0]) && g_strv_contains(list, "-s"))
         return "strips its result";
     if (may_build(search, words))
         return "may compile where a dry run cannot see it";
@@ -145,6 +180,7 @@ ProbedBuild *probed_build_new(const Compilers *compilers, Probe *probe)
     build->all = g_array_new(false, false, sizeof(ProbedCall));
     g_array_set_clear_func(build->all, clear_call);
     build->calls = g_ptr_array_new();
+    build->calls_and_tools = g_ptr_array_new();
     g_autoptr(GHashTable) scripts = g_hash_table_new(g_str_hash, g_str_equal);
     ScriptSearch search = {compilers, probe, scripts};
     for (guint i = 0; i < probe->commands->len; i++) {
@@ -156,9 +192,13 @@ ProbedBuild *probed_build_new(const Compilers *compilers, Probe *probe)
     }
     for (guint i = 0; i < build->all->len; i++) {
         ProbedCall *call = &g_array_index(build->all, ProbedCall, i);
-        if (call->command && call->command->stage >= STAGE_HEADER)
+        bool makes_code = call->command && call->command->stage >= STAGE_HEADER;
+        bool calls_tool = is_tool(compilers, call->seen->words[0]);
+        if (makes_code)
             g_ptr_array_add(build->calls, call);
-        if (call->command || build->hidden)
+        if (makes_code || calls_tool)
+            g_ptr_array_add(build->calls_and_tools, call);
+        if (call->command || calls_tool || build->hidden)
             continue;
         const char *why = !calls_make(call)         ? suspicion(&search, call->seen->words)
                           : !was_followed(build, i) ? "is a make that a dry run cannot follow"
@@ -167,6 +207,22 @@ ProbedBuild *probed_build_new(const Compilers *compilers, Probe *probe)
             probed_call_obstructs(call, why, &build->hidden);
     }
     return build;
+}
+
+const char *probed_build_missing_compiler(const ProbedBuild *build)
+{
+    const char *previous = NULL;
+    for (guint i = 0; i < build->calls->len; i++) {
+        const CompilerCommand *command = ((ProbedCall *)build->calls->pdata[i])->command;
+        const char *name = command->argv[command->compiler_index];
+        // One with a relative path may be a product of the build.
+        if (g_strcmp0(name, previous) == 0 || (name[0] != '/' && strchr(name, '/')))
+            continue;
+        g_autofree char *path = g_find_program_in_path(previous = name);
+        if (!path)
+            return name;
+    }
+    return NULL;
 }
 
 // A variable names its Makefile. Without one, the make that started last is the best guess.
@@ -186,6 +242,7 @@ void probed_build_free(ProbedBuild *build)
     g_array_unref(build->all);
     probe_free(build->probe);
     g_ptr_array_unref(build->calls);
+    g_ptr_array_unref(build->calls_and_tools);
     g_clear_error(&build->hidden);
     g_free(build);
 }

@@ -13,9 +13,10 @@ typedef struct {
 typedef struct {
     const Compilers *compilers;
     Probe *probe;
-    GArray *all;      // of ProbedCall, but for those that only print
-    GPtrArray *calls; // those of them that make an object, a library or a program
-    GError *hidden;   // how the build may compile, link or strip unseen; NULL if it does not
+    GArray *all;                // of ProbedCall, but for those that only print
+    GPtrArray *calls;           // those of them that make an object, a library or a program
+    GPtrArray *calls_and_tools; // those, and the calls of linkers and strippers, in order
+    GError *hidden; // how the build may compile, link or strip unseen; NULL if it does not
 } ProbedBuild;
 
 static inline const VariableUse *probed_call_via(const ProbedCall *call, guint index)
@@ -27,6 +28,9 @@ static inline const VariableUse *probed_call_via(const ProbedCall *call, guint i
 ProbedBuild *probed_build_new(const Compilers *compilers, Probe *probe);
 void probed_build_free(ProbedBuild *build);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProbedBuild, probed_build_free)
+
+// A compiler that it calls and that is not installed, or NULL.
+const char *probed_build_missing_compiler(const ProbedBuild *build);
 
 // The make that runs it, or NULL.
 const MakeProcess *probed_call_make(const ProbedBuild *build, const ProbedCall *call);

@@ -159,17 +159,34 @@ static bool is_too_deep(const char *level)
     return access(stop, F_OK) == 0;
 }
 
+static bool is_make(void)
+{
+    const char *name = program_invocation_short_name;
+    return strcmp(name, "make") == 0 || strcmp(name, "gmake") == 0;
+}
+
+// A variable of options for a sub-make gets a marker like any other. Make ignores -b.
+static void defuse_markers(char **argv)
+{
+    for (; *argv; argv++) {
+        if (strncmp(*argv, DRY_MARKER, strlen(DRY_MARKER)) == 0)
+            *argv = "-b";
+    }
+}
+
 // Make drops -n for the rules of included files. A make that one of those starts would run every
 // recipe, and begin with the same rule again.
 static bool is_make_without_dry_run(void)
 {
-    const char *name = program_invocation_short_name, *flags = getenv("MAKEFLAGS") ?: "";
+    const char *flags = getenv("MAKEFLAGS") ?: "";
     bool is_dry = *flags != '-' && strcspn(flags, "nq") < strcspn(flags, " ");
-    return !is_dry && (strcmp(name, "make") == 0 || strcmp(name, "gmake") == 0);
+    return !is_dry && is_make();
 }
 
-__attribute__((constructor)) static void start(void)
+__attribute__((constructor)) static void start(int argc, char **argv)
 {
+    if (argc > 0 && is_make())
+        defuse_markers(argv);
     int saved_errno = errno;
     remember(scratch, DRY_SCRATCH_VARIABLE);
     remember(cache, DRY_CACHE_VARIABLE);

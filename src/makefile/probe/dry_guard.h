@@ -13,6 +13,10 @@
 // The file that is read in place of another: from the scratch folder, a device and an inode.
 #define DRY_STAND_IN "%s/stand-in-%ju-%ju"
 
+// What a probe appends to variables starts so: an option that a compiler ignores, since make does
+// run some commands.
+#define DRY_MARKER "-DPROFWRAP_VIA="
+
 // The filter lets a system call through if it has this as a sixth argument, which none of those
 // below uses. It protects against accidents, not against a program that means harm.
 #define DRY_PERMIT 0x70726f66

@@ -6,16 +6,15 @@
 #include "build/variables.h"
 #include "common/words.h"
 #include "compiler/names.h"
+#include "makefile/probe/dry_guard.h"
 #include "makefile/probe/submakes.h"
 #include "makefile/read/block.h"
 #include "makefile/read/lines.h"
 #include "makefile/read/shell.h"
 
 #define BANNER "profwrap-probe\t"
-// Markers are options that a compiler ignores, since make does run some commands.
-#define MARKER "-DPROFWRAP_VIA="
-#define FLAGS_MARKER MARKER "f"
-#define COMPILER_MARKER MARKER "c"
+#define FLAGS_MARKER DRY_MARKER "f"
+#define COMPILER_MARKER DRY_MARKER "c"
 #define BLOCK_ON "PROFWRAP=1"
 
 enum {
@@ -58,7 +57,7 @@ static GArray *take_markers(char **words)
     GArray *all = g_array_new(false, false, sizeof(VariableUse));
     char **kept = words;
     for (; *words; words++) {
-        char *comma = g_str_has_prefix(*words, MARKER) ? strchr(*words, ',') : NULL;
+        char *comma = g_str_has_prefix(*words, DRY_MARKER) ? strchr(*words, ',') : NULL;
         if (!comma || comma < *words + strlen(FLAGS_MARKER)) {
             *kept++ = *words;
             continue;
@@ -75,7 +74,7 @@ static GArray *take_markers(char **words)
 
 char *probe_without_markers(const char *text)
 {
-    g_autoptr(GRegex) marker = g_regex_new(" ?" MARKER "[^ ']*", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) marker = g_regex_new(" ?" DRY_MARKER "[^ ']*", G_REGEX_RAW, 0, NULL);
     return g_regex_replace_literal(marker, text, -1, 0, "", 0, NULL);
 }
 
@@ -114,45 +113,45 @@ typedef struct {
     GPtrArray *argv;
     char *ending;          // Makefile text for each make to evaluate
     GHashTable *stand_ins; // real path -> text
-} Question;
+} MakeQuery;
 
-static Question question_new(char *const *make, const char *options, const char *block)
+static MakeQuery query_new(char *const *make, const char *options, const char *block)
 {
-    Question question = {words_new(), NULL,
-                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
-    words_add_all(question.argv, make);
-    words_add(question.argv, options, "-j1", block, NULL);
+    MakeQuery query = {words_new(), NULL,
+                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    words_add_all(query.argv, make);
+    words_add(query.argv, options, "-j1", block, NULL);
     // Make spends a fifth of a dry run on looking for each file in RCS and SCCS.
-    words_add(question.argv, "--eval=%::%,v", "--eval=%::RCS/%,v", "--eval=%::RCS/%",
-              "--eval=%::s.%", "--eval=%::SCCS/s.%", NULL);
-    return question;
+    words_add(query.argv, "--eval=%::%,v", "--eval=%::RCS/%,v", "--eval=%::RCS/%", "--eval=%::s.%",
+              "--eval=%::SCCS/s.%", NULL);
+    return query;
 }
 
-static void question_clear(Question *question)
+static void query_clear(MakeQuery *query)
 {
-    g_ptr_array_unref(question->argv);
-    g_free(question->ending);
-    g_hash_table_unref(question->stand_ins);
+    g_ptr_array_unref(query->argv);
+    g_free(query->ending);
+    g_hash_table_unref(query->stand_ins);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Question, question_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MakeQuery, query_clear)
 
-static bool run_make(const Question *question, char *const *env, DryRun *run, GError **error)
+static bool run_make(const MakeQuery *query, char *const *env, DryRun *run, GError **error)
 {
     GPtrArray *words = words_new();
-    words_extend(words, question->argv);
+    words_extend(words, query->argv);
     g_auto(GStrv) argv = words_end(words);
-    return dry_run(argv, env, question->stand_ins, run, error);
+    return dry_run(argv, env, query->stand_ins, run, error);
 }
 
 // Make expands GPATH once, just after it has read all Makefiles, and sub-makes inherit it.
-static Probe *ask_once(const Question *question, GError **error)
+static Probe *ask_once(const MakeQuery *query, GError **error)
 {
     g_autofree char *start = block_template("make/probe.mk", error, "BANNER", BANNER, NULL);
     if (!start)
         return NULL;
     g_autofree char *here = realpath(".", NULL);
     g_autofree char *top = g_strconcat("PROFWRAP_TOP=", here, NULL);
-    g_autofree char *text = g_strconcat("PROFWRAP_PROBE=", start, question->ending, NULL);
+    g_autofree char *text = g_strconcat("PROFWRAP_PROBE=", start, query->ending, NULL);
     char *env[] = {"GPATH=$(eval $(value PROFWRAP_PROBE))", "MAKE_RESTARTS=1", top, text, NULL};
     g_autoptr(Probe) probe = g_new0(Probe, 1);
     probe->makes = g_array_new(false, false, sizeof(MakeProcess));
@@ -160,7 +159,7 @@ static Probe *ask_once(const Question *question, GError **error)
     probe->files = g_ptr_array_new();
     g_array_set_clear_func(probe->makes, clear_make);
     g_array_set_clear_func(probe->commands, clear_command);
-    if (!run_make(question, env, &probe->run, error))
+    if (!run_make(query, env, &probe->run, error))
         return NULL;
     // A loop over folders hides the status of all but its last make.
     probe->run.succeeded &= !strstr(probe->run.err, ": *** ");
@@ -183,8 +182,8 @@ static bool calls_make(const Probe *probe)
     return false;
 }
 
-// Returns whether the question has changed.
-static bool add_literal_makes(Question *question, const Probe *probe)
+// Returns whether the query has changed.
+static bool add_literal_makes(MakeQuery *query, const Probe *probe)
 {
     bool added = false;
     for (guint i = 0; i < probe->files->len; i++) {
@@ -192,18 +191,18 @@ static bool add_literal_makes(Question *question, const Probe *probe)
         if (!path)
             continue;
         g_autofree char *text =
-            g_strdup(g_hash_table_lookup(question->stand_ins, path)) ?: makefile_load(path, NULL);
+            g_strdup(g_hash_table_lookup(query->stand_ins, path)) ?: makefile_load(path, NULL);
         char *marked = text ? submakes_mark(text) : NULL;
         if (marked)
-            g_hash_table_insert(question->stand_ins, g_steal_pointer(&path), marked);
+            g_hash_table_insert(query->stand_ins, g_steal_pointer(&path), marked);
         added |= marked != NULL;
     }
     return added;
 }
 
 // In an unbuilt tree, one folder's make misses what another's has only pretended to build. An empty
-// rule lets it go on. Returns whether the question has changed.
-static bool add_missing_files(Question *question, const Probe *probe)
+// rule lets it go on. Returns whether the query has changed.
+static bool add_missing_files(MakeQuery *query, const Probe *probe)
 {
     g_autoptr(GRegex) missing =
         g_regex_new("No rule to make target '([\\w.+-]*/[\\w.+/-]*\\.(?:[ao]|so|mod))', needed",
@@ -218,45 +217,52 @@ static bool add_missing_files(Question *question, const Probe *probe)
     }
     if (!names->len)
         return false;
-    words_add_printf(question->argv, "--eval=%s:", names->str);
-    words_add(question->argv, "--eval=.DEFAULT_GOAL:=", NULL);
+    words_add_printf(query->argv, "--eval=%s:", names->str);
+    words_add(query->argv, "--eval=.DEFAULT_GOAL:=", NULL);
     return true;
 }
 
-static Probe *ask(Question *question, GError **error)
+static Probe *ask(MakeQuery *query, GError **error)
 {
     for (int runs = 1;; runs++) {
-        Probe *probe = ask_once(question, error);
+        Probe *probe = ask_once(query, error);
         if (!probe || runs == MAX_RUNS || !calls_make(probe) ||
-            !(add_literal_makes(question, probe) || add_missing_files(question, probe)))
+            !(add_literal_makes(query, probe) || add_missing_files(query, probe)))
             return probe;
         probe_free(probe);
     }
 }
 
-Probe *probe_variables(char *const *make, GError **error)
+static void add_stand_ins(MakeQuery *query, GHashTable *texts)
 {
-    g_auto(Question) question = question_new(make, "-nBk", WRAP_BLOCK_OFF);
-    question.ending = block_template("make/markers.mk", error, "FLAGS", FLAGS_MARKER, "COMPILER",
-                                     COMPILER_MARKER, NULL);
-    return question.ending ? ask(&question, error) : NULL;
+    GHashTableIter next;
+    g_hash_table_iter_init(&next, texts);
+    for (void *path, *text; g_hash_table_iter_next(&next, &path, &text);)
+        g_hash_table_insert(query->stand_ins, g_strdup(path), g_strdup(text));
+}
+
+Probe *probe_variables(char *const *make, GHashTable *texts, const char *compiler_names,
+                       GError **error)
+{
+    g_auto(MakeQuery) query = query_new(make, "-nBk", WRAP_BLOCK_OFF);
+    add_stand_ins(&query, texts);
+    query.ending = block_template("make/markers.mk", error, "FLAGS", FLAGS_MARKER, "COMPILER",
+                                  COMPILER_MARKER, "NAMES", compiler_names, NULL);
+    return query.ending ? ask(&query, error) : NULL;
 }
 
 Probe *probe_changed(char *const *make, GHashTable *texts, GError **error)
 {
-    g_auto(Question) question = question_new(make, "-nBk", BLOCK_ON);
-    GHashTableIter next;
-    g_hash_table_iter_init(&next, texts);
-    for (void *path, *text; g_hash_table_iter_next(&next, &path, &text);)
-        g_hash_table_insert(question.stand_ins, g_strdup(path), g_strdup(text));
-    return ask(&question, error);
+    g_auto(MakeQuery) query = query_new(make, "-nBk", BLOCK_ON);
+    add_stand_ins(&query, texts);
+    return ask(&query, error);
 }
 
 GPtrArray *probe_goals(char *const *make, GError **error)
 {
-    g_auto(Question) question = question_new(make, "-pqr", WRAP_BLOCK_OFF);
+    g_auto(MakeQuery) query = query_new(make, "-pqr", WRAP_BLOCK_OFF);
     g_auto(DryRun) run = {0};
-    if (!run_make(&question, NULL, &run, error))
+    if (!run_make(&query, NULL, &run, error))
         return NULL;
     // In make's database, each target starts a paragraph.
     g_autoptr(GRegex) target = g_regex_new(
@@ -273,9 +279,9 @@ GPtrArray *probe_goals(char *const *make, GError **error)
 GPtrArray *probe_targets(char *const *make)
 {
     GPtrArray *targets = words_new();
-    g_auto(Question) question = question_new(make, "-nBkw", WRAP_BLOCK_OFF);
-    words_add(question.argv, "--trace", NULL);
-    g_autoptr(Probe) probe = ask(&question, NULL);
+    g_auto(MakeQuery) query = query_new(make, "-nBkw", WRAP_BLOCK_OFF);
+    words_add(query.argv, "--trace", NULL);
+    g_autoptr(Probe) probe = ask(&query, NULL);
     if (!probe)
         return targets;
     g_autoptr(GRegex) report =

@@ -19,7 +19,7 @@ typedef struct {
 // A variable whose value is part of a command.
 typedef struct {
     const char *name, *makefile;
-    bool is_compiler; // else it holds flags
+    bool is_compiler; // or a linker or stripper; else it holds flags
 } VariableUse;
 
 typedef struct {
@@ -37,10 +37,13 @@ typedef struct {
     DryRun run;
 } Probe;
 
-// What `make` would do to build everything afresh, with any profwrap block turned off.
-Probe *probe_variables(char *const *make, GError **error);
+// What `make` would do to build everything afresh, with any profwrap block turned off, as if files
+// had these texts (real path -> text). `compiler_names` are marked even where they are not
+// installed.
+Probe *probe_variables(char *const *make, GHashTable *texts, const char *compiler_names,
+                       GError **error);
 
-// The same without `via` and with blocks on, as if files had these texts (real path -> text).
+// The same without `via` and with blocks on.
 Probe *probe_changed(char *const *make, GHashTable *texts, GError **error);
 
 // Text from a command, less the markers that quotes have kept inside its words.

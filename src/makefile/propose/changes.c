@@ -50,20 +50,24 @@ static bool has_change(const GPtrArray *changes, const char *path)
     return false;
 }
 
-bool changes_set_block(GPtrArray *changes, const char *path, const char *content, GError **error)
+bool changes_set_block(GPtrArray *changes, const char *path, const Block *block, GError **error)
 {
     g_autofree char *before = makefile_load(path, error);
-    g_auto(MakefileParts) parts = {0};
+    g_auto(BlockParts) parts = {0};
     if (!before || !block_remove(before, path, &parts, error))
         return false;
     g_autofree char *real = realpath(path, NULL);
     if (!real)
         return error_set_errno(error, "cannot find %s", path);
     // Settings that the user has added below a block may undo it, so then it moves to the end.
-    if ((g_strcmp0(parts.content, content) == 0 && !block_precedes_settings(before)) ||
-        has_change(changes, real))
+    bool may_stay = block && (block->kind >= BLOCK_AUTOMAKE || !block_precedes_settings(before)) &&
+                    !parts.is_outdated && g_strcmp0(parts.content, block->content) == 0;
+    if (may_stay || has_change(changes, real))
         return true;
-    g_autofree char *after = content ? block_insert(parts.own, content) : g_strdup(parts.own);
+    g_autofree char *after =
+        block ? block_insert(parts.own, block, path, error) : g_strdup(parts.own);
+    if (!after)
+        return false;
     if (!g_str_equal(before, after))
         changes_add(changes, real, before, after, NULL);
     return true;
@@ -85,6 +89,8 @@ static bool remove_block(GPtrArray *changes, const char *makefile, GError **erro
 bool changes_remove_blocks(GPtrArray *changes, const Project *project, char *const *kept,
                            GError **error)
 {
+    if (!project->makefile)
+        return true;
     g_autoptr(Origin) origin = origin_find(project->makefile, error);
     if (!origin)
         return false;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "makefile/find/project.h"
+#include "makefile/read/block.h"
 
 typedef struct {
     char *path;   // absolute, with no symbolic link
@@ -21,11 +22,11 @@ Change *changes_add(GPtrArray *changes, const char *path, const char *before, co
 // A table from each path to its new text. Both stay the changes'.
 GHashTable *changes_texts(const GPtrArray *changes);
 
-// Adds the change that gives the file a block with this content, or with NULL no block.
+// Adds the change that gives the file this block, or with NULL no block.
 // Adds nothing if the file is so already, or is among the changes.
-bool changes_set_block(GPtrArray *changes, const char *path, const char *content, GError **error);
+bool changes_set_block(GPtrArray *changes, const char *path, const Block *block, GError **error);
 
 // Adds the changes that take the block out of the project's Makefiles. With `kept`, the top one
-// and those listed keep theirs.
+// and those listed keep theirs. A generator's source is left alone.
 bool changes_remove_blocks(GPtrArray *changes, const Project *project, char *const *kept,
                            GError **error);

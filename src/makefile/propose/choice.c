@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "common/error.h"
-#include "makefile/read/block.h"
 
 enum { MAX_VARIABLES = 3 }; // for one kind
 
@@ -22,7 +21,7 @@ typedef struct {
     const VariableUse *via;
     GPtrArray *reached; // of ProbedCall
     GPtrArray *served;  // those of them that need this kind's flags
-    char *compiler;     // that runs them all, as Makefile text
+    char *compiler;     // that runs them all: a variable's name, or a word
 } Candidate;
 
 static void candidate_free(Candidate *candidate)
@@ -95,7 +94,7 @@ static bool find_reached(const Choice *choice, Candidate *candidate)
     return true;
 }
 
-// The one compiler that runs these build, whatever CC is set to later; or NULL.
+// The one compiler that runs these calls, whatever CC is set to later; or NULL.
 static char *common_compiler(const Choice *choice, const GPtrArray *reached)
 {
     const ProbedCall *first = choice->unserved->pdata[0];
@@ -103,8 +102,7 @@ static char *common_compiler(const Choice *choice, const GPtrArray *reached)
         const VariableUse *via = probed_call_via(first, i);
         if (!via->is_compiler || !reaches_all(choice, reached, via->name))
             continue;
-        return scan_sets_per_target(choice->scan, via->name) ? NULL
-                                                             : g_strdup_printf("$(%s)", via->name);
+        return scan_sets_per_target(choice->scan, via->name) ? NULL : g_strdup(via->name);
     }
     const char *literal = first->seen->words[0];
     for (guint i = 0; i < reached->len; i++) {
@@ -112,7 +110,10 @@ static char *common_compiler(const Choice *choice, const GPtrArray *reached)
         if (probed_call_via(call, 0)->is_compiler || !g_str_equal(call->seen->words[0], literal))
             return NULL;
     }
-    return scan_recipes_have(choice->scan, literal) ? block_quote(literal, NULL) : NULL;
+    return scan_recipes_have(choice->scan, literal) &&
+                   g_regex_match_simple("^[\\w.+/-]+$", literal, G_REGEX_RAW, 0)
+               ? g_strdup(literal)
+               : NULL;
 }
 
 // `make CFLAGS=-O3` would drop flags that came into CFLAGS through another variable.
@@ -127,8 +128,7 @@ static bool is_inside_usual(const Choice *choice, const char *name)
 static Candidate *consider(const Choice *choice, const VariableUse *via)
 {
     if (!is_set_in_file(choice, via) || scan_sets_per_target(choice->scan, via->name) ||
-        is_inside_usual(choice, via->name) ||
-        (via->is_compiler && !scan_only_runs(choice->scan, via->name)))
+        is_inside_usual(choice, via->name) || via->is_compiler)
         return NULL;
     if (choice->kind == FLAGS_LINK && g_hash_table_contains(choice->refused, via->name))
         return NULL;
@@ -164,7 +164,7 @@ static int rank(const Choice *choice, const Candidate *candidate)
     const char *name = candidate->via->name;
     bool is_usual = g_str_equal(name, flag_kinds[choice->kind].variable);
     bool for_link = strstr(name, "LIB") || strstr(name, "LD") || name[0] == 'L';
-    return 32 * candidate->via->is_compiler + 16 * strays(choice, candidate) + 8 * !is_usual +
+    return 16 * strays(choice, candidate) + 8 * !is_usual +
            4 * (for_link != (choice->kind == FLAGS_LINK)) + 2 * is_nested(choice, candidate->via) +
            !strstr(name, "FLAG");
 }
@@ -176,14 +176,12 @@ static bool is_better(const Choice *choice, const Candidate *one, const Candidat
 }
 
 // Among the variables of the first unserved call; or NULL.
-static Candidate *best_candidate(const Choice *choice, bool may_be_compiler)
+static Candidate *best_candidate(const Choice *choice)
 {
     const ProbedCall *first = choice->unserved->pdata[0];
     Candidate *best = NULL;
     for (guint i = 0; i < first->seen->via->len; i++) {
-        const VariableUse *via = probed_call_via(first, i);
-        g_autoptr(Candidate) next =
-            may_be_compiler || !via->is_compiler ? consider(choice, via) : NULL;
+        g_autoptr(Candidate) next = consider(choice, probed_call_via(first, i));
         if (next && (!best || is_better(choice, next, best))) {
             g_clear_pointer(&best, candidate_free);
             best = g_steal_pointer(&next);
@@ -198,8 +196,11 @@ static void take(const Choice *choice, const Candidate *candidate)
     GString *query = g_string_new(candidate->compiler);
     for (guint i = 0; i < first->seen->via->len; i++) {
         const VariableUse *via = probed_call_via(first, i);
-        if (!via->is_compiler && is_set_in_file(choice, via) && !is_nested(choice, via))
-            g_string_append_printf(query, " $(%s)", via->name);
+        // The variables so far were part of the compiler's.
+        if (via->is_compiler)
+            g_string_assign(query, candidate->compiler);
+        else if (is_set_in_file(choice, via) && !is_nested(choice, via))
+            g_string_append_printf(query, ",%s", via->name);
     }
     Append append = {choice->kind, candidate->via->name, g_string_free(query, false),
                      candidate->served->len, strays(choice, candidate)};
@@ -224,24 +225,20 @@ static GPtrArray *find_unserved(const Choice *choice)
     return unserved;
 }
 
-// Takes variables until each call of the kind is reached by one. If that fails, takes none.
-static bool cover(Choice choice, bool may_take_compilers)
+// Takes variables until each call of the kind is reached by one.
+static bool cover(Choice choice)
 {
-    guint before = choice.plan->appends->len;
     for (int taken = 0;; taken++) {
         g_autoptr(GPtrArray) unserved = choice.unserved = find_unserved(&choice);
         if (!unserved->len)
             return true;
-        g_autoptr(Candidate) best =
-            taken < MAX_VARIABLES ? best_candidate(&choice, may_take_compilers) : NULL;
+        g_autoptr(Candidate) best = taken < MAX_VARIABLES ? best_candidate(&choice) : NULL;
         // The flags are one compiler's, so they would break a goal that gives them to another.
         if (!best || scan_gives_to_other(choice.scan, choice.build->compilers, best->via->name,
                                          best->compiler))
-            break;
+            return false;
         take(&choice, best);
     }
-    g_array_set_size(choice.plan->appends, before);
-    return false;
 }
 
 bool choose_variables(FilePlan *plan, const Planner *planner, const Scan *included,
@@ -250,11 +247,12 @@ bool choose_variables(FilePlan *plan, const Planner *planner, const Scan *includ
     for (FlagKind kind = 0; kind < FLAGS_COUNT; kind++) {
         Choice choice = {planner->build, planner->scan, included, planner->refused,
                          plan,           kind,          NULL};
-        if (!cover(choice, false) && !cover(choice, true))
-            return error_set(obstacle,
-                             "in %s, some %s has no variable that goes to one compiler only, with "
-                             "one value for all targets",
-                             plan->makefile, flag_kinds[kind].noun);
+        if (!cover(choice))
+            return error_set(
+                obstacle,
+                "in %s, some %s has no flag variable that goes to one compiler only, with "
+                "one value for all targets",
+                plan->makefile, flag_kinds[kind].noun);
     }
     return true;
 }

@@ -10,7 +10,7 @@
 typedef struct {
     FlagKind kind;
     const char *variable; // reaches each of its commands once
-    char *query;          // what else decides the flags, as in "$(CC) $(CFLAGS)"
+    char *query;          // what else decides the flags, as in "CC,CFLAGS" (answer/define.h)
     unsigned count;       // of commands
     bool strays;          // link flags, in a variable that reaches compiles too
 } Append;
@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     const char *makefile; // or a file that all of them include
     GArray *appends;      // of Append, by kind
+    GPtrArray *prefixed;  // the names of compiler variables, in place of appends
 } FilePlan;
 
 static inline const Append *plan_append(const FilePlan *plan, guint index)
@@ -28,7 +29,8 @@ static inline const Append *plan_append(const FilePlan *plan, guint index)
 // What plans are made from.
 typedef struct {
     const ProbedBuild *build;
-    Scan *scan;             // of all that the build reads
+    const Scan *scan;       // of all that the build reads
+    bool uses_prefix;       // rather than flags
     OriginKind origin_kind; // the top Makefile's
     GHashTable *refused;    // the names that must not take link flags
 } Planner;

@@ -5,10 +5,19 @@
 #include "common/error.h"
 #include "common/files.h"
 #include "makefile/find/project.h"
+#include "makefile/propose/prefix.h"
 #include "makefile/read/lines.h"
 
-static bool check_call(const ProbedCall *call, GError **obstacle)
+static bool may_get_prefix(const ProbedCall *call, GError **obstacle)
 {
+    return (call->seen->via->len && probed_call_via(call, 0)->is_compiler) ||
+           probed_call_obstructs(call, "names its program with no variable", obstacle);
+}
+
+static bool may_get_flags(const ProbedCall *call, GError **obstacle)
+{
+    if (!call->command)
+        return probed_call_obstructs(call, "links or strips without a compiler", obstacle);
     unsigned languages = 0;
     for (FlagKind kind = 0; kind < FLAGS_LINK; kind++)
         languages += flag_kind_serves(kind, call->command);
@@ -38,7 +47,8 @@ static char *find_includer(const char *makefile)
     g_autofree char *name = g_path_get_basename(makefile);
     g_autoptr(GPtrArray) nearby = project_likely_files(folder);
     for (guint i = 0; i < nearby->len; i++) {
-        if (scan_file_includes(nearby->pdata[i], name))
+        if (!makefile_is_same(nearby->pdata[i], makefile) &&
+            scan_file_includes(nearby->pdata[i], name))
             return g_strdup(nearby->pdata[i]);
     }
     return NULL;
@@ -56,11 +66,12 @@ static bool may_take_block(const char *path, OriginKind origin_kind, GError **ob
            (origin->kind == origin_kind || error_set(obstacle, "%s is made in another way", path));
 }
 
-static bool may_edit(const char *makefile, OriginKind origin_kind, GError **obstacle)
+// The flags of one compiler must not reach a Makefile that may give them to another.
+static bool may_edit(const char *makefile, const Planner *planner, GError **obstacle)
 {
-    if (!may_take_block(makefile, origin_kind, obstacle))
+    if (!may_take_block(makefile, planner->origin_kind, obstacle))
         return false;
-    g_autofree char *includer = find_includer(makefile);
+    g_autofree char *includer = planner->uses_prefix ? NULL : find_includer(makefile);
     return !includer || error_set(obstacle, "%s is included by %s", makefile, includer);
 }
 
@@ -72,6 +83,7 @@ static void clear_append(void *append)
 static void clear_plan(void *plan)
 {
     g_array_unref(((FilePlan *)plan)->appends);
+    g_ptr_array_unref(((FilePlan *)plan)->prefixed);
 }
 
 static void list_file(GArray *plans, const char *makefile)
@@ -80,7 +92,7 @@ static void list_file(GArray *plans, const char *makefile)
         if (g_array_index(plans, FilePlan, i).makefile == makefile)
             return;
     }
-    FilePlan plan = {makefile, g_array_new(false, false, sizeof(Append))};
+    FilePlan plan = {makefile, g_array_new(false, false, sizeof(Append)), g_ptr_array_new()};
     g_array_set_clear_func(plan.appends, clear_append);
     g_array_append_val(plans, plan);
 }
@@ -106,20 +118,26 @@ static bool has_twin(const GArray *plans, guint index, GError **obstacle)
     return false;
 }
 
+static bool choose(FilePlan *plan, const Planner *planner, const Scan *included, GError **obstacle)
+{
+    return planner->uses_prefix ? choose_prefixed(plan, planner, included, obstacle)
+                                : choose_variables(plan, planner, included, obstacle);
+}
+
 static GArray *plan_each_makefile(const Planner *planner, GError **obstacle)
 {
     const ProbedBuild *build = planner->build;
     g_autoptr(GArray) plans = plans_new(build);
-    for (guint i = 0; i < build->calls->len && plans->len <= MAX_FILES; i++)
-        list_file(plans, probed_call_via(build->calls->pdata[i], 0)->makefile);
+    for (guint i = 0; i < build->calls_and_tools->len && plans->len <= MAX_FILES; i++)
+        list_file(plans, probed_call_via(build->calls_and_tools->pdata[i], 0)->makefile);
     if (plans->len > MAX_FILES) {
         error_set(obstacle, "that would take an edit of more than %d Makefiles", MAX_FILES);
         return NULL;
     }
     for (guint i = 0; i < plans->len; i++) {
         FilePlan *plan = &g_array_index(plans, FilePlan, i);
-        if (!may_edit(plan->makefile, planner->origin_kind, obstacle) ||
-            has_twin(plans, i, obstacle) || !choose_variables(plan, planner, NULL, obstacle))
+        if (!may_edit(plan->makefile, planner, obstacle) || has_twin(plans, i, obstacle) ||
+            !choose(plan, planner, NULL, obstacle))
             return NULL;
     }
     return g_steal_pointer(&plans);
@@ -127,8 +145,8 @@ static GArray *plan_each_makefile(const Planner *planner, GError **obstacle)
 
 static bool is_included_by_all(const ProbedBuild *build, const char *path)
 {
-    for (guint i = 0; i < build->calls->len; i++) {
-        const MakeProcess *make = probed_call_make(build, build->calls->pdata[i]);
+    for (guint i = 0; i < build->calls_and_tools->len; i++) {
+        const MakeProcess *make = probed_call_make(build, build->calls_and_tools->pdata[i]);
         guint place = 0;
         if (!make || !g_ptr_array_find(make->files, path, &place) || place == 0)
             return false;
@@ -151,36 +169,36 @@ static GArray *plan_included_file(const Planner *planner)
         list_file(plans, g_intern_string(name));
         g_autoptr(Scan) included = scan_new(&path, 1);
         FilePlan *plan = &g_array_index(plans, FilePlan, plans->len - 1);
-        if (choose_variables(plan, planner, included, NULL))
+        if (choose(plan, planner, included, NULL))
             return g_steal_pointer(&plans);
     }
     return NULL;
 }
 
-Planner *planner_new(const ProbedBuild *build, OriginKind origin_kind, GError **obstacle)
+Planner *planner_new(const ProbedBuild *build, const Scan *scan, bool uses_prefix,
+                     OriginKind origin_kind, GError **obstacle)
 {
-    for (guint i = 0; i < build->calls->len; i++) {
-        if (!check_call(build->calls->pdata[i], obstacle))
+    for (guint i = 0; i < build->calls_and_tools->len; i++) {
+        const ProbedCall *call = build->calls_and_tools->pdata[i];
+        if (!(uses_prefix ? may_get_prefix(call, obstacle) : may_get_flags(call, obstacle)))
             return NULL;
     }
-    const GPtrArray *files = build->probe->files;
-    g_autoptr(Planner) planner = g_new(Planner, 1);
-    *planner = (Planner){build, scan_new((char **)files->pdata, files->len), origin_kind,
-                         g_hash_table_new(NULL, NULL)};
-    const char *special = scan_special_link(planner->scan);
-    if (special)
+    const char *special = uses_prefix ? NULL : scan_special_link(scan);
+    if (special) {
         error_set(obstacle, "some targets are built with %s", special);
-    return special ? NULL : g_steal_pointer(&planner);
+        return NULL;
+    }
+    Planner planner = {build, scan, uses_prefix, origin_kind, g_hash_table_new(NULL, NULL)};
+    return g_memdup2(&planner, sizeof planner);
 }
 
 void planner_free(Planner *planner)
 {
-    scan_free(planner->scan);
     g_hash_table_unref(planner->refused);
     g_free(planner);
 }
 
-GArray *plan_appends(const Planner *planner, GError **obstacle)
+GArray *plan_files(const Planner *planner, GError **obstacle)
 {
     g_autoptr(GError) cause = NULL;
     GArray *plans = plan_each_makefile(planner, &cause) ?: plan_included_file(planner);

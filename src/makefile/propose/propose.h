@@ -1,26 +1,23 @@
-// Works out the edit that instruments a project. It takes one of two forms.
+// Works out the edit that instruments a project. Automake and CMake have a block of their own. For
+// any other Makefile it is the first of these that a dry run of the edited text proves right:
 //
 // Flags: a block in each Makefile that builds, or in a file that they all include, appends the
-// profiler's flags to the project's own variables. This is chosen when a dry run of the edited
-// text proves it right.
+// profiler's flags to the project's own variables.
+//
+// A prefix: such blocks put `prof-wrap --launcher` before the compilers in their variables.
 //
 // The hook: one block in the top Makefile starts each recipe with prof-wrap's interception. It
-// needs to know nothing about the build, so any doubt about the first form leads here.
+// needs to know nothing about the build, and so needs no proof.
 #pragma once
 
-#include "build/setup.h"
 #include "makefile/find/project.h"
+#include "makefile/options.h"
 
 typedef struct {
-    SetupOptions setup;
-    gboolean intercept; // take the second form in any case
-    gboolean force;     // edit a generated Makefile
-} AdaptOptions;
-
-typedef struct {
-    GPtrArray *changes; // of Change; empty if the project is adapted so already
-    GPtrArray *reasons; // of strings
-    bool hides_work;    // a dry run does not show all that the build makes
+    GPtrArray *changes;  // of Change; empty if the project is adapted so already
+    GPtrArray *reasons;  // of strings
+    bool hides_work;     // a dry run does not show all that the build makes
+    bool lacks_compiler; // the build names one that is not installed, as a reason says
 } Proposal;
 
 // Changes no file. The project must have been entered.

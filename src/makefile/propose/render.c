@@ -2,156 +2,152 @@
 
 #include <string.h>
 
+#include "build/launcher.h"
 #include "common/error.h"
 #include "common/paths.h"
 #include "common/words.h"
+#include "makefile/answer/define.h"
+#include "makefile/answer/flags.h"
 #include "makefile/read/block.h"
-#include "makefile/read/lines.h"
-#include "makefile/read/shell.h"
 
-#define COMMAND "prof-adapt"
-#define OPTIONS "# Made with: " COMMAND " "
-
-static void add_each(GPtrArray *words, const char *option, char *const *values)
+// A line that says where the commands are. Empty if PATH finds them, so that the block holds no
+// path of one machine. Inside $(shell), a parenthesis or # in that path would be make's.
+static char *path_line(GError **error)
 {
-    for (; values && *values; values++)
-        words_add_printf(words, "%s=%s", option, *values);
-}
-
-GStrv render_options(const SetupOptions *options)
-{
-    GPtrArray *words = words_new();
-    if (options->profiler && !g_str_equal(options->profiler, PROFILER_BUILTIN))
-        words_add(words, "-p", options->profiler, NULL);
-    add_each(words, "--profiler-dir", (char *[]){options->profiler_dir, NULL});
-    add_each(words, "--include", options->include);
-    add_each(words, "--exclude", options->exclude);
-    if (options->loops || options->counts)
-        words_add(words, options->counts ? "--counts" : "--loops", NULL);
-    if (options->embed)
-        words_add(words, "--embed", NULL);
-    return words_end(words);
-}
-
-bool render_read_options(const char *content, SetupOptions *options, GError **error)
-{
-    const char *start = strstr(content, OPTIONS);
-    if (!start)
-        return true;
-    start += strlen(OPTIONS) - strlen(COMMAND " ");
-    g_autofree char *line = g_strndup(start, strcspn(start, "\n"));
-    g_auto(GStrv) words = NULL;
-    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
-    setup_options_add(options, context);
-    return g_shell_parse_argv(line, NULL, &words, error) &&
-           g_option_context_parse_strv(context, &words, error);
-}
-
-static bool append_quoted(GString *text, char *const *words, GError **error)
-{
-    for (; *words; words++) {
-        g_autofree char *quoted = block_quote(*words, error);
-        if (!quoted)
-            return false;
-        g_string_append_printf(text, " %s", quoted);
-    }
-    return true;
-}
-
-// Empty if PATH finds this very command, so that the block holds no path of one machine.
-static char *path_setting(const char *separator, GError **error)
-{
-    g_autofree char *self = paths_command(COMMAND);
-    g_autofree char *found = g_find_program_in_path(COMMAND);
-    if (found && makefile_is_same(found, self))
+    if (answer_is_on_path("prof-adapt"))
         return g_strdup("");
-    g_autofree char *folder = g_path_get_dirname(self);
+    g_autofree char *folder = paths_command("");
     g_autofree char *quoted = block_quote(folder, error);
-    return quoted ? g_strdup_printf("PATH=%s:\"$$PATH\"%s", quoted, separator) : NULL;
+    return quoted ? g_strdup_printf("PROFWRAP_PATH := PATH=%s:\"$$PATH\";\n", quoted) : NULL;
 }
 
-// The call of prof-adapt as Makefile text.
-static char *render_call(const SetupOptions *options, GError **error)
+// `wishes` are for --define, and `uses` are the lines that follow it.
+static char *render_make(const AdaptOptions *options, const char *wishes, const char *uses,
+                         bool bourne, GError **error)
 {
-    g_autofree char *path = path_setting(" ", error);
-    if (!path)
+    g_autofree char *first = path_line(error);
+    if (!first)
         return NULL;
-    g_auto(GStrv) words = render_options(options);
-    g_autoptr(GString) call = g_string_append(g_string_new(path), COMMAND);
-    return append_quoted(call, words, error) ? g_strdup(call->str) : NULL;
+    const char *path = *first ? "$(PROFWRAP_PATH) " : "";
+    g_autofree char *chosen = options_encode(options);
+    g_autofree char *words = g_strconcat(chosen, wishes, NULL);
+    g_autofree char *call =
+        block_template("blocks/body.mk", error, "PATH", path, "WORDS", words, NULL);
+    g_autofree char *body = call ? g_strconcat(call, uses, NULL) : NULL;
+    const char *form = options->opt_in ? "blocks/opt-in.mk" : "blocks/default.mk";
+    g_autofree char *block =
+        body ? block_template(form, error, "PATH", path, "BODY", body, NULL) : NULL;
+    g_autofree char *whole = block ? g_strconcat(first, block, NULL) : NULL;
+    return !whole || bourne ? g_steal_pointer(&whole)
+                            : block_template("blocks/other-shell.mk", error, "BODY", whole, NULL);
 }
 
-// The options, for later reading, and then `lines` for a make without PROFWRAP=0.
-static char *render_body(const SetupOptions *options, const char *lines, GError **error)
+char *render_plan(const AdaptOptions *options, const FilePlan *plan, bool bourne, GError **error)
 {
-    g_autofree char *path = lines ? path_setting("; ", error) : NULL;
-    if (!path)
-        return NULL;
-    g_autofree char *switched =
-        *lines ? block_template("make/switch.mk", error, "PATH", path, "BODY", lines, NULL)
-               : g_strdup("");
-    g_auto(GStrv) words = render_options(options);
-    g_autofree char *joined = shell_join(words);
-    return switched && *words ? g_strconcat(OPTIONS, joined, "\n", switched, NULL)
-                              : g_steal_pointer(&switched);
-}
-
-// `values` has what each of the plan's appends adds. An `override` would silence each setting that
-// the user later adds below the block, so it is used only where += has had no effect.
-static char *fill_flags_template(const FilePlan *plan, const char *definitions, char *const *values,
-                                 GError **error)
-{
-    g_autoptr(GString) appends = g_string_new(NULL);
-    g_autoptr(GString) overrides = g_string_new(NULL);
+    g_autoptr(GString) wishes = g_string_new(NULL);
+    g_autoptr(GString) uses = g_string_new(NULL);
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < plan->appends->len; i++) {
         const char *variable = plan_append(plan, i)->variable;
         if (!g_hash_table_add(done, (char *)variable))
             continue;
-        gsize start = appends->len;
-        g_string_append_printf(appends, "%s +=", variable);
-        for (guint j = i; j < plan->appends->len; j++)
-            g_string_append(appends, plan_append(plan, j)->variable == variable ? values[j] : "");
-        g_string_append_c(appends, '\n');
-        g_string_append_printf(overrides, "ifneq ($(origin %s),file)\noverride %sendif\n", variable,
-                               appends->str + start);
+        g_string_append_printf(uses, "%1$s += $(PROFWRAP_%1$s)\n", variable);
+        for (guint j = i; j < plan->appends->len; j++) {
+            const Append *append = plan_append(plan, j);
+            if (append->variable == variable)
+                g_string_append_printf(wishes, " %s=%s:%s", variable,
+                                       append->strays ? FLAGS_QUIET_LINK
+                                                      : flag_kinds[append->kind].name,
+                                       append->query);
+        }
     }
-    return block_template("make/flags.mk", error, "OVERRIDES", overrides->str, "APPENDS",
-                          appends->str, "DEFINITIONS", definitions, NULL);
+    for (guint i = 0; i < plan->prefixed->len; i++) {
+        const char *variable = plan->prefixed->pdata[i];
+        g_string_append_printf(wishes, " %s=" DEFINE_PREFIX, variable);
+        g_string_append_printf(uses, "%1$s := $(PROFWRAP_PREFIX) $(%1$s)\n", variable);
+    }
+    if (wishes->len)
+        return render_make(options, wishes->str, uses->str, bourne, error);
+    g_autofree char *chosen = options_encode(options);
+    return *chosen ? g_strconcat("# Theirs call: prof-adapt --define", chosen, "\n", NULL)
+                   : g_strdup("");
 }
 
-char *render_flags(const SetupOptions *options, const FilePlan *plan, GError **error)
+char *render_hook(const AdaptOptions *options, bool bourne, GError **error)
 {
-    g_autofree char *call = render_call(options, error);
-    if (!call || !plan->appends->len)
-        return call ? render_body(options, "", error) : NULL;
-    g_autoptr(GString) questions = g_string_new(NULL);
-    g_autoptr(GPtrArray) values = words_new();
-    // Inside $(shell), a user's parenthesis or # would be make's.
-    bool is_short = g_str_equal(call, COMMAND);
-    if (!is_short)
-        g_string_append_printf(questions, "PROFWRAP_ADAPT := %s\n", call);
-    for (guint i = 0, of_kind = 0; i < plan->appends->len; i++) {
-        const Append *append = plan_append(plan, i);
-        const FlagKindInfo *info = &flag_kinds[append->kind];
-        of_kind = i && plan_append(plan, i - 1)->kind == append->kind ? of_kind + 1 : 1;
-        g_autofree char *name = of_kind > 1
-                                    ? g_strdup_printf("PROFWRAP_%s_%u", info->variable, of_kind)
-                                    : g_strconcat("PROFWRAP_", info->variable, NULL);
-        g_string_append_printf(questions, "%s := $(shell %s --print-flags=%s -- %s)\n", name,
-                               is_short ? call : "$(PROFWRAP_ADAPT)",
-                               append->strays ? FLAGS_QUIET_LINK : info->name, append->query);
-        words_add_printf(values, " $(%s)", name);
-    }
-    g_autofree char *lines =
-        fill_flags_template(plan, questions->str, (char **)values->pdata, error);
-    return render_body(options, lines, error);
+    return render_make(
+        options, bourne ? " .SHELLFLAGS=" DEFINE_HOOK : " SHELL=" DEFINE_HOOK,
+        "# Recipes now start through a script that adds the profiler's flags to each "
+        "compile and link.\n",
+        bourne, error);
 }
 
-char *render_hook(const SetupOptions *options, bool bourne, GError **error)
+// A compiler variable of configure's, and the signs in configure.ac that the project uses it.
+typedef struct {
+    const char *name;
+    const char *sign;
+    const char *libtool_copy; // which libtool took earlier, and links libraries with
+} ConfigureCompiler;
+
+static const ConfigureCompiler configure_compilers[] = {
+    {"CC", "", "compiler"},
+    {"CXX", "_PROG_CXX", "compiler_CXX"},
+    {"FC", "_PROG_FC", "compiler_FC"},
+    {"F77", "_PROG_F77", "compiler_F77"},
+    {"CCAS", "AM_PROG_AS", NULL},
+    {"MPICC", "MPICC", NULL},
+    {"MPICXX", "MPICXX", NULL},
+    {"MPIFC", "MPIFC", NULL},
+    {"MPIF77", "MPIF77", NULL},
+    {"MPIF90", "MPIF90", NULL},
+};
+
+// A macro from another file may look for a compiler too, which shows only in a configured tree.
+static bool is_used(const Generator *generator, const char *own, const char *name, const char *sign)
 {
-    g_autofree char *call = render_call(options, error);
-    const char *name = bourne ? "make/hook.mk" : "make/hook-other-shell.mk";
-    g_autofree char *hook = call ? block_template(name, error, "ADAPT", call, NULL) : NULL;
-    return render_body(options, hook, error);
+    g_autofree char *value = generator_variable(generator, name);
+    return (value && *value) || (!value && strstr(own, sign));
+}
+
+static char *prefix_configure_compilers(const Generator *generator, const char *own)
+{
+    g_autoptr(GString) compilers = g_string_new(NULL);
+    g_autoptr(GString) copies = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(configure_compilers); i++) {
+        const ConfigureCompiler *compiler = &configure_compilers[i];
+        if (!is_used(generator, own, compiler->name, compiler->sign))
+            continue;
+        g_string_append_printf(compilers, " %1$s=\"$profwrap $%1$s\"", compiler->name);
+        if (compiler->libtool_copy)
+            g_string_append_printf(copies, " %1$s=\"$profwrap $%1$s\"", compiler->libtool_copy);
+    }
+    if (!is_used(generator, own, "LIBTOOL", "LT_INIT") && !strstr(own, "_PROG_LIBTOOL"))
+        return g_strdup_printf("  %s\n", compilers->str);
+    return g_strdup_printf("  %s\n  %s # for libtool\n", compilers->str, copies->str);
+}
+
+static char *render_automake(const char *words, const Generator *generator, const char *own,
+                             GError **error)
+{
+    g_autofree char *folder = paths_command("");
+    g_autofree char *quoted = shell_word(folder);
+    bool is_on_path = answer_is_on_path("prof-adapt");
+    if (!is_on_path && !g_str_equal(quoted, folder)) {
+        error_set(error, "configure.ac cannot name %s; put that folder in PATH", folder);
+        return NULL;
+    }
+    g_autofree char *path = is_on_path ? g_strdup("") : g_strdup_printf("PATH=%s:$PATH ", folder);
+    g_autofree char *body = prefix_configure_compilers(generator, own);
+    return block_template("blocks/automake.m4", error, "BODY", body, "WORDS", words, "PATH", path,
+                          NULL);
+}
+
+char *render_generated(const AdaptOptions *options, const Generator *generator, const char *own,
+                       GError **error)
+{
+    g_autofree char *words = launcher_encode_options(&options->setup);
+    if (generator->kind == GENERATOR_AUTOMAKE)
+        return render_automake(words, generator, own, error);
+    g_autofree char *id = g_strdup_printf("%u", *words ? g_str_hash(words) : 1);
+    return block_template("blocks/project.cmake", error, "ID", id, "WORDS", words, NULL);
 }

@@ -1,18 +1,18 @@
-// The text inside a block, and the options that it records.
+// The body of a block, from templates/blocks.
 #pragma once
 
-#include "build/setup.h"
+#include "makefile/find/generator.h"
+#include "makefile/options.h"
 #include "makefile/propose/plan.h"
 
-// The options as words for prof-adapt or prof-wrap.
-GStrv render_options(const SetupOptions *options);
+// In these, `bourne` says that the Makefile's shell can read a script of sh.
 
-// Fills *options from a block's content.
-bool render_read_options(const char *content, SetupOptions *options, GError **error);
+// Appends flags, or prefixes compilers, as planned. Empty if the plan is.
+char *render_plan(const AdaptOptions *options, const FilePlan *plan, bool bourne, GError **error);
 
-// A body that defines the profiler's flags and appends them as planned.
-char *render_flags(const SetupOptions *options, const FilePlan *plan, GError **error);
+// Runs each recipe with its compilers intercepted.
+char *render_hook(const AdaptOptions *options, bool bourne, GError **error);
 
-// A body that runs each recipe with its compilers intercepted. `bourne` says that the Makefile's
-// shell can read a script of sh.
-char *render_hook(const SetupOptions *options, bool bourne, GError **error);
+// For the generator's source, which has the text `own`.
+char *render_generated(const AdaptOptions *options, const Generator *generator, const char *own,
+                       GError **error);

@@ -7,14 +7,14 @@
 #include "common/paths.h"
 #include "common/words.h"
 #include "makefile/read/lines.h"
+#include "makefile/read/place.h"
 
 #define BEGIN "# >>> profwrap block, format "
-#define ADVICE ". Skip it: make PROFWRAP=0. Remove it: prof-adapt --revert"
 #define END "# <<< profwrap block "
 #define UNTERMINATED " (the line before the block had no line end)"
 #define OTHER "# Also in: "
 
-enum { FORMAT = 1, CHECKSUM_LENGTH = 8, MIN_MARKER_LENGTH = 6 };
+enum { FORMAT = 2, CHECKSUM_LENGTH = 8 };
 
 static char *checksum(const char *content)
 {
@@ -30,16 +30,10 @@ static char *replace(const char *text, const char *old, const char *new)
     return g_strjoinv(new, parts);
 }
 
-static const char *next_line(const char *at)
-{
-    at = strchrnul(at, '\n');
-    return *at ? at + 1 : at;
-}
-
 // Markers are found by physical line, so that no slip of the reader can hide a block.
 static const char *find_line(const char *from, const char *start)
 {
-    for (size_t length = strlen(start); *from; from = next_line(from)) {
+    for (size_t length = strlen(start); *from; from = text_next_line(from)) {
         if (strncmp(from, start, length) == 0)
             return from;
     }
@@ -49,7 +43,7 @@ static const char *find_line(const char *from, const char *start)
 static unsigned line_number(const char *text, const char *line)
 {
     unsigned number = 1;
-    for (; text < line; text = next_line(text))
+    for (; text < line; text = text_next_line(text))
         number++;
     return number;
 }
@@ -62,26 +56,31 @@ static const char *before_line_end(const char *text, const char *at, bool crlf)
     return at - 1 - (crlf && at - 1 > text && at[-2] == '\r');
 }
 
+static long format_of(const char *begin)
+{
+    return strtol(begin + strlen(BEGIN), NULL, 10);
+}
+
 static bool check_markers(const char *text, const char *begin, const char *end, const char *path,
                           GError **error)
 {
     const char *stray = !begin || (end && end < begin) ? end : !end ? begin : NULL;
     if (!stray)
-        stray = find_line(next_line(begin), BEGIN) ?: find_line(next_line(end), END);
+        stray = find_line(text_next_line(begin), BEGIN) ?: find_line(text_next_line(end), END);
     if (stray)
         return error_set(error,
-                         "%s:%u: a Makefile can have one profwrap block, between a \"# >>>\" and "
+                         "%s:%u: a file can have one profwrap block, between a \"# >>>\" and "
                          "a \"# <<<\" line; mend or delete this one by hand",
                          path, line_number(text, stray));
-    if (strtol(begin + strlen(BEGIN), NULL, 10) != FORMAT)
+    if (format_of(begin) < 1 || format_of(begin) > FORMAT)
         return error_set(error, "%s:%u: this block is from a later profwrap; use that version",
                          path, line_number(text, begin));
     return true;
 }
 
-bool block_remove(const char *text, const char *path, MakefileParts *result, GError **error)
+bool block_remove(const char *text, const char *path, BlockParts *result, GError **error)
 {
-    *result = (MakefileParts){0};
+    *result = (BlockParts){0};
     const char *begin = find_line(text, BEGIN), *end = find_line(text, END);
     if (!begin && !end) {
         result->own = g_strdup(text);
@@ -90,16 +89,17 @@ bool block_remove(const char *text, const char *path, MakefileParts *result, GEr
     if (!check_markers(text, begin, end, path, error))
         return false;
     g_assert(begin && end);
-    const char *first = next_line(begin), *rest = next_line(end);
+    const char *first = text_next_line(begin), *rest = text_next_line(end);
     g_autofree char *content = g_strndup(first, end - first);
     result->content = replace(content, "\r\n", "\n");
     g_autofree char *sum = checksum(result->content);
     result->edited = !g_str_has_prefix(end + strlen(END), sum);
 
     bool crlf = first[-2] == '\r';
-    const char *cut = before_line_end(text, begin, crlf);
+    result->is_outdated = format_of(begin) < FORMAT;
+    const char *cut = result->is_outdated ? before_line_end(text, begin, crlf) : begin;
     if (cut > text && cut[-1] != '\n')
-        cut = begin; // our blank line has gone
+        cut = begin; // the blank line that starts a format 1 block has gone
     else if (!*rest && span_contains((Span){end, rest - end}, UNTERMINATED))
         cut = before_line_end(text, cut, crlf);
     g_autofree char *before = g_strndup(text, cut - text);
@@ -107,7 +107,7 @@ bool block_remove(const char *text, const char *path, MakefileParts *result, GEr
     return true;
 }
 
-void makefile_parts_clear(MakefileParts *parts)
+void block_parts_clear(BlockParts *parts)
 {
     g_clear_pointer(&parts->own, g_free);
     g_clear_pointer(&parts->content, g_free);
@@ -116,64 +116,8 @@ void makefile_parts_clear(MakefileParts *parts)
 char *block_read(const char *path)
 {
     g_autofree char *text = makefile_load(path, NULL);
-    g_auto(MakefileParts) parts = {0};
+    g_auto(BlockParts) parts = {0};
     return text && block_remove(text, path, &parts, NULL) ? g_steal_pointer(&parts.content) : NULL;
-}
-
-// The starts of the comments below which `make depend` rewrites the file: makedepend's own, and
-// those that a recipe searches for, as in sed '/^# Dependencies/q'.
-static GPtrArray *tail_markers(const GArray *lines)
-{
-    enum { MAX_MARKERS = 32 };
-    GPtrArray *markers = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(markers, g_strdup("DO NOT DELETE"));
-    for (guint i = 0; i < lines->len && markers->len < MAX_MARKERS; i++) {
-        const MakefileLine *line = &g_array_index(lines, MakefileLine, i);
-        if (line->kind != LINE_RECIPE ||
-            !(span_contains(line->text, "sed ") || span_contains(line->text, "awk ")))
-            continue;
-        g_autofree char *recipe = g_strndup(line->text.start, line->text.length);
-        for (const char *at = strchr(recipe, '/'); at; at = strchr(at + 1, '/')) {
-            const char *start = at + 1 + strspn(at + 1, "^\\# ");
-            size_t length = strcspn(start, "/\\$.*'\"");
-            bool is_address = at > recipe && strchr("'\",", at[-1]);
-            if (is_address && length >= MIN_MARKER_LENGTH && markers->len < MAX_MARKERS)
-                g_ptr_array_add(markers, g_strndup(start, length));
-        }
-    }
-    return markers;
-}
-
-static bool is_tail_marker(const MakefileLine *line, const GPtrArray *markers)
-{
-    if (line->kind != LINE_COMMENT || line->depth)
-        return false;
-    const char *words = line->value.start + strspn(line->value.start, "# ");
-    for (guint i = 0; i < markers->len; i++) {
-        if (strncmp(words, markers->pdata[i], strlen(markers->pdata[i])) == 0)
-            return true;
-    }
-    return false;
-}
-
-// The index of the line that the block goes before.
-static guint find_place(const GArray *lines)
-{
-    g_autoptr(GPtrArray) markers = tail_markers(lines);
-    guint place = lines->len;
-    bool splits_rule = false;
-    for (guint i = lines->len; i-- > 0;) {
-        const MakefileLine *line = &g_array_index(lines, MakefileLine, i);
-        if (line->kind == LINE_RECIPE || line->kind == LINE_RULE)
-            splits_rule = line->kind == LINE_RECIPE;
-        if (!splits_rule && is_tail_marker(line, markers))
-            place = i;
-    }
-    if (place > 0 && place < lines->len &&
-        g_array_index(lines, MakefileLine, place - 1).kind == LINE_BLANK)
-        place--;
-    // A byte order mark must stay first.
-    return place ? place : lines->len;
 }
 
 bool block_precedes_settings(const char *text)
@@ -187,20 +131,33 @@ bool block_precedes_settings(const char *text)
     return false;
 }
 
-char *block_insert(const char *own, const char *content)
+char *block_insert(const char *own, const Block *block, const char *path, GError **error)
 {
-    g_autoptr(GArray) lines = lines_read(own);
-    guint place = find_place(lines);
-    const char *at = place < lines->len ? g_array_index(lines, MakefileLine, place).text.start
-                                        : strchr(own, '\0');
+    static const struct {
+        const char *(*place)(const char *text);
+        const char *anchor, *advice;
+    } kinds[] = {
+        [BLOCK_DEFAULT] = {place_in_makefile, NULL, "Skip it: make PROFWRAP=0"},
+        [BLOCK_OPT_IN] = {place_in_makefile, NULL, "Use it: make PROFWRAP=1"},
+        [BLOCK_AUTOMAKE] = {place_in_configure, "AC_OUTPUT",
+                            "Use it: ./configure --enable-profwrap"},
+        [BLOCK_CMAKE] = {place_in_cmake, "project()", "Use it: cmake -DPROFWRAP=ON"},
+    };
+    const char *at = kinds[block->kind].place(own);
+    if (!at) {
+        error_set(error, "%s has no %s to put the block beside; build with prof-wrap instead", path,
+                  kinds[block->kind].anchor);
+        return NULL;
+    }
     bool unterminated = at > own && at[-1] != '\n';
-    g_autofree char *sum = checksum(content);
-    g_autofree char *block =
-        g_strdup_printf("%s\n" BEGIN "%d" ADVICE "\n%s" END "%s%s\n", unterminated ? "\n" : "",
-                        FORMAT, content, sum, unterminated ? UNTERMINATED : "");
+    g_autofree char *sum = checksum(block->content);
+    g_autofree char *text =
+        g_strdup_printf("%s" BEGIN "%d. %s. Remove it: prof-adapt --revert\n%s" END "%s%s\n",
+                        unterminated ? "\n" : "", FORMAT, kinds[block->kind].advice, block->content,
+                        sum, unterminated ? UNTERMINATED : "");
     const char *first_end = strchr(own, '\n');
     bool crlf = first_end && first_end > own && first_end[-1] == '\r';
-    g_autofree char *in_style = replace(block, "\n", crlf ? "\r\n" : "\n");
+    g_autofree char *in_style = replace(text, "\n", crlf ? "\r\n" : "\n");
     g_autofree char *before = g_strndup(own, at - own);
     return g_strconcat(before, in_style, at, NULL);
 }
@@ -214,7 +171,7 @@ char *block_content(const char *body, char *const *others, bool for_automake)
     // Automake takes a conditional in the first column for one of its own.
     if (for_automake) {
         g_string_replace(content, "ifneq ", " ifneq ", 0);
-        g_string_replace(content, "\nelse\n", "\n else\n", 0);
+        g_string_replace(content, "\nelse ", "\n else ", 0);
         g_string_replace(content, "\nendif\n", "\n endif\n", 0);
     }
     return g_string_free(content, false);
@@ -223,7 +180,7 @@ char *block_content(const char *body, char *const *others, bool for_automake)
 GStrv block_others(const char *content)
 {
     g_autoptr(GStrvBuilder) others = g_strv_builder_new();
-    for (const char *at = content; at && (at = find_line(at, OTHER)); at = next_line(at)) {
+    for (const char *at = content; at && (at = find_line(at, OTHER)); at = text_next_line(at)) {
         g_autofree char *path = g_strndup(at + strlen(OTHER), strcspn(at + strlen(OTHER), "\n"));
         g_strv_builder_add(others, path);
     }

@@ -1,36 +1,44 @@
-// The marked block that prof-adapt keeps in a Makefile.
+// The marked block that prof-adapt keeps in a Makefile, configure.ac or CMakeLists.txt.
 //
-//     (a blank line)
-//     # >>> profwrap block, format 1 ...
+//     # >>> profwrap block, format 2 ...
 //     # Also in: lib/Makefile                 in the top Makefile, a line for each other one
-//     ...the body (render.h)...
+//     ...the body (propose/render.h)...
 //     # <<< profwrap block CHECKSUM
 //
-// Users keep adapted Makefiles for years: every release must find and remove a format 1 block,
-// and answer the calls of prof-adapt that one makes (answer.h).
+// Format 1 had a blank line first. Users keep adapted files for years: every release must find and
+// remove blocks of all earlier formats, and answer the calls of prof-adapt that they make
+// (answer/).
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
 
-// A Makefile taken apart.
+typedef enum { BLOCK_DEFAULT, BLOCK_OPT_IN, BLOCK_AUTOMAKE, BLOCK_CMAKE } BlockKind;
+
 typedef struct {
-    char *own;     // the text without the block, to the byte as it was before the block came
-    char *content; // the lines between the markers, ending in LF; NULL if there is no block
-    bool edited;   // the content is not as it was written
-} MakefileParts;
+    BlockKind kind;
+    const char *content; // the lines between the markers
+} Block;
+
+// A file taken apart.
+typedef struct {
+    char *own;        // the text without the block, to the byte as it was before the block came
+    char *content;    // the lines between the markers, ending in LF; NULL if there is no block
+    bool edited;      // the content is not as it was written
+    bool is_outdated; // the block is of an earlier format
+} BlockParts;
 
 // `path` is for messages. Fails on unpaired markers, a second block or a later format.
-bool block_remove(const char *text, const char *path, MakefileParts *result, GError **error);
+bool block_remove(const char *text, const char *path, BlockParts *result, GError **error);
 
-void makefile_parts_clear(MakefileParts *parts);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MakefileParts, makefile_parts_clear)
+void block_parts_clear(BlockParts *parts);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BlockParts, block_parts_clear)
 
 // The content of a file's block, or NULL if it has none or cannot be read.
 char *block_read(const char *path);
 
-// `own` with a block at its end, or else above the part that `make depend` rewrites.
-char *block_insert(const char *own, const char *content);
+// `own` with the block in its place (place.h). `path` is for messages.
+char *block_insert(const char *own, const Block *block, const char *path, GError **error);
 
 // Whether variables may be set below the block that this text has.
 bool block_precedes_settings(const char *text);

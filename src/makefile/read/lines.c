@@ -14,6 +14,12 @@ typedef struct {
     bool in_rule; // a line that starts with the prefix is a recipe
 } LineReader;
 
+const char *text_next_line(const char *at)
+{
+    at = strchrnul(at, '\n');
+    return *at ? at + 1 : at;
+}
+
 bool span_is(Span span, const char *text)
 {
     return span.length == strlen(text) && (!span.length || !memcmp(span.start, text, span.length));

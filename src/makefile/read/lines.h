@@ -35,6 +35,9 @@ typedef struct {
 // An array of MakefileLine, which points into `text`.
 GArray *lines_read(const char *text);
 
+// The start of the next physical line, or the end of the text.
+const char *text_next_line(const char *at);
+
 bool span_is(Span span, const char *text);
 bool span_contains(Span span, const char *text);
 

@@ -33,7 +33,7 @@ Scan *scan_new(char *const *paths, guint count)
     scan->lines = g_array_new(false, false, sizeof(MakefileLine));
     for (guint i = 0; i < count; i++) {
         g_autofree char *text = makefile_load(paths[i], NULL);
-        g_auto(MakefileParts) parts = {0};
+        g_auto(BlockParts) parts = {0};
         if (text && block_remove(text, paths[i], &parts, NULL))
             add_lines(scan, g_steal_pointer(&parts.own), true);
     }
@@ -80,39 +80,59 @@ bool scan_sets_per_target(const Scan *scan, const char *name)
     return kind_sets(scan, LINE_TARGET_ASSIGNMENT, name);
 }
 
-// Whether the text from `start` to `end` is a word, or a whole quoted value as in CC="...".
-static bool is_apart(Span span, const char *start, const char *end)
+// Whether the reference from `start` to `end` is a word, or a whole quoted value as in CC="...".
+// In a recipe it may follow another, as in $(QUIET)$(CC), which is then make's @ or a whole
+// command.
+static bool is_apart(const MakefileLine *line, const char *start, const char *end)
 {
+    Span span = line->value;
     // In a define for $(eval), the dollar is doubled.
     start -= start > span.start && start[-1] == '$';
     char before = start > span.start ? start[-1] : ' ';
     char after = end < span.start + span.length ? *end : ' ';
     if (before == '"' || before == '\'')
         return after == before && start - 1 > span.start && start[-2] == '=';
-    return strchr(" \t\n@-;&", before) && g_ascii_isspace(after);
+    bool follows_quiet = line->kind == LINE_RECIPE && *span.start == '$' &&
+                         !memchr(span.start, ' ', start - span.start);
+    return (follows_quiet || strchr(" \t\n@-;&(", before)) && g_ascii_isspace(after);
 }
 
-static bool stands_alone(Span span, const char *name)
+// Functions that pass a text on, or run it, rather than read it.
+static bool opens_neutral_function(const char *at)
 {
-    const char *end = span.start + span.length;
+    return g_str_has_prefix(at, "shell ") || g_str_has_prefix(at, "call ") ||
+           g_str_has_prefix(at, "eval ") || g_str_has_prefix(at, "strip ");
+}
+
+static bool stands_alone(const MakefileLine *line, const char *name)
+{
+    const char *start = line->value.start, *end = start + line->value.length;
     size_t length = strlen(name);
-    unsigned depth = 0; // in references
-    for (const char *at = span.start; at < end; at++) {
+    unsigned depth = 0; // in references that may read it
+    for (const char *at = start; at < end; at++) {
         depth -= depth && strchr(")}", *at);
-        bool opens = strchr("({", *at) && at > span.start && at[-1] == '$';
+        bool opens = strchr("({", *at) && at > start && at[-1] == '$';
         bool is_name = opens && length + 1 < (size_t)(end - at) &&
                        memcmp(at + 1, name, length) == 0 && strchr(")}:", at[1 + length]);
-        if (is_name && (depth || !is_apart(span, at - 1, at + length + 2)))
+        if (is_name && (depth || !is_apart(line, at - 1, at + length + 2)))
             return false;
-        depth += opens || (depth && strchr("({", *at));
+        depth += depth ? strchr("({", *at) != NULL : opens && !opens_neutral_function(at + 1);
     }
     return true;
+}
+
+static bool is_expanded_at_once(const MakefileLine *line)
+{
+    Span operator= {line->name.start, line->value.start - line->name.start};
+    return line->kind == LINE_ASSIGNMENT &&
+           (span_contains(operator, ":=") || span_contains(operator, "!="));
 }
 
 bool scan_only_runs(const Scan *scan, const char *name)
 {
     for (guint i = 0; i < scan->lines->len; i++) {
-        if (!stands_alone(g_array_index(scan->lines, MakefileLine, i).value, name))
+        const MakefileLine *line = &g_array_index(scan->lines, MakefileLine, i);
+        if (!is_expanded_at_once(line) && !stands_alone(line, name))
             return false;
     }
     return true;
@@ -168,6 +188,19 @@ static bool kind_has(const Scan *scan, LineKind kind, const char *word)
 bool scan_recipes_have(const Scan *scan, const char *word)
 {
     return kind_has(scan, LINE_RECIPE, word);
+}
+
+bool scan_recipes_write(const Scan *scan, const char *name)
+{
+    g_autofree char *tight = g_strconcat(">", name, NULL);
+    g_autofree char *spaced = g_strconcat("> ", name, NULL);
+    for (guint i = 0; i < scan->lines->len; i++) {
+        const MakefileLine *line = &g_array_index(scan->lines, MakefileLine, i);
+        if (line->kind == LINE_RECIPE &&
+            (span_contains(line->value, tight) || span_contains(line->value, spaced)))
+            return true;
+    }
+    return false;
 }
 
 bool scan_gives_to_other(const Scan *scan, const Compilers *compilers, const char *name,

@@ -19,12 +19,16 @@ bool scan_sets_per_target(const Scan *scan, const char *name);
 // Whether an assignment to `outer` refers to `inner`, directly or through other variables.
 bool scan_nests(const Scan *scan, const char *outer, const char *inner);
 
-// Whether the variable only ever stands as a word of its own, so that more words may follow its
-// value. Not so with $(FLAGS_$(CC)) or `$(MAKE) CC=$(CC)`.
+// Whether the variable is only run or passed on whole, so that a word may go before its value. Not
+// so with $(FLAGS_$(CC)), $(CROSS)$(CC) or `$(MAKE) CC=$(CC)`. What := has read by the time of
+// the block does not count.
 bool scan_only_runs(const Scan *scan, const char *name);
 
 // Whether a recipe has this word, written out.
 bool scan_recipes_have(const Scan *scan, const char *word);
+
+// Whether a recipe redirects its output to a file of this name, written out.
+bool scan_recipes_write(const Scan *scan, const char *name);
 
 // Whether a recipe that uses the variable names a compiler other than `own`.
 bool scan_gives_to_other(const Scan *scan, const Compilers *compilers, const char *name,

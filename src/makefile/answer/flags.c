@@ -1,11 +1,11 @@
-#include "makefile/answer.h"
+#include "makefile/answer/flags.h"
 
 #include <string.h>
 #include <unistd.h>
 
 #include "build/additions.h"
 #include "build/environment.h"
-#include "build/outdate.h"
+#include "build/launcher.h"
 #include "build/toolchain.h"
 #include "build/variables.h"
 #include "common/cli.h"
@@ -14,7 +14,8 @@
 #include "common/paths.h"
 #include "common/words.h"
 #include "compiler/rewrite.h"
-#include "makefile/probe/dry_guard.h"
+#include "makefile/flag_kinds.h"
+#include "makefile/read/lines.h"
 #include "makefile/read/shell.h"
 
 // Whether `words` has all of `run`, side by side.
@@ -74,19 +75,6 @@ static void add_unstripping(const Setup *setup, bool is_gcc, char *const *argume
         words_add_printf(flags->link, "-specs=%s", specs);
 }
 
-// A dry run cannot backdate, and must not record that it has.
-static bool outdate(const Setup *setup, GError **error)
-{
-    return g_getenv(DRY_SCRATCH_VARIABLE) || outdate_for_make(setup, error);
-}
-
-// What prof-wrap, or the hook of an outer Makefile, instruments this make's compilers with.
-static const char *intercepting_setup(void)
-{
-    const char *encoded = g_getenv(WRAP_SETUP);
-    return encoded && *encoded ? encoded : NULL;
-}
-
 char *answer_flags(Setup *setup, const char *name, char *const *arguments, GError **error)
 {
     bool quiet = g_str_equal(name, FLAGS_QUIET_LINK);
@@ -98,10 +86,6 @@ char *answer_flags(Setup *setup, const char *name, char *const *arguments, GErro
                          " -- COMPILER [FLAG...]");
         return NULL;
     }
-    if (intercepting_setup())
-        return g_strdup("");
-    if (!outdate(setup, error))
-        return NULL;
     g_autoptr(CompilerCommand) command = sample_command(setup, kind, arguments, NULL);
     if (!command) {
         cli_say("%s is not a compiler that profwrap knows; it is not instrumented", arguments[0]);
@@ -114,7 +98,8 @@ char *answer_flags(Setup *setup, const char *name, char *const *arguments, GErro
     if (flags->skip)
         cli_say("%s is not instrumented: %s", arguments[0], flags->skip);
     else if (rewrite_is_invasive(command, flags, false))
-        cli_say("more flags are not enough for this build; run prof-adapt --apply --intercept");
+        cli_say("more flags are not enough for this build; run prof-adapt --apply with these "
+                "variables after --");
     else if (rewrite_is_invasive(command, flags, additions->keep_names))
         add_unstripping(setup, is_of_family(setup, command, "gcc"), arguments, flags);
     if (quiet && is_of_family(setup, command, "clang"))
@@ -125,7 +110,7 @@ char *answer_flags(Setup *setup, const char *name, char *const *arguments, GErro
 char *answer_hook(const Setup *setup, GError **error)
 {
     g_auto(GStrv) settings = environment_intercepting(setup, error);
-    if (!settings || !outdate(setup, error))
+    if (!settings)
         return NULL;
     g_autofree char *exports = shell_join(settings);
     g_autofree char *script =
@@ -148,10 +133,17 @@ char *answer_hook(const Setup *setup, GError **error)
     return shell_word(path);
 }
 
-bool answer_outdate(GError **error)
+char *answer_prefix(const SetupOptions *options, bool by_path)
 {
-    if (!intercepting_setup())
-        return outdate(NULL, error);
-    g_autoptr(Setup) setup = setup_decode(intercepting_setup(), error);
-    return setup && outdate(setup, error);
+    g_autofree char *path = paths_command("prof-wrap");
+    g_autofree char *command = shell_word(by_path ? "prof-wrap" : path);
+    g_autofree char *words = launcher_encode_options(options);
+    return g_strconcat(command, " " LAUNCHER_OPTION, words, NULL);
+}
+
+bool answer_is_on_path(const char *command)
+{
+    g_autofree char *own = paths_command(command);
+    g_autofree char *found = g_find_program_in_path(command);
+    return found && makefile_is_same(found, own);
 }

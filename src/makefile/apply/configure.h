@@ -1,0 +1,12 @@
+// Configures the build tree of an Automake or CMake project, after its block has changed.
+#pragma once
+
+#include "makefile/find/generator.h"
+
+bool configure_is_on(const Generator *generator);
+
+// Keeps the tree's other settings. Makes the tree if there is none.
+bool configure_turn_on(const Generator *generator, GError **error);
+
+// After a revert: takes what is left of the block out of the generated files.
+bool configure_forget(const Generator *generator, GError **error);

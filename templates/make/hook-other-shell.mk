@@ -1,3 +1,0 @@
-# Recipes start through a script that adds the profiler's flags to each compile and link.
-PROFWRAP_HOOK != @ADAPT@ --print-hook || echo '$$(error prof-adapt failed or is missing; PROFWRAP=0 builds without it)'
-override SHELL := /bin/sh $(PROFWRAP_HOOK) $(SHELL)
