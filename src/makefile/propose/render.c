@@ -90,7 +90,7 @@ typedef struct {
 } ConfigureCompiler;
 
 static const ConfigureCompiler configure_compilers[] = {
-    {"CC", "", "compiler"},
+    {"CC", "", "compiler_DEFAULT"},
     {"CXX", "_PROG_CXX", "compiler_CXX"},
     {"FC", "_PROG_FC", "compiler_FC"},
     {"F77", "_PROG_F77", "compiler_F77"},
