@@ -90,16 +90,11 @@ typedef struct {
 } ConfigureCompiler;
 
 static const ConfigureCompiler configure_compilers[] = {
-    {"CC", "", "compiler_DEFAULT"},
-    {"CXX", "_PROG_CXX", "compiler_CXX"},
-    {"FC", "_PROG_FC", "compiler_FC"},
-    {"F77", "_PROG_F77", "compiler_F77"},
-    {"CCAS", "AM_PROG_AS", NULL},
-    {"MPICC", "MPICC", NULL},
-    {"MPICXX", "MPICXX", NULL},
-    {"MPIFC", "MPIFC", NULL},
-    {"MPIF77", "MPIF77", NULL},
-    {"MPIF90", "MPIF90", NULL},
+    {"CC", "", "compiler_DEFAULT"},    {"CXX", "_PROG_CXX", "compiler_CXX"},
+    {"FC", "_PROG_FC", "compiler_FC"}, {"F77", "_PROG_F77", "compiler_F77"},
+    {"CCAS", "AM_PROG_AS", NULL},      {"MPICC", "MPICC", NULL},
+    {"MPICXX", "MPICXX", NULL},        {"MPIFC", "MPIFC", NULL},
+    {"MPIF77", "MPIF77", NULL},        {"MPIF90", "MPIF90", NULL},
 };
 
 // A macro from another file may look for a compiler too, which shows only in a configured tree.
