@@ -233,6 +233,14 @@ static int larger_first(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
+// A library's build often has small programs of its own, such as generators. Both lists are sorted.
+static bool library_matters_most(const Outcome *outcome)
+{
+    if (!outcome->programs->len || !outcome->libraries->len)
+        return !outcome->programs->len;
+    return larger_first((void *)outcome->libraries->pdata, (void *)outcome->programs->pdata) < 0;
+}
+
 void summary_instrumented(const Inventory *inventory, const Outcome *outcome, BuildResult *result)
 {
     const Setup *setup = inventory->build->setup;
@@ -242,8 +250,11 @@ void summary_instrumented(const Inventory *inventory, const Outcome *outcome, Bu
         g_ptr_array_add(result->programs,
                         path_to_type(((Linked *)outcome->programs->pdata[i])->file->path));
 
-    describe_each(outcome->programs->len ? outcome->programs : outcome->libraries, setup, lines,
-                  describe_recording);
+    g_ptr_array_sort(outcome->libraries, larger_first);
+    bool is_library = library_matters_most(outcome);
+    if (is_library)
+        describe_each(outcome->libraries, setup, lines, describe_recording);
+    describe_each(outcome->programs, setup, lines, describe_recording);
     describe_each(outcome->silent, setup, lines, describe_silent);
     if (outcome->failed->len) {
         g_autofree char *list = list_files(outcome->failed);
@@ -254,6 +265,11 @@ void summary_instrumented(const Inventory *inventory, const Outcome *outcome, Bu
 
     if (!result->succeeded)
         explain_failure(inventory, outcome, lines);
+    else if (outcome->programs->len && is_library)
+        words_add(
+            lines,
+            "next, build the program that uses the library with prof-wrap too, or run one of these",
+            NULL);
     else if (outcome->programs->len)
         add_next_steps(outcome->programs->pdata[0], setup, lines);
     else if (outcome->products)

@@ -30,6 +30,14 @@ make_generator() {
     assert_equal "$(cat wing.pch)" solved
 }
 
+@test "a library is named before a smaller helper program that does not use it" {
+    echo 'int main(void) { return 0; }' >helper.c
+    makefile 'all: helper libapp.so' 'libapp.so: app.c work.c ; $(CC) -shared -fPIC $^ -o $@'
+    run -0 prof-wrap make -s
+    assert_line --index 0 "prof-wrap: ./libapp.so is instrumented: 2 of 2 source files"
+    refute_output --partial "run it:  ./helper"
+}
+
 @test "no stamp file is aged, and the summary names the cure" {
     makefile 'all: lib.done app .db-ready' 'app: app.o ; $(CC) -o $@ app.o libwork.a -lm' \
         'lib.done: work.c ; $(CC) -c work.c && $(AR) rc libwork.a work.o && touch $@' \
