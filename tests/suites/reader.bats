@@ -173,8 +173,8 @@ EOF
     in_order_of() {
         awk -F, 'NR == FNR { if (NR == 1) count = split($0, wanted); next }
             FNR == 1 { for (i = 1; i <= NF; i++) column[$i] = i }
-            { for (i = 1; i <= count; i++) printf "%s,", $column[wanted[i]]; print "" }' "$1" - |
-            sed 's/^(outside functions),0,/(outside functions),,/' | sort
+            /^.outside functions/ && column["calls"] { $column["calls"] = "" }
+            { for (i = 1; i <= count; i++) printf "%s,", $column[wanted[i]]; print "" }' "$1" - | sort
     }
     local file name view
     for file in *.csv; do
