@@ -1,12 +1,13 @@
 # One non-recursive build. Each module lists its own files in a local.mk.
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src $(GLIB_CFLAGS) $(YAML_CFLAGS) \
-	$(ELF_CFLAGS) $(DW_CFLAGS) $(JANSSON_CFLAGS)
+	$(ELF_CFLAGS) $(DW_CFLAGS) $(JANSSON_CFLAGS) $(ZIP_CFLAGS)
 # CI sets WERROR=-Werror; a user's build never does.
 AM_CFLAGS = -std=gnu11 -Wall -Wextra $(WERROR)
 # A command starts sooner when it loads only the libraries that it calls.
 AM_LDFLAGS = -Wl,--as-needed
-LDADD = libtools.a $(GLIB_LIBS) $(YAML_LIBS) $(DW_LIBS) $(ELF_LIBS) $(JANSSON_LIBS) $(IBERTY_LIBS) -lm
+LDADD = libtools.a $(GLIB_LIBS) $(YAML_LIBS) $(DW_LIBS) $(ELF_LIBS) $(JANSSON_LIBS) $(ZIP_LIBS) \
+	$(IBERTY_LIBS) -lm
 ARFLAGS = cr
 
 # Everything that the commands share.

@@ -48,6 +48,8 @@ PKG_CHECK_MODULES([DW], [libdw], [],
   [PROFWRAP_MISSING([libdw], [libdw-dev], [elfutils-devel])])
 PKG_CHECK_MODULES([JANSSON], [jansson], [],
   [PROFWRAP_MISSING([Jansson], [libjansson-dev], [jansson-devel])])
+PKG_CHECK_MODULES([ZIP], [libzip zlib], [],
+  [PROFWRAP_MISSING([libzip and zlib], [libzip-dev], [libzip-devel zlib-devel])])
 AC_CHECK_LIB([iberty], [cplus_demangle], [AC_SUBST([IBERTY_LIBS], [-liberty])],
   [PROFWRAP_MISSING([libiberty], [libiberty-dev], [binutils-devel])])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([these libraries are missing:$missing])])

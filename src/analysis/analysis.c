@@ -3,22 +3,55 @@
 #include "analysis/notices.h"
 #include "loops/annotate.h"
 
-Analysis *analysis_load(const char *run, const AnalysisOptions *options, GError **error)
+// Takes over `paths`.
+static Analysis *load(char **paths, const AnalysisOptions *options, GError **error)
 {
     g_autoptr(WorkSurvey) survey = work_survey_new();
     ProfileOptions reading = options->reading;
+    reading.more_runs = (const char *const *)paths + 1;
     reading.visit_thread = work_survey_thread;
     reading.visit_data = survey;
-    Profile *profile = profile_load(run, &reading, error);
-    if (!profile)
+    Profile *profile = profile_load(*paths, &reading, error);
+    if (!profile) {
+        g_strfreev(paths);
         return NULL;
-
-    Analysis *analysis = g_new0(Analysis, 1);
-    analysis->profile = profile;
-    analysis->work = work_new(profile, survey, options->with_idle);
+    }
+    Analysis *analysis = g_new(Analysis, 1);
+    *analysis = (Analysis){.profile = profile,
+                           .work = work_new(profile, survey, options->with_idle),
+                           .name = g_path_get_basename(*paths),
+                           .paths = paths,
+                           .options = *options};
     notices_add(analysis->work,
-                reading.rank == PROFILE_ALL && g_file_test(run, G_FILE_TEST_IS_DIR));
+                reading.rank == PROFILE_ALL && g_file_test(*paths, G_FILE_TEST_IS_DIR));
     return analysis;
+}
+
+Analysis *analysis_load(const char *run, const AnalysisOptions *options, GError **error)
+{
+    return load(g_strdupv((char *[]){(char *)run, NULL}), options, error);
+}
+
+Analysis *analysis_load_selected(const Selection *selection, unsigned first, unsigned count,
+                                 const AnalysisOptions *options, GError **error)
+{
+    char **paths = g_new0(char *, count + 1);
+    for (unsigned i = 0; i < count; i++)
+        paths[i] = g_strdup(selection->paths->pdata[first + i]);
+    Analysis *analysis = load(paths, options, error);
+    if (analysis) {
+        g_free(analysis->name);
+        analysis->name = g_strdup(selection->names->pdata[first]);
+        analysis->is_packed = selection->has_pack;
+    }
+    return analysis;
+}
+
+Analysis *analysis_load_repeat(const Analysis *whole, unsigned repeat)
+{
+    AnalysisOptions options = whole->options;
+    options.reading.repeat = repeat;
+    return load(g_strdupv(whole->paths), &options, NULL);
 }
 
 void analysis_free(Analysis *analysis)
@@ -29,6 +62,8 @@ void analysis_free(Analysis *analysis)
     g_clear_pointer(&analysis->annotation, annotation_free);
     work_free(analysis->work);
     profile_free(analysis->profile);
+    g_free(analysis->name);
+    g_strfreev(analysis->paths);
     g_free(analysis);
 }
 

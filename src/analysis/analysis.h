@@ -9,27 +9,42 @@
 //     locks.h       who waited for a lock, and who held it
 //     sampling.h    what a sampled time can be trusted with
 //     notices.h     what is missing or doubtful
-//     comparison.h  what changed from one run to another
 //     findings/     why the run is slow
+//     repeats.h     figures by name and repeat, with their spread (estimate.h), for the next two
+//     comparison.h  what changed from one run to another, and whether that is a fault (gate.h)
+//     scaling.h     speed-up over several runs, and how functions grow (growth.h)
 #pragma once
 
 #include "analysis/balance.h"
 #include "loops/annotation.h"
-
-typedef struct {
-    Profile *profile;
-    Work *work;
-    Balance balances[LANE_KINDS]; // see analysis_balance
-    Annotation *annotation;       // see analysis_annotation
-} Analysis;
+#include "profile/selection.h"
 
 typedef struct {
     ProfileOptions reading; // without a visitor
     bool with_idle;         // set nothing apart
 } AnalysisOptions;
 
+typedef struct {
+    Profile *profile;
+    Work *work;
+    Balance balances[LANE_KINDS]; // see analysis_balance
+    Annotation *annotation;       // see analysis_annotation
+    char *name;                   // what the user calls the run
+    bool is_packed;
+    char **paths; // what was read, and how
+    AnalysisOptions options;
+} Analysis;
+
 // Reads a run as profile_load does.
 Analysis *analysis_load(const char *run, const AnalysisOptions *options, GError **error);
+
+// Reads `count` runs of a selection as one.
+Analysis *analysis_load_selected(const Selection *selection, unsigned first, unsigned count,
+                                 const AnalysisOptions *options, GError **error);
+
+// Reads one repeat of a run again, counted from 1. NULL if it left nothing readable.
+Analysis *analysis_load_repeat(const Analysis *whole, unsigned repeat);
+
 void analysis_free(Analysis *analysis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
 

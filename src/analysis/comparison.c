@@ -2,52 +2,16 @@
 
 #include "analysis/sampling.h"
 
-#include <glib.h>
-
 // Even with exact clocks, caches, clock rates and other programs make two runs differ: by about
-// this share of a time, and a short time by this much.
-enum { DRIFT_PERCENT = 10, DRIFT_NS = 1000 * 1000 };
+// this share of a time, and a short time by this much. Repeats measure the quick part of that.
+enum { DRIFT_PERCENT = 20, REPEATED_DRIFT_PERCENT = 5, DRIFT_NS = 2 * 1000 * 1000 };
 
-// No growth below this time is a regression. A function's must also reach this share of the run,
-// since among hundreds of small functions some always vary a lot.
-enum { LEAST_REGRESSION_NS = 10 * 1000 * 1000, LEAST_PERCENT_OF_RUN = 5 };
+// How much more processor time a program needs that is nearly always pre-empted.
+enum { CONTENTION_PERCENT = 30 };
 
-static uint64_t *find_busy_ns(const Work *work)
+static const Profile *profile_of(const Comparison *comparison, Side side)
 {
-    const Profile *profile = work->profile;
-    uint64_t *by_function = g_new0(uint64_t, profile->functions->len);
-    g_autofree uint64_t *by_path = g_new0(uint64_t, profile->paths->len);
-    for (unsigned i = profile->paths->len; i-- > 0;) {
-        const CallPath *path = profile->paths->pdata[i];
-        if (function_is_busy(path->function))
-            by_path[i] += work_of_path(work, path).self_ns;
-        if (path->parent)
-            by_path[path->parent->index] += by_path[i];
-        by_function[path->function->index] += by_path[i];
-    }
-    return by_function;
-}
-
-static void add_side(Comparison *comparison, Side side, GHashTable *by_name)
-{
-    const Work *work = comparison->sides[side];
-    g_autofree uint64_t *busy_ns = find_busy_ns(work);
-    for (unsigned i = 1; i < work->profile->functions->len; i++) {
-        const Function *function = work->profile->functions->pdata[i];
-        FunctionPair *pair = g_hash_table_lookup(by_name, function->name);
-        if (!pair) {
-            pair = g_new0(FunctionPair, 1);
-            pair->name = function->name;
-            g_hash_table_insert(by_name, (char *)pair->name, pair);
-            g_ptr_array_add(comparison->pairs, pair);
-        }
-        Namesakes *namesakes = &pair->sides[side];
-        Cost own_work = work_of_function(work, function);
-        namesakes->function = namesakes->function ?: function;
-        cost_add(&namesakes->cost, &function->cost);
-        cost_add(&namesakes->work, &own_work);
-        namesakes->busy_ns += busy_ns[i];
-    }
+    return comparison->sides[side]->analysis->profile;
 }
 
 static bool has_notice(const Profile *profile, const Notice *notice)
@@ -58,104 +22,126 @@ static bool has_notice(const Profile *profile, const Notice *notice)
     return false;
 }
 
-static void note_differences(Profile *new, const Profile *old)
+char *comparison_mismatch(const Comparison *comparison)
 {
-    for (unsigned i = 0; i < old->notices->len; i++) {
-        const Notice *notice = old->notices->pdata[i];
-        if (!has_notice(new, notice))
-            profile_add_notice(new, notice->kind, "In the old run: %s", notice->text);
-    }
+    const Profile *old = profile_of(comparison, OLD), *new = profile_of(comparison, NEW);
     g_autofree char *old_program = g_path_get_basename(old->program);
     g_autofree char *new_program = g_path_get_basename(new->program);
     if (strcmp(old_program, new_program) != 0)
-        profile_notice(new, "The old run is of another program, %s.", old_program);
-    if (old->ranks != new->ranks)
-        profile_notice(new, "The old run has %u ranks and the new one %u; times are their sums.",
-                       old->ranks, new->ranks);
+        return g_strdup_printf("the old run is of another program, %s", old_program);
+    if (MAX(old->job_ranks, 1) != MAX(new->job_ranks, 1))
+        return g_strdup_printf("the number of ranks went from %u to %u", MAX(old->job_ranks, 1),
+                               MAX(new->job_ranks, 1));
+    return NULL;
 }
 
-Comparison *comparison_new(const Work *old, const Work *new)
+static void note_differences(const Comparison *comparison)
+{
+    const Profile *old = profile_of(comparison, OLD);
+    Profile *new = comparison->sides[NEW]->analysis->profile;
+    for (unsigned i = 0; i < old->notices->len; i++) {
+        const Notice *notice = old->notices->pdata[i];
+        if (notice->kind != NOTICE_ADVICE && !has_notice(new, notice))
+            profile_add_notice(new, notice->kind, "In the old run: %s", notice->text);
+    }
+    g_autofree char *mismatch = comparison_mismatch(comparison);
+    if (mismatch)
+        profile_notice(new, "%c%s.", g_ascii_toupper(*mismatch), mismatch + 1);
+}
+
+Comparison *comparison_new(Analysis *old, Analysis *new)
 {
     Comparison *comparison = g_new(Comparison, 1);
-    *comparison = (Comparison){{old, new}, g_ptr_array_new_with_free_func(g_free)};
-    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    for (Side side = OLD; side < SIDES; side++)
-        add_side(comparison, side, by_name);
-    note_differences(new->profile, old->profile);
+    *comparison = (Comparison){{repeats_new(old), repeats_new(new)},
+                               g_array_new(FALSE, FALSE, sizeof(FunctionPair))};
+    for (Side side = OLD; side < SIDES; side++) {
+        const GPtrArray *all = comparison->sides[side]->all;
+        for (unsigned i = 0; i < all->len; i++) {
+            const char *name = ((const Namesakes *)all->pdata[i])->function->name;
+            FunctionPair pair = {name,
+                                 {repeats_find(comparison->sides[OLD], name),
+                                  repeats_find(comparison->sides[NEW], name)}};
+            if (side == OLD || !pair.sides[OLD])
+                g_array_append_val(comparison->pairs, pair);
+        }
+    }
+    note_differences(comparison);
     return comparison;
 }
 
 void comparison_free(Comparison *comparison)
 {
-    g_ptr_array_unref(comparison->pairs);
+    repeats_free(comparison->sides[OLD]);
+    repeats_free(comparison->sides[NEW]);
+    g_array_unref(comparison->pairs);
     g_free(comparison);
 }
 
-static double self_growth_ns(const FunctionPair *pair)
+static double preempted_share(const Repeats *repeats)
 {
-    return (double)pair->sides[NEW].work.self_ns - (double)pair->sides[OLD].work.self_ns;
+    double preempted = repeats_run_estimate(repeats, RUN_PREEMPTED).value;
+    return preempted > 0 ? preempted / (preempted + repeats_run_estimate(repeats, RUN_CPU).value)
+                         : 0;
 }
 
-Change pair_change(const FunctionPair *pair)
+double comparison_contention(const Comparison *comparison, Side side)
 {
-    const Cost *old = &pair->sides[OLD].work, *new = &pair->sides[NEW].work;
-    double growth_ns = self_growth_ns(pair);
-    double noise_ns = sampling_scatter_ns(old->self_variance + new->self_variance) +
-                      (double)MAX(old->self_ns, new->self_ns) * DRIFT_PERCENT / 100 + DRIFT_NS;
-    bool clear = fabs(growth_ns) > noise_ns;
+    double busier = preempted_share(comparison->sides[side]) -
+                    preempted_share(comparison->sides[side == OLD ? NEW : OLD]);
+    return fmax(0, busier) * CONTENTION_PERCENT / 100;
+}
+
+Difference difference_of(Estimate old, Estimate new)
+{
+    return (Difference){{old, new}, new.value - old.value, estimate_margin(&old, &new)};
+}
+
+Difference pair_difference(const Comparison *comparison, const FunctionPair *pair, Figure figure)
+{
+    Estimate sides[SIDES];
+    double variance = 0;
+    for (Side side = OLD; side < SIDES; side++) {
+        const Repeats *repeats = comparison->sides[side];
+        sides[side] = namesakes_estimate(repeats, pair->sides[side], figure);
+        const Cost *work = pair->sides[side] ? &pair->sides[side]->work : &(Cost){0};
+        variance += (figure == FIGURE_SELF ? work->self_variance : work->total_variance) /
+                    repeats->count / repeats->count;
+    }
+    Difference difference = difference_of(sides[OLD], sides[NEW]);
+    // A few repeats can agree by luck.
+    if (figure < FIGURE_CALLS)
+        difference.margin = fmax(difference.margin, sampling_scatter_ns(variance));
+    return difference;
+}
+
+static uint32_t flags_of(const FunctionPair *pair)
+{
+    return (pair->sides[OLD] ? pair->sides[OLD]->work.flags : 0) |
+           (pair->sides[NEW] ? pair->sides[NEW]->work.flags : 0);
+}
+
+Change pair_change(const Comparison *comparison, const FunctionPair *pair)
+{
+    Difference self = pair_difference(comparison, pair, FIGURE_SELF);
+    Side longer = self.growth > 0 ? NEW : OLD;
+    bool repeated = self.sides[OLD].count > 1 && self.sides[NEW].count > 1;
+    double drift = (repeated ? REPEATED_DRIFT_PERCENT : DRIFT_PERCENT) / 100.0 +
+                   comparison_contention(comparison, longer);
+    double noise_ns = self.margin + self.sides[longer].value * drift + DRIFT_NS;
+    // A thread that is pre-empted in a wrapped call, or makes others wait, lengthens such calls.
+    FunctionKind kind = (pair->sides[OLD] ?: pair->sides[NEW])->function->kind;
+    if (kind == KIND_IO || kind == KIND_MPI || kind == KIND_WAIT)
+        noise_ns += repeats_run_estimate(comparison->sides[longer], RUN_PREEMPTED).value;
+    bool clear = fabs(self.growth) > noise_ns;
     // A function without a count has a row only if a sample happened to fall on it.
-    bool comes_or_goes = clear || (old->flags | new->flags) & COST_COUNTED;
-    if (comes_or_goes && !(pair->sides[OLD].function && pair->sides[NEW].function))
-        return pair->sides[NEW].function ? CHANGE_NEW : CHANGE_GONE;
-    if (growth_ns == 0)
+    if ((clear || flags_of(pair) & COST_COUNTED) && !(pair->sides[OLD] && pair->sides[NEW]))
+        return pair->sides[NEW] ? CHANGE_NEW : CHANGE_GONE;
+    if (self.growth == 0)
         return CHANGE_SAME;
-    return !clear ? CHANGE_UNCLEAR : growth_ns > 0 ? CHANGE_SLOWER : CHANGE_FASTER;
+    return !clear ? CHANGE_UNCLEAR : longer == NEW ? CHANGE_SLOWER : CHANGE_FASTER;
 }
 
 bool pair_has_counts(const FunctionPair *pair)
 {
-    uint32_t flags = pair->sides[OLD].cost.flags | pair->sides[NEW].cost.flags;
-    return flags & COST_COUNTED && !(flags & COST_CALLS_AT_LEAST);
-}
-
-static void judge(GArray *regressions, Regression suspect, double percent, double noise_ns)
-{
-    double growth_ns = (double)suspect.ns[NEW] - (double)suspect.ns[OLD];
-    if (growth_ns >= fmax(noise_ns, LEAST_REGRESSION_NS) &&
-        growth_ns > (double)suspect.ns[OLD] * percent / 100)
-        g_array_append_val(regressions, suspect);
-}
-
-static gint by_falling_self_growth(gconstpointer a, gconstpointer b)
-{
-    double one = self_growth_ns(*(FunctionPair *const *)a);
-    double other = self_growth_ns(*(FunctionPair *const *)b);
-    return (one < other) - (one > other);
-}
-
-GArray *comparison_regressions(const Comparison *comparison, double percent)
-{
-    const Profile *old = comparison->sides[OLD]->profile, *new = comparison->sides[NEW]->profile;
-    GArray *regressions = g_array_new(FALSE, FALSE, sizeof(Regression));
-    // A run that was cut short is quick, and must not pass for that.
-    if (new->incomplete)
-        g_array_append_vals(regressions, &(Regression){.kind = REGRESSION_INCOMPLETE}, 1);
-    judge(regressions, (Regression){REGRESSION_WALL, NULL, {old->wall_ns, new->wall_ns}}, percent,
-          0);
-
-    g_autofree uint64_t *old_busy_ns = find_busy_ns(comparison->sides[OLD]);
-    double least_ns = (double)old_busy_ns[0] * MIN(percent, LEAST_PERCENT_OF_RUN) / 100;
-    g_autoptr(GPtrArray) pairs = g_ptr_array_new();
-    g_ptr_array_extend(pairs, comparison->pairs, NULL, NULL);
-    g_ptr_array_sort(pairs, by_falling_self_growth);
-    // Total times, which stay put when a callee is inlined or renamed.
-    for (unsigned i = 0; i < pairs->len; i++) {
-        const FunctionPair *pair = pairs->pdata[i];
-        const Namesakes *was = &pair->sides[OLD], *is = &pair->sides[NEW];
-        double scatter_ns = sampling_scatter_ns(was->work.total_variance + is->work.total_variance);
-        if (was->function && is->function)
-            judge(regressions, (Regression){REGRESSION_FUNCTION, pair, {was->busy_ns, is->busy_ns}},
-                  percent, fmax(least_ns, scatter_ns));
-    }
-    return regressions;
+    return (flags_of(pair) & (COST_COUNTED | COST_CALLS_AT_LEAST)) == COST_COUNTED;
 }

@@ -1,33 +1,42 @@
 // What changed from one run to another. Functions are matched by name, so that the program may have
-// been rebuilt in between.
+// been rebuilt in between. All figures are those of one repeat.
 #pragma once
 
-#include "analysis/work.h"
+#include "analysis/repeats.h"
 
 typedef enum { OLD, NEW, SIDES } Side;
 
-// The functions of one name in one of the runs.
-typedef struct {
-    const Function *function; // the first of them; NULL if the run has none
-    Cost cost;
-    Cost work;
-    uint64_t busy_ns; // the busy part of their total time
-} Namesakes;
-
 typedef struct {
     const char *name;
-    Namesakes sides[SIDES];
+    const Namesakes *sides[SIDES]; // NULL where the run has no such function
 } FunctionPair;
 
 typedef struct {
-    const Work *sides[SIDES];
-    GPtrArray *pairs; // FunctionPair *
+    Repeats *sides[SIDES];
+    GArray *pairs; // FunctionPair
 } Comparison;
 
 // Adds to the new run's notices those of the old one, and what makes the two hard to compare.
-Comparison *comparison_new(const Work *old, const Work *new);
+Comparison *comparison_new(Analysis *old, Analysis *new);
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
+
+// Why the runs do not measure the same thing, as a clause to be freed; NULL if they may.
+char *comparison_mismatch(const Comparison *comparison);
+
+// By what share of itself the processor time of one side may exceed the other's only because its
+// machine was busier: programs that take turns on a core empty each other's caches.
+double comparison_contention(const Comparison *comparison, Side side);
+
+// A figure on both sides, and by how much chance alone may set them apart.
+typedef struct {
+    Estimate sides[SIDES];
+    double growth;
+    double margin;
+} Difference;
+
+Difference difference_of(Estimate old, Estimate new);
+Difference pair_difference(const Comparison *comparison, const FunctionPair *pair, Figure figure);
 
 typedef enum {
     CHANGE_NEW,
@@ -39,19 +48,7 @@ typedef enum {
 } Change;
 
 // Of its self time.
-Change pair_change(const FunctionPair *pair);
+Change pair_change(const Comparison *comparison, const FunctionPair *pair);
 
 // Whether both counts are known exactly. A function that is missing from a run has 0 calls there.
 bool pair_has_counts(const FunctionPair *pair);
-
-typedef enum { REGRESSION_INCOMPLETE, REGRESSION_WALL, REGRESSION_FUNCTION } RegressionKind;
-
-typedef struct {
-    RegressionKind kind;
-    const FunctionPair *pair; // for a function
-    uint64_t ns[SIDES];
-} Regression;
-
-// What became more than `percent` slower, beyond the noise, causes before their callers. The caller
-// unrefs the array of Regression.
-GArray *comparison_regressions(const Comparison *comparison, double percent);

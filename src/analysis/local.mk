@@ -5,6 +5,9 @@ libtools_a_SOURCES += \
 	src/analysis/balance.c src/analysis/balance.h \
 	src/analysis/call_graph.c src/analysis/call_graph.h \
 	src/analysis/comparison.c src/analysis/comparison.h \
+	src/analysis/estimate.c src/analysis/estimate.h \
+	src/analysis/gate.c src/analysis/gate.h \
+	src/analysis/growth.c src/analysis/growth.h \
 	src/analysis/idle.c src/analysis/idle.h \
 	src/analysis/locks.c src/analysis/locks.h \
 	src/analysis/memory.c src/analysis/memory.h \
@@ -12,6 +15,11 @@ libtools_a_SOURCES += \
 	src/analysis/number_list.c src/analysis/number_list.h \
 	src/analysis/openmp.c src/analysis/openmp.h \
 	src/analysis/places.c src/analysis/places.h \
+	src/analysis/repeats.c src/analysis/repeats.h \
 	src/analysis/sampling.h \
+	src/analysis/scaling.c src/analysis/scaling.h \
 	src/analysis/usage.c src/analysis/usage.h \
 	src/analysis/work.c src/analysis/work.h
+
+check_PROGRAMS += tests/unit/analysis.test
+tests_unit_analysis_test_SOURCES = tests/unit/analysis.c

@@ -11,25 +11,35 @@ enum { MIN_NOTABLE_OVERHEAD_NS = 20 * 1000 * 1000 };
 
 static void name_missing_ranks(Profile *profile)
 {
-    NumberList missing = {0};
-    uint32_t expected = 0;
+    struct {
+        NumberList missing;
+        uint32_t expected, size;
+    } *jobs = g_malloc0_n(profile->parts, sizeof *jobs);
     for (unsigned i = 0; i < profile->processes->len; i++) {
-        const ProfileProcess *header = &((const Process *)profile->processes->pdata[i])->header;
-        if (header->rank < 0 || header->flags & PROCESS_FORKED)
+        const Process *process = profile->processes->pdata[i];
+        const ProfileProcess *header = &process->header;
+        typeof(jobs) job = &jobs[process->part];
+        if (header->rank < 0)
             continue;
-        if ((uint32_t)header->rank > expected)
-            number_list_add(&missing, expected, header->rank - 1);
-        expected = (uint32_t)header->rank + 1;
+        job->size = MAX(job->size, MAX(header->ranks, (uint32_t)header->rank + 1));
+        if (header->flags & PROCESS_FORKED)
+            continue;
+        if ((uint32_t)header->rank > job->expected)
+            number_list_add(&job->missing, job->expected, header->rank - 1);
+        job->expected = (uint32_t)header->rank + 1;
     }
-    if (expected < profile->job_ranks)
-        number_list_add(&missing, expected, profile->job_ranks - 1);
-    if (missing.count) {
+    for (typeof(jobs) job = jobs; job < jobs + profile->parts; job++) {
+        if (job->expected < job->size)
+            number_list_add(&job->missing, job->expected, job->size - 1);
+        if (job->missing.count == 0)
+            continue;
         profile->incomplete = true;
-        g_autofree char *who = number_list_text(&missing, "rank", "ranks");
+        g_autofree char *who = number_list_text(&job->missing, "rank", "ranks");
         profile_add_notice(profile, NOTICE_ENDING,
                            "Missing from this job of %u: %s, which left no readable profile.",
-                           profile->job_ranks, who);
+                           job->size, who);
     }
+    g_free(jobs);
 }
 
 static void name_ranks(Profile *profile, const NumberList *ranks, const char *what)

@@ -8,6 +8,7 @@ typedef struct {
     MetricValue system_ns;
     MetricValue page_faults;
     MetricValue peak_resident_bytes; // of the largest process
+    uint64_t preempted_ns;           // runnable but without a processor, also within wrapped calls
 } Usage;
 
 Usage usage_of(const Profile *profile);

@@ -1,6 +1,7 @@
 #include "analysis/work.h"
 
 #include "analysis/idle.h"
+#include "profile/run_details.h"
 
 // Time that one thread spent on one path, and that may be set apart.
 typedef struct {
@@ -90,6 +91,14 @@ static WaitCause cause_of(WorkSurvey *survey, const Function *function)
     return known - 1;
 }
 
+// What MPI_Init has the kernel or a library do belongs to it too.
+static bool is_mpi_setup(const CallPath *path)
+{
+    while (path->parent && path->function->kind != KIND_MPI && !path->function->module)
+        path = path->parent;
+    return function_starts_or_ends_mpi(path->function);
+}
+
 static const Function *hottest_of(const ThreadCosts *costs)
 {
     const FunctionCost *hottest = NULL;
@@ -111,8 +120,8 @@ void work_survey_thread(const ThreadCosts *costs, void *data)
         const Function *function = own->path->function;
         Candidate candidate = {own->path, thread->index, cause_of(survey, function),
                                own->cost.self_ns - MIN(own->cost.self_cpu_ns, own->cost.self_ns)};
-        if (function_starts_or_ends_mpi(function))
-            candidate.ns = own->cost.self_ns;
+        if (is_mpi_setup(own->path))
+            candidate = (Candidate){own->path, thread->index, WAIT_CONTENTION, own->cost.self_ns};
         else if (candidate.cause == WAIT_CONTENTION)
             continue;
         if (candidate.ns)
@@ -133,22 +142,51 @@ static WaitCause final_cause(const Profile *profile, const WorkSurvey *survey,
     return candidate->cause == WAIT_DESCRIPTOR && serves ? WAIT_REQUEST : candidate->cause;
 }
 
-// A rank waits only for its own threads here. The processes outside the job, which come last, wait
-// for all: they are its launcher.
-static void find_idle_by_rank(const Profile *profile, ThreadWaits *waits)
+// Threads that work together: those of one rank of one job, or those outside all jobs of a round,
+// which come last.
+static int compare_teams(const Process *one, const Process *other)
 {
-    uint64_t ranks_ns = 0, wall_ns = 0;
-    unsigned first = 0;
-    for (unsigned i = 0; i < profile->threads->len; i++) {
-        const ProfileProcess *header = &((Thread *)profile->threads->pdata[i])->process->header;
-        const Thread *next = i + 1 < profile->threads->len ? profile->threads->pdata[i + 1] : NULL;
-        wall_ns = MAX(wall_ns, header->wall_ns);
-        if (next && next->process->header.rank == header->rank)
-            continue;
-        ranks_ns +=
-            idle_find(waits + first, i + 1 - first, wall_ns, header->rank < 0 ? ranks_ns : 0);
-        first = i + 1;
-        wall_ns = 0;
+    uint32_t keys[2][3];
+    for (int i = 0; i < 2; i++) {
+        const Process *process = i ? other : one;
+        keys[i][0] = process->round;
+        keys[i][1] = (uint32_t)process->header.rank;
+        keys[i][2] = process->header.rank < 0 ? 0 : process->part;
+    }
+    for (int key = 0; key < 3; key++)
+        if (keys[0][key] != keys[1][key])
+            return keys[0][key] < keys[1][key] ? -1 : 1;
+    return 0;
+}
+
+static gint by_team(gconstpointer a, gconstpointer b)
+{
+    return compare_teams((*(Thread *const *)a)->process, (*(Thread *const *)b)->process);
+}
+
+// A rank waits only for its own threads here. The processes outside the jobs wait for all: they are
+// their launchers.
+static void find_idle_by_team(const Profile *profile, ThreadWaits *waits)
+{
+    g_autoptr(GPtrArray) order = g_ptr_array_new();
+    g_ptr_array_extend(order, profile->threads, NULL, NULL);
+    g_ptr_array_sort(order, by_team);
+    Thread *const *threads = (Thread *const *)order->pdata;
+    g_autofree ThreadWaits *team = g_new(ThreadWaits, order->len);
+    g_autofree uint64_t *ranks_ns = g_new0(uint64_t, profile->rounds);
+    for (unsigned first = 0, count; first < order->len; first += count) {
+        const Process *process = threads[first]->process;
+        Span span = {0};
+        for (count = 0; first + count < order->len &&
+                        compare_teams(process, threads[first + count]->process) == 0;
+             count++) {
+            span_add(&span, &threads[first + count]->process->header);
+            team[count] = waits[threads[first + count]->index];
+        }
+        uint64_t elsewhere_ns = process->header.rank < 0 ? ranks_ns[process->round] : 0;
+        ranks_ns[process->round] += idle_find(team, count, span_ns(span), elsewhere_ns);
+        for (unsigned i = 0; i < count; i++)
+            waits[threads[first + i]->index] = team[i];
     }
 }
 
@@ -166,7 +204,7 @@ static ThreadWaits *find_waits(const Profile *profile, const WorkSurvey *survey)
         waits[candidate->thread].waited_ns[final_cause(profile, survey, candidate)] +=
             candidate->ns;
     }
-    find_idle_by_rank(profile, waits);
+    find_idle_by_team(profile, waits);
     return waits;
 }
 

@@ -1,5 +1,6 @@
 // prof-report: shows where the time of a run went.
 #include "common/cli.h"
+#include "profile/pack.h"
 #include "profile/runs.h"
 #include "report/destination.h"
 #include "report/diff.h"
@@ -13,22 +14,22 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { EXIT_SLOWER = 1, MAX_REGRESSIONS_SHOWN = 10 };
+enum { EXIT_SLOWER = 1 };
 // A frame of a flame graph or a timeline shows only the start of a name.
 enum { VIEWER_NAME_WIDTH = 80 };
 
 // The options as they were typed.
 static struct {
     char *view, *format, *output, *function, *sort, *table, *limit, *width, *rank, *thread;
-    char *diff, *fail_above, *prune;
-    gboolean list, no_source, with_idle;
+    char *diff, *fail_above, *fail_counts_above, *prune, *at;
+    gboolean list, no_source, with_idle, merge, allow_different;
 } given;
 
 #define TEXT G_OPTION_ARG_FILENAME
 static const GOptionEntry entries[] = {
     {"view", 'v', 0, TEXT, &given.view, "What to show (see below)", "VIEW"},
     {"format", 0, 0, TEXT, &given.format, "How to write it (see below)", "FORMAT"},
-    {"output", 'o', 0, TEXT, &given.output, "Write to FILE", "FILE"},
+    {"output", 'o', 0, TEXT, &given.output, "Write to FILE; FILE.profwrap packs the run", "FILE"},
     {"function", 'f', 0, TEXT, &given.function, "Only this function, with its callers", "NAME"},
     {"rank", 'r', 0, TEXT, &given.rank, "Only this MPI rank", "N"},
     {"thread", 't', 0, TEXT, &given.thread, "Only this thread of each process", "N"},
@@ -39,9 +40,15 @@ static const GOptionEntry entries[] = {
     {"no-source", 0, 0, G_OPTION_ARG_NONE, &given.no_source, "Leave source text out", NULL},
     {"with-idle", 0, 0, G_OPTION_ARG_NONE, &given.with_idle, "Rank idle time and MPI's set-up too",
      NULL},
+    {"merge", 0, 0, G_OPTION_ARG_NONE, &given.merge, "Add up all the RUNs", NULL},
+    {"at", 0, 0, TEXT, &given.at, "With --view scaling: predict for this size", "NAME=SIZE"},
     {"diff", 0, 0, TEXT, &given.diff, "Compare with the run OLD, or \"previous\"", "OLD"},
     {"fail-above", 0, 0, TEXT, &given.fail_above, "With --diff: exit 1 if this much slower",
      "PERCENT"},
+    {"fail-counts-above", 0, 0, TEXT, &given.fail_counts_above,
+     "The same for calls and allocations", "PERCENT"},
+    {"allow-different", 0, 0, G_OPTION_ARG_NONE, &given.allow_different,
+     "Check even across programs or job sizes", NULL},
     {"list", 'l', 0, G_OPTION_ARG_NONE, &given.list, "List the stored runs", NULL},
     {"prune", 0, 0, TEXT, &given.prune, "Delete all but the newest N runs", "N"},
     {0},
@@ -96,12 +103,15 @@ static int number_option(const char *name, const char *text, int unset)
     return (int)number;
 }
 
-static double percent_option(const char *text)
+// Returns -1 if it was not given.
+static double percent_option(const char *name, const char *text)
 {
+    if (!text)
+        return -1;
     char *end;
     double percent = g_ascii_strtod(text, &end);
     if (end == text || (*end && strcmp(end, "%") != 0) || !(percent >= 0 && percent <= G_MAXINT))
-        cli_fail("--fail-above needs a percentage such as 10, not \"%s\"", text);
+        cli_fail("--%s needs a percentage such as 10, not \"%s\"", name, text);
     return percent;
 }
 
@@ -135,10 +145,10 @@ static char **split_joined_values(int *argc, char **argv)
     return (char **)words->pdata;
 }
 
-// Returns the RUN argument, or NULL.
-static const char *parse_options(int argc, char **argv)
+// Returns the RUN arguments.
+static const char *const *parse_options(int argc, char **argv)
 {
-    g_autoptr(GOptionContext) context = g_option_context_new("[RUN]");
+    g_autoptr(GOptionContext) context = g_option_context_new("[RUN...]");
     g_autoptr(GString) choices = g_string_new("Views:\n");
     for (const View *view = report_views; view->name; view++)
         g_string_append_printf(choices, "  %-15s%s\n", view->name, view->summary);
@@ -153,15 +163,15 @@ static const char *parse_options(int argc, char **argv)
     cli_parse(context, &argc, &argv);
 
     int first = argc > 1 && strcmp(argv[1], "--") == 0 ? 2 : 1;
-    if (argc > first + 1)
-        cli_fail("name one run at most; to compare two, use --diff OLD NEW");
     if (!!given.view + !!given.diff + !!given.prune + given.list > 1)
         cli_fail("--view, --diff, --list and --prune exclude each other");
-    if (given.fail_above && !given.diff)
-        cli_fail("--fail-above needs --diff OLD");
+    if ((given.fail_above || given.fail_counts_above) && !given.diff)
+        cli_fail("--fail-%sabove needs --diff OLD", given.fail_above ? "" : "counts-");
+    if (given.merge && (given.diff || given.list || given.prune))
+        cli_fail("--merge makes a report; to compare merged runs, pack each with -o FILE.profwrap");
     if (g_strcmp0(given.output, "-") == 0)
         g_clear_pointer(&given.output, g_free);
-    return argc > first ? argv[first] : NULL;
+    return (const char *const *)argv + first;
 }
 
 // Without --format, the output's suffix decides: report.html is no place for plain text.
@@ -171,14 +181,17 @@ static const Format *choose_format(void)
     const char *suffix = given.output ? strrchr(given.output, '.') : NULL;
     if (suffix && g_ascii_strcasecmp(suffix, ".htm") == 0)
         suffix = ".html";
+    if (suffix && g_ascii_strcasecmp(suffix, ".md") == 0)
+        suffix = ".markdown";
     const Format *format = suffix ? format_find(suffix + 1, NULL) : NULL;
     if (given.format)
         format = format_find(given.format, &error);
     if (error)
         fail(error);
     if (format && !format->of_view && (given.diff || given.list))
-        cli_fail("the %s format is of one run; use text, csv or json with --diff and --list",
-                 format->name);
+        cli_fail(
+            "the %s format is of one run; use text, csv, json or markdown with --diff and --list",
+            format->name);
     if (format && !format->of_view && given.function)
         cli_fail("the %s format holds all functions: leave out --function", format->name);
     return format ? format : report_formats;
@@ -191,19 +204,28 @@ static ReportOptions choose_options(const Format *format)
         .function = given.function,
         .sort = given.sort,
         .table = given.table,
+        .at = given.at,
         .limit = number_option("limit", given.limit, REPORT_DEFAULT_LIMIT),
         .no_source = given.no_source,
-        .for_reading = format == report_formats,
+        .for_reading = format->is_for_reading,
         .width = width == 0 ? G_MAXINT : MAX(width, 0),
     };
-    if (options.for_reading)
+    if (format == report_formats)
         destination_describe(given.output, &options);
     else if (!options.width)
         options.width = VIEWER_NAME_WIDTH;
     return options;
 }
 
-static Analysis *load(const char *name, const char *compared_dir)
+static Selection *checked(Selection *selection, GError *const *error)
+{
+    if (!selection)
+        fail(*error);
+    return selection;
+}
+
+// Reads `count` runs of a selection as one.
+static Analysis *load(const Selection *selection, unsigned first, unsigned count)
 {
     AnalysisOptions options = {
         .reading = {.rank = number_option("rank", given.rank, PROFILE_ALL),
@@ -211,18 +233,28 @@ static Analysis *load(const char *name, const char *compared_dir)
                     .progress = destination_show_progress},
         .with_idle = given.with_idle,
     };
-    g_autoptr(GError) error = NULL;
-    char *found = runs_find(name, compared_dir, &error);
-    if (!found)
-        fail(error);
     // The handler needs the name for as long as the process lives.
-    const char *run = g_intern_string(found);
-    g_free(found);
+    const char *run = g_intern_string(selection->paths->pdata[first]);
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, run_out_of_memory, (char *)run);
-    Analysis *analysis = analysis_load(run, &options, &error);
+    g_autoptr(GError) error = NULL;
+    Analysis *analysis = analysis_load_selected(selection, first, count, &options, &error);
     if (!analysis)
         fail(error);
     return analysis;
+}
+
+static Analysis *load_one(const char *name, const char *compared_dir)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Selection) selection = checked(selection_of_one(name, compared_dir, &error), &error);
+    return load(selection, 0, selection->paths->len);
+}
+
+static Selection *select_runs(const char *const *names, bool several)
+{
+    g_autoptr(GError) error = NULL;
+    return checked(
+        several ? selection_of_all(names, &error) : selection_of_one(*names, NULL, &error), &error);
 }
 
 static void write_report(Report *report, const Format *format)
@@ -230,61 +262,88 @@ static void write_report(Report *report, const Format *format)
     g_autoptr(GError) error = NULL;
     if (!destination_write(given.output, format, report, &error))
         fail(error);
-    if (format->shows_notices)
-        return;
-    for (unsigned i = 0; report->profile && i < report->profile->notices->len; i++)
-        say(((const Notice *)report->profile->notices->pdata[i])->text);
+    g_autoptr(GPtrArray) notices = report_notices(report);
+    for (unsigned i = 0; !format->shows_notices && i < notices->len; i++)
+        say(((const Notice *)notices->pdata[i])->text);
 }
 
-static void show(const char *run, const Format *format, const ReportOptions *options)
+// Whether the output sets several runs side by side.
+static bool is_of_several(const Format *format)
+{
+    if (!format->of_view)
+        return g_str_equal(format->name, "extrap");
+    return given.view && g_ascii_strcasecmp(given.view, "scaling") == 0;
+}
+
+static void show(const char *const *names, const Format *format, const ReportOptions *options)
 {
     g_autoptr(GError) error = NULL;
     const char *usual_view = given.function ? "callers" : report_views->name;
     const View *view = view_find(given.view ? given.view : usual_view, &error);
     if (!view)
         fail(error);
+    bool apart = is_of_several(format) && !given.merge;
+    g_autoptr(Selection) selection = select_runs(names, apart || given.merge);
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    unsigned together = apart ? 1 : selection->paths->len;
+    for (unsigned i = 0; i < selection->paths->len; i += together)
+        g_ptr_array_add(runs, load(selection, i, together));
     // Freeing a large run piece by piece takes a tenth of the time, so it is left to the exit.
     static Report *volatile report;
-    report = report_new(load(run, NULL), options);
+    report = report_new_of_runs(runs, options);
     if (format->of_view && !report_build(report, view, &error))
         fail(error);
     write_report(report, format);
 }
 
+static void pack(const char *const *names)
+{
+    if (given.view || given.diff || given.list || given.function || given.rank || given.thread)
+        cli_fail("a %s file holds whole runs: give only the RUN, or --merge and several",
+                 PACK_SUFFIX);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Selection) selection = select_runs(names, given.merge);
+    g_autoptr(Analysis) analysis = load(selection, 0, selection->paths->len);
+    if (!pack_write(given.output, (const char *const *)analysis->paths, analysis->profile, &error))
+        fail(error);
+    for (unsigned i = 0; i < analysis->profile->notices->len; i++) {
+        const Notice *notice = analysis->profile->notices->pdata[i];
+        if (notice->kind != NOTICE_ADVICE)
+            say(notice->text);
+    }
+}
+
 static void compare(const char *run, const Format *format, const ReportOptions *options)
 {
-    double percent = given.fail_above ? percent_option(given.fail_above) : 0;
-    g_autoptr(Analysis) new = load(run, NULL);
-    g_autoptr(Analysis) old = load(given.diff, new->profile->run_dir);
+    GateLimits limits = {percent_option("fail-above", given.fail_above),
+                         percent_option("fail-counts-above", given.fail_counts_above)};
+    bool is_check = given.fail_above || given.fail_counts_above;
+    g_autoptr(Analysis) new = load_one(run, NULL);
+    g_autoptr(Analysis) old = load_one(given.diff, new->profile->run_dir);
     if (!run && old->profile->start_unix_ns == new->profile->start_unix_ns &&
         old->profile->wall_ns == new->profile->wall_ns)
         cli_fail("%s is the newest run, so there is nothing to compare it with", given.diff);
     g_autoptr(GError) error = NULL;
-    g_autoptr(Comparison) comparison = comparison_new(old->work, new->work);
+    g_autoptr(Comparison) comparison = comparison_new(old, new);
+    g_autofree char *mismatch = comparison_mismatch(comparison);
+    if (is_check && mismatch && !given.allow_different)
+        cli_fail("%s; to check all the same, add --allow-different", printable_lines(mismatch));
     g_autoptr(Report) report = report_new(new, options);
     if (!diff_build(report, comparison, &error))
         fail(error);
-    g_autoptr(GArray) regressions = comparison_regressions(comparison, percent);
-    if (!given.fail_above)
-        g_array_set_size(regressions, 0);
-    if (regressions->len)
+    if (is_check && !diff_judge(report, comparison, limits))
         exit_status = EXIT_SLOWER;
     write_report(report, format);
-    for (unsigned i = 0; i < MIN(regressions->len, MAX_REGRESSIONS_SHOWN); i++) {
-        g_autofree char *what =
-            diff_describe_regression(&g_array_index(regressions, Regression, i));
-        g_autofree char *message = g_strdup_printf("fails the check at %g%%: %s", percent, what);
-        say(message);
-    }
-    if (regressions->len > MAX_REGRESSIONS_SHOWN)
-        cli_say("... and %u more", regressions->len - MAX_REGRESSIONS_SHOWN);
+    for (unsigned i = 1; is_check && i < report->verdict->len; i++)
+        say(report->verdict->pdata[i]);
 }
 
 static void list(const char *dir, const Format *format, const ReportOptions *options)
 {
     g_autoptr(GError) error = NULL;
+    g_autofree char *unpacked = pack_is_file(dir) ? pack_open(dir, &error) : NULL;
     g_autoptr(Report) report = report_new(NULL, options);
-    if (!run_list_build(report, dir, &error))
+    if (error || !run_list_build(report, unpacked ?: dir, &error))
         fail(error);
     write_report(report, format);
 }
@@ -307,16 +366,23 @@ int main(int argc, char **argv)
     // Only the character set: numbers keep their decimal point.
     setlocale(LC_CTYPE, "");
     signal(SIGPIPE, end_quietly);
-    const char *run = parse_options(argc, argv);
+    const char *const *names = parse_options(argc, argv);
+    const char *run = *names;
     const Format *format = choose_format();
+    if (run && names[1] && !given.merge && (!is_of_several(format) || given.diff))
+        cli_fail("name one run at most; for more, use --diff OLD NEW, --merge or --view scaling");
+    if (given.at && !(format->of_view && is_of_several(format)))
+        cli_fail("--at needs --view scaling");
     ReportOptions options = choose_options(format);
     if (given.prune)
         prune(run ? run : runs_output_dir());
+    else if (given.output && !given.format && pack_has_name(given.output))
+        pack(names);
     else if (given.list)
         list(run ? run : runs_output_dir(), format, &options);
     else if (given.diff)
         compare(run, format, &options);
     else
-        show(run, format, &options);
+        show(names, format, &options);
     return exit_status;
 }

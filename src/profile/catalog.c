@@ -135,6 +135,7 @@ static void open_symbols(Profile *profile, Module *module, const char *key, cons
     g_autofree char *run_dir = g_path_get_dirname(file);
     g_autofree char *path = runs_symbols_path(run_dir, key);
     g_autoptr(GError) error = NULL;
+    module->symbols_path = g_string_chunk_insert(profile->internals->strings, path);
     module->symbols = symbols_open(path, &error);
     if (!module->symbols)
         profile_add_notice(profile, NOTICE_NAMES,
@@ -153,7 +154,6 @@ static const Module *find_module(Profile *profile, const FileModule *recorded, c
     module = g_new0(Module, 1);
     module->index = profile->modules->len;
     module->path = intern(profile, recorded->path);
-    module->key = intern(profile, recorded->key);
     module->flags = recorded->header.flags;
     module->modified_unix_ns = recorded->header.modified_unix_ns;
     open_symbols(profile, module, recorded->key, file);

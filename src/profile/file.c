@@ -497,3 +497,12 @@ void profile_file_close(StoredFile *file)
     g_array_unref(file->chunks);
     g_free(file);
 }
+
+void profile_file_record(const StoredFile *file, uint32_t kind, void *record, size_t size)
+{
+    for (unsigned i = 0; i < file->chunks->len; i++) {
+        const FileChunk *chunk = &g_array_index(file->chunks, FileChunk, i);
+        if (chunk->kind == kind)
+            memcpy(record, chunk->data, MIN(chunk->size, size));
+    }
+}

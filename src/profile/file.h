@@ -13,6 +13,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(StoredFile, profile_file_close)
 const void *profile_file_records(StoredFile *file, const FileChunk *chunk, size_t size,
                                  size_t *count);
 
+// Copies the chunk of this kind that is one record, if there is any. Fields that it lacks keep
+// their value.
+void profile_file_record(const StoredFile *file, uint32_t kind, void *record, size_t size);
+
 // Reads only the start of a file. `program` may be NULL; the caller frees what it gets.
 bool profile_file_peek(const char *path, ProfileProcess *process, char **program, GError **error);
 

@@ -1,6 +1,8 @@
 #include "common/error.h"
 #include "profile/chunks.h"
 #include "profile/internals.h"
+#include "profile/record.h"
+#include "profile/run_details.h"
 #include "profile/runs.h"
 #include "profile/tally.h"
 #include "profile/tree.h"
@@ -14,7 +16,8 @@ typedef struct {
     const ProfileOptions *options;
     GError *first_damage;
     unsigned damaged;
-    GHashTable *parts; // "RUN REPEAT JOB" -> its number
+    GHashTable *parts;  // "RUN REPEAT JOB" -> its number
+    GHashTable *rounds; // likewise, with 0 for the job
 } Loader;
 
 typedef struct {
@@ -57,6 +60,7 @@ void profile_free(Profile *profile)
     g_ptr_array_unref(profile->notices);
     g_ptr_array_unref(profile->metrics);
     g_free(profile->run_dir);
+    g_free(profile->label);
     g_free(profile);
 }
 
@@ -120,23 +124,18 @@ static GArray *queue_files(Loader *loader, const char *run, GError **error)
     return g_steal_pointer(&queue);
 }
 
-// For a chunk that is one record. Fields that it lacks keep their value.
-static void read_record(const FileChunk *chunk, void *record, size_t size)
+static uint32_t find_number(GHashTable *numbers, unsigned run, uint32_t repeat, uint64_t job)
 {
-    memcpy(record, chunk->data, MIN(chunk->size, size));
-}
-
-static uint32_t find_part(Loader *loader, unsigned run, ProfileOrigin origin)
-{
-    char *key = g_strdup_printf("%u %u %" G_GUINT64_FORMAT, run, origin.repeat, origin.job);
+    char *key = g_strdup_printf("%u %u %" G_GUINT64_FORMAT, run, repeat, job);
     void *number;
-    if (!g_hash_table_lookup_extended(loader->parts, key, NULL, &number))
-        number = GUINT_TO_POINTER(loader->profile->parts++);
-    g_hash_table_insert(loader->parts, key, number);
+    if (!g_hash_table_lookup_extended(numbers, key, NULL, &number))
+        number = GUINT_TO_POINTER(g_hash_table_size(numbers));
+    g_hash_table_insert(numbers, key, number);
     return GPOINTER_TO_UINT(number);
 }
 
-static Process *add_process(Loader *loader, const StoredFile *file, const QueuedFile *queued)
+static Process *add_process(Loader *loader, const StoredFile *file, const QueuedFile *queued,
+                            ProfileOrigin origin)
 {
     Profile *profile = loader->profile;
     GStringChunk *strings = profile->internals->strings;
@@ -147,15 +146,12 @@ static Process *add_process(Loader *loader, const StoredFile *file, const Queued
     process->program = g_string_chunk_insert_const(strings, file->program);
     process->host = g_string_chunk_insert_const(strings, file->host);
     process->first_thread = profile->threads->len;
-    for (unsigned i = 0; i < file->chunks->len; i++) {
-        const FileChunk *chunk = &g_array_index(file->chunks, FileChunk, i);
-        process->chunk_kinds |= CHUNK_BIT(chunk->kind);
-        if (chunk->kind == CHUNK_JOB)
-            read_record(chunk, &process->job, sizeof process->job);
-        if (chunk->kind == CHUNK_ORIGIN)
-            read_record(chunk, &process->origin, sizeof process->origin);
-    }
-    process->part = find_part(loader, queued->run, process->origin);
+    for (unsigned i = 0; i < file->chunks->len; i++)
+        process->chunk_kinds |= CHUNK_BIT(g_array_index(file->chunks, FileChunk, i).kind);
+    profile_file_record(file, CHUNK_JOB, &process->job, sizeof process->job);
+    process->origin = origin;
+    process->part = find_number(loader->parts, queued->run, origin.repeat, origin.job);
+    process->round = find_number(loader->rounds, queued->run, origin.repeat, 0);
     g_ptr_array_add(profile->processes, process);
     return process;
 }
@@ -190,7 +186,11 @@ static bool merge_file(Loader *loader, const QueuedFile *queued)
         return false;
     }
     StoredFile *file = mapped->file;
-    Process *process = add_process(loader, file, queued);
+    ProfileOrigin origin = {0};
+    profile_file_record(file, CHUNK_ORIGIN, &origin, sizeof origin);
+    if (loader->options->repeat && origin.repeat != loader->options->repeat)
+        return false;
+    Process *process = add_process(loader, file, queued, origin);
     g_autoptr(FileValues) values = values_begin(mapped, process);
     for (unsigned i = 0; i < file->notices->len; i++)
         profile_add_notice(profile, NOTICE_RECORDED, "%s", (const char *)file->notices->pdata[i]);
@@ -228,7 +228,7 @@ static void merge_files(Loader *loader, const GArray *queue)
 
 static void sum_up_processes(Profile *profile)
 {
-    uint64_t end_unix_ns = 0;
+    g_autofree Span *rounds = g_new0(Span, profile->rounds);
     profile->start_unix_ns = UINT64_MAX;
     for (unsigned i = 0; i < profile->processes->len; i++) {
         const Process *process = profile->processes->pdata[i];
@@ -236,11 +236,23 @@ static void sum_up_processes(Profile *profile)
         if (i == 0)
             profile->program = process->program;
         profile->start_unix_ns = MIN(profile->start_unix_ns, header->start_unix_ns);
-        end_unix_ns = MAX(end_unix_ns, header->start_unix_ns + header->wall_ns);
+        span_add(&rounds[process->round], header);
         profile->flags |= header->flags;
         profile->chunk_kinds |= process->chunk_kinds;
     }
-    profile->wall_ns = end_unix_ns - profile->start_unix_ns;
+    for (unsigned i = 0; i < profile->rounds; i++)
+        profile->wall_ns += span_ns(rounds[i]);
+}
+
+static void read_record(Profile *profile)
+{
+    if (((const Process *)profile->processes->pdata[0])->origin.repeat)
+        profile->repeats = profile->rounds;
+    g_autoptr(RunRecord) record = run_record_read(profile->run_dir);
+    if (record) {
+        profile->label = g_steal_pointer(&record->label);
+        profile->status = run_record_status(record);
+    }
 }
 
 static bool check_something_was_read(const Loader *loader, const char *run, GError **error)
@@ -264,8 +276,11 @@ Profile *profile_load(const char *run, const ProfileOptions *options, GError **e
     static const ProfileOptions everything = {.rank = PROFILE_ALL, .thread = PROFILE_ALL};
     g_autoptr(Profile) profile = profile_new(run);
     g_autoptr(GHashTable) parts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Loader loader = {
-        .profile = profile, .parts = parts, .options = options ? options : &everything};
+    g_autoptr(GHashTable) rounds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Loader loader = {.profile = profile,
+                     .parts = parts,
+                     .rounds = rounds,
+                     .options = options ? options : &everything};
     profile->one_thread = loader.options->thread != PROFILE_ALL;
     g_autoptr(GArray) queue = queue_files(&loader, run, error);
     if (queue)
@@ -278,7 +293,11 @@ Profile *profile_load(const char *run, const ProfileOptions *options, GError **e
     profile->internals->merged = true;
     tally_end_run(profile);
     tree_link(profile);
+    profile->parts = g_hash_table_size(parts);
+    profile->rounds = g_hash_table_size(rounds);
     sum_up_processes(profile);
+    if (!loader.options->more_runs || !*loader.options->more_runs)
+        read_record(profile);
     if (loader.damaged > MAX_NAMED_DAMAGE)
         profile_add_notice(profile, NOTICE_DAMAGE, "Left out: %u more unreadable files.",
                            loader.damaged - MAX_NAMED_DAMAGE);

@@ -14,15 +14,18 @@ libtools_a_SOURCES += \
 	src/profile/metrics.c src/profile/metrics.h \
 	src/profile/names.c src/profile/names.h \
 	src/profile/notices.c \
+	src/profile/pack.c src/profile/pack.h \
 	src/profile/placement.c src/profile/placement.h \
 	src/profile/profile.h \
 	src/profile/live.c src/profile/live.h \
 	src/profile/origin.c src/profile/origin.h \
 	src/profile/prune.c \
 	src/profile/record.c src/profile/record.h \
+	src/profile/run_details.c src/profile/run_details.h \
 	src/profile/runs.c src/profile/runs.h \
 	src/profile/samples.c src/profile/samples.h \
 	src/profile/scan.h \
+	src/profile/selection.c src/profile/selection.h \
 	src/profile/shares.c src/profile/shares.h \
 	src/profile/split.h \
 	src/profile/stored.h \

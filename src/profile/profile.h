@@ -21,7 +21,7 @@ struct Symbols;
 typedef struct Module {
     uint32_t index;
     const char *path;          // where it was during the run
-    const char *key;           // its name in symbols/, or ""
+    const char *symbols_path;  // where its copy is, or NULL
     uint32_t flags;            // ProfileModuleFlags
     struct Symbols *symbols;   // the output folder's copy; NULL if there is none
     uint64_t modified_unix_ns; // the time that the file had
@@ -113,6 +113,7 @@ typedef struct {
     ProfileJob job;        // zeroed unless it called MPI_Init
     ProfileOrigin origin;  // zeroed in format 1
     uint32_t part;         // each run, repeat and MPI job is one; numbered as they are met
+    uint32_t round;        // likewise each run and each repeat, with all its MPI jobs
     const char *file;
     const char *program;
     const char *host;
@@ -151,10 +152,14 @@ typedef struct {
     char *run_dir;
     const char *program;    // the path of the first process's program
     uint64_t start_unix_ns; // of the earliest process
-    uint64_t wall_ns;       // from then until the last one ended
+    uint64_t wall_ns;       // from a round's first start to its last end, summed over the rounds
     uint32_t job_ranks;     // the size of the MPI job, or 0
     uint32_t ranks;         // how many of them were read
     uint32_t parts;         // see Process.part
+    uint32_t rounds;        // see Process.round
+    uint32_t repeats;       // how often prof-run ran the command; 0 without it, and for merged runs
+    int status;             // with which prof-run's command failed, as from wait; or 0
+    char *label;            // from prof-run --label, or NULL
     uint32_t flags;         // ProfileProcessFlags of all processes, or-ed
     bool incomplete;        // a file was unreadable, a rank is missing, or a process was cut short
     bool one_thread;        // only the threads of one number were read
@@ -204,6 +209,7 @@ typedef struct {
     int rank;                     // read only this rank, or PROFILE_ALL
     int thread;                   // read only threads with this number, or PROFILE_ALL
     const char *const *more_runs; // to be merged with it, then NULL; may be NULL
+    uint32_t repeat;              // read only this repeat, or 0 for all
     // Called as the files are read. May be NULL.
     void (*progress)(unsigned done, unsigned total);
     // Sees each thread as it is merged, which saves reading the files again. May be NULL.

@@ -81,6 +81,14 @@ RunRecord *run_record_read(const char *run_dir)
     return record;
 }
 
+int run_record_status(const RunRecord *record)
+{
+    int status = 0;
+    for (unsigned i = 0; !status && i < record->repeats->len; i++)
+        status = g_array_index(record->repeats, Repeat, i).status;
+    return status;
+}
+
 bool run_record_write(const RunRecord *record, const char *run_dir, GError **error)
 {
     g_autoptr(GKeyFile) keys = g_key_file_new();

@@ -30,5 +30,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunRecord, run_record_free)
 // NULL if the run has none that can be read.
 RunRecord *run_record_read(const char *run_dir);
 
+// The wait status of the first repeat that failed, or 0.
+int run_record_status(const RunRecord *record);
+
 // The folder must exist. The file gets that folder's permissions.
 bool run_record_write(const RunRecord *record, const char *run_dir, GError **error);

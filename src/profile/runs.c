@@ -248,7 +248,7 @@ const char *runs_output_dir(void)
     return dir;
 }
 
-static bool is_run_of(const Run *run, const char *program)
+bool run_is_of(const Run *run, const char *program)
 {
     g_autofree char *wanted = g_path_get_basename(program);
     g_autofree char *ran = run->program ? g_path_get_basename(run->program) : NULL;
@@ -266,7 +266,7 @@ static const Run *pick_run(const GPtrArray *runs, const char *program, uint64_t 
         const Run *run = runs->pdata[i];
         int merit = 2 * !run->during_build + (prefers_here && run->started_here);
         if (merit > best_merit && run->end_unix_ns < before_ns &&
-            (!program || is_run_of(run, program))) {
+            (!program || run_is_of(run, program))) {
             best = run;
             best_merit = merit;
         }

@@ -29,6 +29,9 @@ uint64_t runs_this_folder(void);
 // The Run * of an output folder, or of the one inside `dir`; the latest to end comes first.
 GPtrArray *runs_list(const char *dir, GError **error);
 
+// Whether it is a run of a program with this name, in whatever folder.
+bool run_is_of(const Run *run, const char *program);
+
 // The run that a user means, as a path for profile_load. `name` is a run's folder, one file of it,
 // an output folder or the folder above one, a run's name, a program, "previous", or NULL. Among
 // several runs it is the newest; one made during a build only if there is no other. In

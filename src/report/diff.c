@@ -1,9 +1,10 @@
 #include "report/diff.h"
 
+#include "analysis/sampling.h"
 #include "report/text.h"
 #include "report/views.h"
 
-enum { REGRESSION_NAME_WIDTH = 60 };
+enum { REGRESSION_NAME_WIDTH = 60, MAX_REGRESSIONS_SHOWN = 10 };
 
 static const Column time_columns[] = {
     {"function", "function", COLUMN_NAME},
@@ -28,54 +29,58 @@ static const Column call_columns[] = {
     {"calls_change", "change", COLUMN_COUNT_CHANGE},
 };
 
-static Cell change(uint64_t old, uint64_t new)
+static Cell percent_change(const Difference *difference)
 {
-    return cell_real(new >= old ? (double)(new - old) : -(double)(old - new));
+    double old = difference->sides[OLD].value;
+    return old > 0 ? cell_real(100 * difference->growth / old) : cell_missing();
 }
 
-static Cell percent_change(uint64_t old, uint64_t new)
+static Cell cell_of(const Difference *difference, Side side)
 {
-    return old ? cell_real(100 * change(old, new).real / (double)old) : cell_missing();
+    return cell_number((uint64_t)round(difference->sides[side].value));
 }
 
-static void add_pair(const Report *report, Table *times, Table *calls, const FunctionPair *pair)
+static void add_pair(const Comparison *comparison, Table *times, Table *calls,
+                     const FunctionPair *pair)
 {
     static const char *const statuses[] = {
         [CHANGE_NEW] = "new",         [CHANGE_GONE] = "gone",     [CHANGE_SAME] = "same",
         [CHANGE_UNCLEAR] = "unclear", [CHANGE_SLOWER] = "slower", [CHANGE_FASTER] = "faster"};
-    const Namesakes *was = &pair->sides[OLD], *is = &pair->sides[NEW];
-    Cell counts[SIDES];
+    Difference count = pair_difference(comparison, pair, FIGURE_CALLS);
+    Difference self = pair_difference(comparison, pair, FIGURE_SELF);
+    Difference total = pair_difference(comparison, pair, FIGURE_TOTAL);
+    Cell counts[SIDES], selves[SIDES];
     for (Side side = OLD; side < SIDES; side++) {
-        counts[side] = cell_calls_of(&pair->sides[side].cost);
+        const Cost *work = pair->sides[side] ? &pair->sides[side]->work : &(Cost){0};
+        counts[side] = cell_calls_of(work);
+        counts[side].number = cell_of(&count, side).number;
         counts[side].missing &= !pair_has_counts(pair);
+        counts[side].approximate = !count.sides[side].is_constant;
+        selves[side] = cell_of(&self, side);
+        selves[side].approximate = sampling_is_rough(work->self_ns, work->self_variance);
     }
-    Cell more_calls =
-        pair_has_counts(pair) ? change(was->cost.calls, is->cost.calls) : cell_missing();
-    TimeCells old = time_cells(report, &was->work, &was->work);
-    TimeCells new = time_cells(report, &is->work, &is->work);
+    Cell more_calls = pair_has_counts(pair) ? cell_real(count.growth) : cell_missing();
     TABLE_ADD_ROW(times, NULL, cell_text(pair->name), counts[OLD], counts[NEW], more_calls,
-                  old.self, new.self, change(old.self.number, new.self.number),
-                  percent_change(old.self.number, new.self.number), old.total, new.total,
-                  change(old.total.number, new.total.number),
-                  percent_change(old.total.number, new.total.number),
-                  cell_text(statuses[pair_change(pair)]));
-    if (more_calls.real != 0 || counts[OLD].at_least || counts[NEW].at_least)
+                  selves[OLD], selves[NEW], cell_real(self.growth), percent_change(&self),
+                  cell_of(&total, OLD), cell_of(&total, NEW), cell_real(total.growth),
+                  percent_change(&total), cell_text(statuses[pair_change(comparison, pair)]));
+    if (fabs(more_calls.real) > count.margin || counts[OLD].at_least || counts[NEW].at_least)
         TABLE_ADD_ROW(calls, NULL, cell_text(pair->name), counts[OLD], counts[NEW], more_calls);
 }
 
-static char *describe_change(uint64_t old_ns, uint64_t new_ns)
+static char *describe_change(double old, double new, bool is_time)
 {
-    g_autofree char *old = text_duration((double)old_ns);
-    g_autofree char *new = text_duration((double)new_ns);
-    if (old_ns == 0)
-        return g_strdup_printf("from %s to %s", old, new);
-    return g_strdup_printf("from %s to %s (%+.1f%%)", old, new,
-                           percent_change(old_ns, new_ns).real);
+    g_autofree char *from = is_time ? text_duration(old) : g_strdup_printf("%.0f", old);
+    g_autofree char *to = is_time ? text_duration(new) : g_strdup_printf("%.0f", new);
+    if (new >= 10 * old)
+        return g_strdup_printf("from %s to %s", from, to);
+    return g_strdup_printf("from %s to %s (%+.1f%%)", from, to, 100 * (new - old) / old);
 }
 
 bool diff_build(Report *report, const Comparison *comparison, GError **error)
 {
-    const Profile *old = comparison->sides[OLD]->profile;
+    const Repeats *was = comparison->sides[OLD], *is = comparison->sides[NEW];
+    const Profile *old = was->analysis->profile;
     const char *wanted = report->options->function;
     const Function *picked = wanted ? pick_function(report->profile, wanted, NULL) : NULL;
     // It may be gone from the new run.
@@ -85,9 +90,11 @@ bool diff_build(Report *report, const Comparison *comparison, GError **error)
         return false;
     report->view = "diff";
     g_autofree char *date = text_date(old->start_unix_ns);
-    g_autofree char *wall = describe_change(old->wall_ns, report->profile->wall_ns);
+    g_autofree char *wall = describe_change(repeats_run_estimate(was, RUN_WALL).value,
+                                            repeats_run_estimate(is, RUN_WALL).value, true);
     Table *times = report_add_table(report, "functions", time_columns, G_N_ELEMENTS(time_columns));
-    times->title = table_keep(times, "Old run: %s; wall time %s", date, wall);
+    times->title = table_keep(times, "Old run: %s; wall time %s%s", date, wall,
+                              was->count + is->count > 2 ? "; all per repeat" : "");
     times->sort = "self_change_seconds";
     Table *calls = report_add_table(report, "calls", call_columns, G_N_ELEMENTS(call_columns));
     calls->sort = "calls_change";
@@ -95,25 +102,68 @@ bool diff_build(Report *report, const Comparison *comparison, GError **error)
     calls->empty = "None.";
     times->text_limit = calls->text_limit = VIEW_TEXT_ROWS;
 
-    const GPtrArray *pairs = comparison->pairs;
+    const GArray *pairs = comparison->pairs;
     for (unsigned i = 0; i < pairs->len; i++) {
-        const FunctionPair *pair = pairs->pdata[i];
+        const FunctionPair *pair = &g_array_index(pairs, FunctionPair, i);
         if (!picked || strcmp(pair->name, picked->name) == 0)
-            add_pair(report, times, calls, pair);
+            add_pair(comparison, times, calls, pair);
     }
     return report_arrange(report, error);
 }
 
-char *diff_describe_regression(const Regression *regression)
+static bool was_hindered(const Comparison *comparison)
 {
-    if (regression->kind == REGRESSION_INCOMPLETE)
-        return g_strdup("the new run is incomplete");
-    g_autofree char *how = describe_change(regression->ns[OLD], regression->ns[NEW]);
-    if (regression->kind == REGRESSION_WALL)
-        return g_strconcat("wall time went ", how, NULL);
-    const Namesakes *sides = regression->pair->sides;
-    bool waits = regression->ns[OLD] < sides[OLD].work.total_ns ||
-                 regression->ns[NEW] < sides[NEW].work.total_ns;
-    g_autofree char *name = text_fit_name(regression->pair->name, REGRESSION_NAME_WIDTH);
-    return g_strdup_printf("%s%s went %s", name, waits ? ", without waiting," : "", how);
+    return repeats_run_estimate(comparison->sides[OLD], RUN_PREEMPTED).value +
+               repeats_run_estimate(comparison->sides[NEW], RUN_PREEMPTED).value >
+           repeats_run_estimate(comparison->sides[OLD], RUN_WALL).value / 100;
+}
+
+static char *describe_regression(const Comparison *comparison, const Regression *regression,
+                                 GateLimits limits)
+{
+    bool is_time = regression->kind < REGRESSION_CALLS;
+    g_autofree char *start = g_strdup_printf(
+        "fails the check at %g%%", is_time && limits.time >= 0 ? limits.time : limits.counts);
+    g_autofree char *how =
+        describe_change(regression->values[OLD], regression->values[NEW], is_time);
+    g_autofree char *name =
+        text_fit_name(regression->pair ? regression->pair->name : "", REGRESSION_NAME_WIDTH);
+    switch (regression->kind) {
+    case REGRESSION_INCOMPLETE:
+        return g_strdup_printf("%s: the new run is incomplete", start);
+    case REGRESSION_FAILED:
+        return g_strdup_printf("%s: the new run's command failed", start);
+    case REGRESSION_WALL:
+        return g_strdup_printf("%s: wall time%s went %s%s%s", start,
+                               was_hindered(comparison) ? ", less the waits for a processor," : "",
+                               how, *name ? ", most of all in " : "", name);
+    case REGRESSION_BUSY:
+        return g_strdup_printf("%s: %s went %s of CPU time", start, name, how);
+    default:
+        return g_strdup_printf("%s: the %s of %s went %s", start,
+                               regression->kind == REGRESSION_CALLS ? "calls" : "allocations", name,
+                               how);
+    }
+}
+
+bool diff_judge(Report *report, const Comparison *comparison, GateLimits limits)
+{
+    g_autoptr(GArray) regressions = gate_regressions(comparison, limits);
+    GPtrArray *verdict = g_ptr_array_new_with_free_func(g_free);
+    report->verdict = report_keep(report, verdict, (GDestroyNotify)g_ptr_array_unref);
+    g_ptr_array_add(verdict, g_strdup(regressions->len ? "Performance check failed"
+                                                       : "Performance check passed"));
+    for (unsigned i = 0; i < MIN(regressions->len, MAX_REGRESSIONS_SHOWN); i++)
+        g_ptr_array_add(
+            verdict,
+            describe_regression(comparison, &g_array_index(regressions, Regression, i), limits));
+    if (regressions->len > MAX_REGRESSIONS_SHOWN)
+        g_ptr_array_add(
+            verdict, g_strdup_printf("... and %u more", regressions->len - MAX_REGRESSIONS_SHOWN));
+    if (regressions->len && limits.time >= 0 &&
+        (comparison->sides[OLD]->count == 1 || comparison->sides[NEW]->count == 1))
+        profile_add_notice(report->profile, NOTICE_ADVICE,
+                           "A single run does not know how much its times vary. For a check that "
+                           "can be trusted, record both with prof-run --repeat 5.");
+    return regressions->len == 0;
 }

@@ -66,8 +66,9 @@ static json_t *json_from_metric(MetricValue value, ColumnType type)
     return json_from_cell(&(Column){.type = type}, cell_metric(value));
 }
 
-static json_t *json_from_run(const Work *work)
+static json_t *json_from_run(const Analysis *analysis)
 {
+    const Work *work = analysis->work;
     const Profile *profile = work->profile;
     Usage usage = usage_of(profile);
     const TimeSplit *time = &profile->time;
@@ -75,7 +76,7 @@ static json_t *json_from_run(const Work *work)
         const char *key;
         json_t *value;
     } members[] = {
-        {"path", json_from_bytes(profile->run_dir)},
+        {"path", json_from_bytes(analysis->is_packed ? analysis->name : profile->run_dir)},
         {"program", json_from_bytes(profile->program)},
         {"start_unix_seconds", json_from_ns((double)profile->start_unix_ns)},
         {"wall_seconds", json_from_ns((double)profile->wall_ns)},
@@ -92,6 +93,8 @@ static json_t *json_from_run(const Work *work)
         {"wait_seconds", json_from_ns((double)time->wait_ns)},
         {"outside_seconds", json_from_ns((double)time->idle_ns)},
         {"overhead_seconds", json_from_ns((double)time->overhead_ns)},
+        {"label", json_from_bytes(profile->label)},
+        {"repeats", json_integer(MAX(profile->repeats, 1))},
         {"kernel_seconds", json_from_ns((double)time->kernel_ns)},
         {"preempted_seconds", json_from_ns((double)time->preempted_ns)},
         {"work_seconds", json_from_ns((double)work->ns)},
@@ -119,9 +122,9 @@ static void write_value(const char *before, json_t *value, FILE *out)
 static json_t *json_from_notices(const Report *report)
 {
     json_t *notices = json_array();
-    for (unsigned i = 0; report->profile && i < report->profile->notices->len; i++)
-        json_array_append_new(
-            notices, json_from_bytes(((const Notice *)report->profile->notices->pdata[i])->text));
+    g_autoptr(GPtrArray) of_runs = report_notices(report);
+    for (unsigned i = 0; i < of_runs->len; i++)
+        json_array_append_new(notices, json_from_bytes(((const Notice *)of_runs->pdata[i])->text));
     for (unsigned i = 0; i < report->tables->len; i++) {
         const GPtrArray *notes = ((const Table *)report->tables->pdata[i])->notes;
         for (unsigned j = 0; j < notes->len; j++)
@@ -135,7 +138,8 @@ bool json_write(Report *report, FILE *out, G_GNUC_UNUSED GError **error)
 {
     write_value("{\n\"version\": ", json_integer(JSON_SHAPE_VERSION), out);
     write_value(",\n\"view\": ", json_string(report->view), out);
-    write_value(",\n\"run\": ", report->profile ? json_from_run(report->work) : json_null(), out);
+    write_value(",\n\"run\": ", report->profile ? json_from_run(report->analysis) : json_null(),
+                out);
     write_value(",\n\"notices\": ", json_from_notices(report), out);
     fputs(",\n\"tables\": {", out);
     for (unsigned i = 0; i < report->tables->len; i++) {

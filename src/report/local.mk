@@ -6,6 +6,7 @@ dist_man_MANS += man/prof-report.1
 
 libtools_a_SOURCES += \
 	src/report/annotated.c src/report/annotated.h \
+	src/report/cell_text.c src/report/cell_text.h \
 	src/report/columns.h \
 	src/report/cost_columns.c \
 	src/report/csv.c src/report/csv.h \
@@ -15,6 +16,7 @@ libtools_a_SOURCES += \
 	src/report/function_columns.c \
 	src/report/json.c src/report/json.h \
 	src/report/messages_table.c \
+	src/report/markdown.c src/report/markdown.h \
 	src/report/pick.c src/report/pick.h \
 	src/report/registry.c src/report/registry.h \
 	src/report/report.c src/report/report.h \
@@ -35,6 +37,7 @@ libtools_a_SOURCES += \
 	src/report/view_openmp.c \
 	src/report/view_mpi.c \
 	src/report/view_ranks.c \
+	src/report/view_scaling.c \
 	src/report/view_source.c \
 	src/report/view_threads.c \
 	src/report/view_tree.c \

@@ -19,6 +19,9 @@ Report *report_new(Analysis *analysis, const ReportOptions *options)
     report->analysis = analysis;
     report->profile = analysis ? analysis->profile : NULL;
     report->work = analysis ? analysis->work : NULL;
+    report->runs = g_ptr_array_new();
+    if (analysis)
+        g_ptr_array_add(report->runs, analysis);
     report->options = options;
     report->tables = g_ptr_array_new_with_free_func((GDestroyNotify)table_free);
     report->kept = g_array_new(FALSE, FALSE, sizeof(Kept));
@@ -26,8 +29,39 @@ Report *report_new(Analysis *analysis, const ReportOptions *options)
     return report;
 }
 
+Report *report_new_of_runs(const GPtrArray *runs, const ReportOptions *options)
+{
+    Report *report = report_new(runs->len == 1 ? runs->pdata[0] : NULL, options);
+    if (runs->len > 1)
+        g_ptr_array_extend(report->runs, (GPtrArray *)runs, NULL, NULL);
+    return report;
+}
+
+GPtrArray *report_notices(const Report *report)
+{
+    GPtrArray *notices = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i < report->runs->len; i++) {
+        const Analysis *run = report->runs->pdata[i];
+        const Profile *profile = run->profile;
+        for (unsigned j = 0; j < profile->notices->len; j++) {
+            const Notice *notice = profile->notices->pdata[j];
+            if (!report->analysis && notice->kind == NOTICE_ADVICE)
+                continue;
+            g_autofree char *text = report->analysis
+                                        ? g_strdup(notice->text)
+                                        : g_strdup_printf("In %s: %s", run->name, notice->text);
+            Notice *copy = g_malloc(sizeof *copy + strlen(text) + 1);
+            copy->kind = notice->kind;
+            memcpy(copy->text, text, strlen(text) + 1);
+            g_ptr_array_add(notices, copy);
+        }
+    }
+    return notices;
+}
+
 void report_free(Report *report)
 {
+    g_ptr_array_unref(report->runs);
     g_ptr_array_unref(report->tables);
     g_array_unref(report->kept);
     g_free(report);

@@ -15,6 +15,7 @@ typedef struct {
     const char *function; // --function, or NULL; see pick_function
     const char *sort;     // --sort, or NULL
     const char *table;    // --table, or NULL
+    const char *at;       // --at, or NULL
     int limit;            // --limit: 0 for all rows, or REPORT_DEFAULT_LIMIT
     bool no_source;       // --no-source: leave source text out
     bool for_reading;     // the format is text, so a view may leave out what is too small to matter
@@ -25,7 +26,8 @@ typedef struct {
 } ReportOptions;
 
 typedef struct {
-    Analysis *analysis; // NULL for a list of runs, and so are its parts:
+    GPtrArray *runs;    // Analysis *: one, but several for scaling and none for a list of runs
+    Analysis *analysis; // NULL unless there is one run, and so are its parts:
     Profile *profile;
     const Work *work;
     const ReportOptions *options;
@@ -33,6 +35,7 @@ typedef struct {
     GPtrArray *tables;        // Table *. CSV has the first, unless --table picks another.
     Findings *findings;       // see report_findings
     unsigned listed_findings; // how many of them text has before the tables
+    GPtrArray *verdict; // of the gate, or NULL: a headline, then a sentence for each regression
     GArray *kept;
 } Report;
 
@@ -51,12 +54,19 @@ typedef struct {
     // The caller checks `out` for write errors, and passes on the notices unless `shows_notices`.
     bool (*write)(Report *report, FILE *out, GError **error);
     bool shows_notices;
+    bool is_for_reading;
 } Format;
 
 // A report with no tables yet. It owns neither argument.
 Report *report_new(Analysis *analysis, const ReportOptions *options);
 void report_free(Report *report);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
+
+// The same for one or more Analysis *.
+Report *report_new_of_runs(const GPtrArray *runs, const ReportOptions *options);
+
+// The Notice * of its runs. The caller unrefs the array.
+GPtrArray *report_notices(const Report *report);
 
 // Builds a view, then picks, sorts and limits its tables as the options say.
 bool report_build(Report *report, const View *view, GError **error);

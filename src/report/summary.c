@@ -16,19 +16,25 @@ static void append_count(GString *line, uint64_t count, const char *plural)
 
 static char *describe_run(const Profile *profile)
 {
+    unsigned repeats = MAX(profile->repeats, 1);
     g_autofree char *program = g_path_get_basename(profile->program);
-    g_autofree char *wall = text_duration((double)profile->wall_ns);
+    g_autofree char *wall = text_duration((double)profile->wall_ns / repeats);
     g_autofree char *date = text_date(profile->start_unix_ns);
     GString *line = g_string_new(NULL);
-    g_string_printf(line, "%s: %s wall time", program, wall);
+    g_string_printf(line, profile->label ? "%s (%s)" : "%s", program, profile->label);
+    g_string_append_printf(line, ": %s wall time", wall);
+    if (repeats > 1)
+        g_string_append_printf(line, " in each of %u repeats", repeats);
+    else if (profile->rounds > 1)
+        append_count(line, profile->rounds, "runs");
     if (profile->job_ranks > profile->ranks)
         g_string_append_printf(line, ", %u of %u ranks", profile->ranks, profile->job_ranks);
     else if (profile->job_ranks > 1)
         append_count(line, profile->ranks, "ranks");
-    if (profile->processes->len > profile->ranks)
-        append_count(line, profile->processes->len, "processes");
+    if (profile->processes->len > profile->ranks * profile->rounds)
+        append_count(line, profile->processes->len / repeats, "processes");
     if (profile_thread_count(profile) > profile->processes->len)
-        append_count(line, profile_thread_count(profile), "threads");
+        append_count(line, profile_thread_count(profile) / repeats, "threads");
     if (profile->flags & PROCESS_LIGHT)
         g_string_append(line, ", light mode");
     g_string_append_printf(line, ", run %s", date);
@@ -43,9 +49,10 @@ static char *describe_work(const Work *work)
     g_autofree char *whole = text_duration((double)work->ns);
     GString *line = g_string_new(NULL);
     g_string_printf(line, "%s %s", whole,
-                    profile->threads->len <= 1                ? "measured"
-                    : profile->threads->len == profile->ranks ? "over all ranks"
-                                                              : "over all threads");
+                    profile->repeats > 1                       ? "over all repeats"
+                    : profile->threads->len <= profile->rounds ? "measured"
+                    : profile->threads->len == profile->ranks  ? "over all ranks"
+                                                               : "over all threads");
     const char *separator = ":";
     for (Activity activity = 0; activity < ACTIVITIES; activity++) {
         double percent = cell_share(work->ns_by_activity[activity], work->ns).real;

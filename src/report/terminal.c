@@ -122,10 +122,11 @@ bool terminal_write(Report *report, FILE *out, G_GNUC_UNUSED GError **error)
         marks |= write_section(report->tables->pdata[i], options, out);
     }
     explain_marks(marks, options, out);
-    for (unsigned i = 0; profile && i < profile->notices->len; i++) {
+    g_autoptr(GPtrArray) notices = report_notices(report);
+    for (unsigned i = 0; i < notices->len; i++) {
         if (i == 0)
             putc('\n', out);
-        const Notice *notice = profile->notices->pdata[i];
+        const Notice *notice = notices->pdata[i];
         write_paragraph(options, notice->kind == NOTICE_ADVICE ? NULL : STYLE_WARNING, notice->text,
                         out);
     }

@@ -1,8 +1,8 @@
 #include "report/terminal_table.h"
 
+#include "report/cell_text.h"
 #include "report/text.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 enum {
@@ -43,79 +43,6 @@ void terminal_put(const ReportOptions *options, const char *style, const char *t
         fputs(text, out);
 }
 
-static char *format_change(ColumnType type, double change)
-{
-    if (type == COLUMN_SECONDS_CHANGE) {
-        g_autofree char *duration = text_duration(change);
-        return g_strconcat(change >= 0.5 ? "+" : "", duration, NULL);
-    }
-    if (change == 0)
-        return g_strdup("0");
-    if (type == COLUMN_PERCENT_CHANGE && change >= 900)
-        return g_strdup_printf("%.0fx", change / 100 + 1);
-    return g_strdup_printf("%+.*f%s", type == COLUMN_PERCENT_CHANGE && fabs(change) < 100, change,
-                           type == COLUMN_PERCENT_CHANGE ? "%" : "");
-}
-
-static char *format_value(ColumnType type, Cell cell)
-{
-    switch (type) {
-    case COLUMN_BYTES:
-        return text_bytes(cell.number);
-    case COLUMN_SECONDS:
-        return text_duration((double)cell.number);
-    case COLUMN_SHARE:
-        return g_strdup_printf("%.1f%%", cell.real);
-    case COLUMN_REAL:
-        return g_strdup_printf("%.*f", fabs(cell.real) < 100 ? 2 : 0, cell.real);
-    case COLUMN_FLAG:
-        return g_strdup(cell.number ? "yes" : "no");
-    case COLUMN_COUNT_CHANGE:
-    case COLUMN_SECONDS_CHANGE:
-    case COLUMN_PERCENT_CHANGE:
-        return format_change(type, cell.real);
-    default:
-        return g_strdup_printf("%" PRIu64, cell.number);
-    }
-}
-
-static char *format_number(const Column *column, Cell cell)
-{
-    if (cell.missing || cell.blank)
-        return g_strdup(cell.blank ? "" : "-");
-    char *value = format_value(column->type, cell);
-    if (!cell.at_least && !cell.approximate)
-        return value;
-    char *marked = g_strconcat(cell.at_least ? ">=" : "~", value, NULL);
-    g_free(value);
-    return marked;
-}
-
-static bool is_line_of_source(const Table *table, unsigned column)
-{
-    return column > 0 && column < table->columns->len &&
-           table_column(table, column)->type == COLUMN_LINE &&
-           table_column(table, column - 1)->type == COLUMN_SOURCE;
-}
-
-static char *format_text(const Table *table, const Row *row, unsigned column, unsigned width)
-{
-    Cell cell = table_cell(table, row, column);
-    ColumnType type = table_column(table, column)->type;
-    if (cell.missing)
-        return text_fit(cell.text ?: "", width);
-    if (type == COLUMN_NAME)
-        return text_fit_name(cell.text, width);
-    if (type == COLUMN_TEXT || type == COLUMN_WHOLE)
-        return text_fit(cell.text, width);
-    if (!is_line_of_source(table, column + 1))
-        return text_fit_path(cell.text, width);
-    Cell line = table_cell(table, row, column + 1);
-    g_autofree char *file = g_path_get_basename(cell.text);
-    g_autofree char *place = g_strdup_printf("%s:%" PRIu64, file, line.number);
-    return text_fit_path(line.missing ? file : place, width);
-}
-
 static int group_of(const Column *column)
 {
     return column_is_text(column) ? 2 : column->type != COLUMN_SHARE;
@@ -128,7 +55,7 @@ static void choose_fields(Layout *layout)
     for (int group = 0; group <= 2; group++) {
         for (unsigned i = 0; i < table->columns->len; i++) {
             const Column *column = table_column(table, i);
-            if (!column->heading || group_of(column) != group || is_line_of_source(table, i))
+            if (!column->heading || group_of(column) != group || column_is_line_of_source(table, i))
                 continue;
             Field *field = &layout->fields[layout->count++];
             *field = (Field){.index = i, .column = column};
@@ -152,8 +79,8 @@ static void measure(Layout *layout, Field *field)
         const Row *row = table->rows->pdata[i];
         g_autofree char *text =
             column_is_text(field->column)
-                ? format_text(table, row, field->index, G_MAXUINT)
-                : format_number(field->column, table_cell(table, row, field->index));
+                ? cell_fitted_text(table, row, field->index, G_MAXUINT)
+                : cell_number_text(field->column, table_cell(table, row, field->index));
         field->width =
             MAX(field->width, text_width(text) + (field->indented ? 2 * row->indent : 0));
         layout->deepest = MAX(layout->deepest, row->indent);
@@ -227,7 +154,7 @@ static void write_number(Layout *layout, const Field *field, const Row *row, siz
                          FILE *out)
 {
     Cell cell = table_cell(layout->table, row, field->index);
-    g_autofree char *text = format_number(field->column, cell);
+    g_autofree char *text = cell_number_text(field->column, cell);
     fprintf(out, "%*s", (int)(*pending + field->width - strlen(text)), "");
     terminal_put(layout->options, style_of(field->column, cell), text, out);
     *pending = GAP;
@@ -257,7 +184,7 @@ static char *source_beside(const Layout *layout, const Field *field, const Row *
         return NULL;
     const char *name = table_cell(layout->table, row, field->index).text;
     g_autofree char *source =
-        format_text(layout->table, row, layout->squeezed_source->index, G_MAXUINT);
+        cell_fitted_text(layout->table, row, layout->squeezed_source->index, G_MAXUINT);
     bool fits = *source && text_least_name_width(name) + GAP + text_width(source) <= room;
     return fits ? g_steal_pointer(&source) : NULL;
 }
@@ -270,7 +197,7 @@ static void write_text(const Layout *layout, const Field *field, const Row *row,
     g_autofree char *source = source_beside(layout, field, row, room);
     if (source)
         room -= GAP + text_width(source);
-    g_autofree char *text = format_text(layout->table, row, field->index, room);
+    g_autofree char *text = cell_fitted_text(layout->table, row, field->index, room);
     if (!*text) {
         *pending += field->width + GAP;
         return;

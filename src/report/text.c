@@ -156,6 +156,60 @@ char *text_fit_name(const char *bytes, unsigned width)
     return cut(g_strdup(inner), width, (width - MIN(width, tag + strlen(ELLIPSIS))) / 2, ELLIPSIS);
 }
 
+static bool is_in_word(char c)
+{
+    return g_ascii_isalnum(c) || c == '_' || (unsigned char)c >= 0x80;
+}
+
+// The start of the first word of `name` in which it differs from `other`; its length if none.
+static size_t first_difference(const char *name, const char *other)
+{
+    size_t at = 0;
+    while (name[at] && name[at] == other[at])
+        at++;
+    while (at > 0 && is_in_word(name[at - 1]) && (is_in_word(name[at]) || is_in_word(other[at])))
+        at--;
+    while (name[at] && !is_in_word(name[at]) && name[at] != '*' && name[at] != '&')
+        at++;
+    return at;
+}
+
+char *text_fit_name_among(const char *bytes, const char *const *others, size_t count,
+                          unsigned width)
+{
+    g_autofree char *fitted = text_fit_name(bytes, width);
+    g_autofree char *name = function_name_abridged(bytes, G_MAXUINT, true);
+    g_autofree char *bare = function_name_bare(bytes);
+    const char *last_part = g_strrstr(bare, "::") ? g_strrstr(bare, "::") + 2 : bare;
+    size_t length = strlen(name);
+    g_autofree bool *tells = g_new0(bool, length + 1);
+    for (size_t i = 0; i < count; i++) {
+        if (!strstr(others[i], last_part) || g_str_equal(others[i], bytes))
+            continue;
+        g_autofree char *other_fitted = text_fit_name(others[i], width);
+        g_autofree char *other = function_name_abridged(others[i], G_MAXUINT, true);
+        g_autofree char *other_bare = function_name_bare(others[i]);
+        if (g_str_equal(other_fitted, fitted) ||
+            (g_str_equal(other_bare, bare) && !strpbrk(fitted, "<(")))
+            tells[first_difference(name, other)] = true;
+    }
+    g_autoptr(GString) words = g_string_new(NULL);
+    for (size_t at = 0; at < length; at++) {
+        if (!tells[at])
+            continue;
+        g_string_append_printf(words, "%s%c", words->len ? "," : "", name[at]);
+        while (is_in_word(name[at]) && is_in_word(name[at + 1]))
+            g_string_append_c(words, name[++at]);
+    }
+    unsigned brackets = strlen(" []");
+    if (words->len == 0 || width < 3 * brackets)
+        return g_steal_pointer(&fitted);
+    unsigned room = MAX(width / 3, width - MIN(width, text_least_name_width(bytes) + brackets));
+    g_autofree char *tag = cut(text_printable(words->str), room, room / 2, ELLIPSIS);
+    g_autofree char *start = text_fit_name(bare, width - brackets - text_width(tag));
+    return g_strdup_printf("%s [%s]", start, tag);
+}
+
 // Three significant digits.
 static char *with_unit(double value, const char *unit)
 {

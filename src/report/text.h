@@ -16,7 +16,12 @@ char *text_fit_path(const char *bytes, unsigned width); // keeps the end
 // A function's name. It loses template arguments, then parameters, then outer scopes.
 char *text_fit_name(const char *bytes, unsigned width);
 
-// The same without the last step: all scopes stay, so the result may be wider.
+// The same, but where that would make it look like one of `others`, as the instances of a template
+// do, it ends with the words that tell it from them: "sort [double]".
+char *text_fit_name_among(const char *bytes, const char *const *others, size_t count,
+                          unsigned width);
+
+// The same as text_fit_name without the last step: all scopes stay, so the result may be wider.
 char *text_abridge_name(const char *bytes, unsigned width);
 
 // The width below which text_fit_name leaves too little to know the function by.

@@ -35,10 +35,10 @@ static void export(Analysis *analysis, const ReportOptions *options, FILE *out)
 static void compare(Analysis *analysis, const char *path, const ReportOptions *options, FILE *out)
 {
     g_autoptr(Analysis) old = analysis_load(path, &everything, NULL);
-    g_autoptr(Comparison) comparison = comparison_new(old->work, analysis->work);
+    g_autoptr(Comparison) comparison = comparison_new(old, analysis);
     g_autoptr(Report) report = report_new(analysis, options);
-    g_autoptr(GArray) regressions = comparison_regressions(comparison, 0);
-    g_assert_cmpuint(regressions->len, ==, analysis->profile->incomplete);
+    g_assert_true(diff_judge(report, comparison, (GateLimits){0, 0}) ==
+                  !analysis->profile->incomplete);
     g_assert_true(diff_build(report, comparison, NULL));
     write_tables(report, out);
 }

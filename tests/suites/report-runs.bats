@@ -29,7 +29,7 @@ poke() {
     run columns 1,7,8 --list
     assert_output $'run,during_build,note\ngenerator,true,build\nreal,false,'
     run prof-report --list --width 30
-    assert_line --regexp ' generator +app +[0-9-]{10} [0-9:]{8} +build$'
+    assert_line --regexp ' generator +app +exit, in a build$'
 }
 
 @test "a run is named by folder, file, name, output folder, program or 'previous'" {
@@ -103,12 +103,18 @@ main,1,1,0,0,,same"
     assert_output --partial "nothing to compare"
 }
 
-@test "--diff says when the runs are of two programs" {
+@test "--diff says when the runs are of two programs or job sizes, and a check refuses them" {
     cp "$BATS_FILE_TMPDIR/app" other
     "$PROFWRAP_BUILD_DIR/tests/tools/make-profile" profwrap.out/old other <<<main
     describe new <<<main
     run prose --diff old new
     assert_line "The old run is of another program, other."
+    describe job 2 <<<main
+    for old in old job; do
+        run -2 prof-report --diff $old new --fail-above 5
+        assert_output --regexp '(another program, other|ranks went from 2 to 1); .* --allow-different$'
+        prof-report --diff $old new --fail-above 5 --allow-different
+    done
 }
 
 @test "--diff finds the old run by the new one's program and folder" {
@@ -168,7 +174,7 @@ main
     done
     run -1 prof-report --diff fast slow --fail-above 10 -o /dev/null
     assert_line --index 0 --partial ": work went from 20.0 ms to 80.0 ms"
-    assert_line --index 1 --partial ": main, without waiting, went from 20.0 ms to 80.0 ms"
+    assert_line --index 1 --partial ": main went from 20.0 ms to 80.0 ms (+300.0%) of CPU time"
 }
 
 @test "--fail-above allows for the scatter of a sampled time" {
@@ -212,7 +218,7 @@ main self=$((400 - 4 * samples)) samples=$((100 - samples))
     prof-wrap cc -O0 "$FIXTURES/report/inlined.c" -o program && ./program 600
     run -1 prof-report --diff previous --fail-above 20
     assert_line --regexp '^ +3 +6 +\+3  scale$'
-    assert_line --partial "fails the check at 20%: wall time went from"
+    assert_line --partial "fails the check at 20%: wall time"
     prof-report --prune 1
     assert_equal "$(find profwrap.out -type f | wc -l)" 2
     assert_calls scale=6

@@ -534,3 +534,33 @@ EOF
         assert grep -q -x ".It Cm $word" "$page"
     done
 }
+
+@test "libraries, the kernel and time without a processor are told apart" {
+    describe run <<'EOF'
+process wall=130 #user=70000000 #system=30000000 #page_faults=500 #peak_resident=2097152
+thread name=boss
+main self=50 samples=50 preempted=30
+ lib:pow library=libm.so.6 self=20 samples=20
+ work system=30 samples=30 faults=500
+thread name=helper
+EOF
+    run prof-report
+    assert_line "100 ms over all threads: 50.0% compute, 20.0% libraries, 30.0% kernel"
+    assert_line --partial "100 ms CPU time (30.0 ms system), 500 page faults, "
+    assert_line "Set apart: 30.0 ms waiting for a processor"
+    assert_line --regexp '^20.0% +20.0 ms +20.0 ms  pow +libm.so.6$'
+    run columns 1,2,7,13,14
+    assert_line --index 0 function,calls,kind,cpu_seconds,library
+    assert_line pow,,library,0.02,libm.so.6
+    assert_equal "$(prof-report --format json | jq -c '.run | [.compute_seconds, .preempted_seconds]')" '[0.1,0.03]'
+    run prof-report --view threads
+    assert_line --regexp ' boss$'
+}
+
+@test "a metric or a kind that the report does not know is shown by name" {
+    describe run <<<$'main self=1 #widgets=3\n other:copy kind=gpu self=9 #widgets=1'
+    assert_equal "$(columns 1,7,18 | xargs)" 'function,kind,widgets copy,gpu,1 main,function,3'
+    assert_equal "$(columns 1-3 --view metrics | xargs)" 'function,value,percent main,3,75 copy,1,25'
+    run prof-report --sort widgets
+    assert_line --regexp ' widgets +function '
+}

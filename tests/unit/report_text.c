@@ -57,6 +57,22 @@ static void test_names_lose_the_least(void)
                      strlen("Grid::operator()"));
 }
 
+static void test_instances_stay_apart(void)
+{
+    static const char *const names[] = {
+        "void grid::relax<std::vector<float>, 2>(std::vector<float>&)",
+        "void grid::relax<std::vector<float>, 3>(std::vector<float>&)",
+        "void grid::relax<std::vector<double>, 3>(std::vector<double>&)",
+        "void grid::smooth<std::vector<double>, 3>(std::vector<double>&)",
+    };
+    static const char *const fitted[] = {"grid::relax [float,2]", "grid::relax [float,3]",
+                                         "grid::relax [double]", "grid::smooth<>(..)"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        assert_takes(text_fit_name_among(names[i], names, G_N_ELEMENTS(names), 24), fitted[i]);
+        assert_takes(text_fit_name_among(names[i], names, G_N_ELEMENTS(names), 80), names[i]);
+    }
+}
+
 static void test_escapes(void)
 {
     assert_takes(text_printable("größe 粒子"), "größe 粒子");
@@ -144,6 +160,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/report_text/bare-names", test_bare_names);
     g_test_add_func("/report_text/names-lose-the-least", test_names_lose_the_least);
+    g_test_add_func("/report_text/instances-stay-apart", test_instances_stay_apart);
     g_test_add_func("/report_text/escapes", test_escapes);
     g_test_add_func("/report_text/any-bytes-fit", test_any_bytes_fit);
     g_test_add_func("/report_text/units", test_units);

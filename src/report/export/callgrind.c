@@ -51,7 +51,8 @@ static void write_function(const Writer *writer, const Function *function, const
                function->cost.flags & COST_CALLS_AT_LEAST ? AT_LEAST_MARK : "");
 }
 
-// The line of `source` that a sample belongs to, or 0. Inlined code counts where it is called.
+// The line of `source` that a sample belongs to, or 0. What was inlined from a system header
+// counts where it is called.
 static unsigned sample_line(const Sample *sample, FunctionSource source)
 {
     if (sample->kind != SAMPLE_SELF || !sample->module || !sample->module->symbols)
@@ -59,7 +60,11 @@ static unsigned sample_line(const Sample *sample, FunctionSource source)
     g_autoptr(GArray) chain = symbols_inline_chain(sample->module->symbols, sample->address);
     if (chain->len == 0)
         return 0;
-    SourcePlace place = g_array_index(chain, InlineFrame, chain->len - 1).place;
+    unsigned own = 0;
+    while (own + 1 < chain->len && g_strcmp0(g_array_index(chain, InlineFrame, own).function,
+                                             sample->path->function->name) != 0)
+        own++;
+    SourcePlace place = g_array_index(chain, InlineFrame, own).place;
     return g_strcmp0(place.file, source.file) == 0 ? place.line : 0;
 }
 

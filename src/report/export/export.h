@@ -18,3 +18,9 @@ bool trace_write(Report *report, FILE *out, GError **error);
 
 // A Score-P filter that excludes the short, frequent functions.
 bool scorep_filter_write(Report *report, FILE *out, GError **error);
+
+// For pprof and the viewers that read its format.
+bool pprof_write(Report *report, FILE *out, GError **error);
+
+// For Extra-P, from all of report->runs.
+bool extrap_write(Report *report, FILE *out, GError **error);

@@ -3,6 +3,7 @@
 libtools_a_SOURCES += \
 	src/report/export/callgrind.c \
 	src/report/export/export.h \
+	src/report/export/extrap.c \
 	src/report/export/folded.c \
 	src/report/export/html.c \
 	src/report/export/page_data.c \
@@ -12,6 +13,7 @@ libtools_a_SOURCES += \
 	src/report/export/page_parts.h \
 	src/report/export/page_values.h \
 	src/report/export/page_views.c \
+	src/report/export/pprof.c \
 	src/report/export/scorep_filter.c \
 	src/report/export/trace.c
 

@@ -17,8 +17,8 @@ static json_t *run_data(const Work *work)
 
     return json_pack(
         "{so so so si so so si si so sb sf}", "program", page_text(program), "name",
-        page_text(name), "host", page_text(first->host), "hosts", g_hash_table_size(hosts),
-        "started", page_number(profile->start_unix_ns / 1000000), "wall",
+        page_text(profile->label ?: name), "host", page_text(first->host), "hosts",
+        g_hash_table_size(hosts), "started", page_number(profile->start_unix_ns / 1000000), "wall",
         page_number(profile->wall_ns), "ranks", profile->ranks, "processes",
         profile->processes->len, "threads", page_number(profile_thread_count(profile)), "light",
         profile->flags & PROCESS_LIGHT, "overheadPercent", work_overhead_percent(work));
