@@ -74,7 +74,23 @@ const Balance *analysis_balance(Analysis *analysis, LaneKind kind)
     return &analysis->balances[kind];
 }
 
+// A line gets no part of the idle waiting in what it calls.
+static GPtrArray *read_work_samples(const Work *work)
+{
+    GPtrArray *samples = profile_read_samples(work->profile);
+    for (guint i = 0; i < samples->len; i++) {
+        Sample *sample = samples->pdata[i];
+        const CallPath *callee = sample->kind == SAMPLE_CALL ? sample->callee : NULL;
+        if (callee && callee->cost.total_ns)
+            sample->ns = (unsigned __int128)sample->ns * work_of_path(work, callee).total_ns /
+                         callee->cost.total_ns;
+    }
+    return samples;
+}
+
 Annotation *analysis_annotation(Analysis *analysis)
 {
-    return analysis->annotation = analysis->annotation ?: annotate(analysis->profile);
+    if (!analysis->annotation)
+        analysis->annotation = annotate(analysis->profile, read_work_samples(analysis->work));
+    return analysis->annotation;
 }

@@ -3,5 +3,6 @@
 
 #include "loops/annotation.h"
 
-// What cannot be read is left out, and named in the profile's notices.
-Annotation *annotate(Profile *profile);
+// Takes over an array from profile_read_samples. What cannot be read is left out, and named in the
+// profile's notices.
+Annotation *annotate(Profile *profile, GPtrArray *samples);

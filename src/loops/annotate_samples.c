@@ -149,6 +149,18 @@ static void note_build(SourceFile *file, const Sample *sample)
     file->producer = symbols_producer(module->symbols, sample->address);
 }
 
+static void add_own_time(SourceLine *line, const Sample *sample)
+{
+    static const char *const copiers[] = {"malloc", "free", "realloc", "memcpy", "memmove", NULL};
+    line->self_ns += sample->ns;
+    const Function *callee = sample->callee ? sample->callee->function : NULL;
+    if (!callee || (callee->kind != KIND_LIBRARY && callee->kind != KIND_KERNEL))
+        return;
+    line->library_ns += sample->ns;
+    if (callee->kind == KIND_KERNEL || g_strv_contains(copiers, callee->name))
+        line->copying_ns += sample->ns;
+}
+
 // Time in the system's headers is the own time of the first line outside them.
 static void add_sample(Joiner *joiner, const Sample *sample, const GArray *chain)
 {
@@ -156,8 +168,10 @@ static void add_sample(Joiner *joiner, const Sample *sample, const GArray *chain
     const Module *module = sample->module;
     const Symbol *symbol = symbols_find(module->symbols, sample->address);
     bool is_self = sample->kind == SAMPLE_SELF;
+    bool has_line = false;
     for (guint i = 0; i < chain->len; i++) {
         const InlineFrame *frame = &g_array_index(chain, InlineFrame, i);
+        has_line |= frame->place.line != 0;
         SourceFile *file =
             frame->place.file && frame->place.line ? find_file(joiner, frame->place.file) : NULL;
         if (!file)
@@ -173,9 +187,7 @@ static void add_sample(Joiner *joiner, const Sample *sample, const GArray *chain
         if (!line->credited)
             extend_routine(joiner, file, frame, definition);
         if (is_self) {
-            line->self_ns += sample->ns;
-            annotation->placed.ns += sample->ns;
-            annotation->placed.samples += sample->count;
+            add_own_time(line, sample);
             is_self = false;
         }
         if (line->credited == sample)
@@ -186,6 +198,8 @@ static void add_sample(Joiner *joiner, const Sample *sample, const GArray *chain
         if (shared->loops)
             add_to_loops(shared->loops, sample, graph_is_outlined(symbol->linker_name));
     }
+    if (has_line && sample->kind == SAMPLE_SELF)
+        annotation->placed_ns[sample->path->function->index] += sample->ns;
 }
 
 // gfortran makes up a `main` that calls the program, and gives it the line of a USE statement.
@@ -201,7 +215,7 @@ static GArray *frames_at(const Sample *sample)
 
 void annotate_samples(Annotation *annotation)
 {
-    const GPtrArray *samples = annotation->samples = profile_read_samples(annotation->profile);
+    const GPtrArray *samples = annotation->samples;
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
     Joiner joiner = {annotation, files};
 

@@ -81,6 +81,15 @@ Routine *annotation_routine(Annotation *annotation, SourceFile *file, unsigned l
     return routine;
 }
 
+uint64_t annotation_unplaced_ns(const Annotation *annotation, const Function *function)
+{
+    FunctionKind kind = function->kind;
+    bool runs = kind == KIND_FUNCTION || kind == KIND_INLINED || kind == KIND_LIBRARY ||
+                kind == KIND_KERNEL || kind == KIND_UNPLACED;
+    uint64_t ns = runs ? function->cost.self_ns : 0;
+    return ns - MIN(ns, annotation->placed_ns[function->index]);
+}
+
 static bool has_remark_inside(const SourceLoop *loop)
 {
     for (guint i = 0; i < loop->children->len; i++) {
@@ -140,6 +149,7 @@ Annotation *annotation_new(Profile *profile)
     *annotation = (Annotation){
         .profile = profile,
         .files = g_hash_table_new_full(NULL, NULL, NULL, file_free),
+        .placed_ns = g_new0(uint64_t, profile->functions->len),
         .nests = g_ptr_array_new(),
         .routines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .strings = g_string_chunk_new(1 << 12),
@@ -154,5 +164,6 @@ void annotation_free(Annotation *annotation)
     g_ptr_array_unref(annotation->nests);
     g_clear_pointer(&annotation->samples, g_ptr_array_unref);
     g_string_chunk_free(annotation->strings);
+    g_free(annotation->placed_ns);
     g_free(annotation);
 }

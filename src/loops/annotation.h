@@ -99,7 +99,8 @@ typedef struct {
     GPtrArray *samples; // Sample *
     bool has_graphs;
     bool has_counts;
-    SampledTime placed;   // the self time that samples could put on a line
+    uint64_t
+        *placed_ns; // by function: the self time that lies on a line, if only a system header's
     GHashTable *routines; // a key of annotation_routine's -> Routine *
     GStringChunk *strings;
 } Annotation;
@@ -122,6 +123,9 @@ Routine *annotation_routine(Annotation *annotation, SourceFile *file, unsigned l
 
 // NULL if nothing is known about the line.
 SourceLine *source_file_line(const SourceFile *file, unsigned number);
+
+// The self time of a function that runs code, for which no line is known.
+uint64_t annotation_unplaced_ns(const Annotation *annotation, const Function *function);
 
 // What the compiler did with a loop, or NULL if it did not say. An outer loop has a remark only if
 // it was vectorised, or its inner loops were unrolled.

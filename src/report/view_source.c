@@ -187,6 +187,32 @@ static void add_table(SourceLister *lister, const Listing *listing)
                               cell_share(listing->self_ns, lister->report->work->ns).real);
 }
 
+// Time has no line if no sample fell in it, or its code has no line information.
+static void add_unplaced(Report *report, const Annotation *annotation, const RoutineFilter *filter)
+{
+    static const Column unplaced_columns[] = {
+        {"function", "function", COLUMN_NAME},
+        {"seconds", "time", COLUMN_SECONDS},
+        {"percent", "time%", COLUMN_SHARE},
+    };
+    Table *table = NULL;
+    for (guint i = 0; i < report->profile->functions->len; i++) {
+        const Function *function = report->profile->functions->pdata[i];
+        uint64_t ns = annotation_unplaced_ns(annotation, function);
+        if (!ns || ns * 100 < report->work->ns * TEXT_HOT_PERCENT ||
+            !routine_filter_passes(filter, function->name))
+            continue;
+        table = table
+                    ?: report_add_table(report, "unplaced", unplaced_columns,
+                                        G_N_ELEMENTS(unplaced_columns));
+        table->title = "Time that cannot be placed on a line";
+        table->sort = "seconds";
+        table->text_limit = TEXT_FUNCTIONS;
+        TABLE_ADD_ROW(table, function, cell_text(function->name), cell_number(ns),
+                      cell_share(ns, report->work->ns));
+    }
+}
+
 static void free_text(void *text)
 {
     if (text)
@@ -239,5 +265,7 @@ bool view_source(Report *report, GError **error)
         table_note(lister.table, "Count: how often the line ran. True: how often its IF held. "
                                  "Trips: how often its loop's body started.");
     table_note_counts(lister.table, lister.annotation);
+    if (!options->for_page)
+        add_unplaced(report, lister.annotation, &filter);
     return true;
 }

@@ -2,9 +2,18 @@
 
 #include "binary/symbols.h"
 #include "loops/outline/source_file.h"
+#include "profile/metrics.h"
 #include "profile/names.h"
 
 #include <string.h>
+
+double path_bytes(const Profile *profile, const CallPath *path)
+{
+    const Metric *out = profile_metric(profile, METRIC_BYTES_OUT);
+    const Metric *in = profile_metric(profile, METRIC_BYTES_IN);
+    return (double)(metric_value(out, OF_PATH, path->index).value +
+                    metric_value(in, OF_PATH, path->index).value);
+}
 
 bool function_is_allocator(const Function *function)
 {
@@ -47,16 +56,35 @@ const CallPath *blame_owner(Inquiry *inquiry, const CallPath *path)
     return inquiry->owners[path->index] = owner;
 }
 
-Blame blame_find(Inquiry *inquiry, Charge *charge)
+double blame_busy_time(G_GNUC_UNUSED const Inquiry *inquiry, const CallPath *path)
+{
+    return function_is_busy(path->function) ? (double)path->cost.self_ns : 0;
+}
+
+double *blame_new_times(Inquiry *inquiry)
+{
+    double *times = g_new0(double, inquiry->profile->paths->len);
+    g_ptr_array_add(inquiry->scratch, times);
+    return times;
+}
+
+Blame blame_find(Inquiry *inquiry, PathCharge *charge)
+{
+    double *by_path = blame_new_times(inquiry);
+    for (guint i = 0; i < inquiry->profile->paths->len; i++)
+        by_path[i] = charge(inquiry, inquiry->profile->paths->pdata[i]);
+    return blame_of_times(inquiry, by_path);
+}
+
+Blame blame_of_times(Inquiry *inquiry, const double *by_path)
 {
     const Profile *profile = inquiry->profile;
-    g_autofree double *by_path = g_new0(double, profile->paths->len);
-    Blame blame = {.charge = charge};
+    Blame blame = {.by_path = by_path};
     for (guint i = 0; i < profile->paths->len; i++)
-        blame.all_ns += by_path[i] = charge(inquiry, profile->paths->pdata[i]);
+        blame.all_ns += by_path[i];
     // Finding the owners reads debug information, which a small matter is not worth.
     if (blame.all_ns < LEAST_EVIDENCE_NS)
-        return (Blame){.charge = charge};
+        return (Blame){.by_path = by_path};
 
     g_autofree double *by_function = g_new0(double, profile->functions->len);
     for (guint i = 0; i < profile->paths->len; i++) {
@@ -72,20 +100,42 @@ Blame blame_find(Inquiry *inquiry, Charge *charge)
     return blame;
 }
 
-// For each path: the share of its total time that is charged to the blamed function.
-static double *charged_shares(Inquiry *inquiry, const Blame *blame)
+typedef struct {
+    double self_ns, total_ns;
+} Charged;
+
+// For each path: how much of its time is charged to the blamed function.
+static Charged *find_charged(Inquiry *inquiry, const Blame *blame)
 {
     const GPtrArray *paths = inquiry->profile->paths;
-    double *shares = g_new0(double, paths->len);
+    Charged *charged = g_new0(Charged, paths->len);
+    g_autofree bool *is_below = g_new0(bool, paths->len);
+    for (guint i = 1; i < paths->len; i++) {
+        const CallPath *path = paths->pdata[i];
+        is_below[i] = path->function == blame->function || is_below[path->parent->index];
+    }
     for (guint i = paths->len; --i > 0;) {
         const CallPath *path = paths->pdata[i];
-        double ns = blame->charge(inquiry, path);
-        const CallPath *owner = ns ? blame_owner(inquiry, path) : NULL;
-        shares[i] += owner && owner->function == blame->function ? ns : 0;
-        shares[path->parent->index] += shares[i];
-        shares[i] /= (double)MAX(path->cost.total_ns, 1);
+        double ns = blame->by_path ? blame->by_path[i] : blame_busy_time(inquiry, path);
+        const CallPath *owner = ns && is_below[i] ? blame_owner(inquiry, path) : NULL;
+        charged[i].self_ns = owner && owner->function == blame->function ? ns : 0;
+        charged[i].total_ns += charged[i].self_ns;
+        charged[path->parent->index].total_ns += charged[i].total_ns;
     }
-    return shares;
+    return charged;
+}
+
+// Format 1 does not say what a call instruction called.
+static double charged_share(const Charged *charged, const Sample *sample)
+{
+    const CallPath *path = sample->path;
+    if (sample->kind == SAMPLE_SELF)
+        return charged[path->index].self_ns / (double)MAX(path->cost.self_ns, 1);
+    if (sample->callee)
+        return charged[sample->callee->index].total_ns /
+               (double)MAX(sample->callee->cost.total_ns, 1);
+    return (charged[path->index].total_ns - charged[path->index].self_ns) /
+           (double)MAX(path->cost.total_ns, 1);
 }
 
 // The sample's line in the function, which may have inlined others there, or be inlined itself.
@@ -109,16 +159,15 @@ Culprit blame_culprit(Inquiry *inquiry, const Blame *blame)
     Culprit culprit = {function->name, source.file, source.line};
 
     const GPtrArray *samples = analysis_annotation(inquiry->analysis)->samples;
-    g_autofree double *shares = charged_shares(inquiry, blame);
+    g_autofree Charged *charged = find_charged(inquiry, blame);
     g_autoptr(GHashTable) by_line = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     double most = 0;
     for (guint i = 0; i < samples->len; i++) {
         const Sample *sample = samples->pdata[i];
-        const CallPath *path = sample->path;
-        if (!shares[path->index] || !sample->module || !sample->module->symbols)
+        double share = charged_share(charged, sample);
+        if (share <= 0 || !sample->module || !sample->module->symbols)
             continue;
-        double share = shares[path->index];
-        SourcePlace place = share ? place_within_function(sample, function) : (SourcePlace){0};
+        SourcePlace place = place_within_function(sample, function);
         if (!place.line || g_strcmp0(place.file, source.file) != 0)
             continue;
         double *ns = g_hash_table_lookup(by_line, GUINT_TO_POINTER(place.line));
@@ -133,14 +182,9 @@ Culprit blame_culprit(Inquiry *inquiry, const Blame *blame)
     return culprit;
 }
 
-static double busy_time(G_GNUC_UNUSED const Inquiry *inquiry, const CallPath *path)
-{
-    return function_is_busy(path->function) ? (double)path->cost.self_ns : 0;
-}
-
 Culprit culprit_of_function(Inquiry *inquiry, const Function *function)
 {
-    return blame_culprit(inquiry, &(Blame){.charge = busy_time, .function = function});
+    return blame_culprit(inquiry, &(Blame){.function = function});
 }
 
 Culprit culprit_of_loop(Inquiry *inquiry, const SourceLoop *loop)

@@ -5,16 +5,23 @@
 #include "loops/annotation.h"
 
 // How much of a path's self time a rule is about.
-typedef double Charge(const Inquiry *inquiry, const CallPath *path);
+typedef double PathCharge(const Inquiry *inquiry, const CallPath *path);
+
+// All but waiting and MPI.
+PathCharge blame_busy_time;
 
 typedef struct {
-    Charge *charge;
+    const double *by_path;    // the time in question; NULL stands for blame_busy_time
     const Function *function; // the user's that has the most of that time; may be NULL
     double ns;                // its part
     double all_ns;
 } Blame;
 
-Blame blame_find(Inquiry *inquiry, Charge *charge);
+Blame blame_find(Inquiry *inquiry, PathCharge *charge);
+
+// The same for times that a rule has gathered in an array from blame_new_times.
+double *blame_new_times(Inquiry *inquiry);
+Blame blame_of_times(Inquiry *inquiry, const double *by_path);
 
 // The blamed function, at the line that has the most of the charged time.
 Culprit blame_culprit(Inquiry *inquiry, const Blame *blame);
@@ -29,6 +36,9 @@ Culprit culprit_of_loop(Inquiry *inquiry, const SourceLoop *loop);
 
 // "31% of the time, 20% of it in solve (mesh.c:40)", or shorter if the culprit has nearly all.
 const char *blame_text(Inquiry *inquiry, const Blame *blame, Culprit culprit);
+
+// What a call sent, received, read or wrote.
+double path_bytes(const Profile *profile, const CallPath *path);
 
 // Whether it is malloc, free, new or one of their kin.
 bool function_is_allocator(const Function *function);

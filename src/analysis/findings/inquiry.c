@@ -21,7 +21,7 @@ const BuildOptions *inquiry_options(const Inquiry *inquiry, const Function *func
         return &unknown;
     BuildOptions **known = &inquiry->options[function->index];
     if (!*known) {
-        *known = g_new(BuildOptions, 1);
+        g_ptr_array_add(inquiry->scratch, *known = g_new(BuildOptions, 1));
         **known = producer_options(symbols_producer(function->module->symbols, function->address));
     }
     return *known;

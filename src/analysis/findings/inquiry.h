@@ -21,6 +21,7 @@ typedef struct {
     const Work *work;
     GArray *found; // Finding
     GStringChunk *strings;
+    GPtrArray *scratch;      // memory that is freed when the rules are done
     BuildOptions **options;  // see inquiry_options; by function
     const CallPath **owners; // see blame_owner; by path
 } Inquiry;

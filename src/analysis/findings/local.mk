@@ -16,6 +16,7 @@ libtools_a_SOURCES += \
 	src/analysis/findings/rules/narrow_vectors.c \
 	src/analysis/findings/rules/not_inlined.c \
 	src/analysis/findings/rules/not_vectorised.c \
+	src/analysis/findings/rules/oversubscribed.c \
 	src/analysis/findings/rules/page_faults.c \
 	src/analysis/findings/rules/reference_blas.c \
 	src/analysis/findings/rules/small_io.c \

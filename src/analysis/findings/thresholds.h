@@ -27,6 +27,20 @@
 #define UNBUFFERED_NS_PER_CALL 300
 #define UNBUFFERED_NS_PER_BYTE 50
 
+// A call of MPI that takes less than this on average is slow for its latency, not for a late rank.
+#define QUICK_MESSAGE_NS 20e3
+
+// mpi-imbalance: a rank that takes this many times as long as the others is said to work alone.
+#define ONLY_RANK_RATIO 50
+
+// short-regions: the mean work of one thread in a parallel region. omp-imbalance: the share of a
+// region's time that is waiting for its slowest thread; less is the noise of any machine.
+#define SHORT_REGION_NS 20e3
+#define UNEVEN_SHARE 0.1
+
+// oversubscribed: a thread competes if it waited for a processor for this share of its life.
+#define COMPETING_SHARE 0.1
+
 // not-inlined: the mean time of a tiny function, and what a call and its return cost.
 #define TINY_FUNCTION_NS 8
 #define CALL_NS 1.0

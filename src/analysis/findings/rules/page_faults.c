@@ -25,7 +25,7 @@ static double mapping_ns(const Profile *profile)
     return ns;
 }
 
-// Each process must touch its pages once. So must a parent again after each fork.
+// Each process must touch its pages once.
 static double unavoidable_faults(const Profile *profile)
 {
     enum { PAGE_BYTES = 4096 };

@@ -1,17 +1,8 @@
 // small-io: many system calls that each move little data.
 #include "analysis/findings/blame.h"
 #include "profile/files.h"
-#include "profile/metrics.h"
 
 #include <string.h>
-
-static double bytes_of(const Profile *profile, const CallPath *path)
-{
-    return (
-        double)(metric_value(profile_metric(profile, METRIC_BYTES_OUT), OF_PATH, path->index)
-                    .value +
-                metric_value(profile_metric(profile, METRIC_BYTES_IN), OF_PATH, path->index).value);
-}
 
 static bool starts_with_any(const char *name, const char *const *starts)
 {
@@ -33,7 +24,7 @@ static double small_call_time(const Inquiry *inquiry, const CallPath *path)
         return 0;
     const char *name = path->function->name;
     double calls = (double)path->cost.calls, ns = (double)path->cost.self_cpu_ns;
-    double bytes = bytes_of(inquiry->profile, path);
+    double bytes = path_bytes(inquiry->profile, path);
     if (bytes >= calls * SMALL_BYTES)
         return 0;
     if (starts_with_any(name, syncs))
@@ -57,23 +48,26 @@ static bool is_mostly_on_sockets(Profile *profile)
     return socket_calls > all_calls / 2;
 }
 
-static const char *describe_calls(Inquiry *inquiry, const Blame *blame, const char **call)
+typedef struct {
+    const char *name; // of the costliest
+    double calls, bytes;
+} SmallCalls;
+
+static SmallCalls calls_of_culprit(Inquiry *inquiry, const Blame *blame)
 {
-    const CallPath *costliest = NULL;
-    double calls = 0, bytes = 0;
+    SmallCalls sum = {"I/O", 0, 0};
+    double most_ns = 0;
     for (guint i = 0; i < inquiry->profile->paths->len; i++) {
         const CallPath *path = inquiry->profile->paths->pdata[i];
-        const CallPath *owner = small_call_time(inquiry, path) ? blame_owner(inquiry, path) : NULL;
-        if (!small_call_time(inquiry, path) || (owner ? owner->function : NULL) != blame->function)
+        const CallPath *owner = blame->by_path[i] ? blame_owner(inquiry, path) : NULL;
+        if (!blame->by_path[i] || (owner ? owner->function : NULL) != blame->function)
             continue;
-        costliest = !costliest || path->cost.self_ns > costliest->cost.self_ns ? path : costliest;
-        calls += (double)path->cost.calls;
-        bytes += bytes_of(inquiry->profile, path);
+        sum.name = blame->by_path[i] > most_ns ? path->function->name : sum.name;
+        most_ns = MAX(most_ns, blame->by_path[i]);
+        sum.calls += (double)path->cost.calls;
+        sum.bytes += path_bytes(inquiry->profile, path);
     }
-    *call = costliest ? costliest->function->name : "I/O";
-    return inquiry_text(
-        inquiry, "%s calls of %s%s", inquiry_count(inquiry, calls), *call,
-        bytes ? inquiry_text(inquiry, " with %.0f bytes each", MAX(bytes / calls, 1)) : "");
+    return sum;
 }
 
 void rule_small_io(Inquiry *inquiry)
@@ -82,15 +76,16 @@ void rule_small_io(Inquiry *inquiry)
     Gain gain = gain_of_saving(inquiry, blame.function, blame.all_ns);
     if (!gain_matters(inquiry, gain) || is_mostly_on_sockets(inquiry->profile))
         return;
-    const char *call, *calls = describe_calls(inquiry, &blame, &call);
+    SmallCalls calls = calls_of_culprit(inquiry, &blame);
     Culprit culprit = blame_culprit(inquiry, &blame);
+    const char *evidence = inquiry_text(
+        inquiry, "small I/O takes %s: %s calls such as %s, with %.0f bytes on average.",
+        blame_text(inquiry, &blame, culprit), inquiry_count(inquiry, calls.calls), calls.name,
+        calls.bytes / MAX(calls.calls, 1));
+    const char *remedy = strstr(calls.name, "read") || strstr(calls.name, "get")
+                             ? "Read large blocks, or read through a buffer such as stdio's."
+                             : "Gather the data into large blocks, and do not flush after each "
+                               "record (std::endl flushes).";
     inquiry_report(inquiry,
-                   (Finding){"small-io", culprit, gain,
-                             inquiry_text(inquiry, "small I/O takes %s: %s.",
-                                          blame_text(inquiry, &blame, culprit), calls),
-                             strstr(call, "read") || strstr(call, "get")
-                                 ? "Read large blocks, or read through a buffer such as stdio's."
-                                 : "Gather the data into large blocks, and do not flush after each "
-                                   "record (std::endl flushes).",
-                             "prof-report --view io"});
+                   (Finding){"small-io", culprit, gain, evidence, remedy, "prof-report --view io"});
 }

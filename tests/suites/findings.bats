@@ -1,0 +1,199 @@
+#!/usr/bin/env bats
+# The findings: each rule on a described profile with exact times, and some on real programs.
+
+load ../helpers
+load ../report
+
+setup_file() {
+    cd "$BATS_FILE_TMPDIR" || return
+    echo 'void tiny(void) {}' >tiny.c
+    cc -O2 -g1 -c tiny.c
+    c++ -O2 -fno-inline -fno-ipa-icf -g1 "$FIXTURES/findings/model.cc" tiny.o -o app
+}
+
+setup() {
+    enter_scratch
+}
+
+# assert_findings ROW... <DESCRIPTION: each row is "kind,function,gain_percent".
+assert_findings() {
+    rm -rf profwrap.out
+    describe run
+    run columns 1,2,5 --view findings
+    assert_output "$(printf '%s\n' kind,function,gain_percent "$@")"
+}
+
+# assert_says TEXT: in the findings' text.
+assert_says() {
+    run prose --view findings
+    assert_output --partial "$1"
+}
+
+@test "a healthy run has no findings, and its hottest place is named" {
+    assert_findings <<'E'
+process wall=1000
+thread
+main calls=1 self=230
+ solve calls=1 self=700
+  lib:malloc library=libc.so.6 self=70
+E
+    assert_says 'No findings. The hottest function is solve, with 77% of the time; its hottest line is model.cc:6.'
+}
+
+@test "a run that is too short or too disturbed says so" {
+    assert_findings <<'E'
+process wall=90
+thread
+main calls=1 self=10
+ lib:malloc library=libc.so.6 self=80
+E
+    assert_says 'Too short to judge'
+    assert_findings <<'E'
+process wall=2000
+thread #processors=2 #first_processor=1
+main calls=1 self=1000 preempted=1000
+E
+    assert_says 'Too disturbed to judge fully: for 50% of its time the program waited for a processor.'
+}
+
+@test "allocation is charged to the user's function, past wrappers and the C++ library" {
+    local grow
+    grow=$(nm "$BATS_FILE_TMPDIR/app" | awk '/_M_realloc_insert/ { print $3; exit }')
+    assert_findings allocation,assemble,40 <<E
+process wall=1000
+thread
+main calls=1 self=400
+ assemble calls=1 self=100
+  xmalloc calls=9 self=10
+   lib:malloc library=libc.so.6 self=200
+  $grow calls=9 self=10
+   lib:operator\\040new(unsigned\\040long) library=libstdc++.so.6 self=200
+ solve calls=1 self=30
+  xmalloc calls=9
+   lib:malloc library=libc.so.6 self=50
+E
+    assert_says '1. 40% could be saved: allocating and freeing memory takes 45% of the time, 40% in assemble (model.cc:5) alone.'
+}
+
+@test "page faults are a finding only if pages are touched again" {
+    local paths=$'thread\nmain calls=1 self=600\n solve calls=1 self=100 system=300 faults=100000'
+    assert_findings page-faults,solve,27 <<<"process wall=1000 #page_faults=100000 #peak_resident=40960000
+$paths"
+    assert_says 'That is 10 for each page that the program holds'
+    assert_findings <<<"process wall=1000 #page_faults=100000 #peak_resident=409600000
+$paths"
+}
+
+@test "small I/O is a finding, but not large, buffered or waiting I/O" {
+    assert_findings small-io,solve,30 <<'E'
+process wall=1000
+thread
+main calls=1 self=100
+ solve calls=1
+  io:write calls=200000 out=1600000 cpu=300
+ assemble calls=1
+  io:write calls=2000 out=16000000 cpu=200
+  io:fprintf calls=200000 out=16000000 cpu=200
+  io:read calls=2000 in=2000 self=200
+E
+    assert_says '200000 calls such as write, with 8 bytes on average.'
+}
+
+@test "threads that share a processor are oversubscribed, unless others took it from them" {
+    local thread=$'thread #processors=1 #first_processor=1\nsolve calls=1 self=1000 preempted=1000'
+    assert_findings oversubscribed,solve,50 <<<"process wall=2000 #machine_processors=8
+$thread
+$thread"
+    assert_says "2 busy threads share 1 processor of the machine's 8"
+    assert_findings oversubscribed,solve, <<<"process wall=2000 #machine_processors=1
+$thread
+$thread"
+    assert_findings <<<"process wall=2000 #machine_processors=8
+$thread
+${thread/first_processor=1/first_processor=2}"
+    assert_says 'Too disturbed'
+}
+
+@test "a tiny function of another file should be inlined" {
+    assert_findings not-inlined,tiny,20 <<'E'
+process wall=1000
+thread
+main calls=1 self=300
+ tiny calls=200000000 self=400
+ solve calls=200000000 self=300
+E
+}
+
+@test "hardware counters show cache misses and stalls" {
+    assert_findings cache-misses,solve, low-ipc,assemble, <<'E'
+process wall=1000
+thread
+main calls=1 self=250 #PAPI_TOT_INS=3000 #PAPI_TOT_CYC=1000 #PAPI_L3_TCM=90
+ solve calls=1 self=450 #PAPI_TOT_INS=1000 #PAPI_TOT_CYC=4000 #PAPI_L3_TCM=50
+ assemble calls=1 self=300 #PAPI_TOT_INS=1000 #PAPI_TOT_CYC=2000 #PAPI_L3_TCM=1
+E
+    assert_says 'misses the cache 50 times in 1000 instructions'
+}
+
+@test "the default report opens with the three greatest findings" {
+    assert_findings allocation,main,40 small-io,solve,25 not-inlined,tiny,15 page-faults,assemble,9 <<'E'
+process wall=1000 #page_faults=100000 #peak_resident=40960000
+thread
+main calls=1 self=90
+ lib:free library=libc.so.6 self=400
+ solve calls=1
+  io:write calls=200000 out=1600000 cpu=250
+ tiny calls=200000000 self=150
+ assemble calls=1 self=10 system=100 faults=100000
+E
+    run prose
+    assert_line --regexp '^1\. 40% could be saved: '
+    assert_line '   See: prof-report --view io'
+    assert_line '... and 1 more: prof-report --view findings'
+    refute_line --regexp '^4\.'
+    run prose --function main
+    refute_output --partial 'could be saved'
+}
+
+# findings_of BUILD...: builds and runs a program of fixtures/findings, and lists the kinds and
+# functions of its findings. Each runs for a fixed CPU time, nearly all of it in one loop.
+findings_of() {
+    prof-wrap -q "$@" -o program && ./program >/dev/null && columns 1,2 --view findings | tail -n +2
+}
+
+@test "the build's options and the compiler's remarks become findings" {
+    local source=$FIXTURES/findings/sum.c
+    assert_equal "$(findings_of gcc "$source")" unoptimised,sum
+    assert_equal "$(findings_of clang -Og "$source")" unoptimised,sum
+    assert_equal "$(findings_of gcc -O2 "$source")" ''
+    assert_equal "$(findings_of --loops gcc -O3 "$source")" not-vectorised,sum
+    assert_says 'can change the results'
+    assert_equal "$(findings_of --loops clang -O3 -ffast-math -march=native "$source")" ''
+    run prof-report --view findings --format csv
+    refute_output --partial not-vectorised
+}
+
+@test "Fortran's hidden copies and checks become findings" {
+    local source=$FIXTURES/findings/rows.f90
+    assert_equal "$(findings_of --loops gfortran -O2 -fno-inline "$source")" array-temporary,sweep
+    assert_says 'sweep (rows.f90:9)'
+    run findings_of gfortran -O2 -fno-inline -fcheck=bounds "$source"
+    assert_line run-time-checks,sweep
+}
+
+@test "the source view shows time that has no line as such, and gives no line idle time" {
+    describe run <<'E'
+process wall=1000
+thread
+main calls=1 self=0
+ wait:pthread_join calls=1 self=1000
+thread
+solve calls=1 self=600
+lib:inflate library=libz.so.1 self=400
+E
+    run prose --view source
+    assert_line 'Time that cannot be placed on a line'
+    assert_line --regexp '^40.0% +400 ms +inflate$'
+    assert_line --regexp '^60.0% +6 +void solve'
+    refute_output --partial 100.0%
+}
