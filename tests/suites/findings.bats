@@ -188,7 +188,7 @@ thread
 main calls=1 self=0
  wait:pthread_join calls=1 self=1000
 thread
-solve calls=1 self=600
+solve calls=1 self=600 samples=600
 lib:inflate library=libz.so.1 self=400
 E
     run prose --view source

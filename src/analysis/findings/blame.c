@@ -1,7 +1,7 @@
 #include "analysis/findings/blame.h"
 
+#include "analysis/places.h"
 #include "binary/symbols.h"
-#include "loops/outline/source_file.h"
 #include "profile/metrics.h"
 #include "profile/names.h"
 
@@ -37,19 +37,11 @@ static bool wraps_allocator(const CallPath *path)
            g_regex_match_simple("alloc|free|release|dup", name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
-static bool is_users_own(const CallPath *path)
-{
-    const Function *function = path->function;
-    if (function->kind != KIND_FUNCTION && function->kind != KIND_INLINED)
-        return false;
-    const char *file = function_source(function).file;
-    return !(file && source_is_system(file)) && !wraps_allocator(path);
-}
-
 const CallPath *blame_owner(Inquiry *inquiry, const CallPath *path)
 {
     const CallPath *owner = path;
-    while (owner && !inquiry->owners[owner->index] && !is_users_own(owner))
+    while (owner && !inquiry->owners[owner->index] &&
+           (!function_is_users(owner->function) || wraps_allocator(owner)))
         owner = owner->parent;
     if (owner && inquiry->owners[owner->index])
         owner = inquiry->owners[owner->index];

@@ -13,9 +13,11 @@ libtools_a_SOURCES += \
 	src/analysis/findings/rules/allocation.c \
 	src/analysis/findings/rules/array_temporary.c \
 	src/analysis/findings/rules/counters.c \
+	src/analysis/findings/rules/lock_contention.c \
 	src/analysis/findings/rules/narrow_vectors.c \
 	src/analysis/findings/rules/not_inlined.c \
 	src/analysis/findings/rules/not_vectorised.c \
+	src/analysis/findings/rules/openmp.c \
 	src/analysis/findings/rules/oversubscribed.c \
 	src/analysis/findings/rules/page_faults.c \
 	src/analysis/findings/rules/reference_blas.c \
