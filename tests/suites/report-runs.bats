@@ -220,7 +220,7 @@ main self=$((400 - 4 * samples)) samples=$((100 - samples))
     assert_line --regexp '^ +3 +6 +\+3  scale$'
     assert_line --partial "fails the check at 20%: wall time"
     prof-report --prune 1
-    assert_equal "$(find profwrap.out -type f | wc -l)" 2
+    assert_equal "$(find profwrap.out/* -type f | wc -l)" 2
     assert_calls scale=6
 }
 
@@ -253,7 +253,8 @@ main self=$((400 - 4 * samples)) samples=$((100 - samples))
     echo mine | tee profwrap.out/{notes,symbols/notes,annotated/notes,annotated/cpu.prof,foreign/cpu.prof}
     find . | sort >"$BATS_TEST_TMPDIR/before"
     run -0 prof-report --prune 0
-    assert_output "Removed 1 run and kept 1."
+    assert_line "Removed 1 run and kept 1."
+    assert_line --partial "1 of those may still be running"
     assert_equal "$(find . | sort | comm -3 - "$BATS_TEST_TMPDIR/before")" $'\t./profwrap.out/annotated/100.prof'
 }
 

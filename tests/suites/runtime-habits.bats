@@ -15,11 +15,11 @@ load ../runtime
     done
 }
 
-@test "threads, forks, tiny stacks and tight limits change nothing, in any mode" {
+@test "threads, forks, tiny stacks, sandboxes and tight limits change nothing, in any mode" {
     gcc -O2 -pthread "$FIXTURES/runtime/habits.c" -o plain
     build gcc habits.c -pthread
     for habit in fork-among-threads exit-from-thread main-ends-first tiny-stack tiny-signal-stack \
-        no-descriptors little-memory; do
+        no-descriptors little-memory seccomp-filter seccomp-strict raw-clones closed-umask; do
         run ./plain $habit
         want="$habit $status $output"
         for setting in MODE=default MODE=light TRACE=1; do
@@ -54,4 +54,48 @@ load ../runtime
     done
     PROFWRAP_MODE=light run -3 ./app
     assert_equal "$(function_value inner calls_at_least)" true
+}
+
+@test "as PID 1 it ignores what the plain program ignores, and a crash still leaves a profile" {
+    build gcc endings.c
+    run -0 unshare -rpf ./app interrupt
+    assert_equal "$(prof-report --format json | jq .run.complete)" true
+    run unshare -rpf ./app overflow
+    assert_failure
+    assert_calls work=1000
+}
+
+@test "a plain host sees no handler of ours, and its ways to end keep the library's calls" {
+    # The library has the work, and the host has the endings.
+    echo 'void counted(void) {} void hook(void) { for (int i = 0; i < 1000; i++) counted(); }' >lib.c
+    prof-wrap -q gcc -shared -fPIC lib.c -o libwork.so
+    echo '#include <dlfcn.h>
+        __attribute__((constructor)) static void load(void) {
+            ((void (*)(void))dlsym(dlopen("./libwork.so", RTLD_NOW), "hook"))();
+        }' >load.c
+    gcc -O2 "$FIXTURES/runtime/endings.c" -o plain
+    gcc -O2 "$FIXTURES/runtime/endings.c" load.c -o lazy
+    gcc -O2 "$FIXTURES/runtime/endings.c" load.c -fno-plt -Wl,-z,now -o bound
+    ulimit -c 0
+    for ending in handlers interrupt raised-again _exit exec; do
+        run ./plain $ending
+        want="$ending $status $output"
+        for host in lazy bound; do
+            rm -rf profwrap.out
+            run ./$host $ending
+            assert_equal "$ending $status $output" "$want"
+            assert_calls counted=1000
+            run prof-report
+            refute_output --partial partial
+        done
+    done
+}
+
+@test "below a seccomp filter, an instrumented program makes no call of ours" {
+    build gcc endings.c
+    prof-wrap -q gcc -O2 "$FIXTURES/runtime/sandbox.c" -o sandbox
+    run -4 ./sandbox ./app _exit
+    assert_output ""
+    run prof-report
+    assert_output --partial "confined itself with seccomp"
 }

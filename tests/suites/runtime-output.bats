@@ -132,3 +132,47 @@ setup() {
     assert_calls work=1000
     assert_equal "$(find profwrap.out ! -user "$EUID")" ""
 }
+
+@test "programs that a program starts belong to its run, unless they are given an output folder" {
+    ./app children
+    assert_calls work=3000
+    assert_equal "$(find profwrap.out -name '*.prof' -printf '%h\n' | sort -u | wc -l)" 1
+    PROFWRAP_OUTPUT=own assert_calls work=1000
+}
+
+@test "a run that lacks a process is not complete" {
+    ./app lost-child
+    run -0 prof-report
+    assert_output --regexp "Left no profile: process [0-9]+"
+    assert_equal "$(prof-report --format json | jq .run.complete)" false
+}
+
+@test "what is written is as private as the umask at the start and the program's file" {
+    modes() {
+        find "$1" -printf '%m\n' | sort -u | xargs
+    }
+    (umask 027 && PROFWRAP_OUTPUT=masked ./app)
+    assert_equal "$(modes masked)" "640 750"
+    chmod 700 app
+    (umask 0 && ./app)
+    assert_equal "$(modes profwrap.out)" "600 700"
+}
+
+@test "a daemon keeps its profile, and users can share a sticky folder" {
+    [ "$EUID" = 0 ] || skip "only root can become another user"
+    (umask 077 && ./app daemon)
+    assert_calls work=2000
+    assert_equal "$(find profwrap.out -perm /077)" ""
+
+    shared=$(mktemp -d)
+    chmod 1777 "$shared"
+    install "$BATS_FILE_TMPDIR/static" "$shared/first"
+    build gcc names.c -static -std=c11 -D_POSIX_C_SOURCE=200809
+    install app "$shared/second"
+    PROFWRAP_OUTPUT=$shared setpriv --reuid=1234 --regid=1234 --clear-groups "$shared/first"
+    PROFWRAP_OUTPUT=$shared setpriv --reuid=1235 --regid=1235 --clear-groups "$shared/second"
+    rm "$shared/second"
+    run prof-report "$shared" --format csv
+    rm -r "$shared"
+    assert_line --regexp '^on_exit,1,'
+}
