@@ -1,6 +1,7 @@
 #include "analysis/notices.h"
 
 #include "analysis/number_list.h"
+#include "analysis/unfinished.h"
 #include "profile/names.h"
 
 #include <signal.h>
@@ -107,14 +108,11 @@ static void name_group(Profile *profile, const EndedAlike *group, const char *be
 
 static void name_bad_endings(Profile *profile)
 {
-    EndedAlike partial = {0};
     g_autofree EndedAlike *killed = g_new0(EndedAlike, NSIG);
     for (unsigned i = 0; i < profile->processes->len; i++) {
         const ProfileProcess *header = &((const Process *)profile->processes->pdata[i])->header;
-        profile->incomplete |= header->ending == ENDING_PARTIAL || header->ending == ENDING_SIGNAL;
-        if (header->ending == ENDING_PARTIAL)
-            group_add(&partial, header);
-        else if (header->ending == ENDING_SIGNAL)
+        profile->incomplete |= header->ending == ENDING_SIGNAL;
+        if (header->ending == ENDING_SIGNAL)
             group_add(&killed[header->signal < NSIG ? header->signal : 0], header);
     }
     for (int number = 0; number < NSIG; number++) {
@@ -124,9 +122,7 @@ static void name_bad_endings(Profile *profile)
             g_strdup_printf("Ended by signal %d (%s)", number, strsignal(number));
         name_group(profile, &killed[number], cause, ".");
     }
-    name_group(
-        profile, &partial, "The profile is partial",
-        " (killed, aborted or still running). What came after the last snapshot is missing.");
+    unfinished_add_notices(profile);
 }
 
 static void name_limits_reached(Profile *profile)

@@ -1,5 +1,6 @@
 // prof-report: shows where the time of a run went.
 #include "common/cli.h"
+#include "profile/live.h"
 #include "profile/pack.h"
 #include "profile/runs.h"
 #include "report/destination.h"
@@ -233,6 +234,8 @@ static Analysis *load(const Selection *selection, unsigned first, unsigned count
                     .progress = destination_show_progress},
         .with_idle = given.with_idle,
     };
+    if (count == 1)
+        live_refresh(selection->paths->pdata[first]);
     // The handler needs the name for as long as the process lives.
     const char *run = g_intern_string(selection->paths->pdata[first]);
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, run_out_of_memory, (char *)run);

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LONGEST_WAIT_US = 1000000, POLL_US = 10000 };
+enum { LONGEST_WAIT_US = 1000000, POLL_US = 10000, FIRST_FILES = 2000 };
 
 // The files that such processes have left.
 static GPtrArray *unwritten_marks(const char *run_dir)
@@ -89,7 +89,8 @@ void live_refresh(const char *run_dir)
 {
     g_autoptr(GPtrArray) files = runs_entries(run_dir, PROFILE_SUFFIX, NULL);
     g_autoptr(GArray) awaited = g_array_new(false, false, sizeof(Awaited));
-    for (unsigned i = 0; files && i < files->len; i++) {
+    // A large job is not read twice over just to find that it has ended.
+    for (unsigned i = 0; files && i < files->len && (awaited->len || i < FIRST_FILES); i++) {
         Awaited file = {files->pdata[i], modified_at(files->pdata[i])};
         if (can_answer(file.path))
             g_array_append_val(awaited, file);

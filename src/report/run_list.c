@@ -1,5 +1,6 @@
 #include "report/run_list.h"
 
+#include "profile/live.h"
 #include "profile/run_details.h"
 #include "profile/runs.h"
 #include "report/text.h"
@@ -33,6 +34,8 @@ static const char *ending_of(const Report *report, Table *table, const Run *run,
     if (details->repeats == 0)
         return "unreadable";
     const char *where = run->during_build && report->options->for_reading ? ", in a build" : "";
+    if (details->worst.ending == ENDING_PARTIAL && live_run_life(run->dir) == LIFE_RUNNING)
+        return table_keep(table, "running%s", where);
     if (WIFEXITED(details->status) && details->status)
         return table_keep(table, "exit %d%s", WEXITSTATUS(details->status), where);
     if (details->worst.ending == ENDING_SIGNAL)

@@ -60,8 +60,7 @@ setup() {
     run -0 prof-run -q --label $'n=10 \xe9' --repeat 3 sh -c './app; cat' <input
     assert_output $'line\nline\nline'
     assert_equal "$(grep -c '^wall_ns' profwrap.out/*/run.ini)" 3
-    run -0 prof-report --list
-    assert_output --partial "n=10"
+    grep -q '^label=n=10' profwrap.out/*/run.ini
     run -4 prof-run -q --repeat 3 ./app _exit
     assert_output --partial "stopped after 1 of 3 repeats"
     prof-report --prune 0

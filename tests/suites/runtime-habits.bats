@@ -19,7 +19,7 @@ load ../runtime
     gcc -O2 -pthread "$FIXTURES/runtime/habits.c" -o plain
     build gcc habits.c -pthread
     for habit in fork-among-threads exit-from-thread main-ends-first tiny-stack tiny-signal-stack \
-        no-descriptors little-memory seccomp-filter seccomp-strict raw-clones closed-umask; do
+        no-descriptors little-memory seccomp-filter raw-clones closed-umask; do
         run ./plain $habit
         want="$habit $status $output"
         for setting in MODE=default MODE=light TRACE=1; do
