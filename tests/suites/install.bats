@@ -74,6 +74,7 @@ END
     assert_equal "$(complete_line prof-report --view tre)" tree
     assert_equal "$(complete_line prof-report --format = c)" "callgrind csv"
     assert_equal "$(complete_line prof-wrap -p gprof prof-ch | xargs -n1 | uniq)" prof-check
+    assert_equal "$(complete_line prof-run --label x prof-check --qu)" --quiet
     assert_equal "$(complete_line prof-wrap --loops prof-check --qu)" --quiet
 }
 
