@@ -22,11 +22,16 @@ build:
   - family: clang
     no-argument: ^-gno-record-
     compile: -grecord-gcc-switches
-  # With the build's own hooks beside ours, each call would count twice. The last option
-  # would turn ours into no-ops.
-  - conflicts: -finstrument-functions -finstrument-functions-after-inlining -mnop-mcount
+  # Samples find functions by their unwind entries, which change no code.
+  - family: gcc clang
+    compile: -fasynchronous-unwind-tables
+  # This one would turn our hooks into no-ops.
+  - conflicts: -mnop-mcount
+  # The hooks of src/runtime/hooks/x86_64.S. A split stack's prologue would come between them and
+  # the function's return address.
   - family: gcc
     when: x86-64
+    no-argument: &no-native ^-f(split-stack|xray-instrument)$
     compile: &fentry >-
       -fprofile -mfentry -mfentry-name=__profwrap_enter -minstrument-return=call
       -fno-ipa-icf -fno-partial-inlining
@@ -34,11 +39,24 @@ build:
   - family: gcc
     when: x86-64
     unless: compile
+    no-argument: *no-native
     link: *fentry
   - family: gcc
     when: x86-64
+    no-argument: *no-native
+    last: true
+  # See src/runtime/code/sleds.h. Given to the driver, -pg and -fxray-instrument would link their
+  # own runtimes.
+  - family: clang
+    when: x86-64
+    unless: offload
+    no-argument: *no-native
+    compile: >-
+      -Xclang -pg -Xclang -mfentry -fpatchable-function-entry=31 -Xclang -fxray-instrument
+      -Xclang -fxray-instruction-threshold=1 -Xclang -fxray-instrumentation-bundle=function-exit
     last: true
   - family: clang
+    no-argument: ^-finstrument-functions$
     compile: -finstrument-functions-after-inlining
     last: true
   - compile: -finstrument-functions

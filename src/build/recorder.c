@@ -37,6 +37,8 @@ void recorder_add(DefinitionFlags *flags, const Setup *setup, const CompilerComm
     words_add(flags->link, "-Wl,--wrap=__cxa_begin_catch,-u,profwrap_module", NULL);
     words_add_printf(flags->link, "-Wl,%s/libprofwrap-hooks.a", dir);
     add_home(flags->link, setup);
+    // After the project's own libraries, which may have hooks of these names.
+    words_add_printf(before_libc, "-Wl,%s/libprofwrap-portable.a", dir);
     if (setup->loops == LOOPS_COUNTED)
         words_add_printf(flags->link, "-Wl,-u,profwrap_counts,%s/libprofwrap-counts.a", dir);
     if (link->is_static) {

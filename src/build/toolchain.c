@@ -76,7 +76,7 @@ static void try_marking(const Trial *trial, Toolchain *toolchain)
 
 bool toolchain_calls_hooks(const char *path)
 {
-    return files_contain(path, "__profwrap_enter") ||
+    return files_contain(path, "__profwrap_enter") || files_contain(path, "__fentry__") ||
            files_contain(path, "__cyg_profile_func_enter");
 }
 

@@ -19,8 +19,9 @@ src/runtime/%.$(OBJEXT) lib/libprofwrap.so$(EXEEXT) lib/libprofwrap-link.so$(EXE
 	-U_FORTIFY_SOURCE -fvisibility=hidden -ftls-model=initial-exec -fasynchronous-unwind-tables \
 	-fno-sanitize=all -fno-lto -fno-stack-protector -include $(srcdir)/src/format/own_code.h
 if X86_64
-# See base/vectors.h. The compiler must not bring in memset or memcpy either.
-src/runtime/record/%.$(OBJEXT) $(addprefix src/runtime/base/%,arena.$(OBJEXT) system_call.$(OBJEXT) \
+# See base/vectors.h. The compiler must not bring in memset or memcpy either. A % matches at
+# least one character: here the slash, and any prefix that Automake gives an object.
+src/runtime/record/%.$(OBJEXT) $(addprefix src/runtime/base%,arena.$(OBJEXT) system_call.$(OBJEXT) \
 	vectors.$(OBJEXT)): override CFLAGS += -mgeneral-regs-only -fno-builtin
 endif
 
@@ -30,9 +31,9 @@ lib_libprofwrap_hooks_a_SOURCES = src/runtime/hooks/layout.h src/runtime/hooks/m
 lib_libprofwrap_hooks_a_CCASFLAGS = -DPROFWRAP_SKIP
 if X86_64
 lib_libprofwrap_hooks_a_SOURCES += src/runtime/hooks/x86_64.S
-else
-lib_libprofwrap_hooks_a_SOURCES += src/runtime/hooks/portable.c
 endif
+private_LIBRARIES += lib/libprofwrap-portable.a
+lib_libprofwrap_portable_a_SOURCES = src/runtime/hooks/portable.c
 
 # The recorder, three ways: shared, built into a dynamic program, and for static programs.
 private_PROGRAMS += lib/libprofwrap.so

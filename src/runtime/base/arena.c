@@ -26,7 +26,7 @@ void pages_unmap(void *pages, size_t size)
 
 void *arena_allocate(Arena *arena, size_t size)
 {
-    size = (size + 63) & ~(size_t)63;
+    size = (size + 15) & ~(size_t)15;
     if (size > (size_t)(arena->end - arena->next)) {
         if (size > FIRST_BLOCK / 2)
             return pages_map(size);
@@ -41,4 +41,15 @@ void *arena_allocate(Arena *arena, size_t size)
     }
     arena->next += size;
     return arena->next - size;
+}
+
+const char *arena_copy_text(Arena *arena, const char *text, size_t longest)
+{
+    size_t length = 0;
+    while (text[length] && length < longest)
+        length++;
+    char *copy = arena_allocate(arena, length + 1);
+    for (size_t i = 0; copy && i < length; i++)
+        copy[i] = text[i];
+    return copy ? copy : "";
 }

@@ -11,8 +11,11 @@ typedef struct {
     size_t last_block;
 } Arena;
 
-// Zeroed and aligned to a cache line; NULL when memory runs out.
+// Zeroed and aligned as by malloc; NULL when memory runs out.
 void *arena_allocate(Arena *arena, size_t size);
+
+// At most so many characters; "" when memory runs out.
+const char *arena_copy_text(Arena *arena, const char *text, size_t longest);
 
 // Zeroed pages that cost nothing until touched; NULL when memory runs out. errno is kept.
 void *pages_map(size_t size);

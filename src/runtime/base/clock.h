@@ -4,6 +4,7 @@
 #include "runtime/base/system_call.h"
 
 #include <stdint.h>
+#include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -12,6 +13,11 @@ enum { NS_PER_SECOND = 1000000000, NS_PER_MS = 1000000 };
 static inline uint64_t timespec_to_ns(struct timespec time)
 {
     return (uint64_t)time.tv_sec * NS_PER_SECOND + time.tv_nsec;
+}
+
+static inline uint64_t timeval_to_ns(struct timeval time)
+{
+    return (uint64_t)time.tv_sec * NS_PER_SECOND + time.tv_usec * 1000;
 }
 
 static inline struct timespec timespec_from_ns(uint64_t ns)

@@ -45,11 +45,16 @@ const char *notice_text(Notice notice)
     static const char *const texts[NOTICE_COUNT] = {
         [NOTICE_NO_TIMER] = "The system gave no CPU timer (see ulimit -i), so the time of short "
                             "functions is shown in their callers.",
-        [NOTICE_NO_LIGHT_MODE] = "Light mode needs x86-64, so this run used the default mode.",
-        [NOTICE_CODE_PROTECTED] = "The system forbids changing running code, so this run used the "
-                                  "default mode, not light mode.",
+        [NOTICE_TICK_CLOCK] = "The system refused perf_event_open, so samples came at the "
+                              "kernel's tick: fewer, and in step with a periodic program. Setting "
+                              "kernel.perf_event_paranoid to 2 or less allows the better clock.",
+        [NOTICE_NO_ROOM] = "Some hot functions kept their hooks, which slows them: they have no "
+                           "unwind tables, or were assembled in a step of their own, or built by "
+                           "release 0.1.",
+        [NOTICE_CODE_PROTECTED] = "The system forbids changing running code, so hot functions "
+                                  "kept their hooks, which slows them.",
         [NOTICE_SANITIZED] = "No samples are taken under ThreadSanitizer, so the time of short "
-                             "functions is estimated from their first calls.",
+                             "functions is shown in their callers.",
         [NOTICE_STEPPED_ASIDE] = "The program confined itself with seccomp, and recording stopped "
                                  "there. Turn its sandbox off to see the rest.",
     };

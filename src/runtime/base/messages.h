@@ -12,7 +12,8 @@ void message_say(bool only_to_terminal, const char *format, ...)
 
 typedef enum {
     NOTICE_NO_TIMER,
-    NOTICE_NO_LIGHT_MODE,
+    NOTICE_TICK_CLOCK,
+    NOTICE_NO_ROOM,
     NOTICE_CODE_PROTECTED,
     NOTICE_SANITIZED,
     NOTICE_STEPPED_ASIDE,

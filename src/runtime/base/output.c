@@ -148,3 +148,10 @@ uint64_t output_ticks_to_ns(const Output *output, uint64_t ticks)
 {
     return ticks_to_ns(ticks, process.start, output->now);
 }
+
+void output_text_chunk(Output *output, uint32_t kind, const char *text)
+{
+    output_begin_chunk(output, kind, 0);
+    output_write_text(output, text);
+    output_end_chunk(output);
+}

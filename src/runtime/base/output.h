@@ -37,6 +37,9 @@ void output_write_text(Output *output, const char *text);
 void output_begin_chunk(Output *output, uint32_t kind, uint32_t record_size);
 void output_end_chunk(Output *output);
 
+// A whole chunk that is one text.
+void output_text_chunk(Output *output, uint32_t kind, const char *text);
+
 // Converts a duration in the clock's ticks.
 uint64_t output_ticks_to_ns(const Output *output, uint64_t ticks);
 

@@ -24,7 +24,7 @@ typedef struct {
 
 extern Process process __attribute__((visibility("hidden")));
 
-// True in a static program's ifunc resolvers; see static_start.c.
+// True in a static program's ifunc resolvers, which run before libc has set it up.
 static inline bool process_lacks_thread_storage(void)
 {
 #ifdef RUNTIME_STATIC

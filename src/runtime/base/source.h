@@ -7,11 +7,14 @@
 // runs in reverse.
 #pragma once
 
+#include "format/callee.h"
 #include "runtime/base/table.h"
 
 #include <signal.h>
 
+typedef struct Metric Metric;
 typedef struct Output Output;
+typedef struct Stack Stack;
 typedef struct Thread Thread;
 
 typedef struct {
@@ -19,9 +22,17 @@ typedef struct {
     void (*start)(void);
     // The first constructors are running, so libc may be used freely.
     void (*constructed)(void);
-    // On the thread concerned. A forked child's thread starts again, with no end.
+    // On the thread concerned, which is not recording calls meanwhile. A forked child's thread
+    // starts again, with no end.
     void (*thread_start)(Thread *thread);
     void (*thread_end)(Thread *thread);
+    // The next three run with the claim of record/frames.h held, perhaps in a signal handler.
+    // The thread's owner is about to change; only for threads that have `reports_owner` set.
+    void (*owner_ends)(Thread *thread);
+    // A stack has been given time: that of a sample, of a sleep, or of wrapped calls.
+    void (*stack_charged)(Thread *thread, const Stack *stack, const Metric *metric, uint64_t ns);
+    // A wrapped call was left without its end, as by a jump out of a signal handler.
+    void (*call_abandoned)(const ProfwrapCall *call);
     // In a forked child, before its thread starts: forget what the parent recorded.
     void (*fork)(void);
     // own_signal.h's signal has come from a timer or a clock, for this source or for another.

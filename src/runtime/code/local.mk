@@ -1,9 +1,9 @@
-# Reading the loaded code.
+# Reading and changing the loaded code.
 
 runtime_sources += \
-	src/runtime/code/frame_rules.c \
 	src/runtime/code/modules.c \
-	src/runtime/code/unwind.c
+	src/runtime/code/rooms.c \
+	src/runtime/code/sleds.c
 
 # The stack walker and the naming of library calls, which need nothing else of the runtime.
 walk_sources = \

@@ -1,33 +1,22 @@
 #include "runtime/code/modules.h"
 
+#include "runtime/base/arena.h"
 #include "runtime/base/files.h"
-#include "runtime/base/interpose.h"
 #include "runtime/base/process.h"
-#include "runtime/base/source.h"
-#include "runtime/output/writer.h"
-#include "runtime/record/recorder.h"
-#include "runtime/sources/sample/light.h"
+#include "runtime/code/loaded_file.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <link.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/stat.h>
 
-static Module *all_modules;
+Module *all_modules;
+static Module *program;
+static const void *own_library;
 
-Module *modules_first(void)
+const void *modules_own_library(void)
 {
-    return __atomic_load_n(&all_modules, __ATOMIC_ACQUIRE);
-}
-
-const Module *modules_find(uintptr_t address)
-{
-    const Module *module = modules_first();
-    while (module && !(module->is_loaded && address >= module->begin && address < module->end))
-        module = module->next;
-    return module;
+    return own_library;
 }
 
 static void find_build_id(Module *module, const ElfW(Phdr) * segment)
@@ -50,7 +39,6 @@ static void find_build_id(Module *module, const ElfW(Phdr) * segment)
 
 static void find_file(Module *module, const char *name)
 {
-    module->is_program = !*name;
     if (module->is_program)
         snprintf(module->path, sizeof module->path, "%s", process.program);
     else
@@ -62,35 +50,32 @@ static void find_file(Module *module, const char *name)
     }
 }
 
-static int describe_if_match(struct dl_phdr_info *info, size_t size, void *argument)
+static void describe(Module *module, const LoadedFile *file)
 {
-    (void)size;
-    Module *module = argument;
-    const ElfW(Phdr) *end = info->dlpi_phdr + info->dlpi_phnum;
-    module->bias = info->dlpi_addr;
-    module->begin = module->end = 0;
-    for (const ElfW(Phdr) *segment = info->dlpi_phdr; segment < end; segment++) {
-        if (segment->p_type == PT_LOAD && !module->end)
-            module->begin = module->bias + segment->p_vaddr;
-        if (segment->p_type == PT_LOAD)
-            module->end = module->bias + segment->p_vaddr + segment->p_memsz;
-    }
-    if (module->hooks_begin < module->begin || module->hooks_begin >= module->end)
-        return 0;
-    for (const ElfW(Phdr) *segment = info->dlpi_phdr; segment < end; segment++) {
-        if (segment->p_type == PT_GNU_EH_FRAME)
-            module->unwind_table = (const uint8_t *)(module->bias + segment->p_vaddr);
-        else if (segment->p_type == PT_NOTE && !module->build_id_size)
+    module->map = file->map;
+    module->bias = file->map->l_addr;
+    for (unsigned i = 0; i < file->segment_count; i++) {
+        const ElfW(Phdr) *segment = &file->segments[i];
+        uintptr_t begin = module->bias + segment->p_vaddr, end = begin + segment->p_memsz;
+        if (segment->p_type == PT_NOTE && !module->build_id_size)
             find_build_id(module, segment);
+        if (segment->p_type != PT_LOAD)
+            continue;
+        module->begin = module->end ? module->begin : begin;
+        module->end = end;
+        if (segment->p_flags & PF_X && end - begin > module->code_end - module->code_begin) {
+            module->code_begin = begin;
+            module->code_end = end;
+        }
     }
-    find_file(module, info->dlpi_name);
-    return 1;
+    find_file(module, file->map->l_name);
 }
 
 static bool is_same_mapping(const Module *a, const Module *b)
 {
     return a->bias == b->bias && a->modified_unix_ns == b->modified_unix_ns &&
-           !memcmp(a->build_id, b->build_id, sizeof a->build_id) && !strcmp(a->path, b->path);
+           a->is_plain == b->is_plain && !memcmp(a->build_id, b->build_id, sizeof a->build_id) &&
+           !strcmp(a->path, b->path);
 }
 
 // Returns the record to use: an old one if the same file is back at the same place.
@@ -99,13 +84,12 @@ static Module *enlist(Module *module)
     Module **link = &all_modules, *old = NULL;
     while (!__atomic_compare_exchange_n(link, &old, module, false, __ATOMIC_RELEASE,
                                         __ATOMIC_ACQUIRE)) {
-        if (!old->is_replaced && old->begin < module->end && module->begin < old->end) {
-            if (is_same_mapping(old, module))
-                return old;
-            old->is_replaced = true;
-            for (Thread *thread = threads_first(); thread; thread = thread->next)
-                tree_retire_module(&thread->tree, old);
+        if (!old->is_replaced && is_same_mapping(old, module)) {
+            old->map = module->map;
+            pages_unmap(module, sizeof *module);
+            return old;
         }
+        old->is_replaced |= old->begin < module->end && module->begin < old->end;
         module->number = old->number + 1;
         link = &old->next;
         old = NULL;
@@ -113,49 +97,57 @@ static Module *enlist(Module *module)
     return module;
 }
 
-void modules_load(ProfwrapModule *file)
+const Module *modules_of_library(const void *file)
+{
+    const struct link_map *map = file;
+    for (const Module *module = modules_first(); module; module = module->next) {
+        if (module->map == map && module->bias == map->l_addr &&
+            (module_is_users(module) ? module->is_loaded : !strcmp(module->path, map->l_name)))
+            return module;
+    }
+    Module *module = strlen(map->l_name) < PATH_MAX ? pages_map(sizeof *module) : NULL;
+    if (!module)
+        return NULL;
+    module->is_plain = true;
+    module->map = map;
+    module->bias = map->l_addr;
+    memcpy(module->path, map->l_name, strlen(map->l_name));
+    return enlist(module);
+}
+
+static Module *add_users_file(const LoadedFile *file, bool is_program)
 {
     Module *module = pages_map(sizeof *module);
     if (!module)
-        return;
-    module->hooks_begin = (uintptr_t)file->hooks_begin;
-    module->hooks_end = (uintptr_t)file->hooks_end;
-    if (dl_iterate_phdr(describe_if_match, module)) {
-        file->record = enlist(module);
-        file->record->is_loaded = true;
-    }
-    if (file->record != module)
-        pages_unmap(module, sizeof *module);
+        return NULL;
+    module->is_plain = module->is_program = is_program;
+    describe(module, file);
+    module = enlist(module);
+    module->is_loaded = true;
+    return module;
 }
 
-void profwrap_module_load(ProfwrapModule *file)
+void modules_start(void)
 {
-    int saved_errno = errno;
-    process.has_constructed = true;
-    interpose_start();
-    recorder_start_thread();
-    // With the claim held, a program's own strcmp or memcpy cannot lead back here.
-    Thread *thread = frames_claim((uintptr_t)PROFWRAP_HERE);
-    static bool has_loaded_one;
-    bool is_first = process.pid && !__atomic_exchange_n(&has_loaded_one, true, __ATOMIC_RELAXED);
-    if (file && !file->record && process.pid)
-        modules_load(file);
-    if (thread)
-        frames_release(thread);
-    if (is_first)
-        SOURCES_CALL(constructed);
-    errno = saved_errno;
+    LoadedFile file;
+    if (loaded_file_at(getauxval(AT_ENTRY), &file))
+        program = add_users_file(&file, true);
+    if (loaded_file_at((uintptr_t)modules_start, &file) && (!program || file.map != program->map))
+        own_library = file.map;
 }
 
-// Runs at exit as well as at dlclose, so the hooks stay usable.
-void profwrap_module_unload(ProfwrapModule *file)
+void modules_load(ProfwrapModule *hooks)
 {
-    Module *module = file->record;
-    if (!module || module->is_program)
+    LoadedFile file;
+    if (!loaded_file_at((uintptr_t)hooks, &file))
         return;
-    writer_keep_symbols(module);
-    module->is_loaded = false;
-    light_wait_for_changes();
-    // A last tail call's jump is about to become unreadable.
-    profwrap_resume(PROFWRAP_HERE);
+    Module *module = program && file.map == program->map ? program : add_users_file(&file, false);
+    if (!module)
+        return;
+    module->is_plain = false;
+    module->hooks_begin = (uintptr_t)hooks->hooks_begin;
+    module->hooks_end = (uintptr_t)hooks->hooks_end;
+    module->entry_hook = hooks->entry_hook;
+    module->exit_hook = hooks->exit_hook;
+    __atomic_store_n(&hooks->record, module, __ATOMIC_RELEASE);
 }

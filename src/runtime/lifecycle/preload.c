@@ -11,7 +11,7 @@
 static bool is_only_copy(void)
 {
     Dl_info ours, found;
-    void *function = dlsym(RTLD_DEFAULT, "profwrap_module_load");
+    void *function = dlsym(RTLD_DEFAULT, "profwrap_file_load");
     return dladdr(&process, &ours) && dladdr(function, &found) && ours.dli_fbase == found.dli_fbase;
 }
 
@@ -19,7 +19,7 @@ __attribute__((constructor(102))) static void start_if_preloaded(void)
 {
     static RunVariable variable;
     if (run_variable_read(&variable) && variable.scope == SCOPE_ALL && is_only_copy())
-        profwrap_module_load(NULL);
+        profwrap_file_load(NULL);
 }
 
 #endif

@@ -15,8 +15,8 @@
 #include "runtime/output/run.h"
 #include "runtime/output/snapshots.h"
 #include "runtime/output/writer.h"
-#include "runtime/record/thread.h"
-#include "runtime/sources/sample/light.h"
+#include "runtime/record/counters.h"
+#include "runtime/record/thread_life.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -33,10 +33,10 @@ static void read_settings(void)
     if (process_setting("PROFWRAP_BUILD"))
         process.flags |= PROCESS_DURING_BUILD;
 
-    if (mode && !strcasecmp(mode, "light"))
-        light_start();
-    else if (mode && strcasecmp(mode, "default") != 0)
-        message_say(false, "PROFWRAP_MODE=%s is ignored: use light or default", mode);
+    if (mode && !strcasecmp(mode, "paths"))
+        counters_are_allowed = false;
+    else if (mode && strcasecmp(mode, "default") != 0 && strcasecmp(mode, "light") != 0)
+        message_say(false, "PROFWRAP_MODE=%s is ignored: use paths or default", mode);
 
     trace_is_on = trace && !strcmp(trace, "1");
     if (trace_is_on)
@@ -69,7 +69,6 @@ void start_again_in_child(void)
     process.flags |= PROCESS_FORKED;
     writer_after_fork();
     SOURCES_CALL(fork);
-    light_after_fork();
     thread_restart_after_fork();
     errno = saved_errno;
 }
@@ -144,6 +143,7 @@ void process_start(void)
     read_settings();
     rights_start();
     writer_start();
+    modules_start();
     signals_start();
     own_signal_start();
     SOURCES_CALL(start);

@@ -39,7 +39,7 @@ static TaskPage *next_page(TaskPage *page)
 // our code runs on it.
 static bool records_new_thread(void)
 {
-    const Thread *thread = HOOK_STATE.thread;
+    const Thread *thread = thread_current();
     return thread && thread->owner->callee.kind != NODE_MPI && !sanitizer_starts_threads();
 }
 

@@ -35,7 +35,7 @@ static void *watcher;
 static bool is_watcher(void)
 {
     void *self = __builtin_thread_pointer(), *nobody = NULL;
-    return watcher == self || (!watcher && HOOK_STATE.thread &&
+    return watcher == self || (!watcher && thread_current() &&
                                __atomic_compare_exchange_n(&watcher, &nobody, self, false,
                                                            __ATOMIC_ACQUIRE, __ATOMIC_RELAXED));
 }
@@ -160,5 +160,11 @@ static void end_thread(Thread *thread)
         delete_timer();
 }
 
-SOURCE(alarm, .thread_start = start_thread, .thread_end = end_thread, .fork = forget_timer,
-       .signal = ring, .step_aside = delete_timer);
+static void leave_call(const ProfwrapCall *call)
+{
+    if (call == alarm_call)
+        alarm_clear();
+}
+
+SOURCE(alarm, .call_abandoned = leave_call, .thread_start = start_thread, .thread_end = end_thread,
+       .fork = forget_timer, .signal = ring, .step_aside = delete_timer);

@@ -4,7 +4,7 @@ runtime_sources += \
 	src/runtime/output/alarm.c \
 	src/runtime/output/chunks.c \
 	src/runtime/output/run.c \
-	src/runtime/output/shares.c \
+	src/runtime/output/threads.c \
 	src/runtime/output/snapshots.c \
 	src/runtime/output/symbols.c \
 	src/runtime/output/writer.c

@@ -6,7 +6,6 @@
 #include "runtime/output/run.h"
 #include "runtime/output/writer.h"
 #include "runtime/record/frames.h"
-#include "runtime/sources/sample/sampler.h"
 
 #include <errno.h>
 
@@ -92,9 +91,7 @@ void snapshot_before_blind_wait(void)
 
 void snapshot_take(Thread *thread)
 {
-    uint64_t start = frames_change_owner(thread, thread->owner);
+    frames_begin_overhead(thread);
     snapshot_take_while_waiting();
-    sampler_skip(thread);
-    thread->last_tick = clock_ticks();
-    thread->overhead_ticks += elapsed(start, thread->last_tick);
+    frames_end_overhead(thread);
 }

@@ -24,7 +24,7 @@
 enum { DYING_PAUSE_MS = 2000 };
 
 static Output output;
-static bool is_locked, has_exited, has_written, has_reported_loss, is_changing_user;
+static bool has_claim, is_locked, has_exited, has_written, has_reported_loss, is_changing_user;
 static pid_t dying_thread;
 static unsigned open_sessions; // with those that wait for the lock
 
@@ -73,6 +73,7 @@ static bool begin_session(Session *session, bool may_wait)
     system_call(SYS_rt_sigpending, &session->pending, sizeof session->pending);
     sanitizer_look_away();
     session->claimed = frames_claim((uintptr_t)PROFWRAP_HERE);
+    has_claim = session->claimed != NULL;
     // A set-user-ID program writes with the rights of whoever started it.
     if (getauxval(AT_SECURE)) {
         session->file_group = system_call(SYS_setfsgid, getgid());
@@ -97,8 +98,7 @@ static void end_session(const Session *session)
         system_call(SYS_setfsgid, session->file_group);
     }
     if (session->claimed) {
-        // Our calls of the program's own string functions are not the program's calls.
-        session->claimed->deferred_count = 0;
+        frames_forget_deferred(session->claimed);
         frames_release(session->claimed);
     }
     sanitizer_look_again();
@@ -115,9 +115,9 @@ static bool is_idle_child(void)
     if (!(process.flags & PROCESS_FORKED))
         return false;
     for (const Thread *thread = threads_first(); thread; thread = thread->next) {
-        for (uint32_t i = 0, size = tree_size(&thread->tree); i < size; i++) {
-            const Node *node = thread->tree.nodes[i];
-            if (node->slot->calls && !node_is_library_call(node))
+        TABLE_FOR_EACH(const Node, node, &thread->tree.nodes, UINT32_MAX)
+        {
+            if (node->calls && !node_is_library_call(node))
                 return false;
         }
     }
@@ -153,12 +153,17 @@ static bool write_profile(ProfileEnding ending, int signal)
 {
     if (!run_make_folder())
         return false;
-    const Thread *thread = HOOK_STATE.thread;
-    if (thread && thread->counters)
-        counter_readings_charge(HOOK_STATE.thread);
+    Thread *thread = thread_current();
+    // A signal may have come in the middle of the recorder, whose tables are then only read.
+    if (thread && has_claim) {
+        usage_charge(thread);
+        frames_change_owner(thread, thread->owner);
+    }
     output.now = clock_now();
-    for (Module *module = modules_first(); module; module = module->next)
-        symbols_keep(&output, module);
+    for (Module *module = modules_first(); module; module = module->next) {
+        if (module_is_users(module))
+            symbols_keep(&output, module);
+    }
     if (!run_profile_path(output.path) || !output_open(&output, false, rights_of_program()))
         return false;
     chunks_write_all(&output, ending, signal);

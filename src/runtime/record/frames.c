@@ -1,91 +1,132 @@
 #include "runtime/record/frames.h"
 
+#include "runtime/base/source.h"
 #include "runtime/base/vectors.h"
-#include "runtime/output/alarm.h"
 
-// What timing adds to the length that it measures.
-#define CLOCK_READ_TICKS (8 * NOMINAL_TICKS_PER_US / 1000)
+#include <errno.h>
+#include <sys/mman.h>
 
-static void end_batch(Node *node, uint64_t now)
+enum { MOST_FRAMES = 1 << 19 };
+
+bool frames_grow(Thread *thread)
 {
-    // Recursive calls overlap, so their lengths add up to more than the time that has passed.
-    uint64_t passed = elapsed(node->batch_start, now);
-    uint64_t ticks = node->batch_ticks < passed ? node->batch_ticks : passed;
-    if (ticks < CALLS_PER_BATCH * LONG_CALL_TICKS) {
-        node->usual_ticks = elapsed(CLOCK_READ_TICKS, ticks / CALLS_PER_BATCH);
-        node->target->flags |= NODE_SAMPLED;
-        node->slot->key &= ~KEY_TIMED;
+    ThreadMemory *memory = thread->memory;
+    size_t size = memory->frame_capacity * sizeof(Frame);
+    int saved_errno = errno;
+    Frame *frames =
+        memory->frame_capacity >= MOST_FRAMES
+            ? MAP_FAILED
+            : (Frame *)system_call(SYS_mremap, thread->frames, size, 2 * size, MREMAP_MAYMOVE);
+    errno = saved_errno;
+    if (frames == MAP_FAILED) {
+        thread->flags |= THREAD_TOO_DEEP;
+        return false;
     }
-    node->timed_calls += CALLS_PER_BATCH;
-    node->batch_start = now;
-    node->batch_ticks = 0;
-    node->batch_calls = 0;
+    thread->top = frames + (thread->top - thread->frames);
+    thread->frames = memory->frames = frames;
+    memory->frame_capacity *= 2;
+    thread->limit = frames + memory->frame_capacity - 1;
+    return true;
 }
 
-void frames_stop_function_clock(Thread *thread, Frame *frame)
+static void report_owner(void *thread)
 {
-    Node *node = frame_edge(thread, frame);
-    node->batch_ticks += frames_stop_clock(thread, frame);
-    if (++node->batch_calls == CALLS_PER_BATCH)
-        end_batch(node, thread->last_tick);
+    SOURCES_CALL(owner_ends, thread);
 }
 
-void frames_time_again(Node *node)
+uint64_t frames_end_stretch(Thread *thread, uint64_t now)
 {
-    node->slot->key |= KEY_TIMED;
+    if (thread->reports_owner)
+        call_keeping_vectors(report_owner, thread);
+    if (elapsed(thread->last_tick, now) >= LONG_STRETCH_TICKS) {
+        int saved_errno = errno;
+        usage_charge_if_switched(thread);
+        errno = saved_errno;
+    }
+    return clock_ticks();
 }
 
-static void clear_alarm(void *unused)
+void frames_begin_overhead(Thread *thread)
 {
-    (void)unused;
-    alarm_clear();
+    usage_charge(thread);
+    frames_change_owner(thread, thread->owner);
 }
 
-void frames_pop(Thread *thread)
+void frames_end_overhead(Thread *thread)
 {
-    Frame *frame = HOOK_STATE.top;
-    // A wait that was left by a jump out of a signal handler.
-    if (alarm_call == (const ProfwrapCall *)frame)
-        call_keeping_vectors(clear_alarm, NULL);
-    if (frame == thread->barrier)
-        thread->barrier = NULL;
-    else if (frame_is_timed(frame) && frame_node(thread, frame)->callee.kind == NODE_FUNCTION)
-        frames_stop_function_clock(thread, frame);
-    else if (frame_is_timed(frame))
-        frames_stop_clock(thread, frame);
-    HOOK_STATE.top = frame - 1;
+    uint64_t start = thread->last_tick;
+    usage_restart(thread);
+    thread->overhead_ticks += elapsed(start, thread->last_tick);
 }
 
-void frames_defer_call(Thread *thread, const Callee *callee)
+static void report_abandoned(void *call)
+{
+    SOURCES_CALL(call_abandoned, call);
+}
+
+void frames_abandon(Thread *thread)
+{
+    const Frame *frame = thread->top;
+    if (frame->state == FRAME_BARRIER)
+        thread->barrier = 0;
+    else if (node_is_library_call(frame->node))
+        call_keeping_vectors(report_abandoned, frame_as_call(thread, frame));
+    frames_pop(thread);
+}
+
+void frames_defer_call(Thread *thread, uintptr_t key, uintptr_t site, const Module *module)
 {
     DeferredCall *deferred = thread->memory->deferred;
     unsigned count = thread->deferred_count;
+    thread->has_deferred = true;
     for (unsigned i = 0; i < count; i++) {
-        if (deferred[i].calls && deferred[i].callee.key == callee->key) {
+        if (deferred[i].calls && deferred[i].key == key) {
             deferred[i].calls++;
             return;
         }
     }
     if (count < MOST_DEFERRED) {
         thread->deferred_count = count + 1;
-        deferred[count].callee = *callee;
-        deferred[count].calls = 1;
+        deferred[count] = (DeferredCall){key, site, module, 1};
     }
 }
 
-void frames_count_deferred(Thread *thread)
+static void count_call(Thread *thread, DeferredCall *call)
+{
+    uint64_t calls = __atomic_exchange_n(&call->calls, 0, __ATOMIC_RELAXED);
+    Function *function = functions_find(call->key, call->module);
+    if (!function)
+        function = functions_add(&thread->arena, call->key, call->site, call->module);
+    if (!function || function->state == FUNCTION_DOUBLED)
+        return;
+    Callee callee = callee_of_function(function);
+    Node *node = tree_child(&thread->tree, &thread->arena, thread->path, &callee, SITE_COUNTED);
+    if (node)
+        node->calls += calls;
+}
+
+static void count_deferred(Thread *thread)
 {
     // More may be added meanwhile, so the count is reset only if it has not changed.
     unsigned done = 0, count = thread->deferred_count;
     do {
-        for (; done < count; done++) {
-            DeferredCall *call = &thread->memory->deferred[done];
-            uint64_t calls = __atomic_exchange_n(&call->calls, 0, __ATOMIC_RELAXED);
-            Node *node =
-                tree_child(&thread->tree, frame_node(thread, HOOK_STATE.top), &call->callee);
-            if (node)
-                node->slot->calls += calls;
-        }
+        for (; done < count; done++)
+            count_call(thread, &thread->memory->deferred[done]);
     } while (!__atomic_compare_exchange_n(&thread->deferred_count, &count, 0, false,
                                           __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+}
+
+void frames_do_deferred(Thread *thread, uintptr_t position)
+{
+    while (thread->has_deferred && frames_claim(position)) {
+        thread->has_deferred = false;
+        __atomic_signal_fence(__ATOMIC_SEQ_CST);
+        count_deferred(thread);
+        void (*put_off)(void *) = __atomic_exchange_n(&thread->put_off, NULL, __ATOMIC_RELAXED);
+        if (put_off)
+            call_keeping_vectors(put_off, thread);
+        __atomic_signal_fence(__ATOMIC_SEQ_CST);
+        thread->busy_at = 0;
+        __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    }
 }

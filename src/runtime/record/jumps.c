@@ -28,7 +28,7 @@ static void *jump_stack_pointer(const struct __jmp_buf_tag *buffer)
 #define INTERPOSE_JUMP(name)                                                                       \
     INTERPOSE(void, name, (struct __jmp_buf_tag * buffer, int value))                              \
     {                                                                                              \
-        profwrap_resume(jump_stack_pointer(buffer));                                               \
+        profwrap_hook_resume(jump_stack_pointer(buffer));                                          \
         REAL(name)(buffer, value);                                                                 \
     }
 
@@ -52,38 +52,45 @@ typedef struct {
 
 static void push_barrier(Thread *thread)
 {
-    Frame *top = HOOK_STATE.top;
-    if (top < thread->limit) {
-        top[1].slot = top->slot;
-        top[1].position = POSITION_BARRIER;
-        thread->barrier = HOOK_STATE.top = top + 1;
-    }
+    if (thread->top == thread->limit && !frames_grow(thread))
+        return;
+    Frame *barrier = thread->top + 1;
+    barrier->node = thread->top->node;
+    barrier->state = FRAME_BARRIER;
+    thread->top = barrier;
+    thread->barrier = barrier - thread->frames;
 }
 
 static void suspend(Thread *thread, Suspended *context)
 {
-    context->is_coroutine = thread->barrier != NULL;
+    context->is_coroutine = thread->barrier != 0;
     if (!context->is_coroutine) {
         push_barrier(thread);
         return;
     }
-    const Frame *frame = thread->barrier + 1;
-    for (; frame <= HOOK_STATE.top && context->count < MOST_SUSPENDED_CALLS; frame++) {
-        context->calls[context->count].node = frame_node(thread, frame);
-        context->calls[context->count++].position = frame_position(frame);
+    const Frame *barrier = thread->frames + thread->barrier;
+    for (const Frame *frame = barrier + 1;
+         frame <= thread->top && context->count < MOST_SUSPENDED_CALLS; frame++) {
+        context->calls[context->count].node = frame->node;
+        context->calls[context->count++].position = frame->position;
     }
-    frames_pop_to(thread, thread->barrier);
+    frames_pop_to(thread, barrier);
 }
 
 static void resume(Thread *thread, const Suspended *context)
 {
     if (thread->barrier)
-        frames_pop_to(thread, context->is_coroutine ? thread->barrier : thread->barrier - 1);
+        frames_pop_to(thread, thread->frames + thread->barrier - !context->is_coroutine);
     for (unsigned i = 0; i < context->count; i++) {
-        Node *node = tree_child(&thread->tree, frame_node(thread, HOOK_STATE.top),
-                                &context->calls[i].node->callee);
+        const Node *was = context->calls[i].node;
+        const Function *function = was->callee.function;
+        uintptr_t position = context->calls[i].position;
+        bool has_site = was->site > SITE_FOLDED;
+        Node *node = tree_child(&thread->tree, &thread->arena, thread->path, &was->callee,
+                                has_site ? was->site : SITE_UNKNOWN);
         if (node)
-            frames_push(thread, node, context->calls[i].position);
+            frames_push(thread, node, position, has_site ? return_address_at(position) : 0,
+                        !function || function->state == FUNCTION_TIMED);
     }
 }
 

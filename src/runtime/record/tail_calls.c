@@ -1,16 +1,17 @@
 #include "runtime/record/tail_calls.h"
 
-#include "runtime/base/unaligned.h"
-#include "runtime/hooks/layout.h"
+#include "runtime/code/rooms.h"
 
 #include <stddef.h>
 
-enum { CALL_REL32 = 0xe8, JMP_REL8 = 0xeb, JMP_REL32 = 0xe9, BND_PREFIX = 0xf2 };
+// From a function's start to where its entry hook returns: endbr64, then a room or clang's no-ops.
+enum { LONGEST_ENTRY = 4 + ROOM_SIZE };
+
+enum { JMP_REL8 = 0xeb, JMP_REL32 = 0xe9, BND_PREFIX = 0xf2 };
 
 static const uint8_t *skip_prefixes(const uint8_t *code)
 {
-    bool is_endbr64 = code[0] == 0xf3 && code[1] == 0x0f && code[2] == 0x1e && code[3] == 0xfa;
-    code += is_endbr64 ? 4 : 0;
+    code = skip_endbr64(code);
     return code + (code[0] == BND_PREFIX);
 }
 
@@ -38,10 +39,4 @@ bool tail_call_reaches(const uint8_t *jump, uintptr_t site, bool is_itself)
     const uint8_t *target = jump_target(jump);
     // A jump through a register may go anywhere, but a loop that calls one function is likelier.
     return target ? site - (uintptr_t)target <= LONGEST_ENTRY : !is_itself;
-}
-
-uintptr_t tail_call_first_callee(uintptr_t return_address)
-{
-    const uint8_t *call = (const uint8_t *)return_address - 5;
-    return *call == CALL_REL32 ? return_address + *(const UnalignedInt32 *)(call + 1) : 0;
 }

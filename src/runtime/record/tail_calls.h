@@ -1,5 +1,5 @@
 // Telling a tail call from the next call by the same caller. Both find the same stack, so the jump
-// instruction has to decide. Only GCC's hooks for x86-64 announce tail calls.
+// instruction has to decide. Only the hooks for x86-64 announce tail calls.
 #pragma once
 
 #include <stdbool.h>
@@ -14,7 +14,3 @@ static inline bool tail_call_follows(uintptr_t site)
 // Whether `jump` can have led to the function whose entry hook returns to `site`.
 // `is_itself`: that function is the one that jumped.
 bool tail_call_reaches(const uint8_t *jump, uintptr_t site, bool is_itself);
-
-// The target of the direct call that returns to this address. For any other call it is 0, or an
-// arbitrary number.
-uintptr_t tail_call_first_callee(uintptr_t return_address);

@@ -5,35 +5,46 @@
 #include "runtime/output/alarm.h"
 #include "runtime/output/snapshots.h"
 #include "runtime/record/recorder.h"
-#include "runtime/sources/sample/sampler.h"
+#include "runtime/record/stacks.h"
+
+#include <errno.h>
+
+// Samples cannot see the time that wrapped calls sleep. So it is placed in pieces of this length,
+// each on the stack of the call that completes it.
+#define PLACED_TICKS (1000 * NOMINAL_TICKS_PER_US)
+
+// Calls that take less on average are brief. Their first ones are timed, and then one in so many.
+#define BRIEF_TICKS (5 * NOMINAL_TICKS_PER_US)
+enum { FIRST_TIMED_CALLS = 256, CALLS_PER_TIMED = 61 };
 
 static inline Thread *claim_for(ProfileNodeKind kind, uintptr_t position)
 {
     // A thread that only waits and does I/O belongs to some library, and stays out of the profile.
-    if (!HOOK_STATE.thread && (kind == NODE_MPI || kind == NODE_REGION))
+    if (!hook_state.thread && (kind == NODE_MPI || kind == NODE_REGION))
         recorder_start_thread();
     return frames_claim(position);
 }
 
 static inline Node *count_call(Thread *thread, const ProfwrapCallee *called, uintptr_t position)
 {
-    const Frame *top = HOOK_STATE.top;
-    Node *caller = frame_node(thread, top);
-    if (top->position <= position)
-        caller = recorder_find_caller(thread, position, 0);
-    if (node_is_library_call(caller))
-        return NULL;
-    Node *node = tree_find(&thread->tree, caller, (uintptr_t)called);
-    if (!node) {
+    Caller caller = recorder_find_caller(thread, position, NULL);
+    Node *node = tree_find(&thread->tree, caller.path, (uintptr_t)called, caller.site);
+    if (!node && !node_is_library_call(caller.path)) {
         Callee callee = {(uintptr_t)called, .name = called->name, .kind = called->kind};
-        node = tree_child(&thread->tree, caller, &callee);
+        node = tree_child(&thread->tree, &thread->arena, caller.path, &callee, caller.site);
     }
     if (node)
-        node->slot->calls++;
+        node->calls++;
     return node;
 }
 
-ProfwrapCall *profwrap_call_begin(const ProfwrapCallee *callee, void *here)
+static inline bool has_proved_brief(const Node *node)
+{
+    return node->timed_calls >= FIRST_TIMED_CALLS &&
+           node->timed_ticks < node->timed_calls * BRIEF_TICKS && !trace_is_on;
+}
+
+static inline ProfwrapCall *begin(const ProfwrapCallee *callee, void *here, bool may_be_brief)
 {
     uintptr_t position = call_position(here);
     Thread *thread = claim_for(callee->kind, position);
@@ -41,36 +52,68 @@ ProfwrapCall *profwrap_call_begin(const ProfwrapCallee *callee, void *here)
         return NULL;
     Node *node = count_call(thread, callee, position);
     // A handler has interrupted the call that the alarm is for, and this one may not bear it.
-    if (!node && alarm_call && thread->number == 0)
+    if (!node && alarm_call)
         alarm_clear();
-    Frame *frame = node ? frames_push(thread, node, position) : NULL;
+    bool is_timed =
+        node && (!may_be_brief || !has_proved_brief(node) || node->calls % CALLS_PER_TIMED == 0);
+    Frame *frame =
+        node ? frames_push(thread, node, position, return_address_at(position), is_timed) : NULL;
+    if (frame && node->calls == 1)
+        recorder_witness(thread);
     // A thread that blocks gets no samples, which otherwise set the snapshots off.
-    if (frame && snapshot_is_due(frame->timed.start, callee->kind == NODE_WAIT))
+    if (frame && is_timed && snapshot_is_due(frame->timed.start, callee->kind == NODE_WAIT))
         snapshot_take(thread);
+    ProfwrapCall *call = frame ? frame_as_call(thread, frame) : NULL;
     frames_release(thread);
-    return (ProfwrapCall *)frame;
+    return call;
+}
+
+ProfwrapCall *profwrap_call_begin(const ProfwrapCallee *callee, void *here)
+{
+    return begin(callee, here, false);
+}
+
+ProfwrapCall *profwrap_call_begin_brief(const ProfwrapCallee *callee, void *here)
+{
+    return begin(callee, here, true);
+}
+
+static void place_time(Thread *thread, uint64_t ticks)
+{
+    int saved_errno = errno;
+    Stack *stack = stacks_take_here(thread, thread->top->position, 0);
+    if (stack)
+        stacks_charge(thread, stack, &metric_in_call,
+                      ticks_to_ns(ticks, process.start, clock_now()));
+    errno = saved_errno;
+}
+
+static inline void add_bytes(Thread *thread, Node *node, uint64_t bytes_out, uint64_t bytes_in)
+{
+    values_add(&thread->arena, &node->values, &metric_bytes_out, bytes_out);
+    values_add(&thread->arena, &node->values, &metric_bytes_in, bytes_in);
 }
 
 uint64_t profwrap_call_end(ProfwrapCall *call, uint64_t bytes_out, uint64_t bytes_in)
 {
-    Frame *frame = (Frame *)call;
-    if (!frame)
+    Thread *thread = call ? frames_claim(call_position(PROFWRAP_HERE)) : NULL;
+    if (!thread)
         return 0;
     if (call == alarm_call)
         alarm_clear();
-    Thread *thread = frames_claim(call_position(PROFWRAP_HERE));
-    if (!thread)
-        return 0;
     uint64_t ticks = 0;
-    if (frame > thread->frames && frame <= HOOK_STATE.top && frame_is_timed(frame)) {
+    Frame *frame = frame_of_call(thread, call);
+    if (frame <= thread->top && frame->state != FRAME_BARRIER &&
+        node_is_library_call(frame->node)) {
         frames_pop_to(thread, frame);
-        frame_edge(thread, frame)->bytes_out += bytes_out;
-        // Not when 0: another thread may be adding through profwrap_mpi_bytes_in.
-        if (bytes_in)
-            frame_edge(thread, frame)->bytes_in += bytes_in;
-        ticks = frames_stop_clock(thread, frame);
-        sampler_add_library_call(thread, ticks);
-        HOOK_STATE.top = frame - 1;
+        add_bytes(thread, frame->node, bytes_out, bytes_in);
+        ticks = frames_stop_clock(thread);
+        thread->unplaced_call_ticks += ticks;
+        if (thread->unplaced_call_ticks >= PLACED_TICKS) {
+            place_time(thread, thread->unplaced_call_ticks);
+            thread->unplaced_call_ticks = 0;
+        }
+        frames_pop(thread);
     }
     frames_release(thread);
     return ticks;
@@ -84,10 +127,15 @@ int profwrap_call_count(const ProfwrapCallee *callee, void *here, uint64_t bytes
     if (!thread)
         return 0;
     Node *node = count_call(thread, callee, position);
-    if (node) {
-        node->bytes_out += bytes_out;
-        node->bytes_in += bytes_in;
+    if (node && node->calls == 1 && frames_push(thread, node, position, 0, false)) {
+        recorder_witness(thread);
+        frames_pop(thread);
     }
+    if (node)
+        add_bytes(thread, node, bytes_out, bytes_in);
+    if (node && !bytes_out != !bytes_in)
+        node->attached = values_cell(&thread->arena, &node->values,
+                                     bytes_out ? &metric_bytes_out : &metric_bytes_in);
     frames_release(thread);
     return node != NULL;
 }
@@ -98,16 +146,21 @@ static uintptr_t region_key(const char *name)
     return hash_text(HASH_START, name) >> 2 | UINT64_C(1) << 62;
 }
 
+static bool is_region(const Frame *frame)
+{
+    return frame->state != FRAME_BARRIER && frame->node->callee.kind == NODE_REGION;
+}
+
 // Between the enclosing function and its callees, where no exit hook mistakes it for either. The
 // stack pointer may yet rise above `here`: past pushed arguments, or out of Fortran's entry point.
 static uintptr_t region_position(const Thread *thread, void *here)
 {
-    const Frame *top = HOOK_STATE.top;
+    const Frame *top = thread->top;
     if (top == thread->frames)
         return (thread->stack_top & -16) - 12;
-    if (top->position == POSITION_BARRIER)
+    if (top->state == FRAME_BARRIER)
         return (uintptr_t)here - 12;
-    return frame_position(top) - (frame_node(thread, top)->callee.kind == NODE_REGION ? 0 : 4);
+    return top->position - (is_region(top) ? 0 : 4);
 }
 
 void profwrap_region_open(const char *name, void *here)
@@ -116,11 +169,13 @@ void profwrap_region_open(const char *name, void *here)
     if (!thread)
         return;
     frames_pop_dead(thread, call_position(here));
+    if (thread->path->callee.function)
+        thread->path->callee.function->keeps_hooks = true;
     Callee callee = {region_key(name), .name = name, .kind = NODE_REGION};
-    Node *node = tree_child(&thread->tree, frame_node(thread, HOOK_STATE.top), &callee);
+    Node *node = tree_child(&thread->tree, &thread->arena, thread->path, &callee, SITE_UNKNOWN);
     if (node) {
-        node->slot->calls++;
-        frames_push(thread, node, region_position(thread, here));
+        node->calls++;
+        frames_push(thread, node, region_position(thread, here), 0, true);
     }
     frames_release(thread);
 }
@@ -131,13 +186,12 @@ void profwrap_region_close(const char *name)
     Thread *thread = frames_claim(position);
     if (!thread)
         return;
-    Frame *frame = HOOK_STATE.top;
+    Frame *frame = thread->top;
     // If this is the function's last statement and a tail call, its regions have ended already.
-    if (frame->position == POSITION_TAIL && !frame_tail_may_go_on(frame))
+    if (frame->state == FRAME_TAIL && !frame_may_go_on(frame))
         frame--;
-    for (; frame > thread->frames && frame_node(thread, frame)->callee.kind == NODE_REGION;
-         frame--) {
-        if (frame_node(thread, frame)->callee.key == key) {
+    for (; is_region(frame); frame--) {
+        if (frame->node->callee.key == key) {
             frames_pop_to(thread, frame - 1);
             break;
         }

@@ -34,8 +34,7 @@ typedef enum {
 
 typedef struct {
     File *file;
-    uint64_t serial;   // the file's, when it was looked up
-    Node *latest_call; // see recorder_known_call
+    uint64_t serial; // the file's, when it was looked up
     Channel channel;
     // For a stream that is also used through getc_unlocked or putc_unlocked, which are inline: how
     // far into its buffer the bytes have been counted.

@@ -110,11 +110,11 @@ __attribute__((always_inline)) static inline bool count_at_once(const ProfwrapCa
     if (!file || io_muted)
         return false;
     uint64_t out = operation == FILE_WRITE ? bytes : 0, in = bytes - out;
-    Node *node = recorder_known_call(callee, here, &descriptor->latest_call);
-    if (node) {
-        node->slot->calls++;
-        node->bytes_out += out;
-        node->bytes_in += in;
+    // A function moves bytes only one way, so its node can keep that one sum at hand.
+    Node *node = recorder_known_call(callee, here);
+    if (node && node->attached) {
+        node->calls++;
+        *(uint64_t *)node->attached += bytes;
     } else if (!profwrap_call_count(callee, here, out, in)) {
         return false;
     }

@@ -20,7 +20,7 @@ void timed_end_open(ProfwrapCall *call, int fd)
 TimedTransfer timed_transfer_begin(const ProfwrapCallee *callee, const ProfwrapCallee *idle,
                                    void *here, const Transfer *transfer)
 {
-    if (io_muted || !HOOK_STATE.thread)
+    if (io_muted || !thread_current())
         return (TimedTransfer){0};
     Forecast forecast = blocking_forecast(transfer);
     bool is_idle = forecast == WILL_IDLE && idle;

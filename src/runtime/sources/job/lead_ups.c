@@ -82,7 +82,7 @@ static void charge_all(LeadUps *lead_ups, Arena *arena, MpiPlace *place, unsigne
         lead_ups->stack_count = 0;
     for (unsigned i = 0; i < lead_ups->stack_count; i++)
         charge(lead_ups, arena,
-               (ProfileLeadUp){place->node->index, length_class, lead_ups->stacks[i].stack,
+               (ProfileLeadUp){place->node->entry.index, length_class, lead_ups->stacks[i].stack,
                                .ns = lead_ups->stacks[i].ns});
     place->last_lead_up = lead_ups->number;
     lead_ups->has_ended = true;
@@ -109,7 +109,7 @@ static void write_lengths(Output *output, const MpiPlace *place)
 {
     const Lengths *lengths = place->lengths;
     for (unsigned i = 0; lengths && i < LENGTH_CLASSES; i++) {
-        ProfileLeadUp record = {place->node->index, i, PROFILE_NONE,
+        ProfileLeadUp record = {place->node->entry.index, i, PROFILE_NONE,
                                 .calls = lengths->classes[i].calls};
         if (!record.calls)
             continue;

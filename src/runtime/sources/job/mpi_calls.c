@@ -32,7 +32,9 @@ ProfwrapMpiCall *profwrap_mpi_enter(const ProfwrapMpiCallee *callee, void *here)
         io_muted++;
         return PAUSED_CALL;
     }
-    ProfwrapCall *recorded = profwrap_call_begin(&callee->callee, here);
+    bool is_brief = callee->role == ROLE_LOCAL || callee->role == ROLE_POLL;
+    ProfwrapCall *recorded = is_brief ? profwrap_call_begin_brief(&callee->callee, here)
+                                      : profwrap_call_begin(&callee->callee, here);
     if (!recorded)
         return NULL;
     MpiThread *self = mpi_thread ? mpi_thread : mpi_thread_start();
@@ -42,7 +44,7 @@ ProfwrapMpiCall *profwrap_mpi_enter(const ProfwrapMpiCallee *callee, void *here)
         return NULL;
     }
     *call = (ProfwrapMpiCall){self, (uintptr_t)here, callee, recorded,
-                              .node = frame_edge(self->thread, (Frame *)recorded)};
+                              .node = frame_of_call(self->thread, recorded)->node};
     if (__builtin_expect(trace_is_on, 0))
         self->transfers.call_start = clock_ticks();
     return self->innermost = call;
@@ -105,7 +107,7 @@ void profwrap_mpi_leave(ProfwrapMpiCall *call)
 
 static inline void count_sent(MpiThread *self, MpiPlace *place, const ProfwrapTraffic *traffic)
 {
-    place->node->bytes_out += traffic->sent;
+    *place->bytes_out += traffic->sent;
     if (!traffic->to)
         return;
     place_add_message(place, traffic->sent);
@@ -118,7 +120,7 @@ static inline void count_sent(MpiThread *self, MpiPlace *place, const ProfwrapTr
 // Another thread may be completing a receive that this place posted.
 static inline void count_received(MpiPlace *place, uint32_t from, uint64_t bytes)
 {
-    job_add(&place->node->bytes_in, bytes);
+    job_add(place->bytes_in, bytes);
     if (from)
         place_add_message(place, bytes);
 }

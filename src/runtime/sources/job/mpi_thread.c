@@ -1,6 +1,7 @@
 #include "runtime/sources/job/mpi_thread.h"
 
 #include "runtime/base/source.h"
+#include "runtime/record/stacks.h"
 #include "runtime/sources/job/steps.h"
 
 __thread MpiThread *mpi_thread;
@@ -17,7 +18,7 @@ static MpiThread *find(const Thread *thread)
 
 MpiThread *mpi_thread_start(void)
 {
-    const Thread *thread = HOOK_STATE.thread;
+    const Thread *thread = thread_current();
     // A thread that takes over the tree of one that has ended takes this over too.
     if (!thread || (mpi_thread = find(thread)))
         return mpi_thread;
@@ -90,5 +91,14 @@ static void forget_parent(void)
     all = mpi_thread = NULL;
 }
 
-SOURCE(mpi_threads, .thread_end = leave_thread, .fork = forget_parent,
-       .write_thread = write_thread);
+static void add_to_lead_up(Thread *thread, const Stack *stack, const Metric *metric, uint64_t ns)
+{
+    (void)thread;
+    (void)metric;
+    if (mpi_thread && mpi_thread->innermost == mpi_thread->calls &&
+        !(stack->node && stack->node->callee.kind == NODE_MPI))
+        lead_ups_add_sample(&mpi_thread->lead_ups, stack->entry.index, ns);
+}
+
+SOURCE(mpi_threads, .stack_charged = add_to_lead_up, .thread_end = leave_thread,
+       .fork = forget_parent, .write_thread = write_thread);

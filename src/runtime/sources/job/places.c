@@ -9,7 +9,7 @@ static bool grow(MpiPlaces *places, uint32_t index)
     if (places->by_node)
         pages_unmap(places->by_node, places->capacity * sizeof(void *));
     for (MpiPlace *place = places->first; place; place = place->next)
-        by_node[place->node->index] = place;
+        by_node[place->node->entry.index] = place;
     places->by_node = by_node;
     places->capacity = capacity;
     return true;
@@ -17,16 +17,18 @@ static bool grow(MpiPlaces *places, uint32_t index)
 
 MpiPlace *places_add(MpiPlaces *places, Arena *arena, Node *node, ProfileMpiRole role)
 {
-    if (node->index >= places->capacity && !grow(places, node->index))
+    if (node->entry.index >= places->capacity && !grow(places, node->entry.index))
         return NULL;
     MpiPlace *place = arena_allocate(arena, sizeof *place);
     if (!place)
         return NULL;
     place->node = node;
+    place->bytes_out = values_cell(arena, &node->values, &metric_bytes_out);
+    place->bytes_in = values_cell(arena, &node->values, &metric_bytes_in);
     place->role = role;
     place->next = places->first;
     __atomic_store_n(&places->first, place, __ATOMIC_RELEASE);
-    return places->by_node[node->index] = place;
+    return places->by_node[node->entry.index] = place;
 }
 
 static void write_place(Output *output, const MpiPlace *place)
@@ -36,7 +38,7 @@ static void write_place(Output *output, const MpiPlace *place)
         if (!class->messages && !class->timed_calls)
             continue;
         ProfileMpiSizes record = {
-            .node = place->node->index,
+            .node = place->node->entry.index,
             .role = place->role,
             .size_class = i,
             .messages = class->messages,

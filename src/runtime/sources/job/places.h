@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct MpiPlace {
     Node *node;
+    uint64_t *bytes_out, *bytes_in; // the node's values
     ProfileMpiRole role;
     // The peer and tag that most of its time went to, by Boyer and Moore's majority vote.
     uint32_t peer;
@@ -36,8 +37,9 @@ MpiPlace *places_add(MpiPlaces *places, Arena *arena, Node *node, ProfileMpiRole
 // Made if need be; NULL when memory runs out.
 static inline MpiPlace *places_get(MpiPlaces *places, Arena *arena, Node *node, ProfileMpiRole role)
 {
-    if (__builtin_expect(node->index < places->capacity && places->by_node[node->index], 1))
-        return places->by_node[node->index];
+    if (__builtin_expect(node->entry.index < places->capacity && places->by_node[node->entry.index],
+                         1))
+        return places->by_node[node->entry.index];
     return places_add(places, arena, node, role);
 }
 

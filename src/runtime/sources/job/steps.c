@@ -52,8 +52,8 @@ void steps_end_one(const MpiThread *self, const Node *node)
     if (ended == 0)
         job_note_first_step();
     if (is_kept(ended))
-        steps[step_count++] =
-            (ProfileStep){ended, elapsed(start_outside_mpi, now - self->ticks), node->index, 0};
+        steps[step_count++] = (ProfileStep){ended, elapsed(start_outside_mpi, now - self->ticks),
+                                            node->entry.index, 0};
     while (step_count == MOST_STEPS)
         keep_half();
     start_outside_mpi = now - self->ticks;

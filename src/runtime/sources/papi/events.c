@@ -3,9 +3,8 @@
 #include "runtime/base/messages.h"
 #include "runtime/base/output.h"
 #include "runtime/base/source.h"
-#include "runtime/counters.h"
 #include "runtime/output/run.h"
-#include "runtime/sources/io/timed.h"
+#include "runtime/record/frames.h"
 #include "runtime/sources/papi/papi.h"
 
 #include <pthread.h>
@@ -15,16 +14,18 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { MOST_COUNTERS = 16 };
+
 static Papi papi;
 static pid_t counting_process;
 
 static struct PapiEvent {
-    const char *name;
+    Metric metric;
     int code;
     unsigned group; // a set takes the events of one PAPI component only
     int component;
 } events[MOST_COUNTERS];
-static unsigned groups;
+static unsigned event_count, groups;
 
 // The event sets of one thread, by group.
 typedef struct {
@@ -78,56 +79,70 @@ static int start_sets(Sets *sets, unsigned count)
     return error;
 }
 
-static CounterSource source;
+typedef struct {
+    Sets sets;
+    long long last[MOST_COUNTERS]; // negative for a software event that nothing has defined yet
+} Counting;
 
-static void *start_thread(void)
-{
-    // A forked child shares its parent's counters, and using PAPI there would stop them.
-    if (counting_process != getpid())
-        return NULL;
-    papi_enter_thread(&papi);
-    Sets *sets = pages_map(sizeof *sets);
-    if (sets && start_sets(sets, source.count) == PAPI_OK)
-        return sets;
-    if (sets)
-        pages_unmap(sets, sizeof *sets);
-    return NULL;
-}
+static __thread Counting *counting;
 
-// A software event that nothing has defined yet reads as -1, which is COUNTER_NOT_MEASURED.
-static bool read_thread(void *state, uint64_t *values)
+// Gives the owner the events since the last reading.
+static void charge_owner(Thread *thread)
 {
-    const Sets *sets = state;
-    for (unsigned group = 0; group < groups; group++) {
+    for (unsigned group = 0; counting && group < groups; group++) {
         long long counts[MOST_COUNTERS], *count = counts;
-        if (papi.read(sets->of_group[group], counts) != PAPI_OK)
-            return false;
-        for (unsigned i = 0; i < source.count; i++)
-            if (events[i].group == group)
-                values[i] = *count++;
+        bool is_read = papi.read(counting->sets.of_group[group], counts) == PAPI_OK;
+        for (unsigned i = 0; i < event_count; i++) {
+            if (events[i].group != group)
+                continue;
+            long long now = is_read ? *count++ : -1;
+            if (now >= 0 && counting->last[i] >= 0)
+                *values_cell(&thread->arena, &thread->owner->values, &events[i].metric) +=
+                    elapsed(counting->last[i], now);
+            counting->last[i] = now;
+        }
     }
-    return true;
 }
 
-static void stop_thread(void *sets)
+static void start_thread(Thread *thread)
 {
-    free_sets(sets);
-    papi.unregister_thread();
-    pages_unmap(sets, sizeof(Sets));
+    counting = NULL;
+    thread->reports_owner = false;
+    // A forked child shares its parent's counters, and using PAPI there would stop them.
+    if (!event_count || counting_process != getpid())
+        return;
+    papi_enter_thread(&papi);
+    Counting *own = thread_make_data(thread, events, sizeof *own);
+    if (!own || start_sets(&own->sets, event_count) != PAPI_OK)
+        return;
+    memset(own->last, -1, sizeof own->last);
+    counting = own;
+    thread->reports_owner = true;
+    charge_owner(thread);
 }
 
-static CounterSource source = {0, start_thread, read_thread, stop_thread};
+static void end_thread(Thread *thread)
+{
+    (void)thread;
+    if (counting) {
+        free_sets(&counting->sets);
+        papi.unregister_thread();
+    }
+    counting = NULL;
+}
 
 // Keeps the event if it can be counted together with those before it. Returns PAPI's error.
 static int try_event(const char *name)
 {
-    struct PapiEvent *event = &events[source.count];
-    *event = (struct PapiEvent){.name = name, .group = groups};
+    struct PapiEvent *event = &events[event_count];
+    *event = (struct PapiEvent){
+        .metric = {.name = name, .unit = "", .flags = METRIC_OPTIONAL | METRIC_OF_OWNER},
+        .group = groups};
     int error = papi.event_name_to_code(name, &event->code);
     if (error)
         return error;
     event->component = papi.get_event_component(event->code);
-    for (unsigned i = 0; i < source.count; i++) {
+    for (unsigned i = 0; i < event_count; i++) {
         if (events[i].code == event->code)
             return PAPI_OK;
         if (events[i].component == event->component)
@@ -136,13 +151,14 @@ static int try_event(const char *name)
     unsigned groups_before = groups;
     groups += event->group == groups;
     Sets trial;
-    error = start_sets(&trial, source.count + 1);
+    error = start_sets(&trial, event_count + 1);
     if (error) {
         groups = groups_before;
         return error;
     }
     free_sets(&trial);
-    source.count++;
+    event_count++;
+    metrics_list(&event->metric);
     return PAPI_OK;
 }
 
@@ -155,28 +171,23 @@ static void choose_events(const char *wanted)
     }
     char *rest = memcpy(names, wanted, strlen(wanted) + 1);
     for (const char *name; (name = strsep(&rest, ", \t\r\n"));) {
-        int error = *name && source.count < MOST_COUNTERS ? try_event(name) : PAPI_OK;
+        int error = *name && event_count < MOST_COUNTERS ? try_event(name) : PAPI_OK;
         if (error)
             complain("%.200s is not counted (%s); prof-wrap --list-events shows what works here",
                      name, papi.strerror(error));
-        else if (*name && source.count == MOST_COUNTERS && events[MOST_COUNTERS - 1].name != name)
+        else if (*name && event_count == MOST_COUNTERS &&
+                 events[MOST_COUNTERS - 1].metric.name != name)
             complain("%.200s is not counted: the limit is %d events", name, MOST_COUNTERS);
     }
 }
 
-static void write_events(Output *output)
+static void write_notices(Output *output)
 {
     for (size_t at = 0; at < notices_size; at += strlen(notices + at) + 1) {
         output_begin_chunk(output, CHUNK_NOTICE, 0);
         output_write(output, notices + at, strlen(notices + at) + 1);
         output_end_chunk(output);
     }
-    if (!source.count)
-        return;
-    output_begin_chunk(output, CHUNK_COUNTER_NAMES, 0);
-    for (unsigned i = 0; i < source.count; i++)
-        output_write(output, events[i].name, strlen(events[i].name) + 1);
-    output_end_chunk(output);
 }
 
 static void events_start(void)
@@ -184,7 +195,10 @@ static void events_start(void)
     const char *wanted = secure_getenv("PROFWRAP_EVENTS");
     if (!wanted || !*wanted)
         return;
-    io_muted++;
+    Thread *thread = frames_claim((uintptr_t)PROFWRAP_HERE);
+    if (!thread)
+        return;
+    frames_begin_overhead(thread);
     counting_process = getpid();
     const char *problem = papi_load(&papi);
     if (problem) {
@@ -193,9 +207,11 @@ static void events_start(void)
         papi.thread_init(pthread_self);
         choose_events(wanted);
     }
-    if (source.count)
-        counters_enable(&source);
-    io_muted--;
+    start_thread(thread);
+    frames_end_overhead(thread);
+    frames_forget_deferred(thread);
+    frames_release(thread);
 }
 
-SOURCE(papi, .constructed = events_start, .write = write_events);
+SOURCE(papi, .constructed = events_start, .thread_start = start_thread, .thread_end = end_thread,
+       .owner_ends = charge_owner, .write = write_notices);

@@ -1,138 +1,294 @@
-#include "runtime/sources/sample/sampler.h"
-
+// Samples each thread's stack by its CPU time, which never interrupts a sleep.
+//
+// The better clock is task_clock.h. A POSIX CPU timer, which fires only at the kernel's tick,
+// serves where that is refused, and while the process is young: on a machine where nothing else
+// uses perf events, opening the first one sleeps for 5 to 15 ms.
 #include "runtime/base/messages.h"
 #include "runtime/base/own_signal.h"
-#include "runtime/base/process.h"
 #include "runtime/base/sanitizer.h"
 #include "runtime/base/source.h"
-#include "runtime/base/system_call.h"
-#include "runtime/code/modules.h"
 #include "runtime/output/snapshots.h"
 #include "runtime/record/frames.h"
-#include "runtime/sources/sample/light.h"
-#include "runtime/sources/sample/placement.h"
+#include "runtime/record/stacks.h"
+#include "runtime/sources/sample/task_clock.h"
 
 #include <errno.h>
-#include <sys/resource.h>
 
-// The kernel checks CPU timers at its tick, so this gives 100 to 400 samples a second. The first
-// comes at the next tick, so that short threads get their share.
-enum { PERIOD_NS = 2500000, FIRST_NS = 100000 };
+// Each lease of the task clock has another period, so no program stays in step with it.
+enum { PERIOD_NS = 1000000, PERIOD_SPREAD_NS = 200000, SAMPLES_PER_LEASE = 200 };
+enum { SHORTEST_PERIOD_NS = 10000, YOUTH_NS = 100 * NS_PER_MS };
+// The first comes at the next tick, so that short threads get their share.
+enum { TIMER_PERIOD_NS = 1000000, TIMER_FIRST_NS = 1000 };
 
-static Reading take_reading(void)
+// How far the estimate of kernel time may fall below zero; see kernel_time.
+enum { DEEPEST_DEBT_NS = 100 * PERIOD_NS };
+
+METRIC(metric_samples, METRIC_SAMPLES, "", 0);
+
+typedef struct {
+    uint64_t user_ns, system_ns, page_faults;
+} Weight;
+
+typedef struct {
+    void *page; // of the task clock
+    uint64_t period_ns;
+    bool is_first_lease, has_timer;
+    int timer;
+    uint32_t tick_samples;
+    Usage last;        // at the latest sample
+    Stack *last_stack; // its stack
+    int64_t balance_ns;
+    unsigned put_off_count; // of the samples that interrupted the recorder
+    bool put_off_is_tick, needs_lease;
+} Sampler;
+
+static __thread Sampler *sampler;
+static bool is_refused;
+
+static uint64_t random_below(uint64_t limit)
 {
-    struct rusage usage = {0};
-    system_call(SYS_getrusage, RUSAGE_THREAD, &usage);
-    uint64_t seconds = usage.ru_utime.tv_sec + usage.ru_stime.tv_sec;
-    uint64_t microseconds = usage.ru_utime.tv_usec + usage.ru_stime.tv_usec;
-    return (Reading){clock_now(), seconds * NS_PER_SECOND + microseconds * 1000, usage.ru_nvcsw};
+    return hash_number(clock_ticks(), 32) % limit;
 }
 
-static uint64_t wall_outside_libraries(const Samples *samples, Moment now)
+static void stop_timer(Sampler *self)
 {
-    return elapsed(
-        samples->last.moment.ns + ticks_to_ns(samples->library_ticks, process.start, now), now.ns);
+    if (self->has_timer)
+        system_call(SYS_timer_delete, self->timer);
+    self->has_timer = false;
 }
 
-// Returns the weight of a sample: the time since the last one, with any that the thread was kept
-// off the processor, but without any that it may have slept.
-static uint64_t advance(Samples *samples)
+static void stop_task_clock(Sampler *self)
 {
-    Reading now = take_reading();
-    long sleeps = now.sleeps - samples->last.sleeps;
-    uint64_t ns = sleeps ? elapsed(samples->last.cpu_ns, now.cpu_ns)
-                         : elapsed(samples->last.moment.ns, now.moment.ns);
-    if (sleeps > samples->library_sleeps)
-        samples->hidden_wait_ns += elapsed(ns, wall_outside_libraries(samples, now.moment));
-    samples->last = now;
-    samples->library_ticks = 0;
-    samples->library_sleeps = 0;
+    void *page = __atomic_exchange_n(&self->page, NULL, __ATOMIC_RELAXED);
+    if (page)
+        task_clock_close(page);
+}
+
+static void start_timer(Sampler *self)
+{
+    if (self->has_timer)
+        return;
+    self->has_timer = own_timer_create(TIMER_FOR_SAMPLES, &self->timer);
+    if (self->has_timer)
+        own_timer_set(self->timer, TIMER_FIRST_NS, TIMER_PERIOD_NS);
+    else
+        notice_raise(NOTICE_NO_TIMER);
+}
+
+// The first lease is for one sample at a random point of the period, so that a thread which lives
+// for less than a period has just its chance of being sampled.
+static void lease_task_clock(Sampler *self)
+{
+    self->is_first_lease = !self->page;
+    stop_task_clock(self);
+    self->period_ns = PERIOD_NS - PERIOD_SPREAD_NS / 2 + random_below(PERIOD_SPREAD_NS);
+    // An inherited seccomp filter may kill the process for asking.
+    if (!process.has_inherited_seccomp)
+        self->page = self->is_first_lease
+                         ? task_clock_open(SHORTEST_PERIOD_NS + random_below(self->period_ns), 1)
+                         : task_clock_open(self->period_ns, SAMPLES_PER_LEASE);
+    if (self->page) {
+        stop_timer(self);
+        return;
+    }
+    // A lack of descriptors or memory may pass.
+    if (process.has_inherited_seccomp || (errno != EMFILE && errno != ENFILE && errno != ENOMEM)) {
+        is_refused = true;
+        notice_raise(NOTICE_TICK_CLOCK);
+    }
+    start_timer(self);
+}
+
+static bool may_have_task_clock(const Thread *thread)
+{
+    return !is_refused && elapsed(process.start.ns, thread->usage.moment.ns) >= YOUTH_NS;
+}
+
+// Periods that end in the kernel are skipped, so what the samples leave of the CPU time is the
+// kernel's. Wrapped calls are timed, and stay out of this. Where they are short, the remainder
+// swings either way, and cutting off each negative one would make up kernel time.
+static uint64_t kernel_time(Sampler *self, const Usage *now, uint64_t user_ns)
+{
+    self->balance_ns += now->cpu_outside_calls_ns - self->last.cpu_outside_calls_ns - user_ns;
+    if (self->balance_ns < -DEEPEST_DEBT_NS)
+        self->balance_ns = -DEEPEST_DEBT_NS;
+    if (self->balance_ns < (int64_t)self->period_ns * 3 / 4)
+        return 0;
+    uint64_t ns = self->balance_ns;
+    self->balance_ns = 0;
     return ns;
 }
 
-uint64_t sampler_hidden_wait_ns(const Thread *thread, Moment now)
+static Weight weigh(Sampler *self, const Thread *thread, unsigned count, bool is_tick)
 {
-    const Samples *samples = &thread->samples;
-    return samples->hidden_wait_ns + (thread->has_ended ? 0 : wall_outside_libraries(samples, now));
+    const Usage *now = &thread->usage;
+    Weight weight = {.page_faults = elapsed(self->last.page_faults, now->page_faults)};
+    uint64_t cpu_ns = elapsed(self->last.cpu_ns, now->cpu_ns);
+    if (is_tick) {
+        bool was_in_kernel = 2 * elapsed(self->last.system_ns, now->system_ns) > cpu_ns;
+        *(was_in_kernel ? &weight.system_ns : &weight.user_ns) = cpu_ns;
+    } else if (node_is_library_call(thread->owner)) {
+        weight.user_ns = count * self->period_ns;
+        self->balance_ns += now->cpu_outside_calls_ns - self->last.cpu_outside_calls_ns;
+    } else {
+        weight.user_ns = count * self->period_ns;
+        weight.system_ns = kernel_time(self, now, weight.user_ns);
+        // The clock also runs while a hypervisor has taken the processor away.
+        if (self->balance_ns < 0 &&
+            now->cpu_outside_calls_ns - self->last.cpu_outside_calls_ns == cpu_ns)
+            self->balance_ns = 0;
+    }
+    return weight;
 }
 
-void sampler_skip(Thread *thread)
+// A sleep outside wrapped calls lies somewhere between two samples.
+static void place_sleep(const Sampler *self, Thread *thread, Stack *stack, uint64_t ns)
 {
-    advance(&thread->samples);
+    if (self->last_stack && thread->last_tick <= self->last.moment.ticks &&
+        !node_is_library_call(thread->owner)) {
+        Stack *common = stacks_common_part(stack, self->last_stack);
+        const Stack *owner = common;
+        while (owner && !(owner->flags & STACK_TIMED))
+            owner = owner->parent;
+        if ((owner ? owner->node : &thread->tree.root) == thread->owner) {
+            stacks_charge(thread, common, &metric_blocked, ns);
+            return;
+        }
+    }
+    values_add(&thread->arena, &thread->owner->values, &metric_blocked, ns);
 }
 
-void sampler_place_library_time(Thread *thread)
+static void charge(Sampler *self, Thread *thread, Stack *stack, unsigned count, bool is_tick)
 {
-    int saved_errno = errno;
-    place_library_time(
-        thread, ticks_to_ns(thread->samples.unplaced_library_ticks, process.start, clock_now()));
-    thread->samples.unplaced_library_ticks = 0;
-    errno = saved_errno;
+    uint64_t blocked_ns = usage_take_blocked(thread);
+    if (blocked_ns)
+        place_sleep(self, thread, stack, blocked_ns);
+    Weight weight = weigh(self, thread, count, is_tick);
+    values_add(&thread->arena, &stack->values, &metric_samples, count);
+    values_add(&thread->arena, &stack->values, &metric_page_faults, weight.page_faults);
+    stacks_charge(thread, stack, &metric_user, weight.user_ns);
+    stacks_charge(thread, stack, &metric_system, weight.system_ns);
+    thread->samples += count;
+    self->tick_samples += is_tick ? count : 0;
+    thread->flags &= ~THREAD_TICK_CLOCK;
+    thread->flags |= 2 * self->tick_samples > thread->samples ? THREAD_TICK_CLOCK : 0;
+    self->last_stack = stack;
 }
 
-// True also in the recorder's first and last instructions, just outside the claim.
-static bool is_in_hooks(const Walk *walk)
+static void do_chores(Sampler *self, Thread *thread)
 {
-    const Module *module = modules_find(walk->pc);
-    return (module && walk->pc >= module->hooks_begin && walk->pc < module->hooks_end) ||
-           walk->function == (uintptr_t)profwrap_enter ||
-           walk->function == (uintptr_t)profwrap_leave;
+    bool wants_lease = self->needs_lease || (!self->page && may_have_task_clock(thread));
+    self->needs_lease = false;
+    if (snapshot_is_due(thread->usage.moment.ticks, false))
+        snapshot_take(thread);
+    if (wants_lease) {
+        frames_begin_overhead(thread);
+        lease_task_clock(self);
+        frames_end_overhead(thread);
+    }
+    self->last = thread->usage;
+    frames_forget_deferred(thread);
 }
 
-void sampler_take_sample(const ucontext_t *context)
+static void take_put_off_sample(void *argument)
 {
-    Thread *thread = HOOK_STATE.thread;
-    if (!thread)
+    Thread *thread = argument;
+    unsigned count =
+        sampler ? __atomic_exchange_n(&sampler->put_off_count, 0, __ATOMIC_RELAXED) : 0;
+    if (!count)
         return;
-    uint64_t ns = advance(&thread->samples);
-    thread->samples.taken++;
-    Walk walk;
-    walk_from_signal(&walk, context);
-    if (is_in_hooks(&walk) || !frames_claim(walk.sp)) {
-        if (!node_is_library_call(thread->owner))
-            thread->owner->overhead_ns += ns;
-        thread->samples.taken_at_last_overhead = thread->samples.taken;
-        // The tiniest functions put nearly every sample here.
-        if (light_is_on && !thread->busy_at)
-            light_review(thread);
+    Stack *stack = stacks_take_here(thread, thread->busy_at, STACK_PROFILER);
+    if (stack)
+        charge(sampler, thread, stack, count, sampler->put_off_is_tick);
+    do_chores(sampler, thread);
+}
+
+static uintptr_t stack_pointer(const ucontext_t *context)
+{
+#if defined __x86_64__
+    return context->uc_mcontext.gregs[REG_RSP];
+#elif defined __aarch64__
+    return context->uc_mcontext.sp;
+#else
+    return (uintptr_t)context;
+#endif
+}
+
+// No hook may come for a long time to find that the top frames have ended.
+static void pop_ended(Thread *thread, uintptr_t position)
+{
+    while (frame_has_lost_hooks(thread->top) ||
+           (thread->top->return_address && frame_is_dead(thread, thread->top, position)))
+        frames_abandon(thread);
+}
+
+static void on_signal(const siginfo_t *info, ucontext_t *context)
+{
+    Sampler *self = sampler;
+    Thread *thread = thread_current();
+    bool is_tick = own_signal_is_from(info, TIMER_FOR_SAMPLES);
+    if (!self || !thread || (!is_tick && !task_clock_sent(info)))
+        return;
+    self->needs_lease |= task_clock_sent_last(info);
+    uintptr_t position = stack_pointer(context) - 16;
+    if (!frames_claim(position)) {
+        self->put_off_count++;
+        self->put_off_is_tick = is_tick;
+        thread->put_off = take_put_off_sample;
+        thread->has_deferred = true;
         return;
     }
-    place_sample(thread, &walk, ns);
-    if (light_is_on)
-        light_review(thread);
-    if (snapshot_is_due(thread->samples.last.moment.ticks, false))
-        snapshot_take(thread);
+    // Signals pile up while they are blocked, as during a snapshot.
+    bool is_late = clock_ticks() - self->last.moment.ticks < 50 * NOMINAL_TICKS_PER_US &&
+                   !self->is_first_lease;
+    pop_ended(thread, position);
+    Stack *stack = is_late ? NULL : stacks_take_interrupted(thread, context);
+    if (stack)
+        charge(self, thread, stack, 1, is_tick);
+    do_chores(self, thread);
     frames_release(thread);
 }
 
-void sampler_start_thread(Thread *thread)
+static void start_thread(Thread *thread)
 {
-    Samples *samples = &thread->samples;
-    samples->last = take_reading();
     // A handler must not run in the middle of the sanitizer's own code, and it cannot defer ours.
     if (sanitizer_watches_threads()) {
         notice_raise(NOTICE_SANITIZED);
         return;
     }
-    samples->has_timer = own_timer_create(TIMER_FOR_SAMPLES, &samples->timer);
-    if (samples->has_timer)
-        own_timer_set(samples->timer, FIRST_NS, PERIOD_NS);
-    else
-        notice_raise(NOTICE_NO_TIMER);
+    Sampler *self = sampler = thread_make_data(thread, &is_refused, sizeof *self);
+    if (!self)
+        return;
+    *self = (Sampler){.tick_samples = self->tick_samples, .last = thread->usage};
+    if (may_have_task_clock(thread)) {
+        lease_task_clock(self);
+        frames_end_overhead(thread);
+        self->last = thread->usage;
+    } else {
+        start_timer(self);
+    }
 }
 
-void sampler_stop_thread(Thread *thread)
+static void stop(Sampler *self)
 {
-    if (thread->samples.has_timer)
-        system_call(SYS_timer_delete, thread->samples.timer);
-    thread->samples.has_timer = false;
-    advance(&thread->samples);
+    if (self) {
+        stop_task_clock(self);
+        stop_timer(self);
+    }
 }
 
-static void on_signal(const siginfo_t *info, ucontext_t *context)
+static void end_thread(Thread *thread)
 {
-    if (own_signal_is_from(info, TIMER_FOR_SAMPLES))
-        sampler_take_sample(context);
+    (void)thread;
+    stop(sampler);
+    sampler = NULL;
 }
 
-SOURCE(sampler, .signal = on_signal);
+static void stop_all_threads(void)
+{
+    for (const Thread *thread = threads_first(); thread; thread = thread->next)
+        stop(thread_find_data(thread, &is_refused));
+}
+
+SOURCE(sampler, .thread_start = start_thread, .thread_end = end_thread, .signal = on_signal,
+       .step_aside = stop_all_threads);

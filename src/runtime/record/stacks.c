@@ -1,0 +1,116 @@
+#include "runtime/record/stacks.h"
+
+#include "runtime/base/source.h"
+#include "runtime/code/callee.h"
+#include "runtime/record/merge.h"
+
+// For all threads together. Past the first limit, new stacks lose their addresses; past twice that,
+// their frames without hooks.
+enum { MOST_EXACT_STACKS = 200000, LONGEST_NAME = 1024 };
+
+static uint32_t stack_count;
+
+static uint32_t hash_of(const Stack *parent, const Step *step)
+{
+    return table_hash((uintptr_t)parent, (uintptr_t)step->node + step->function, step->address);
+}
+
+static Stack *find(const Thread *thread, const Stack *parent, const Step *step)
+{
+    Stack *stack = (Stack *)table_bucket(&thread->stacks, hash_of(parent, step));
+    while (stack && (stack->parent != parent || stack->node != step->node ||
+                     stack->address != step->address || stack->function != step->function ||
+                     stack->origin != step->origin || stack->flags != step->flags))
+        stack = (Stack *)stack->entry.next_in_bucket;
+    return stack;
+}
+
+// The parent has the address of the call, so a name is looked up only once for each call site.
+static void name_library(Thread *thread, Stack *stack, const Step *step)
+{
+    const void *library = NULL;
+    const char *name = step->caller ? callee_name(step->caller, step->entered, &library) : NULL;
+    if (name)
+        stack->name = arena_copy_text(&thread->arena, name, LONGEST_NAME);
+    bool is_known = name && library && library != modules_own_library();
+    stack->module = modules_of_library(is_known ? library : step->origin);
+}
+
+static Stack *add(Thread *thread, Stack *parent, const Step *step)
+{
+    Stack *stack = arena_allocate(&thread->arena, sizeof *stack);
+    if (!stack)
+        return NULL;
+    stack->parent = parent;
+    stack->depth = parent ? parent->depth + 1 : 0;
+    stack->node = step->node;
+    stack->origin = step->origin;
+    stack->function = step->function;
+    stack->address = step->address;
+    stack->flags = step->flags;
+    if (!step->is_library)
+        stack->module = step->origin;
+    else if (step->origin)
+        name_library(thread, stack, step);
+    __atomic_fetch_add(&stack_count, 1, __ATOMIC_RELAXED);
+    return table_add(&thread->stacks, &thread->arena, &stack->entry, hash_of(parent, step)) ? stack
+                                                                                            : NULL;
+}
+
+static Stack *child(Thread *thread, Stack *parent, Step *step)
+{
+    Stack *stack = find(thread, parent, step);
+    if (!stack && stack_count >= MOST_EXACT_STACKS) {
+        step->address = 0;
+        stack = find(thread, parent, step);
+        if (!stack && !step->node && stack_count >= 2 * MOST_EXACT_STACKS)
+            return parent;
+    }
+    return stack ? stack : add(thread, parent, step);
+}
+
+static Stack *take(Thread *thread, const ucontext_t *context, uintptr_t position, uint32_t flags)
+{
+    StackWork **work = &thread->memory->stack_work;
+    if (!*work && !(*work = pages_map(sizeof **work)))
+        return NULL;
+    Stack *stack = (Stack *)thread->stacks.first;
+    if (!stack)
+        stack = add(thread, NULL, &(Step){0});
+    size_t count = merge_stack(*work, thread, context, position, flags);
+    for (size_t i = 0; stack && i < count; i++)
+        stack = child(thread, stack, &(*work)->steps[i]);
+    return stack;
+}
+
+Stack *stacks_take_interrupted(Thread *thread, const ucontext_t *context)
+{
+    return take(thread, context, 0, 0);
+}
+
+Stack *stacks_take_here(Thread *thread, uintptr_t position, uint32_t flags)
+{
+    return take(thread, NULL, position, flags);
+}
+
+Stack *stacks_common_part(Stack *a, Stack *b)
+{
+    while (a->depth > b->depth)
+        a = a->parent;
+    while (b->depth > a->depth)
+        b = b->parent;
+    for (; a != b; a = a->parent, b = b->parent) {
+        if (a->parent == b->parent && a->node == b->node && a->function == b->function &&
+            a->flags == b->flags && a->origin == b->origin)
+            break;
+    }
+    return a;
+}
+
+void stacks_charge(Thread *thread, Stack *stack, Metric *metric, uint64_t ns)
+{
+    if (!ns)
+        return;
+    values_add(&thread->arena, &stack->values, metric, ns);
+    SOURCES_CALL(stack_charged, thread, stack, metric, ns);
+}

@@ -1,0 +1,114 @@
+#include "runtime/record/usage.h"
+
+#include "runtime/base/process.h"
+
+#include <sys/resource.h>
+
+// The two clocks are not read at quite the same moment.
+enum { JITTER_NS = 20000 };
+
+static uint64_t least(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static void read_counts(Usage *usage)
+{
+    struct rusage figures;
+    if (system_call(SYS_getrusage, RUSAGE_THREAD, &figures) != 0)
+        return;
+    usage->user_ns = timeval_to_ns(figures.ru_utime);
+    usage->system_ns = timeval_to_ns(figures.ru_stime);
+    usage->page_faults = figures.ru_minflt + figures.ru_majflt;
+    usage->sleeps = figures.ru_nvcsw;
+    usage->preemptions = figures.ru_nivcsw;
+}
+
+// Unlike getrusage, which lags by up to a tick, the CPU clock is exact.
+static void read_clocks(Usage *usage)
+{
+    usage->cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    usage->moment = clock_now();
+    usage->call_ticks = 0;
+}
+
+static void add_to_totals(Thread *thread, const Usage *before, const Usage *now)
+{
+    Arena *arena = &thread->arena;
+    values_add(arena, &thread->values, &metric_user, elapsed(before->user_ns, now->user_ns));
+    values_add(arena, &thread->values, &metric_system, elapsed(before->system_ns, now->system_ns));
+    values_add(arena, &thread->values, &metric_page_faults,
+               elapsed(before->page_faults, now->page_faults));
+}
+
+// Returns the owner's blocked time, and charges the rest.
+static uint64_t advance(Thread *thread, Usage now)
+{
+    const Usage *before = &thread->usage;
+    read_clocks(&now);
+    bool has_slept = now.sleeps != before->sleeps;
+    uint64_t cpu = elapsed(before->cpu_ns, now.cpu_ns);
+    uint64_t off = elapsed(cpu, elapsed(before->moment.ns, now.moment.ns));
+    if (off < JITTER_NS && !has_slept && now.preemptions == before->preemptions)
+        off = 0;
+
+    // The owner's stretch since the reading. Those before it were short, but wrapped calls among
+    // them may have slept too.
+    uint64_t since =
+        thread->last_tick > before->moment.ticks ? thread->last_tick : before->moment.ticks;
+    uint64_t stretch_ticks = elapsed(since, now.moment.ticks);
+    uint64_t stretch = ticks_to_ns(stretch_ticks, process.start, now.moment);
+    uint64_t in_calls = ticks_to_ns(before->call_ticks, process.start, now.moment);
+    uint64_t own_off = 0;
+    if (node_is_library_call(thread->owner)) {
+        own_off = stretch_ticks >= LONG_STRETCH_TICKS ? least(off, stretch) : 0;
+        in_calls = elapsed(off, in_calls + stretch);
+    } else {
+        uint64_t off_in_calls = has_slept ? least(off, in_calls) : 0;
+        own_off = stretch_ticks >= LONG_STRETCH_TICKS ? least(off - off_in_calls, stretch) : 0;
+        in_calls -= off_in_calls;
+    }
+    now.cpu_outside_calls_ns += elapsed(in_calls, cpu);
+
+    add_to_totals(thread, before, &now);
+    values_add(&thread->arena, &thread->values, has_slept ? &metric_blocked : &metric_preempted,
+               off);
+    if (!has_slept)
+        values_add(&thread->arena, &thread->owner->values, &metric_preempted, own_off);
+    thread->usage = now;
+    return has_slept ? own_off : 0;
+}
+
+uint64_t usage_take_blocked(Thread *thread)
+{
+    Usage now = thread->usage;
+    read_counts(&now);
+    return advance(thread, now);
+}
+
+void usage_charge(Thread *thread)
+{
+    values_add(&thread->arena, &thread->owner->values, &metric_blocked, usage_take_blocked(thread));
+}
+
+void usage_charge_if_switched(Thread *thread)
+{
+    Usage now = thread->usage;
+    read_counts(&now);
+    if (now.sleeps != thread->usage.sleeps || now.preemptions != thread->usage.preemptions)
+        values_add(&thread->arena, &thread->owner->values, &metric_blocked, advance(thread, now));
+}
+
+void usage_restart(Thread *thread)
+{
+    read_counts(&thread->usage);
+    read_clocks(&thread->usage);
+    thread->last_tick = thread->usage.moment.ticks;
+}
+
+uint64_t usage_pending_off_ns(const Thread *thread, Moment now)
+{
+    // The clock that pthread_getcpuclockid would give.
+    uint64_t cpu_ns = clock_ns((clockid_t)(~(unsigned)thread->tid << 3 | 6));
+    return elapsed(elapsed(thread->usage.cpu_ns, cpu_ns), elapsed(thread->usage.moment.ns, now.ns));
+}
