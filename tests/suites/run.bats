@@ -75,3 +75,14 @@ setup() {
     assert_equal "$status" 143
     assert_calls work=1000
 }
+
+@test "a library's variable may have the name of a function that is interposed" {
+    echo 'int daemon = 3; int raised(void) { return ++daemon; }' >own.c
+    echo 'int raised(void); int main(void) { return raised(); }' >main.c
+    gcc -shared -fPIC own.c -o libown.so
+    gcc main.c ./libown.so -o own
+    run -4 prof-run -q ./own
+    gcc -fsanitize=address main.c ./libown.so -o own
+    run -4 setarch -R prof-run -q ./own
+    assert_output ""
+}

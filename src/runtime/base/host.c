@@ -4,6 +4,7 @@
 #include "runtime/base/system_call.h"
 
 #include <dlfcn.h>
+#include <gnu/lib-names.h>
 #include <link.h>
 #include <stdio.h>
 #include <string.h>
@@ -18,13 +19,17 @@ void host_rebind(void)
 
 #else
 
-enum { MOST_BYPASSED = 64 };
+enum { MOST_REBINDINGS = 64 };
 
-// The interposers whose names lead straight to libc.
 typedef struct {
-    const Interposer *all[MOST_BYPASSED];
+    const char *name;
+    uintptr_t from, to;
+} Rebinding;
+
+typedef struct {
+    Rebinding all[MOST_REBINDINGS];
     size_t count;
-} Bypassed;
+} Rebindings;
 
 typedef struct {
     const struct dl_phdr_info *info;
@@ -72,9 +77,9 @@ static void overwrite(const LoadedFile *file, uintptr_t *word, uintptr_t value)
     }
 }
 
-// The slots of its global offset table that have been bound to libc.
-static void rebind_slots(const LoadedFile *file, const Bypassed *bypassed, ElfW(Sxword) table_tag,
-                         ElfW(Sxword) size_tag)
+// The slots of its global offset table that have been bound already.
+static void rebind_slots(const LoadedFile *file, const Rebindings *rebindings,
+                         ElfW(Sxword) table_tag, ElfW(Sxword) size_tag)
 {
     const ElfW(Sym) *symbols = dynamic_table(file, DT_SYMTAB);
     const char *names = dynamic_table(file, DT_STRTAB);
@@ -83,20 +88,22 @@ static void rebind_slots(const LoadedFile *file, const Bypassed *bypassed, ElfW(
     for (size_t i = 0; i < count; i++) {
         const ElfW(Sym) *symbol = &symbols[ELF64_R_SYM(relocations[i].r_info)];
         uintptr_t *slot = (uintptr_t *)(file->info->dlpi_addr + relocations[i].r_offset);
-        if (symbol == symbols || symbol->st_shndx != SHN_UNDEF || (uintptr_t)slot % sizeof *slot)
+        // libc's calls of its own functions are not the program's.
+        if (symbol == symbols ||
+            (symbol->st_shndx != SHN_UNDEF && strstr(file->info->dlpi_name, LIBC_SO)) ||
+            (uintptr_t)slot % sizeof *slot)
             continue;
-        for (size_t j = 0; j < bypassed->count; j++) {
-            const Interposer *interposer = bypassed->all[j];
-            if (*slot == (uintptr_t)interposer->next &&
-                !strcmp(names + symbol->st_name, interposer->name))
-                overwrite(file, slot, (uintptr_t)interposer->entry);
+        for (size_t j = 0; j < rebindings->count; j++) {
+            const Rebinding *rebinding = &rebindings->all[j];
+            if (*slot == rebinding->from && !strcmp(names + symbol->st_name, rebinding->name))
+                overwrite(file, slot, rebinding->to);
         }
     }
 }
 
-// If the file has the definition, its symbol will from now on give ours: to the slots that are
+// If the file has the definition, its symbol will from now on give the other: to the slots that are
 // bound at their first use, and to the files that are loaded later.
-static void redirect_symbol(const LoadedFile *file, const Interposer *interposer)
+static void redirect_symbol(const LoadedFile *file, const Rebinding *rebinding)
 {
     const struct {
         uint32_t bucket_count, first_symbol, filter_size, filter_shift;
@@ -107,15 +114,15 @@ static void redirect_symbol(const LoadedFile *file, const Interposer *interposer
     const uint32_t *buckets = (const uint32_t *)(table->filter + table->filter_size);
     const uint32_t *chains = buckets + table->bucket_count;
     uint32_t hash = 5381;
-    for (const char *at = interposer->name; *at; at++)
+    for (const char *at = rebinding->name; *at; at++)
         hash = hash * 33 + *at;
     ElfW(Sym) *symbols = dynamic_table(file, DT_SYMTAB);
     const char *names = dynamic_table(file, DT_STRTAB);
     uintptr_t base = file->info->dlpi_addr;
     for (uint32_t i = buckets[hash % table->bucket_count]; i; i++) {
-        if (base + symbols[i].st_value == (uintptr_t)interposer->next &&
-            !strcmp(names + symbols[i].st_name, interposer->name))
-            overwrite(file, &symbols[i].st_value, (uintptr_t)interposer->entry - base);
+        if (base + symbols[i].st_value == rebinding->from &&
+            !strcmp(names + symbols[i].st_name, rebinding->name))
+            overwrite(file, &symbols[i].st_value, rebinding->to - base);
         if (chains[i - table->first_symbol] & 1)
             break;
     }
@@ -124,31 +131,49 @@ static void redirect_symbol(const LoadedFile *file, const Interposer *interposer
 static int rebind_file(struct dl_phdr_info *info, size_t size, void *argument)
 {
     (void)size;
-    const Bypassed *bypassed = argument;
+    const Rebindings *rebindings = argument;
     for (int i = 0; i < info->dlpi_phnum; i++) {
         if (info->dlpi_phdr[i].p_type != PT_DYNAMIC)
             continue;
         LoadedFile file = {info, (void *)(info->dlpi_addr + info->dlpi_phdr[i].p_vaddr)};
-        rebind_slots(&file, bypassed, DT_JMPREL, DT_PLTRELSZ);
-        rebind_slots(&file, bypassed, DT_RELA, DT_RELASZ);
-        for (size_t j = 0; j < bypassed->count; j++)
-            redirect_symbol(&file, bypassed->all[j]);
+        rebind_slots(&file, rebindings, DT_JMPREL, DT_PLTRELSZ);
+        rebind_slots(&file, rebindings, DT_RELA, DT_RELASZ);
+        for (size_t j = 0; j < rebindings->count; j++)
+            redirect_symbol(&file, &rebindings->all[j]);
     }
     return 0;
+}
+
+static void add(Rebindings *rebindings, const char *name, void *from, void *to)
+{
+    if (rebindings->count < MOST_REBINDINGS)
+        rebindings->all[rebindings->count++] = (Rebinding){name, (uintptr_t)from, (uintptr_t)to};
+}
+
+// Our stub of that name, if the loader binds to it; else NULL.
+static void *stub_in_force(const char *name)
+{
+    void *found = dlsym(RTLD_DEFAULT, name);
+    Dl_info file;
+    return found && dladdr(found, &file) && strstr(file.dli_fname, "/libprofwrap.so") ? found
+                                                                                      : NULL;
 }
 
 void host_rebind(void)
 {
     // If the program does not call us for this, it does not for any.
-    if (dlsym(RTLD_DEFAULT, "fopen") != LIBC(fopen))
-        return;
-    Bypassed bypassed = {0};
-    for (const Interposer *each = __start_profwrap_interposers;
-         each < __stop_profwrap_interposers && bypassed.count < MOST_BYPASSED; each++) {
-        if (each->is_vital && each->next && each->entry != each->next)
-            bypassed.all[bypassed.count++] = each;
+    bool is_bypassed = dlsym(RTLD_DEFAULT, "fopen") == LIBC(fopen);
+    Rebindings rebindings = {0};
+    for (const Interposer *each = __start_profwrap_interposers; each < __stop_profwrap_interposers;
+         each++) {
+        bool is_libc = each->entry != each->next;
+        if (is_bypassed && each->is_vital && each->next && is_libc)
+            add(&rebindings, each->name, each->next, each->entry);
+        else if (!is_bypassed && each->entry && !is_libc && stub_in_force(each->name))
+            add(&rebindings, each->name, stub_in_force(each->name), each->next);
     }
-    dl_iterate_phdr(rebind_file, &bypassed);
+    if (rebindings.count)
+        dl_iterate_phdr(rebind_file, &rebindings);
 }
 
 #endif

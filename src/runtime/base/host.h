@@ -1,8 +1,12 @@
-// Under a plain program that has loaded an instrumented library, libc comes before us in the search
-// order. That program would see our signal handlers, and exit or confine itself without our
-// knowing.
+// Mends the loader's bindings where we are in the wrong place in its search order.
+//
+// Under a plain program that has loaded an instrumented library, libc comes before us. That program
+// would see our signal handlers, and exit or confine itself without our knowing; so the names of
+// the vital interposers are bound to us.
+//
+// Under prof-run we come before the project's libraries, where `daemon` or `pause` may be a
+// variable; so such a name is bound to that library again.
 #pragma once
 
-// Binds the names of the vital interposers to us, in the files that are loaded and in those to
-// come. Does nothing where they lead to us already.
+// Acts on the files that are loaded, and on those to come.
 void host_rebind(void);

@@ -50,13 +50,15 @@ typedef struct {
     bool has_libc_meaning;
 } Segment;
 
-// True for libc, a second copy of the runtime, and tools that stand in for libc as we do.
+// True for libc, a second copy of the runtime, and sanitizers and other tools that stand in for
+// libc.
 static bool gives_libc_meaning(const char *path)
 {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     const char *preloaded = getenv("LD_PRELOAD");
     return !strcmp(name, LIBC_SO) || !strcmp(name, LIBPTHREAD_SO) ||
-           !strcmp(name, "libprofwrap.so") || (preloaded && strstr(preloaded, name));
+           !strcmp(name, "libprofwrap.so") || strstr(name, "san.so") ||
+           (preloaded && strstr(preloaded, name));
 }
 
 static int find_segment(struct dl_phdr_info *file, size_t size, void *argument)
