@@ -60,6 +60,8 @@ void analysis_free(Analysis *analysis)
         if (analysis->balances[kind].lanes)
             balance_clear(&analysis->balances[kind]);
     g_clear_pointer(&analysis->annotation, annotation_free);
+    g_clear_pointer(&analysis->mpi_waits, mpi_waits_free);
+    g_free(analysis->mpi_efficiency);
     work_free(analysis->work);
     profile_free(analysis->profile);
     g_free(analysis->name);
@@ -93,4 +95,19 @@ Annotation *analysis_annotation(Analysis *analysis)
     if (!analysis->annotation)
         analysis->annotation = annotate(analysis->profile, read_work_samples(analysis->work));
     return analysis->annotation;
+}
+
+const MpiWaits *analysis_mpi_waits(Analysis *analysis)
+{
+    return analysis->mpi_waits = analysis->mpi_waits ?: mpi_waits_find(analysis->profile);
+}
+
+MpiEfficiency analysis_mpi_efficiency(Analysis *analysis, const Function *phase)
+{
+    if (!phase && analysis->mpi_efficiency)
+        return *analysis->mpi_efficiency;
+    MpiEfficiency efficiency = mpi_efficiency(analysis->work, analysis_mpi_waits(analysis), phase);
+    if (!phase)
+        analysis->mpi_efficiency = g_memdup2(&efficiency, sizeof efficiency);
+    return efficiency;
 }

@@ -5,6 +5,7 @@
 //     call_graph.h  callers and callees
 //     usage.h       the kernel's totals: CPU time, page faults, peak memory
 //     memory.h      allocations and live bytes
+//     mpi/          efficiency, who waits for whom, and the sizes of messages
 //     openmp.h      parallel regions, and the serial code between them
 //     locks.h       who waited for a lock, and who held it
 //     sampling.h    what a sampled time can be trusted with
@@ -16,6 +17,7 @@
 #pragma once
 
 #include "analysis/balance.h"
+#include "analysis/mpi/efficiency.h"
 #include "loops/annotation.h"
 #include "profile/selection.h"
 
@@ -33,6 +35,8 @@ typedef struct {
     bool is_packed;
     char **paths; // what was read, and how
     AnalysisOptions options;
+    MpiWaits *mpi_waits;           // see analysis_mpi_waits
+    MpiEfficiency *mpi_efficiency; // of the whole run
 } Analysis;
 
 // Reads a run as profile_load does.
@@ -53,3 +57,9 @@ const Balance *analysis_balance(Analysis *analysis, LaneKind kind);
 
 // The time of each line and loop. The first call reads the samples and the debug information.
 Annotation *analysis_annotation(Analysis *analysis);
+
+// The first call reads the ranks' files again.
+const MpiWaits *analysis_mpi_waits(Analysis *analysis);
+
+// Of the whole run or, unless `phase` is NULL, of the time within that function.
+MpiEfficiency analysis_mpi_efficiency(Analysis *analysis, const Function *phase);

@@ -11,6 +11,14 @@ libtools_a_SOURCES += \
 	src/analysis/idle.c src/analysis/idle.h \
 	src/analysis/locks.c src/analysis/locks.h \
 	src/analysis/memory.c src/analysis/memory.h \
+	src/analysis/mpi/causes.c src/analysis/mpi/causes.h \
+	src/analysis/mpi/efficiency.c src/analysis/mpi/efficiency.h \
+	src/analysis/mpi/ranks.c src/analysis/mpi/ranks.h \
+	src/analysis/mpi/sites.c src/analysis/mpi/sites.h \
+	src/analysis/mpi/sizes.c src/analysis/mpi/sizes.h \
+	src/analysis/mpi/steps.c src/analysis/mpi/steps.h \
+	src/analysis/mpi/transfer.c src/analysis/mpi/transfer.h \
+	src/analysis/mpi/waits.c src/analysis/mpi/waits.h \
 	src/analysis/notices.c src/analysis/notices.h \
 	src/analysis/number_list.c src/analysis/number_list.h \
 	src/analysis/openmp.c src/analysis/openmp.h \

@@ -53,8 +53,10 @@ bool function_is_busy(const Function *function)
 
 bool function_starts_or_ends_mpi(const Function *function)
 {
-    static const char *const names[] = {"MPI_Init",         "MPI_Init_thread",      "MPI_Finalize",
-                                        "MPI_Session_init", "MPI_Session_finalize", NULL};
+    static const char *const names[] = {
+        "MPI_Init",         "MPI_Init_thread",      "MPI_Finalize",
+        "MPI_Session_init", "MPI_Session_finalize", "MPI_T_init_thread",
+        "MPI_T_finalize",   MPI_LOADING_WRAPPERS,   NULL};
     return function->kind == KIND_MPI && g_strv_contains(names, function->name);
 }
 
@@ -270,6 +272,11 @@ Work *work_new(Profile *profile, const WorkSurvey *survey, bool keep_all)
     work->by_thread = g_new0(ThreadWork, profile->threads->len);
     for (unsigned i = 0; i < profile->threads->len; i++)
         work->by_thread[i].hottest = survey->hottest->pdata[i];
+    for (unsigned i = 0; i < survey->candidates->len; i++) {
+        const Candidate *candidate = &g_array_index(survey->candidates, Candidate, i);
+        if (candidate->cause == WAIT_CONTENTION)
+            work->by_thread[candidate->thread].mpi_setup_ns += candidate->ns;
+    }
     if (!keep_all)
         set_apart(work, survey);
     sum_up(work);

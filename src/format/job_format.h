@@ -33,6 +33,9 @@ typedef struct {
     uint64_t first_step_ns;    // the end of the first step, which all ranks reach together
 } ProfileJob;
 
+// The name of the call in which a plain program under prof-run gets its MPI wrappers.
+#define MPI_LOADING_WRAPPERS "(loading MPI wrappers)"
+
 // CHUNK_MESSAGES is an array of these: the point-to-point and one-sided transfers that this
 // process started. Ranks are those of MPI_COMM_WORLD.
 typedef struct {

@@ -115,7 +115,7 @@ PROFWRAP_EXPORT void profwrap_mpi_pcontrol(int level);
 
 // For runtime/sources/job/attach, which gives plain programs their wrappers.
 
-// Runs a function whose time is the profiler's own.
+// Runs a function whose time is set apart with that of MPI_Init.
 PROFWRAP_EXPORT void profwrap_mpi_prepare(void (*function)(void));
 
 // Has the report say that the program's MPI calls are missing, and why.

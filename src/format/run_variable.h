@@ -48,7 +48,8 @@ static inline uint64_t run_output_setting(void)
 static inline uint64_t run_launcher(void)
 {
     static const char *const names[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK",      "PMI_RANK",
-                                        "PALS_RANKID",          "FLUX_TASK_RANK", "SLURM_STEP_ID"};
+                                        "PALS_RANKID",          "FLUX_TASK_RANK", "SLURM_STEP_ID",
+                                        "PROFWRAP_JOB"};
     uint64_t hash = 0;
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         hash = hash * 31 + run_hash(secure_getenv(names[i]));

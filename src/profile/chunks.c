@@ -11,7 +11,9 @@ typedef struct ChunkScan {
 
 static const uint64_t thread_kinds = CHUNK_BIT(CHUNK_NODES) | CHUNK_BIT(FORMAT_1_SAMPLES) |
                                      CHUNK_BIT(CHUNK_EVENTS) | CHUNK_BIT(CHUNK_ALLOCATIONS) |
-                                     CHUNK_BIT(CHUNK_LOCKS) | CHUNK_BIT(CHUNK_OPENMP);
+                                     CHUNK_BIT(CHUNK_LOCKS) | CHUNK_BIT(CHUNK_OPENMP) |
+                                     CHUNK_BIT(CHUNK_MPI_SIZES) | CHUNK_BIT(CHUNK_MPI_LEAD_UPS) |
+                                     CHUNK_BIT(CHUNK_MPI_STEPS) | CHUNK_BIT(CHUNK_MPI_TRANSFERS);
 
 // The summaries of a file's threads, by position in the file; NULL for those that were not read.
 static const Thread **match_threads(const Profile *profile, const Process *process,

@@ -1,6 +1,7 @@
 #include "common/error.h"
 #include "profile/chunks.h"
 #include "profile/internals.h"
+#include "profile/jobs.h"
 #include "profile/record.h"
 #include "profile/run_details.h"
 #include "profile/runs.h"
@@ -285,7 +286,9 @@ Profile *profile_load(const char *run, const ProfileOptions *options, GError **e
     g_autoptr(GArray) queue = queue_files(&loader, run, error);
     if (queue)
         merge_files(&loader, queue);
-    bool read = queue && check_something_was_read(&loader, run, error);
+    profile->parts = g_hash_table_size(parts);
+    bool read =
+        queue && check_something_was_read(&loader, run, error) && jobs_check_ranks(profile, error);
     g_clear_error(&loader.first_damage);
     if (!read)
         return NULL;
@@ -293,8 +296,8 @@ Profile *profile_load(const char *run, const ProfileOptions *options, GError **e
     profile->internals->merged = true;
     tally_end_run(profile);
     tree_link(profile);
-    profile->parts = g_hash_table_size(parts);
     profile->rounds = g_hash_table_size(rounds);
+    jobs_align_clocks(profile);
     sum_up_processes(profile);
     if (!loader.options->more_runs || !*loader.options->more_runs)
         read_record(profile);

@@ -9,6 +9,7 @@ libtools_a_SOURCES += \
 	src/profile/format_1.c src/profile/format_1.h \
 	src/profile/internals.h \
 	src/profile/ledger.c src/profile/ledger.h \
+	src/profile/jobs.c src/profile/jobs.h \
 	src/profile/load.c \
 	src/profile/messages.c src/profile/messages.h \
 	src/profile/metrics.c src/profile/metrics.h \

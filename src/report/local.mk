@@ -28,6 +28,7 @@ libtools_a_SOURCES += \
 	src/report/text.c src/report/text.h \
 	src/report/time_columns.c \
 	src/report/view_callers.c \
+	src/report/view_efficiency.c \
 	src/report/view_findings.c \
 	src/report/view_functions.c \
 	src/report/view_io.c \
@@ -41,6 +42,7 @@ libtools_a_SOURCES += \
 	src/report/view_source.c \
 	src/report/view_threads.c \
 	src/report/view_tree.c \
+	src/report/view_waits.c \
 	src/report/views.def src/report/views.h
 
 check_PROGRAMS += tests/unit/report_text.test

@@ -83,7 +83,7 @@ bool markdown_write(Report *report, FILE *out, G_GNUC_UNUSED GError **error)
             fputs(i + 1 < report->verdict->len ? "\n" : "\n\n", out);
         }
     }
-    g_autoptr(GPtrArray) lines = report->work ? summary_lines(report->work) : g_ptr_array_new();
+    g_autoptr(GPtrArray) lines = report->work ? summary_lines(report->analysis) : g_ptr_array_new();
     for (unsigned i = 0; i < lines->len; i++)
         write_paragraph("", lines->pdata[i], out);
     for (unsigned i = 0; i < report->tables->len; i++)

@@ -100,12 +100,23 @@ static void add_apart(GPtrArray *lines, const Work *work)
         g_ptr_array_add(lines, g_strconcat("Set apart: ", list->str, NULL));
 }
 
-GPtrArray *summary_lines(const Work *work)
+static void add_efficiency(GPtrArray *lines, Analysis *analysis)
 {
+    MpiEfficiency mpi = analysis_mpi_efficiency(analysis, NULL);
+    if (mpi.ranks > 1)
+        g_ptr_array_add(lines, g_strdup_printf("Parallel efficiency %.2f: load balance %.2f, "
+                                               "communication %.2f",
+                                               mpi.parallel, mpi.load_balance, mpi.communication));
+}
+
+GPtrArray *summary_lines(Analysis *analysis)
+{
+    const Work *work = analysis->work;
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(lines, describe_run(work->profile));
     g_ptr_array_add(lines, describe_work(work));
     add_usage(lines, work->profile);
     add_apart(lines, work);
+    add_efficiency(lines, analysis);
     return lines;
 }

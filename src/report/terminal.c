@@ -109,7 +109,7 @@ bool terminal_write(Report *report, FILE *out, G_GNUC_UNUSED GError **error)
     const ReportOptions *options = report->options;
     const Profile *profile = report->profile;
     if (profile) {
-        g_autoptr(GPtrArray) lines = summary_lines(report->work);
+        g_autoptr(GPtrArray) lines = summary_lines(report->analysis);
         for (unsigned i = 0; i < lines->len; i++)
             write_paragraph(options, i ? NULL : STYLE_BOLD, lines->pdata[i], out);
     }

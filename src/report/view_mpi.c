@@ -1,4 +1,6 @@
-// --view mpi: the MPI calls, summed over callers and ranks.
+// --view mpi: the MPI calls, summed over callers and ranks, and the sizes of their messages.
+#include "analysis/mpi/sizes.h"
+#include "analysis/places.h"
 #include "profile/metrics.h"
 #include "report/views.h"
 
@@ -35,6 +37,46 @@ static Traffic *sum_paths(const Profile *profile, const Function *picked)
     return sums;
 }
 
+static const Column size_columns[] = {
+    {"function", "function", COLUMN_NAME}, {"least_bytes", "from", COLUMN_BYTES},
+    {"most_bytes", "to", COLUMN_BYTES},    {"messages", "messages", COLUMN_COUNT},
+    {"bytes", "bytes", COLUMN_BYTES},
+};
+
+static gint by_function_and_size(gconstpointer a, gconstpointer b)
+{
+    const MessageSizes *one = a, *other = b;
+    if (one->path->function != other->path->function)
+        return (int)(one->path->function->index - other->path->function->index);
+    return (one->least_bytes > other->least_bytes) - (one->least_bytes < other->least_bytes);
+}
+
+static void add_sizes(Report *report, const Function *picked)
+{
+    enum { TEXT_CLASSES = 12 };
+    Table *table = report_add_table(report, "sizes", size_columns, G_N_ELEMENTS(size_columns));
+    table->title = "Messages by size:";
+    table->sort = "messages";
+    table->text_limit = TEXT_CLASSES;
+    table->empty = "No sizes of messages were recorded.";
+    g_autoptr(GArray) all = message_sizes_find(report->profile);
+    g_array_sort(all, by_function_and_size);
+    uint64_t messages = 0, bytes = 0;
+    for (unsigned i = 0; i < all->len; i++) {
+        const MessageSizes *sizes = &g_array_index(all, MessageSizes, i);
+        if (path_is_within(sizes->path, picked)) {
+            messages += sizes->messages;
+            bytes += sizes->bytes;
+        }
+        if (!messages || (i + 1 < all->len && by_function_and_size(sizes, sizes + 1) == 0))
+            continue;
+        TABLE_ADD_ROW(table, NULL, cell_text(sizes->path->function->name),
+                      cell_number(sizes->least_bytes), cell_number(sizes->most_bytes),
+                      cell_number(messages), cell_number(bytes));
+        messages = bytes = 0;
+    }
+}
+
 bool view_mpi(Report *report, GError **error)
 {
     const Profile *profile = report->profile;
@@ -56,5 +98,6 @@ bool view_mpi(Report *report, GError **error)
                               ? cell_missing()
                               : cell_share(cost->total_ns, report->work->ns));
     }
+    add_sizes(report, picked);
     return true;
 }

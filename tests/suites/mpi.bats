@@ -317,11 +317,33 @@ as_ranks() {
     one_more_run "${pals[@]}" "${slurm[@]}" PMI_SIZE=2 SLURM_RESTART_COUNT=1
     one_more_run PALS_APID=71
     one_more_run PROFWRAP_JOB=mine
+    # Identities that repeat, as Open MPI 5's do in containers.
+    for _ in 1 2 3; do
+        one_more_run OMPI_COMM_WORLD_RANK=RANK OMPI_COMM_WORLD_SIZE=2 PMIX_NAMESPACE=prterun-box-1@1
+    done
 
     as_ranks 2
     assert_equal "$(count_runs)" $((runs + 2))
     run prof-report --width 0
     assert_output --partial 'The launcher gave this job no identity, so each rank is a run of its own.'
+}
+
+@test "a rank's calls to the file system do not grow with the job" {
+    stand_in shared
+    link_with_stand_in
+    # calls_as RANK RANKS
+    calls_as() {
+        rm -rf profwrap.out
+        STAND_IN_RANK=$1 STAND_IN_SIZE=$2 PROFWRAP_JOB=big \
+            strace -e trace=%file,getdents64,fsync,flock -e signal=none -o calls ./program
+        # On a busy machine, a snapshot may come between. It writes the one file again.
+        sed -E 's/rank-[0-9]+/rank-N/g; s/0x[0-9a-f]+|[0-9]+-[0-9a-f]{10}//g' calls |
+            cut -d, -f1-3 | sort -u | wc -l
+    }
+    local few
+    few=$(calls_as 1 2)
+    assert_equal "$(calls_as 99999 100000)" "$few"
+    run ! grep getdents calls
 }
 
 @test "with no cache folder to write to, the wrappers go to a private temporary one" {

@@ -4,7 +4,7 @@
 //
 // Functions are PROGRAM's symbols. With RANKS, each process is written as that many ranks. Lines:
 //
-//     process rank=0 ranks=2 wall=100     also pid, start, ending, signal, flags, repeat, job
+//     process rank=0 ranks=2 wall=100     also pid, start, ending, signal, flags, repeat, job, host
 //     thread overhead=5 name=worker       also flags, and times outside all functions, as below
 //     main calls=1 self=10                a timed call path; also flags, samples
 //      mpi:MPI_Send calls=3 out=24 in=0   a space more per level; also io:, wait:, region:
@@ -15,7 +15,16 @@
 //      profiler:                          the profiler's frame
 //     +0x1139                             below the line before; an address for a name
 //     messages to=1 count=3 bytes=24      what the process sent to another rank
+//     mpi from=5 until=95 step=9          its ProfileJob; also clock, clock_start
 //     notice:TEXT
+//
+// These lines belong to the MPI call before them, and are its records of format/job_format.h:
+//
+//     sizes role=1 class=3 timed=9 time=4 shortest=0.1     also messages, bytes, peer, tag
+//     lead-up class=2 calls=9 time=4                       the calls of one class of length,
+//     lead-up class=2 line=1 time=30                       and the thread's Nth path before them
+//     step number=0 useful=7
+//     transfer at=3 peer=1 tag=0 bytes=8 received=1
 //
 // Beside `self`, a path may have `system`, `blocked` and `preempted` time, and `faults`. Its frame
 // is at its function's start, or at the address `at`. Any other metric is given as `#NAME=COUNT`,
@@ -43,6 +52,8 @@ typedef struct {
 } Line;
 
 static const char *run_dir, *program;
+static char *host;
+static GByteArray *mpi_chunks; // they follow the thread's nodes and stacks
 static char *symbols_key;
 static int copies;
 static GHashTable *addresses;
@@ -203,6 +214,8 @@ static void end_thread(void)
     add_array(CHUNK_STACKS, stacks);
     add_array(CHUNK_VALUES, values);
     add_array(CHUNK_EVENTS, events);
+    g_byte_array_append(chunks, mpi_chunks->data, mpi_chunks->len);
+    g_byte_array_set_size(mpi_chunks, 0);
     g_array_set_size(lines, 0);
 }
 
@@ -213,7 +226,7 @@ static void write_process(void)
     memcpy(header.magic, PROFILE_MAGIC, sizeof header.magic);
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     g_byte_array_append(bytes, (const void *)&header, sizeof header);
-    add_chunk_with_texts(bytes, CHUNK_PROCESS, &process, sizeof process, program, "node");
+    add_chunk_with_texts(bytes, CHUNK_PROCESS, &process, sizeof process, program, host);
     add_chunk_with_texts(bytes, CHUNK_MODULE, &module, sizeof module, symbols_key, program);
     g_byte_array_append(bytes, chunks->data, chunks->len);
     add_chunk(bytes, CHUNK_END, 0, "", 0);
@@ -240,6 +253,8 @@ static void end_process(void)
 static void begin_process(const char *line)
 {
     end_process();
+    g_free(host);
+    host = text_setting(line, "host", "node");
     process = (ProfileProcess){
         .start_unix_ns = ns_setting(line, "start", (double)g_get_real_time() / 1e3),
         .wall_ns = ns_setting(line, "wall", 0),
@@ -411,6 +426,39 @@ static void add_path(const char *text)
     add_times(text, line, frame);
 }
 
+#define ADD_RECORD(bytes, kind, Type, ...)                                                         \
+    add_chunk(bytes, kind, sizeof(Type), &(Type){__VA_ARGS__}, sizeof(Type))
+
+// False if the line is of another kind.
+static bool add_mpi_line(const char *line)
+{
+    uint32_t node = nodes->len - 1, class = setting(line, "class", 0);
+    uint32_t peer = setting(line, "peer", PROFILE_NONE);
+    if (g_str_has_prefix(line, "mpi "))
+        ADD_RECORD(chunks, CHUNK_JOB, ProfileJob, JOB_FINALIZED, .clock = setting(line, "clock", 0),
+                   ns_setting(line, "clock_start", 0), ns_setting(line, "from", 0),
+                   ns_setting(line, "until", 0), ns_setting(line, "step", 0));
+    else if (g_str_has_prefix(line, "sizes "))
+        ADD_RECORD(mpi_chunks, CHUNK_MPI_SIZES, ProfileMpiSizes, node, setting(line, "role", 0),
+                   class, setting(line, "messages", 0), setting(line, "bytes", 0),
+                   setting(line, "timed", 0), ns_setting(line, "time", 0),
+                   ns_setting(line, "shortest", 0), peer, setting(line, "tag", 0));
+    else if (g_str_has_prefix(line, "lead-up "))
+        ADD_RECORD(mpi_chunks, CHUNK_MPI_LEAD_UPS, ProfileLeadUp, node, class,
+                   setting(line, "line", PROFILE_NONE), 0, setting(line, "calls", 0),
+                   ns_setting(line, "time", 0));
+    else if (g_str_has_prefix(line, "step "))
+        ADD_RECORD(mpi_chunks, CHUNK_MPI_STEPS, ProfileStep, setting(line, "number", 0),
+                   ns_setting(line, "useful", 0), node, 0);
+    else if (g_str_has_prefix(line, "transfer "))
+        ADD_RECORD(mpi_chunks, CHUNK_MPI_TRANSFERS, ProfileTransfer, ns_setting(line, "at", 0),
+                   setting(line, "bytes", 0), peer, setting(line, "tag", 0),
+                   setting(line, "received", 0), 0);
+    else
+        return false;
+    return true;
+}
+
 static void add_line(const char *line)
 {
     if (g_str_has_prefix(line, "process")) {
@@ -428,7 +476,7 @@ static void add_line(const char *line)
         add_chunk(chunks, CHUNK_MESSAGES, sizeof sent, &sent, sizeof sent);
     } else if (g_str_has_prefix(line, "thread")) {
         begin_thread(line);
-    } else {
+    } else if (!add_mpi_line(line)) {
         if (!threads)
             begin_thread("");
         add_path(line);
@@ -443,6 +491,7 @@ int main(int argc, char **argv)
     program = argv[2];
     copies = argc > 3 ? (int)strtol(argv[3], NULL, 10) : 0;
     chunks = g_byte_array_new();
+    mpi_chunks = g_byte_array_new();
     metrics = g_ptr_array_new_with_free_func(g_free);
     lines = g_array_new(FALSE, FALSE, sizeof(Line));
     nodes = g_array_new(FALSE, FALSE, sizeof(ProfileNode));

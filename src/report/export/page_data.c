@@ -24,9 +24,9 @@ static json_t *run_data(const Work *work)
         profile->flags & PROCESS_LIGHT, "overheadPercent", work_overhead_percent(work));
 }
 
-static json_t *summary_data(const Work *work)
+static json_t *summary_data(Analysis *analysis)
 {
-    g_autoptr(GPtrArray) lines = summary_lines(work);
+    g_autoptr(GPtrArray) lines = summary_lines(analysis);
     json_t *texts = json_array();
     for (unsigned i = 0; i < lines->len; i++)
         json_array_append_new(texts, page_text(lines->pdata[i]));
@@ -120,7 +120,7 @@ json_t *page_data(Report *report)
     size_t hot_path = 0;
     json_t *paths = paths_data(work, &hot_path);
     json_t *data = json_pack("{so so so so so so so so so so so}", "run", run_data(work), "summary",
-                             summary_data(work), "split", split_data(work), "functions",
+                             summary_data(report->analysis), "split", split_data(work), "functions",
                              functions_data(report), "paths", paths, "hotPath",
                              page_number(hot_path), "edges", edges_data(work), "ranking",
                              ranking_data(work), "heatMaps", page_heat_maps(report->analysis),

@@ -3,6 +3,7 @@
 #include "common/error.h"
 #include "profile/chunks.h"
 #include "report/export/export.h"
+#include "report/export/trace_messages.h"
 #include "report/text.h"
 
 #include <inttypes.h>
@@ -12,7 +13,8 @@ typedef struct {
     FILE *out;
     uint64_t start_unix_ns;
     unsigned name_width;
-    GPtrArray *names; // by function, as JSON; NULL until its first event
+    GPtrArray *names;              // by function, as JSON; NULL until its first event
+    const TraceMessages *messages; // of the current process
 } Writer;
 
 // Real ids repeat from host to host, so processes and threads are numbered anew. Viewers take 0
@@ -78,11 +80,16 @@ static void write_event(const Writer *writer, const Chunk *chunk, ProfileEvent e
     // Microseconds, from integers: exact, and with a point in every locale.
     fprintf(writer->out,
             ",\n{\"ph\":\"X\",\"name\":%s,\"cat\":\"%s\",\"pid\":%u,\"tid\":%u,"
-            "\"ts\":%" PRIu64 ".%03u,\"dur\":%" PRIu64 ".%03u%s}",
+            "\"ts\":%" PRIu64 ".%03u,\"dur\":%" PRIu64 ".%03u",
             name_of(writer, path->function), path->function->kind_name, process_id(chunk->process),
             thread_id(chunk->thread), start / 1000, (unsigned)(start % 1000),
-            event.duration_ns / 1000, (unsigned)(event.duration_ns % 1000),
-            path->cost.flags & COST_CALLS_AT_LEAST ? ",\"args\":{\"calls_at_least\":true}" : "");
+            event.duration_ns / 1000, (unsigned)(event.duration_ns % 1000));
+    if (path->function->kind == KIND_MPI)
+        trace_messages_write_args(writer->messages, chunk->thread, event.start_ns,
+                                  event.start_ns + event.duration_ns, writer->out);
+    else if (path->cost.flags & COST_CALLS_AT_LEAST)
+        fputs(",\"args\":{\"calls_at_least\":true}", writer->out);
+    fputc('}', writer->out);
 }
 
 // Viewers add start and duration in floating point, and may then see a call outlast a caller that
@@ -102,6 +109,19 @@ static bool write_events(const Chunk *chunk, void *writer, G_GNUC_UNUSED GError 
         next_end = end;
     }
     return true;
+}
+
+static void write_process(Writer *writer, Profile *profile, const Process *process)
+{
+    g_autoptr(GArray) messages = trace_messages_read(profile, process);
+    writer->messages = messages;
+    process_visit_chunks(profile, process, CHUNK_BIT(CHUNK_EVENTS), write_events, writer);
+    for (unsigned i = 0; i < process->thread_count; i++) {
+        const Thread *thread = profile->threads->pdata[process->first_thread + i];
+        trace_messages_write_arrows(messages, thread, process_id(process), thread_id(thread),
+                                    process->header.start_unix_ns - writer->start_unix_ns,
+                                    writer->out);
+    }
 }
 
 static void note_dropped_events(Profile *profile)
@@ -127,14 +147,15 @@ bool trace_write(Report *report, FILE *out, GError **error)
 
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_set_size(names, (int)profile->functions->len);
-    Writer writer = {out, profile->start_unix_ns, report->options->width, names};
+    Writer writer = {out, profile->start_unix_ns, report->options->width, names, NULL};
 
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", out);
     for (unsigned i = 0; i < profile->processes->len; i++) {
         fputs(i > 0 ? ",\n" : "\n", out);
         write_labels(out, profile, profile->processes->pdata[i]);
     }
-    profile_visit_chunks(profile, CHUNK_BIT(CHUNK_EVENTS), write_events, &writer);
+    for (unsigned i = 0; i < profile->processes->len; i++)
+        write_process(&writer, profile, profile->processes->pdata[i]);
     fputs("\n]}\n", out);
     note_dropped_events(profile);
     return true;

@@ -256,8 +256,8 @@ static bool take_file(const char *run_folder_name, const char *name)
 
 bool run_join(const char *job, int rank, int ranks, bool is_exclusive)
 {
-    bool is_within =
-        run.flags & ORIGIN_JOINED && (ranks == 1 || run_launcher() != run.variable.launcher);
+    bool is_within = run.flags & ORIGIN_JOINED &&
+                     (ranks == 1 || !run_launcher() || run_launcher() != run.variable.launcher);
     char new_run[sizeof run_name], new_file[sizeof file_name];
     snprintf(new_run, sizeof new_run, is_within ? "%s" : "job-%s", is_within ? run_name : job);
     run_make_name_plain(new_run);

@@ -123,7 +123,7 @@ void profwrap_mpi_pcontrol(int level)
 
 void profwrap_mpi_prepare(void (*function)(void))
 {
-    static const ProfwrapCallee preparing = {"MPI_Init (loading wrappers)", NODE_MPI};
+    static const ProfwrapCallee preparing = {MPI_LOADING_WRAPPERS, NODE_MPI};
     ProfwrapCall *call = profwrap_call_begin(&preparing, PROFWRAP_HERE);
     function();
     profwrap_call_end(call, 0, 0);

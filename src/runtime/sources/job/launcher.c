@@ -1,6 +1,9 @@
 #include "runtime/sources/job/launcher.h"
 
+#include "format/run_format.h"
 #include "runtime/base/hash.h"
+#include "runtime/output/run.h"
+#include "runtime/output/writer.h"
 #include "runtime/sources/calls.h"
 #include "runtime/sources/job/hydra.h"
 
@@ -19,8 +22,9 @@ typedef struct {
     const char *identity[5];  // the first must be set; together they differ from job to job
     // For a job on one node: how many ranks are on this node, and one more part of the identity.
     const char *local_ranks, *local_identity;
-    const char *terminal; // is set if the task was given one
-    bool asks_proxy;      // the identity is that of the process at the other end of PMI_FD
+    const char *terminal;   // is set if the task was given one
+    bool asks_proxy;        // the identity is that of the process at the other end of PMI_FD
+    bool must_be_inherited; // every process sets it for its own children
 } Launcher;
 
 // The first that fits counts: an mpirun within a batch job passes the scheduler's variables on.
@@ -44,6 +48,7 @@ static const Launcher launchers[] = {
     {.identity = {"PALS_APID", SLURM_JOB}},
     {.identity = {"PMIX_NAMESPACE"}},
     {.identity = {"PMI_FD"}, .asks_proxy = true},
+    {.identity = {RUN_VARIABLE}, .must_be_inherited = true},
 };
 
 enum { LAUNCHERS = sizeof launchers / sizeof *launchers, UNKNOWN = -1 };
@@ -83,6 +88,7 @@ static struct Launch launch_by(const Launcher *launcher)
 {
     struct Launch launch = {0, number_from(launcher->rank), number_from(launcher->ranks)};
     if (*value_of(launcher->identity[0]) &&
+        (!launcher->must_be_inherited || run.flags & ORIGIN_JOINED) &&
         (!launcher->ranks || (launch.rank != UNKNOWN && launch.rank < launch.ranks)))
         launch.identity = identity_of(launcher, launch.ranks);
     return launch;
@@ -130,6 +136,10 @@ bool launcher_join_as_rank(int rank, int ranks)
     bool is_named = identity || ranks == 1;
     if (!identity)
         getentropy(&identity, sizeof identity);
-    profwrap_join_job(name_job((JobName){0}, identity, 1), rank, ranks);
+    // A rank that is taken shows an earlier job: another program in the same step, or one whose
+    // launcher had the same identity. Every rank of this job finds the same.
+    unsigned turn = 1;
+    while (!profwrap_claim_rank(name_job((JobName){0}, identity, turn), rank, ranks))
+        turn++;
     return is_named;
 }

@@ -1,0 +1,201 @@
+#include "analysis/mpi/causes.h"
+
+#include "analysis/mpi/ranks.h"
+#include "analysis/places.h"
+
+#include <math.h>
+
+// A difference counts if it is this many standard errors, at one sample for each millisecond.
+static const double STANDARD_ERRORS = 2, NS_PER_SAMPLE = 1e6;
+
+// A function with less than this share of its time on one path is a helper of many.
+static const double HELPER_SHARE = 0.8;
+
+// Lead-ups, those of the late added and those of the waiting taken away.
+typedef struct {
+    GHashTable *excess;
+    GHashTable *variance;
+} Contrast;
+
+typedef struct {
+    const CallPath *path; // with the greatest excess, if that is more than noise
+    double explained;     // the share of the waiting that the excess of all paths makes up
+} Verdict;
+
+// Time in a library, the kernel or a sleep is that of the function that asked for it.
+static const CallPath *owner_of(const CallPath *path)
+{
+    return path_of_user(path) ?: path;
+}
+
+static Contrast contrast_new(void)
+{
+    return (Contrast){path_times_new(), path_times_new()};
+}
+
+static void contrast_add(Contrast *contrast, const LengthTimes *times, double weight)
+{
+    if (!times->lead_ups)
+        return;
+    GHashTableIter iterator;
+    void *path, *ns;
+    g_hash_table_iter_init(&iterator, times->lead_ups);
+    while (g_hash_table_iter_next(&iterator, &path, &ns)) {
+        path_times_add(contrast->excess, owner_of(path), weight * *(double *)ns);
+        path_times_add(contrast->variance, owner_of(path),
+                       weight * weight * *(double *)ns * NS_PER_SAMPLE);
+    }
+}
+
+static void contrast_add_site(Contrast *contrast, const Site *site, double weight)
+{
+    for (unsigned i = 0; site && i < LENGTH_CLASSES; i++)
+        contrast_add(contrast, &site->lengths[i], weight);
+}
+
+static Verdict contrast_end(Contrast *contrast, double waiting_ns)
+{
+    Verdict verdict = {0};
+    double most_ns = 0;
+    GHashTableIter iterator;
+    void *key, *value;
+    g_hash_table_iter_init(&iterator, contrast->excess);
+    while (g_hash_table_iter_next(&iterator, &key, &value)) {
+        const CallPath *path = key;
+        double ns = *(double *)value;
+        double error_ns = sqrt(*(double *)g_hash_table_lookup(contrast->variance, path));
+        verdict.explained += ns / waiting_ns;
+        bool is_greater =
+            ns > most_ns || (verdict.path && ns == most_ns && path->index < verdict.path->index);
+        if (is_greater && ns > STANDARD_ERRORS * error_ns) {
+            most_ns = ns;
+            verdict.path = path;
+        }
+    }
+    g_hash_table_unref(contrast->excess);
+    g_hash_table_unref(contrast->variance);
+    return verdict;
+}
+
+static Verdict compare_calls(const Site *site)
+{
+    LengthTimes all = {0}, sides[2] = {0};
+    for (unsigned i = 0; i < LENGTH_CLASSES; i++) {
+        all.calls += site->lengths[i].calls;
+        all.ns += site->lengths[i].ns;
+    }
+    bool is_long[LENGTH_CLASSES];
+    for (unsigned i = 0; i < LENGTH_CLASSES; i++) {
+        const LengthTimes *times = &site->lengths[i];
+        is_long[i] = times->ns * all.calls > all.ns * times->calls;
+        sides[is_long[i]].calls += times->calls;
+        sides[is_long[i]].ns += times->ns;
+    }
+    if (sides[0].calls == 0 || sides[1].calls == 0)
+        return (Verdict){0};
+    Contrast contrast = contrast_new();
+    for (unsigned i = 0; i < LENGTH_CLASSES; i++)
+        contrast_add(&contrast, &site->lengths[i], (is_long[i] ? -1 : 1) / sides[is_long[i]].calls);
+    return contrast_end(&contrast, sides[1].ns / sides[1].calls - sides[0].ns / sides[0].calls);
+}
+
+// How well a site of the late rank fits as the other end of the one that waits; 0 if not at all.
+static int fit_of(const Site *candidate, const Site *site)
+{
+    const SiteRank *late = &candidate->slowest, *waiting = &site->slowest;
+    if (!late->process)
+        return 0;
+    if (site->role == ROLE_COLLECTIVE || waiting->peer == PROFILE_NONE)
+        return (candidate->path->function == site->path->function) + site_equal(candidate, site);
+    if (candidate->role == ROLE_COLLECTIVE)
+        return 0;
+    bool answers = late->peer == (uint32_t)waiting->process->header.rank;
+    return 1 + 4 * answers + 2 * (late->tag == waiting->tag) + site_equal(candidate, site);
+}
+
+// Of two that fit alike, the late call is the one that does not wait itself.
+static const Site *other_end(const GPtrArray *candidates, const Site *site)
+{
+    const Site *best = NULL;
+    for (unsigned i = 0; i < candidates->len; i++) {
+        const Site *candidate = candidates->pdata[i];
+        int lead = fit_of(candidate, site) - (best ? fit_of(best, site) : 0);
+        if (lead > 0 || (best && lead == 0 &&
+                         candidate->slowest.ns / candidate->slowest.calls <
+                             best->slowest.ns / best->slowest.calls))
+            best = candidate;
+    }
+    return best;
+}
+
+static const Site *same_site(const GPtrArray *sites, const Site *site)
+{
+    for (unsigned i = 0; i < sites->len; i++)
+        if (site_equal(sites->pdata[i], site))
+            return sites->pdata[i];
+    return NULL;
+}
+
+static Verdict compare_ranks(Profile *profile, const Site *site, const Process *late,
+                             double waiting_share)
+{
+    const Process *waiting = site->slowest.process;
+    g_autoptr(GPtrArray) of_late = sites_read(profile, &late, 1);
+    g_autoptr(GPtrArray) of_waiting = sites_read(profile, &waiting, 1);
+    Contrast contrast = contrast_new();
+    contrast_add_site(&contrast, other_end(of_late, site), 1);
+    contrast_add_site(&contrast, same_site(of_waiting, site), -1);
+    return contrast_end(&contrast, site->slowest.ns * waiting_share);
+}
+
+// The waiting rank's peer, or else the quickest here, or else the one with the least time in MPI.
+static const Process *likely_late(const Profile *profile, const Site *site)
+{
+    const Process *waiting = site->slowest.process, *late = NULL;
+    if (site->role != ROLE_COLLECTIVE && site->slowest.peer != PROFILE_NONE)
+        return ranks_find(profile, waiting, site->slowest.peer);
+    if (site->quickest.ns / site->quickest.calls < site->slowest.ns / site->slowest.calls / 2)
+        return site->quickest.process;
+    for (unsigned i = 0; i < profile->processes->len; i++) {
+        const Process *other = profile->processes->pdata[i];
+        if (process_is_rank(other) && other->part == waiting->part &&
+            (!late || other->time.mpi_ns < late->time.mpi_ns))
+            late = other;
+    }
+    return late;
+}
+
+static bool leads_to(const CallPath *ancestor, const CallPath *path)
+{
+    while (path && path != ancestor)
+        path = path->parent;
+    return path != NULL;
+}
+
+// A helper that all phases call says little, so its caller is named, short of the one that waits.
+static const CallPath *beyond_helpers(const CallPath *cause, const CallPath *call)
+{
+    while ((double)cause->cost.total_ns < HELPER_SHARE * (double)cause->function->cost.total_ns) {
+        const CallPath *caller = path_of_user(cause->parent);
+        if (!caller || leads_to(caller, call))
+            break;
+        cause = caller;
+    }
+    return cause;
+}
+
+void causes_find(Profile *profile, const Site *site, double waiting_share, MpiWait *wait)
+{
+    static const double MOST = 0.5, SOME = 0.2;
+    const Process *late = likely_late(profile, site);
+    Verdict steady = {0}, moving = compare_calls(site);
+    if (late && late != site->slowest.process)
+        steady = compare_ranks(profile, site, late, waiting_share);
+    bool moves = moving.path && moving.explained >= SOME;
+    if (steady.path && (steady.explained >= MOST || !moves)) {
+        wait->late_rank = late->header.rank;
+        wait->cause = beyond_helpers(steady.path, site->path);
+    } else if (moves) {
+        wait->cause = beyond_helpers(moving.path, site->path);
+    }
+}
