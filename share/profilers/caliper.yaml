@@ -29,3 +29,6 @@ measure:
   - environment: CALI_CONFIG=runtime-report(output="caliper-${name}.txt")
     read: cat caliper-${name}.txt
     note: Caliper measures only the regions that the source marks, as with <profwrap.h>.
+result:
+  files: caliper-*.txt
+  read: cat ${result}

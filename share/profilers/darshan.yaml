@@ -9,3 +9,6 @@ recognise:
     - when: {in: program, needs: libdarshan.so*, after: libmpi.so* libmpich.so* libmpi_cray.so*}
       reason: the MPI library comes before libdarshan, which so misses MPI_Init
       cure: put -ldarshan before the MPI library in the link
+result:
+  files: "*.darshan"
+  read: darshan-parser ${result}

@@ -44,3 +44,6 @@ measure:
       DFTRACER_INIT=PRELOAD LD_PRELOAD=${libdir}/libdftracer_preload.so
     read: zcat -f dftracer-*.pfw*
     note: The trace has one JSON event on each line; Perfetto opens it.
+result:
+  files: dftracer*.pfw *.pfw.gz
+  read: zcat -f ${result}

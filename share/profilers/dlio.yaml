@@ -43,3 +43,6 @@ measure:
       DLIO_PROFILER_INIT=PRELOAD LD_PRELOAD=${libdir}/libdlio_profiler_preload.so
     read: cat dlio-*.pfw
     note: The trace has one JSON event on each line; Perfetto opens it.
+result:
+  files: "*.pfw"
+  read: cat ${result}

@@ -22,3 +22,6 @@ measure:
     note: The counts add up over runs, until the .gcda files are deleted.
   - family: clang
     read: find . -name '*.gcda' -exec llvm-cov gcov {} +
+result:
+  files: "*.gcda"
+  read: gcov ${result}

@@ -31,3 +31,6 @@ measure:
     launcher: [sh, -c, 'CPUPROFILE=$CPUPROFILE.$$ exec "$0" "$@"']
     read: ${reader} --text ${program} ${name}.prof.*
     note: Delete the .prof files between runs, or pprof adds them up.
+result:
+  files: "*.prof *.prof.*"
+  read: ${reader} --text PROGRAM ${result}

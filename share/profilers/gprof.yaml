@@ -36,3 +36,6 @@ measure:
     environment: GMON_OUT_PREFIX=gmon.out
     read: ${reader} -b ${program} gmon.out.*
     note: Delete gmon.out.* between runs, or gprof adds them up.
+result:
+  files: gmon.out gmon.out.*
+  read: ${reader} -b PROGRAM ${result}

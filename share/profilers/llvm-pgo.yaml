@@ -11,3 +11,6 @@ recognise:
           - {stripped: true, text: "*LLVM_PROFILE_FILE"}
       reason: it was linked without the runtime that writes the counts
       cure: add -fprofile-generate to the link
+result:
+  files: "*.profraw"
+  read: llvm-profdata show --all-functions ${result}

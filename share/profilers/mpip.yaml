@@ -32,3 +32,6 @@ build:
     libraries: -L${libdir} -Wl,-rpath,${libdir}
 measure:
   - read: cat "$(ls -t ${name}.*.mpiP | head -n 1)"
+result:
+  files: "*.mpiP"
+  read: cat ${result}

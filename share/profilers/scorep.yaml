@@ -88,3 +88,6 @@ build:
 measure:
   - environment: SCOREP_EXPERIMENT_DIRECTORY=scorep-${name}
     read: ${reader} -r scorep-${name}/profile.cubex
+result:
+  files: scorep*/profile.cubex
+  read: ${reader} -r ${result}

@@ -48,3 +48,6 @@ build:
     compile: -finstrument-functions-exclude-file-list=/include/c++/,/lib/gcc/
 measure:
   - read: ${reader}
+result:
+  files: profile.0.0.0
+  read: (cd "$(dirname ${result})" && ${reader})

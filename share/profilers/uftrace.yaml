@@ -28,3 +28,6 @@ measure:
   - when: mpi
     launcher: [sh, -c, 'exec "$0" record -d uftrace.data.$$ "$@"', "${reader}"]
     read: for data in uftrace.data.*; do ${reader} report -d "$data"; done
+result:
+  files: uftrace.data uftrace.data.[0-9]*
+  read: ${reader} report -d ${result}

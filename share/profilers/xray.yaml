@@ -31,3 +31,6 @@ measure:
     read: >-
       ${tool} account --instr_map=${program} --sort=sum --sortorder=dsc --deduce-sibling-calls
       --keep-going "$(ls -t xray-log.${name}.* | head -n 1)"
+result:
+  files: xray-log.*
+  read: llvm-xray account --instr_map=PROGRAM ${result}

@@ -1,5 +1,6 @@
 // prof-report: shows where the time of a run went.
 #include "common/cli.h"
+#include "definition/results.h"
 #include "profile/live.h"
 #include "profile/pack.h"
 #include "profile/runs.h"
@@ -218,10 +219,33 @@ static ReportOptions choose_options(const Format *format)
     return options;
 }
 
-static Selection *checked(Selection *selection, GError *const *error)
+// `name` is what the user gave, or NULL. It may be, or hold, another profiler's result.
+G_NORETURN static void fail_to_read(const char *name, const GError *error)
+{
+    g_autofree char *advice = results_advice(name ?: ".", 0);
+    say(error->message);
+    if (advice)
+        say(advice);
+    exit(CLI_EXIT_ERROR);
+}
+
+// Someone who has just measured with another profiler must not take an older run for that one.
+static void mention_newer_result(const Profile *profile)
+{
+    // One program may record for two tools, which write in turn as it exits.
+    enum { EXIT_NS = 100000000 };
+    g_autofree char *advice =
+        results_advice(".", profile->start_unix_ns + profile->wall_ns + EXIT_NS);
+    if (advice) {
+        say("this run is older than another profiler's result:");
+        say(advice);
+    }
+}
+
+static Selection *checked(Selection *selection, const char *name, GError *const *error)
 {
     if (!selection)
-        fail(*error);
+        fail_to_read(name, *error);
     return selection;
 }
 
@@ -242,22 +266,24 @@ static Analysis *load(const Selection *selection, unsigned first, unsigned count
     g_autoptr(GError) error = NULL;
     Analysis *analysis = analysis_load_selected(selection, first, count, &options, &error);
     if (!analysis)
-        fail(error);
+        fail_to_read(run, error);
     return analysis;
 }
 
 static Analysis *load_one(const char *name, const char *compared_dir)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Selection) selection = checked(selection_of_one(name, compared_dir, &error), &error);
+    g_autoptr(Selection) selection =
+        checked(selection_of_one(name, compared_dir, &error), name, &error);
     return load(selection, 0, selection->paths->len);
 }
 
 static Selection *select_runs(const char *const *names, bool several)
 {
     g_autoptr(GError) error = NULL;
-    return checked(
-        several ? selection_of_all(names, &error) : selection_of_one(*names, NULL, &error), &error);
+    return checked(several ? selection_of_all(names, &error)
+                           : selection_of_one(*names, NULL, &error),
+                   *names, &error);
 }
 
 static void write_report(Report *report, const Format *format)
@@ -297,6 +323,8 @@ static void show(const char *const *names, const Format *format, const ReportOpt
     if (format->of_view && !report_build(report, view, &error))
         fail(error);
     write_report(report, format);
+    if (!*names && options->for_reading)
+        mention_newer_result(report->profile);
 }
 
 static void pack(const char *const *names)

@@ -64,6 +64,12 @@ typedef struct {
     const char *note;
 } MeasureRule;
 
+// `result:`, what a run leaves behind; see results.h.
+typedef struct {
+    const char **files; // shell patterns
+    const char *read;   // a shell command
+} ResultRecipe;
+
 typedef struct {
     const char *backend;  // what <profwrap.h> calls, such as "scorep"; NULL for nothing
     const char **headers; // a source that includes one of these is annotated for this profiler
@@ -80,6 +86,7 @@ typedef struct {
     InstallRecipe install;
     BuildRule **build; // NULL if it is only recognised
     MeasureRule **measure;
+    ResultRecipe result;
     ConfigFile *file;
 } Definition;
 

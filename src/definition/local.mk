@@ -5,6 +5,7 @@ libtools_a_SOURCES += \
 	src/definition/catalogue.c src/definition/catalogue.h \
 	src/definition/config_parse.c src/definition/config_read.c src/definition/config.h \
 	src/definition/definition.h \
+	src/definition/results.c src/definition/results.h \
 	src/definition/schema.c src/definition/schema.h \
 	src/definition/flags.c src/definition/flags.h \
 	src/definition/install.c src/definition/install.h \

@@ -113,6 +113,16 @@ static bool read_measure(const ConfigNode *node, void *target, GError **error)
     return config_list(node, fields, sizeof(MeasureRule), target, error);
 }
 
+static bool read_result(const ConfigNode *node, void *target, GError **error)
+{
+    static const ConfigField fields[] = {
+        {"files", config_words, offsetof(ResultRecipe, files), true},
+        {"read", config_text, offsetof(ResultRecipe, read), true},
+        {0},
+    };
+    return config_map(node, fields, target, error);
+}
+
 static bool read_backend(const ConfigNode *node, void *target, GError **error)
 {
     static const char *const backends[] = {"builtin", "scorep", "dlio", "tau", "caliper", NULL};
@@ -144,6 +154,7 @@ Definition *definition_read(ConfigFile *file, const char *path, GError **error)
         {"install", read_install, offsetof(Definition, install), false},
         {"build", read_build, offsetof(Definition, build), false},
         {"measure", read_measure, offsetof(Definition, measure), false},
+        {"result", read_result, offsetof(Definition, result), false},
         {0},
     };
     g_autoptr(Definition) definition = config_alloc(file, sizeof *definition);

@@ -7,7 +7,9 @@
 #include "build/summary.h"
 #include "common/cli.h"
 #include "common/paths.h"
+#include "common/words.h"
 #include "makefile/adapt.h"
+#include "makefile/answer/flags.h"
 #include "makefile/apply/review.h"
 #include "makefile/find/origin.h"
 #include "makefile/read/shell.h"
@@ -145,9 +147,30 @@ static int keep_and_measure(const char *program, const char *profiler, char *con
     return measure(program, fits ? &recorded.setup : &options->setup);
 }
 
-// Asks until the user accepts a project. NULL means quit.
-static Project *choose_project(const char *operand, char *const *make_arguments)
+// One of our commands, as the user would type it.
+static char *own_command(const char *name)
 {
+    g_autofree char *path = paths_command(name);
+    return shell_word(answer_is_on_path(name) ? name : path);
+}
+
+// With no rebuild, and so with no counts.
+static int measure_as_it_is(const char *program)
+{
+    g_autofree char *run = own_command("prof-run"), *report = own_command("prof-report");
+    g_autofree char *path = g_strconcat(strchr(program, '/') ? "" : "./", program, NULL);
+    g_autofree char *quoted = shell_word(path);
+    g_autofree char *command = g_strconcat(run, " -q ", quoted, NULL);
+    return run_and_report(command, report);
+}
+
+// Asks until the user accepts a project. NULL means quit, or sets *as_it_is, which is NULL unless
+// the operand is a program.
+static Project *choose_project(const char *operand, char *const *make_arguments, bool *as_it_is)
+{
+    const char *question =
+        as_it_is ? "Makefile to adapt: Enter, another path, or m to measure it with no rebuild"
+                 : "Makefile to adapt: Enter, or another path";
     for (g_autofree char *given = g_strdup(operand);;) {
         g_autoptr(GError) error = NULL;
         g_autoptr(Project) project = project_find(given, make_arguments, &error);
@@ -163,9 +186,10 @@ static Project *choose_project(const char *operand, char *const *make_arguments)
             return g_steal_pointer(&project);
         else
             printf("The build system is %s.\n", origin_name(origin));
-        g_autofree char *reply =
-            ask("Makefile to adapt: Enter, or another path", origin ? path : "q");
-        if (!reply || g_str_equal(reply, "q"))
+        g_autofree char *reply = ask(question, origin ? path : as_it_is ? "m" : "q");
+        if (as_it_is && g_strcmp0(reply, "m") == 0)
+            *as_it_is = true;
+        if (!reply || g_str_equal(reply, "q") || (as_it_is && *as_it_is))
             return NULL;
         if (origin && (g_str_equal(reply, path) || g_str_equal(reply, "y")))
             return g_steal_pointer(&project);
@@ -329,7 +353,10 @@ int guide_run(const char *operand, char *const *make_arguments, AdaptOptions *op
     } else if (program) {
         printf("%s is not instrumented.\n", operand);
     }
-    Project *project = choose_project(operand, make_arguments);
+    bool as_it_is = false;
+    Project *project = choose_project(operand, make_arguments, program ? &as_it_is : NULL);
+    if (as_it_is)
+        return measure_as_it_is(operand);
     g_autoptr(GError) error = NULL;
     int status = project ? prepare(project, program, options, &error) : EXIT_SUCCESS;
     if (!error)

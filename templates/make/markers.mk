@@ -10,7 +10,8 @@ PROFWRAP_COMPILERS := $(foreach v,$(filter-out $(PROFWRAP_FLAGS),$(sort CC CXX F
         $(filter %CC %CXX CPP %FC %F77 %F90 %F95 %FORT %FORTRAN %COMP %COMPILER %LD LDSHARED %LINK \
             %LINKER %LOADER %STRIP %OBJCOPY CC_% CXX_% FC_%,$(PROFWRAP_OWN)))),\
     $(foreach program,$(firstword $($v)),\
-        $(if $(or $(wildcard $(filter /%,$(program)) $(addsuffix $(program),$(PROFWRAP_FOLDERS))),\
+        $(if $(or $(filter CC CXX FC F77,$v),\
+            $(wildcard $(filter /%,$(program)) $(addsuffix $(program),$(PROFWRAP_FOLDERS))),\
             $(filter $(foreach name,@NAMES@,$(name) $(name)-% %-$(name)),$(notdir $(program)))),$v)))
 $(foreach v,$(PROFWRAP_FLAGS),$(eval override $v += @FLAGS@$v,$(PROFWRAP_ID)))
 $(foreach v,$(PROFWRAP_COMPILERS),$(eval override $v += @COMPILER@$v,$(PROFWRAP_ID)))

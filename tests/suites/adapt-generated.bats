@@ -76,6 +76,8 @@ cmake_cycle() {
     cmake --install build --prefix ../prefix | grep -q 'installing instrumented'
     prof-adapt --apply --rebuild --exclude 'work\.c$' build/bin/app
     prof-check build/bin/app | grep -q '1 of 2'
+    prof-wrap --off cmake --build build
+    assert_plain build/bin/app
     without_profwrap cmake -DPROFWRAP=OFF build && cmake --build build
     assert_plain build/bin/app
     prof-adapt --rebuild

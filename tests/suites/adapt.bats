@@ -469,6 +469,11 @@ builds_with() {
     run -0 make -s install PROFWRAP=0
     assert_output ''
     assert_plain ../installed
+    # From a top Makefile that builds nothing itself, too.
+    mkdir -p ../top/a && cd ../top && (cd a && project)
+    printf 'all:\n\t$(MAKE) -C a\ninstall: all\n\tcp a/app ../installed\n' >Makefile
+    prof-adapt --apply
+    assert_equal "$(make -s install 2>&1 | grep -c 'installs an instrumented')" 1
 }
 
 @test "--opt-in starts no process until PROFWRAP=1, and each switch rebuilds" {
@@ -511,13 +516,15 @@ END
     prof-adapt --apply --rebuild
     assert_prefixes Makefile CC LD STRIP
     assert_instrumented
-    make -sB CC=../site-compiler
+    prof-adapt --apply --rebuild='make -B CC=../site-compiler' -- CC=../site-compiler
+    assert_prefixes Makefile CC LD STRIP
     assert_instrumented
 }
 
 @test "a missing compiler is named, and is no reason for the hook" {
     project
     echo 'CC = /opt/none/gcc' >>Makefile
+    prof-adapt -- CC=sitecc 2>&1 | grep -q 'the compiler sitecc is missing'
     run -0 prof-adapt --apply
     assert_output --partial 'the compiler /opt/none/gcc is missing'
     assert_prefixes Makefile CC
@@ -726,6 +733,9 @@ END
 @test "guided use goes from a plain program to its report" {
     project
     make -s
+    expect "$FIXTURES/adapt/guided.exp" as-it-is
+    assert [ -d profwrap.out ]
+    assert [ ! -e Makefile.profwrap.bak ]
     expect "$FIXTURES/adapt/guided.exp" measure
     grep -q '# my note' Makefile
     assert [ -f typed ]
@@ -758,4 +768,22 @@ END
     assert [ "$(wc -l <../examples)" -ge 6 ]
     bash -e ../examples
     assert_plain
+}
+
+@test "prof-report names the reader of another profiler's result" {
+    project
+    prof-adapt --apply --rebuild -p gprof
+    ./app
+    for operand in '' gmon.out; do
+        run -2 prof-report $operand
+        assert_line 'prof-report: gmon.out is from gprof; read it with:  gprof -b PROGRAM gmon.out'
+    done
+    prof-adapt --apply --rebuild
+    ./app
+    run -0 prof-report
+    refute_output --partial gprof
+    mkdir 'scorep-a b' && echo cube >'scorep-a b/profile.cubex'
+    touch -d tomorrow 'scorep-a b/profile.cubex'
+    run -0 prof-report
+    assert_line --regexp "from Score-P; read it with: .* -r 'scorep-a b/profile.cubex'"
 }

@@ -151,6 +151,10 @@ static bool from_makefile(const char *folder, const char *name, Generator **foun
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autoptr(Origin) origin = origin_find(path, NULL);
+    // Gnulib's GNUmakefile only wraps the generated Makefile.
+    if (origin && origin->kind == ORIGIN_HAND && g_str_equal(name, "GNUmakefile") &&
+        has_file(folder, "Makefile.am"))
+        return from_makefile(folder, "Makefile", found, error);
     if (!origin || (origin->kind != ORIGIN_CMAKE && origin->kind != ORIGIN_AUTOMAKE))
         return true;
     bool is_cmake = origin->kind == ORIGIN_CMAKE;

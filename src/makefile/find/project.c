@@ -218,12 +218,16 @@ Project *project_find(const char *operand, char *const *arguments, GError **erro
         project->makefile = g_strdup(default_name(given));
     if (!generator_find(project->folder, project->makefile, &project->generator, error))
         return NULL;
-    if (!project->makefile || generator_reads(project->makefile)) {
-        if (!project->generator) {
-            report_none(given, error);
-            return NULL;
-        }
+    bool names_makefile = project->makefile && !generator_reads(project->makefile);
+    if (project->generator && !names_makefile) {
         move_to_tree(project);
+    } else if (!names_makefile) {
+        g_free(project->makefile);
+        project->makefile = g_strdup(default_name(given));
+    }
+    if (!project->generator && !project->makefile) {
+        report_none(given, error);
+        return NULL;
     }
     project_set_arguments(project, rest);
     return g_steal_pointer(&project);

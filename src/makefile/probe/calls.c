@@ -146,6 +146,14 @@ static const char *suspicion(const ScriptSearch *search, char **words)
     return NULL;
 }
 
+// Such as h5cc, which is known only by standing in a compiler's variable.
+static bool calls_unknown_compiler(const ProbedCall *call)
+{
+    const char *const *words = (const char *const *)call->seen->words;
+    return !call->command && call->seen->via->len && probed_call_via(call, 0)->is_compiler &&
+           (g_strv_contains(words, "-c") || g_strv_contains(words, "-o"));
+}
+
 static bool calls_make(const ProbedCall *call)
 {
     return names_match(MAKE_NAMES, call->seen->words[0]);
@@ -193,7 +201,7 @@ ProbedBuild *probed_build_new(const Compilers *compilers, Probe *probe)
     for (guint i = 0; i < build->all->len; i++) {
         ProbedCall *call = &g_array_index(build->all, ProbedCall, i);
         bool makes_code = call->command && call->command->stage >= STAGE_HEADER;
-        bool calls_tool = is_tool(compilers, call->seen->words[0]);
+        bool calls_tool = is_tool(compilers, call->seen->words[0]) || calls_unknown_compiler(call);
         if (makes_code)
             g_ptr_array_add(build->calls, call);
         if (makes_code || calls_tool)
@@ -212,9 +220,9 @@ ProbedBuild *probed_build_new(const Compilers *compilers, Probe *probe)
 const char *probed_build_missing_compiler(const ProbedBuild *build)
 {
     const char *previous = NULL;
-    for (guint i = 0; i < build->calls->len; i++) {
-        const CompilerCommand *command = ((ProbedCall *)build->calls->pdata[i])->command;
-        const char *name = command->argv[command->compiler_index];
+    for (guint i = 0; i < build->calls_and_tools->len; i++) {
+        const ProbedCall *call = build->calls_and_tools->pdata[i];
+        const char *name = call->seen->words[call->command ? call->command->compiler_index : 0];
         // One with a relative path may be a product of the build.
         if (g_strcmp0(name, previous) == 0 || (name[0] != '/' && strchr(name, '/')))
             continue;

@@ -15,7 +15,7 @@ typedef struct {
     Probe *probe;
     GArray *all;                // of ProbedCall, but for those that only print
     GPtrArray *calls;           // those of them that make an object, a library or a program
-    GPtrArray *calls_and_tools; // those, and the calls of linkers and strippers, in order
+    GPtrArray *calls_and_tools; // those, with linkers, strippers and unknown compilers, in order
     GError *hidden; // how the build may compile, link or strip unseen; NULL if it does not
 } ProbedBuild;
 

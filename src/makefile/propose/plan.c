@@ -17,7 +17,8 @@ static bool may_get_prefix(const ProbedCall *call, GError **obstacle)
 static bool may_get_flags(const ProbedCall *call, GError **obstacle)
 {
     if (!call->command)
-        return probed_call_obstructs(call, "links or strips without a compiler", obstacle);
+        return probed_call_obstructs(call, "is not a call of a compiler that profwrap knows",
+                                     obstacle);
     unsigned languages = 0;
     for (FlagKind kind = 0; kind < FLAGS_LINK; kind++)
         languages += flag_kind_serves(kind, call->command);

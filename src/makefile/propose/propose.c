@@ -66,7 +66,7 @@ static bool goal_builds(const Job *job, const char *goal)
     words_add(words, goal, NULL);
     g_auto(GStrv) make = words_end(words);
     g_autoptr(ProbedBuild) build = probe_plain(job, make, NULL);
-    return build && (build->calls->len || build->hidden);
+    return build && (build->calls_and_tools->len || build->hidden);
 }
 
 static bool refuse_idle_goal(const Job *job, GError **error)
@@ -97,7 +97,7 @@ static bool refuse_idle_goal(const Job *job, GError **error)
 static bool check_builds(const Job *job, GError **error)
 {
     const Probe *probe = job->build->probe;
-    if (job->build->calls->len || job->build->hidden || job->options->intercept)
+    if (job->build->calls_and_tools->len || job->build->hidden || job->options->intercept)
         return true;
     if (probe->run.succeeded)
         return refuse_idle_goal(job, error);
@@ -143,7 +143,7 @@ static bool may_change_variables(const Job *job, GError **obstacle)
 static void explain_plan(GPtrArray *reasons, const FilePlan *plan)
 {
     if (!plan->appends->len && !plan->prefixed->len)
-        words_add_printf(reasons, "%s: builds nothing itself, so its block only names the others",
+        words_add_printf(reasons, "%s: builds nothing itself, and its block names the others",
                          plan->makefile);
     for (guint i = 0; i < plan->appends->len; i++) {
         const Append *append = plan_append(plan, i);
@@ -177,6 +177,21 @@ static bool add_block(const Job *job, const char *makefile, const char *body, ch
     return true;
 }
 
+// Whether the top Makefile installs, and reads no other block that could say what it installs.
+static bool installs_unwarned(const Job *job, const GArray *plans)
+{
+    const MakeProcess *top = &g_array_index(job->build->probe->makes, MakeProcess, 0);
+    for (guint i = 1; i < plans->len; i++) {
+        g_autofree char *path =
+            g_canonicalize_filename(g_array_index(plans, FilePlan, i).makefile, top->folder);
+        if (g_ptr_array_find(top->files, g_intern_string(path), NULL))
+            return false;
+    }
+    g_autofree char *text = makefile_load(job->project->makefile, NULL);
+    return text && g_regex_match_simple("^([^\\s#:=]+ +)*install[^:=\\n]*:(?!=)", text,
+                                        G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+}
+
 static bool add_plans(const Job *job, const GArray *plans, Proposal *proposal, GError **error)
 {
     GPtrArray *files = words_new();
@@ -186,7 +201,9 @@ static bool add_plans(const Job *job, const GArray *plans, Proposal *proposal, G
     bool bourne = starts_in_bourne_shell(job->build->probe);
     for (guint i = 0; i < plans->len; i++) {
         const FilePlan *plan = &g_array_index(plans, FilePlan, i);
-        g_autofree char *body = render_plan(job->options, plan, bourne, error);
+        bool has_body = plan->appends->len || plan->prefixed->len || installs_unwarned(job, plans);
+        g_autofree char *body = has_body ? render_plan(job->options, plan, bourne, error)
+                                         : render_options(job->options);
         if (!body || !add_block(job, plan->makefile, body, i ? NULL : others, proposal, error))
             return false;
         explain_plan(proposal->reasons, plan);

@@ -66,10 +66,13 @@ char *render_plan(const AdaptOptions *options, const FilePlan *plan, bool bourne
         g_string_append_printf(wishes, " %s=" DEFINE_PREFIX, variable);
         g_string_append_printf(uses, "%1$s := $(PROFWRAP_PREFIX) $(%1$s)\n", variable);
     }
-    if (wishes->len)
-        return render_make(options, wishes->str, uses->str, bourne, error);
+    return render_make(options, wishes->str, uses->str, bourne, error);
+}
+
+char *render_options(const AdaptOptions *options)
+{
     g_autofree char *chosen = options_encode(options);
-    return *chosen ? g_strconcat("# Theirs call: prof-adapt --define", chosen, "\n", NULL)
+    return *chosen ? g_strconcat("# They call: prof-adapt --define", chosen, "\n", NULL)
                    : g_strdup("");
 }
 

@@ -7,8 +7,11 @@
 
 // In these, `bourne` says that the Makefile's shell can read a script of sh.
 
-// Appends flags, or prefixes compilers, as planned. Empty if the plan is.
+// Appends flags, or prefixes compilers, as planned.
 char *render_plan(const AdaptOptions *options, const FilePlan *plan, bool bourne, GError **error);
+
+// Only records the options, for a top Makefile that leaves all to the others.
+char *render_options(const AdaptOptions *options);
 
 // Runs each recipe with its compilers intercepted.
 char *render_hook(const AdaptOptions *options, bool bourne, GError **error);
