@@ -176,3 +176,25 @@ setup() {
     rm -r "$shared"
     assert_line --regexp '^on_exit,1,'
 }
+
+@test "a plug-in keeps its names though it is deleted at once, and dlmopen loses nothing unsaid" {
+    echo 'void entry(void) {}' >plugin.c
+    echo '#define _GNU_SOURCE
+        #include <dlfcn.h>
+        #include <unistd.h>
+        int main(int argc, char **argv) {
+            void *plugin = dlmopen(argc > 1 ? LM_ID_NEWLM : LM_ID_BASE, "./plugin.so", RTLD_NOW);
+            ((void (*)(void))dlsym(plugin, "entry"))();
+            return unlink("plugin.so");
+        }' >host.c
+    gcc host.c -o plain
+    prof-wrap -q gcc host.c -o host
+    for command in ./host ./plain "./plain apart" "./host apart"; do
+        rm -rf profwrap.out
+        prof-wrap -q gcc -shared -fPIC plugin.c -o plugin.so
+        $command
+        [ "$command" = "./host apart" ] || assert_calls entry=1
+    done
+    run -0 prof-report
+    assert_output --partial dlmopen
+}

@@ -13,6 +13,11 @@
 
 #ifdef RUNTIME_STATIC
 
+bool host_bypasses_us(void)
+{
+    return false;
+}
+
 void host_rebind(void)
 {
 }
@@ -159,10 +164,15 @@ static void *stub_in_force(const char *name)
                                                                                       : NULL;
 }
 
+// If the program does not call us for this function, it does not for any.
+bool host_bypasses_us(void)
+{
+    return dlsym(RTLD_DEFAULT, "fopen") == LIBC(fopen);
+}
+
 void host_rebind(void)
 {
-    // If the program does not call us for this, it does not for any.
-    bool is_bypassed = dlsym(RTLD_DEFAULT, "fopen") == LIBC(fopen);
+    bool is_bypassed = host_bypasses_us();
     Rebindings rebindings = {0};
     for (const Interposer *each = __start_profwrap_interposers; each < __stop_profwrap_interposers;
          each++) {

@@ -8,5 +8,10 @@
 // variable; so such a name is bound to that library again.
 #pragma once
 
+#include <stdbool.h>
+
+// The first case. Valid once interpose_start has run.
+bool host_bypasses_us(void);
+
 // Acts on the files that are loaded, and on those to come.
 void host_rebind(void);

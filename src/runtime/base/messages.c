@@ -57,6 +57,9 @@ const char *notice_text(Notice notice)
                              "functions is shown in their callers.",
         [NOTICE_STEPPED_ASIDE] = "The program confined itself with seccomp, and recording stopped "
                                  "there. Turn its sandbox off to see the rest.",
+        [NOTICE_OTHER_NAMESPACE] =
+            "A library that was loaded by dlmopen is only sampled, as a whole. "
+            "Load it with dlopen for its functions and counts.",
     };
     return is_raised[notice] ? texts[notice] : NULL;
 }

@@ -38,3 +38,9 @@ const char *process_setting(const char *name)
     const char *value = secure_getenv(name);
     return value && *value ? value : NULL;
 }
+
+void process_step_aside(void)
+{
+    process.has_stepped_aside = true;
+    system_calls_forbid();
+}

@@ -40,6 +40,9 @@ bool process_can_start(void);
 // Does nothing the second time.
 void process_start(void);
 
+// Sets has_stepped_aside.
+void process_step_aside(void);
+
 // False in a child of vfork, which shares our memory and must leave it alone.
 bool process_is_recorded(void);
 

@@ -1,12 +1,18 @@
 #include "runtime/base/system_call.h"
 
-#include "runtime/base/process.h"
-
 #include <errno.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <unistd.h>
 
 enum { MOST_ARGUMENTS = 6, HIGHEST_ERROR = 4095 };
+
+static bool is_forbidden;
+
+void system_calls_forbid(void)
+{
+    is_forbidden = true;
+}
 
 // Returns an error as its negative.
 static long enter_kernel(long number, const long *with)
@@ -37,7 +43,7 @@ static long enter_kernel(long number, const long *with)
 
 long system_call(long number, ...)
 {
-    if (process.has_stepped_aside) {
+    if (is_forbidden) {
         errno = ENOSYS;
         return -1;
     }

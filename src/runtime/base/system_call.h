@@ -2,6 +2,8 @@
 
 #include <sys/syscall.h>
 
-// As libc's syscall, which a program may replace with its own: emulators have one. Fails with
-// ENOSYS once the runtime has stepped aside.
+// As libc's syscall, which a program may replace with its own: emulators have one.
 long system_call(long number, ...);
+
+// From now on each fails with ENOSYS, without entering the kernel.
+void system_calls_forbid(void);

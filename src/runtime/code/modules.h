@@ -15,6 +15,7 @@ typedef struct Module {
     uint32_t number;
     bool is_program, is_loaded;
     bool is_plain;    // has no hooks
+    bool is_deleted;  // its file was gone before its symbols could be kept
     bool is_replaced; // other code has taken its addresses
     uintptr_t bias;   // what the loader added to the file's addresses
     const void *map;  // the loader's link_map

@@ -1,13 +1,25 @@
 // Instrumented files announce themselves from their first constructor and their last destructor.
+#include "runtime/base/host.h"
 #include "runtime/base/interpose.h"
 #include "runtime/base/source.h"
 #include "runtime/code/sleds.h"
 #include "runtime/code/walk.h"
+#include "runtime/lifecycle/copies.h"
 #include "runtime/output/run.h"
 #include "runtime/output/writer.h"
 #include "runtime/record/recorder.h"
 
 #include <errno.h>
+
+// A plug-in may be deleted as soon as it is loaded. The libraries that an instrumented program
+// starts with come before that program has said where its output goes, and wait for the first
+// write.
+static bool may_be_plugin(const Module *module)
+{
+    return module && !module->is_program &&
+           (!modules_first()->is_plain || run.variable.scope == SCOPE_ALL || host_bypasses_us() ||
+            copies_is_in_other_namespace());
+}
 
 void profwrap_file_load(ProfwrapModule *file)
 {
@@ -30,6 +42,8 @@ void profwrap_file_load(ProfwrapModule *file)
         frames_forget_deferred(thread);
         frames_release(thread);
     }
+    if (file && may_be_plugin(file->record))
+        writer_keep_symbols(file->record);
     if (is_first)
         SOURCES_CALL(constructed);
     errno = saved_errno;

@@ -2,6 +2,7 @@
 
 runtime_sources += \
 	src/runtime/lifecycle/confinement.c \
+	src/runtime/lifecycle/copies.c \
 	src/runtime/lifecycle/environment.c \
 	src/runtime/lifecycle/exits.c \
 	src/runtime/lifecycle/loading.c \

@@ -10,6 +10,7 @@
 #include "runtime/base/source.h"
 #include "runtime/base/status.h"
 #include "runtime/base/system_call.h"
+#include "runtime/lifecycle/copies.h"
 #include "runtime/lifecycle/environment.h"
 #include "runtime/lifecycle/signals.h"
 #include "runtime/output/run.h"
@@ -104,9 +105,10 @@ static void finish_at_exit(void *unused)
 
 // Other libraries' destructors may follow ours and still do I/O: Fortran's flushes its files. An
 // exit handler that is added now runs after them all.
+// The libc of another namespace never runs its own.
 static void finish_after_destructors(void)
 {
-    if (__cxa_atexit(finish_at_exit, NULL, NULL) != 0)
+    if (copies_is_in_other_namespace() || __cxa_atexit(finish_at_exit, NULL, NULL) != 0)
         finish();
 }
 
@@ -132,8 +134,9 @@ void process_start(void)
     static bool has_begun;
     if (__atomic_exchange_n(&has_begun, true, __ATOMIC_ACQ_REL))
         return;
-    if (run_variable_read(&run.variable) && run.variable.scope == SCOPE_NONE) {
-        process.has_stepped_aside = true;
+    if (copies_yield_to_first() ||
+        (run_variable_read(&run.variable) && run.variable.scope == SCOPE_NONE)) {
+        process_step_aside();
         return;
     }
     messages_start();

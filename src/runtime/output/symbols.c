@@ -147,11 +147,15 @@ static bool keep_from(Output *output, Module *module, const char *path)
 
 void symbols_keep(Output *output, Module *module)
 {
+    char earlier_key[sizeof module->key];
+    memcpy(earlier_key, module->key, sizeof earlier_key);
     // /proc still has a program that was rebuilt while it ran.
     if (is_kept(output, module, DETAIL_LINES) ||
         (module->is_program && keep_from(output, module, "/proc/self/exe")) ||
-        keep_from(output, module, module->path))
+        keep_from(output, module, module->path) || is_kept(output, module, DETAIL_SYMBOLS) ||
+        is_kept(output, module, DETAIL_NONE))
         return;
-    if (!is_kept(output, module, DETAIL_SYMBOLS) && !is_kept(output, module, DETAIL_NONE))
-        is_kept(output, module, DETAIL_LINES);
+    // A copy that was made earlier may only be out of reach, as after chroot.
+    memcpy(module->key, earlier_key, sizeof earlier_key);
+    module->is_deleted = !*earlier_key;
 }

@@ -5,5 +5,5 @@
 #include "runtime/base/output.h"
 #include "runtime/code/modules.h"
 
-// Sets module->key. If the mapped file is gone and no copy exists, the key names no file.
+// Sets module->key. If the mapped file is gone and no copy exists, sets is_deleted instead.
 void symbols_keep(Output *output, Module *module);

@@ -10,9 +10,10 @@ uint32_t written_nodes, written_stacks;
 
 static void write_module(Output *output, const Module *module)
 {
-    bool is_kept = module_is_users(module);
+    bool is_kept = module_is_users(module) && !module->is_deleted;
     ProfileModule record = {(module->is_program ? MODULE_PROGRAM : 0) |
-                                (module->is_plain ? MODULE_PLAIN : 0),
+                                (module->is_plain ? MODULE_PLAIN : 0) |
+                                (module->is_deleted ? MODULE_DELETED : 0),
                             0, module->modified_unix_ns};
     output_begin_chunk(output, CHUNK_MODULE, sizeof record);
     output_write(output, &record, sizeof record);

@@ -258,7 +258,7 @@ void writer_step_aside(void)
     // of its session by a jump is not waited for long.
     for (int i = 0; i < DYING_PAUSE_MS && __atomic_load_n(&open_sessions, __ATOMIC_SEQ_CST); i++)
         pause_ms(1);
-    process.has_stepped_aside = true;
+    process_step_aside();
 }
 
 void writer_before_user_change(uid_t user)

@@ -3,6 +3,7 @@
 #include "runtime/sources/calls.h"
 #include "runtime/sources/io/timed.h"
 #include "runtime/sources/job/handles.h"
+#include "runtime/sources/job/mpi_thread.h"
 #include "runtime/sources/job/steps.h"
 
 #include <string.h>
@@ -81,7 +82,7 @@ static void end_possible_wait(const ProfwrapMpiCall *call, uint64_t ticks)
     if (call->callee->role != ROLE_POLL || call->peer)
         lead_ups_add_call(&self->lead_ups, &self->arena, place, ticks);
     if (call->ends_step)
-        steps_end_one(self, call->node);
+        steps_end_one(&self->ticks, call->node);
 }
 
 void profwrap_mpi_leave(ProfwrapMpiCall *call)
@@ -102,7 +103,7 @@ void profwrap_mpi_leave(ProfwrapMpiCall *call)
     if (__builtin_expect(call->file != NULL, 0))
         file_add_call(call->file, call->file_operation, ticks, call->size);
     if (__builtin_expect(!steps_have_started, 0) && job.ranks)
-        steps_start(self);
+        steps_start(&self->ticks);
 }
 
 static inline void count_sent(MpiThread *self, MpiPlace *place, const ProfwrapTraffic *traffic)

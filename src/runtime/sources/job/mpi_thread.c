@@ -76,7 +76,7 @@ static void write_thread(Output *output, const Thread *thread)
         return;
     places_write(output, &self->places);
     lead_ups_write(output, &self->lead_ups, &self->places);
-    steps_write(output, self);
+    steps_write(output, &self->ticks);
     transfers_write(output, &self->transfers);
 }
 

@@ -1,12 +1,15 @@
 #include "runtime/sources/job/steps.h"
 
+#include "format/job_format.h"
+#include "runtime/base/arena.h"
 #include "runtime/base/hash.h"
+#include "runtime/sources/job/job.h"
 
 enum { MOST_STEPS = 512 };
 
 bool steps_have_started;
 
-static const MpiThread *counting_thread;
+static const uint64_t *counting_thread;
 static uint64_t number;
 static unsigned halvings;
 
@@ -32,18 +35,18 @@ static void keep_half(void)
     step_count = kept;
 }
 
-void steps_start(const MpiThread *self)
+void steps_start(const uint64_t *mpi_ticks)
 {
     if (__atomic_exchange_n(&steps_have_started, true, __ATOMIC_RELAXED) ||
         !(steps = pages_map(MOST_STEPS * sizeof *steps)))
         return;
-    counting_thread = self;
-    start_outside_mpi = clock_ticks() - self->ticks;
+    counting_thread = mpi_ticks;
+    start_outside_mpi = clock_ticks() - *mpi_ticks;
 }
 
-void steps_end_one(const MpiThread *self, const Node *node)
+void steps_end_one(const uint64_t *mpi_ticks, const Node *node)
 {
-    if (self != counting_thread)
+    if (mpi_ticks != counting_thread)
         return;
     uint64_t ended = number++;
     if (!is_kept(ended) && !is_kept(number))
@@ -52,16 +55,16 @@ void steps_end_one(const MpiThread *self, const Node *node)
     if (ended == 0)
         job_note_first_step();
     if (is_kept(ended))
-        steps[step_count++] = (ProfileStep){ended, elapsed(start_outside_mpi, now - self->ticks),
+        steps[step_count++] = (ProfileStep){ended, elapsed(start_outside_mpi, now - *mpi_ticks),
                                             node->entry.index, 0};
     while (step_count == MOST_STEPS)
         keep_half();
-    start_outside_mpi = now - self->ticks;
+    start_outside_mpi = now - *mpi_ticks;
 }
 
-void steps_write(Output *output, const MpiThread *self)
+void steps_write(Output *output, const uint64_t *mpi_ticks)
 {
-    if (self != counting_thread)
+    if (mpi_ticks != counting_thread)
         return;
     output_begin_chunk(output, CHUNK_MPI_STEPS, sizeof(ProfileStep));
     for (unsigned i = 0; i < step_count; i++) {
