@@ -30,3 +30,10 @@ listed() {
 on_terminal() {
     TERM=xterm script --quiet --return --command "$1" /dev/null </dev/null
 }
+
+# named NAMES [OPTION...]: those columns of the CSV, without its header or trailing zeros.
+named() {
+    local numbers
+    numbers=$(columns 1- "${@:2}" | head -1 | tr , '\n' | grep -nxE "${1//,/|}" | cut -d: -f1)
+    columns "$(paste -sd, <<<"$numbers")" "${@:2}" | tail -n +2
+}

@@ -62,6 +62,7 @@ void analysis_free(Analysis *analysis)
     g_clear_pointer(&analysis->annotation, annotation_free);
     g_clear_pointer(&analysis->mpi_waits, mpi_waits_free);
     g_free(analysis->mpi_efficiency);
+    g_clear_pointer(&analysis->timeline, timeline_free);
     work_free(analysis->work);
     profile_free(analysis->profile);
     g_free(analysis->name);
@@ -110,4 +111,11 @@ MpiEfficiency analysis_mpi_efficiency(Analysis *analysis, const Function *phase)
     if (!phase)
         analysis->mpi_efficiency = g_memdup2(&efficiency, sizeof efficiency);
     return efficiency;
+}
+
+const Timeline *analysis_timeline(Analysis *analysis)
+{
+    if (!analysis->timeline && profile_has_timeline(analysis->profile))
+        analysis->timeline = timeline_new(analysis->work);
+    return analysis->timeline;
 }

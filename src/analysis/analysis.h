@@ -3,6 +3,7 @@
 //     work.h        the time that is ranked, and what is set apart (idle.h)
 //     balance.h     how evenly ranks and threads share it
 //     call_graph.h  callers and callees
+//     timeline.h    all that over time, and the main loop
 //     usage.h       the kernel's totals: CPU time, page faults, peak memory
 //     memory.h      allocations and live bytes
 //     mpi/          efficiency, who waits for whom, and the sizes of messages
@@ -18,6 +19,7 @@
 
 #include "analysis/balance.h"
 #include "analysis/mpi/efficiency.h"
+#include "analysis/timeline.h"
 #include "loops/annotation.h"
 #include "profile/selection.h"
 
@@ -37,6 +39,7 @@ typedef struct {
     AnalysisOptions options;
     MpiWaits *mpi_waits;           // see analysis_mpi_waits
     MpiEfficiency *mpi_efficiency; // of the whole run
+    Timeline *timeline;            // see analysis_timeline
 } Analysis;
 
 // Reads a run as profile_load does.
@@ -63,3 +66,6 @@ const MpiWaits *analysis_mpi_waits(Analysis *analysis);
 
 // Of the whole run or, unless `phase` is NULL, of the time within that function.
 MpiEfficiency analysis_mpi_efficiency(Analysis *analysis, const Function *phase);
+
+// NULL if the run has no time axis. The first call reads the run's files again.
+const Timeline *analysis_timeline(Analysis *analysis);

@@ -26,6 +26,7 @@ libtools_a_SOURCES += \
 	src/analysis/repeats.c src/analysis/repeats.h \
 	src/analysis/sampling.h \
 	src/analysis/scaling.c src/analysis/scaling.h \
+	src/analysis/timeline.c src/analysis/timeline.h \
 	src/analysis/unfinished.c src/analysis/unfinished.h \
 	src/analysis/usage.c src/analysis/usage.h \
 	src/analysis/work.c src/analysis/work.h

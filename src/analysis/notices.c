@@ -204,7 +204,7 @@ static void suggest_instrumenting(Profile *profile)
         if (function->kind == KIND_FUNCTION && function->cost.flags & COST_COUNTED)
             return;
     }
-    if (profile->samples)
+    if (profile->samples && !profile->narrowed)
         profile_add_notice(profile, NOTICE_ADVICE,
                            "The functions were only sampled. For their call counts and loops, "
                            "build with prof-wrap.");

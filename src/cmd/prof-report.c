@@ -23,6 +23,7 @@ enum { VIEWER_NAME_WIDTH = 80 };
 // The options as they were typed.
 static struct {
     char *view, *format, *output, *function, *sort, *table, *limit, *width, *rank, *thread;
+    char *from, *to;
     char *diff, *fail_above, *fail_counts_above, *prune, *at;
     gboolean list, no_source, with_idle, merge, allow_different;
 } given;
@@ -35,6 +36,8 @@ static const GOptionEntry entries[] = {
     {"function", 'f', 0, TEXT, &given.function, "Only this function, with its callers", "NAME"},
     {"rank", 'r', 0, TEXT, &given.rank, "Only this MPI rank", "N"},
     {"thread", 't', 0, TEXT, &given.thread, "Only this thread of each process", "N"},
+    {"from", 0, 0, TEXT, &given.from, "Only from this many seconds after the start", "S"},
+    {"to", 0, 0, TEXT, &given.to, "Only until then", "S"},
     {"sort", 's', 0, TEXT, &given.sort, "Sort by self, total, calls or another column", "COLUMN"},
     {"limit", 'n', 0, TEXT, &given.limit, "At most N rows; 0 for all", "N"},
     {"table", 0, 0, TEXT, &given.table, "Only this table of the view", "NAME"},
@@ -106,6 +109,17 @@ static int number_option(const char *name, const char *text, int unset)
 }
 
 // Returns -1 if it was not given.
+// 0 if it is not given.
+static uint64_t seconds_option(const char *name, const char *text)
+{
+    char *end;
+    double seconds = text ? g_ascii_strtod(text, &end) : 0;
+    if (text &&
+        (end == text || (*end && strcmp(end, "s") != 0) || !(seconds >= 0 && seconds < 1e9)))
+        cli_fail("--%s needs seconds since the run's start, such as 2.5, not \"%s\"", name, text);
+    return (uint64_t)(seconds * 1e9 + 0.5);
+}
+
 static double percent_option(const char *name, const char *text)
 {
     if (!text)
@@ -255,9 +269,13 @@ static Analysis *load(const Selection *selection, unsigned first, unsigned count
     AnalysisOptions options = {
         .reading = {.rank = number_option("rank", given.rank, PROFILE_ALL),
                     .thread = number_option("thread", given.thread, PROFILE_ALL),
+                    .from_ns = seconds_option("from", given.from),
+                    .to_ns = seconds_option("to", given.to),
                     .progress = destination_show_progress},
         .with_idle = given.with_idle,
     };
+    if (given.to && options.reading.to_ns <= options.reading.from_ns)
+        cli_fail("--to must be later than %s", given.from ? "--from" : "0");
     if (count == 1)
         live_refresh(selection->paths->pdata[first]);
     // The handler needs the name for as long as the process lives.
@@ -329,7 +347,8 @@ static void show(const char *const *names, const Format *format, const ReportOpt
 
 static void pack(const char *const *names)
 {
-    if (given.view || given.diff || given.list || given.function || given.rank || given.thread)
+    if (given.view || given.diff || given.list || given.function || given.rank || given.thread ||
+        given.from || given.to)
         cli_fail("a %s file holds whole runs: give only the RUN, or --merge and several",
                  PACK_SUFFIX);
     g_autoptr(GError) error = NULL;

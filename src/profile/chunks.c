@@ -9,11 +9,15 @@ typedef struct ChunkScan {
     Ledger *ledger; // of that thread; made when first needed
 } ChunkScan;
 
-static const uint64_t thread_kinds = CHUNK_BIT(CHUNK_NODES) | CHUNK_BIT(FORMAT_1_SAMPLES) |
-                                     CHUNK_BIT(CHUNK_EVENTS) | CHUNK_BIT(CHUNK_ALLOCATIONS) |
-                                     CHUNK_BIT(CHUNK_LOCKS) | CHUNK_BIT(CHUNK_OPENMP) |
-                                     CHUNK_BIT(CHUNK_MPI_SIZES) | CHUNK_BIT(CHUNK_MPI_LEAD_UPS) |
-                                     CHUNK_BIT(CHUNK_MPI_STEPS) | CHUNK_BIT(CHUNK_MPI_TRANSFERS);
+static const uint64_t thread_kinds =
+    CHUNK_BIT(CHUNK_NODES) | CHUNK_BIT(FORMAT_1_SAMPLES) | CHUNK_BIT(CHUNK_EVENTS) |
+    CHUNK_BIT(CHUNK_ALLOCATIONS) | CHUNK_BIT(CHUNK_LOCKS) | CHUNK_BIT(CHUNK_OPENMP) |
+    CHUNK_BIT(CHUNK_MPI_SIZES) | CHUNK_BIT(CHUNK_MPI_LEAD_UPS) | CHUNK_BIT(CHUNK_MPI_STEPS) |
+    CHUNK_BIT(CHUNK_MPI_TRANSFERS) | CHUNK_BIT(CHUNK_LOOP_STEPS);
+
+// Those that say when things happened, or are of no time in particular.
+static const uint64_t narrowable_kinds =
+    CHUNK_BIT(CHUNK_NODES) | CHUNK_BIT(CHUNK_EVENTS) | CHUNK_BIT(CHUNK_RESIDENT);
 
 // The summaries of a file's threads, by position in the file; NULL for those that were not read.
 static const Thread **match_threads(const Profile *profile, const Process *process,
@@ -62,16 +66,22 @@ static bool visit_file(const MappedFile *mapped, const Process *process, uint64_
 void process_visit_chunks(Profile *profile, const Process *process, uint64_t kinds,
                           ChunkVisitor *visit, void *data)
 {
+    kinds &= profile->narrowed ? narrowable_kinds : UINT64_MAX;
     if (!(process->chunk_kinds & kinds))
         return;
-    if (profile->one_thread && process->chunk_kinds & kinds & ~thread_kinds)
+    if (profile->one_thread &&
+        process->chunk_kinds & kinds & ~thread_kinds & ~CHUNK_BIT(CHUNK_RESIDENT))
         profile_notice(profile, "Files, messages between ranks and statement counts are those of "
                                 "whole processes: --thread does not divide them.");
     g_autoptr(GError) error = NULL;
     g_autoptr(MappedFile) mapped = catalog_open_file(profile, process->file, &error);
-    if (!mapped)
+    if (!mapped) {
         profile_notice(profile, "Partly left out: %s.", error->message);
-    else if (!visit_file(mapped, process, kinds, visit, data, &error))
+        return;
+    }
+    // The clocks of a job's nodes have been brought into line.
+    mapped->file->process.start_unix_ns = process->header.start_unix_ns;
+    if (!visit_file(mapped, process, kinds, visit, data, &error))
         profile_notice(profile, "Partly left out: %s is damaged (%s).", process->file,
                        error->message);
 }
@@ -101,7 +111,12 @@ void profile_visit_threads(Profile *profile, ThreadVisitor *visit, void *data)
                          &(ThreadVisit){visit, data});
 }
 
-const Ledger *chunk_ledger(const Chunk *chunk)
+const FileThread *chunk_stored_thread(const Chunk *chunk)
+{
+    return chunk->scan->thread;
+}
+
+Ledger *chunk_ledger(const Chunk *chunk)
 {
     ChunkScan *scan = chunk->scan;
     if (scan->thread && !scan->ledger)
@@ -112,6 +127,18 @@ const Ledger *chunk_ledger(const Chunk *chunk)
 const void *chunk_records(const Chunk *chunk, size_t size, size_t *count)
 {
     return profile_file_records(chunk->scan->mapped->file, chunk->scan->stored, size, count);
+}
+
+bool chunk_narrow(const Chunk *chunk, uint64_t *start_ns, uint64_t *duration_ns)
+{
+    const Profile *profile = chunk->scan->mapped->profile;
+    if (!profile->narrowed)
+        return true;
+    Interval period = period_in_process(profile, &chunk->process->header);
+    uint64_t end_ns = MIN(*start_ns + *duration_ns, (uint64_t)MAX(period.to_ns, 0));
+    *start_ns = MAX(*start_ns, (uint64_t)MAX(period.from_ns, 0));
+    *duration_ns = end_ns - *start_ns;
+    return end_ns > *start_ns;
 }
 
 const CallPath *chunk_path(const Chunk *chunk, uint32_t node)

@@ -36,6 +36,9 @@ void process_visit_chunks(Profile *profile, const Process *process, uint64_t kin
 // large the writer made them. NULL if the last one is incomplete.
 const void *chunk_records(const Chunk *chunk, size_t size, size_t *count);
 
+// Cuts a stretch of the chunk's process to the period that was read. Returns false if none is left.
+bool chunk_narrow(const Chunk *chunk, uint64_t *start_ns, uint64_t *duration_ns);
+
 // The merged path of a node of the chunk's thread; of several, that with the most calls. NULL if
 // there is no such node.
 const CallPath *chunk_path(const Chunk *chunk, uint32_t node);

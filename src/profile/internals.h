@@ -4,6 +4,7 @@
 //     tally.c      adds the threads' costs up
 //     values.c     gives the values of metrics to paths, threads and processes
 //     ledger.c     what one thread spent on each path and in each function, with its errors
+//     timing.c     when each share was spent, to narrow it to a period
 //     placement.c  finds the paths of a thread's stacks and sites, and divides calls among them
 //     shares.c     divides a thread's time among its stacks and sites
 //     tree.c       the merged call paths

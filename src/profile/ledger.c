@@ -297,6 +297,22 @@ static void sum_up(Ledger *ledger)
     }
 }
 
+const Timing *ledger_timing(Ledger *ledger)
+{
+    if (!ledger->timing)
+        ledger->timing =
+            timing_new(ledger->mapped, ledger->recorded, ledger->placement, &ledger->shares);
+    return ledger->timing;
+}
+
+static void narrow(Ledger *ledger)
+{
+    Interval period = period_in_process(ledger->mapped->profile, &ledger->mapped->file->process);
+    double fraction = timing_fraction_of_life(ledger_timing(ledger), period);
+    ledger->time.overhead_ns = (uint64_t)((double)ledger->time.overhead_ns * fraction);
+    timing_narrow(ledger->timing, &ledger->shares, period);
+}
+
 Ledger *ledger_new(const MappedFile *mapped, const FileThread *recorded)
 {
     Ledger *ledger = g_new0(Ledger, 1);
@@ -309,10 +325,12 @@ Ledger *ledger_new(const MappedFile *mapped, const FileThread *recorded)
     ledger->paths = g_array_sized_new(FALSE, FALSE, sizeof(PathCost), shares->len);
     ledger->functions = g_array_new(FALSE, FALSE, sizeof(FunctionCost));
     ledger->time.overhead_ns = recorded->header.overhead_ns;
+    if (mapped->profile->narrowed)
+        narrow(ledger);
     ledger->time.preempted_ns = ledger->shares.preempted_ns;
     index_of(ledger)->round++;
     path_cost(ledger, mapped->profile->root);
-    for (uint32_t i = 1; i < recorded->node_count; i++)
+    for (uint32_t i = 1; i < recorded->node_count && !mapped->profile->narrowed; i++)
         charge_calls(ledger, i);
     for (unsigned i = 0; i < shares->len; i++)
         charge_share(ledger, &g_array_index(shares, Share, i));
@@ -323,6 +341,7 @@ Ledger *ledger_new(const MappedFile *mapped, const FileThread *recorded)
 
 void ledger_free(Ledger *ledger)
 {
+    g_clear_pointer(&ledger->timing, timing_free);
     placement_free(ledger->placement);
     shares_clear(&ledger->shares);
     g_array_unref(ledger->charges);

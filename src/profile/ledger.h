@@ -1,7 +1,7 @@
 // What one thread spent on each call path and in each function, with the errors of sampling.
 #pragma once
 
-#include "profile/placement.h"
+#include "profile/timing.h"
 
 // A share, or a part of one, on its path.
 typedef struct {
@@ -16,6 +16,7 @@ typedef struct {
     const FileThread *recorded;
     Shares shares;
     Placement *placement;
+    Timing *timing;    // see ledger_timing()
     GArray *charges;   // Charge, in the order of the shares
     GArray *paths;     // PathCost; a parent precedes its children
     GArray *functions; // FunctionCost
@@ -25,6 +26,9 @@ typedef struct {
 Ledger *ledger_new(const MappedFile *mapped, const FileThread *recorded);
 void ledger_free(Ledger *ledger);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ledger, ledger_free)
+
+// The first call reads the slices.
+const Timing *ledger_timing(Ledger *ledger);
 
 ThreadCosts ledger_costs(const Ledger *ledger, const Thread *thread);
 

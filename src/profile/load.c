@@ -171,7 +171,8 @@ static void merge_thread(const Loader *loader, const MappedFile *mapped, const F
     g_autoptr(Ledger) ledger = ledger_new(mapped, recorded);
     ThreadCosts costs = ledger_costs(ledger, thread);
     tally_thread(profile, thread, &costs, &ledger->time);
-    values_add_thread(values, ledger, thread);
+    if (values)
+        values_add_thread(values, ledger, thread);
     if (loader->options->visit_thread)
         loader->options->visit_thread(&costs, loader->options->visit_data);
 }
@@ -191,8 +192,9 @@ static bool merge_file(Loader *loader, const QueuedFile *queued)
     profile_file_record(file, CHUNK_ORIGIN, &origin, sizeof origin);
     if (loader->options->repeat && origin.repeat != loader->options->repeat)
         return false;
+    file->process.start_unix_ns = queued->header.start_unix_ns;
     Process *process = add_process(loader, file, queued, origin);
-    g_autoptr(FileValues) values = values_begin(mapped, process);
+    g_autoptr(FileValues) values = profile->narrowed ? NULL : values_begin(mapped, process);
     for (unsigned i = 0; i < file->notices->len; i++)
         profile_add_notice(profile, NOTICE_RECORDED, "%s", (const char *)file->notices->pdata[i]);
     for (unsigned i = 0; i < file->threads->len; i++) {
@@ -207,6 +209,39 @@ static bool merge_file(Loader *loader, const QueuedFile *queued)
 static int rank_of(const Profile *profile, const GArray *queue, unsigned i)
 {
     return profile->job_ranks ? g_array_index(queue, QueuedFile, i).header.rank : 0;
+}
+
+// The nodes of a job have their own clocks, which only the whole run can bring into line.
+static void align_starts(const Loader *loader, GArray *queue, const char *run)
+{
+    ProfileOptions options = {PROFILE_ALL, PROFILE_ALL, .more_runs = loader->options->more_runs};
+    g_autoptr(Profile) whole = profile_load(run, &options, NULL);
+    for (unsigned i = 0, next = 0; whole && i < queue->len && next < whole->processes->len; i++) {
+        QueuedFile *file = &g_array_index(queue, QueuedFile, i);
+        const Process *process = whole->processes->pdata[next];
+        if (g_str_equal(file->path, process->file)) {
+            file->header.start_unix_ns = process->header.start_unix_ns;
+            next++;
+        }
+    }
+}
+
+static bool choose_period(Loader *loader, GArray *queue, const char *run, GError **error)
+{
+    const ProfileOptions *options = loader->options;
+    Profile *profile = loader->profile;
+    profile->narrowed = options->from_ns || options->to_ns;
+    if (profile->narrowed && profile->job_ranks > 1)
+        align_starts(loader, queue, run);
+    Span whole = {0};
+    for (unsigned i = 0; i < queue->len; i++)
+        span_add(&whole, &g_array_index(queue, QueuedFile, i).header);
+    profile->period = (Period){whole.start_unix_ns, options->from_ns,
+                               MIN(options->to_ns ?: UINT64_MAX, span_ns(whole))};
+    if (profile->narrowed && queue->len && profile->period.from_ns >= profile->period.to_ns)
+        return error_set(error, "%s has no such period: it lasted %.3f seconds", run,
+                         (double)span_ns(whole) / 1e9);
+    return true;
 }
 
 static void merge_files(Loader *loader, const GArray *queue)
@@ -243,6 +278,41 @@ static void sum_up_processes(Profile *profile)
     }
     for (unsigned i = 0; i < profile->rounds; i++)
         profile->wall_ns += span_ns(rounds[i]);
+}
+
+static void widen_period(Profile *profile)
+{
+    Span whole = {0};
+    for (unsigned i = 0; i < profile->processes->len; i++)
+        span_add(&whole, &((const Process *)profile->processes->pdata[i])->header);
+    profile->period = (Period){whole.start_unix_ns, 0, span_ns(whole)};
+}
+
+// How much of the time up to a moment of a process lies in the period.
+static uint64_t time_within(Interval period, uint64_t moment_ns)
+{
+    return MAX(MIN(period.to_ns, (int64_t)moment_ns) - MAX(period.from_ns, 0), 0);
+}
+
+static bool narrow_wall_times(Profile *profile, const char *run, GError **error)
+{
+    if (!(profile->chunk_kinds & CHUNK_BIT(CHUNK_TIME_AXIS)))
+        return error_set(error, "%s has no time axis; run the program again with this release",
+                         run);
+    for (unsigned i = 0; i < profile->processes->len; i++) {
+        Process *process = profile->processes->pdata[i];
+        Interval period = period_in_process(profile, &process->header);
+        ProfileJob *job = &process->job;
+        process->header.wall_ns = time_within(period, process->header.wall_ns);
+        job->running_from_ns = time_within(period, job->running_from_ns);
+        // 0 would mean that it was never reached.
+        if (job->running_until_ns)
+            job->running_until_ns = MAX(time_within(period, job->running_until_ns), 1);
+    }
+    profile_notice(profile, "Only times can be narrowed to a period: calls, bytes, files and other "
+                            "counts are left empty.");
+    profile->wall_ns = profile->period.to_ns - profile->period.from_ns;
+    return true;
 }
 
 static void read_record(Profile *profile)
@@ -284,11 +354,12 @@ Profile *profile_load(const char *run, const ProfileOptions *options, GError **e
                      .options = options ? options : &everything};
     profile->one_thread = loader.options->thread != PROFILE_ALL;
     g_autoptr(GArray) queue = queue_files(&loader, run, error);
-    if (queue)
+    bool read = queue && choose_period(&loader, queue, run, error);
+    if (read)
         merge_files(&loader, queue);
     profile->parts = g_hash_table_size(parts);
-    bool read =
-        queue && check_something_was_read(&loader, run, error) && jobs_check_ranks(profile, error);
+    read =
+        read && check_something_was_read(&loader, run, error) && jobs_check_ranks(profile, error);
     g_clear_error(&loader.first_damage);
     if (!read)
         return NULL;
@@ -297,8 +368,13 @@ Profile *profile_load(const char *run, const ProfileOptions *options, GError **e
     tally_end_run(profile);
     tree_link(profile);
     profile->rounds = g_hash_table_size(rounds);
-    jobs_align_clocks(profile);
+    if (!profile->narrowed)
+        jobs_align_clocks(profile);
     sum_up_processes(profile);
+    if (!profile->narrowed && loader.options->rank == PROFILE_ALL)
+        widen_period(profile);
+    if (profile->narrowed && !narrow_wall_times(profile, run, error))
+        return NULL;
     if (!loader.options->more_runs || !*loader.options->more_runs)
         read_record(profile);
     if (loader.damaged > MAX_NAMED_DAMAGE)

@@ -11,6 +11,7 @@ libtools_a_SOURCES += \
 	src/profile/ledger.c src/profile/ledger.h \
 	src/profile/jobs.c src/profile/jobs.h \
 	src/profile/load.c \
+	src/profile/main_loop.c \
 	src/profile/messages.c src/profile/messages.h \
 	src/profile/metrics.c src/profile/metrics.h \
 	src/profile/names.c src/profile/names.h \
@@ -31,13 +32,17 @@ libtools_a_SOURCES += \
 	src/profile/split.h \
 	src/profile/stored.h \
 	src/profile/tally.c src/profile/tally.h \
+	src/profile/timeline.c src/profile/timeline.h \
+	src/profile/timing.c src/profile/timing.h \
 	src/profile/tree.c src/profile/tree.h \
 	src/profile/values.c src/profile/values.h
 
 dist_man_MANS += man/profwrap-profile.5
 
 check_PROGRAMS += tests/tools/make-profile
-tests_tools_make_profile_SOURCES = tests/tools/make-profile.c
+tests_tools_make_profile_SOURCES = tests/tools/make-profile.c $(timeline_parts)
+# Its own objects, beside the runtime's.
+tests_tools_make_profile_CPPFLAGS = $(AM_CPPFLAGS)
 
 check_PROGRAMS += tests/unit/shares.test
 tests_unit_shares_test_SOURCES = tests/unit/shares.c

@@ -148,6 +148,12 @@ typedef struct {
     char text[]; // whole sentences
 } Notice;
 
+// A stretch of a run, in nanoseconds since its first process started.
+typedef struct {
+    uint64_t origin_unix_ns;
+    uint64_t from_ns, to_ns;
+} Period;
+
 typedef struct {
     char *run_dir;
     const char *program;    // the path of the first process's program
@@ -163,6 +169,10 @@ typedef struct {
     uint32_t flags;         // ProfileProcessFlags of all processes, or-ed
     bool incomplete;        // a file was unreadable, a rank is missing, or a process was cut short
     bool one_thread;        // only the threads of one number were read
+    // Only `period` was read: times are its part, and what has no time axis is left out, such as
+    // calls, metrics and most chunks. Otherwise `period` is the whole run.
+    bool narrowed;
+    Period period;
     uint64_t chunk_kinds;
     uint64_t samples; // CPU samples that fell on any call path
     TimeSplit time;
@@ -210,6 +220,7 @@ typedef struct {
     int thread;                   // read only threads with this number, or PROFILE_ALL
     const char *const *more_runs; // to be merged with it, then NULL; may be NULL
     uint32_t repeat;              // read only this repeat, or 0 for all
+    uint64_t from_ns, to_ns;      // read only this period; a `to_ns` of 0 is the end
     // Called as the files are read. May be NULL.
     void (*progress)(unsigned done, unsigned total);
     // Sees each thread as it is merged, which saves reading the files again. May be NULL.

@@ -5,5 +5,6 @@
 #include "profile/chunks.h"
 #include "profile/ledger.h"
 
-// That of the chunk's thread; NULL before the first thread.
-const Ledger *chunk_ledger(const Chunk *chunk);
+// Those of the chunk's thread; NULL before the first thread.
+Ledger *chunk_ledger(const Chunk *chunk);
+const FileThread *chunk_stored_thread(const Chunk *chunk);

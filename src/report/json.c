@@ -95,6 +95,8 @@ static json_t *json_from_run(const Analysis *analysis)
         {"overhead_seconds", json_from_ns((double)time->overhead_ns)},
         {"label", json_from_bytes(profile->label)},
         {"repeats", json_integer(MAX(profile->repeats, 1))},
+        {"from_seconds", json_from_ns((double)profile->period.from_ns)},
+        {"to_seconds", json_from_ns((double)profile->period.to_ns)},
         {"kernel_seconds", json_from_ns((double)time->kernel_ns)},
         {"preempted_seconds", json_from_ns((double)time->preempted_ns)},
         {"work_seconds", json_from_ns((double)work->ns)},

@@ -41,6 +41,7 @@ libtools_a_SOURCES += \
 	src/report/view_scaling.c \
 	src/report/view_source.c \
 	src/report/view_threads.c \
+	src/report/view_timeline.c \
 	src/report/view_tree.c \
 	src/report/view_waits.c \
 	src/report/views.def src/report/views.h

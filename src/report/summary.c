@@ -18,12 +18,16 @@ static char *describe_run(const Profile *profile)
 {
     unsigned repeats = MAX(profile->repeats, 1);
     g_autofree char *program = g_path_get_basename(profile->program);
-    g_autofree char *wall = text_duration((double)profile->wall_ns / repeats);
+    g_autofree char *wall =
+        text_duration((double)profile->wall_ns / (profile->narrowed ? 1 : repeats));
     g_autofree char *date = text_date(profile->start_unix_ns);
     GString *line = g_string_new(NULL);
     g_string_printf(line, profile->label ? "%s (%s)" : "%s", program, profile->label);
     g_string_append_printf(line, ": %s wall time", wall);
-    if (repeats > 1)
+    if (profile->narrowed)
+        g_string_append_printf(line, " from %g to %g s", (double)profile->period.from_ns / 1e9,
+                               (double)(profile->period.to_ns / 1000000) / 1e3);
+    else if (repeats > 1)
         g_string_append_printf(line, " in each of %u repeats", repeats);
     else if (profile->rounds > 1)
         append_count(line, profile->rounds, "runs");

@@ -4,13 +4,6 @@
 load ../helpers
 load ../report
 
-# named NAMES [OPTION...]: those columns of the CSV, without its header or trailing zeros.
-named() {
-    local numbers
-    numbers=$(columns 1- "${@:2}" | head -1 | tr , '\n' | grep -nxE "${1//,/|}" | cut -d: -f1)
-    columns "$(paste -sd, <<<"$numbers")" "${@:2}" | tail -n +2
-}
-
 @test "libraries, the kernel and sleep have rows, and pre-empted time and the profiler's have none" {
     describe run <<'EOF'
 main self=10 samples=10 blocked=7 preempted=50

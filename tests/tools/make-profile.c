@@ -16,6 +16,7 @@
 //     +0x1139                             below the line before; an address for a name
 //     messages to=1 count=3 bytes=24      what the process sent to another rank
 //     mpi from=5 until=95 step=9          its ProfileJob; also clock, clock_start
+//     resident at=50 bytes=4096           its memory at that time
 //     notice:TEXT
 //
 // These lines belong to the MPI call before them, and are its records of format/job_format.h:
@@ -30,6 +31,9 @@
 // is at its function's start, or at the address `at`. Any other metric is given as `#NAME=COUNT`,
 // also on a process or thread, or as `@NAME=COUNT` if it is divided like time.
 //
+// A path's time lies evenly between `from` and `to`, if it has those. With `steps=5,5,7`, it is
+// called in a loop whose steps take so long, from `from` on.
+//
 // In a wrapped call and outside all functions, `self` is time asleep, and `cpu` adds time running.
 // Times are milliseconds. Names may have C escapes, and need \040 for a space. In a traced process
 // each path gets one event, which ends with that of its last callee.
@@ -37,6 +41,8 @@
 #include "format/job_format.h"
 #include "format/profile_format.h"
 #include "format/run_format.h"
+#include "runtime/sources/timeline/loop_sites.h"
+#include "runtime/sources/timeline/slices.h"
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -64,7 +70,9 @@ static GByteArray *chunks;
 static unsigned processes, threads, names, modules;
 static GPtrArray *metrics;
 static GArray *lines, *nodes, *stacks, *values;
-static GArray *latest_at_depth;
+static GArray *latest_at_depth, *resident;
+static Slices *slices; // NULL if the thread has no time axis
+static LoopSites loop_sites;
 
 static void add_chunk(GByteArray *bytes, uint32_t kind, size_t record_size, const void *data,
                       size_t size)
@@ -202,6 +210,30 @@ static uint32_t add_events(GArray *events, uint32_t line, uint64_t *clock_ns)
     return next;
 }
 
+static void keep_part(ProfileSlicePart part, void *parts)
+{
+    g_array_append_val((GArray *)parts, part);
+}
+
+static void keep_step(ProfileLoopStep step, void *steps)
+{
+    g_array_append_val((GArray *)steps, step);
+}
+
+static void add_time_axis(void)
+{
+    g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(ProfileSlicePart));
+    g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(ProfileLoopStep));
+    ProfileTimeAxis axis = {slices_length_ns(slices), 0, process.wall_ns};
+    slices_visit(slices, keep_part, parts);
+    loop_sites_visit(&loop_sites, keep_step, steps);
+    add_chunk(chunks, CHUNK_TIME_AXIS, sizeof axis, &axis, sizeof axis);
+    add_array(CHUNK_SLICES, parts);
+    add_array(CHUNK_LOOP_STEPS, steps);
+    g_clear_pointer(&slices, g_free);
+    loop_sites.count = 0;
+}
+
 static void end_thread(void)
 {
     g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(ProfileEvent));
@@ -216,6 +248,8 @@ static void end_thread(void)
     add_array(CHUNK_EVENTS, events);
     g_byte_array_append(chunks, mpi_chunks->data, mpi_chunks->len);
     g_byte_array_set_size(mpi_chunks, 0);
+    if (slices)
+        add_time_axis();
     g_array_set_size(lines, 0);
 }
 
@@ -237,6 +271,7 @@ static void write_process(void)
 static void end_process(void)
 {
     end_thread();
+    add_array(CHUNK_RESIDENT, resident);
     if (processes && !copies)
         write_process();
     for (int rank = 0; processes && rank < copies; rank++, process.pid++) {
@@ -271,6 +306,32 @@ static void begin_process(const char *line)
     processes++;
 }
 
+static void add_to_slices(const char *text, SliceEntry time)
+{
+    enum { PIECES = 4096 };
+    uint64_t from_ns = ns_setting(text, "from", 0), to_ns = ns_setting(text, "to", 0);
+    if (to_ns <= from_ns)
+        return;
+    slices = slices ?: g_new0(Slices, 1);
+    time.ns /= PIECES;
+    for (uint64_t piece = 1; piece <= PIECES; piece++)
+        slices_add(slices, time, from_ns + (to_ns - from_ns) * piece / PIECES);
+}
+
+static void add_steps(const char *text, uint32_t site)
+{
+    g_autofree char *list = text_setting(text, "steps", "");
+    g_auto(GStrv) steps = g_strsplit(list, ",", 0);
+    StepTime call = {.start = ns_setting(text, "from", 0)}, first = call;
+    for (unsigned i = 0; steps[i]; i++, call.start += call.duration) {
+        call.duration = (uint64_t)(g_ascii_strtod(steps[i], NULL) * 1e6);
+        if (i == 1)
+            loop_sites_begin(&loop_sites, site, first, call);
+        else if (i > 1)
+            loop_sites_continue(&loop_sites, site, call, 0);
+    }
+}
+
 // Adds a path's frame and its times.
 static void add_times(const char *text, Line line, ProfileStack frame)
 {
@@ -296,6 +357,9 @@ static void add_times(const char *text, Line line, ProfileStack frame)
     add_value(METRIC_PREEMPTED, "ns", 0, VALUE_OF_NODE, line.owner, preempted_ns);
     add_value(METRIC_BLOCKED, "ns", 0, line.is_timed ? VALUE_OF_NODE : VALUE_OF_STACK,
               line.is_timed ? line.owner : index, blocked_ns);
+    add_to_slices(text, (SliceEntry){index, 0, line.self_ns + system_ns});
+    add_to_slices(text, (SliceEntry){index, SLICE_WAITING, blocked_ns});
+    add_steps(text, line.hooked);
     add_value(METRIC_SAMPLES, "", 0, VALUE_OF_STACK, index, samples);
     add_value(METRIC_SYSTEM, "ns", 0, VALUE_OF_STACK, index, system_ns);
     add_value(METRIC_PAGE_FAULTS, "", 0, VALUE_OF_STACK, index, setting(text, "faults", 0));
@@ -474,6 +538,9 @@ static void add_line(const char *line)
         ProfileMessages sent = {process.rank, setting(line, "to", 0), setting(line, "count", 1),
                                 setting(line, "bytes", 0)};
         add_chunk(chunks, CHUNK_MESSAGES, sizeof sent, &sent, sizeof sent);
+    } else if (g_str_has_prefix(line, "resident ")) {
+        ProfileResident reading = {ns_setting(line, "at", 0), setting(line, "bytes", 0)};
+        g_array_append_val(resident, reading);
     } else if (g_str_has_prefix(line, "thread")) {
         begin_thread(line);
     } else if (!add_mpi_line(line)) {
@@ -493,6 +560,7 @@ int main(int argc, char **argv)
     chunks = g_byte_array_new();
     mpi_chunks = g_byte_array_new();
     metrics = g_ptr_array_new_with_free_func(g_free);
+    resident = g_array_new(FALSE, FALSE, sizeof(ProfileResident));
     lines = g_array_new(FALSE, FALSE, sizeof(Line));
     nodes = g_array_new(FALSE, FALSE, sizeof(ProfileNode));
     stacks = g_array_new(FALSE, FALSE, sizeof(ProfileStack));

@@ -75,6 +75,8 @@ static const char *name_of(const Writer *writer, const Function *function)
 
 static void write_event(const Writer *writer, const Chunk *chunk, ProfileEvent event)
 {
+    if (!chunk_narrow(chunk, &event.start_ns, &event.duration_ns))
+        return;
     const CallPath *path = chunk_path(chunk, event.node);
     uint64_t start = chunk->process->header.start_unix_ns - writer->start_unix_ns + event.start_ns;
     // Microseconds, from integers: exact, and with a point in every locale.
@@ -96,9 +98,10 @@ static void write_event(const Writer *writer, const Chunk *chunk, ProfileEvent e
 // ended with it. So, going from the last end to the first, each is made 1 ns earlier than the next.
 static bool write_events(const Chunk *chunk, void *writer, G_GNUC_UNUSED GError **error)
 {
-    const ProfileEvent *events = chunk->data;
+    size_t count;
+    const ProfileEvent *events = chunk_records(chunk, sizeof *events, &count);
     uint64_t next_end = 0, next_written_end = 0;
-    for (size_t i = chunk->size / sizeof *events; i-- > 0;) {
+    for (size_t i = count; i-- > 0;) {
         ProfileEvent event = events[i];
         uint64_t end = event.start_ns + event.duration_ns;
         bool ties = end >= next_written_end && end <= next_end;

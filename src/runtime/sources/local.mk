@@ -8,3 +8,4 @@ include src/runtime/sources/job/local.mk
 include src/runtime/sources/papi/local.mk
 include src/runtime/sources/counts/local.mk
 include src/runtime/sources/regions/local.mk
+include src/runtime/sources/timeline/local.mk

@@ -1,0 +1,108 @@
+#include "profile/timeline.h"
+
+#include "common/error.h"
+#include "profile/scan.h"
+
+bool profile_has_timeline(const Profile *profile)
+{
+    return profile->chunk_kinds & CHUNK_BIT(CHUNK_TIME_AXIS);
+}
+
+typedef struct {
+    Profile *profile;
+    unsigned bins;
+    TimelineVisitor *visit;
+    void *data;
+} Visit;
+
+// The charges of one path that are spread alike.
+typedef struct {
+    const CallPath *path;
+    const void *class;
+    const Share *share;
+    uint64_t ns;
+} Sum;
+
+static int by_path_and_class(const void *a, const void *b)
+{
+    const Sum *one = a, *other = b;
+    if (one->path != other->path)
+        return one->path->index < other->path->index ? -1 : 1;
+    return (one->class > other->class) - (one->class < other->class);
+}
+
+static void visit_sum(const Visit *visit, const Chunk *chunk, const Timing *timing, const Sum *sum,
+                      double *ns)
+{
+    timing_spread(timing, sum->share, period_in_process(visit->profile, &chunk->process->header),
+                  ns, visit->bins);
+    double within = 0;
+    for (unsigned bin = 0; bin < visit->bins; bin++)
+        within += ns[bin];
+    for (unsigned bin = 0; within > 0 && bin < visit->bins; bin++)
+        ns[bin] *= (double)sum->ns / within;
+    visit->visit(chunk->thread, sum->path, ns, visit->data);
+}
+
+static bool visit_thread(const Chunk *chunk, void *data, G_GNUC_UNUSED GError **error)
+{
+    const Visit *visit = data;
+    Ledger *ledger = chunk_ledger(chunk);
+    const Timing *timing = ledger_timing(ledger);
+    g_autofree Sum *sums = g_new(Sum, ledger->charges->len + 1);
+    g_autofree double *ns = g_new(double, visit->bins);
+    size_t count = 0;
+    for (unsigned i = 0; i < ledger->charges->len; i++) {
+        const Charge *charge = &g_array_index(ledger->charges, Charge, i);
+        if (charge->path)
+            sums[count++] =
+                (Sum){charge->path, timing_class(timing, charge->share), charge->share, charge->ns};
+    }
+    qsort(sums, count, sizeof *sums, by_path_and_class);
+    for (size_t i = 0; i < count; i++) {
+        if (i + 1 < count && by_path_and_class(&sums[i], &sums[i + 1]) == 0)
+            sums[i + 1].ns += sums[i].ns;
+        else
+            visit_sum(visit, chunk, timing, &sums[i], ns);
+    }
+    return true;
+}
+
+void profile_visit_timeline(Profile *profile, unsigned bins, TimelineVisitor *visit, void *data)
+{
+    profile_visit_chunks(profile, CHUNK_BIT(CHUNK_NODES), visit_thread,
+                         &(Visit){profile, bins, visit, data});
+}
+
+typedef struct {
+    const Profile *profile;
+    unsigned bins;
+    uint64_t *bytes;
+} Residence;
+
+// Each process counts with its last reading in each bin in which it lived.
+static bool add_resident(const Chunk *chunk, void *data, GError **error)
+{
+    const Residence *residence = data;
+    size_t count, next = 0;
+    const ProfileResident *readings = chunk_records(chunk, sizeof *readings, &count);
+    if (!readings)
+        return error_set(error, "its readings of memory are cut short");
+    Interval period = period_in_process(residence->profile, &chunk->process->header);
+    double width = ((double)period.to_ns - (double)period.from_ns) / residence->bins;
+    for (unsigned bin = 0; count && bin < residence->bins; bin++) {
+        double start = (double)period.from_ns + bin * width;
+        while (next < count && (double)readings[next].time_ns <= start + width)
+            next++;
+        if (start + width > 0 && start < (double)readings[count - 1].time_ns)
+            residence->bytes[bin] += readings[next ? next - 1 : 0].bytes;
+    }
+    return true;
+}
+
+uint64_t *profile_read_resident(Profile *profile, unsigned bins)
+{
+    Residence residence = {profile, bins, g_new0(uint64_t, bins)};
+    profile_visit_chunks(profile, CHUNK_BIT(CHUNK_RESIDENT), add_resident, &residence);
+    return residence.bytes;
+}
