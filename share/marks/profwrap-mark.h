@@ -1,6 +1,7 @@
 /* Included in each source by clang, which takes no extra assembler file. Adds the mark of
    src/format/mark.h, given as -DPROFWRAP_OBJECT_MARK. */
-#ifndef PROFWRAP_MARKED
+/* nvcc includes it again when it compiles what it has preprocessed. */
+#if !defined PROFWRAP_MARKED && !(defined __NVCC__ && defined __CUDACC__)
 #define PROFWRAP_MARKED
 #ifdef __ASSEMBLER__
 // clang-format off

@@ -14,6 +14,12 @@ build:
   - family: gcc clang
     argument: ^-g(gdb)?0$
     compile: -g1
+  - family: intel
+    no-argument: ^-(g[1-3]?|debug(=.*)?)$
+    compile: -g1
+  - family: nvhpc
+    no-argument: ^-g(opt)?$
+    compile: -gopt
   # Without it, clang's least debug information does not say which function was inlined.
   - family: clang
     no-argument: *debug
@@ -25,6 +31,9 @@ build:
   # Samples find functions by their unwind entries, which change no code.
   - family: gcc clang
     compile: -fasynchronous-unwind-tables
+  # Samples are all that there can be.
+  - when: hookless
+    last: true
   # This one would turn our hooks into no-ops.
   - conflicts: -mnop-mcount
   # The hooks of src/runtime/hooks/x86_64.S. A split stack's prologue would come between them and
@@ -58,6 +67,17 @@ build:
   - family: clang
     no-argument: ^-finstrument-functions$
     compile: -finstrument-functions-after-inlining
+    last: true
+  # ifx takes this, which leaves inlining alone. The trial finds that icc and ifort do not.
+  - family: intel
+    when: x86-64
+    compile: -finstrument-functions-after-inlining
+    last: true
+  - family: nvhpc
+    compile: -Minstrument=functions
+    last: true
+  - family: cray
+    compile: -hfunc_trace
     last: true
   - compile: -finstrument-functions
 measure:

@@ -147,8 +147,9 @@ static void add_compile(const Call *call, MarkState state, Additions *additions)
     if (state != MARK_INSTRUMENTED && command->lto && command->stage != STAGE_LINK &&
         call->toolchain.marking == MARKING_SPECS)
         words_add(compile, "-fno-lto", NULL);
-    // Assembler text gets its mark when it is assembled, and a header with each source.
-    if (command->stage >= STAGE_OBJECT)
+    // Assembly is marked only if it calls hooks, and a precompiled header with each source.
+    if (command->stage >= STAGE_OBJECT ||
+        (command->stage == STAGE_ASSEMBLY && state == MARK_INSTRUMENTED))
         marking_add_compile(compile, call->toolchain.marking, mark, !command_compiles(command));
     if (command->stage >= STAGE_OBJECT && call->toolchain.marking == MARKING_AFTERWARDS &&
         !additions->flags->prefix->len) {
@@ -194,8 +195,6 @@ static const char *why_left_alone(const Call *call)
         return "it fails on a trial source";
     if (call->toolchain.foreign)
         return "it builds for another processor or word size";
-    if (call->builtin && call->toolchain.hooks == HOOKS_NONE)
-        return "it accepts none of the built-in profiler's hooks";
     return NULL;
 }
 
@@ -223,7 +222,8 @@ static bool instrument(const Call *call, const char *dir, Additions *additions, 
     // nvcc's objects for a link are temporary, and gcov's files would be named after them.
     if (command->host_compiler && !call->builtin && steps == (FACT_COMPILE | FACT_LINK))
         additions->mixed = true;
-    if (flags->skip && state == MARK_INSTRUMENTED)
+    bool hookless = call->builtin && call->toolchain.hooks == HOOKS_NONE;
+    if ((flags->skip || hookless) && state == MARK_INSTRUMENTED)
         state = MARK_NO_HOOKS;
     if (state == MARK_ASSEMBLER && call->builtin && assembles_hooks(command, dir))
         state = MARK_INSTRUMENTED;
@@ -255,12 +255,14 @@ static void add_header_rules(const Call *call, GPtrArray *compile)
         words_add(compile, "-Xclang", "-MP", NULL);
 }
 
-// Intel's, NVIDIA's and Cray's compilers optimise by default, but not once they are given -g.
+// Intel's, NVIDIA's and Cray's compilers optimise by default, but not once they are given -g. A
+// profiler's own compiler wrapper may add that too.
 static void keep_level(const CompilerCommand *command, DefinitionFlags *flags)
 {
     bool adds_debug = flags->prefix->len || flags->compiler->len;
     for (unsigned i = 0; i < flags->compile->len; i++)
-        adds_debug |= g_str_has_prefix(flags->compile->pdata[i], "-g");
+        adds_debug |= command_option(command, (char *[]){flags->compile->pdata[i], NULL}).meaning ==
+                      OPTION_LEVEL;
     if (adds_debug && command->dialect->default_level && !command->sets_level &&
         command->stage >= STAGE_HEADER)
         words_add(flags->compile, command->dialect->default_level, NULL);

@@ -1,6 +1,7 @@
 #include "build/strip.h"
 
 #include "build/stale.h"
+#include "common/paths.h"
 #include "common/words.h"
 
 static bool is_marked(const char *path)
@@ -14,30 +15,28 @@ static bool matches(const char *pattern, const char *word)
     return g_regex_match_simple(pattern, word, G_REGEX_RAW, 0);
 }
 
-// An object whose weak hooks were made local would call those, and not the real ones. objcopy
-// cannot except them, and takes two more runs to make a local symbol weak.
-static GStrv keep_hooks_weak(char *const *argv)
+// An object whose hooks were renamed or made local would not call the real ones. objcopy cannot
+// except them, so share/marks/mend-hooks.sh runs it and then undoes that.
+static GStrv keep_hooks(char *const *argv)
 {
     static const char has_value[] =
-        "^-[BFGIKLNORWbij]$|^--.*(sym(bol)?s?|section|target|debuglink|flags)$";
-    static const char script[] =
-        "file=$1; shift; \"$0\" \"$@\" && for change in globalize weaken; do \"$0\" "
-        "--$change-symbol=__profwrap_enter --$change-symbol=__return__ \"$file\" || exit; done";
-    const char *input = NULL, *output = NULL;
+        "^-[BFGIKLNORWbij]$|^--[^=]*(sym(bol)?s?|section|target|debuglink|flags)$";
+    const char *input = NULL, *output = NULL, *prefix = "";
     bool localizes = false;
     for (char *const *word = argv + 1; *word; word++) {
         localizes |= matches("^-[GL]|^--(localize|keep-global)", *word);
+        if (g_str_has_prefix(*word, "--prefix-symbols") && (strchr(*word, '=') || word[1]))
+            prefix = strchr(*word, '=') ? strchr(*word, '=') + 1 : word[1];
         if (**word != '-' && !matches(has_value, word[-1]))
             output = *word;
         input = input ? input : output;
     }
-    g_auto(Product) product = localizes && input ? product_read(input) : (Product){0};
+    g_auto(Product) product = (localizes || *prefix) && input ? product_read(input) : (Product){0};
+    g_autofree char *script = paths_data("marks/mend-hooks.sh");
     GPtrArray *words = words_new();
     if (product.kind == PRODUCT_OBJECT || product.kind == PRODUCT_ARCHIVE)
-        words_add(words, "/bin/sh", "-c", script, argv[0], output, NULL);
-    else
-        words_add(words, argv[0], NULL);
-    words_add_all(words, argv + 1);
+        words_add(words, "/bin/sh", script, output, prefix, NULL);
+    words_add_all(words, argv);
     return words_end(words);
 }
 
@@ -54,7 +53,7 @@ static GStrv spare_from_objcopy(char *const *argv)
             words_add(kept, *word, NULL);
     }
     g_auto(GStrv) spared = words_end(kept);
-    return marked ? keep_hooks_weak(spared) : g_strdupv((GStrv)argv);
+    return marked ? keep_hooks(spared) : g_strdupv((GStrv)argv);
 }
 
 static GStrv spare_from_strip(char *const *argv)

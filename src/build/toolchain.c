@@ -77,7 +77,8 @@ static void try_marking(const Trial *trial, Toolchain *toolchain)
 bool toolchain_calls_hooks(const char *path)
 {
     return files_contain(path, "__profwrap_enter") || files_contain(path, "__fentry__") ||
-           files_contain(path, "__cyg_profile_func_enter");
+           files_contain(path, "__cyg_profile_func_enter") ||
+           files_contain(path, "__pat_tp_func_entry");
 }
 
 // Some compilers only warn about a flag that they do not know, so look at what they made.
@@ -144,7 +145,7 @@ static Toolchain run_trial(const Setup *setup, const CompilerCommand *command)
         try_marking(&trial, &toolchain);
     if (toolchain.works && !toolchain.foreign)
         try_hooks(&trial, &toolchain);
-    toolchain.own_libc = toolchain.hooks != HOOKS_NONE && !links_recorder(&trial);
+    toolchain.own_libc = toolchain.works && !toolchain.foreign && !links_recorder(&trial);
     toolchain.refuses_plugin = setup->loops && !loads_plugin(&trial, setup);
     return toolchain;
 }

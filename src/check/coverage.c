@@ -11,6 +11,7 @@
 
 static const char unseen[] = "not compiled by profwrap";
 static const char unconnected[] = "linked without the recorder";
+static const char sampled[] = "only sampled, as the compiler has no hooks";
 static const char unhooked[] = "its link generated the code without hooks";
 
 static void free_missing(void *missing)
@@ -33,6 +34,7 @@ static void add_missing(Coverage *coverage, const char *source, const char *reas
     MissingSource missing = {source ? name_as_written(source) : NULL, reason};
     g_ptr_array_add(coverage->missing, g_memdup2(&missing, sizeof missing));
     coverage->unconnected += reason == unconnected;
+    coverage->sampled += reason == sampled;
     coverage->unseen += reason == unseen;
 }
 
@@ -66,6 +68,9 @@ bool mark_instruments_for(Mark mark, const char *name)
 {
     if (mark.state == MARK_LINK_TIME && mark.profiler == 0)
         return g_str_equal(name, PROFILER_BUILTIN);
+    // The built-in profiler samples code that has no hooks.
+    if (mark.state == MARK_NO_HOOKS)
+        return g_str_equal(name, PROFILER_BUILTIN) && mark.profiler == mark_hash(name);
     return (mark.state == MARK_INSTRUMENTED || mark.state == MARK_LINK_TIME) &&
            mark.profiler == mark_hash(name);
 }
@@ -74,7 +79,9 @@ bool mark_instruments_for(Mark mark, const char *name)
 static const char *why_missing(Mark mark, const Binary *binary)
 {
     if (mark_instruments_for(mark, PROFILER_BUILTIN))
-        return binary->dynamic && !binary->linked ? unconnected : NULL;
+        return binary->dynamic && !binary->linked ? unconnected
+               : mark.state == MARK_NO_HOOKS      ? sampled
+                                                  : NULL;
     switch (mark.state) {
     case MARK_INSTRUMENTED:
     case MARK_LINK_TIME:
@@ -112,6 +119,12 @@ static bool is_lto_source_symbol(const char *name, const GElf_Sym *symbol)
            memchr(name, '.', hash - name);
 }
 
+// As by objcopy --prefix-symbols.
+static bool is_renamed_mark(const char *name, const GElf_Sym *symbol)
+{
+    return symbol->st_shndx == SHN_ABS && g_str_has_suffix(name, MARK_SYMBOL);
+}
+
 // What a symbol table tells of the sources.
 typedef struct {
     bool has_names;         // stripping, also of debug information alone, takes them away
@@ -134,6 +147,8 @@ static Census take_census(const Binary *binary, const SymbolTable *table, bool h
             bool of_source = mark_unpack(symbol.st_value).state != MARK_LINK_TIME;
             census.marks += of_source;
             census.unnamed_marks += of_source && !*source;
+        } else if (is_renamed_mark(name, &symbol)) {
+            census.marks++;
         } else if (has_lto) {
             census.lto_sources += is_lto_source_symbol(name, &symbol);
         }
@@ -165,6 +180,9 @@ static void add_named_sources(Coverage *coverage, const Binary *binary, Elf *elf
                 add_missing(coverage, NULL, unhooked);
             else if (marked_too && mark_unpack(symbol.st_value).state != MARK_LINK_TIME)
                 add_marked(coverage, binary, source, mark_unpack(symbol.st_value));
+            source = NULL;
+        } else if (is_renamed_mark(name, &symbol)) {
+            add_missing(coverage, source, "objcopy renamed its hooks");
             source = NULL;
         } else if (symbol.st_shndx == SHN_ABS && g_str_equal(name, MARK_OWN_SYMBOL)) {
             source = NULL;

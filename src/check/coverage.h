@@ -15,6 +15,7 @@ typedef struct {
     unsigned instrumented; // source files
     GPtrArray *missing;    // of MissingSource
     unsigned unconnected;  // those of `missing` that have hooks, but no recorder behind them
+    unsigned sampled;      // of the missing: those whose compiler has no hooks
     unsigned unseen;       // those that profwrap did not compile
     bool exact;            // false if stripped: files that profwrap never saw leave no trace
 } Coverage;

@@ -213,7 +213,7 @@ static Detection *judge_builtin(const Checker *checker, const Verdict *verdict)
     unsigned instrumented = 0, unconnected = 0;
     for (unsigned i = 0; i < verdict->coverage->len; i++) {
         const Coverage *coverage = verdict->coverage->pdata[i];
-        instrumented += coverage->instrumented;
+        instrumented += coverage->instrumented + coverage->sampled;
         unconnected += coverage->unconnected;
     }
     if (instrumented + unconnected == 0 && !verdict->binary->linked)

@@ -184,24 +184,48 @@ stand_in() {
 @test "a stand-in compiler that takes hooks but no mark, as flang does, has its objects marked" {
     mkdir bin
     printf '%s\n' '#!/bin/sh' 'case "$*" in *-specs* | *-include* | *-fplugin*) exit 1 ;; esac' \
-        'exec gcc "$@"' >bin/nvc
-    chmod +x bin/nvc
-    prof-wrap bin/nvc -c work.c -o other.o
-    run -0 prof-wrap --loops bin/nvc app.c other.o -o app -lm
+        'exec gcc "$@"' >bin/fcc
+    chmod +x bin/fcc
+    prof-wrap bin/fcc -c work.c -o other.o
+    run -0 prof-wrap --loops bin/fcc app.c other.o -o app -lm
     assert_output --partial "2 of 2 source files"
     assert_profiled
     strip app
     prof-check -q app
 }
 
-@test "a stand-in compiler that accepts no hooks is left alone, and named" {
+@test "a stand-in compiler that accepts no hooks gets the recorder, and its MPI calls counted" {
     # shellcheck disable=SC2016
-    stand_in nvc 'case "$*" in *-finstrument*) exit 1; esac; exec gcc "$@"'
-    usual_makefile
-    echo 'work.o: CC = nvc' >>Makefile
-    run -0 prof-wrap make
-    assert_output --partial "1 of 2 source files; missing: work.c"
-    assert_output --partial "nvc was left alone: it accepts none"
+    stand_in mpicc 'case "$*" in *-finstrument* | *-mfentry*) exit 1; esac; exec mpicc.mpich "$@"'
+    printf '#include <mpi.h>\nint main(void) { MPI_Init(0, 0); return MPI_Finalize(); }\n' >job.c
+    run -0 prof-wrap mpicc job.c -o job
+    assert_output --partial "missing: job.c (only sampled, as the compiler has no hooks)"
+    ./job
+    assert_calls MPI_Init=1
+}
+
+@test "stand-ins for NVHPC and Cray Fortran get their own hook options" {
+    # shellcheck disable=SC2016
+    stand_in nvc 'for word; do shift; case $word in
+        -specs* | -include* | -finstrument*) exit 1 ;; -gopt) word=-g ;;
+        -Minstrument=functions) word=-finstrument-functions ;; esac; set -- "$@" "$word"; done
+        exec gcc "$@"'
+    run -0 prof-wrap nvc app.c work.c -o app -lm
+    assert_profiled
+    run -0 prof-wrap --show nvc -c app.c
+    refute_output --partial " -O"
+    # shellcheck disable=SC2016
+    stand_in crayftn 'for word; do shift; case $word in
+        -specs* | -include* | -finstrument*) exit 1 ;; -hfunc_trace) word=-finstrument-functions ;;
+        *.o) object=$word ;; esac; set -- "$@" "$word"; done
+        gfortran "$@" || exit
+        [ ! "$object" ] || objcopy --redefine-sym __cyg_profile_func_enter=__pat_tp_func_entry \
+            --redefine-sym __cyg_profile_func_exit=__pat_tp_func_return "$object" 2>/dev/null || true'
+    printf '%s\n' 'call w' 'call w' end 'subroutine w' end >p.f90
+    prof-wrap crayftn p.f90 -o app
+    nm app | grep __pat_tp_func_entry
+    ./app
+    assert_calls w=2
 }
 
 @test "a stand-in compiler with an older C library of its own links the recorder" {

@@ -166,6 +166,33 @@ make_generator() {
     cc app.o hidden.o -o plain -lm
 }
 
+@test "objcopy --prefix-symbols spares the hooks, or else the summary says that it did not" {
+    makefile 'app: app.o new.o ; $(CC) -o $@ $^ -lm' 'app.o: CFLAGS += -Dwork=v2_work' \
+        'new.o: work.o ; objcopy --prefix-symbols=v2_ $< $@ && objcopy --redefine-sym v2_cos=cos $@'
+    local compiler
+    for compiler in clang gcc; do
+        run -0 prof-wrap make -B CC=$compiler
+        assert_line --partial "2 of 2 source files"
+        ./app
+        assert_calls v2_work=1000
+    done
+    objcopy --prefix-symbols=v2_ work.o new.o
+    objcopy --redefine-sym v2_cos=cos new.o
+    run -0 prof-wrap gcc app.o new.o -o app -lm
+    assert_line --partial "1 of 2 source files; missing: v2_work.c (objcopy renamed its hooks)"
+}
+
+@test "an object that as makes of a compiler's assembly is known, and links plainly" {
+    makefile 'app: app.o work.o ; $(CC) -o $@ $^ -lm' \
+        'work.o: work.c ; $(CC) $(CFLAGS) -S $< -o - | $(AS) -o $@'
+    run -0 prof-wrap make
+    assert_line --partial "2 of 2 source files"
+    assert_profiled
+    cc app.o work.o -o plain -lm
+    prof-wrap --off make
+    assert_plain app work.o
+}
+
 @test "an object that its Fortran module's rule makes is rebuilt" {
     printf '%s\n' 'module m' contains 'subroutine w' 'end subroutine' 'end module' >m.f90
     printf '%s\n' 'use m' 'call w' 'call w' end >p.f90

@@ -17,3 +17,9 @@ __attribute__((weak)) void __cyg_profile_func_exit(void *function, void *caller)
     profwrap_hook_leave((uintptr_t)function, (uintptr_t)PROFWRAP_HERE - 8,
                         (uintptr_t)__builtin_return_address(0), &profwrap_module);
 }
+
+// Cray's names for them, under -hfunc_trace.
+void __pat_tp_func_entry(void *function, void *caller)
+    __attribute__((weak, alias("__cyg_profile_func_enter")));
+void __pat_tp_func_return(void *function, void *caller)
+    __attribute__((weak, alias("__cyg_profile_func_exit")));
