@@ -289,7 +289,7 @@ EOF
     # shellcheck disable=SC2016
     stand_in cc 'exec clang "$@"'
     run -0 prof-wrap --show cc -c app.c
-    assert_output --partial after-inlining
+    assert_output --partial -includeprofwrap-mark.h
 }
 
 @test "--embed needs no file of profwrap's at run time" {
