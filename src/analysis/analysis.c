@@ -22,7 +22,7 @@ static Analysis *load(char **paths, const AnalysisOptions *options, GError **err
                            .name = g_path_get_basename(*paths),
                            .paths = paths,
                            .options = *options};
-    notices_add(analysis->work,
+    notices_add(analysis->work, paths,
                 reading.rank == PROFILE_ALL && g_file_test(*paths, G_FILE_TEST_IS_DIR));
     return analysis;
 }

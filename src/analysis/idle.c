@@ -11,17 +11,18 @@ static const char *const calls[WAIT_CAUSES] = {
     [WAIT_REQUEST] = "accept accept4 epoll_wait epoll_pwait epoll_pwait2",
     [WAIT_TIMER] = "sleep usleep nanosleep clock_nanosleep thrd_sleep (blocked)",
     [WAIT_DESCRIPTOR] = "poll ppoll select pselect msgrcv",
+    [WAIT_PIPE] = "",
     [WAIT_CHILD] = "wait waitpid waitid wait3 wait4 system pclose",
-    [WAIT_THREAD] = "pthread_join pthread_timedjoin_np pthread_clockjoin_np thrd_join "
-                    "pthread_cond_wait pthread_cond_timedwait pthread_cond_clockwait cnd_wait "
-                    "cnd_timedwait sem_wait sem_timedwait sem_clockwait "
-                    "pause sigsuspend sigwait sigwaitinfo sigtimedwait",
+    [WAIT_THREAD] = ("pthread_join pthread_timedjoin_np pthread_clockjoin_np thrd_join "
+                     "pthread_cond_wait pthread_cond_timedwait pthread_cond_clockwait cnd_wait "
+                     "cnd_timedwait sem_wait sem_timedwait sem_clockwait futex "
+                     "pause sigsuspend sigwait sigwaitinfo sigtimedwait"),
 };
 
 WaitCause wait_cause_of(const char *call)
 {
-    // A read that waits for a socket's peer.
-    if (g_str_has_suffix(call, " (idle)"))
+    // A read that waits for a socket's peer, and a wait through syscall().
+    if (g_str_has_suffix(call, " (idle)") || g_str_has_suffix(call, " (wait)"))
         return WAIT_DESCRIPTOR;
     for (WaitCause cause = WAIT_REQUEST; cause < WAIT_CAUSES; cause++) {
         g_auto(GStrv) names = g_strsplit(calls[cause], " ", -1);
@@ -29,6 +30,15 @@ WaitCause wait_cause_of(const char *call)
             return cause;
     }
     return WAIT_CONTENTION;
+}
+
+ProfileFileOperation wait_transfer_of(const char *call)
+{
+    if (strstr(call, "read") || strstr(call, "get") || strstr(call, "scanf"))
+        return FILE_READ;
+    bool writes = strstr(call, "write") || strstr(call, "put") || strstr(call, "printf") ||
+                  strstr(call, "flush");
+    return writes ? FILE_WRITE : FILE_OTHER;
 }
 
 bool wait_accepts(const char *call)

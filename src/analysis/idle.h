@@ -5,6 +5,8 @@
 // waits for other threads and processes can have held it up. The rest passed while others worked.
 #pragma once
 
+#include "format/files_format.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -15,13 +17,17 @@ typedef enum {
     WAIT_CONTENTION, // a lock, a barrier, a file, MPI, or anything unknown: never idle
     WAIT_REQUEST,    // work from outside, as in an event loop: always idle
     WAIT_TIMER,      // idle only in a thread that does next to nothing else, such as a heartbeat
-    WAIT_DESCRIPTOR, // a pipe or socket; in a server, that is a request
+    WAIT_DESCRIPTOR, // a socket or a poll; in a server, that is a request
+    WAIT_PIPE,
     WAIT_CHILD,
     WAIT_THREAD, // a join, a condition, a semaphore or a signal
     WAIT_CAUSES,
 } WaitCause;
 
 WaitCause wait_cause_of(const char *call);
+
+// Whether an I/O call reads or writes, and so may wait at a pipe.
+ProfileFileOperation wait_transfer_of(const char *call);
 
 // Whether the call accepts a connection, which makes its process a server.
 bool wait_accepts(const char *call);

@@ -110,7 +110,12 @@ static void name_bad_endings(Profile *profile)
 {
     g_autofree EndedAlike *killed = g_new0(EndedAlike, NSIG);
     for (unsigned i = 0; i < profile->processes->len; i++) {
-        const ProfileProcess *header = &((const Process *)profile->processes->pdata[i])->header;
+        const Process *process = profile->processes->pdata[i];
+        const ProfileProcess *header = &process->header;
+        // That is how the start of a pipeline usually ends.
+        if (header->signal == SIGPIPE && process->origin.flags & ORIGIN_JOINED &&
+            profile->processes->len > profile->rounds)
+            continue;
         profile->incomplete |= header->ending == ENDING_SIGNAL;
         if (header->ending == ENDING_SIGNAL)
             group_add(&killed[header->signal < NSIG ? header->signal : 0], header);
@@ -122,7 +127,6 @@ static void name_bad_endings(Profile *profile)
             g_strdup_printf("Ended by signal %d (%s)", number, strsignal(number));
         name_group(profile, &killed[number], cause, ".");
     }
-    unfinished_add_notices(profile);
 }
 
 static void name_limits_reached(Profile *profile)
@@ -210,12 +214,13 @@ static void suggest_instrumenting(Profile *profile)
                            "build with prof-wrap.");
 }
 
-void notices_add(const Work *work, bool all_ranks)
+void notices_add(const Work *work, char *const *runs, bool all_ranks)
 {
     Profile *profile = work->profile;
     if (all_ranks)
         name_missing_ranks(profile);
     name_bad_endings(profile);
+    unfinished_add_notices(profile, runs);
     name_mpi_endings(profile);
     name_limits_reached(profile);
     if (profile->flags & PROCESS_DURING_BUILD)

@@ -33,7 +33,9 @@ static void read_parameters(ScalingRun *run, GPtrArray *names)
     g_auto(GStrv) words = g_strsplit_set(label_of(run), " ,;", -1);
     for (char **word = words; *word; word++) {
         char *equals = strchr(*word, '='), *end;
-        double value = equals && equals != *word ? g_ascii_strtod(equals + 1, &end) : 0;
+        if (!equals || equals == *word)
+            continue;
+        double value = g_ascii_strtod(equals + 1, &end);
         if (!(value > 0 && isfinite(value)) || *end)
             continue;
         *equals = '\0';

@@ -73,9 +73,9 @@ static void name_partial_processes(Profile *profile)
     }
 }
 
-static void name_unwritten_processes(Profile *profile)
+static void name_unwritten_processes(Profile *profile, const char *dir)
 {
-    g_autoptr(GArray) pids = live_unwritten(profile->run_dir);
+    g_autoptr(GArray) pids = live_unwritten(dir);
     NumberList list = {0};
     for (unsigned i = 0; i < pids->len; i++)
         number_list_add(&list, g_array_index(pids, uint32_t, i), g_array_index(pids, uint32_t, i));
@@ -87,18 +87,22 @@ static void name_unwritten_processes(Profile *profile)
                            who);
 }
 
-static void name_unseen_programs(Profile *profile)
+static void name_unseen_programs(Profile *profile, const char *dir)
 {
-    g_autoptr(RunRecord) record = run_record_read(profile->run_dir);
+    g_autoptr(RunRecord) record = run_record_read(dir);
     for (unsigned i = 0; record && i < record->unseen->len; i++) {
         profile->incomplete = true;
         profile_add_notice(profile, NOTICE_ENDING, "%s", (const char *)record->unseen->pdata[i]);
     }
 }
 
-void unfinished_add_notices(Profile *profile)
+void unfinished_add_notices(Profile *profile, char *const *runs)
 {
     name_partial_processes(profile);
-    name_unwritten_processes(profile);
-    name_unseen_programs(profile);
+    for (char *const *run = runs; *run; run++) {
+        if (!g_file_test(*run, G_FILE_TEST_IS_DIR))
+            continue;
+        name_unwritten_processes(profile, *run);
+        name_unseen_programs(profile, *run);
+    }
 }

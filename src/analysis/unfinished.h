@@ -3,5 +3,6 @@
 
 #include "profile/profile.h"
 
-// Adds a notice for each such case, and marks the profile as incomplete.
-void unfinished_add_notices(Profile *profile);
+// Adds a notice for each such case, and marks the profile as incomplete. `runs` are what it was
+// read from.
+void unfinished_add_notices(Profile *profile, char *const *runs);

@@ -1,6 +1,7 @@
 #include "analysis/work.h"
 
 #include "analysis/idle.h"
+#include "profile/files.h"
 #include "profile/run_details.h"
 
 // Time that one thread spent on one path, and that may be set apart.
@@ -81,9 +82,10 @@ static WaitCause cause_of(WorkSurvey *survey, const Function *function)
 {
     if (function_activity(function) == ACTIVITY_OUTSIDE)
         return WAIT_THREAD;
-    // A read that counts as I/O may be of a file.
-    if (function->kind != KIND_WAIT &&
-        (function->kind != KIND_IO || g_str_has_prefix(function->name, "read")))
+    // It may be of a file too: see keep_only_pipes.
+    if (function->kind == KIND_IO && wait_transfer_of(function->name) != FILE_OTHER)
+        return WAIT_PIPE;
+    if (function->kind != KIND_WAIT)
         return WAIT_CONTENTION;
     unsigned known = GPOINTER_TO_UINT(g_hash_table_lookup(survey->causes, function));
     if (!known) {
@@ -210,15 +212,42 @@ static ThreadWaits *find_waits(const Profile *profile, const WorkSurvey *survey)
     return waits;
 }
 
+static gint longest_first(gconstpointer a, gconstpointer b)
+{
+    uint64_t one = (*(Candidate *const *)a)->ns, other = (*(Candidate *const *)b)->ns;
+    return (one < other) - (one > other);
+}
+
+// Calls are not recorded by file. A process's time at pipes is taken to be that of its reads and
+// writes that slept the longest, and the rest is I/O, which is never idle.
+static void keep_only_pipes(Profile *profile, GArray *candidates)
+{
+    g_autoptr(GPtrArray) transfers = g_ptr_array_new();
+    for (unsigned i = 0; i < candidates->len; i++)
+        if (g_array_index(candidates, Candidate, i).cause == WAIT_PIPE)
+            g_ptr_array_add(transfers, &g_array_index(candidates, Candidate, i));
+    g_ptr_array_sort(transfers, longest_first);
+    g_autofree ProfileFile *pipes = transfers->len ? profile_read_pipes(profile) : NULL;
+    for (unsigned i = 0; pipes && i < transfers->len; i++) {
+        Candidate *transfer = transfers->pdata[i];
+        const Thread *thread = profile->threads->pdata[transfer->thread];
+        uint64_t *left_ns =
+            &pipes[thread->process->index].ns[wait_transfer_of(transfer->path->function->name)];
+        transfer->ns = MIN(transfer->ns, *left_ns);
+        *left_ns -= transfer->ns;
+    }
+}
+
 static void set_apart(Work *work, const WorkSurvey *survey)
 {
+    keep_only_pipes(work->profile, survey->candidates);
     g_autofree ThreadWaits *waits = find_waits(work->profile, survey);
     for (unsigned i = 0; i < survey->candidates->len; i++) {
         const Candidate *candidate = &g_array_index(survey->candidates, Candidate, i);
         const ThreadWaits *thread = &waits[candidate->thread];
         WaitCause cause = final_cause(work->profile, survey, candidate);
         uint64_t ns = candidate->ns;
-        if (cause != WAIT_CONTENTION)
+        if (cause != WAIT_CONTENTION && ns)
             ns = (unsigned __int128)ns * thread->idle_ns[cause] / thread->waited_ns[cause];
         *(cause == WAIT_CONTENTION ? &work->mpi_setup_ns : &work->idle_ns) += ns;
         work->apart_by_path[candidate->path->index].self_ns += ns;

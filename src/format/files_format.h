@@ -8,6 +8,9 @@ typedef enum {
     FILE_OTHERS = 1,
 } ProfileFileFlags;
 
+// The name that all pipes share.
+#define FILE_PIPES "(pipes)"
+
 typedef enum { FILE_READ, FILE_WRITE, FILE_OTHER, FILE_OPERATIONS } ProfileFileOperation;
 
 // The chunk is a series of these. Each is followed by its NUL-ended name, then by zeros up to a

@@ -7,6 +7,7 @@ typedef struct {
     GPtrArray *files;
     GHashTable *by_name;
     FileUse others;
+    ProfileFile *pipes; // by process; if set, nothing else is collected
 } Collection;
 
 uint64_t file_use_calls(const FileUse *file)
@@ -85,6 +86,10 @@ static bool collect(const Chunk *chunk, void *data, GError **error)
         if (size == 0 || size % 8 || size > chunk->size - at || name[size - 1])
             return error_set(error, "a file's name has no end");
         at += size;
+        if (collection->pipes && g_str_equal(name, FILE_PIPES))
+            add_totals(&collection->pipes[chunk->process->index], record);
+        if (collection->pipes)
+            continue;
         FileUse *file =
             record->flags & FILE_OTHERS ? &collection->others : file_named(collection, name);
         add_totals(&file->totals, record);
@@ -108,4 +113,11 @@ GPtrArray *profile_read_files(Profile *profile)
         g_ptr_array_add(collection.files, g_memdup2(&collection.others, sizeof collection.others));
     }
     return collection.files;
+}
+
+ProfileFile *profile_read_pipes(Profile *profile)
+{
+    Collection collection = {.pipes = g_new0(ProfileFile, profile->processes->len)};
+    profile_visit_chunks(profile, CHUNK_BIT(CHUNK_FILES), collect, &collection);
+    return collection.pipes;
 }

@@ -20,7 +20,7 @@ static void add_table(Report *report, const char *name, const Metric *metric,
     uint64_t sum = 0;
     for (unsigned i = 0; i < report->profile->functions->len; i++)
         sum += metric_value(metric, OF_FUNCTION, i).value;
-    for (unsigned i = 0; i < functions->len; i++) {
+    for (unsigned i = 0; metric && i < functions->len; i++) {
         const Function *function = functions->pdata[i];
         MetricValue value = metric_value(metric, OF_FUNCTION, function->index);
         if (value.value)

@@ -21,7 +21,7 @@ static const Column columns[] = {
 // By path index: all paths, or those that lead to `picked` or lie below it.
 static bool *choose_paths(const Profile *profile, const Function *picked)
 {
-    bool *chosen = g_new(bool, profile->paths->len);
+    bool *chosen = g_new0(bool, profile->paths->len);
     for (unsigned i = 0; i < profile->paths->len; i++) {
         const CallPath *path = profile->paths->pdata[i];
         chosen[i] = !path->is_empty &&

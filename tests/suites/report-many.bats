@@ -11,6 +11,7 @@ label() {
 }
 
 # repeated RUN TEMPLATE VALUE...: a repeat for each VALUE v; each {EXPRESSION} in the template may use v.
+# shellcheck disable=SC2034
 repeated() {
     local repeat=0 v text
     for v in "${@:3}"; do
@@ -44,6 +45,9 @@ repeated() {
     describe short <<<$'process rank=0 ranks=2\nwork'
     run prose --merge whole short
     assert_line --partial 'Missing from this job of 2: rank 1,'
+    describe lossy <<<work
+    touch profwrap.out/lossy/4194305.prof.part
+    assert_equal "$(prof-report --merge whole lossy --format json | jq .run.complete)" false
     repeated piped $'wall=100\nwait:poll self=60\nwork self=40' 1 2 3
     assert_equal "$(columns 1,5 piped | xargs)" 'function,self_percent poll,60 work,40'
     run prof-report piped
@@ -187,6 +191,13 @@ work,n,5,40,20,0"
     assert_equal "$(columns 10,13,14 --list | xargs)" 'label,ending,repeats bad,exit 3,1 good,exit,2'
     run -1 prof-report --diff previous --fail-above 10000
     assert_line --partial "the new run's command failed"
+}
+
+@test "a process that waits at a pipe for another of its run is idle" {
+    prof-run -q sh -c 'sleep 0.3 | cat; yes | head -1' >/dev/null
+    run jq -c '[.run.complete, (.tables.functions[] | select(.function == "read") | .apart_seconds > 0)]' \
+        <(prof-report --format json)
+    assert_output '[true,true]'
 }
 
 @test "names stay text in Markdown" {

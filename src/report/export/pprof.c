@@ -109,9 +109,9 @@ static void write_sample(const Writer *writer, const Work *work, const CallPath 
                          const GPtrArray *metrics)
 {
     GString *stack = g_string_new(NULL), *values = g_string_new(NULL);
-    for (const CallPath *frame = path; frame && (frame->parent || frame == path);
-         frame = frame->parent)
-        put_varint(stack, frame->function->index + 1);
+    put_varint(stack, path->function->index + 1);
+    for (const CallPath *caller = path->parent; caller && caller->parent; caller = caller->parent)
+        put_varint(stack, caller->function->index + 1);
     put_varint(values, work_of_path(work, path).self_ns);
     put_varint(values, path->cost.self_ns);
     put_varint(values, path->cost.self_cpu_ns);

@@ -154,7 +154,7 @@ static const char *name_to_show(int fd, const char *target)
     if (is_path)
         return target;
     if (starts_with(target, "pipe:"))
-        return "(pipes)";
+        return FILE_PIPES;
     return starts_with(target, "socket:") ? "(sockets)" : "(other descriptors)";
 }
 
