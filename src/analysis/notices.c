@@ -2,6 +2,7 @@
 
 #include "analysis/number_list.h"
 #include "analysis/unfinished.h"
+#include "binary/symbols.h"
 #include "profile/names.h"
 
 #include <signal.h>
@@ -201,6 +202,38 @@ static void name_overhead(const Work *work)
                            percent, culprits);
 }
 
+// A function that has no symbol is named after its file and address.
+static bool is_nameless(const Function *function)
+{
+    const Module *module = function->module;
+    return function->kind == KIND_FUNCTION && module && module->symbols &&
+           !symbols_find(module->symbols, function->address);
+}
+
+static void name_stripped_files(Profile *profile)
+{
+    enum { MOST_NAMED = 5 };
+    g_autofree bool *met = g_new0(bool, profile->modules->len);
+    g_autoptr(GString) names = g_string_new(NULL);
+    unsigned count = 0;
+    for (unsigned i = 0; i < profile->functions->len; i++) {
+        const Function *function = profile->functions->pdata[i];
+        if (!is_nameless(function) || met[function->module->index])
+            continue;
+        met[function->module->index] = true;
+        if (count++ < MOST_NAMED)
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", function->module->path);
+    }
+    if (count > MOST_NAMED)
+        g_string_append_printf(names, " and %u more", count - MOST_NAMED);
+    if (count)
+        profile_add_notice(profile, NOTICE_NAMES,
+                           "Functions of %s appear as addresses, since %s stripped. Run %s "
+                           "unstripped for their names.",
+                           names->str, count > 1 ? "they were" : "it was",
+                           count > 1 ? "them" : "it");
+}
+
 static void suggest_instrumenting(Profile *profile)
 {
     for (unsigned i = 0; i < profile->functions->len; i++) {
@@ -223,6 +256,7 @@ void notices_add(const Work *work, char *const *runs, bool all_ranks)
     unfinished_add_notices(profile, runs);
     name_mpi_endings(profile);
     name_limits_reached(profile);
+    name_stripped_files(profile);
     if (profile->flags & PROCESS_DURING_BUILD)
         profile_notice(profile, "This run was made during a build.");
     name_overhead(work);

@@ -185,7 +185,7 @@ GArray *scaling_stragglers(const Scaling *scaling, const ScalingRun **first,
         straggler.last_ns = slowest_ns(*last, namesakes, &variance);
         straggler.lost_ns = straggler.last_ns - straggler.first_ns * few->threads / many->threads;
         // Threads wait for the stragglers, which would otherwise be named twice.
-        if (namesakes->function->kind != KIND_WAIT &&
+        if (function_activity(namesakes->function) < ACTIVITY_WAIT &&
             straggler.lost_ns > fmax((*last)->wall_ns * LEAST_SHARE, sampling_scatter_ns(variance)))
             g_array_append_val(stragglers, straggler);
     }

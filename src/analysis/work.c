@@ -124,6 +124,9 @@ void work_survey_thread(const ThreadCosts *costs, void *data)
         const Function *function = own->path->function;
         Candidate candidate = {own->path, thread->index, cause_of(survey, function),
                                own->cost.self_ns - MIN(own->cost.self_cpu_ns, own->cost.self_ns)};
+        // An idle worker may spin.
+        if (function->kind == KIND_IDLE)
+            candidate.ns = own->cost.self_ns;
         if (is_mpi_setup(own->path))
             candidate = (Candidate){own->path, thread->index, WAIT_CONTENTION, own->cost.self_ns};
         else if (candidate.cause == WAIT_CONTENTION)

@@ -341,7 +341,7 @@ static void show(const char *const *names, const Format *format, const ReportOpt
     if (format->of_view && !report_build(report, view, &error))
         fail(error);
     write_report(report, format);
-    if (!*names && options->for_reading)
+    if (!*names && options->for_reading && report->profile)
         mention_newer_result(report->profile);
 }
 

@@ -254,11 +254,6 @@ static Function *called_function(Profile *profile, const Module *module, const S
 
 static Function *nameless_function(Profile *profile, const Module *module, uint64_t address)
 {
-    if (module && module->symbols)
-        profile_add_notice(profile, NOTICE_NAMES,
-                           "Functions of %s appear as addresses, since it was stripped%s. Run it "
-                           "unstripped for their names.",
-                           module->path, module->flags & MODULE_PLAIN ? "" : " after the build");
     g_autofree char *name =
         g_strdup_printf("%s+0x%" PRIx64, module ? file_name_of(module) : "unknown", address);
     Function function = {

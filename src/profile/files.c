@@ -86,7 +86,8 @@ static bool collect(const Chunk *chunk, void *data, GError **error)
         if (size == 0 || size % 8 || size > chunk->size - at || name[size - 1])
             return error_set(error, "a file's name has no end");
         at += size;
-        if (collection->pipes && g_str_equal(name, FILE_PIPES))
+        if (collection->pipes &&
+            (g_str_equal(name, FILE_PIPES) || g_str_has_prefix(name, "(standard ")))
             add_totals(&collection->pipes[chunk->process->index], record);
         if (collection->pipes)
             continue;

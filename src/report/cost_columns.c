@@ -17,7 +17,8 @@ TimeCells time_cells(const Report *report, const Cost *measured, const Cost *wor
     const Cost *shown = report->options->for_reading || report->options->for_page ? work : measured;
     return (TimeCells){
         {.number = shown->self_ns,
-         .approximate = sampling_is_rough(measured->self_ns, measured->self_variance)},
+         .approximate =
+             shown->self_ns && sampling_is_rough(measured->self_ns, measured->self_variance)},
         cell_number(shown->total_ns),
         cell_share(work->self_ns, report->work->ns),
         cell_share(work->total_ns, report->work->ns),

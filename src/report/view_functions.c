@@ -14,6 +14,8 @@ bool view_functions(Report *report, GError **error)
     g_autoptr(GPtrArray) functions = report_functions(report, error);
     if (!functions)
         return false;
+    // This orders those that have no time of their own.
+    FUNCTIONS_SORT(functions, total_ns);
     Table *table = report_add_table(report, "functions", columns, G_N_ELEMENTS(columns));
     if (report->options->for_reading && !report->options->function)
         report->listed_findings = TOP_FINDINGS;
