@@ -94,7 +94,7 @@ static void explain_marks(unsigned marks, const ReportOptions *options, FILE *ou
         const char *text;
     } footnotes[] = {
         {MARK_ALSO_INLINED, "* Also inlined: those calls are not counted."},
-        {MARK_AT_LEAST, ">= A lower bound: light mode or PAPI left some calls uncounted."},
+        {MARK_AT_LEAST, ">= A lower bound: some calls were not counted."},
         {MARK_APPROXIMATE, "~ An estimate from samples: for a time, from too few to trust."},
     };
     if (marks)

@@ -120,14 +120,11 @@ is_excluded() {
         | [$events[] | select(.name == "heavy" and .ts >= $solve.ts
             and .ts + .dur <= $solve.ts + $solve.dur)] | length' trace
     assert_output 3
-    # The report leaves out the profiler's own time, which may fall in any call.
-    run jq -e --argjson report "$(prof-report "$RUNS/known/profwrap.out" --format json)" '
-        ($report.tables.functions[] | select(.function == "heavy").total_seconds) as $total
-        | [.traceEvents[] | select(.name == "heavy") | .dur] | add / 1e6
-        | . > 0.99 * $total and . < 1.01 * ($total + $report.run.overhead_seconds)' trace
-    assert_success
     run jq -r '.traceEvents[] | select(.name == "usleep") | "\(.cat) \(.dur >= 5000)"' trace
     assert_output 'wait true'
+    export_run light trace
+    run jq -c '[.traceEvents[] | select(.ph == "X") | [.name, .dur]] | sort' trace
+    assert_output '[["heavy",20000],["main",26000],["tiny",5000]]'
 }
 
 @test "trace: each rank has a labelled track with its MPI calls" {
@@ -206,7 +203,7 @@ is_excluded() {
 @test "scorep-filter: light mode's counts are marked" {
     export_run light scorep-filter
     assert is_excluded tiny
-    assert grep -qE '^  # tiny: at least [0-9]+ calls$' scorep-filter
+    assert grep -qE '^  # tiny: at least 900 calls$' scorep-filter
 }
 
 @test "scorep-filter: C++ and Fortran functions go by their linker names" {

@@ -243,8 +243,8 @@ EOF
 work,0.08,80,0
 main,0.02,20,0
 waitpid,0.1,0,0.1
-pthread_join,0.08,0,0.08
-pause,0.1,0,0.1"
+pause,0.1,0,0.1
+pthread_join,0.08,0,0.08"
     run prof-report
     assert_line "Set apart: 280 ms idle"
     assert_line --regexp '^20.0% +2 +20.0 ms +20.0 ms  main '
