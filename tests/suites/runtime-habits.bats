@@ -22,7 +22,7 @@ load ../runtime
         no-descriptors little-memory seccomp-filter raw-clones closed-umask; do
         run ./plain $habit
         want="$habit $status $output"
-        for setting in MODE=default MODE=light TRACE=1; do
+        for setting in MODE=default MODE=paths TRACE=1; do
             rm -rf profwrap.out
             run env PROFWRAP_$setting ./app $habit
             assert_equal "$habit $status $output" "$want"
@@ -44,16 +44,16 @@ load ../runtime
     assert_calls work=1000
 }
 
-@test "a contained procedure gets its own time, and light mode can switch it off" {
+@test "a contained procedure gets its own time, with hooks or without" {
     for flags in -O0 "-O2 -fno-inline" "-Os -fno-inline -fcf-protection -fPIC"; do
         # shellcheck disable=SC2086
         build gfortran contained.f90 -fno-backtrace $flags
-        run -3 ./app
+        PROFWRAP_MODE=paths run -3 ./app
         assert_paths "main;host;inner 100000" "main;host;inner;leaf 100000"
-        assert_near "$flags: the host's own share" "$(function_value host self_percent)" 0 40
+        run -3 ./app
+        assert_calls inner=100000 leaf=100000
+        assert_near "$flags: the share of inner" "$(function_value inner total_percent)" 100 10
     done
-    PROFWRAP_MODE=light run -3 ./app
-    assert_equal "$(function_value inner calls_at_least)" true
 }
 
 @test "as PID 1 it ignores what the plain program ignores, and a crash still leaves a profile" {

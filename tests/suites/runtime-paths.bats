@@ -23,7 +23,7 @@ load ../runtime
         read -ra words <<<"$way"
         build "${words[0]}" random_calls.c "${words[@]:1}"
         for seed in 1 2 3; do
-            ./app $seed | sort >want
+            PROFWRAP_MODE=paths ./app $seed | sort >want
             assert [ "$(wc -l <want)" -gt 200 ]
             call_paths | awk '$1 ~ /;f[0-7]$/ { print $1, $2 }' | sort >got
             diff want got || fail "with $way and seed $seed"
@@ -34,7 +34,7 @@ load ../runtime
 @test "tail calls through the PLT of a shared library keep their caller" {
     prof-wrap -q gcc -O2 -fPIC -shared "$FIXTURES/runtime/random_calls.c" -o libcalls.so
     gcc -o app -L. -lcalls -Wl,-rpath,"$PWD"
-    ./app 4 | sort >want
+    PROFWRAP_MODE=paths ./app 4 | sort >want
     call_paths | awk '$1 ~ /;f[0-7]$/ { print $1, $2 }' | sort | diff want -
 }
 
@@ -50,7 +50,7 @@ load ../runtime
         build "${words[0]}" unwinding.cc "${words[@]:1}"
         ./app
         assert_paths "main;middle();thrower() 101" "main;roomy() 100"
-        assert_near "main's share with $way" "$(function_value main self_percent)" 100 50
+        assert_near "the share of what threw, with $way" "$(function_value 'middle()' total_percent)" 0 5
     done
 }
 
@@ -126,7 +126,7 @@ build_plugins() {
 @test "threads can be cancelled, and sampling goes on afterwards" {
     build gcc threads.c -fopenmp
     ./app cancel
-    assert_near "tiny's share" "$(function_value tiny self_percent)" 100 30
+    assert_near "tiny's share" "$(function_value tiny total_percent)" 100 15
 }
 
 @test "vector arguments survive a thread's first hook" {
@@ -135,16 +135,18 @@ build_plugins() {
     assert_output "2 4 6 8"
 }
 
-@test "the hooks' slow paths call nothing of libc that may touch vector registers" {
-    cd "$PROFWRAP_BUILD_DIR/src/runtime/record"
-    run nm -u arena.o counter_readings.o frames.o recorder.o tail_calls.o trace.o tree.o vectors.o
-    assert_success
+@test "the hooks' slow paths touch no vector register, and call nothing of libc that may" {
+    cd "$PROFWRAP_BUILD_DIR/src/runtime"
+    objects=(base/{arena,system_call,vectors}.o
+        record/{counters,frames,functions,metrics,recorder,table,tail_calls,trace,tree,usage}.o)
+    run -0 nm -u "${objects[@]}"
     refute_line --regexp ' (mem|str)[a-z]*$'
+    assert_equal "$(objdump -d "${objects[@]}" | grep -c '%[xyz]mm')" 0
 }
 
 @test "past the cap on call paths, functions keep their counts and the report says so" {
     build gcc random_calls.c
-    want=$(PROFWRAP_MAX_PATHS=20 ./app 1 | awk '/f7 / { sum += $2 } END { print sum }')
+    want=$(PROFWRAP_MODE=paths PROFWRAP_MAX_PATHS=20 ./app 1 | awk '/f7 / { sum += $2 } END { print sum }')
     assert_calls f7="$want"
     assert [ "$(call_paths | wc -l)" -lt 35 ]
     run prof-report

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The built-in profiler's times agree with what programs measure for themselves, in both modes.
+# The built-in profiler's times agree with what programs measure for themselves, in each mode.
 # Runs alone, since it compares times.
 
 load ../helpers
@@ -24,58 +24,36 @@ assert_split() {
     assert_split
 }
 
-@test "so they do in light mode" {
+@test "so they do with every path kept" {
     build gcc split.c
-    PROFWRAP_MODE=light assert_split
-    assert_equal "$(function_value tiny calls_at_least)" true
-    assert_equal "$(function_value sometimes_blocks calls_at_least)" true
+    PROFWRAP_MODE=paths assert_split
 }
 
-@test "light mode switches off hot, short functions only, and keeps their time under each caller" {
+# share_of PATTERN OF-PATTERN: how many percent of the second's time the paths of the first have.
+share_of() {
+    call_paths | awk -v part="$1" -v whole="$2" '
+        $1 ~ part { a += $NF } $1 ~ whole { b += $NF } END { print 100 * a / b }'
+}
+
+@test "counted functions keep their time under each caller, by either clock" {
+    gcc "$FIXTURES/runtime/forbid.c" -o forbid
     for way in gcc "gcc -static" clang; do
         read -ra words <<<"$way"
-        build "${words[0]}" light.c -pthread "${words[@]:1}"
-        read -r first second < <(PROFWRAP_MODE=light ./app)
-        assert_calls rare=2 first=1 second=1
-        assert_equal "$(function_value inner calls_at_least)" true
-        assert_equal "$(function_value rare calls_at_least)" false
-        call_paths >paths
-        five_points=$(awk "BEGIN { print ($first + $second) * 0.05 }")
-        assert_near "$way: the time beneath first" \
-            "$(awk '/^first;outer/ { sum += $3 } END { print sum }' paths)" "$first" "$five_points"
-        assert_near "$way: the time beneath second" \
-            "$(awk '/^main;second;outer/ { sum += $3 } END { print sum }' paths)" "$second" "$five_points"
+        build "${words[0]}" hot.c -pthread "${words[@]:1}"
+        ./app callers
+        assert_near "$way: the share beneath first" "$(share_of '^main;first;outer' ';outer')" 25 5
     done
-}
-
-@test "where code may not change, light mode gives way to the default and the report says so" {
-    build gcc light.c -pthread
-    PROFWRAP_MODE=light ./app forbid
-    assert_equal "$(function_value inner calls_at_least)" false
-    assert_equal "$(function_value inner calls)" "$(function_value outer calls)"
+    ./forbid nothing ./app callers
+    assert_near "at the kernel's tick" "$(share_of '^main;first;outer' ';outer')" 25 5
     run prof-report
-    assert_output --partial "forbids changing"
+    assert_output --partial "perf_event_open"
 }
 
-@test "the program cases behave the same in light mode" {
-    ulimit -c 0
-    for source in "$TESTS"/cases/programs/*; do
-        read -ra flags < <(sed -n 's|^// flags: ||p' "$source") || flags=()
-        compiler=$([[ $source = *.cc ]] && echo g++ || echo gcc)
-        prof-wrap -q "$compiler" -O2 "${flags[@]}" "$source" -o app
-        run ./app
-        want="$status $output"
-        PROFWRAP_MODE=light run ./app
-        assert_equal "$status $output" "$want"
-        read -ra calls < <(sed -n 's|^// calls: ||p' "$source")
-        for call in "${calls[@]}"; do
-            if [ "$(function_value "${call%=*}" calls_at_least)" = true ]; then
-                assert [ "$(function_value "${call%=*}" calls)" -le "${call##*=}" ]
-            else
-                assert_calls "$call"
-            fi
-        done
-    done
+@test "threads that live for less than a sampling period divide their time as a long one does" {
+    build gcc hot.c -pthread
+    ./app brief-threads
+    assert_calls light=300000 heavy=300000
+    assert_near "the share of heavy" "$(share_of '^brief;heavy' '^brief')" 73 15
 }
 
 @test "a setting that makes no sense is named, and the run goes on" {
@@ -91,5 +69,5 @@ assert_split() {
     sed -n '/^\.Bd -literal/,/^\.Ed/{/^\.[BE]d/!p}' "$TESTS/../man/profwrap.7" >example
     run bash -e example
     assert_success
-    assert_line --regexp '>=[0-9]+ .* conductivity +plate.c'
+    assert_line --regexp ' [0-9]+ .* conductivity +plate.c'
 }

@@ -22,11 +22,12 @@ typedef struct Function {
     uintptr_t key;
     const Module *module;
     FunctionState state;
-    uint32_t counter;  // its index, once it is counted
-    bool keeps_hooks;  // it opens regions, which must end with it
-    uint8_t pushed;    // bytes that are on the stack only during its entry hook
-    uintptr_t start;   // of the code that calls its hook, or 0 without an unwind entry
-    uintptr_t address; // within the module
+    uint32_t counter;          // its index, once it is counted
+    bool keeps_hooks;          // it opens regions, which must end with it
+    uint8_t pushed;            // bytes that are on the stack only during its entry hook
+    uintptr_t start;           // of the code that calls its hook, or 0 without an unwind entry
+    uintptr_t address;         // within the module
+    const struct Stack *model; // see sources/sample/short_threads.c
     // Since it was last judged. Threads may lose each other's updates, which does no harm.
     uint64_t calls, ticks, latest_end, calls_to_judge;
 } Function;

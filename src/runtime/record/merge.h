@@ -17,6 +17,7 @@ typedef struct {
     uint32_t path_depth;               // of the innermost path with hooks so far
     bool is_library;                   // `origin` is a link_map
     const WalkFrame *caller, *entered; // for a library's name; `caller` may be NULL
+    const struct Stack *copied;        // the same frame in another thread, whose names it takes
 } Step;
 
 typedef struct StackWork {

@@ -1,5 +1,6 @@
 #include "runtime/record/stacks.h"
 
+#include "runtime/base/sanitizer.h"
 #include "runtime/base/source.h"
 #include "runtime/code/callee.h"
 #include "runtime/record/merge.h"
@@ -29,11 +30,13 @@ static Stack *find(const Thread *thread, const Stack *parent, const Step *step)
 static void name_library(Thread *thread, Stack *stack, const Step *step)
 {
     const void *library = NULL;
+    sanitizer_look_away();
     const char *name = step->caller ? callee_name(step->caller, step->entered, &library) : NULL;
     if (name)
         stack->name = arena_copy_text(&thread->arena, name, LONGEST_NAME);
     bool is_known = name && library && library != modules_own_library();
     stack->module = modules_of_library(is_known ? library : step->origin);
+    sanitizer_look_again();
 }
 
 static Stack *add(Thread *thread, Stack *parent, const Step *step)
@@ -48,10 +51,14 @@ static Stack *add(Thread *thread, Stack *parent, const Step *step)
     stack->function = step->function;
     stack->address = step->address;
     stack->flags = step->flags;
-    if (!step->is_library)
+    if (step->copied) {
+        stack->module = step->copied->module;
+        stack->name = step->copied->name;
+    } else if (!step->is_library) {
         stack->module = step->origin;
-    else if (step->origin)
+    } else if (step->origin) {
         name_library(thread, stack, step);
+    }
     __atomic_fetch_add(&stack_count, 1, __ATOMIC_RELAXED);
     return table_add(&thread->stacks, &thread->arena, &stack->entry, hash_of(parent, step)) ? stack
                                                                                             : NULL;
@@ -69,14 +76,17 @@ static Stack *child(Thread *thread, Stack *parent, Step *step)
     return stack ? stack : add(thread, parent, step);
 }
 
+static Stack *empty_stack(Thread *thread)
+{
+    return thread->stacks.first ? (Stack *)thread->stacks.first : add(thread, NULL, &(Step){0});
+}
+
 static Stack *take(Thread *thread, const ucontext_t *context, uintptr_t position, uint32_t flags)
 {
     StackWork **work = &thread->memory->stack_work;
     if (!*work && !(*work = pages_map(sizeof **work)))
         return NULL;
-    Stack *stack = (Stack *)thread->stacks.first;
-    if (!stack)
-        stack = add(thread, NULL, &(Step){0});
+    Stack *stack = empty_stack(thread);
     size_t count = merge_stack(*work, thread, context, position, flags);
     for (size_t i = 0; stack && i < count; i++)
         stack = child(thread, stack, &(*work)->steps[i]);
@@ -91,6 +101,25 @@ Stack *stacks_take_interrupted(Thread *thread, const ucontext_t *context)
 Stack *stacks_take_here(Thread *thread, uintptr_t position, uint32_t flags)
 {
     return take(thread, NULL, position, flags);
+}
+
+Stack *stacks_copy_beneath(Thread *thread, Node *owner, const Stack *model)
+{
+    bool is_owner = model->flags & STACK_TIMED;
+    Stack *parent = is_owner || !model->parent ? empty_stack(thread)
+                                               : stacks_copy_beneath(thread, owner, model->parent);
+    if (!parent || !model->parent || (model->node && !is_owner))
+        return parent;
+    Step step = {is_owner ? owner : NULL, model->origin, model->function,
+                 model->address,          model->flags,  .copied = model};
+    return child(thread, parent, &step);
+}
+
+Node *stacks_owner(Thread *thread, const Stack *stack)
+{
+    while (stack && !(stack->flags & STACK_TIMED))
+        stack = stack->parent;
+    return stack ? stack->node : &thread->tree.root;
 }
 
 Stack *stacks_common_part(Stack *a, Stack *b)

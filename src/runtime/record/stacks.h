@@ -30,6 +30,12 @@ Stack *stacks_take_interrupted(Thread *thread, const ucontext_t *context);
 // `flags` is 0 or STACK_PROFILER.
 Stack *stacks_take_here(Thread *thread, uintptr_t position, uint32_t flags);
 
+// The frames without hooks that another thread's stack has beneath its owner, beneath this one.
+Stack *stacks_copy_beneath(Thread *thread, Node *owner, const Stack *model);
+
+// The node whose time the stack divides.
+Node *stacks_owner(Thread *thread, const Stack *stack);
+
 // The innermost frames that both have, perhaps with a call at another address.
 Stack *stacks_common_part(Stack *a, Stack *b);
 

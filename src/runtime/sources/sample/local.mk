@@ -3,4 +3,5 @@
 EXTRA_DIST += src/runtime/sources/sample
 runtime_sources += \
 	src/runtime/sources/sample/sampler.c \
+	src/runtime/sources/sample/short_threads.c \
 	src/runtime/sources/sample/task_clock.c

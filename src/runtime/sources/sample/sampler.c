@@ -147,10 +147,7 @@ static void place_sleep(const Sampler *self, Thread *thread, Stack *stack, uint6
     if (self->last_stack && thread->last_tick <= self->last.moment.ticks &&
         !node_is_library_call(thread->owner)) {
         Stack *common = stacks_common_part(stack, self->last_stack);
-        const Stack *owner = common;
-        while (owner && !(owner->flags & STACK_TIMED))
-            owner = owner->parent;
-        if ((owner ? owner->node : &thread->tree.root) == thread->owner) {
+        if (stacks_owner(thread, common) == thread->owner) {
             stacks_charge(thread, common, &metric_blocked, ns);
             return;
         }
