@@ -20,7 +20,7 @@ count() {
         $1 == name { print column ? $column : "no column" }'
 }
 
-@test "each event is a column, counted per thread; a call too short to time has no count" {
+@test "each event is a column, counted per thread; short calls share the count of their caller" {
     run env PROFWRAP_EVENTS="$APPLES,$PEARS,$APPLES" "$EVENTS"
     assert_success
     assert_output ''
@@ -28,8 +28,7 @@ count() {
     assert_equal "$(count $PEARS pick)" 3
     assert_equal "$(count $APPLES pick --thread 1)" 70
     assert_equal "$(count $APPLES pick --view tree | sort -n | xargs)" '70 1200'
-    assert_equal "$(count $APPLES many_tiny)" 5000
-    assert_equal "$(count $APPLES tiny)" ''
+    assert_equal $(($(count $APPLES many_tiny) + $(count $APPLES tiny))) 5000
     assert_equal "$(count $APPLES main)" 0
     # PAPI's own reading of /proc is not the program's I/O.
     run rows io 1

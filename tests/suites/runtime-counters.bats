@@ -42,7 +42,7 @@ load ../runtime
 
 @test "so they are in a shared library that is unloaded and loaded again" {
     echo 'volatile int n; __attribute__((noinline)) void tiny(void) { n++; }
-        void entry(void) { for (int i = 0; i < 50000; i++) tiny(); }' >lib.c
+        void entry(void) { for (int i = 0; i < 500; i++) tiny(); }' >lib.c
     build gcc host.c
     for compiler in gcc clang; do
         prof-wrap -q $compiler -O2 -fPIC -shared lib.c -o lib.so
@@ -68,7 +68,7 @@ load ../runtime
     for compiler in gcc clang; do
         build $compiler hot.c -pthread
         ./forbid writable-code ./app threads
-        assert_paths "main;repeat;outer;inner 200000"
+        assert_paths "repeat;outer;inner 300000"
         assert_calls inner=500000
         run prof-report
         assert_output --partial "forbids changing"

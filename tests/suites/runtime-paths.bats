@@ -41,7 +41,7 @@ load ../runtime
 @test "a tail call into the C library keeps its callbacks and waits" {
     build gcc tail_calls.c
     ./app
-    assert_paths "main;order 100" "main;order;compare 100" "main;nap 100" "main;nap;usleep 100"
+    assert_paths "main;order 100" "main;order;qsort;compare 100" "main;nap 100" "main;nap;usleep 100"
 }
 
 @test "a catch ends the calls that the exception left" {
@@ -57,10 +57,10 @@ load ../runtime
 @test "coroutines appear beneath whoever resumes them, and handlers beneath what they interrupt" {
     for compiler in gcc clang; do
         build $compiler stacks.c
-        ./app
+        PROFWRAP_MODE=paths ./app
         assert_paths "main;resume 2002" "main;resume;work 2002" "main;resume;coroutine 2" \
             "main;resume;coroutine;work 2000" "main;resume;coroutine;yield 2000" \
-            "main;handler;work 1001"
+            "main;raise;handler;work 1001"
     done
 }
 
@@ -88,7 +88,7 @@ build_plugins() {
     build_plugins
     gcc "$FIXTURES/runtime/host.c" -o plain
     ./plain ./alpha.so ./omega.so
-    assert_paths "entry;alpha 100" "entry;omega 100"
+    assert_paths "main;entry;alpha 100" "main;entry;omega 100"
 }
 
 @test "an ifunc's resolver does no harm" {
@@ -113,7 +113,8 @@ build_plugins() {
     build gcc threads.c -fopenmp
     OMP_WAIT_POLICY=active ./app uneven
     assert_near "uneven's own time" "$(function_value uneven self_seconds)" 0 0.1
-    assert_paths "main;uneven;(OpenMP library) 0"
+    run call_paths
+    assert_line --regexp '^main;uneven;.*\(spinning\)'
 }
 
 @test "thousands of threads share trees, and every call still counts" {

@@ -41,10 +41,10 @@ share_of() {
         read -ra words <<<"$way"
         build "${words[0]}" hot.c -pthread "${words[@]:1}"
         ./app callers
-        assert_near "$way: the share beneath first" "$(share_of '^main;first;outer' ';outer')" 25 5
+        assert_near "$way: the share beneath first" "$(share_of '^main;first;.*outer' ';outer')" 25 5
     done
     ./forbid nothing ./app callers
-    assert_near "at the kernel's tick" "$(share_of '^main;first;outer' ';outer')" 25 5
+    assert_near "at the kernel's tick" "$(share_of '^main;first;.*outer' ';outer')" 25 5
     run prof-report
     assert_output --partial "perf_event_open"
 }

@@ -50,7 +50,8 @@ void own_stack_extend(OwnStack *stack, uintptr_t sp)
         return;
     for (uintptr_t low = known->begin; sp < low && !stack->has_found_bottom;) {
         low -= SMALLEST_PAGE;
-        if (page_is_readable(low))
+        // Its last word, since valgrind objects to a look below the stack pointer.
+        if (page_is_readable(low + SMALLEST_PAGE - 1))
             known->begin = low;
         else
             stack->has_found_bottom = true;

@@ -195,6 +195,13 @@ static inline void frames_pop_dead(Thread *thread, uintptr_t position)
         frames_abandon(thread);
 }
 
+// For a function whose frame must not be missed: it opens a region, or switches to another stack.
+static inline void frames_keep_hooks(const Thread *thread)
+{
+    if (thread->path->callee.function)
+        thread->path->callee.function->keeps_hooks = true;
+}
+
 // Whether the return address of the call in `frame` is where it was. Only for a frame on the stack
 // that is in use, above the stack pointer.
 static inline bool frame_may_go_on(const Frame *frame)

@@ -23,7 +23,7 @@ typedef struct Function {
     const Module *module;
     FunctionState state;
     uint32_t counter;          // its index, once it is counted
-    bool keeps_hooks;          // it opens regions, which must end with it
+    bool keeps_hooks;          // see frames_keep_hooks
     uint8_t pushed;            // bytes that are on the stack only during its entry hook
     uintptr_t start;           // of the code that calls its hook, or 0 without an unwind entry
     uintptr_t address;         // within the module

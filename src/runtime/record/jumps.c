@@ -103,6 +103,7 @@ __attribute__((noinline)) static void switch_frames(Suspended *context, uintptr_
         return;
     if (is_leaving) {
         frames_pop_dead(thread, position);
+        frames_keep_hooks(thread);
         suspend(thread, context);
     } else {
         resume(thread, context);

@@ -2,6 +2,7 @@
 // writer may read it from another thread at any moment.
 #pragma once
 
+#include "runtime/base/vectors.h"
 #include "runtime/record/trace.h"
 #include "runtime/record/tree.h"
 
@@ -61,6 +62,7 @@ typedef struct ThreadMemory {
     CounterBlock blocks[MOST_COUNTER_BLOCKS];
     unsigned next_block;
     DeferredCall deferred[MOST_DEFERRED];
+    VectorArea vectors;
 } ThreadMemory;
 
 typedef struct Thread {

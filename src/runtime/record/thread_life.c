@@ -94,6 +94,7 @@ static void end_thread(void *rounds)
     counters_end_thread(thread);
     thread_read_name(thread, thread->name);
     ThreadMemory *memory = thread->memory;
+    vectors_spare_area = NULL;
     __atomic_store_n(&thread->has_ended, true, __ATOMIC_RELEASE);
     __atomic_store_n(&memory->in_use, false, __ATOMIC_RELEASE);
     has_ended_here = true;
@@ -161,6 +162,7 @@ void thread_start(void)
     thread->top->node = &thread->tree.root;
     thread->top->state = FRAME_BARRIER;
     thread->stack_top = find_stack_top();
+    vectors_spare_area = &memory->vectors;
     begin_recording(thread);
 }
 

@@ -169,8 +169,7 @@ void profwrap_region_open(const char *name, void *here)
     if (!thread)
         return;
     frames_pop_dead(thread, call_position(here));
-    if (thread->path->callee.function)
-        thread->path->callee.function->keeps_hooks = true;
+    frames_keep_hooks(thread);
     Callee callee = {region_key(name), .name = name, .kind = NODE_REGION};
     Node *node = tree_child(&thread->tree, &thread->arena, thread->path, &callee, SITE_UNKNOWN);
     if (node) {

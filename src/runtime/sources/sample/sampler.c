@@ -184,7 +184,6 @@ static void do_chores(Sampler *self, Thread *thread)
         frames_end_overhead(thread);
     }
     self->last = thread->usage;
-    frames_forget_deferred(thread);
 }
 
 static void take_put_off_sample(void *argument)
@@ -238,11 +237,14 @@ static void on_signal(const siginfo_t *info, ucontext_t *context)
     // Signals pile up while they are blocked, as during a snapshot.
     bool is_late = clock_ticks() - self->last.moment.ticks < 50 * NOMINAL_TICKS_PER_US &&
                    !self->is_first_lease;
+    // Other signals are blocked, so any calls that are deferred from here on are our own.
+    unsigned deferred_count = thread->deferred_count;
     pop_ended(thread, position);
     Stack *stack = is_late ? NULL : stacks_take_interrupted(thread, context);
     if (stack)
         charge(self, thread, stack, 1, is_tick);
     do_chores(self, thread);
+    thread->deferred_count = deferred_count;
     frames_release(thread);
 }
 
