@@ -56,6 +56,16 @@ bool room_is_at(const uint8_t *code)
     return room_is_active(code) || code[SWITCH_AT] == dormant[SWITCH_AT];
 }
 
+uintptr_t room_function_called(const Module *module, uintptr_t return_address)
+{
+    if (!module->entry_hook || return_address < module->code_begin + CALL_SIZE)
+        return 0;
+    const uint8_t *code = call_target((const uint8_t *)return_address);
+    uintptr_t called = (uintptr_t)code;
+    bool is_inside = called >= module->code_begin && called + ROOM_SIZE + 4 <= module->code_end;
+    return is_inside && room_is_at(skip_endbr64(code)) ? called : 0;
+}
+
 void room_write(uint8_t *code, const uint8_t *entry_hook)
 {
     for (unsigned at = 0; at < ROOM_SIZE; at++)

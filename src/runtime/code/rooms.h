@@ -16,6 +16,7 @@
 #pragma once
 
 #include "runtime/base/unaligned.h"
+#include "runtime/code/modules.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -47,6 +48,9 @@ static inline bool room_is_active(const uint8_t *room)
 
 // Whether this is the start of a room, in either state.
 bool room_is_at(const uint8_t *code);
+
+// The function with a room that a direct call in this module has called, or 0.
+uintptr_t room_function_called(const Module *module, uintptr_t return_address);
 
 // Puts a dormant room into code that is writable and does not run yet.
 void room_write(uint8_t *code, const uint8_t *entry_hook);

@@ -29,6 +29,8 @@ void profwrap_file_load(ProfwrapModule *file)
     recorder_start_thread();
     // With the claim held, a program's own strcmp or memcpy cannot lead back here.
     Thread *thread = frames_claim((uintptr_t)PROFWRAP_HERE);
+    if (thread)
+        frames_begin_overhead(thread);
     static bool has_loaded_one;
     bool is_first = process.pid && !__atomic_exchange_n(&has_loaded_one, true, __ATOMIC_RELAXED);
     if (file && process.pid && !process.has_stepped_aside) {
@@ -39,6 +41,7 @@ void profwrap_file_load(ProfwrapModule *file)
             sleds_fill(file->record);
     }
     if (thread) {
+        frames_end_overhead(thread);
         frames_forget_deferred(thread);
         frames_release(thread);
     }

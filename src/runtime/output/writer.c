@@ -151,8 +151,6 @@ static bool is_first_of_run(void)
 
 static bool write_profile(ProfileEnding ending, int signal)
 {
-    if (!run_make_folder())
-        return false;
     Thread *thread = thread_current();
     // A signal may have come in the middle of the recorder, whose tables are then only read.
     if (thread && has_claim) {
@@ -160,6 +158,8 @@ static bool write_profile(ProfileEnding ending, int signal)
         frames_change_owner(thread, thread->owner);
     }
     output.now = clock_now();
+    if (!run_make_folder())
+        return false;
     for (Module *module = modules_first(); module; module = module->next) {
         if (module_is_users(module))
             symbols_keep(&output, module);

@@ -132,6 +132,19 @@ static bool is_stale(const Merge *merge, const Frame *frame, const WalkFrame *wa
                                                 : frame->state == FRAME_TAIL);
 }
 
+// A counted function that leaves by a tail call has no frame of either kind. The instruction that
+// called it still tells of it.
+static void add_tail_caller(Merge *merge, const WalkFrame *walked, const WalkFrame *caller,
+                            const Frame *frame)
+{
+    const Module *module = caller && !walked->follows_gap ? modules_find(caller->pc) : NULL;
+    uintptr_t called = module ? room_function_called(module, caller->pc + 1) : 0;
+    const Function *function = frame ? frame->node->callee.function : NULL;
+    if (called && called != walked->function && walked->cfa && !walked->is_signal_frame &&
+        (!frame || frame->node->site == caller->pc + 1) && (!function || function->start != called))
+        add_function(merge, &(WalkFrame){.pc = called, .function = called}, module);
+}
+
 // Adds one function of the real stack, with the frames from `first` to before `end` that it holds.
 static void add_walked(Merge *merge, const WalkFrame *walked, const WalkFrame *caller,
                        const Frame *first, const Frame *end)
@@ -139,6 +152,7 @@ static void add_walked(Merge *merge, const WalkFrame *walked, const WalkFrame *c
     const Module *module = modules_find(walked->pc);
     bool is_shown = walked->is_signal_frame || is_in_hooks(walked, module);
     Step *own = NULL;
+    add_tail_caller(merge, walked, caller, first < end ? first : NULL);
     for (const Frame *frame = first; frame < end; frame++) {
         if (is_stale(merge, frame, walked))
             continue;

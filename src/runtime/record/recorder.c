@@ -1,6 +1,7 @@
 #include "runtime/record/recorder.h"
 
 #include "runtime/base/vectors.h"
+#include "runtime/code/rooms.h"
 #include "runtime/code/walk.h"
 #include "runtime/record/counters.h"
 #include "runtime/record/stacks.h"
@@ -55,7 +56,11 @@ static void witness(void *argument)
     Thread *thread = argument;
     const Frame *top = thread->top;
     const Function *parent = top->node->parent->callee.function;
-    if (!parent || walk_function_at(top->node->site - 1) != parent->start)
+    const Function *function = top->node->callee.function;
+    const Module *module = top->node->site_module;
+    uintptr_t site = top->node->site, called = module ? room_function_called(module, site) : 0;
+    if (!parent || walk_function_at(site - 1) != parent->start ||
+        (called && (!function || called != function->start)))
         stacks_take_here(thread, top->position, 0);
 }
 
