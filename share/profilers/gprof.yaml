@@ -3,7 +3,9 @@ summary: call counts and sampled times of one thread
 get: apt install binutils
 recognise:
   signs:
+    # clang's entry hook for the built-in profiler has one of these names.
     - calls: &mcount mcount _mcount __fentry__ __gnu_mcount_nc
+      unless: [{section: xray_instr_map, with: [section: .note.profwrap]}]
     - {calls: __monstartup, in: program}
     - {defines: __monstartup, static: true}
     - {text: "*GMON_OUT_PREFIX", static: true, stripped: true}

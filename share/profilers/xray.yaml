@@ -3,7 +3,9 @@ summary: a trace of every call, for clang
 get: apt install clang llvm libclang-rt-dev
 recognise:
   signs:
+    # clang's hooks for the built-in profiler are made of the same sleds.
     - section: xray_instr_map
+      unless: [{section: __patchable_function_entries, with: [section: .note.profwrap]}]
     - {defines: __xray_init, in: program}
   silent:
     - when:

@@ -206,3 +206,11 @@ END
     assert_line "./app"
     prof-check -q -p builtin app
 }
+
+@test "clang's hooks for the built-in profiler are not taken for gprof's or XRay's" {
+    echo 'int main(void) { return 0; }' >bare.c
+    prof-wrap clang -c bare.c
+    prof-wrap clang bare.o -o bare
+    run -0 prof-check bare.o bare
+    refute_output --regexp 'gprof|XRay'
+}

@@ -178,3 +178,18 @@ assert_at_least() {
         assert_calls write=1
     done
 }
+
+@test "a stand-in for a GPU's runtime has its driver requests timed, and no others" {
+    cat >hip.c <<'EOF'
+#include <sys/ioctl.h>
+int hipDeviceSynchronize(void) { return ioctl(-1, _IOWR('K', 0x0c, long), 0) != -1; }
+int unread(int fd) { int count = -1; ioctl(fd, FIONREAD, &count); return count; }
+EOF
+    echo 'int hipDeviceSynchronize(void), unread(int);
+          int main(void) { return hipDeviceSynchronize() || unread(0) != 4; }' >app.c
+    gcc -shared -fPIC hip.c -o libhip.so
+    prof-wrap gcc app.c ./libhip.so -o app
+    echo abc >input
+    ./app <input
+    assert_calls 'ioctl (device)=1'
+}

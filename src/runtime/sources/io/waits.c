@@ -8,6 +8,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <linux/ioctl.h>
 #include <poll.h>
 #include <pthread.h>
 #include <sys/types.h>
@@ -146,6 +147,18 @@ WAIT(int, sem_clockwait, (void *semaphore, clockid_t clock, const void *limit),
      (semaphore, clock, limit))
 #endif
 // clang-format on
+
+// A GPU's runtime waits for the device in its driver: AMD's (K), NVIDIA's (F) or a DRM one (d).
+INTERPOSE(int, ioctl, (int fd, unsigned long request, void *argument))
+{
+    unsigned driver = _IOC_TYPE(request);
+    if (driver != 'K' && driver != 'F' && driver != 'd')
+        return REAL(ioctl)(fd, request, argument);
+    ProfwrapCall *call = TIMED_BEGIN("ioctl (device)", NODE_WAIT);
+    int result = REAL(ioctl)(fd, request, argument);
+    profwrap_call_end(call, 0, 0);
+    return result;
+}
 
 // A lock that is free is taken with no recording at all. Unless `at_once` shows that, `try_name`
 // finds out.
