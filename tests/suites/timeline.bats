@@ -112,3 +112,20 @@ main,work,5,0.012,0.016,0.017,0.031,3"
     run columns 1- --view timeline --table steps
     assert_line --index 3 3,0.036,0.031
 }
+
+@test "a real run has a time axis with no option, also without hooks" {
+    prof-wrap cc -O2 "$FIXTURES/report/phases.c" -o program && ./program
+    run named function,callee,steps,slowest_step --view timeline --table main_loop
+    assert_output --regexp '^main,advance,20,[0-9]+$'
+    run named step,start_seconds,seconds --view timeline --table steps
+    local start length
+    IFS=, read -r _ start length <<<"${lines[6]}"
+    assert [ "$(awk "BEGIN { print ($length >= 0.4) }")" = 1 ]
+    assert_equal "$(named function --from "$(awk "BEGIN { print $start + 0.05 }")" | grep -c prepare)" 0
+    assert_equal "$(named function --to "$start" | grep -c prepare)" 1
+    assert [ "$(named resident_bytes --view timeline --table activities | tail -1)" -gt $((64 << 20)) ]
+
+    cc -O2 "$FIXTURES/report/phases.c" -o plain && prof-run -q ./plain
+    run named function --view timeline
+    assert_equal "$(grep -xE 'prepare|usleep' <<<"$output" | uniq | xargs)" 'prepare usleep'
+}

@@ -13,6 +13,7 @@
 #include <signal.h>
 
 typedef struct Metric Metric;
+typedef struct Node Node;
 typedef struct Output Output;
 typedef struct Stack Stack;
 typedef struct Thread Thread;
@@ -26,11 +27,15 @@ typedef struct {
     // starts again, with no end.
     void (*thread_start)(Thread *thread);
     void (*thread_end)(Thread *thread);
-    // The next three run with the claim of record/frames.h held, perhaps in a signal handler.
+    // The next five run with the claim of record/frames.h held, perhaps in a signal handler.
     // The thread's owner is about to change; only for threads that have `reports_owner` set.
     void (*owner_ends)(Thread *thread);
     // A stack has been given time: that of a sample, of a sleep, or of wrapped calls.
     void (*stack_charged)(Thread *thread, const Stack *stack, const Metric *metric, uint64_t ns);
+    // The owner has been given the time of a sleep outside wrapped calls, which no stack has.
+    void (*owner_slept)(Thread *thread, uint64_t ns);
+    // A site's first timed call has ended; set its `reports_calls` to hear of the next one too.
+    void (*call_ended)(Thread *thread, Node *site, uint64_t start_tick, uint64_t ticks);
     // A wrapped call was left without its end, as by a jump out of a signal handler.
     void (*call_abandoned)(const ProfwrapCall *call);
     // In a forked child, before its thread starts: forget what the parent recorded.

@@ -59,6 +59,24 @@ void frames_end_overhead(Thread *thread)
     thread->overhead_ticks += elapsed(start, thread->last_tick);
 }
 
+typedef struct {
+    Thread *thread;
+    Node *site;
+    uint64_t start, ticks;
+} EndedCall;
+
+static void report_call(void *argument)
+{
+    const EndedCall *call = argument;
+    SOURCES_CALL(call_ended, call->thread, call->site, call->start, call->ticks);
+}
+
+void frames_report_call(Thread *thread, Node *site, uint64_t start, uint64_t ticks)
+{
+    site->reports_calls = false;
+    call_keeping_vectors(report_call, &(EndedCall){thread, site, start, ticks});
+}
+
 static void report_abandoned(void *call)
 {
     SOURCES_CALL(call_abandoned, call);

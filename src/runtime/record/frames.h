@@ -146,6 +146,8 @@ static inline Frame *frames_push(Thread *thread, Node *node, uintptr_t position,
     return frame;
 }
 
+void frames_report_call(Thread *thread, Node *site, uint64_t start, uint64_t ticks);
+
 // Ends the timing of the top frame, if it is timed, and returns its duration.
 static inline uint64_t frames_stop_clock(Thread *thread)
 {
@@ -158,6 +160,8 @@ static inline uint64_t frames_stop_clock(Thread *thread)
     Node *node = frame->node;
     node->timed_calls++;
     node->timed_ticks += ticks;
+    if (__builtin_expect(node->reports_calls || node->timed_calls == 1, 0))
+        frames_report_call(thread, node, frame->timed.start, ticks);
     if (node->callee.function) {
         function_add_call(node->callee.function, ticks, now, node_is_recursive(node));
     } else if (node_is_library_call(node)) {

@@ -28,6 +28,8 @@ typedef struct Node {
     Value *values;
     void *attached;            // for the source that wraps the call
     const Module *site_module; // NULL unless the site is in a file whose symbols are kept
+    uint64_t first_start;      // the tick at which its first timed call began
+    bool reports_calls;        // to the sources' `call_ended`
     // Of a path only.
     struct Node *entered_by; // the node of its outermost active call, or of the latest one
     uint64_t *counters;      // see counters.h

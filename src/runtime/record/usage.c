@@ -1,6 +1,8 @@
 #include "runtime/record/usage.h"
 
 #include "runtime/base/process.h"
+#include "runtime/base/source.h"
+#include "runtime/base/vectors.h"
 
 #include <sys/resource.h>
 
@@ -86,9 +88,26 @@ uint64_t usage_take_blocked(Thread *thread)
     return advance(thread, now);
 }
 
+typedef struct {
+    Thread *thread;
+    uint64_t ns;
+} Sleep;
+
+static void report_sleep(void *sleep)
+{
+    SOURCES_CALL(owner_slept, ((Sleep *)sleep)->thread, ((Sleep *)sleep)->ns);
+}
+
+void usage_give_blocked(Thread *thread, uint64_t ns)
+{
+    values_add(&thread->arena, &thread->owner->values, &metric_blocked, ns);
+    if (ns && !node_is_library_call(thread->owner))
+        call_keeping_vectors(report_sleep, &(Sleep){thread, ns});
+}
+
 void usage_charge(Thread *thread)
 {
-    values_add(&thread->arena, &thread->owner->values, &metric_blocked, usage_take_blocked(thread));
+    usage_give_blocked(thread, usage_take_blocked(thread));
 }
 
 void usage_charge_if_switched(Thread *thread)
@@ -96,7 +115,7 @@ void usage_charge_if_switched(Thread *thread)
     Usage now = thread->usage;
     read_counts(&now);
     if (now.sleeps != thread->usage.sleeps || now.preemptions != thread->usage.preemptions)
-        values_add(&thread->arena, &thread->owner->values, &metric_blocked, advance(thread, now));
+        usage_give_blocked(thread, advance(thread, now));
 }
 
 void usage_restart(Thread *thread)

@@ -17,6 +17,9 @@ void usage_charge_if_switched(Thread *thread);
 // The same as usage_charge, but returns the owner's blocked time for the caller to place.
 uint64_t usage_take_blocked(Thread *thread);
 
+// Places such time with the owner.
+void usage_give_blocked(Thread *thread, uint64_t ns);
+
 // Starts the clocks anew, so that the time since `last_tick` belongs to nobody.
 void usage_restart(Thread *thread);
 
