@@ -109,6 +109,7 @@ static const Function *hottest_of(const ThreadCosts *costs)
     for (size_t i = 0; i < costs->function_count; i++) {
         const FunctionCost *own = &costs->functions[i];
         if (function_activity(own->function) <= ACTIVITY_LIBRARY &&
+            own->function->kind != KIND_UNPLACED &&
             (!hottest || own->cost.self_ns > hottest->cost.self_ns))
             hottest = own;
     }

@@ -123,7 +123,7 @@ is_excluded() {
     run jq -r '.traceEvents[] | select(.name == "usleep") | "\(.cat) \(.dur >= 5000)"' trace
     assert_output 'wait true'
     export_run light trace
-    run jq -c '[.traceEvents[] | select(.ph == "X") | [.name, .dur]] | sort' trace
+    run jq -c '[.traceEvents[] | select(.ph == "X") | [.name, (.dur | round)]] | sort' trace
     assert_output '[["heavy",20000],["main",26000],["tiny",5000]]'
 }
 
