@@ -713,6 +713,15 @@ END
     done
 }
 
+@test "a Makefile adapted by version 0.2 still builds and reverts" {
+    project
+    cp "$FIXTURES/adapt/0.2-opt-in/Makefile" .
+    make -s PROFWRAP=1
+    assert_instrumented
+    prof-adapt --revert
+    cmp Makefile "$TESTS/cases/builds/libs-in-ldflags/Makefile"
+}
+
 @test "generated Makefiles: their own flags survive, and revert undoes apply" {
     for seed in $(seq "${SEEDS:-30}"); do
         rm -rf ./*

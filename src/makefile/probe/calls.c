@@ -217,7 +217,21 @@ ProbedBuild *probed_build_new(const Compilers *compilers, Probe *probe)
     return build;
 }
 
-const char *probed_build_missing_compiler(const ProbedBuild *build)
+static char *describe_missing(const ProbedCall *call, const char *name)
+{
+    const char *variable = NULL;
+    for (guint i = 0; i < call->seen->via->len; i++)
+        variable =
+            probed_call_via(call, i)->is_compiler ? probed_call_via(call, i)->name : variable;
+    if (!variable)
+        return g_strdup_printf("the compiler %s is missing; install it, or mend the Makefile",
+                               name);
+    return g_strdup_printf("the compiler %s is missing; install it, or give make another, as in: "
+                           "prof-adapt -- %s=COMPILER",
+                           name, variable);
+}
+
+char *probed_build_missing_compiler(const ProbedBuild *build)
 {
     const char *previous = NULL;
     for (guint i = 0; i < build->calls_and_tools->len; i++) {
@@ -228,7 +242,7 @@ const char *probed_build_missing_compiler(const ProbedBuild *build)
             continue;
         g_autofree char *path = g_find_program_in_path(previous = name);
         if (!path)
-            return name;
+            return describe_missing(call, name);
     }
     return NULL;
 }

@@ -29,8 +29,8 @@ ProbedBuild *probed_build_new(const Compilers *compilers, Probe *probe);
 void probed_build_free(ProbedBuild *build);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProbedBuild, probed_build_free)
 
-// A compiler that it calls and that is not installed, or NULL.
-const char *probed_build_missing_compiler(const ProbedBuild *build);
+// Advice on the first compiler that it calls and that is not installed; NULL if all are.
+char *probed_build_missing_compiler(const ProbedBuild *build);
 
 // The make that runs it, or NULL.
 const MakeProcess *probed_call_make(const ProbedBuild *build, const ProbedCall *call);

@@ -299,22 +299,16 @@ static Proposal *choose_form(const Job *job, GError **error)
         (!propose_flags(job, &proposal, &no_flags, error) ||
          (!proposal && !propose_prefix(job, &proposal, &no_prefix, error))))
         return NULL;
-    const char *missing = probed_build_missing_compiler(job->build);
-    g_autofree char *advice =
-        missing
-            ? g_strdup_printf(
-                  "the compiler %s is missing; install it, or name yours after --, as in -- CC=gcc",
-                  missing)
-            : NULL;
+    g_autofree char *missing = probed_build_missing_compiler(job->build);
     if (missing && no_prefix) {
-        error_set(error, "%s", advice);
+        error_set(error, "%s", missing);
         return NULL;
     }
     if (!proposal && !(proposal = propose_hook(job, error)))
         return NULL;
     proposal->lacks_compiler = missing;
     if (missing)
-        words_add(proposal->reasons, advice, NULL);
+        words_add(proposal->reasons, missing, NULL);
     else if (no_flags)
         words_add_printf(proposal->reasons, "no flags are appended, since %s", no_flags->message);
     if (no_prefix)
