@@ -142,7 +142,7 @@ static bool outdate(const Project *project, const Setup *setup, bool hides_work,
 
 static bool turn_on(const Adaptation *adaptation, GError **error)
 {
-    const Generator *generator = adaptation->project->generator;
+    const BuildGenerator *generator = adaptation->project->generator;
     if (!generator_is_installed(generator)) {
         cli_say("Autoconf or Automake is missing, so configure does not get its new option");
         return true;
@@ -170,7 +170,7 @@ bool adapt_apply(Adaptation *adaptation, const Proposal *proposal, GError **erro
 bool adapt_revert(Adaptation *adaptation, GError **error)
 {
     const Project *project = adaptation->project;
-    const Generator *generator = project->generator;
+    const BuildGenerator *generator = project->generator;
     g_autoptr(GPtrArray) changes = changes_new();
     if ((generator && !changes_set_block(changes, generator->source, NULL, error)) ||
         !changes_remove_blocks(changes, project, NULL, error))
@@ -192,7 +192,7 @@ bool adapt_revert(Adaptation *adaptation, GError **error)
 // Turns the block on for a rebuild. Without the tools for that, prof-wrap's way must do.
 static bool prepare_rebuild(const Adaptation *adaptation, Build *build, GError **error)
 {
-    const Generator *generator = adaptation->project->generator;
+    const BuildGenerator *generator = adaptation->project->generator;
     if (!adaptation->setup)
         return true;
     if (adaptation->options->opt_in)

@@ -27,8 +27,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     g_strfreev(block_others(given.content));
     g_autofree char *adapted =
-        block_insert(given.own, &(Block){BLOCK_DEFAULT, "X = 1\n"}, "Makefile", NULL);
-    g_free(block_insert(given.own, &(Block){BLOCK_CMAKE, ""}, "CMakeLists.txt", NULL));
+        block_insert(given.own, &(MarkedBlock){BLOCK_DEFAULT, "X = 1\n"}, "Makefile", NULL);
+    g_free(block_insert(given.own, &(MarkedBlock){BLOCK_CMAKE, ""}, "CMakeLists.txt", NULL));
     g_auto(BlockParts) restored = {0};
     g_assert_true(block_remove(adapted, "Makefile", &restored, NULL));
     g_assert_cmpstr(restored.own, ==, given.own);

@@ -10,7 +10,7 @@
 
 static char *with_block(const char *own, BlockKind kind)
 {
-    return block_insert(own, &(Block){kind, CONTENT}, "file", NULL);
+    return block_insert(own, &(MarkedBlock){kind, CONTENT}, "file", NULL);
 }
 
 static void test_kinds(void)

@@ -26,20 +26,20 @@ static bool run_in(const char *folder, GPtrArray *words, GError **error)
             error_set(error, "`%s` failed:\n%s", command, g_strchomp(*err ? err : out)));
 }
 
-static bool tree_file_has(const Generator *generator, const char *name, const char *text)
+static bool tree_file_has(const BuildGenerator *generator, const char *name, const char *text)
 {
     g_autofree char *path = g_build_filename(generator->tree, name, NULL);
     return files_contain(path, text);
 }
 
-bool configure_is_on(const Generator *generator)
+bool configure_is_on(const BuildGenerator *generator)
 {
     return generator->kind == GENERATOR_CMAKE
                ? tree_file_has(generator, "CMakeCache.txt", "\nPROFWRAP:BOOL=ON")
                : tree_file_has(generator, "config.status", "\nS[\"PROFWRAP_TRUE\"]=\"\"");
 }
 
-static bool run_cmake(const Generator *generator, bool on, GError **error)
+static bool run_cmake(const BuildGenerator *generator, bool on, GError **error)
 {
     g_autofree char *sources = g_path_get_dirname(generator->source);
     g_autofree char *wrap = paths_command("prof-wrap");
@@ -57,7 +57,7 @@ static bool run_cmake(const Generator *generator, bool on, GError **error)
 }
 
 // The options of the last configure, less any for the block.
-static bool add_last_options(GPtrArray *words, const Generator *generator, GError **error)
+static bool add_last_options(GPtrArray *words, const BuildGenerator *generator, GError **error)
 {
     g_autofree char *text = NULL;
     int status = 0;
@@ -76,7 +76,7 @@ static bool add_last_options(GPtrArray *words, const Generator *generator, GErro
     return true;
 }
 
-static bool run_configure(const Generator *generator, bool on, GError **error)
+static bool run_configure(const BuildGenerator *generator, bool on, GError **error)
 {
     g_autoptr(GPtrArray) words = words_new();
     g_autofree char *sources = generator_variable(generator, "top_srcdir");
@@ -96,7 +96,7 @@ static bool run_autoreconf(const char *sources, bool is_first, GError **error)
     return run_in(sources, words, error);
 }
 
-static bool reconfigure(const Generator *generator, bool on, GError **error)
+static bool reconfigure(const BuildGenerator *generator, bool on, GError **error)
 {
     bool configures = on || configure_is_on(generator);
     if (generator->kind == GENERATOR_CMAKE)
@@ -109,12 +109,12 @@ static bool reconfigure(const Generator *generator, bool on, GError **error)
            (!configures || run_configure(generator, on, error));
 }
 
-bool configure_turn_on(const Generator *generator, GError **error)
+bool configure_turn_on(const BuildGenerator *generator, GError **error)
 {
     return reconfigure(generator, true, error);
 }
 
-bool configure_forget(const Generator *generator, GError **error)
+bool configure_forget(const BuildGenerator *generator, GError **error)
 {
     return reconfigure(generator, false, error);
 }

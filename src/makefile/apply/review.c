@@ -25,7 +25,7 @@ static char *temporary_copy(const char *path, const char *content, GError **erro
     return NULL;
 }
 
-static bool print_one_diff(const Change *change, const char *base, bool colour, GError **error)
+static bool print_one_diff(const FileChange *change, const char *base, bool colour, GError **error)
 {
     g_autofree char *after = temporary_copy(change->path, change->after, error);
     if (!after)
@@ -45,7 +45,7 @@ bool review_print_diff(const GPtrArray *changes, const char *folder, bool colour
 {
     g_autofree char *base = g_strdup(folder);
     for (guint i = 0; i < changes->len; i++) {
-        const Change *change = changes->pdata[i];
+        const FileChange *change = changes->pdata[i];
         // patch refuses a path that is absolute or has "..".
         for (const char *from = i ? base : change->path; !files_below(change->path, base);
              from = base) {
@@ -66,7 +66,7 @@ bool review_print_diff(const GPtrArray *changes, const char *folder, bool colour
 bool review_in_editor(GPtrArray *changes, GError **error)
 {
     for (guint i = 0; i < changes->len; i++) {
-        Change *change = changes->pdata[i];
+        FileChange *change = changes->pdata[i];
         g_autofree char *copy = temporary_copy(change->path, change->after, error);
         if (!copy)
             return false;

@@ -1,4 +1,4 @@
-// Puts proposed changes, an array of Change, before the user.
+// Puts proposed changes, an array of FileChange, before the user.
 #pragma once
 
 #include "makefile/propose/changes.h"

@@ -50,7 +50,7 @@ static char *add_backup(GPtrArray *writes, const char *path, const char *content
 }
 
 // Adds the change with its backup, and returns the words for it.
-static char *add_with_backup(GPtrArray *writes, const Change *change, const Project *project,
+static char *add_with_backup(GPtrArray *writes, const FileChange *change, const Project *project,
                              bool keeps_time)
 {
     g_auto(BlockParts) before = {0};
@@ -91,7 +91,7 @@ bool save_changes(const Project *project, const GPtrArray *changes, GError **err
     g_autoptr(GPtrArray) writes = changes_new();
     g_autoptr(GPtrArray) messages = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < changes->len; i++) {
-        const Change *change = changes->pdata[i];
+        const FileChange *change = changes->pdata[i];
         g_ptr_array_add(messages, add_with_backup(writes, change, project,
                                                   must_keep_mtime(project, change->path)));
     }

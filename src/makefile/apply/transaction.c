@@ -63,7 +63,7 @@ static void sync_folder_of(const char *path)
     }
 }
 
-static bool copy_attributes(const Change *change, int fd)
+static bool copy_attributes(const FileChange *change, int fd)
 {
     struct stat status;
     if (stat(change->like, &status) != 0 ||
@@ -81,7 +81,7 @@ static bool copy_attributes(const Change *change, int fd)
 }
 
 // Leaves the cause of a failure in errno.
-static bool write_new(const char *path, const char *content, const Change *change)
+static bool write_new(const char *path, const char *content, const FileChange *change)
 {
     unlink(path);
     int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
@@ -188,7 +188,7 @@ bool transaction_begin(const char *folder, GError **error)
     return recover(folder, COMMITTED, error) && recover(folder, PENDING, error);
 }
 
-static bool check_changeable(const Change *change, const char *before, GError **error)
+static bool check_changeable(const FileChange *change, const char *before, GError **error)
 {
     bool unchanged = false;
     if (!has_checksum(change->path, before, &unchanged, error))
@@ -206,7 +206,7 @@ static char *describe(const GPtrArray *changes, GError **error)
 {
     g_autoptr(GString) journal = g_string_new(JOURNAL_HEADER "\n");
     for (guint i = 0; i < changes->len; i++) {
-        const Change *change = changes->pdata[i];
+        const FileChange *change = changes->pdata[i];
         g_autofree char *before = checksum(change->before);
         g_autofree char *path = g_strescape(change->path, NULL);
         if (!check_changeable(change, before, error))
@@ -225,7 +225,7 @@ static bool prepare(const char *pending, const GPtrArray *changes, GError **erro
     if (!write_new(pending, journal, NULL))
         return error_set_errno(error, "cannot write %s", pending);
     for (guint i = 0; i < changes->len; i++) {
-        const Change *change = changes->pdata[i];
+        const FileChange *change = changes->pdata[i];
         g_autofree char *staged = staged_path(change->path);
         if (change->after && !write_new(staged, change->after, change))
             return error_set_errno(error, "cannot write %s", change->path);

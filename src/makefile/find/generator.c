@@ -56,7 +56,7 @@ static char *sources_of(GeneratorKind kind, const char *tree)
 }
 
 // NULL if the sources are not there.
-static Generator *generator_new(GeneratorKind kind, const char *sources, const char *tree)
+static BuildGenerator *generator_new(GeneratorKind kind, const char *sources, const char *tree)
 {
     const char *name =
         kind == GENERATOR_CMAKE ? CMAKE_SOURCE
@@ -66,11 +66,11 @@ static Generator *generator_new(GeneratorKind kind, const char *sources, const c
     if (!sources || !has_file(sources, name))
         return NULL;
     g_autofree char *path = g_build_filename(sources, name, NULL);
-    Generator generator = {kind, realpath(path, NULL), g_strdup(tree)};
+    BuildGenerator generator = {kind, realpath(path, NULL), g_strdup(tree)};
     return g_memdup2(&generator, sizeof generator);
 }
 
-static bool from_tree(GeneratorKind kind, const char *tree, Generator **found, GError **error)
+static bool from_tree(GeneratorKind kind, const char *tree, BuildGenerator **found, GError **error)
 {
     g_autofree char *made_in = tree && kind == GENERATOR_CMAKE
                                    ? value_after(tree, CMAKE_CACHE, "CMAKE_CACHEFILE_DIR:INTERNAL=")
@@ -108,7 +108,8 @@ static GStrv find_trees(GeneratorKind kind, const char *sources)
     return words_end(trees);
 }
 
-static bool from_sources(GeneratorKind kind, const char *sources, Generator **found, GError **error)
+static bool from_sources(GeneratorKind kind, const char *sources, BuildGenerator **found,
+                         GError **error)
 {
     g_autofree char *here = realpath(".", NULL);
     g_autofree char *of_here = here ? sources_of(kind, here) : NULL;
@@ -137,7 +138,7 @@ static char *top_of_sources(const char *folder, const char *name)
     return is_top ? g_strdup(folder) : top_of_sources(parent, name);
 }
 
-static bool from_source_named(const char *folder, const char *name, Generator **found,
+static bool from_source_named(const char *folder, const char *name, BuildGenerator **found,
                               GError **error)
 {
     bool is_cmake = g_str_equal(name, CMAKE_SOURCE);
@@ -147,7 +148,8 @@ static bool from_source_named(const char *folder, const char *name, Generator **
            from_sources(is_cmake ? GENERATOR_CMAKE : GENERATOR_AUTOMAKE, top, found, error);
 }
 
-static bool from_makefile(const char *folder, const char *name, Generator **found, GError **error)
+static bool from_makefile(const char *folder, const char *name, BuildGenerator **found,
+                          GError **error)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autoptr(Origin) origin = origin_find(path, NULL);
@@ -170,7 +172,7 @@ bool generator_reads(const char *name)
     return g_strv_contains(names, name);
 }
 
-bool generator_find(const char *folder, const char *name, Generator **found, GError **error)
+bool generator_find(const char *folder, const char *name, BuildGenerator **found, GError **error)
 {
     if (name)
         return generator_reads(name) ? from_source_named(folder, name, found, error)
@@ -185,20 +187,20 @@ bool generator_find(const char *folder, const char *name, Generator **found, GEr
     return !has_file(folder, source) || from_source_named(folder, source, found, error);
 }
 
-void generator_free(Generator *generator)
+void generator_free(BuildGenerator *generator)
 {
     g_free(generator->source);
     g_free(generator->tree);
     g_free(generator);
 }
 
-bool generator_has_configured(const Generator *generator)
+bool generator_has_configured(const BuildGenerator *generator)
 {
     return has_file(generator->tree,
                     generator->kind == GENERATOR_CMAKE ? CMAKE_CACHE : "config.status");
 }
 
-bool generator_is_installed(const Generator *generator)
+bool generator_is_installed(const BuildGenerator *generator)
 {
     if (generator->kind == GENERATOR_CMAKE)
         return true;
@@ -207,7 +209,7 @@ bool generator_is_installed(const Generator *generator)
     return autoreconf && automake;
 }
 
-char *generator_variable(const Generator *generator, const char *name)
+char *generator_variable(const BuildGenerator *generator, const char *name)
 {
     g_autofree char *start = g_strconcat(name, " = ", NULL);
     return value_after(generator->tree, "Makefile", start);

@@ -12,7 +12,7 @@ typedef struct {
     GeneratorKind kind;
     char *source; // configure.ac, or the top CMakeLists.txt
     char *tree;   // the top of the build tree, or where one is to be configured
-} Generator;
+} BuildGenerator;
 
 // Whether this is the name of a file that Autoconf, Automake or CMake reads.
 bool generator_reads(const char *name);
@@ -20,13 +20,13 @@ bool generator_reads(const char *name);
 // Sets *found, or leaves it NULL if the project is of another kind. `folder` is absolute. `name` is
 // the Makefile there, or a file that generator_reads(); with NULL, the folder may be anywhere in a
 // build tree, or the top of the sources.
-bool generator_find(const char *folder, const char *name, Generator **found, GError **error);
-void generator_free(Generator *generator);
+bool generator_find(const char *folder, const char *name, BuildGenerator **found, GError **error);
+void generator_free(BuildGenerator *generator);
 
-bool generator_has_configured(const Generator *generator);
+bool generator_has_configured(const BuildGenerator *generator);
 
 // Whether the tools that read its source are here. They need not be, to build a released tarball.
-bool generator_is_installed(const Generator *generator);
+bool generator_is_installed(const BuildGenerator *generator);
 
 // The value of a variable in the top Makefile of an Automake tree, or NULL.
-char *generator_variable(const Generator *generator, const char *name);
+char *generator_variable(const BuildGenerator *generator, const char *name);

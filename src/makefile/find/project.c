@@ -174,7 +174,7 @@ static bool read_operand(Project *project, const char *operand, GError **error)
 void project_set_arguments(Project *project, char *const *arguments)
 {
     GPtrArray *words = words_new();
-    const Generator *generator = project->generator;
+    const BuildGenerator *generator = project->generator;
     if (!project->makefile && generator->kind == GENERATOR_CMAKE)
         words_add(words, "cmake", "--build", files_below(generator->tree, project->folder) ?: ".",
                   *arguments ? "--" : NULL, NULL);
@@ -193,7 +193,7 @@ void project_set_arguments(Project *project, char *const *arguments)
 // Unless the user has named one of its Makefiles, a generated project is built from its top.
 static void move_to_tree(Project *project)
 {
-    const Generator *generator = project->generator;
+    const BuildGenerator *generator = project->generator;
     bool is_configured = generator_has_configured(generator);
     g_free(project->folder);
     g_free(project->makefile);

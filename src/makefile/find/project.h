@@ -4,10 +4,10 @@
 #include "makefile/find/generator.h"
 
 typedef struct {
-    char *folder;         // where make runs; absolute
-    char *makefile;       // as make is given it; NULL with Ninja, or before the first configure
-    GStrv make;           // the command, with the user's goals and variables
-    Generator *generator; // NULL unless it is Automake's or CMake's
+    char *folder;   // where make runs; absolute
+    char *makefile; // as make is given it; NULL with Ninja, or before the first configure
+    GStrv make;     // the command, with the user's goals and variables
+    BuildGenerator *generator; // NULL unless it is Automake's or CMake's
 } Project;
 
 // `operand` is a Makefile or its source, a folder, a program or NULL. `arguments` are for make;

@@ -9,7 +9,7 @@
 
 static void change_free(void *data)
 {
-    Change *change = data;
+    FileChange *change = data;
     g_free(change->path);
     g_free(change->before);
     g_free(change->after);
@@ -22,11 +22,11 @@ GPtrArray *changes_new(void)
     return g_ptr_array_new_with_free_func(change_free);
 }
 
-Change *changes_add(GPtrArray *changes, const char *path, const char *before, const char *after,
-                    const char *like)
+FileChange *changes_add(GPtrArray *changes, const char *path, const char *before, const char *after,
+                        const char *like)
 {
-    Change change = {g_strdup(path), g_strdup(before), g_strdup(after),
-                     g_strdup(like ? like : path), false};
+    FileChange change = {g_strdup(path), g_strdup(before), g_strdup(after),
+                         g_strdup(like ? like : path), false};
     g_ptr_array_add(changes, g_memdup2(&change, sizeof change));
     return changes->pdata[changes->len - 1];
 }
@@ -35,7 +35,7 @@ GHashTable *changes_texts(const GPtrArray *changes)
 {
     GHashTable *texts = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < changes->len; i++) {
-        const Change *change = changes->pdata[i];
+        const FileChange *change = changes->pdata[i];
         g_hash_table_insert(texts, change->path, change->after);
     }
     return texts;
@@ -44,13 +44,14 @@ GHashTable *changes_texts(const GPtrArray *changes)
 static bool has_change(const GPtrArray *changes, const char *path)
 {
     for (guint i = 0; i < changes->len; i++) {
-        if (g_str_equal(((const Change *)changes->pdata[i])->path, path))
+        if (g_str_equal(((const FileChange *)changes->pdata[i])->path, path))
             return true;
     }
     return false;
 }
 
-bool changes_set_block(GPtrArray *changes, const char *path, const Block *block, GError **error)
+bool changes_set_block(GPtrArray *changes, const char *path, const MarkedBlock *block,
+                       GError **error)
 {
     g_autofree char *before = makefile_load(path, error);
     g_auto(BlockParts) parts = {0};

@@ -22,16 +22,16 @@ typedef struct {
     GPtrArray *reached; // of ProbedCall
     GPtrArray *served;  // those of them that need this kind's flags
     char *compiler;     // that runs them all: a variable's name, or a word
-} Candidate;
+} VariableCandidate;
 
-static void candidate_free(Candidate *candidate)
+static void candidate_free(VariableCandidate *candidate)
 {
     g_ptr_array_unref(candidate->reached);
     g_ptr_array_unref(candidate->served);
     g_free(candidate->compiler);
     g_free(candidate);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Candidate, candidate_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VariableCandidate, candidate_free)
 
 static bool is_of_file(const Choice *choice, const VariableUse *via)
 {
@@ -76,7 +76,7 @@ static bool may_stray_to(const Choice *choice, const ProbedCall *call)
     return !command_compiles(call->command);
 }
 
-static bool find_reached(const Choice *choice, Candidate *candidate)
+static bool find_reached(const Choice *choice, VariableCandidate *candidate)
 {
     for (guint i = 0, next = 0; i < choice->build->all->len; i++) {
         ProbedCall *call = &g_array_index(choice->build->all, ProbedCall, i);
@@ -125,15 +125,15 @@ static bool is_inside_usual(const Choice *choice, const char *name)
 }
 
 // NULL if appending to the variable would be wrong.
-static Candidate *consider(const Choice *choice, const VariableUse *via)
+static VariableCandidate *consider(const Choice *choice, const VariableUse *via)
 {
     if (!is_set_in_file(choice, via) || scan_sets_per_target(choice->scan, via->name) ||
         is_inside_usual(choice, via->name) || via->is_compiler)
         return NULL;
     if (choice->kind == FLAGS_LINK && g_hash_table_contains(choice->refused, via->name))
         return NULL;
-    g_autoptr(Candidate) candidate = g_new(Candidate, 1);
-    *candidate = (Candidate){via, g_ptr_array_new(), g_ptr_array_new(), NULL};
+    g_autoptr(VariableCandidate) candidate = g_new(VariableCandidate, 1);
+    *candidate = (VariableCandidate){via, g_ptr_array_new(), g_ptr_array_new(), NULL};
     if (!find_reached(choice, candidate))
         return NULL;
     candidate->compiler = common_compiler(choice, candidate->reached);
@@ -153,13 +153,13 @@ static bool is_nested(const Choice *choice, const VariableUse *inner)
     return false;
 }
 
-static bool strays(const Choice *choice, const Candidate *candidate)
+static bool strays(const Choice *choice, const VariableCandidate *candidate)
 {
     return choice->kind == FLAGS_LINK && candidate->reached->len > candidate->served->len;
 }
 
 // Lower is better: the variable that a reader would expect.
-static int rank(const Choice *choice, const Candidate *candidate)
+static int rank(const Choice *choice, const VariableCandidate *candidate)
 {
     const char *name = candidate->via->name;
     bool is_usual = g_str_equal(name, flag_kinds[choice->kind].variable);
@@ -169,19 +169,20 @@ static int rank(const Choice *choice, const Candidate *candidate)
            !strstr(name, "FLAG");
 }
 
-static bool is_better(const Choice *choice, const Candidate *one, const Candidate *other)
+static bool is_better(const Choice *choice, const VariableCandidate *one,
+                      const VariableCandidate *other)
 {
     return one->served->len != other->served->len ? one->served->len > other->served->len
                                                   : rank(choice, one) < rank(choice, other);
 }
 
 // Among the variables of the first unserved call; or NULL.
-static Candidate *best_candidate(const Choice *choice)
+static VariableCandidate *best_candidate(const Choice *choice)
 {
     const ProbedCall *first = choice->unserved->pdata[0];
-    Candidate *best = NULL;
+    VariableCandidate *best = NULL;
     for (guint i = 0; i < first->seen->via->len; i++) {
-        g_autoptr(Candidate) next = consider(choice, probed_call_via(first, i));
+        g_autoptr(VariableCandidate) next = consider(choice, probed_call_via(first, i));
         if (next && (!best || is_better(choice, next, best))) {
             g_clear_pointer(&best, candidate_free);
             best = g_steal_pointer(&next);
@@ -190,7 +191,7 @@ static Candidate *best_candidate(const Choice *choice)
     return best;
 }
 
-static void take(const Choice *choice, const Candidate *candidate)
+static void take(const Choice *choice, const VariableCandidate *candidate)
 {
     const ProbedCall *first = choice->unserved->pdata[0];
     GString *query = g_string_new(candidate->compiler);
@@ -232,7 +233,7 @@ static bool cover(Choice choice)
         g_autoptr(GPtrArray) unserved = choice.unserved = find_unserved(&choice);
         if (!unserved->len)
             return true;
-        g_autoptr(Candidate) best = taken < MAX_VARIABLES ? best_candidate(&choice) : NULL;
+        g_autoptr(VariableCandidate) best = taken < MAX_VARIABLES ? best_candidate(&choice) : NULL;
         // The flags are one compiler's, so they would break a goal that gives them to another.
         if (!best || scan_gives_to_other(choice.scan, choice.build->compilers, best->via->name,
                                          best->compiler))

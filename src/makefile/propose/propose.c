@@ -28,25 +28,25 @@ typedef struct {
     ProbedBuild *build;
     Scan *scan;
     Proof *proof;
-} Job;
+} ProposalJob;
 
-static void job_clear(Job *job)
+static void job_clear(ProposalJob *job)
 {
     g_clear_pointer(&job->proof, proof_free);
     g_clear_pointer(&job->scan, scan_free);
     g_clear_pointer(&job->build, probed_build_free);
     g_clear_pointer(&job->plain_texts, g_hash_table_unref);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, job_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProposalJob, job_clear)
 
-static ProbedBuild *probe_plain(const Job *job, char *const *make, GError **error)
+static ProbedBuild *probe_plain(const ProposalJob *job, char *const *make, GError **error)
 {
     g_autofree char *names = compilers_intercepted_names(job->setup->compilers);
     return probed_build_new(job->setup->compilers,
                             probe_variables(make, job->plain_texts, names, error));
 }
 
-static bool refuse_generated(const Job *job, GError **error)
+static bool refuse_generated(const ProposalJob *job, GError **error)
 {
     GPtrArray *words = words_new();
     words_add(words, job->project->make[0], "-C", job->project->folder, NULL);
@@ -59,7 +59,7 @@ static bool refuse_generated(const Job *job, GError **error)
                      job->project->makefile, origin_name(job->origin), command);
 }
 
-static bool goal_builds(const Job *job, const char *goal)
+static bool goal_builds(const ProposalJob *job, const char *goal)
 {
     GPtrArray *words = words_new();
     words_add_all(words, job->project->make);
@@ -69,7 +69,7 @@ static bool goal_builds(const Job *job, const char *goal)
     return build && (build->calls_and_tools->len || build->hidden);
 }
 
-static bool refuse_idle_goal(const Job *job, GError **error)
+static bool refuse_idle_goal(const ProposalJob *job, GError **error)
 {
     g_autoptr(GPtrArray) goals = probe_goals(job->project->make, error);
     if (!goals)
@@ -94,7 +94,7 @@ static bool refuse_idle_goal(const Job *job, GError **error)
                          : "name another Makefile, or the variables that it needs after --");
 }
 
-static bool check_builds(const Job *job, GError **error)
+static bool check_builds(const ProposalJob *job, GError **error)
 {
     const Probe *probe = job->build->probe;
     if (job->build->calls_and_tools->len || job->build->hidden || job->options->intercept)
@@ -124,7 +124,7 @@ static bool starts_in_bourne_shell(const Probe *probe)
 }
 
 // What leaves only the hook, before any variable is looked at.
-static bool may_change_variables(const Job *job, GError **obstacle)
+static bool may_change_variables(const ProposalJob *job, GError **obstacle)
 {
     if (job->options->intercept)
         return error_set(obstacle, "that form was asked for");
@@ -160,14 +160,14 @@ static void explain_plan(GPtrArray *reasons, const FilePlan *plan)
 }
 
 // To the files that the Makefile is made from, too.
-static bool add_block(const Job *job, const char *makefile, const char *body, char *const *others,
-                      Proposal *proposal, GError **error)
+static bool add_block(const ProposalJob *job, const char *makefile, const char *body,
+                      char *const *others, Proposal *proposal, GError **error)
 {
     g_autoptr(Origin) origin = origin_find(makefile, error);
     if (!origin)
         return false;
     g_autofree char *content = block_content(body, others, origin->kind == ORIGIN_AUTOMAKE);
-    Block block = {job->options->opt_in ? BLOCK_OPT_IN : BLOCK_DEFAULT, content};
+    MarkedBlock block = {job->options->opt_in ? BLOCK_OPT_IN : BLOCK_DEFAULT, content};
     for (char **file = origin->chain; *file; file++) {
         if (!changes_set_block(proposal->changes, *file, &block, error))
             return false;
@@ -178,7 +178,7 @@ static bool add_block(const Job *job, const char *makefile, const char *body, ch
 }
 
 // Whether the top Makefile installs, and reads no other block that could say what it installs.
-static bool installs_unwarned(const Job *job, const GArray *plans)
+static bool installs_unwarned(const ProposalJob *job, const GArray *plans)
 {
     const MakeProcess *top = &g_array_index(job->build->probe->makes, MakeProcess, 0);
     for (guint i = 1; i < plans->len; i++) {
@@ -192,7 +192,8 @@ static bool installs_unwarned(const Job *job, const GArray *plans)
                                         G_REGEX_RAW | G_REGEX_MULTILINE, 0);
 }
 
-static bool add_plans(const Job *job, const GArray *plans, Proposal *proposal, GError **error)
+static bool add_plans(const ProposalJob *job, const GArray *plans, Proposal *proposal,
+                      GError **error)
 {
     GPtrArray *files = words_new();
     for (guint i = 1; i < plans->len; i++)
@@ -218,7 +219,7 @@ static Proposal *proposal_new(bool hides_work)
 }
 
 // A dry run of the proposal.
-static Probe *try_out(const Job *job, const Proposal *proposal, GError **error)
+static Probe *try_out(const ProposalJob *job, const Proposal *proposal, GError **error)
 {
     g_autoptr(GHashTable) texts = changes_texts(proposal->changes);
     GHashTableIter next;
@@ -231,7 +232,8 @@ static Probe *try_out(const Job *job, const Proposal *proposal, GError **error)
 }
 
 // This and the next set *proven, or else the obstacle to their first plan.
-static bool propose_flags(const Job *job, Proposal **proven, GError **obstacle, GError **error)
+static bool propose_flags(const ProposalJob *job, Proposal **proven, GError **obstacle,
+                          GError **error)
 {
     const SetupOptions *chosen = &job->options->setup;
     if (chosen->include || chosen->exclude)
@@ -261,7 +263,8 @@ static bool propose_flags(const Job *job, Proposal **proven, GError **obstacle, 
     return true;
 }
 
-static bool propose_prefix(const Job *job, Proposal **proven, GError **obstacle, GError **error)
+static bool propose_prefix(const ProposalJob *job, Proposal **proven, GError **obstacle,
+                           GError **error)
 {
     g_autoptr(Planner) planner =
         planner_new(job->build, job->scan, true, job->origin->kind, obstacle);
@@ -277,7 +280,7 @@ static bool propose_prefix(const Job *job, Proposal **proven, GError **obstacle,
     return adapted;
 }
 
-static Proposal *propose_hook(const Job *job, GError **error)
+static Proposal *propose_hook(const ProposalJob *job, GError **error)
 {
     g_autoptr(Proposal) proposal = proposal_new(job->build->hidden);
     const char *makefile = job->project->makefile;
@@ -291,7 +294,7 @@ static Proposal *propose_hook(const Job *job, GError **error)
     return g_steal_pointer(&proposal);
 }
 
-static Proposal *choose_form(const Job *job, GError **error)
+static Proposal *choose_form(const ProposalJob *job, GError **error)
 {
     g_autoptr(GError) no_flags = NULL, no_prefix = NULL;
     Proposal *proposal = NULL;
@@ -319,7 +322,7 @@ static Proposal *choose_form(const Job *job, GError **error)
 
 // A build that saves its settings in an included file skips work while they stay the same. With
 // that file empty, a dry run shows the build of a clean tree.
-static void forget_saved_settings(Job *job)
+static void forget_saved_settings(ProposalJob *job)
 {
     const GPtrArray *files = job->build->probe->files;
     g_autoptr(GPtrArray) emptied = g_ptr_array_new();
@@ -347,14 +350,14 @@ static void forget_saved_settings(Job *job)
 static Proposal *propose_generated(const Project *project, const AdaptOptions *options,
                                    GError **error)
 {
-    const Generator *generator = project->generator;
+    const BuildGenerator *generator = project->generator;
     g_autofree char *text = makefile_load(generator->source, error);
     g_auto(BlockParts) parts = {0};
     if (!text || !block_remove(text, generator->source, &parts, error))
         return NULL;
     g_autofree char *body = render_generated(options, generator, parts.own, error);
     bool is_cmake = generator->kind == GENERATOR_CMAKE;
-    Block block = {is_cmake ? BLOCK_CMAKE : BLOCK_AUTOMAKE, body};
+    MarkedBlock block = {is_cmake ? BLOCK_CMAKE : BLOCK_AUTOMAKE, body};
     g_autoptr(Proposal) proposal = proposal_new(false);
     if (!body || !changes_set_block(proposal->changes, generator->source, &block, error) ||
         !changes_remove_blocks(proposal->changes, project, NULL, error))
@@ -373,7 +376,8 @@ Proposal *propose(const Project *project, Setup *setup, const AdaptOptions *opti
     g_autoptr(GPtrArray) unadapted = changes_new();
     if (!origin || !changes_remove_blocks(unadapted, project, NULL, error))
         return NULL;
-    g_auto(Job) job = {project, setup, options, origin, .plain_texts = changes_texts(unadapted)};
+    g_auto(ProposalJob)
+        job = {project, setup, options, origin, .plain_texts = changes_texts(unadapted)};
     bool edit_is_lost = origin->kind == ORIGIN_CMAKE || origin->kind == ORIGIN_OTHER_TOOL;
     if ((edit_is_lost && !options->force && !refuse_generated(&job, error)) ||
         !(job.build = probe_plain(&job, project->make, error)))

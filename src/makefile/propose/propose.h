@@ -14,7 +14,7 @@
 #include "makefile/options.h"
 
 typedef struct {
-    GPtrArray *changes;  // of Change; empty if the project is adapted so already
+    GPtrArray *changes;  // of FileChange; empty if the project is adapted so already
     GPtrArray *reasons;  // of strings
     bool hides_work;     // a dry run does not show all that the build makes
     bool lacks_compiler; // the build names one that is not installed, as a reason says

@@ -101,13 +101,14 @@ static const ConfigureCompiler configure_compilers[] = {
 };
 
 // A macro from another file may look for a compiler too, which shows only in a configured tree.
-static bool is_used(const Generator *generator, const char *own, const char *name, const char *sign)
+static bool is_used(const BuildGenerator *generator, const char *own, const char *name,
+                    const char *sign)
 {
     g_autofree char *value = generator_variable(generator, name);
     return (value && *value) || (!value && strstr(own, sign));
 }
 
-static char *prefix_configure_compilers(const Generator *generator, const char *own)
+static char *prefix_configure_compilers(const BuildGenerator *generator, const char *own)
 {
     g_autoptr(GString) compilers = g_string_new(NULL);
     g_autoptr(GString) copies = g_string_new(NULL);
@@ -124,7 +125,7 @@ static char *prefix_configure_compilers(const Generator *generator, const char *
     return g_strdup_printf("  %s\n  %s # for libtool\n", compilers->str, copies->str);
 }
 
-static char *render_automake(const char *words, const Generator *generator, const char *own,
+static char *render_automake(const char *words, const BuildGenerator *generator, const char *own,
                              GError **error)
 {
     g_autofree char *folder = paths_command("");
@@ -140,8 +141,8 @@ static char *render_automake(const char *words, const Generator *generator, cons
                           NULL);
 }
 
-char *render_generated(const AdaptOptions *options, const Generator *generator, const char *own,
-                       GError **error)
+char *render_generated(const AdaptOptions *options, const BuildGenerator *generator,
+                       const char *own, GError **error)
 {
     g_autofree char *words = launcher_encode_options(&options->setup);
     if (generator->kind == GENERATOR_AUTOMAKE)

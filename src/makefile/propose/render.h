@@ -17,5 +17,5 @@ char *render_options(const AdaptOptions *options);
 char *render_hook(const AdaptOptions *options, bool bourne, GError **error);
 
 // For the generator's source, which has the text `own`.
-char *render_generated(const AdaptOptions *options, const Generator *generator, const char *own,
-                       GError **error);
+char *render_generated(const AdaptOptions *options, const BuildGenerator *generator,
+                       const char *own, GError **error);

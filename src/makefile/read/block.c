@@ -100,7 +100,7 @@ bool block_remove(const char *text, const char *path, BlockParts *result, GError
     const char *cut = result->is_outdated ? before_line_end(text, begin, crlf) : begin;
     if (cut > text && cut[-1] != '\n')
         cut = begin; // the blank line that starts a format 1 block has gone
-    else if (!*rest && span_contains((Span){end, rest - end}, UNTERMINATED))
+    else if (!*rest && span_contains((TextSpan){end, rest - end}, UNTERMINATED))
         cut = before_line_end(text, cut, crlf);
     g_autofree char *before = g_strndup(text, cut - text);
     result->own = g_strconcat(before, rest, NULL);
@@ -131,7 +131,7 @@ bool block_precedes_settings(const char *text)
     return false;
 }
 
-char *block_insert(const char *own, const Block *block, const char *path, GError **error)
+char *block_insert(const char *own, const MarkedBlock *block, const char *path, GError **error)
 {
     static const struct {
         const char *(*place)(const char *text);

@@ -18,7 +18,7 @@ typedef enum { BLOCK_DEFAULT, BLOCK_OPT_IN, BLOCK_AUTOMAKE, BLOCK_CMAKE } BlockK
 typedef struct {
     BlockKind kind;
     const char *content; // the lines between the markers
-} Block;
+} MarkedBlock;
 
 // A file taken apart.
 typedef struct {
@@ -38,7 +38,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BlockParts, block_parts_clear)
 char *block_read(const char *path);
 
 // `own` with the block in its place (place.h). `path` is for messages.
-char *block_insert(const char *own, const Block *block, const char *path, GError **error);
+char *block_insert(const char *own, const MarkedBlock *block, const char *path, GError **error);
 
 // Whether variables may be set below the block that this text has.
 bool block_precedes_settings(const char *text);

@@ -20,22 +20,22 @@ const char *text_next_line(const char *at)
     return *at ? at + 1 : at;
 }
 
-bool span_is(Span span, const char *text)
+bool span_is(TextSpan span, const char *text)
 {
     return span.length == strlen(text) && (!span.length || !memcmp(span.start, text, span.length));
 }
 
-bool span_contains(Span span, const char *text)
+bool span_contains(TextSpan span, const char *text)
 {
     return span.length && memmem(span.start, span.length, text, strlen(text));
 }
 
-static Span between(const char *start, const char *end)
+static TextSpan between(const char *start, const char *end)
 {
-    return (Span){start, end - start};
+    return (TextSpan){start, end - start};
 }
 
-static Span trimmed(const char *start, const char *end)
+static TextSpan trimmed(const char *start, const char *end)
 {
     while (start < end && g_ascii_isspace(*start))
         start++;
@@ -44,7 +44,7 @@ static Span trimmed(const char *start, const char *end)
     return between(start, end);
 }
 
-static const char *end_of(Span span)
+static const char *end_of(TextSpan span)
 {
     return span.start + span.length;
 }
@@ -60,7 +60,7 @@ static bool is_continued(const char *start, const char *end)
     return (end - first) % 2;
 }
 
-static Span take_logical_line(LineReader *reader)
+static TextSpan take_logical_line(LineReader *reader)
 {
     const char *start = reader->next;
     for (bool more = true; more && *reader->next;) {
@@ -71,23 +71,23 @@ static Span take_logical_line(LineReader *reader)
     return between(start, reader->next);
 }
 
-static Span first_word(Span span)
+static TextSpan first_word(TextSpan span)
 {
     size_t length = 0;
     while (length < span.length && !g_ascii_isspace(span.start[length]) &&
            span.start[length] != '(')
         length++;
-    return (Span){span.start, length};
+    return (TextSpan){span.start, length};
 }
 
-static Span after_first_word(Span span)
+static TextSpan after_first_word(TextSpan span)
 {
     return trimmed(end_of(first_word(span)), end_of(span));
 }
 
-static bool starts_with_any(Span span, const char *const *words)
+static bool starts_with_any(TextSpan span, const char *const *words)
 {
-    for (Span word = first_word(span); *words; words++) {
+    for (TextSpan word = first_word(span); *words; words++) {
         if (span_is(word, *words))
             return true;
     }
@@ -96,7 +96,7 @@ static bool starts_with_any(Span span, const char *const *words)
 
 #define STARTS_WITH(span, ...) starts_with_any(span, (const char *const[]){__VA_ARGS__, NULL})
 
-static Span without_modifiers(Span span)
+static TextSpan without_modifiers(TextSpan span)
 {
     while (STARTS_WITH(span, "override", "export", "private") && after_first_word(span).length)
         span = after_first_word(span);
@@ -104,7 +104,7 @@ static Span without_modifiers(Span span)
 }
 
 // The first of `characters` that is not escaped or inside a variable reference, or NULL.
-static const char *find_outside_references(Span span, const char *characters)
+static const char *find_outside_references(TextSpan span, const char *characters)
 {
     size_t depth = 0;
     for (const char *at = span.start; at < end_of(span); at++) {
@@ -120,7 +120,7 @@ static const char *find_outside_references(Span span, const char *characters)
     return NULL;
 }
 
-static bool read_assignment(Span span, MakefileLine *line)
+static bool read_assignment(TextSpan span, MakefileLine *line)
 {
     span = without_modifiers(span);
     const char *sign = find_outside_references(span, ":=;#");
@@ -139,13 +139,13 @@ static bool read_assignment(Span span, MakefileLine *line)
 }
 
 // Takes the lines up to the matching endef.
-static void read_define(LineReader *reader, Span header, MakefileLine *line)
+static void read_define(LineReader *reader, TextSpan header, MakefileLine *line)
 {
     const char *body = reader->next, *body_end = body;
     line->name = first_word(after_first_word(header));
     for (size_t depth = 1; depth && *reader->next;) {
         body_end = reader->next;
-        Span inner = take_logical_line(reader);
+        TextSpan inner = take_logical_line(reader);
         if (*inner.start == reader->recipe_prefix)
             continue;
         inner = trimmed(inner.start, end_of(inner));
@@ -156,7 +156,7 @@ static void read_define(LineReader *reader, Span header, MakefileLine *line)
     line->text = between(line->text.start, reader->next);
 }
 
-static LineKind read_statement(LineReader *reader, Span span, MakefileLine *line)
+static LineKind read_statement(LineReader *reader, TextSpan span, MakefileLine *line)
 {
     if (STARTS_WITH(without_modifiers(span), "define")) {
         read_define(reader, without_modifiers(span), line);
@@ -181,7 +181,7 @@ static LineKind read_statement(LineReader *reader, Span span, MakefileLine *line
 
 static LineKind read_kind(LineReader *reader, MakefileLine *line)
 {
-    Span span = line->value;
+    TextSpan span = line->value;
     if (reader->in_rule && *line->text.start == reader->recipe_prefix)
         return LINE_RECIPE;
     if (!span.length)

@@ -22,13 +22,13 @@ typedef enum {
 typedef struct {
     const char *start;
     size_t length;
-} Span;
+} TextSpan;
 
 typedef struct {
     LineKind kind;
-    Span text;      // with its continuation lines and its line end
-    Span name;      // the variable assigned
-    Span value;     // what is assigned or included, or else the whole line; without blanks around
+    TextSpan text;  // with its continuation lines and its line end
+    TextSpan name;  // the variable assigned
+    TextSpan value; // what is assigned or included, or else the whole line; without blanks around
     unsigned depth; // how many conditionals are open before it
 } MakefileLine;
 
@@ -38,8 +38,8 @@ GArray *lines_read(const char *text);
 // The start of the next physical line, or the end of the text.
 const char *text_next_line(const char *at);
 
-bool span_is(Span span, const char *text);
-bool span_contains(Span span, const char *text);
+bool span_is(TextSpan span, const char *text);
+bool span_contains(TextSpan span, const char *text);
 
 // The content of a Makefile. Refuses what is not a regular file, is too large or is not text that
 // make reads.

@@ -48,7 +48,7 @@ void scan_free(Scan *scan)
 }
 
 // Whether `word` stands in the span with one of `edges`, or nothing, on each side.
-static bool has_word(Span span, const char *word, const char *edges)
+static bool has_word(TextSpan span, const char *word, const char *edges)
 {
     const char *end = span.start + span.length;
     size_t length = strlen(word);
@@ -85,7 +85,7 @@ bool scan_sets_per_target(const Scan *scan, const char *name)
 // command.
 static bool is_apart(const MakefileLine *line, const char *start, const char *end)
 {
-    Span span = line->value;
+    TextSpan span = line->value;
     // In a define for $(eval), the dollar is doubled.
     start -= start > span.start && start[-1] == '$';
     char before = start > span.start ? start[-1] : ' ';
@@ -123,7 +123,7 @@ static bool stands_alone(const MakefileLine *line, const char *name)
 
 static bool is_expanded_at_once(const MakefileLine *line)
 {
-    Span operator= {line->name.start, line->value.start - line->name.start};
+    TextSpan operator= {line->name.start, line->value.start - line->name.start};
     return line->kind == LINE_ASSIGNMENT &&
            (span_contains(operator, ":=") || span_contains(operator, "!="));
 }
@@ -139,7 +139,7 @@ bool scan_only_runs(const Scan *scan, const char *name)
 }
 
 // Adds the names that a value refers to. Of $(FLAGS_$(KIND)) that is "FLAGS_$", and KIND.
-static void add_references(GPtrArray *names, Span value)
+static void add_references(GPtrArray *names, TextSpan value)
 {
     g_autofree char *text = g_strndup(value.start, value.length);
     for (const char *at = strchr(text, '$'); at && names->len < MAX_NESTED;
