@@ -7,7 +7,7 @@
 #include "makefile/adapt.h"
 #include "makefile/answer/answer.h"
 #include "makefile/apply/review.h"
-#include "makefile/guide.h"
+#include "makefile/guide/guide.h"
 
 static AdaptOptions options;
 static BlockQuestion question;

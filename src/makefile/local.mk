@@ -22,7 +22,9 @@ libtools_a_SOURCES += \
 	src/makefile/find/origin.c src/makefile/find/origin.h \
 	src/makefile/find/project.c src/makefile/find/project.h \
 	src/makefile/flag_kinds.c src/makefile/flag_kinds.h \
-	src/makefile/guide.c src/makefile/guide.h \
+	src/makefile/guide/guide.c src/makefile/guide/guide.h \
+	src/makefile/guide/measure.c src/makefile/guide/measure.h \
+	src/makefile/guide/prompt.c src/makefile/guide/prompt.h \
 	src/makefile/options.c src/makefile/options.h \
 	src/makefile/probe/calls.c src/makefile/probe/calls.h \
 	src/makefile/probe/dry_run.c src/makefile/probe/dry_run.h \
@@ -30,6 +32,7 @@ libtools_a_SOURCES += \
 	src/makefile/probe/submakes.c src/makefile/probe/submakes.h \
 	src/makefile/propose/changes.c src/makefile/propose/changes.h \
 	src/makefile/propose/choice.c src/makefile/propose/choice.h \
+	src/makefile/propose/plain.c src/makefile/propose/plain.h \
 	src/makefile/propose/plan.c src/makefile/propose/plan.h \
 	src/makefile/propose/prefix.c src/makefile/propose/prefix.h \
 	src/makefile/propose/proof.c src/makefile/propose/proof.h \

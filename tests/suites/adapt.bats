@@ -227,7 +227,7 @@ END
     printf 'clean:\n\trm -f results\n' >sub/Makefile
     echo 'int main(void) { return unlink("sub/results"); }' | cc -w -static -x c - -o ../static
     echo 'int main(void) { syscall(SYS_unlinkat, AT_FDCWD, "sub/results", 0);
-        printf("socket %d\n", socket(AF_UNIX, SOCK_STREAM, 0)); }' |
+        printf("socket %d", socket(AF_UNIX, SOCK_STREAM, 0)); }' |
         cc -w -include sys/syscall.h -include fcntl.h -include sys/socket.h -x c - -o ../direct
     sleep 60 3>&- &
     cat >Makefile <<END

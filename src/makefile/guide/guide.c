@@ -1,176 +1,23 @@
-#include "makefile/guide.h"
+#include "makefile/guide/guide.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "build/summary.h"
 #include "common/cli.h"
-#include "common/paths.h"
-#include "common/words.h"
 #include "makefile/adapt.h"
-#include "makefile/answer/flags.h"
 #include "makefile/apply/review.h"
 #include "makefile/find/origin.h"
+#include "makefile/guide/measure.h"
+#include "makefile/guide/prompt.h"
 #include "makefile/read/shell.h"
-
-static void show_error(GError **error)
-{
-    fflush(stdout);
-    cli_say("%s", (*error)->message);
-    g_clear_error(error);
-}
-
-// Bash lends its line editor: linking one would slow each make of an adapted project. The
-// suggestion is the history's one entry, and the reply comes back on standard error.
-static const char read_line[] = "exec 3>&2 2>&1; HISTFILE=; history -s -- \"$2\"; "
-                                "read -erp \"$1 [$2]: \" && printf %s \"$REPLY\" >&3";
-
-// The reply, or `suggestion` for an empty one. NULL means quit.
-static char *ask(const char *question, const char *suggestion)
-{
-    const char *argv[] = {"bash", "-c", read_line, "bash", question, suggestion, NULL};
-    g_autofree char *reply = NULL;
-    g_autoptr(GError) error = NULL;
-    int status = 0;
-    fflush(stdout);
-    if (!g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_CHILD_INHERITS_STDIN,
-                      NULL, NULL, NULL, &reply, &status, &error))
-        cli_fail("guided use needs bash; without it, use --diff or --apply: %s", error->message);
-    if (status)
-        putchar('\n');
-    if (status || g_str_equal(g_strstrip(reply), "q"))
-        return NULL;
-    return g_strdup(*reply ? reply : suggestion);
-}
-
-// One of `letters`, of which the first is the suggestion; or 'q'.
-static char choose(const char *question, const char *letters)
-{
-    for (;;) {
-        g_autofree char *reply = ask(question, (char[]){letters[0], '\0'});
-        if (!reply || g_str_equal(reply, "quit"))
-            return 'q';
-        if (strchr(letters, g_ascii_tolower(*reply)))
-            return g_ascii_tolower(*reply);
-    }
-}
-
-static Verdict *judge(const char *program)
-{
-    g_autoptr(Checker) checker = checker_new(NULL);
-    return checker ? checker_judge(checker, program, NULL) : NULL;
-}
-
-// What the program records for: the profiler `wanted`, or with NULL any. NULL if none.
-static const Detection *recording(const Verdict *verdict, const char *wanted)
-{
-    for (guint i = 0; verdict && i < verdict->detections->len; i++) {
-        const Detection *detection = verdict->detections->pdata[i];
-        if (detection->state == STATE_RECORDS &&
-            (!wanted || g_str_equal(wanted, detection->profiler)))
-            return detection;
-    }
-    return NULL;
-}
-
-static bool run_shell(const char *command)
-{
-    int status = 0;
-    char *argv[] = {"/bin/sh", "-c", (char *)command, NULL};
-    g_autoptr(GError) error = NULL;
-    fflush(stdout);
-    if (g_spawn_sync(NULL, argv, NULL, G_SPAWN_CHILD_INHERITS_STDIN, NULL, NULL, NULL, NULL,
-                     &status, &error) &&
-        g_spawn_check_wait_status(status, &error))
-        return true;
-    cli_say("`%s` failed: %s", command, error->message);
-    return false;
-}
-
-// Asks until a run succeeds, and then shows its report with the command `read`, if there is one.
-static int run_and_report(const char *suggestion, const char *read)
-{
-    const char *question = "Run it and see the report? Enter, another command, or n";
-    bool has_failed = false;
-    for (g_autofree char *command = g_strdup(suggestion);; has_failed = true) {
-        g_autofree char *reply = ask(question, command);
-        if (!reply || g_str_equal(reply, "n") || g_str_equal(reply, "no"))
-            return has_failed ? EXIT_FAILURE : EXIT_SUCCESS;
-        // A program that fails still leaves a profile.
-        if (has_failed && read && g_str_equal(reply, "r"))
-            break;
-        if (!g_str_equal(reply, "y") && !g_str_equal(reply, "yes")) {
-            g_free(command);
-            command = g_steal_pointer(&reply);
-        }
-        if (run_shell(command))
-            break;
-        if (read)
-            question = "Run it again? Enter, Up to edit it, r for the failed run's report, or n";
-    }
-    return !read || run_shell(read) ? EXIT_SUCCESS : EXIT_FAILURE;
-}
-
-static int measure(const char *program, const SetupOptions *options)
-{
-    g_autoptr(Verdict) verdict = judge(program);
-    const Detection *detection = recording(verdict, options->profiler);
-    if (!detection) {
-        cli_say("%s is not instrumented; `prof-check` says why", program);
-        return EXIT_FAILURE;
-    }
-    SetupOptions found = *options;
-    found.profiler = (char *)detection->profiler;
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Setup) setup = setup_new(&found, &error);
-    if (!setup) {
-        show_error(&error);
-        return EXIT_FAILURE;
-    }
-    g_autofree char *absolute = g_canonicalize_filename(program, NULL);
-    g_autoptr(MeasureSteps) steps =
-        summary_steps(setup->profiler, setup->install, absolute, verdict);
-    return run_and_report(steps->run, steps->read);
-}
-
-// For a program that is instrumented already. Its project's block knows where the profiler is.
-static int keep_and_measure(const char *program, const char *profiler, char *const *make_arguments,
-                            AdaptOptions *options)
-{
-    static AdaptOptions recorded;
-    g_autoptr(Project) project = project_find(program, make_arguments, NULL);
-    bool has_block = false;
-    bool fits = project && !options->setup.profiler_dir &&
-                adapt_read_options(project, &recorded, &has_block, NULL) &&
-                g_strcmp0(recorded.setup.profiler, profiler) == 0;
-    return measure(program, fits ? &recorded.setup : &options->setup);
-}
-
-// One of our commands, as the user would type it.
-static char *own_command(const char *name)
-{
-    g_autofree char *path = paths_command(name);
-    return shell_word(answer_is_on_path(name) ? name : path);
-}
-
-// With no rebuild, and so with no counts.
-static int measure_as_it_is(const char *program)
-{
-    g_autofree char *run = own_command("prof-run"), *report = own_command("prof-report");
-    g_autofree char *path = g_strconcat(strchr(program, '/') ? "" : "./", program, NULL);
-    g_autofree char *quoted = shell_word(path);
-    g_autofree char *command = g_strconcat(run, " -q ", quoted, NULL);
-    return run_and_report(command, report);
-}
 
 // Asks until the user accepts a project. NULL means quit, or sets *as_it_is, which is NULL unless
 // the operand is a program.
 static Project *choose_project(const char *operand, char *const *make_arguments, bool *as_it_is)
 {
-    const char *question =
-        as_it_is ? "Makefile to adapt: Enter, another path, or m to measure it with no rebuild"
-                 : "Makefile to adapt: Enter, or another path";
+    const char *question = as_it_is
+                               ? "Makefile to adapt: Enter, another path, or m to measure it as is"
+                               : "Makefile to adapt: Enter, or another path";
     for (g_autofree char *given = g_strdup(operand);;) {
         g_autoptr(GError) error = NULL;
         g_autoptr(Project) project = project_find(given, make_arguments, &error);
@@ -181,12 +28,12 @@ static Project *choose_project(const char *operand, char *const *make_arguments,
             origin->kind =
                 project->generator->kind == GENERATOR_CMAKE ? ORIGIN_CMAKE : ORIGIN_AUTOMAKE;
         if (!origin)
-            show_error(&error);
+            prompt_show_error(&error);
         else if (g_strcmp0(given, operand) != 0)
             return g_steal_pointer(&project);
         else
             printf("The build system is %s.\n", origin_name(origin));
-        g_autofree char *reply = ask(question, origin ? path : as_it_is ? "m" : "q");
+        g_autofree char *reply = prompt_ask(question, origin ? path : as_it_is ? "m" : "q");
         if (as_it_is && g_strcmp0(reply, "m") == 0)
             *as_it_is = true;
         if (!reply || g_str_equal(reply, "q") || (as_it_is && *as_it_is))
@@ -207,8 +54,8 @@ static bool choose_form(const Project *project, AdaptOptions *options)
         return true;
     adapt_read_options(project, &recorded, &has_block, NULL);
     char choice =
-        choose("Instrument [a]lways, or [o]nly under `make PROFWRAP=1` (the form to commit)",
-               recorded.opt_in ? "oa" : "ao");
+        prompt_choose("Instrument [a]lways, or [o]nly under `make PROFWRAP=1` (the form to commit)",
+                      recorded.opt_in ? "oa" : "ao");
     options->opt_in = choice == 'o';
     return choice != 'q';
 }
@@ -237,7 +84,8 @@ static bool ask_for_arguments(Project *project)
 {
     g_autofree char *make = shell_join(project->make);
     for (;;) {
-        g_autofree char *reply = ask("Goals and variables for make, such as CC=gcc all", make);
+        g_autofree char *reply =
+            prompt_ask("Goals and variables for make, such as CC=gcc all", make);
         if (!reply)
             return false;
         g_autofree char *longer = g_strconcat(make, " ", reply, NULL);
@@ -256,7 +104,7 @@ static Proposal *propose_with_help(Adaptation *adaptation, GError **error)
                      : !adaptation->setup || adaptation->project->generator)
             return g_steal_pointer(&proposal);
         if (!proposal)
-            show_error(error);
+            prompt_show_error(error);
         if (!ask_for_arguments(adaptation->project))
             return NULL;
     }
@@ -269,14 +117,14 @@ static bool review(const Adaptation *adaptation, GPtrArray *changes)
     for (g_autoptr(GError) error = NULL;;) {
         if (!review_print_diff(changes, adaptation->start_folder, !no_colour || !*no_colour,
                                &error)) {
-            show_error(&error);
+            prompt_show_error(&error);
             return false;
         }
-        char choice = choose("[s]ave with a backup, [e]dit or [d]iscard", "sed");
+        char choice = prompt_choose("[s]ave with a backup, [e]dit or [d]iscard", "sed");
         if (choice != 'e')
             return choice == 's';
         if (!review_in_editor(changes, &error))
-            show_error(&error);
+            prompt_show_error(&error);
     }
 }
 
@@ -309,7 +157,7 @@ static int build_and_measure(Adaptation *adaptation, const char *program)
 {
     g_autofree char *command = shell_join(adaptation->project->make);
     for (bool has_failed = false;; has_failed = true) {
-        char *reply = ask("Build command: Enter, Up to edit it, or another", command);
+        char *reply = prompt_ask("Build command: Enter, Up to edit it, or another", command);
         if (!reply) {
             cli_say("to build later: prof-adapt --rebuild; to undo: %s", adaptation->undo);
             return has_failed ? EXIT_FAILURE : EXIT_SUCCESS;
@@ -319,11 +167,12 @@ static int build_and_measure(Adaptation *adaptation, const char *program)
         g_autoptr(GError) error = NULL;
         g_autoptr(BuildResult) result = build_with(adaptation, command, &error);
         if (result && result->succeeded && (program || result->programs->len))
-            return measure(program ?: result->programs->pdata[0], &adaptation->options->setup);
+            return measure_instrumented(program ?: result->programs->pdata[0],
+                                        &adaptation->options->setup);
         if (result && result->succeeded)
             puts("That built no program.");
         if (error)
-            show_error(&error);
+            prompt_show_error(&error);
         puts("If make needs goals or variables, add them, as in: make CC=gcc all");
     }
 }
@@ -341,14 +190,14 @@ int guide_run(const char *operand, char *const *make_arguments, AdaptOptions *op
     puts("Enter takes what is in brackets, Up lets you edit it, and q quits.");
     bool is_program = operand && project_is_program(operand);
     g_autofree char *program = is_program ? g_canonicalize_filename(operand, NULL) : NULL;
-    g_autoptr(Verdict) verdict = program ? judge(program) : NULL;
-    const Detection *detection = recording(verdict, options->setup.profiler);
+    g_autoptr(Verdict) verdict = program ? measure_judge(program) : NULL;
+    const Detection *detection = measure_recording(verdict, options->setup.profiler);
     if (detection) {
         printf("%s is already instrumented for %s.\n", operand, detection->title);
-        char choice = choose("[k]eep it and measure, or [p]repare anew", "kp");
+        char choice = prompt_choose("[k]eep it and measure, or [p]repare anew", "kp");
         if (choice != 'p')
             return choice == 'k'
-                       ? keep_and_measure(program, detection->profiler, make_arguments, options)
+                       ? measure_kept(program, detection->profiler, make_arguments, options)
                        : EXIT_SUCCESS;
     } else if (program) {
         printf("%s is not instrumented.\n", operand);
@@ -361,6 +210,6 @@ int guide_run(const char *operand, char *const *make_arguments, AdaptOptions *op
     int status = project ? prepare(project, program, options, &error) : EXIT_SUCCESS;
     if (!error)
         return status;
-    show_error(&error);
+    prompt_show_error(&error);
     return CLI_EXIT_ERROR;
 }
