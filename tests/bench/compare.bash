@@ -13,15 +13,16 @@ in_turn() {
     done
 }
 
-# compare_builds LABEL calls|numerical PLAIN-COMMAND GPROF-COMMAND OUR-COMMAND
+# compare_builds LABEL calls|typical|numerical PLAIN-COMMAND GPROF-COMMAND OUR-COMMAND
 compare_builds() {
-    in_turn "${ROUNDS:-9}" "$3" "$4" "$5" "env PROFWRAP_MODE=light $5"
-    local plain=${best[0]}
+    local -A targets=([calls]=1.15 [typical]=1.04 [numerical]=1.02)
     if [ "$2" = calls ]; then
-        ratio "$1, added / gprof's" "$(calc "${best[2]} - $plain")" "$(calc "${best[1]} - $plain")" s 0.5
-        ratio "$1, run time / plain" "${best[2]}" "$plain" s
+        in_turn "${ROUNDS:-9}" "$3" "$5" "$4" "env PROFWRAP_MODE=paths $5"
+        ratio "$1, added / gprof's" "$(calc "${best[1]} - ${best[0]}")" \
+            "$(calc "${best[2]} - ${best[0]}")" s 0.1
+        ratio "$1, every path kept / plain" "${best[3]}" "${best[0]}" s
     else
-        ratio "$1, run time / plain" "${best[2]}" "$plain" s 1.02
+        in_turn "${ROUNDS:-9}" "$3" "$5"
     fi
-    ratio "$1, light mode / plain" "${best[3]}" "$plain" s 1.03
+    ratio "$1, run time / plain" "${best[1]}" "${best[0]}" s "${targets[$2]}"
 }

@@ -1,4 +1,4 @@
-# What the built-in profiler adds to a running program, beside gprof, uftrace and empty hooks.
+# What the built-in profiler adds to a running program, beside gprof and uftrace.
 # shellcheck source=tests/bench/compare.bash
 . "$BENCH/compare.bash"
 workloads=$BENCH/workloads
@@ -18,13 +18,11 @@ per_call() {
 
 tiny=("$workloads/tiny.c" "$workloads/tiny_callee.c" -pthread)
 build tiny gcc "${tiny[@]}"
-gcc -O2 -fprofile -mfentry -mfentry-name=__profwrap_enter -minstrument-return=call -c "${tiny[@]:0:2}"
-gcc tiny.o tiny_callee.o "$workloads/empty_hooks.s" -pthread -o tiny.empty
-in_turn 15 "./tiny."{plain,ours,gprof,empty}" $calls 1"
+in_turn 15 "./tiny."{plain,ours,gprof}" $calls 1"
 plain=${best[0]}
 ours=$(per_call "${best[1]}")
-ratio "per call / gprof" "$ours" "$(per_call "${best[2]}")" ns 0.7
-ratio "per call / empty hooks" "$ours" "$(per_call "${best[3]}")" ns 1.5
+slowdown=$(calc "${best[1]} / $plain")
+ratio "per call / gprof" "$ours" "$(per_call "${best[2]}")" ns 0.1
 traced=$(best_seconds 3 "uftrace record --no-libcall ./tiny.gprof $((calls / 20)) 1")
 ratio "per call / uftrace" "$ours" "$(per_call "20 * $traced")" ns 0.05
 if command -v scorep >/dev/null; then
@@ -36,8 +34,7 @@ fi
 # variant LABEL NAME THREADS
 variant() {
     in_turn 15 "./$2."{plain,ours}" $calls $3"
-    plain=${best[0]}
-    ratio "per call, $1 / as above" "$(per_call "${best[1]}")" "$ours" ns 1.5
+    ratio "tiny calls, $1, slowdown / as above" "$(calc "${best[1]} / ${best[0]}")" "$slowdown" x 1.1
 }
 build library gcc -fPIC -shared "$workloads/tiny_callee.c"
 gcc -O2 "$workloads/tiny.c" "$PWD/library.plain" -pthread -o shared.plain
@@ -53,8 +50,17 @@ workload() {
     compare_builds "$1" "$2" "./$1."{plain,gprof,ours}
 }
 workload interpreter calls gcc interpreter.c
-workload containers calls g++ containers.cc
+workload walker calls g++ walker.cc
+workload containers typical g++ containers.cc
 workload stencil numerical gcc stencil.c
 
-plain=$(best_seconds 300 "./tiny.plain 1 1")
-ratio "start and exit, added / 1 ms" "$(calc "1000 * ($(best_seconds 300 "./tiny.ours 1 1") - $plain)")" 1 ms 1
+# added_ms LABEL ROUNDS TARGET ARGUMENTS
+added_ms() {
+    in_turn "$2" "./walker."{plain,ours}" $4"
+    ratio "$1, added / 1 ms" "$(calc "1000 * (${best[1]} - ${best[0]})")" 1 ms "$3"
+}
+added_ms "start and exit" 100 1 0
+added_ms "a run of about 50 ms" 40 3 40
+
+in_turn 9 "./stencil.plain" "prof-run -q ./stencil.plain"
+ratio "sampling alone, run time / plain" "${best[1]}" "${best[0]}" s 1.02

@@ -81,7 +81,13 @@ ProfwrapCall *profwrap_call_begin_brief(const ProfwrapCallee *callee, void *here
 static void place_time(Thread *thread, uint64_t ticks)
 {
     int saved_errno = errno;
-    Stack *stack = stacks_take_here(thread, thread->top->position, 0);
+    // The clock has stopped, but the time is that for which the call was the owner.
+    Frame *frame = thread->top;
+    thread->owner = frame->node->target->entered_by;
+    frame->state = FRAME_TIMED;
+    Stack *stack = stacks_take_here(thread, frame->position, 0);
+    frame->state = FRAME_UNTIMED;
+    thread->owner = frame->timed.outer_owner;
     if (stack)
         stacks_charge(thread, stack, &metric_in_call,
                       ticks_to_ns(ticks, process.start, clock_now()));
@@ -109,7 +115,7 @@ uint64_t profwrap_call_end(ProfwrapCall *call, uint64_t bytes_out, uint64_t byte
         add_bytes(thread, frame->node, bytes_out, bytes_in);
         ticks = frames_stop_clock(thread);
         thread->unplaced_call_ticks += ticks;
-        if (thread->unplaced_call_ticks >= PLACED_TICKS) {
+        if (ticks && thread->unplaced_call_ticks >= PLACED_TICKS) {
             place_time(thread, thread->unplaced_call_ticks);
             thread->unplaced_call_ticks = 0;
         }
