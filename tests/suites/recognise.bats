@@ -290,5 +290,5 @@ END
         strip -o "stripped/${command##*/}" "$command"
     done
     run -1 prof-check stripped
-    assert_line "0 of 4 files are instrumented"
+    assert_line "0 of 5 files are instrumented"
 }
