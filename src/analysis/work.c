@@ -116,11 +116,22 @@ static const Function *hottest_of(const ThreadCosts *costs)
     return hottest ? hottest->function : NULL;
 }
 
+// Under prof-run, all that these do is part of starting and ending MPI.
+static bool is_mpi_launcher(const Process *process)
+{
+    static const char *const names[] = {"orterun", "orted",           "prterun", "prte",
+                                        "prted",   "mpiexec.hydra",   "mpirun",  "mpiexec",
+                                        "srun",    "hydra_pmi_proxy", "salloc",  NULL};
+    const char *slash = strrchr(process->program, '/');
+    return g_strv_contains(names, slash ? slash + 1 : process->program);
+}
+
 void work_survey_thread(const ThreadCosts *costs, void *data)
 {
     WorkSurvey *survey = data;
     const Thread *thread = costs->thread;
     g_ptr_array_add(survey->hottest, (void *)hottest_of(costs));
+    bool is_launcher = is_mpi_launcher(thread->process);
     for (const PathCost *own = costs->paths; own < costs->paths + costs->path_count; own++) {
         const Function *function = own->path->function;
         Candidate candidate = {own->path, thread->index, cause_of(survey, function),
@@ -128,7 +139,8 @@ void work_survey_thread(const ThreadCosts *costs, void *data)
         // An idle worker may spin.
         if (function->kind == KIND_IDLE)
             candidate.ns = own->cost.self_ns;
-        if (is_mpi_setup(own->path))
+        bool is_busy_launcher = is_launcher && candidate.cause == WAIT_CONTENTION;
+        if (is_busy_launcher || is_mpi_setup(own->path))
             candidate = (Candidate){own->path, thread->index, WAIT_CONTENTION, own->cost.self_ns};
         else if (candidate.cause == WAIT_CONTENTION)
             continue;

@@ -3,6 +3,7 @@
 #include "binary/dynamic.h"
 #include "common/error.h"
 #include "common/files.h"
+#include "common/paths.h"
 #include "common/words.h"
 #include "mpi/cache.h"
 #include "mpi/libraries.h"
@@ -43,6 +44,23 @@ char *mpi_loaded_wrappers(const char *const *paths, GError **error)
     if (g_file_test(path, G_FILE_TEST_EXISTS) || link_shared(dir, libraries, path, error))
         return g_steal_pointer(&path);
     return NULL;
+}
+
+static GStrv add_to_list(GStrv environment, const char *name, const char *unset, const char *more)
+{
+    g_autofree char *list = g_strdup(g_environ_getenv(environment, name) ?: unset);
+    g_autofree char *longer = g_strconcat(list, *list ? "," : "", more, NULL);
+    return g_environ_setenv(environment, name, longer, true);
+}
+
+// Unlike mca_base_env_list, these two work beside the user's own -x. They are for Open MPI 4 and 5.
+GStrv mpi_loaded_forward(GStrv environment)
+{
+    g_autofree char *options = paths_data("open-mpi.conf");
+    if (!strpbrk(options, ",:"))
+        environment = add_to_list(environment, "OMPI_MCA_mca_base_envar_file_prefix", "", options);
+    return add_to_list(environment, "PMIX_MCA_pmdl_ompi_include_envars", "OMPI_*,OPAL_*",
+                       "LD_PRELOAD,PROFWRAP_*");
 }
 
 static bool needs_wrappers(const char *program)

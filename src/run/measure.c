@@ -98,6 +98,7 @@ bool measure(char **command, const char *label, unsigned repeats, Measurement *r
     g_auto(GStrv) environment = preloading_environment(error);
     if (!environment)
         return false;
+    environment = mpi_loaded_forward(environment);
     mpi_loaded_prepare((const char *const *)command);
     RunVariable run;
     plan_run(&run, *command);

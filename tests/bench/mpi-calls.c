@@ -35,6 +35,26 @@ static int nonblocking(void)
     return 3;
 }
 
+static MPI_Request pending[4];
+
+static int test(void)
+{
+    MPI_Test(pending, &in, MPI_STATUS_IGNORE);
+    return 1;
+}
+
+static int test_all(void)
+{
+    MPI_Testall(4, pending, &in, MPI_STATUSES_IGNORE);
+    return 1;
+}
+
+static int probe(void)
+{
+    MPI_Iprobe(0, 1, MPI_COMM_WORLD, &in, MPI_STATUS_IGNORE);
+    return 1;
+}
+
 static int allreduce(void)
 {
     MPI_Allreduce(&out, &in, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
@@ -96,6 +116,15 @@ __attribute__((flatten)) int main(int argc, char **argv)
     measure("MPI_Allreduce", allreduce);
     measure("MPI_Sendrecv", blocking);
     measure("MPI_Irecv+Isend+Waitall", nonblocking);
+    int unsent[4];
+    for (int i = 0; i < 4; i++)
+        MPI_Irecv(&unsent[i], 1, MPI_INT, 0, 2, MPI_COMM_WORLD, &pending[i]);
+    measure("MPI_Test", test);
+    measure("MPI_Testall", test_all);
+    measure("MPI_Iprobe", probe);
+    for (int i = 0; i < 4; i++)
+        MPI_Send(&out, 1, MPI_INT, 0, 2, MPI_COMM_WORLD);
+    MPI_Waitall(4, pending, MPI_STATUSES_IGNORE);
     measure("putc,threads", put_byte);
     measure("pthread_mutex_lock,threads", lock);
     MPI_Finalize();

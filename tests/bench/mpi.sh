@@ -5,6 +5,9 @@
 # shellcheck source=tests/mpi.bash
 . "$BENCH/../mpi.bash"
 
+# A poll that yields is a system call, whose noise would hide all else.
+export OMPI_MCA_mpi_yield_when_idle=0
+
 # costs OUTPUT [VARIABLE=VALUE...] PROGRAM: one line "NAME NANOSECONDS" per kind of call.
 costs() {
     mpirun.openmpi -np 1 env "${@:2}" 2>&1 | sed -n 's/^ns //p' >"$1"

@@ -240,6 +240,23 @@ exported() {
     assert_rows callers:MPI_Bcast 1,2 main,2 profiled,2
 }
 
+@test "prof-run gives plain programs the wrappers of the MPI that they load" {
+    mpicc.openmpi -O2 -w -Wl,-z,now "$FIXTURES/mpi/traffic.c" -o traffic
+    prof-run -q mpirun.openmpi -np 3 ./traffic
+    assert_mpi MPI_Init,3,0,0 MPI_Send,13,1000,0 MPI_Irecv,153,0,1800 MPI_Alltoallv,3,72,72
+    assert_rows ranks:messages 1-4 0,1,65,1688
+    run rows threads 1
+    assert_line 2
+
+    mpifort.mpich -O2 -w -fopenmp "$FIXTURES/mpi/bindings.f90" -o bindings
+    mpirun.mpich -np 2 prof-run ./bindings
+    assert_mpi MPI_Allreduce,6,48,48 MPI_Irecv,6,0,72 MPI_Send,3,120,0
+
+    prof-run -q mpirun.mpich -np 2 "$BUILT/threads.mpich"
+    assert_mpi MPI_Send,6,60,0 MPI_Irecv,246,0,540
+    assert_equal "$(count_runs)" 3
+}
+
 @test "with --embed, the ranks need nothing of the install" {
     prof-wrap --embed mpicxx.openmpi -O2 "$FIXTURES/mpi/endings.cc" -o endings
     run readelf --dynamic endings
@@ -344,6 +361,29 @@ as_ranks() {
     few=$(calls_as 1 2)
     assert_equal "$(calls_as 99999 100000)" "$few"
     run ! grep getdents calls
+}
+
+@test "prof-run sees an MPI that comes with a plug-in, and shows none to other programs" {
+    stand_in shared -DWITH_PMPI
+    gcc -shared -fPIC -Dmain=run -Impi/include "$FIXTURES/mpi/stand-in/program.c" -Lmpi/lib -lmpi \
+        -Wl,-rpath,"$PWD/mpi/lib" -o plug-in.so
+    gcc "$FIXTURES/mpi/host.c" -o host -ldl
+    run -0 prof-run -q ./host ./plug-in.so
+    assert_output 'no MPI_Init, no child'
+    assert_mpi MPI_Send,5,60,0 MPI_Recv,5,0,60
+
+    rm -r mpi/include
+    touch mpi/lib/libmpi.so
+    run -0 prof-run -q ./host ./plug-in.so
+    run prof-report --width 0
+    assert_output --partial "MPI calls are not recorded, since its wrappers could not be built"
+}
+
+@test "a program that holds the MPI wrappers of release 0.1 runs unharmed" {
+    stand_in shared
+    link_with_stand_in "$FIXTURES/mpi/release-0.1.c"
+    run -0 ./program
+    assert_output 'none of them records'
 }
 
 @test "with no cache folder to write to, the wrappers go to a private temporary one" {

@@ -75,6 +75,35 @@ assert_whole_job() {
     assert jq -e '.run.wall_seconds < 120' <<<"$output"
 }
 
+@test "prof-run measures a plain program on both hosts" {
+    on node1 timeout 120 prof-run -q srun -N 2 -n 4 --mpi=pmi2 "$BUILT/plain.mpich" finish </dev/null
+    assert_whole_job
+    assert_rows mpi 1,2 MPI_Barrier,8
+}
+
+# The script stands in for ssh, which passes no variable on.
+@test "so it does where Open MPI starts the other host's ranks by a remote shell" {
+    cat >remote-shell <<END
+#!/bin/sh
+shift
+exec env -i SLURM_CONF=$SLURM_CONF /usr/bin/srun -Q -w node2 --export=NONE /usr/bin/env -i \\
+    PATH=/usr/bin:/bin HOME="$HOME" XDG_CACHE_HOME="$XDG_CACHE_HOME" /bin/sh -c "\$*"
+END
+    chmod +x remote-shell
+    export OMPI_CXX=g++ OMPI_MCA_plm_rsh_agent=$PWD/remote-shell
+    export PRTE_MCA_plm_ssh_agent=$PWD/remote-shell
+    # check MPICXX MPIRUN
+    check() {
+        "$1" "$FIXTURES/mpi/endings.cc" -o plain
+        on node1 timeout 120 prof-run -q "$2" --leave-session-attached -x OMPI_CXX --bind-to none \
+            -H node1:2,node2:2 ./plain finish </dev/null
+        assert_whole_job
+        assert_rows mpi 1,2 MPI_Barrier,8
+    }
+    check mpicxx.openmpi mpirun.openmpi
+    check "$TOOLCHAINS"/openmpi5/bin/{mpicxx,mpirun}
+}
+
 @test "hosts that share no folder leave files that can be copied together" {
     PROFWRAP_OUTPUT=$CLUSTER/local/out slurm srun --mpi=pmix "$BUILT/endings.openmpi" finish
     mkdir profwrap.out

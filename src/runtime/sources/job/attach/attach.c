@@ -24,10 +24,16 @@ static const char *base_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
-// The helper looks more closely.
+// Not a tool such as libmpiP, nor stubs such as libmpiseq. The helper looks more closely.
 static bool may_be_mpi(const char *path)
 {
-    return strncmp(base_name(path), "libmpi", strlen("libmpi")) == 0;
+    static const char *const starts[] = {"libmpi.",  "libmpi_",    "libmpi-",
+                                         "libmpich", "libmpifort", "libmpicxx"};
+    const char *name = base_name(path);
+    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
+        if (strncmp(name, starts[i], strlen(starts[i])) == 0)
+            return !strstr(name, "stub") && !strstr(name, "serial") && !strstr(name, "dummy");
+    return false;
 }
 
 static int find_mpi(struct dl_phdr_info *info, size_t size, void *unused)
@@ -54,15 +60,16 @@ static const LoadedModule *module_at(const void *address)
 
 // False if the program has its own definition: its wrappers, or another tool's. A library that was
 // opened with RTLD_LOCAL shows none.
-static bool reaches_mpi(const char *name)
+static bool reaches_mpi(Import import)
 {
-    const LoadedModule *definer = module_at(dlsym(RTLD_DEFAULT, name));
+    void *target = import.target ? import.target : dlsym(RTLD_DEFAULT, import.name);
+    const LoadedModule *definer = module_at(target);
     return !definer || may_be_mpi(definer->path);
 }
 
-static void *note_call(const char *name, bool is_defined, void *calls_mpi)
+static void *note_call(Import import, void *calls_mpi)
 {
-    if (!is_defined && *name != 'P' && !*(bool *)calls_mpi && reaches_mpi(name))
+    if (!import.is_defined && *import.name != 'P' && !*(bool *)calls_mpi && reaches_mpi(import))
         *(bool *)calls_mpi = true;
     return NULL;
 }
@@ -75,13 +82,13 @@ static bool calls_mpi(const LoadedModule *module)
     return does;
 }
 
-static void *wrapper_for(const char *name, bool is_defined, void *unused)
+static void *wrapper_for(Import import, void *unused)
 {
-    (void)is_defined, (void)unused;
+    (void)unused;
     // For a name that has no wrapper, the search goes on to the MPI itself.
-    void *found = dlsym(wrappers, name);
+    void *found = dlsym(wrappers, import.name);
     const LoadedModule *definer = module_at(found);
-    return (!definer || !may_be_mpi(definer->path)) && reaches_mpi(name) ? found : NULL;
+    return (!definer || !may_be_mpi(definer->path)) && reaches_mpi(import) ? found : NULL;
 }
 
 static void load_wrappers(void)

@@ -14,10 +14,13 @@
 
 #define CANNOT_RUN "profwrap's prof-mpi-wrappers could not be run here"
 
+// The C library's syscall. The runtime's, which comes before us, would record the children.
+static long (*unrecorded)(long number, ...);
+
 // Like fork, but it runs no handlers, and the parent gets no signal when the child ends.
 static pid_t fork_quietly(void)
 {
-    return syscall(SYS_clone, 0, 0, 0, 0, 0);
+    return unrecorded(SYS_clone, 0, 0, 0, 0, 0);
 }
 
 // The helper is not to be measured.
@@ -39,34 +42,34 @@ static _Noreturn void run_in_child(const char *const *command, int output)
     if (helper == 0) {
         drop_own_variables();
         if (output == STDOUT_FILENO)
-            syscall(SYS_fcntl, output, F_SETFD, 0);
+            unrecorded(SYS_fcntl, output, F_SETFD, 0);
         else
-            syscall(SYS_dup3, output, STDOUT_FILENO, 0);
-        syscall(SYS_close, STDERR_FILENO);
-        syscall(SYS_openat, AT_FDCWD, "/dev/null", O_WRONLY);
-        syscall(SYS_execve, command[0], command, environ);
-    } else if (helper > 0 && syscall(SYS_wait4, helper, &status, __WALL, NULL) < 0) {
+            unrecorded(SYS_dup3, output, STDOUT_FILENO, 0);
+        unrecorded(SYS_close, STDERR_FILENO);
+        unrecorded(SYS_openat, AT_FDCWD, "/dev/null", O_WRONLY);
+        unrecorded(SYS_execve, command[0], command, environ);
+    } else if (helper > 0 && unrecorded(SYS_wait4, helper, &status, __WALL, NULL) < 0) {
         status = 0; // the program ignores SIGCHLD
     }
     for (;;)
-        syscall(SYS_exit_group, status != 0);
+        unrecorded(SYS_exit_group, status != 0);
 }
 
 static pid_t start(const char *const *command, int output)
 {
     uint64_t everything = UINT64_MAX, mask;
-    syscall(SYS_rt_sigprocmask, SIG_SETMASK, &everything, &mask, sizeof mask);
+    unrecorded(SYS_rt_sigprocmask, SIG_SETMASK, &everything, &mask, sizeof mask);
     pid_t child = fork_quietly();
     if (child == 0)
         run_in_child(command, output);
-    syscall(SYS_rt_sigprocmask, SIG_SETMASK, &mask, NULL, sizeof mask);
+    unrecorded(SYS_rt_sigprocmask, SIG_SETMASK, &mask, NULL, sizeof mask);
     return child;
 }
 
 static void read_all(int input, char *text, size_t size)
 {
     size_t length = 0;
-    for (long got; (got = syscall(SYS_read, input, text + length, size - 1 - length));) {
+    for (long got; (got = unrecorded(SYS_read, input, text + length, size - 1 - length));) {
         if (got < 0 && errno != EINTR)
             break;
         length += got > 0 ? got : 0;
@@ -77,10 +80,11 @@ static void read_all(int input, char *text, size_t size)
 const char *helper_ask(const char *const *libraries)
 {
     static char path[PATH_MAX], answer[PATH_MAX];
+    unrecorded = dlsym(RTLD_NEXT, "syscall");
     Dl_info self;
     int ends[2], status = -1;
     const char *slash = dladdr(path, &self) ? strrchr(self.dli_fname, '/') : NULL;
-    if (!slash || syscall(SYS_pipe2, ends, O_CLOEXEC) != 0)
+    if (!slash || unrecorded(SYS_pipe2, ends, O_CLOEXEC) != 0)
         return CANNOT_RUN;
     snprintf(path, sizeof path, "%.*s/prof-mpi-wrappers", (int)(slash - self.dli_fname),
              self.dli_fname);
@@ -89,10 +93,10 @@ const char *helper_ask(const char *const *libraries)
         command[i + 1] = libraries[i];
 
     pid_t child = start(command, ends[1]);
-    syscall(SYS_close, ends[1]);
+    unrecorded(SYS_close, ends[1]);
     read_all(ends[0], answer, sizeof answer);
-    syscall(SYS_close, ends[0]);
-    while (child > 0 && syscall(SYS_wait4, child, &status, __WALL, NULL) < 0 && errno == EINTR)
+    unrecorded(SYS_close, ends[0]);
+    while (child > 0 && unrecorded(SYS_wait4, child, &status, __WALL, NULL) < 0 && errno == EINTR)
         ;
     return status == 0 || *answer ? answer : CANNOT_RUN;
 }

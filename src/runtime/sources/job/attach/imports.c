@@ -78,9 +78,14 @@ static void redirect_table(const LoadedModule *module, const ElfW(Rela) * table,
             ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT ||
             !is_named_like_mpi(names + symbol->st_name))
             continue;
-        void *function = redirect(names + symbol->st_name, symbol->st_shndx != SHN_UNDEF, data);
+        void **slot = (void **)(module->bias + table[i].r_offset);
+        Import import = {names + symbol->st_name, symbol->st_shndx != SHN_UNDEF, *slot};
+        if (type == JUMP_SLOT && loaded_module_has(module, *slot))
+            import.target = NULL;
+        // An empty slot is a weak reference, by which a program tests for MPI.
+        void *function = *slot ? redirect(import, data) : NULL;
         if (function)
-            store(module, (void **)(module->bias + table[i].r_offset), function);
+            store(module, slot, function);
     }
 }
 

@@ -13,8 +13,14 @@ typedef struct {
 
 bool loaded_module_has(const LoadedModule *module, const void *address);
 
-// Returns what a slot is to hold, or NULL to leave it. `is_defined`: the module has that function.
-typedef void *Redirector(const char *name, bool is_defined, void *data);
+typedef struct {
+    const char *name;
+    bool is_defined; // the module has that function itself
+    void *target;    // NULL if it is not bound yet
+} Import;
+
+// Returns what a slot is to hold, or NULL to leave it.
+typedef void *Redirector(Import import, void *data);
 
 // Asks about each slot whose function is named like MPI's, in C or Fortran.
 void imports_redirect(const LoadedModule *module, Redirector *redirect, void *data);
