@@ -9,6 +9,7 @@ libtools_a_SOURCES += \
 	src/analysis/gate.c src/analysis/gate.h \
 	src/analysis/growth.c src/analysis/growth.h \
 	src/analysis/idle.c src/analysis/idle.h \
+	src/analysis/lateness.c src/analysis/lateness.h \
 	src/analysis/locks.c src/analysis/locks.h \
 	src/analysis/memory.c src/analysis/memory.h \
 	src/analysis/mpi/causes.c src/analysis/mpi/causes.h \

@@ -34,6 +34,7 @@ typedef struct {
     bool *is_body;      // by function
     bool *is_opener;    // by path
     SerialCode *serial; // by function
+    LatenessSurvey *lateness;
 } Collection;
 
 static uint64_t less(uint64_t whole, uint64_t part)
@@ -174,13 +175,6 @@ static bool collect(const Chunk *chunk, void *data, GError **error)
     return true;
 }
 
-static bool is_of_region(const Collection *collection, const Function *function)
-{
-    const char *library = function->library ?: "";
-    return collection->is_body[function->index] || g_str_has_prefix(library, "libgomp") ||
-           g_str_has_prefix(library, "libomp.") || g_str_has_prefix(library, "libiomp");
-}
-
 static bool is_serial(const Collection *collection, const CallPath *path)
 {
     // Sleep at a join cannot be told from the opening function's own.
@@ -188,14 +182,14 @@ static bool is_serial(const Collection *collection, const CallPath *path)
         collection->is_opener[path->parent->index])
         return false;
     for (; path; path = path->parent)
-        if (path->function->kind == KIND_MPI || is_of_region(collection, path->function))
+        if (path->function->kind == KIND_MPI || collection->is_body[path->function->index] ||
+            function_is_openmps(path->function))
             return false;
     return true;
 }
 
-static void add_serial_code(const ThreadCosts *costs, void *data)
+static void add_serial_code(Collection *collection, const ThreadCosts *costs)
 {
-    Collection *collection = data;
     ProcessTeams *teams = &collection->by_process[costs->thread->process->index];
     if (costs->thread != teams->opener)
         return;
@@ -209,6 +203,13 @@ static void add_serial_code(const ThreadCosts *costs, void *data)
         *code = (SerialCode){function, code->ns + ns, code->idle_ns + ns * (teams->threads - 1)};
         teams->serial_ns += ns;
     }
+}
+
+static void visit_thread(const ThreadCosts *costs, void *data)
+{
+    Collection *collection = data;
+    add_serial_code(collection, costs);
+    lateness_add_thread(collection->lateness, costs);
 }
 
 // The clock gives the whole run's serial time; that of a phase comes from the call paths.
@@ -246,7 +247,15 @@ static void sum_up(Collection *collection, Profile *profile)
          g_hash_table_iter_next(&each, &region, NULL);)
         g_array_append_vals(openmp->regions, region, 1);
     g_array_sort(openmp->regions, longest_region_first);
-    profile_visit_threads(profile, add_serial_code, collection);
+    g_autoptr(LatenessSurvey) lateness = lateness_survey_new(profile);
+    ParallelRegion *regions = (ParallelRegion *)openmp->regions->data;
+    for (unsigned i = 0; i < openmp->regions->len; i++)
+        lateness_add_region(lateness, regions[i].body.function, regions[i].time.threads);
+    collection->lateness = lateness;
+    profile_visit_threads(profile, visit_thread, collection);
+    for (unsigned i = 0; i < openmp->regions->len; i++)
+        regions[i].lateness =
+            lateness_of(lateness, regions[i].body.function, regions[i].time.imbalance_ns);
     for (unsigned i = 0; i < profile->functions->len; i++)
         if (collection->serial[i].idle_ns)
             g_array_append_val(openmp->serial, collection->serial[i]);
@@ -272,8 +281,8 @@ Openmp *openmp_of(Profile *profile, const Function *within)
     g_autofree bool *is_body = g_new0(bool, profile->functions->len);
     g_autofree bool *is_opener = g_new0(bool, profile->paths->len);
     g_autofree SerialCode *serial = g_new0(SerialCode, profile->functions->len);
-    Collection collection = {openmp,  within,     finder,  openings,  NULL,
-                             regions, by_process, is_body, is_opener, serial};
+    Collection collection = {openmp,     within,  finder,    openings, NULL, regions,
+                             by_process, is_body, is_opener, serial,   NULL};
     profile_visit_chunks(profile, CHUNK_BIT(CHUNK_OPENMP), collect, &collection);
     finish_process(&collection);
     sum_up(&collection, profile);

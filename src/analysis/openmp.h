@@ -1,7 +1,7 @@
 // OpenMP's parallel regions, and the serial code between them. Times are summed over threads.
 #pragma once
 
-#include "analysis/places.h"
+#include "analysis/lateness.h"
 
 // Where the time of the teams went. team_ns = work_ns + imbalance_ns + scheduling_ns.
 typedef struct {
@@ -22,6 +22,7 @@ typedef struct {
     const CallPath *path; // the opening call that took the most time; may be NULL
     bool is_nested;       // its time is also work of the region around it
     TeamTime time;
+    Lateness lateness;
 } ParallelRegion;
 
 // A function that ran outside all regions while the team had nothing to do.

@@ -33,6 +33,9 @@ typedef struct {
     uint64_t ns;
 } ProfileLockUse;
 
+// Of a stack in a parallel region: what other members waited at a barrier while it was sampled.
+#define METRIC_TEAM_WAITED "team_waited"
+
 typedef enum {
     PARALLEL_NESTED = 1, // opened by a member of another team, which counts its time as work
 } ProfileParallelFlags;

@@ -77,7 +77,7 @@ static unsigned add_processes(Report *report, const Memory *memory)
     table->title = "By process";
     table->sort = "peak_resident_bytes";
     table->text_limit = MINOR_TEXT_ROWS;
-    table_hide_column(table, report->profile->ranks ? "pid" : "rank");
+    table_hide_column(table, report->profile->job_ranks ? "pid" : "rank");
     const Metric *resident = profile_metric(report->profile, METRIC_PEAK_RESIDENT);
     unsigned uncounted = 0;
     for (unsigned i = 0; i < memory->processes->len; i++) {

@@ -2,7 +2,8 @@
 #include "analysis/openmp.h"
 #include "report/views.h"
 
-enum { SERIAL_TEXT_ROWS = 8 };
+// Text leaves out serial code that costs less than this part of the threads' time.
+enum { SERIAL_TEXT_ROWS = 8, SERIAL_TEXT_PART = 1000 };
 
 static Cell cell_line(unsigned line)
 {
@@ -21,8 +22,8 @@ static void add_regions(Report *report, const Openmp *openmp)
         {"imbalance_seconds", "imbalance", COLUMN_SECONDS},
         {"lock_seconds", "locks", COLUMN_SECONDS},
         {"tasks", "tasks", COLUMN_COUNT},
-        {"threads", "threads", COLUMN_COUNT},
-        {"wall_seconds", "wall", COLUMN_SECONDS},
+        {"threads", NULL, COLUMN_COUNT},
+        {"wall_seconds", NULL, COLUMN_SECONDS},
         {"wait_percent", "wait%", COLUMN_SHARE},
         {"body", NULL, COLUMN_NAME},
         {"nested", NULL, COLUMN_FLAG},
@@ -74,6 +75,9 @@ static void add_serial_code(Report *report, const Openmp *openmp)
     table->text_limit = SERIAL_TEXT_ROWS;
     for (unsigned i = 0; i < openmp->serial->len; i++) {
         const SerialCode *code = &g_array_index(openmp->serial, SerialCode, i);
+        if (i && report->options->for_reading &&
+            code->idle_ns < openmp->capacity_ns / SERIAL_TEXT_PART)
+            break;
         TABLE_ADD_ROW(table, code->function, cell_text(code->function->name), cell_number(code->ns),
                       cell_number(code->idle_ns), cell_share(code->idle_ns, openmp->capacity_ns));
     }

@@ -27,6 +27,13 @@
 //     step number=0 useful=7
 //     transfer at=3 peer=1 tag=0 bytes=8 received=1
 //
+// These belong to the latest path, and to its function's first line:
+//
+//     heap count=3 bytes=96               also peak, exit
+//     waited lock=table time=5            for a variable or an address; also count, kind, flags
+//     held lock=table time=5              while others waited
+//     parallel body=F entries=2 work=9    also opener, number, threads, wall, critical, tasks
+//
 // Beside `self`, a path may have `system`, `blocked` and `preempted` time, and `faults`. Its frame
 // is at its function's start, or at the address `at`. Any other metric is given as `#NAME=COUNT`,
 // also on a process or thread, or as `@NAME=COUNT` if it is divided like time.
@@ -39,8 +46,10 @@
 // each path gets one event, which ends with that of its last callee.
 #include "common/cli.h"
 #include "format/job_format.h"
+#include "format/memory_format.h"
 #include "format/profile_format.h"
 #include "format/run_format.h"
+#include "format/threads_format.h"
 #include "runtime/sources/timeline/loop_sites.h"
 #include "runtime/sources/timeline/slices.h"
 
@@ -59,7 +68,7 @@ typedef struct {
 
 static const char *run_dir, *program;
 static char *host;
-static GByteArray *mpi_chunks; // they follow the thread's nodes and stacks
+static GByteArray *chunks_after_stacks; // they follow the thread's nodes and stacks
 static char *symbols_key;
 static int copies;
 static GHashTable *addresses;
@@ -246,8 +255,8 @@ static void end_thread(void)
     add_array(CHUNK_STACKS, stacks);
     add_array(CHUNK_VALUES, values);
     add_array(CHUNK_EVENTS, events);
-    g_byte_array_append(chunks, mpi_chunks->data, mpi_chunks->len);
-    g_byte_array_set_size(mpi_chunks, 0);
+    g_byte_array_append(chunks, chunks_after_stacks->data, chunks_after_stacks->len);
+    g_byte_array_set_size(chunks_after_stacks, 0);
     if (slices)
         add_time_axis();
     g_array_set_size(lines, 0);
@@ -503,23 +512,73 @@ static bool add_mpi_line(const char *line)
                    ns_setting(line, "clock_start", 0), ns_setting(line, "from", 0),
                    ns_setting(line, "until", 0), ns_setting(line, "step", 0));
     else if (g_str_has_prefix(line, "sizes "))
-        ADD_RECORD(mpi_chunks, CHUNK_MPI_SIZES, ProfileMpiSizes, node, setting(line, "role", 0),
-                   class, setting(line, "messages", 0), setting(line, "bytes", 0),
-                   setting(line, "timed", 0), ns_setting(line, "time", 0),
-                   ns_setting(line, "shortest", 0), peer, setting(line, "tag", 0));
+        ADD_RECORD(chunks_after_stacks, CHUNK_MPI_SIZES, ProfileMpiSizes, node,
+                   setting(line, "role", 0), class, setting(line, "messages", 0),
+                   setting(line, "bytes", 0), setting(line, "timed", 0),
+                   ns_setting(line, "time", 0), ns_setting(line, "shortest", 0), peer,
+                   setting(line, "tag", 0));
     else if (g_str_has_prefix(line, "lead-up "))
-        ADD_RECORD(mpi_chunks, CHUNK_MPI_LEAD_UPS, ProfileLeadUp, node, class,
+        ADD_RECORD(chunks_after_stacks, CHUNK_MPI_LEAD_UPS, ProfileLeadUp, node, class,
                    setting(line, "line", PROFILE_NONE), 0, setting(line, "calls", 0),
                    ns_setting(line, "time", 0));
     else if (g_str_has_prefix(line, "step "))
-        ADD_RECORD(mpi_chunks, CHUNK_MPI_STEPS, ProfileStep, setting(line, "number", 0),
+        ADD_RECORD(chunks_after_stacks, CHUNK_MPI_STEPS, ProfileStep, setting(line, "number", 0),
                    ns_setting(line, "useful", 0), node, 0);
     else if (g_str_has_prefix(line, "transfer "))
-        ADD_RECORD(mpi_chunks, CHUNK_MPI_TRANSFERS, ProfileTransfer, ns_setting(line, "at", 0),
-                   setting(line, "bytes", 0), peer, setting(line, "tag", 0),
-                   setting(line, "received", 0), 0);
+        ADD_RECORD(chunks_after_stacks, CHUNK_MPI_TRANSFERS, ProfileTransfer,
+                   ns_setting(line, "at", 0), setting(line, "bytes", 0), peer,
+                   setting(line, "tag", 0), setting(line, "received", 0), 0);
     else
         return false;
+    return true;
+}
+
+// False if the line is none of those that belong to the latest path.
+static bool add_event(const char *line)
+{
+    uint32_t stack = stacks->len - 1;
+    uint64_t address = g_array_index(stacks, ProfileStack, stack).address;
+    uint32_t module = address ? 0 : PROFILE_NONE, flags = setting(line, "flags", 0);
+    g_autofree char *lock = text_setting(line, "lock", ""), *body = text_setting(line, "body", "");
+    if (g_str_has_prefix(line, "heap ")) {
+        ProfileAllocations record = {stack,
+                                     module,
+                                     address,
+                                     .count = setting(line, "count", 1),
+                                     setting(line, "bytes", 0),
+                                     setting(line, "peak", 0),
+                                     setting(line, "exit", 0)};
+        add_chunk(chunks_after_stacks, CHUNK_ALLOCATIONS, sizeof record, &record, sizeof record);
+    } else if (*lock) {
+        ProfileLockUse record = {stack,
+                                 module,
+                                 address,
+                                 setting(line, "kind", LOCK_MUTEX),
+                                 flags | (*line == 'h' ? LOCK_USE_HELD : 0),
+                                 g_ascii_isdigit(*lock) ? PROFILE_NONE : 0,
+                                 address_of(lock),
+                                 setting(line, "count", 1),
+                                 ns_setting(line, "time", 0)};
+        add_chunk(chunks_after_stacks, CHUNK_LOCKS, sizeof record, &record, sizeof record);
+    } else if (*body) {
+        uint32_t team = setting(line, "threads", 2);
+        ProfileParallel record = {stack,
+                                  0,
+                                  address_of(body),
+                                  setting(line, "opener", 0),
+                                  setting(line, "number", 0),
+                                  flags,
+                                  team,
+                                  setting(line, "entries", 0),
+                                  .wall_ns = ns_setting(line, "wall", 0),
+                                  .team_ns = ns_setting(line, "wall", 0) * team,
+                                  .critical_ns = ns_setting(line, "critical", 0) * team,
+                                  .work_ns = ns_setting(line, "work", 0),
+                                  .tasks = setting(line, "tasks", 0)};
+        add_chunk(chunks_after_stacks, CHUNK_OPENMP, sizeof record, &record, sizeof record);
+    } else {
+        return false;
+    }
     return true;
 }
 
@@ -546,7 +605,8 @@ static void add_line(const char *line)
     } else if (!add_mpi_line(line)) {
         if (!threads)
             begin_thread("");
-        add_path(line);
+        if (!add_event(line))
+            add_path(line);
     }
 }
 
@@ -558,7 +618,7 @@ int main(int argc, char **argv)
     program = argv[2];
     copies = argc > 3 ? (int)strtol(argv[3], NULL, 10) : 0;
     chunks = g_byte_array_new();
-    mpi_chunks = g_byte_array_new();
+    chunks_after_stacks = g_byte_array_new();
     metrics = g_ptr_array_new_with_free_func(g_free);
     resident = g_array_new(FALSE, FALSE, sizeof(ProfileResident));
     lines = g_array_new(FALSE, FALSE, sizeof(Line));

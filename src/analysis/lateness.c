@@ -1,0 +1,145 @@
+#include "analysis/lateness.h"
+
+#include "format/threads_format.h"
+#include "profile/metrics.h"
+
+// A function's own time in a region, with that of its library calls.
+typedef struct {
+    const Function *function;
+    unsigned team;
+    const Thread *thread; // the latest one, which has had `thread_ns`
+    uint64_t thread_ns;
+    uint64_t most_ns, sum_ns; // over the threads of the latest one's process
+    uint64_t excess_ns;       // in earlier processes
+    uint64_t greatest_ns;     // that any thread had,
+    int greatest_thread;      // and its number
+    uint64_t waited_ns;       // by the others, meanwhile
+} Part;
+
+typedef struct {
+    unsigned threads;
+    GHashTable *parts; // Function * -> Part
+} Body;
+
+struct LatenessSurvey {
+    const Profile *profile;
+    GHashTable *bodies; // Function * -> Body
+    bool has_waits;
+};
+
+bool function_is_openmps(const Function *function)
+{
+    const char *library = function->library ?: "";
+    return g_str_has_prefix(library, "libgomp") || g_str_has_prefix(library, "libomp.") ||
+           g_str_has_prefix(library, "libiomp");
+}
+
+static void body_free(void *body)
+{
+    g_hash_table_unref(((Body *)body)->parts);
+    g_free(body);
+}
+
+LatenessSurvey *lateness_survey_new(const Profile *profile)
+{
+    LatenessSurvey survey = {profile, g_hash_table_new_full(NULL, NULL, NULL, body_free), false};
+    return g_memdup2(&survey, sizeof survey);
+}
+
+void lateness_survey_free(LatenessSurvey *survey)
+{
+    g_hash_table_unref(survey->bodies);
+    g_free(survey);
+}
+
+void lateness_add_region(LatenessSurvey *survey, const Function *body, unsigned threads)
+{
+    if (!body)
+        return;
+    Body fresh = {threads, g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    g_hash_table_insert(survey->bodies, (void *)body, g_memdup2(&fresh, sizeof fresh));
+}
+
+// NULL if the path is in no region, or is itself a wait for the team or for a lock.
+static Part *find_part(LatenessSurvey *survey, const CallPath *path)
+{
+    if (g_str_has_suffix(path->function->name, "(contended)"))
+        return NULL;
+    const Function *function = NULL;
+    for (; path; path = path->parent) {
+        if (!function && function_is_openmps(path->function))
+            return NULL;
+        const Body *body = g_hash_table_lookup(survey->bodies, path->function);
+        if (!function && (body || function_is_users(path->function)))
+            function = path->function;
+        if (!body)
+            continue;
+        Part *part = g_hash_table_lookup(body->parts, function);
+        if (!part) {
+            part = g_memdup2(&(Part){.function = function}, sizeof *part);
+            g_hash_table_insert(body->parts, (void *)function, part);
+        }
+        part->team = body->threads;
+        return part;
+    }
+    return NULL;
+}
+
+// What the others would wait if the function alone set the pace.
+static uint64_t excess_of(const Part *part)
+{
+    return part->excess_ns + MAX(part->most_ns * part->team, part->sum_ns) - part->sum_ns;
+}
+
+void lateness_add_thread(LatenessSurvey *survey, const ThreadCosts *costs)
+{
+    for (const PathCost *each = costs->paths; each < costs->paths + costs->path_count; each++) {
+        Part *part = each->cost.self_ns ? find_part(survey, each->path) : NULL;
+        if (!part)
+            continue;
+        if (part->thread && part->thread->process != costs->thread->process) {
+            part->excess_ns = excess_of(part);
+            part->most_ns = part->sum_ns = 0;
+        }
+        part->thread_ns =
+            (part->thread == costs->thread ? part->thread_ns : 0) + each->cost.self_ns;
+        part->thread = costs->thread;
+        part->sum_ns += each->cost.self_ns;
+        part->most_ns = MAX(part->most_ns, part->thread_ns);
+        if (part->thread_ns > part->greatest_ns) {
+            part->greatest_ns = part->thread_ns;
+            part->greatest_thread = (int)costs->thread->header.number;
+        }
+    }
+}
+
+static void add_waits(LatenessSurvey *survey)
+{
+    const Metric *waited = profile_metric(survey->profile, METRIC_TEAM_WAITED);
+    for (unsigned i = 0; waited && i < survey->profile->paths->len; i++) {
+        uint64_t ns = metric_value(waited, OF_PATH, i).value;
+        Part *part = ns ? find_part(survey, survey->profile->paths->pdata[i]) : NULL;
+        if (part)
+            part->waited_ns += ns;
+    }
+    survey->has_waits = true;
+}
+
+Lateness lateness_of(LatenessSurvey *survey, const Function *body, uint64_t imbalance_ns)
+{
+    const Body *found = g_hash_table_lookup(survey->bodies, body);
+    if (!found)
+        return (Lateness){NULL, -1};
+    if (!survey->has_waits)
+        add_waits(survey);
+    const Part *uneven = &(Part){0}, *awaited = &(Part){.function = body}, *part;
+    GHashTableIter each;
+    for (g_hash_table_iter_init(&each, found->parts);
+         g_hash_table_iter_next(&each, NULL, (void **)&part);) {
+        uneven = excess_of(part) > excess_of(uneven) ? part : uneven;
+        awaited = part->waited_ns > awaited->waited_ns ? part : awaited;
+    }
+    if (uneven->function && excess_of(uneven) >= imbalance_ns / 2)
+        return (Lateness){uneven->function, uneven->greatest_thread};
+    return (Lateness){awaited->function, -1};
+}
