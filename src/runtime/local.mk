@@ -2,6 +2,7 @@
 
 # From the lowest layer to the highest, which is also the order of base/source.h's callbacks.
 runtime_sources =
+shared_runtime_sources =
 EXTRA_DIST += $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/src/runtime/*/*.h $(srcdir)/src/runtime/*.h))
 
 include src/runtime/base/local.mk
@@ -37,7 +38,7 @@ lib_libprofwrap_portable_a_SOURCES = src/runtime/hooks/portable.c
 
 # The recorder, three ways: shared, built into a dynamic program, and for static programs.
 private_PROGRAMS += lib/libprofwrap.so
-lib_libprofwrap_so_SOURCES = $(runtime_sources)
+lib_libprofwrap_so_SOURCES = $(runtime_sources) $(shared_runtime_sources)
 lib_libprofwrap_so_LDFLAGS = $(AM_LDFLAGS) -shared -Wl,-soname,libprofwrap.so \
 	-Wl,-z,now,-z,nodelete,-z,defs,-z,noseparate-code
 lib_libprofwrap_so_LDADD = -ldl -lpthread

@@ -22,6 +22,11 @@ void host_rebind(void)
 {
 }
 
+void host_rebind_slots(SlotChooser *choose)
+{
+    (void)choose;
+}
+
 #else
 
 enum { MOST_REBINDINGS = 64 };
@@ -34,6 +39,7 @@ typedef struct {
 typedef struct {
     Rebinding all[MOST_REBINDINGS];
     size_t count;
+    SlotChooser *choose; // for other slots; may be NULL
 } Rebindings;
 
 typedef struct {
@@ -103,6 +109,11 @@ static void rebind_slots(const LoadedFile *file, const Rebindings *rebindings,
             if (*slot == rebinding->from && !strcmp(names + symbol->st_name, rebinding->name))
                 overwrite(file, slot, rebinding->to);
         }
+        uintptr_t chosen = rebindings->choose && symbol->st_shndx == SHN_UNDEF
+                               ? rebindings->choose(names + symbol->st_name, slot)
+                               : 0;
+        if (chosen)
+            overwrite(file, slot, chosen);
     }
 }
 
@@ -147,6 +158,11 @@ static int rebind_file(struct dl_phdr_info *info, size_t size, void *argument)
             redirect_symbol(&file, &rebindings->all[j]);
     }
     return 0;
+}
+
+void host_rebind_slots(SlotChooser *choose)
+{
+    dl_iterate_phdr(rebind_file, &(Rebindings){.choose = choose});
 }
 
 static void add(Rebindings *rebindings, const char *name, void *from, void *to)

@@ -9,9 +9,17 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 // The first case. Valid once interpose_start has run.
 bool host_bypasses_us(void);
 
 // Acts on the files that are loaded, and on those to come.
 void host_rebind(void);
+
+// Gives the address to put into a slot that is bound to another file's symbol, or will be at its
+// first use; 0 leaves it alone.
+typedef uintptr_t SlotChooser(const char *name, const uintptr_t *slot);
+
+// Offers it each such slot of the files that are loaded.
+void host_rebind_slots(SlotChooser *choose);

@@ -24,6 +24,8 @@ static bool has_libc_meaning(uintptr_t definition)
 
 #else
 
+__thread bool interpose_is_resolving;
+
 // Under a plain program libc may come before us in the search order.
 static void *find_scope(void)
 {
@@ -34,12 +36,15 @@ void *interpose_resolve(Interposer *interposer)
 {
     static void *scope;
     int saved_errno = errno;
+    bool was_resolving = interpose_is_resolving;
+    interpose_is_resolving = true;
     if (!scope)
         scope = find_scope();
     interposer->next = dlsym(scope, interposer->name);
     // The failure is not the program's to find.
     if (!interposer->next)
         dlerror();
+    interpose_is_resolving = was_resolving;
     errno = saved_errno;
     return interposer->next;
 }

@@ -36,6 +36,10 @@ void interpose_start(void);
 // For calls that come even before that, from other libraries' constructors. Leaves errno alone.
 void *interpose_resolve(Interposer *interposer);
 
+// Set meanwhile. What the loader then allocates is not the program's doing.
+extern __thread bool interpose_is_resolving
+    __attribute__((tls_model("initial-exec"), visibility("hidden")));
+
 #define INTERPOSE(type, name, parameters) INTERPOSE_AS(false, type, name, parameters)
 
 // For a call that we must see to do no harm and lose nothing. These also reach us from a plain

@@ -23,6 +23,8 @@ typedef struct {
     void (*start)(void);
     // The first constructors are running, so libc may be used freely.
     void (*constructed)(void);
+    // The same, and again whenever an instrumented file has been loaded.
+    void (*loaded)(void);
     // On the thread concerned, which is not recording calls meanwhile. A forked child's thread
     // starts again, with no end.
     void (*thread_start)(Thread *thread);

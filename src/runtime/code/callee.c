@@ -47,7 +47,7 @@ static Import import_of(const Search *search, Branch branch)
 // A library calls its own functions through the PLT too. An unbound slot also leads into its file.
 static bool is_own(const Search *search, Import import)
 {
-    return import.home == search->file.map && dynamic_defines(import.home, import.name);
+    return import.home == search->file.map && dynamic_definition(import.home, import.name);
 }
 
 static void note_tail_jump(Search *search, Import import)
@@ -104,7 +104,7 @@ static const struct link_map *find_definition(Import import, const struct link_m
     if (import.home && import.home != caller && import.home != runtime && import.home != vdso)
         return import.home;
     for (const struct link_map *file = loaded_files_first(); file; file = file->l_next)
-        if (file != runtime && file != vdso && dynamic_defines(file, import.name))
+        if (file != runtime && file != vdso && dynamic_definition(file, import.name))
             return file;
     return import.home;
 }

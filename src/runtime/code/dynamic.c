@@ -9,11 +9,13 @@ enum { IFUNC_SLOT = R_AARCH64_IRELATIVE };
 enum { PLT_SLOT = R_X86_64_JUMP_SLOT, GOT_SLOT = R_X86_64_GLOB_DAT };
 enum { IFUNC_SLOT = R_X86_64_IRELATIVE };
 #endif
+enum { OLD_VERSION = 0x8000 }; // of a symbol that is kept for old programs
 
 typedef struct {
     uintptr_t bias;
     const ElfW(Sym) * symbols;
     const char *strings;
+    const ElfW(Half) * versions;
     const uint32_t *hash, *gnu_hash;
     const ElfW(Rela) * plt_relocations, *other_relocations;
     size_t plt_count, other_count;
@@ -30,6 +32,8 @@ static Tables read_tables(const struct link_map *file)
             tables.symbols = address;
         else if (entry->d_tag == DT_STRTAB)
             tables.strings = address;
+        else if (entry->d_tag == DT_VERSYM)
+            tables.versions = address;
         else if (entry->d_tag == DT_HASH)
             tables.hash = address;
         else if (entry->d_tag == DT_GNU_HASH)
@@ -151,12 +155,13 @@ static bool is_same_text(const char *a, const char *b)
     return *a == *b;
 }
 
-bool dynamic_defines(const struct link_map *file, const char *name)
+uintptr_t dynamic_definition(const struct link_map *file, const char *name)
 {
     Tables tables = read_tables(file);
     for (size_t i = 0, count = count_symbols(&tables); i < count; i++)
         if (tables.symbols[i].st_shndx != SHN_UNDEF &&
+            !(tables.versions && tables.versions[i] & OLD_VERSION) &&
             is_same_text(tables.strings + tables.symbols[i].st_name, name))
-            return true;
-    return false;
+            return tables.bias + tables.symbols[i].st_value;
+    return 0;
 }

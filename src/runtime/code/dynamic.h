@@ -17,4 +17,5 @@ const char *dynamic_import_name(const struct link_map *file, uintptr_t function)
 // is its first address, by which an implementation that an ifunc has chosen is known.
 const char *dynamic_export_name(const struct link_map *file, uintptr_t pc, uintptr_t function);
 
-bool dynamic_defines(const struct link_map *file, const char *name);
+// The address of the current version of a symbol that the file defines, or 0.
+uintptr_t dynamic_definition(const struct link_map *file, const char *name);

@@ -49,6 +49,8 @@ void profwrap_file_load(ProfwrapModule *file)
         writer_keep_symbols(file->record);
     if (is_first)
         SOURCES_CALL(constructed);
+    if (process.pid && !process.has_stepped_aside)
+        SOURCES_CALL(loaded);
     errno = saved_errno;
 }
 

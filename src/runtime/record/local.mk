@@ -1,6 +1,7 @@
 # The recorder.
 
 runtime_sources += \
+	src/runtime/record/adoption.c \
 	src/runtime/record/counters.c \
 	src/runtime/record/frames.c \
 	src/runtime/record/functions.c \

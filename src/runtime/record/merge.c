@@ -223,10 +223,25 @@ static const Frame *add_outer_frames(Merge *merge, const WalkFrame *outermost)
         merge->owner_frame = NULL;
     }
     const Step *owner = last_step(merge);
-    if (outer > thread->frames && (!owner || owner->node->target != outer->node->target))
+    bool is_adopted = thread->adopted && outer == thread->frames + 1;
+    if (outer > thread->frames && !is_adopted &&
+        (!owner || owner->node->target != outer->node->target))
         add_frame(merge, outer);
     merge->has_gap = !merge->is_whole;
     return outer + 1;
+}
+
+// The adopted stack takes the place of the function that adopted it, and of its callers.
+static bool drop_beyond_adoption(const Thread *thread, const WalkFrame *walked, size_t first,
+                                 size_t *count)
+{
+    for (size_t i = first; i < *count; i++) {
+        if (walked[i].cfa && lies_within(thread, &thread->frames[1], &walked[i])) {
+            *count = i;
+            return true;
+        }
+    }
+    return false;
 }
 
 size_t merge_stack(StackWork *work, const Thread *thread, const ucontext_t *context,
@@ -236,10 +251,13 @@ size_t merge_stack(StackWork *work, const Thread *thread, const ucontext_t *cont
     const WalkFrame *walked = work->walked;
     size_t count = walk_stack(&work->cache, context, work->walked, MOST_WALKED, &merge.is_whole);
     size_t first = skip_profiler(thread, walked, count, position, &flags);
+    bool reaches_adopter = thread->adopted && drop_beyond_adoption(thread, walked, first, &count);
+    merge.is_whole &= !reaches_adopter;
     size_t placed = count;
     while (placed > first && !walked[placed - 1].cfa)
         placed--;
     const Frame *frame = add_outer_frames(&merge, placed > first ? &walked[placed - 1] : NULL);
+    merge.has_gap &= !reaches_adopter;
     if (count > first + 1 && walked[count - 1].function == getauxval(AT_ENTRY))
         count--;
     for (size_t i = count; i-- > first;) {

@@ -35,7 +35,8 @@ static void name_library(Thread *thread, Stack *stack, const Step *step)
     if (name)
         stack->name = arena_copy_text(&thread->arena, name, LONGEST_NAME);
     bool is_known = name && library && library != modules_own_library();
-    stack->module = modules_of_library(is_known ? library : step->origin);
+    if (is_known || step->origin)
+        stack->module = modules_of_library(is_known ? library : step->origin);
     sanitizer_look_again();
 }
 
@@ -56,7 +57,7 @@ static Stack *add(Thread *thread, Stack *parent, const Step *step)
         stack->name = step->copied->name;
     } else if (!step->is_library) {
         stack->module = step->origin;
-    } else if (step->origin) {
+    } else if (step->origin || step->caller) {
         name_library(thread, stack, step);
     }
     __atomic_fetch_add(&stack_count, 1, __ATOMIC_RELAXED);
@@ -86,7 +87,7 @@ static Stack *take(Thread *thread, const ucontext_t *context, uintptr_t position
     StackWork **work = &thread->memory->stack_work;
     if (!*work && !(*work = pages_map(sizeof **work)))
         return NULL;
-    Stack *stack = empty_stack(thread);
+    Stack *stack = thread->adopted ? thread->adopted : empty_stack(thread);
     size_t count = merge_stack(*work, thread, context, position, flags);
     for (size_t i = 0; stack && i < count; i++)
         stack = child(thread, stack, &(*work)->steps[i]);
@@ -101,6 +102,18 @@ Stack *stacks_take_interrupted(Thread *thread, const ucontext_t *context)
 Stack *stacks_take_here(Thread *thread, uintptr_t position, uint32_t flags)
 {
     return take(thread, NULL, position, flags);
+}
+
+Stack *stacks_copy(Thread *thread, const Stack *model)
+{
+    Stack *parent = model->parent ? stacks_copy(thread, model->parent) : empty_stack(thread);
+    if (!parent || !model->parent)
+        return parent;
+    Node *node = model->node ? tree_copy_node(&thread->tree, &thread->arena, model->node) : NULL;
+    Step step = {
+        node,           model->origin, model->function, model->address, model->flags & ~STACK_TIMED,
+        .copied = model};
+    return child(thread, parent, &step);
 }
 
 Stack *stacks_copy_beneath(Thread *thread, Node *owner, const Stack *model)

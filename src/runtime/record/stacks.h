@@ -30,6 +30,9 @@ Stack *stacks_take_interrupted(Thread *thread, const ucontext_t *context);
 // `flags` is 0 or STACK_PROFILER.
 Stack *stacks_take_here(Thread *thread, uintptr_t position, uint32_t flags);
 
+// The stack that matches one of another thread, with none of its calls timed.
+Stack *stacks_copy(Thread *thread, const Stack *model);
+
 // The frames without hooks that another thread's stack has beneath its owner, beneath this one.
 Stack *stacks_copy_beneath(Thread *thread, Node *owner, const Stack *model);
 

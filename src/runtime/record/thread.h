@@ -85,7 +85,8 @@ typedef struct Thread {
     ThreadMemory *memory;
     Arena arena;
     Tree tree;
-    Table stacks; // see stacks.h
+    struct Stack *adopted; // see adoption.h; its frame is then the second, a barrier
+    Table stacks;          // see stacks.h
     Value *values;
     Usage usage;
     Trace trace;

@@ -160,30 +160,6 @@ INTERPOSE(int, ioctl, (int fd, unsigned long request, void *argument))
     return result;
 }
 
-// A lock that is free is taken with no recording at all. Unless `at_once` shows that, `try_name`
-// finds out.
-#define LOCK(name, lock_type, try_name, busy, at_once)                                             \
-    INTERPOSE(int, name, (lock_type * lock))                                                       \
-    {                                                                                              \
-        if (at_once)                                                                               \
-            return REAL(name)(lock);                                                               \
-        int result = LIBC(try_name)(lock);                                                         \
-        if (result != (busy))                                                                      \
-            return result;                                                                         \
-        ProfwrapCall *call = TIMED_BEGIN(#name " (contended)", NODE_WAIT);                         \
-        alarm_set(call);                                                                           \
-        result = REAL(name)(lock);                                                                 \
-        profwrap_call_end(call, 0, 0);                                                             \
-        return result;                                                                             \
-    }
-
-// With one thread, locking needs no atomic instruction, but trying does.
-LOCK(pthread_mutex_lock, pthread_mutex_t, pthread_mutex_trylock, EBUSY,
-     __libc_single_threaded && !lock->__data.__lock)
-LOCK(pthread_rwlock_rdlock, pthread_rwlock_t, pthread_rwlock_tryrdlock, EBUSY, false)
-LOCK(pthread_rwlock_wrlock, pthread_rwlock_t, pthread_rwlock_trywrlock, EBUSY, false)
-LOCK(mtx_lock, mtx_t, mtx_trylock, thrd_busy, false)
-
 #if !defined(RUNTIME_STATIC) && defined(__x86_64__) && !__GLIBC_PREREQ(2, 36)
 // Before glibc 2.36, a look-up without a version finds the condition variables of 2002, whose
 // layout differs.

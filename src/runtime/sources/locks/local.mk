@@ -1,0 +1,6 @@
+# Waits for locks, and who held them.
+
+runtime_sources += \
+	src/runtime/sources/locks/contention.c \
+	src/runtime/sources/locks/pthreads.c
+EXTRA_DIST += src/runtime/sources/locks/contention.h

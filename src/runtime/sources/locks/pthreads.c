@@ -1,0 +1,62 @@
+// The locks of POSIX and C11 threads. Only a wait is recorded: a lock is first tried.
+#include "runtime/output/alarm.h"
+#include "runtime/sources/io/timed.h"
+#include "runtime/sources/locks/contention.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <threads.h>
+
+// Where `at_once` shows that the lock is free, it is not even tried.
+#define LOCK(name, Type, kind, try_name, busy, at_once)                                            \
+    INTERPOSE(int, name, (Type * lock))                                                            \
+    {                                                                                              \
+        if (at_once)                                                                               \
+            return REAL(name)(lock);                                                               \
+        contention_note_taker((const void *)lock, __builtin_return_address(0));                    \
+        int result = LIBC(try_name)(lock);                                                         \
+        if (__builtin_expect(result != (busy), 1))                                                 \
+            return result;                                                                         \
+        static const ProfwrapCallee callee = {#name " (contended)", NODE_WAIT};                    \
+        if (io_muted)                                                                              \
+            return REAL(name)(lock);                                                               \
+        LockWait wait = contention_begin((const void *)lock, kind, __builtin_return_address(0),    \
+                                         PROFWRAP_HERE);                                           \
+        ProfwrapCall *call = profwrap_call_begin(&callee, PROFWRAP_HERE);                          \
+        alarm_set(call);                                                                           \
+        result = REAL(name)(lock);                                                                 \
+        contention_end(&wait);                                                                     \
+        profwrap_call_end(call, 0, 0);                                                             \
+        return result;                                                                             \
+    }
+
+#define UNLOCK(name, Type)                                                                         \
+    static int release_by_##name(Type *lock);                                                      \
+    INTERPOSE(int, name, (Type * lock))                                                            \
+    {                                                                                              \
+        if (__builtin_expect(contention_is_possible((const void *)lock), 0))                       \
+            return release_by_##name(lock);                                                        \
+        return REAL(name)(lock);                                                                   \
+    }                                                                                              \
+    static __attribute__((noinline)) int release_by_##name(Type *lock)                             \
+    {                                                                                              \
+        LockDebt debt = contention_take_debt((const void *)lock);                                  \
+        int result = REAL(name)(lock);                                                             \
+        contention_charge(&debt, PROFWRAP_HERE);                                                   \
+        return result;                                                                             \
+    }
+
+// With one thread, locking needs no atomic instruction, but trying does.
+LOCK(pthread_mutex_lock, pthread_mutex_t, LOCK_MUTEX, pthread_mutex_trylock, EBUSY,
+     __libc_single_threaded && !lock->__data.__lock)
+LOCK(pthread_rwlock_rdlock, pthread_rwlock_t, LOCK_READ_WRITE, pthread_rwlock_tryrdlock, EBUSY,
+     false)
+LOCK(pthread_rwlock_wrlock, pthread_rwlock_t, LOCK_READ_WRITE, pthread_rwlock_trywrlock, EBUSY,
+     false)
+LOCK(pthread_spin_lock, pthread_spinlock_t, LOCK_SPIN, pthread_spin_trylock, EBUSY, false)
+LOCK(mtx_lock, mtx_t, LOCK_MUTEX, mtx_trylock, thrd_busy, false)
+
+UNLOCK(pthread_mutex_unlock, pthread_mutex_t)
+UNLOCK(pthread_rwlock_unlock, pthread_rwlock_t)
+UNLOCK(pthread_spin_unlock, pthread_spinlock_t)
+UNLOCK(mtx_unlock, mtx_t)
