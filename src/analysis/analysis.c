@@ -62,6 +62,7 @@ void analysis_free(Analysis *analysis)
     g_clear_pointer(&analysis->annotation, annotation_free);
     g_clear_pointer(&analysis->mpi_waits, mpi_waits_free);
     g_free(analysis->mpi_efficiency);
+    g_clear_pointer(&analysis->openmp, openmp_free);
     g_clear_pointer(&analysis->timeline, timeline_free);
     work_free(analysis->work);
     profile_free(analysis->profile);
@@ -111,6 +112,28 @@ MpiEfficiency analysis_mpi_efficiency(Analysis *analysis, const Function *phase)
     if (!phase)
         analysis->mpi_efficiency = g_memdup2(&efficiency, sizeof efficiency);
     return efficiency;
+}
+
+const Openmp *analysis_openmp(Analysis *analysis, const Function *phase)
+{
+    if (phase != analysis->openmp_phase)
+        g_clear_pointer(&analysis->openmp, openmp_free);
+    analysis->openmp_phase = phase;
+    return analysis->openmp = analysis->openmp ?: openmp_of(analysis->profile, phase);
+}
+
+Efficiency analysis_efficiency(Analysis *analysis, const Function *phase)
+{
+    const Openmp *teams = analysis_openmp(analysis, phase);
+    MpiEfficiency mpi = analysis_mpi_efficiency(analysis, phase);
+    OpenmpEfficiency openmp = openmp_efficiency(teams);
+    return (Efficiency){.has_mpi = mpi.ranks > 0,
+                        .has_openmp = teams->capacity_ns > 0,
+                        .parallel = mpi.parallel * openmp.parallel,
+                        .load_balance = mpi.load_balance * openmp.serial * openmp.load_balance,
+                        .communication = mpi.communication * openmp.scheduling,
+                        .mpi = mpi,
+                        .openmp = openmp};
 }
 
 const Timeline *analysis_timeline(Analysis *analysis)

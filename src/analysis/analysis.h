@@ -19,6 +19,7 @@
 
 #include "analysis/balance.h"
 #include "analysis/mpi/efficiency.h"
+#include "analysis/openmp.h"
 #include "analysis/timeline.h"
 #include "loops/annotation.h"
 #include "profile/selection.h"
@@ -39,7 +40,9 @@ typedef struct {
     AnalysisOptions options;
     MpiWaits *mpi_waits;           // see analysis_mpi_waits
     MpiEfficiency *mpi_efficiency; // of the whole run
-    Timeline *timeline;            // see analysis_timeline
+    Openmp *openmp;                // see analysis_openmp
+    const Function *openmp_phase;
+    Timeline *timeline; // see analysis_timeline
 } Analysis;
 
 // Reads a run as profile_load does.
@@ -66,6 +69,19 @@ const MpiWaits *analysis_mpi_waits(Analysis *analysis);
 
 // Of the whole run or, unless `phase` is NULL, of the time within that function.
 MpiEfficiency analysis_mpi_efficiency(Analysis *analysis, const Function *phase);
+
+// Likewise. The result lasts until another phase is asked for.
+const Openmp *analysis_openmp(Analysis *analysis, const Function *phase);
+
+// MPI's and OpenMP's together, each from 0 to 1: parallel = load_balance * communication. Serial
+// code counts as imbalance among a team, and its forks, joins and locks as communication.
+typedef struct {
+    bool has_mpi, has_openmp;
+    double parallel, load_balance, communication;
+    MpiEfficiency mpi;
+    OpenmpEfficiency openmp;
+} Efficiency;
+Efficiency analysis_efficiency(Analysis *analysis, const Function *phase);
 
 // NULL if the run has no time axis. The first call reads the run's files again.
 const Timeline *analysis_timeline(Analysis *analysis);

@@ -35,6 +35,19 @@ const char *lock_call(const Lock *lock)
     return kinds[lock->kind].call;
 }
 
+static uint64_t part_of(uint64_t ns, uint64_t part, uint64_t whole)
+{
+    return whole ? (uint64_t)((unsigned __int128)ns * part / whole) : 0;
+}
+
+uint64_t lock_waited_for(const Lock *lock, const LockUser *waiter, const LockUser *holder)
+{
+    uint64_t held_ns = 0;
+    for (unsigned i = 0; i < lock->holders->len; i++)
+        held_ns += g_array_index(lock->holders, LockUser, i).ns;
+    return part_of(waiter->ns, holder->ns, held_ns);
+}
+
 static void lock_free(void *data)
 {
     Lock *lock = data;
@@ -118,8 +131,7 @@ static void add_lock(Collection *collection, const Use *uses, size_t count)
     lock->wait_ns += wait_ns;
     for (const Use *use = uses; use < uses + count; use++)
         if (use->stored.flags & LOCK_USE_HELD && held_ns)
-            add_user(lock->holders, use,
-                     (uint64_t)((double)wait_ns * (double)use->stored.ns / (double)held_ns));
+            add_user(lock->holders, use, part_of(wait_ns, use->stored.ns, held_ns));
 }
 
 static int compare_locks(const Use *one, const Use *other)

@@ -26,5 +26,8 @@ typedef struct {
 // caller unrefs the array.
 GPtrArray *locks_of(Profile *profile, const Function *within);
 
+// The part of a waiter's time that a holder answers for.
+uint64_t lock_waited_for(const Lock *lock, const LockUser *waiter, const LockUser *holder);
+
 // "pthread_mutex_lock", "omp critical" ...
 const char *lock_call(const Lock *lock);

@@ -215,7 +215,7 @@ static void visit_thread(const ThreadCosts *costs, void *data)
 // The clock gives the whole run's serial time; that of a phase comes from the call paths.
 static void add_capacity(Openmp *openmp, const ProcessTeams *teams, bool is_phase)
 {
-    if (!teams->opener)
+    if (teams->threads < 2)
         return;
     uint64_t outside_mpi_ns =
         less(teams->opener->process->header.wall_ns, teams->opener->time.mpi_ns);

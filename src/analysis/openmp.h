@@ -36,8 +36,8 @@ typedef struct {
     GArray *regions; // of ParallelRegion, the longest first
     GArray *serial;  // of SerialCode, likewise
     TeamTime total;  // without the nested regions
-    // Each process's time outside MPI, times its largest team; and of that, the part in which
-    // threads belonged to no team.
+    // Each process's time outside MPI, times its largest team unless that is 1; and of that, the
+    // part in which threads belonged to no team.
     uint64_t capacity_ns, serial_idle_ns;
 } Openmp;
 

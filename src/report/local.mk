@@ -26,6 +26,7 @@ libtools_a_SOURCES += \
 	src/report/terminal.c src/report/terminal.h \
 	src/report/terminal_table.c src/report/terminal_table.h \
 	src/report/text.c src/report/text.h \
+	src/report/thread_waits.c \
 	src/report/time_columns.c \
 	src/report/view_callers.c \
 	src/report/view_efficiency.c \

@@ -106,11 +106,20 @@ static void add_apart(GPtrArray *lines, const Work *work)
 
 static void add_efficiency(GPtrArray *lines, Analysis *analysis)
 {
-    MpiEfficiency mpi = analysis_mpi_efficiency(analysis, NULL);
-    if (mpi.ranks > 1)
+    Efficiency all = analysis_efficiency(analysis, NULL);
+    if (all.mpi.ranks > 1 && all.has_openmp)
+        g_ptr_array_add(lines,
+                        g_strdup_printf("Parallel efficiency %.2f: MPI %.2f, OpenMP %.2f",
+                                        all.parallel, all.mpi.parallel, all.openmp.parallel));
+    else if (all.mpi.ranks > 1)
         g_ptr_array_add(lines, g_strdup_printf("Parallel efficiency %.2f: load balance %.2f, "
                                                "communication %.2f",
-                                               mpi.parallel, mpi.load_balance, mpi.communication));
+                                               all.parallel, all.load_balance, all.communication));
+    else if (all.has_openmp)
+        g_ptr_array_add(lines, g_strdup_printf("Parallel efficiency %.2f: serial code %.2f, load "
+                                               "balance %.2f, scheduling %.2f",
+                                               all.openmp.parallel, all.openmp.serial,
+                                               all.openmp.load_balance, all.openmp.scheduling));
 }
 
 GPtrArray *summary_lines(Analysis *analysis)

@@ -1,5 +1,4 @@
 // --view openmp: each parallel region's work and waiting, and the serial code between them.
-#include "analysis/openmp.h"
 #include "report/views.h"
 
 // Text leaves out serial code that costs less than this part of the threads' time.
@@ -43,7 +42,7 @@ static void add_regions(Report *report, const Openmp *openmp)
         uint64_t wait_ns = time->team_ns - time->work_ns;
         has_tasks |= time->tasks > 0;
         has_locks |= time->lock_ns > 0;
-        TABLE_ADD_ROW(table, region, cell_text(region->opener.name ?: region->body.name ?: "(unknown)"),
+        TABLE_ADD_ROW(table, NULL, cell_text(region->opener.name ?: region->body.name ?: "(unknown)"),
                       cell_text(place.file), cell_line(place.line), cell_number(time->entries),
                       cell_number(time->work_ns), cell_number(wait_ns),
                       cell_number(time->imbalance_ns), cell_number(time->lock_ns),
@@ -89,8 +88,7 @@ bool view_openmp(Report *report, GError **error)
     const Function *within;
     if (!report_pick_any_function(report, &within, error))
         return false;
-    Openmp *openmp =
-        report_keep(report, openmp_of(report->profile, within), (GDestroyNotify)openmp_free);
+    const Openmp *openmp = analysis_openmp(report->analysis, within);
     add_regions(report, openmp);
     if (openmp->serial->len || !report->options->for_reading)
         add_serial_code(report, openmp);

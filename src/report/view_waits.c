@@ -3,10 +3,15 @@
 #include "report/views.h"
 
 static const Column columns[] = {
-    {"function", "in", COLUMN_NAME},        {"call", "call", COLUMN_WHOLE},
-    {"seconds", "waiting", COLUMN_SECONDS}, {"cause", "for", COLUMN_NAME},
-    {"percent", "time%", COLUMN_SHARE},     {"waiting_rank", "most on rank", COLUMN_ID},
+    {"function", "in", COLUMN_NAME},
+    {"call", "call", COLUMN_WHOLE},
+    {"seconds", "waiting", COLUMN_SECONDS},
+    {"cause", "for", COLUMN_NAME},
+    {"percent", "time%", COLUMN_SHARE},
+    {"waiting_rank", "most on rank", COLUMN_ID},
     {"late_rank", "late rank", COLUMN_ID},
+    {"late_thread", NULL, COLUMN_ID},
+    {"lock", NULL, COLUMN_NAME},
 };
 
 static Cell cell_rank(int rank)
@@ -62,7 +67,7 @@ static void add_mpi_waits(Report *report, Table *table, const Function *picked)
                       cell_text(row->path->function->name), cell_number(row->ns),
                       cell_text(row->cause ? cause_of(row)->name : NULL),
                       cell_share(row->ns, report->work->ns), cell_rank(row->waiting_rank),
-                      cell_rank(row->late_rank));
+                      cell_rank(row->late_rank), cell_missing(), cell_missing());
     }
     if (rows->len)
         table_note(table, "An MPI call's waiting is an estimate: its time beyond what the quickest "
@@ -80,7 +85,12 @@ bool view_waits(Report *report, GError **error)
     Table *table = report_add_table(report, "waits", columns, G_N_ELEMENTS(columns));
     table->sort = "seconds";
     table->text_limit = VIEW_TEXT_ROWS;
-    table->empty = "Nothing waited for another rank or for a lock.";
+    table->empty = "Nothing waited for another rank, an OpenMP team or a lock.";
     add_mpi_waits(report, table, picked);
+    if (!table->rows->len) {
+        table_hide_column(table, "waiting_rank");
+        table_hide_column(table, "late_rank");
+    }
+    report_add_thread_waits(report, table, picked);
     return true;
 }

@@ -13,3 +13,7 @@ enum { VIEW_TEXT_ROWS = 20 };
 
 // For the ranks view: a table of who sends how much to whom.
 void report_add_messages(Report *report);
+
+// For the waits view: adds the waits for locks and OpenMP's teams to its table, and a table of
+// locks.
+void report_add_thread_waits(Report *report, Table *table, const Function *picked);

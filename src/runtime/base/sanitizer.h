@@ -20,6 +20,28 @@ static inline bool sanitizer_starts_threads(void)
     return __sanitizer_set_report_path;
 }
 
+// Valgrind's client request to stop reporting this thread's errors (1), or to go on (-1). On a real
+// processor the rotations cancel out.
+static inline void valgrind_change_silence(long change)
+{
+    volatile long request[6] = {0x1801, change};
+#if defined __x86_64__
+    __asm__ volatile(
+        "rolq $3, %%rdi; rolq $13, %%rdi; rolq $61, %%rdi; rolq $51, %%rdi; xchgq %%rbx, %%rbx"
+        :
+        : "a"(request)
+        : "rdx", "cc", "memory");
+#elif defined __aarch64__
+    __asm__ volatile("mov x4, %0; ror x12, x12, #3; ror x12, x12, #13; ror x12, x12, #51; ror x12, "
+                     "x12, #61; orr x10, x10, x10"
+                     :
+                     : "r"(request)
+                     : "x3", "x4", "cc", "memory");
+#else
+    (void)request;
+#endif
+}
+
 // From here to sanitizer_look_again, it ignores this thread's reads and writes alike.
 static inline void sanitizer_look_away(void)
 {

@@ -1,6 +1,7 @@
 #include "runtime/code/readable.h"
 
 #include "runtime/base/arena.h"
+#include "runtime/base/sanitizer.h"
 #include "runtime/base/system_call.h"
 
 #include <errno.h>
@@ -21,10 +22,12 @@ bool page_is_readable(uintptr_t address)
 {
     int saved_errno = errno;
     uintptr_t word = address & -sizeof(uint32_t);
+    valgrind_change_silence(1);
     bool is_readable =
         address >= SMALLEST_PAGE &&
         (system_call(SYS_futex, word, FUTEX_CMP_REQUEUE_PRIVATE, 0L, 0L, word, 0L) >= 0 ||
          errno == EAGAIN);
+    valgrind_change_silence(-1);
     errno = saved_errno;
     return is_readable;
 }

@@ -2,6 +2,7 @@
 
 #include "runtime/base/arena.h"
 #include "runtime/base/hash.h"
+#include "runtime/base/sanitizer.h"
 #include "runtime/code/instructions.h"
 #include "runtime/code/registers.h"
 
@@ -395,7 +396,10 @@ static __attribute__((noinline)) bool recover(Walk *walk, Cursor *at, bool *is_g
     if (HAS_LINK_REGISTER && recover_by_link(walk, at))
         return true;
     uintptr_t sp_after_leaf = at->context && !HAS_LINK_REGISTER ? at->sp + sizeof at->sp : 0;
+    // It looks at words that were never written.
+    valgrind_change_silence(1);
     bool is_found = recover_by_scan(walk, at);
+    valgrind_change_silence(-1);
     *is_gap = at->sp != sp_after_leaf;
     return is_found;
 }

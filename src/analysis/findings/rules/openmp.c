@@ -120,7 +120,7 @@ static void report_serial(Inquiry *inquiry, const Openmp *openmp)
 
 void rule_openmp(Inquiry *inquiry)
 {
-    g_autoptr(Openmp) openmp = openmp_of(inquiry->profile, NULL);
+    const Openmp *openmp = analysis_openmp(inquiry->analysis, NULL);
     if (openmp->total.threads < 2)
         return;
     report_imbalance(inquiry, openmp);
