@@ -43,14 +43,14 @@ assert_kinds() {
     assert_equal "$(row churn 2)" 200000
 }
 
-@test "prof-run gives the same for a plain program, and Valgrind has the same total" {
+@test "prof-run gives the same for a plain program, and does not count its own" {
     cc -O2 -g1 -pthread "$FIXTURES/memory/kinds.c" -o app
     prof-run -q ./app
     assert_kinds
-    gfortran -O1 -fno-inline "$FIXTURES/memory/arrays.f90" -o app
-    prof-run -q ./app
-    run valgrind ./app
-    assert_output --partial "usage: $(columns 4 --view memory --table processes | tail -1) allocs"
+    cc -x c - -o empty <<<'int main(void) { return 0; }'
+    prof-run -q ./empty
+    run columns 4 --view memory --table processes
+    assert_output $'allocations\n0'
 }
 
 @test "new and the library's templates are charged to the user's function" {

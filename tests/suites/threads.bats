@@ -46,7 +46,7 @@ E
     run columns 1,2 --view efficiency
     assert_line parallel,0.64
     assert_line openmp_serial,0.9
-    assert_line --regexp '^openmp_scheduling,0.8(9|88)'
+    assert_line --regexp '^openmp_scheduling,0.8(89|888)'
     assert_line openmp_load_balance,0.8
 }
 

@@ -8,9 +8,6 @@
 
 #include <gnu/libc-version.h>
 
-// dlsym frees the text of its last error, so `free` must be looked up before there can be one.
-static void find_free(void);
-
 // `arguments` are those of `name`, which gives a block of `size` bytes.
 #define ALLOCATOR(name, parameters, arguments, size)                                               \
     INTERPOSE(void *, name, parameters)                                                            \
@@ -21,7 +18,6 @@ static void find_free(void);
     }                                                                                              \
     static __attribute__((noinline)) void *note_##name(UNPACK parameters, Caller caller)           \
     {                                                                                              \
-        find_free();                                                                               \
         return sites_note(REAL(name) arguments, size, &caller);                                    \
     }
 #define UNPACK(...) __VA_ARGS__
@@ -46,7 +42,6 @@ INTERPOSE(void *, calloc, (size_t count, size_t each))
     // Before glibc 2.34 dlsym calls calloc, and copes if that fails.
     if (interpose_is_resolving && !interposer_calloc.next)
         return NULL;
-    find_free();
     return sites_note(REAL(calloc)(count, each), size, &CALLER);
 }
 
@@ -71,25 +66,22 @@ INTERPOSE(void *, realloc, (void *old, size_t size))
     return sites_note(block, size, &CALLER);
 }
 
-static void free_sampled(void *block);
+static void free_slowly(void *block);
 
 INTERPOSE(void, free, (void *block))
 {
-    if (__builtin_expect(block_may_be_sampled(block), 0))
-        free_sampled(block);
+    if (__builtin_expect(block_may_be_sampled(block) || !interposer_free.next, 0))
+        free_slowly(block);
     else
         REAL(free)(block);
 }
 
-static __attribute__((noinline)) void free_sampled(void *block)
+static __attribute__((noinline)) void free_slowly(void *block)
 {
     blocks_remove(block);
-    REAL(free)(block);
-}
-
-static void find_free(void)
-{
-    (void)REAL(free);
+    // dlsym frees the text of its last error, also while it looks up `free`.
+    if (interposer_free.next || !interpose_is_resolving)
+        REAL(free)(block);
 }
 
 static const void *file_of(const void *address)

@@ -174,20 +174,18 @@ static __attribute__((noinline)) Word run_task(Word a, Word b, unsigned index)
     return result;
 }
 
+// clang-format off
 #define EIGHT(each, n)                                                                             \
     each(n##0) each(n##1) each(n##2) each(n##3) each(n##4) each(n##5) each(n##6) each(n##7)
 #define SIXTY_FOUR(each, n)                                                                        \
-    EIGHT(each, n##0)                                                                              \
-    EIGHT(each, n##1)                                                                              \
-    EIGHT(each, n##2) EIGHT(each, n##3) EIGHT(each, n##4) EIGHT(each, n##5) EIGHT(each, n##6)      \
-        EIGHT(each, n##7)
+    EIGHT(each, n##0) EIGHT(each, n##1) EIGHT(each, n##2) EIGHT(each, n##3)                        \
+    EIGHT(each, n##4) EIGHT(each, n##5) EIGHT(each, n##6) EIGHT(each, n##7)
 #define TRAMPOLINE(octal)                                                                          \
     static Word run_task_##octal(Word a, Word b)                                                   \
     {                                                                                              \
         return run_task(a, b, octal);                                                              \
     }
 #define TRAMPOLINE_NAME(octal) run_task_##octal,
-// clang-format off
 SIXTY_FOUR(TRAMPOLINE, 00)
 SIXTY_FOUR(TRAMPOLINE, 01)
 static Function *const trampolines[1 << TRAMPOLINE_BITS] = {
