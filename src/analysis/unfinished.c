@@ -55,6 +55,11 @@ static void name_partial_processes(Profile *profile)
         const Process *process = profile->processes->pdata[i];
         const ProfileProcess *header = &process->header;
         profile->incomplete |= header->ending == ENDING_PARTIAL;
+        if (process->origin.flags & ORIGIN_LOST_CHILD) {
+            profile->incomplete = true;
+            profile_add_notice(profile, NOTICE_ENDING,
+                               "The processes that were started after chroot left no profile.");
+        }
         // One that stepped aside has left a notice of its own.
         if (header->ending == ENDING_PARTIAL && !(process->origin.flags & ORIGIN_STEPPED_ASIDE))
             add_snapshot(&by_life[origin_life(process->host, process->origin.pid_space, header->pid,

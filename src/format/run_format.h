@@ -38,4 +38,5 @@ typedef struct {
 typedef enum {
     ORIGIN_JOINED = 1,        // inherited its run from the program that started it
     ORIGIN_STEPPED_ASIDE = 2, // stopped recording for good, at a seccomp filter
+    ORIGIN_LOST_CHILD = 4,    // after chroot, started a process that could not write
 } ProfileOriginFlags;

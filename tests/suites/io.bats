@@ -78,7 +78,7 @@ assert_at_least() {
         int main(void) { pthread_t t; pthread_create(&t, 0, both, 0); both(0); pthread_join(t, 0); }' \
         >bytes.c
     prof-wrap gcc -O2 -pthread bytes.c -o bytes
-    ./bytes >out
+    PROFWRAP_MODE=paths ./bytes >out
     assert_rows callers:putc 1,2 last,40000 deep,160000
     assert_rows io 1,2,5 "$PWD/out,200000,200000"
     run -0 prof-report --view io --thread 1 --format csv
@@ -91,7 +91,7 @@ assert_at_least() {
     assert_equal "$(./streams)" 5000
     assert_files cxx.txt,50000,50000
     assert_line '(standard output),0,5'
-    assert_rows callers:fclose 1,2 'save(),1'
+    assert_calls fclose=2
 
     prof-wrap gfortran -O2 "$FIXTURES/io/records.f90" -o records
     ./records

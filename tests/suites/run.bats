@@ -60,7 +60,8 @@ setup() {
     run -0 prof-run -q --label $'n=10 \xe9' --repeat 3 sh -c './app; cat' <input
     assert_output $'line\nline\nline'
     assert_equal "$(grep -c '^wall_ns' profwrap.out/*/run.ini)" 3
-    grep -q '^label=n=10' profwrap.out/*/run.ini
+    run -0 prof-report --list
+    assert_output --partial "n=10"
     run -4 prof-run -q --repeat 3 ./app _exit
     assert_output --partial "stopped after 1 of 3 repeats"
     prof-report --prune 0
@@ -85,4 +86,13 @@ setup() {
     gcc -fsanitize=address main.c ./libown.so -o own
     run -4 setarch -R prof-run -q ./own
     assert_output ""
+}
+
+@test "a plain program's time goes to its own functions, on every thread" {
+    gcc -O2 -pthread "$FIXTURES/runtime/plain.c" -o plain
+    prof-run -q ./plain
+    run -0 prof-report --view tree --format csv
+    assert_line --regexp '^in_main,'
+    assert_line --regexp '^in_thread,'
+    assert_line --regexp '^usleep,1,'
 }

@@ -19,7 +19,7 @@ load ../runtime
     gcc -O2 -pthread "$FIXTURES/runtime/habits.c" -o plain
     build gcc habits.c -pthread
     for habit in fork-among-threads exit-from-thread main-ends-first tiny-stack tiny-signal-stack \
-        no-descriptors little-memory seccomp-filter raw-clones closed-umask; do
+        no-descriptors little-memory seccomp-filter seccomp-strict raw-clones closed-umask; do
         run ./plain $habit
         want="$habit $status $output"
         for setting in MODE=default MODE=paths TRACE=1; do
@@ -98,4 +98,13 @@ load ../runtime
     assert_output ""
     run prof-report
     assert_output --partial "confined itself with seccomp"
+}
+
+@test "the runtime takes 2 MB of address space at most, and 256 KB for each thread" {
+    gcc -O2 -pthread "$FIXTURES/runtime/habits.c" -o plain
+    build gcc habits.c -pthread
+    read -r plain_alone plain_with_100 <<<"$(./plain address-space)"
+    read -r alone with_100 <<<"$(./app address-space)"
+    assert [ $((alone - plain_alone)) -le 2048 ]
+    assert [ $((with_100 - alone - (plain_with_100 - plain_alone))) -le 25600 ]
 }

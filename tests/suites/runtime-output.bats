@@ -198,3 +198,14 @@ setup() {
     run -0 prof-report
     assert_output --partial dlmopen
 }
+
+@test "after chroot the profile goes on, and the new root is left alone" {
+    mkdir jail
+    run -0 unshare -r ./app jail
+    assert_calls work=2000
+    assert_equal "$(prof-report --format json | jq .run.complete)" true
+    run -0 unshare -r ./app jail-and-fork
+    assert_output ""
+    assert_equal "$(prof-report --format json | jq .run.complete)" false
+    assert_equal "$(ls -A jail)" ""
+}

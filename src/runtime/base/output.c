@@ -45,6 +45,15 @@ bool output_open(Output *output, bool is_shared, Rights rights)
     return output->fd >= 0;
 }
 
+bool output_open_in_place(Output *output, int fd)
+{
+    output->fd = fd;
+    output->error = 0;
+    output->flushed = output->buffered = 0;
+    *output->temporary = '\0';
+    return fd >= 0;
+}
+
 static void write_at(Output *output, const char *data, size_t size, uint64_t offset)
 {
     while (size && !output->error) {
@@ -119,6 +128,10 @@ void output_patch(Output *output, uint64_t offset, const void *data, size_t size
 bool output_close(Output *output)
 {
     flush(output);
+    if (!*output->temporary) {
+        errno = output->error;
+        return !errno && system_call(SYS_ftruncate, output->fd, output->flushed) == 0;
+    }
     // A network file system may report a full disk only now.
     if (file_close(output->fd) != 0 && !output->error)
         output->error = errno;

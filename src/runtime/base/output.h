@@ -23,6 +23,9 @@ typedef struct Output {
 // same file, `is_shared` makes this fail with errno EEXIST while one does.
 bool output_open(Output *output, bool is_shared, Rights rights);
 
+// Overwrites an open file, which stays open. Until output_close, a reader finds it damaged.
+bool output_open_in_place(Output *output, int fd);
+
 static inline uint64_t output_size(const Output *output)
 {
     return output->flushed + output->buffered;

@@ -48,11 +48,12 @@ INTERPOSE_VITAL(int, prctl, (int option, ...))
     return REAL(prctl)(option, arguments[1], arguments[2], arguments[3], arguments[4]);
 }
 
-// Afterwards the output folder's path leads into the new root, and our files cannot be read.
 INTERPOSE_VITAL(int, chroot, (const char *path))
 {
-    writer_save(ENDING_PARTIAL, 0);
-    return REAL(chroot)(path);
+    writer_before_chroot();
+    int result = REAL(chroot)(path);
+    writer_after_chroot();
+    return result;
 }
 
 #define SETS_USER(name, parameters, arguments)                                                     \

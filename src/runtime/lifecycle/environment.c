@@ -2,15 +2,18 @@
 
 #include "runtime/base/arena.h"
 #include "runtime/base/process.h"
+#include "runtime/base/system_call.h"
 #include "runtime/output/run.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <sys/auxv.h>
 #include <unistd.h>
 
 #define PRELOAD "LD_PRELOAD="
 
 // The entries at the front of LD_PRELOAD that prof-run put there.
-static char our_libraries[2 * PATH_MAX];
+static char our_libraries[4 * PATH_MAX], first_library[PATH_MAX];
 
 static void note_libraries(const char *list)
 {
@@ -22,8 +25,10 @@ static void note_libraries(const char *list)
         length = end - list;
         entry = end + (*end == ':');
     }
-    if (length && length < sizeof our_libraries)
+    if (length && length < sizeof our_libraries) {
         memcpy(our_libraries, list, length);
+        snprintf(first_library, sizeof first_library, "%.*s", (int)strcspn(list, ":"), list);
+    }
 }
 
 // The index of the entry that starts with `prefix`, or of the NULL at the end.
@@ -86,11 +91,24 @@ static bool lacks_variable(char *const *given)
     return !value_in(given, RUN_VARIABLE "=") || run.variable.scope == SCOPE_NONE;
 }
 
-static bool lacks_libraries(char *const *given)
+// The loader would complain of a library that it cannot read, as after chroot or setuid.
+static bool can_preload(void)
 {
-    const char *list = value_in(given, PRELOAD);
-    return *our_libraries && run.variable.scope == SCOPE_ALL &&
-           !(list && strstr(list, "/libprofwrap.so"));
+    int saved_errno = errno;
+    bool can = run.variable.scope == SCOPE_ALL &&
+               system_call(SYS_faccessat, AT_FDCWD, first_library, R_OK) == 0;
+    errno = saved_errno;
+    return can;
+}
+
+static bool has_libraries(const char *list)
+{
+    return list && strstr(list, our_libraries);
+}
+
+static bool has_wrong_libraries(char *const *given)
+{
+    return *our_libraries && has_libraries(value_in(given, PRELOAD)) != can_preload();
 }
 
 static size_t preload_size(char *const *given)
@@ -101,7 +119,8 @@ static size_t preload_size(char *const *given)
 
 size_t environment_room(char *const *given)
 {
-    if (!process.pid || getauxval(AT_SECURE) || !(lacks_variable(given) || lacks_libraries(given)))
+    if (!process.pid || getauxval(AT_SECURE) ||
+        !(lacks_variable(given) || has_wrong_libraries(given)))
         return 0;
     return list_size(given) + preload_size(given);
 }
@@ -111,11 +130,17 @@ char **environment_complete(char *const *given, void *room)
     char **entries = copy(given, room);
     if (lacks_variable(given))
         put(entries, RUN_VARIABLE "=", run_variable_text());
-    if (lacks_libraries(given)) {
+    if (has_wrong_libraries(given)) {
         const char *list = value_in(given, PRELOAD);
         char *entry = (char *)room + list_size(given);
-        snprintf(entry, preload_size(given), PRELOAD "%s%s%s", our_libraries, list ? ":" : "",
-                 list ? list : "");
+        if (has_libraries(list)) {
+            const char *ours = strstr(list, our_libraries);
+            snprintf(entry, preload_size(given), PRELOAD "%.*s%s", (int)(ours - list), list,
+                     ours + strlen(our_libraries));
+        } else {
+            snprintf(entry, preload_size(given), PRELOAD "%s%s%s", our_libraries, list ? ":" : "",
+                     list ? list : "");
+        }
         put(entries, PRELOAD, entry);
     }
     return entries;

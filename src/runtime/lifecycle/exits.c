@@ -59,22 +59,28 @@ __attribute__((noinline)) static void list_started(const char *program, bool is_
     })
 
 // If the call fails, recording goes on and a later profile replaces this one.
+static void before_exec(void)
+{
+    run_note_child();
+    writer_save(ENDING_EXEC, 0);
+}
+
 INTERPOSE_VITAL(int, execve, (const char *path, char *const *words, char *const *entries))
 {
-    writer_save(ENDING_EXEC, 0);
+    before_exec();
     return REAL(execve)(path, words, BEFORE_START(path, false, entries));
 }
 
 INTERPOSE_VITAL(int, execvpe, (const char *name, char *const *words, char *const *entries))
 {
-    writer_save(ENDING_EXEC, 0);
+    before_exec();
     return REAL(execvpe)(name, words, BEFORE_START(name, true, entries));
 }
 
 INTERPOSE_VITAL(int, fexecve, (int fd, char *const *words, char *const *entries))
 {
     const char *no_name = NULL;
-    writer_save(ENDING_EXEC, 0);
+    before_exec();
     return REAL(fexecve)(fd, words, BEFORE_START(no_name, false, entries));
 }
 
@@ -125,6 +131,7 @@ INTERPOSE_EXEC_LIST(execle, LIST_WITH_ENVIRONMENT)
                     (pid_t * child, const char *path, const void *actions, const void *attributes, \
                      char *const *words, char *const *entries))                                    \
     {                                                                                              \
+        run_note_child();                                                                          \
         return REAL(name)(child, path, actions, attributes, words,                                 \
                           BEFORE_START(path, is_searched, entries));                               \
     }

@@ -150,7 +150,7 @@ void process_start(void)
     signals_start();
     own_signal_start();
     SOURCES_CALL(start);
-    pthread_atfork(NULL, NULL, start_again_in_child);
+    pthread_atfork(NULL, run_note_child, start_again_in_child);
     at_quick_exit(finish);
 }
 

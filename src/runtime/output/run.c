@@ -21,11 +21,14 @@ static char variable_text[RUN_VARIABLE_SIZE], request_path[sizeof RUN_REQUEST_PR
 static uint64_t job_hash, pid_space;
 static bool may_move_home, is_home, has_marked_output;
 
-// Open only while the user that the program has become cannot reach the folder by its path.
-static struct {
+// A descriptor that we keep, since the program can no longer reach the file by its path.
+typedef struct {
     int fd;
     struct stat status;
-} held = {.fd = -1};
+} Held;
+
+// The folder is for another user. A folder would lead out of a chroot, so there it is the profile.
+static Held held_folder = {.fd = -1}, held_profile = {.fd = -1};
 
 static char scratch[PATH_MAX];
 
@@ -123,13 +126,6 @@ void run_set_home(uint64_t hash)
     }
 }
 
-void run_after_fork(void)
-{
-    pid_space = 0;
-    name_file(false);
-    run_announce();
-}
-
 const char *run_variable_text(void)
 {
     return variable_text;
@@ -146,20 +142,52 @@ void run_close_to_children(void)
     place_run();
 }
 
+static bool is_held_file(const Held *held, const struct stat *status)
+{
+    return status->st_ino == held->status.st_ino && status->st_dev == held->status.st_dev;
+}
+
 // The program may have closed the descriptor, and used its number again.
-static bool is_still_held(void)
+static bool is_still_held(Held *held)
 {
     struct stat now;
-    if (held.fd >= 0 && (file_status_of(held.fd, &now) != 0 || now.st_ino != held.status.st_ino ||
-                         now.st_dev != held.status.st_dev))
-        held.fd = -1;
-    return held.fd >= 0;
+    if (held->fd >= 0 && (file_status_of(held->fd, &now) != 0 || !is_held_file(held, &now)))
+        held->fd = -1;
+    return held->fd >= 0;
+}
+
+// Moves `fd` high up, where it changes no number that the program gets, yet within select's range.
+static void hold(Held *held, int fd)
+{
+    struct rlimit limit = {0};
+    system_call(SYS_prlimit64, 0, RLIMIT_NOFILE, NULL, &limit);
+    long number = (limit.rlim_cur < FD_SETSIZE ? limit.rlim_cur : FD_SETSIZE) - 1;
+    if (!is_still_held(held) && file_status_of(fd, &held->status) == 0)
+        held->fd = system_call(SYS_fcntl, fd, F_DUPFD_CLOEXEC, number);
+    file_close(fd);
+}
+
+static void let_go(Held *held)
+{
+    if (is_still_held(held))
+        file_close(held->fd);
+    held->fd = -1;
+}
+
+static void let_go_if_reachable(Held *held, const char *path)
+{
+    struct stat status;
+    if (held->fd >= 0 && file_status(path, &status) == 0 && is_held_file(held, &status))
+        let_go(held);
 }
 
 bool run_file_path(char *path, const char *name)
 {
-    if (is_still_held())
-        return snprintf(path, PATH_MAX, "/proc/self/fd/%d/%s", held.fd, name) < PATH_MAX;
+    errno = ENOENT;
+    if (run.is_in_chroot)
+        return false;
+    if (is_still_held(&held_folder))
+        return snprintf(path, PATH_MAX, "/proc/self/fd/%d/%s", held_folder.fd, name) < PATH_MAX;
     return join_path(path, run.variable.folder, name);
 }
 
@@ -181,6 +209,8 @@ static void choose_symbols_folder(void)
 
 bool run_symbols_path(char *path, const char *key)
 {
+    if (run.is_in_chroot)
+        return false;
     if (!*symbols_name)
         choose_symbols_folder();
     return join_path(scratch, output, symbols_name) && join_path(path, scratch, key);
@@ -213,7 +243,8 @@ bool run_make_folder(void)
 {
     struct stat status;
     may_move_home = false;
-    bool exists = is_still_held() || file_status(run.variable.folder, &status) == 0;
+    bool exists = run.is_in_chroot || is_still_held(&held_folder) ||
+                  file_status(run.variable.folder, &status) == 0;
     if (!exists || (is_home && !has_marked_output))
         make_output_folder();
     has_marked_output = true;
@@ -236,6 +267,14 @@ void run_announce(void)
     if (errno == EACCES && run.variable.scope == SCOPE_INSTRUMENTED && run.flags & ORIGIN_JOINED &&
         !(process.flags & PROCESS_FORKED))
         begin_own_run();
+}
+
+void run_after_fork(void)
+{
+    pid_space = 0;
+    let_go(&held_profile);
+    name_file(false);
+    run_announce();
 }
 
 void run_withdraw(void)
@@ -293,26 +332,46 @@ bool run_join(const char *job, int rank, int ranks, bool is_exclusive)
 
 void run_hand_over(uid_t user)
 {
-    // High up, where it changes no number that the program gets, and yet within select's range.
-    struct rlimit limit = {0};
-    system_call(SYS_prlimit64, 0, RLIMIT_NOFILE, NULL, &limit);
-    long number = (limit.rlim_cur < FD_SETSIZE ? limit.rlim_cur : FD_SETSIZE) - 1;
-    int fd = file_open(run.variable.folder, O_PATH | O_DIRECTORY | O_NOFOLLOW);
-    if (fd < 0)
-        return;
-    system_call(SYS_fchownat, fd, "", user, -1, AT_EMPTY_PATH);
-    if (!is_still_held() && file_status_of(fd, &held.status) == 0)
-        held.fd = system_call(SYS_fcntl, fd, F_DUPFD_CLOEXEC, number);
-    file_close(fd);
+    int fd =
+        run.is_in_chroot ? -1 : file_open(run.variable.folder, O_PATH | O_DIRECTORY | O_NOFOLLOW);
+    if (fd >= 0) {
+        system_call(SYS_fchownat, fd, "", user, -1, AT_EMPTY_PATH);
+        hold(&held_folder, fd);
+    }
 }
 
 void run_keep_access(void)
 {
-    struct stat status;
-    if (is_still_held() && file_status(run.variable.folder, &status) == 0) {
-        file_close(held.fd);
-        held.fd = -1;
+    let_go_if_reachable(&held_folder, run.variable.folder);
+}
+
+void run_before_chroot(void)
+{
+    int fd = run_profile_path(scratch) ? file_open(scratch, O_WRONLY | O_NOFOLLOW) : -1;
+    let_go(&held_folder);
+    if (fd >= 0)
+        hold(&held_profile, fd);
+}
+
+void run_after_chroot(void)
+{
+    if (run_profile_path(scratch))
+        let_go_if_reachable(&held_profile, scratch);
+    if (held_profile.fd >= 0) {
+        run.is_in_chroot = true;
+        run_close_to_children();
     }
+}
+
+int run_held_profile(void)
+{
+    return is_still_held(&held_profile) ? held_profile.fd : -1;
+}
+
+void run_note_child(void)
+{
+    if (run.is_in_chroot)
+        run.flags |= ORIGIN_LOST_CHILD;
 }
 
 static uint64_t find_pid_space(void)

@@ -10,7 +10,8 @@
 typedef struct {
     int32_t rank; // -1 outside a job
     uint32_t ranks;
-    uint32_t flags; // ProfileOriginFlags
+    uint32_t flags;    // ProfileOriginFlags
+    bool is_in_chroot; // and the run's folder is outside
     RunVariable variable;
 } Run;
 
@@ -48,6 +49,15 @@ void run_withdraw(void);
 // Root is about to become `user`: gives the run's folder to that user. run_keep_access must follow.
 void run_hand_over(uid_t user);
 void run_keep_access(void);
+
+// Around a call of chroot, once a profile has been written. If the run is then out of reach, that
+// file is kept open, and is the only one that can be written: -1 if the program has closed it.
+void run_before_chroot(void);
+void run_after_chroot(void);
+int run_held_profile(void);
+
+// The process is starting another.
+void run_note_child(void);
 
 // Each fills a buffer of PATH_MAX bytes; false with errno set if there is no such path.
 bool run_file_path(char *path, const char *name);

@@ -149,6 +149,13 @@ static bool is_first_of_run(void)
     return !(process.flags & PROCESS_FORKED) && !(run.flags & ORIGIN_JOINED);
 }
 
+static bool open_profile(void)
+{
+    if (run.is_in_chroot)
+        return output_open_in_place(&output, run_held_profile());
+    return run_profile_path(output.path) && output_open(&output, false, rights_of_program());
+}
+
 static bool write_profile(ProfileEnding ending, int signal)
 {
     Thread *thread = thread_current();
@@ -161,10 +168,10 @@ static bool write_profile(ProfileEnding ending, int signal)
     if (!run_make_folder())
         return false;
     for (Module *module = modules_first(); module; module = module->next) {
-        if (module_is_users(module))
+        if (module_is_users(module) && !run.is_in_chroot)
             symbols_keep(&output, module);
     }
-    if (!run_profile_path(output.path) || !output_open(&output, false, rights_of_program()))
+    if (!open_profile())
         return false;
     chunks_write_all(&output, ending, signal);
     bool is_written = output_close(&output);
@@ -180,7 +187,8 @@ static void tell_user(bool is_written)
 {
     const char *cause = strerrordesc_np(errno);
     const char *folder = *run.variable.folder ? run.variable.folder : "the output folder";
-    if (!is_written && !has_reported_loss) {
+    // After chroot, the report tells what is missing.
+    if (!is_written && !has_reported_loss && !run.is_in_chroot) {
         has_reported_loss = true;
         message_say(false,
                     "the profile was lost: cannot write to %s: %s; set PROFWRAP_OUTPUT to "
@@ -286,10 +294,29 @@ void writer_after_user_change(void)
     }
 }
 
-void writer_keep_symbols(Module *module)
+void writer_before_chroot(void)
 {
     Session session;
     if (begin_session(&session, true)) {
+        if (!has_exited && write_profile(ENDING_PARTIAL, 0))
+            run_before_chroot();
+        end_session(&session);
+    }
+}
+
+void writer_after_chroot(void)
+{
+    Session session;
+    if (begin_session(&session, true)) {
+        run_after_chroot();
+        end_session(&session);
+    }
+}
+
+void writer_keep_symbols(Module *module)
+{
+    Session session;
+    if (!run.is_in_chroot && begin_session(&session, true)) {
         run_make_folder();
         symbols_keep(&output, module);
         end_session(&session);

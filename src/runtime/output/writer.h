@@ -23,7 +23,11 @@ void writer_step_aside(void);
 void writer_before_user_change(uid_t user);
 void writer_after_user_change(void);
 
-// Before a library is unloaded, and perhaps deleted.
+// Around a call that may change the root folder.
+void writer_before_chroot(void);
+void writer_after_chroot(void);
+
+// For a library that may be deleted.
 void writer_keep_symbols(Module *module);
 
 // In a new process, and in a forked child: finds its place in a run.
