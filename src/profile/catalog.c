@@ -337,6 +337,12 @@ static bool is_openmp_wait(const char *library, const char *name)
 // `name` is the linker's, or NULL.
 static Function *library_function(Profile *profile, const Module *module, const char *name)
 {
+    // A call that a stream's buffer serves is only counted, so samples meet it as a library's
+    // frame.
+    Key as_io = {name ? intern(profile, name) : NULL, KIND_IO};
+    const KnownCallee *wrapped = g_hash_table_lookup(profile->internals->catalog->named, &as_io);
+    if (wrapped)
+        return wrapped->callee.function;
     const char *library = intern(profile, file_name_of(module));
     Key key = {name ? intern(profile, name) : NULL, (uintptr_t)library};
     Callee *callee = known_callee(profile, profile->internals->catalog->named, key);

@@ -1,6 +1,7 @@
 #include "profile/record.h"
 
 #include "common/error.h"
+#include "common/files.h"
 #include "format/run_format.h"
 
 #include <sys/stat.h>
@@ -116,6 +117,7 @@ bool run_record_write(const RunRecord *record, const char *run_dir, GError **err
         return error_set_errno(error, "cannot write to %s", run_dir);
     g_autofree char *text = g_key_file_to_data(keys, NULL, NULL);
     g_autofree char *path = g_build_filename(run_dir, RUN_RECORD_FILE, NULL);
-    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT,
-                                    (int)folder.st_mode & 0666, error);
+    return files_write_private(path, text, strlen(text), error) &&
+           (chmod(path, folder.st_mode & 0666) == 0 ||
+            error_set_errno(error, "cannot write to %s", path));
 }
