@@ -21,7 +21,9 @@ void files_add_identity(GString *key, const char *path)
 
 bool files_write_private(const char *path, const void *bytes, size_t size, GError **error)
 {
-    return g_file_set_contents_full(path, bytes, size, G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
+    return g_file_set_contents_full(
+        path, bytes, size, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0600,
+        error);
 }
 
 static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,

@@ -11,7 +11,8 @@ char *files_cache_entry(const char *folder, const char *key);
 // Adds to a key what changes when the file is replaced or edited.
 void files_add_identity(GString *key, const char *path);
 
-// Replaces a file atomically, for the user's eyes only. It does not wait for the disk.
+// Replaces a file atomically, for the user's eyes only. For a new file it does not wait for the
+// disk.
 bool files_write_private(const char *path, const void *bytes, size_t size, GError **error);
 
 // Removes a folder and all in it, as far as it can. Follows no symbolic link.
