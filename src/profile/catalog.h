@@ -19,6 +19,12 @@ typedef struct {
     const Symbol *symbol; // may be NULL
 } Callee;
 
+// What tells callees apart, also the clones of one function.
+static inline const void *callee_code(Callee callee)
+{
+    return callee.symbol ? (const void *)callee.symbol : callee.function;
+}
+
 // An instruction of the user's.
 typedef struct {
     const Module *module;

@@ -4,6 +4,7 @@
 
 typedef struct ChunkScan {
     const MappedFile *mapped;
+    Callers *callers;
     const FileThread *thread;
     const FileChunk *stored;
     Ledger *ledger; // of that thread; made when first needed
@@ -41,7 +42,8 @@ static bool visit_file(const MappedFile *mapped, const Process *process, uint64_
 {
     const StoredFile *file = mapped->file;
     g_autofree const Thread **threads = match_threads(mapped->profile, process, file);
-    ChunkScan scan = {.mapped = mapped};
+    g_autoptr(Callers) callers = callers_new(mapped);
+    ChunkScan scan = {.mapped = mapped, .callers = callers};
     bool sound = true;
     for (unsigned i = 0; sound && i < file->chunks->len; i++) {
         const FileChunk *stored = &g_array_index(file->chunks, FileChunk, i);
@@ -120,7 +122,7 @@ Ledger *chunk_ledger(const Chunk *chunk)
 {
     ChunkScan *scan = chunk->scan;
     if (scan->thread && !scan->ledger)
-        scan->ledger = ledger_new(scan->mapped, scan->thread);
+        scan->ledger = ledger_new(scan->mapped, scan->callers, scan->thread);
     return scan->ledger;
 }
 

@@ -6,6 +6,7 @@
 //     ledger.c     what one thread spent on each path and in each function, with its errors
 //     timing.c     when each share was spent, to narrow it to a period
 //     placement.c  finds the paths of a thread's stacks and sites, and divides calls among them
+//     callers.c    who calls the functions that have only a counter
 //     shares.c     divides a thread's time among its stacks and sites
 //     tree.c       the merged call paths
 //     catalog.c    gives modules and functions one identity across files

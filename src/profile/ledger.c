@@ -313,13 +313,13 @@ static void narrow(Ledger *ledger)
     timing_narrow(ledger->timing, &ledger->shares, period);
 }
 
-Ledger *ledger_new(const MappedFile *mapped, const FileThread *recorded)
+Ledger *ledger_new(const MappedFile *mapped, Callers *callers, const FileThread *recorded)
 {
     Ledger *ledger = g_new0(Ledger, 1);
     ledger->mapped = mapped;
     ledger->recorded = recorded;
     ledger->shares = shares_divide(recorded, mapped->file->metrics);
-    ledger->placement = placement_new(mapped, recorded, &ledger->shares);
+    ledger->placement = placement_new(mapped, callers, recorded, &ledger->shares);
     const GArray *shares = ledger->shares.shares;
     ledger->charges = g_array_sized_new(FALSE, FALSE, sizeof(Charge), shares->len);
     ledger->paths = g_array_sized_new(FALSE, FALSE, sizeof(PathCost), shares->len);

@@ -157,8 +157,8 @@ static Process *add_process(Loader *loader, const StoredFile *file, const Queued
     return process;
 }
 
-static void merge_thread(const Loader *loader, const MappedFile *mapped, const FileThread *recorded,
-                         Process *process, FileValues *values)
+static void merge_thread(const Loader *loader, const MappedFile *mapped, Callers *callers,
+                         const FileThread *recorded, Process *process, FileValues *values)
 {
     Profile *profile = loader->profile;
     Thread *thread = g_new0(Thread, 1);
@@ -168,7 +168,7 @@ static void merge_thread(const Loader *loader, const MappedFile *mapped, const F
     thread->header = recorded->header;
     g_ptr_array_add(profile->threads, thread);
     process->thread_count++;
-    g_autoptr(Ledger) ledger = ledger_new(mapped, recorded);
+    g_autoptr(Ledger) ledger = ledger_new(mapped, callers, recorded);
     ThreadCosts costs = ledger_costs(ledger, thread);
     tally_thread(profile, thread, &costs, &ledger->time);
     if (values)
@@ -194,6 +194,7 @@ static bool merge_file(Loader *loader, const QueuedFile *queued)
         return false;
     file->process.start_unix_ns = queued->header.start_unix_ns;
     Process *process = add_process(loader, file, queued, origin);
+    g_autoptr(Callers) callers = callers_new(mapped);
     g_autoptr(FileValues) values = profile->narrowed ? NULL : values_begin(mapped, process);
     for (unsigned i = 0; i < file->notices->len; i++)
         profile_add_notice(profile, NOTICE_RECORDED, "%s", (const char *)file->notices->pdata[i]);
@@ -201,7 +202,7 @@ static bool merge_file(Loader *loader, const QueuedFile *queued)
         const FileThread *recorded = &g_array_index(file->threads, FileThread, i);
         int wanted = loader->options->thread;
         if (wanted == PROFILE_ALL || recorded->header.number == (uint32_t)wanted)
-            merge_thread(loader, mapped, recorded, process, values);
+            merge_thread(loader, mapped, callers, recorded, process, values);
     }
     return true;
 }

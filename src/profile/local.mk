@@ -1,6 +1,7 @@
 # Stored runs: reading and merging.
 
 libtools_a_SOURCES += \
+	src/profile/callers.c src/profile/callers.h \
 	src/profile/catalog.c src/profile/catalog.h \
 	src/profile/chunks.c src/profile/chunks.h \
 	src/profile/cost.c \

@@ -4,9 +4,19 @@
 #include "profile/split.h"
 #include "profile/tree.h"
 
+#include <math.h>
+
 // That a function makes the same calls on each of its paths is a guess worth about two samples. It
 // is made for the most frequent paths only, or their number would multiply with each level.
 enum { GUESS_WEIGHT_NS = 2 * 1000 * 1000, MOST_GUESSED_PATHS = 8 };
+
+// What the callers of a counted function did at first is worth 20 samples, or a great many if it
+// predicts the count to within 2%.
+#define RATES_WEIGHT_NS 2e7
+#define EXPLAINED_WEIGHT_NS 1e13
+#define RATE_TOLERANCE 0.02
+#define LEAST_GUESSED_SHARE 0.002
+enum { DEEPEST_NESTING = 500 };
 
 // More nodes than this between two frames are not believed to have left by tail calls.
 enum { MOST_TAIL_CALLS = 1000 };
@@ -38,15 +48,18 @@ typedef struct {
 } PlaceRange;
 
 typedef struct {
-    Callee callee; // this and the next six are for paths only
+    Callee callee; // this and the next five are for paths only
     uint64_t calls;
     uint32_t next_entrance; // its list starts with itself
     uint32_t counted_sites; // that have it as their parent
     bool has_children;
-    bool is_counted;
     bool repeats_parent;
     uint32_t sightings;
-    uint32_t earlier_places; // of a counted site: where its function was while it had hooks
+    bool is_seen_indirectly; // a stack shows a frame without hooks between it and its parent
+    uint32_t first_alike;    // of a counted site or its target: the site that stands for its parent
+                             // and code
+    uint64_t alike_calls;    // of that one
+    enum { UNPLACED, BEING_PLACED, PLACED } progress;
     PlaceRange of_calls;
     PlaceRange of_path;
 } NodeState;
@@ -66,14 +79,11 @@ struct Placement {
     Frame *frames;
     GArray *sightings;
     GArray *places;
-    GHashTable *counted;      // of CountedKey; NULL if the thread has no counted site
-    GHashTable *counted_code; // the code that those have
+    GHashTable *counted; // of CountedKey; NULL if the thread has no counted site
+    Callers *callers;
+    GHashTable *wrapped; // the thread's wrapped calls by name; NULL until needed
+    unsigned nesting;    // of place_counted_site()
 };
-
-static const void *code_of(Callee callee)
-{
-    return callee.symbol ? (const void *)callee.symbol : callee.function;
-}
 
 static guint hash_counted(gconstpointer element)
 {
@@ -88,30 +98,28 @@ static gboolean counted_equal(gconstpointer a, gconstpointer b)
 }
 
 // 0 if there is none.
-static uint32_t find_counted_site(const Placement *placement, uint32_t parent, Callee callee)
+static uint32_t find_counted_site(const Placement *placement, uint32_t parent, const void *code)
 {
     if (!placement->nodes[parent].counted_sites)
         return 0;
-    const CountedKey *key =
-        g_hash_table_lookup(placement->counted, &(CountedKey){parent, code_of(callee), 0});
+    const CountedKey *key = g_hash_table_lookup(placement->counted, &(CountedKey){parent, code, 0});
     return key ? key->site : 0;
 }
 
 static void add_counted_site(Placement *placement, uint32_t site)
 {
     const ProfileNode *node = &placement->thread->nodes[site];
-    NodeState *target = &placement->nodes[node->target];
-    if (!placement->counted) {
+    NodeState *nodes = placement->nodes;
+    CountedKey key = {node->parent, callee_code(nodes[node->target].callee), site};
+    if (!placement->counted)
         placement->counted = g_hash_table_new_full(hash_counted, counted_equal, g_free, NULL);
-        placement->counted_code = g_hash_table_new(NULL, NULL);
+    nodes[site].first_alike = find_counted_site(placement, key.parent, key.code) ?: site;
+    nodes[node->target].first_alike = nodes[site].first_alike;
+    nodes[nodes[site].first_alike].alike_calls += node->calls;
+    if (nodes[site].first_alike == site) {
+        g_hash_table_add(placement->counted, g_memdup2(&key, sizeof key));
+        nodes[node->parent].counted_sites++;
     }
-    target->is_counted = true;
-    if (find_counted_site(placement, node->parent, target->callee))
-        return;
-    CountedKey key = {node->parent, code_of(target->callee), site};
-    g_hash_table_add(placement->counted, g_memdup2(&key, sizeof key));
-    g_hash_table_add(placement->counted_code, (void *)key.code);
-    placement->nodes[node->parent].counted_sites++;
 }
 
 // Whether a region has the name of a function, as those of PROFWRAP_FUNCTION() do.
@@ -140,7 +148,7 @@ static void read_nodes(Placement *placement)
             target->callee = catalog_node(placement->mapped, node);
         states[node->parent].has_children = true;
         target->calls += node->calls;
-        if (node->flags & NODE_COUNTED) {
+        if (node->flags & NODE_COUNTED && node->target != i) {
             add_counted_site(placement, i);
         } else if (node->target != i && node_is_entrance(thread, i)) {
             states[i].next_entrance = target->next_entrance;
@@ -252,6 +260,20 @@ static void place_hooked_frame(Placement *placement, const ProfileStack *stack, 
         catalog_set_library(placement->mapped, frame->callee.function, stack->module);
 }
 
+// A wrapper's quick path has no node on the stack. Its time is that call's all the same.
+static Function *wrapped_namesake(Placement *placement, Function *library_function)
+{
+    if (!placement->wrapped) {
+        placement->wrapped = g_hash_table_new(g_str_hash, g_str_equal);
+        for (uint32_t i = 1; i < placement->thread->node_count; i++) {
+            Function *function = placement->nodes[i].callee.function;
+            if (function && node_is_wrapped(placement->thread, i))
+                g_hash_table_insert(placement->wrapped, (char *)function->name, function);
+        }
+    }
+    return g_hash_table_lookup(placement->wrapped, library_function->name) ?: library_function;
+}
+
 static void place_plain_frame(Placement *placement, const ProfileStack *stack, Frame *frame)
 {
     Profile *profile = placement->profile;
@@ -259,6 +281,8 @@ static void place_plain_frame(Placement *placement, const ProfileStack *stack, F
     frame->callee = catalog_frame(placement->mapped, stack);
     if (!frame->callee.function)
         return;
+    if (has_kind(frame->callee, KIND_LIBRARY))
+        frame->callee.function = wrapped_namesake(placement, frame->callee.function);
     if (stack->flags & STACK_GAP) {
         Callee gap = {.function = catalog_row(profile, KIND_UNPLACED, "(unknown callers)")};
         caller = (Caller){.path = enter(profile, caller, gap).path};
@@ -318,9 +342,11 @@ static void collect_sightings(Placement *placement, const GArray *shares)
         beneath_ns[thread->stacks[i].parent] += beneath_ns[i];
         placement->frames[frame->reentered].place.weight -= beneath_ns[i];
         frame->place.weight += beneath_ns[i] + 1;
-        uint32_t node = thread->stacks[i].node;
+        uint32_t node = thread->stacks[i].node, parent = thread->stacks[i].parent;
+        if (node != PROFILE_NONE && parent && thread->stacks[parent].node == PROFILE_NONE)
+            placement->nodes[node].is_seen_indirectly = true;
         if (node == PROFILE_NONE)
-            node = find_counted_site(placement, frame->hooked, frame->callee);
+            node = find_counted_site(placement, frame->hooked, callee_code(frame->callee));
         if (node && frame->callee.function)
             add_sighting(placement, &placement->nodes[node].sightings, frame->place);
     }
@@ -331,17 +357,14 @@ static Place *place_at(const Placement *placement, uint32_t position)
     return &g_array_index(placement->places, Place, position);
 }
 
-// Appends a list's places to those that are being collected, and returns the sum of their weights.
-static uint64_t add_listed(Placement *placement, uint32_t list)
+// Appends a list's places to those that are being collected.
+static void add_listed(Placement *placement, uint32_t list)
 {
-    uint64_t sum = 0;
     while (list) {
         const Sighting *sighting = &g_array_index(placement->sightings, Sighting, list - 1);
         g_array_append_vals(placement->places, &sighting->place, 1);
-        sum += sighting->place.weight;
         list = sighting->next;
     }
-    return sum;
 }
 
 static int by_path(const void *a, const void *b)
@@ -400,12 +423,13 @@ static void add_guesses(Placement *placement, uint32_t site, bool only_direct)
     }
 }
 
-static void divide_calls(Placement *placement, uint32_t site, uint32_t first, bool doubtful)
+static void divide_calls(Placement *placement, uint32_t site, uint64_t calls, uint32_t first,
+                         bool doubtful)
 {
     const ProfileNode *node = &placement->thread->nodes[site];
     PlaceRange range = join_places(placement, first);
     PlaceRange parent = placement->nodes[node->parent].of_path;
-    Split split = {.amount = node->calls};
+    Split split = {.amount = calls};
     for (uint32_t i = first; i < first + range.count; i++)
         split.weight += place_at(placement, i)->weight;
     for (uint32_t i = first; i < first + range.count; i++)
@@ -416,53 +440,157 @@ static void divide_calls(Placement *placement, uint32_t site, uint32_t first, bo
     placement->nodes[site].of_calls = range;
 }
 
-// Only stacks can show the way from the parent to a site that lies in another function.
+// Only stacks can show the way from the parent to a site that it reaches through other functions.
 static void place_hooked_site(Placement *placement, uint32_t site)
 {
     uint32_t first = placement->places->len;
     add_listed(placement, placement->nodes[site].sightings);
-    add_guesses(placement, site, placement->places->len > first);
-    divide_calls(placement, site, first, false);
+    if (!placement->nodes[site].is_seen_indirectly || placement->places->len == first)
+        add_guesses(placement, site, placement->places->len > first);
+    divide_calls(placement, site, placement->thread->nodes[site].calls, first, false);
 }
 
-// Without a stack to go by, the calls are taken to go on as they began, while there were hooks.
-static void place_counted_site(Placement *placement, uint32_t site)
-{
-    const ProfileNode *node = &placement->thread->nodes[site];
-    Callee callee = placement->nodes[node->target].callee;
-    const NodeState *state = &placement->nodes[find_counted_site(placement, node->parent, callee)];
-    uint32_t first = placement->places->len;
-    if (!add_listed(placement, state->sightings) && !add_listed(placement, state->earlier_places))
-        add_guesses(placement, site, false);
-    divide_calls(placement, site, first, placement->nodes[node->parent].counted_sites > 1);
-}
+// A caller that a counted function may have had beneath one parent.
+typedef struct {
+    const KnownCaller *known;
+    const Symbol *symbol;
+    PlaceRange places;
+    double calls; // those that its rate predicts; negative if it has none
+} Suspect;
 
-// Tells the counted sites above a site with hooks where their function was called then.
-static void pass_on_earlier_places(Placement *placement, uint32_t site)
+static void place_counted_site(Placement *placement, uint32_t site);
+
+static void add_suspects(Placement *placement, uint32_t site, bool certain, GArray *suspects)
 {
     const ProfileNode *nodes = placement->thread->nodes;
-    Callee callee = placement->nodes[nodes[site].target].callee;
-    PlaceRange range = placement->nodes[site].of_calls;
-    if (!g_hash_table_contains(placement->counted_code, code_of(callee)))
-        return;
-    for (uint32_t above = nodes[site].parent;; above = nodes[above].parent) {
-        uint32_t counted = find_counted_site(placement, above, callee);
-        for (uint32_t i = range.first; counted && i < range.first + range.count; i++) {
-            Place place = *place_at(placement, i);
-            place.weight = place.calls + 1;
-            add_sighting(placement, &placement->nodes[counted].earlier_places, place);
-        }
-        if (!above || !g_hash_table_contains(placement->counted_code,
-                                             code_of(placement->nodes[above].callee)))
-            return;
+    const NodeState *states = placement->nodes;
+    uint32_t parent = nodes[site].parent;
+    Callee of_parent = states[node_function(placement->thread, parent)].callee;
+    const GArray *callers = callers_of(placement->callers, states[nodes[site].target].callee);
+    for (unsigned i = 0; i < callers->len; i++) {
+        const KnownCaller *known = &g_array_index(callers, KnownCaller, i);
+        uint32_t counted = find_counted_site(placement, parent, known->code);
+        if (known->is_certain != certain || counted == site)
+            continue;
+        // The parent may be in the middle of a loop, so it has no rate.
+        if (certain && known->code == callee_code(of_parent))
+            g_array_append_vals(suspects,
+                                &(Suspect){known, of_parent.symbol, states[parent].of_path, -1}, 1);
+        if (counted)
+            place_counted_site(placement, counted);
+        if (counted && states[counted].progress == PLACED)
+            g_array_append_vals(
+                suspects,
+                &(Suspect){
+                    known, states[nodes[counted].target].callee.symbol, states[counted].of_calls,
+                    known->per_call > 0 ? known->per_call * (double)states[counted].alike_calls
+                                        : -1},
+                1);
     }
+}
+
+// Gives the suspects without a rate what the others leave. Returns the sum of all their calls.
+static double share_remainder(GArray *suspects, double calls, bool *rates_explain_all)
+{
+    Suspect *first = (void *)suspects->data, *end = first + suspects->len;
+    double predicted = 0, seen = 0;
+    for (const Suspect *suspect = first; suspect < end; suspect++) {
+        predicted += MAX(suspect->calls, 0);
+        seen += suspect->calls < 0 ? (double)suspect->known->calls : 0;
+    }
+    *rates_explain_all = fabs(predicted - calls) <= RATE_TOLERANCE * calls;
+    double remainder = seen > 0 ? MAX(calls - predicted, 1) : 0;
+    for (Suspect *suspect = first; suspect < end; suspect++)
+        if (suspect->calls < 0)
+            suspect->calls = seen > 0 ? remainder * (double)suspect->known->calls / seen : 0;
+    return predicted + remainder;
+}
+
+// Adds the places beneath a caller's own, leaving out those that would get hardly any calls.
+static void add_beneath(Placement *placement, uint32_t site, const Suspect *suspect, double share,
+                        double weight_ns)
+{
+    Places from = {place_at(placement, suspect->places.first), suspect->places.count, false};
+    double all = (double)places_weight(from);
+    for (uint32_t i = 0; i < from.count; i++) {
+        from.places = place_at(placement, suspect->places.first);
+        double part = share * (double)place_weight(from, i) / all;
+        if (part < LEAST_GUESSED_SHARE || part * (double)placement->nodes[site].alike_calls < 0.5)
+            continue;
+        Caller caller = {from.places[i].path, suspect->symbol, suspect->known->at};
+        Place place = enter_node(placement, caller, placement->thread->nodes[site].target);
+        place.weight = (uint64_t)(part * weight_ns) + 1;
+        g_array_append_val(placement->places, place);
+    }
+}
+
+// Stacks fold a recursion, so only the first calls tell how many of its calls it makes itself.
+static uint64_t recursive_calls(Placement *placement, uint32_t site)
+{
+    Callee callee = placement->nodes[placement->thread->nodes[site].target].callee;
+    const GArray *callers = callers_of(placement->callers, callee);
+    double share = 0;
+    for (unsigned i = 0; i < callers->len; i++) {
+        const KnownCaller *known = &g_array_index(callers, KnownCaller, i);
+        share += known->is_certain && known->code == callee_code(callee) ? known->per_call : 0;
+    }
+    uint64_t calls = placement->nodes[site].alike_calls;
+    return share >= 1 ? calls : (uint64_t)(share * (double)calls + 0.5);
+}
+
+static void add_recursion(Placement *placement, uint32_t site, uint64_t calls)
+{
+    uint32_t target = placement->thread->nodes[site].target;
+    PlaceRange *range = &placement->nodes[site].of_calls;
+    const Place *most = place_at(placement, range->first);
+    for (uint32_t i = range->first; i < range->first + range->count; i++)
+        most = place_at(placement, i)->weight > most->weight ? place_at(placement, i) : most;
+    Place place = enter_node(placement, (Caller){.path = most->path}, target);
+    place.calls = calls;
+    g_array_append_val(placement->places, place);
+    range->count++;
+    range->estimated = true;
+}
+
+// Its callers are taken to go on calling it as they began, while there were hooks. Where that
+// explains its count, the samples add little; where not, they soon outweigh it.
+static void place_counted_site(Placement *placement, uint32_t site)
+{
+    NodeState *state = &placement->nodes[site];
+    if (state->progress != UNPLACED || placement->nesting == DEEPEST_NESTING)
+        return;
+    state->progress = BEING_PLACED;
+    placement->nesting++;
+    g_autoptr(GArray) suspects = g_array_new(FALSE, FALSE, sizeof(Suspect));
+    add_suspects(placement, site, true, suspects);
+    if (!suspects->len && !state->sightings)
+        add_suspects(placement, site, false, suspects);
+    placement->nesting--;
+
+    uint64_t recursive = recursive_calls(placement, site), calls = state->alike_calls - recursive;
+    uint32_t first = placement->places->len;
+    bool is_explained;
+    double all = share_remainder(suspects, (double)calls, &is_explained);
+    for (unsigned i = 0; all > 0 && i < suspects->len; i++) {
+        const Suspect *suspect = &g_array_index(suspects, Suspect, i);
+        add_beneath(placement, site, suspect, suspect->calls / all,
+                    is_explained ? EXPLAINED_WEIGHT_NS : RATES_WEIGHT_NS);
+    }
+    add_listed(placement, state->sightings);
+    if (placement->places->len == first)
+        add_guesses(placement, site, false);
+    divide_calls(placement, site, calls, first,
+                 placement->nodes[placement->thread->nodes[site].parent].counted_sites > 1);
+    if (recursive)
+        add_recursion(placement, site, recursive);
+    state->progress = PLACED;
 }
 
 static void place_path(Placement *placement, uint32_t path)
 {
     const ProfileNode *node = &placement->thread->nodes[path];
     NodeState *nodes = placement->nodes, *state = &nodes[path];
-    bool has_other_way = state->next_entrance || (state->is_counted && !state->has_children);
+    bool has_other_way = state->next_entrance || (state->first_alike && !state->has_children);
     if (node->calls || state->sightings || !has_other_way)
         place_hooked_site(placement, path);
     for (uint32_t site = state->next_entrance; site; site = nodes[site].next_entrance)
@@ -497,19 +625,19 @@ static void place_nodes(Placement *placement)
         else if (!node_is_entrance(thread, i))
             place_hooked_site(placement, i);
     }
-    for (uint32_t i = 1; placement->counted && i < thread->node_count; i++)
-        pass_on_earlier_places(placement, i);
-    for (uint32_t i = 1; placement->counted && i < thread->node_count; i++)
-        if (thread->nodes[i].flags & NODE_COUNTED && thread->nodes[i].target != i)
+    for (uint32_t i = 1; i < thread->node_count; i++)
+        if (placement->nodes[i].first_alike == i)
             place_counted_site(placement, i);
 }
 
-Placement *placement_new(const MappedFile *mapped, const FileThread *thread, const Shares *shares)
+Placement *placement_new(const MappedFile *mapped, Callers *callers, const FileThread *thread,
+                         const Shares *shares)
 {
     Placement *placement = g_new(Placement, 1);
     *placement = (Placement){
         .mapped = mapped,
         .profile = mapped->profile,
+        .callers = callers,
         .thread = thread,
         .nodes = g_new0(NodeState, thread->node_count),
         .frames = g_new(Frame, thread->stack_count),
@@ -532,7 +660,7 @@ Placement *placement_new(const MappedFile *mapped, const FileThread *thread, con
 void placement_free(Placement *placement)
 {
     g_clear_pointer(&placement->counted, g_hash_table_unref);
-    g_clear_pointer(&placement->counted_code, g_hash_table_unref);
+    g_clear_pointer(&placement->wrapped, g_hash_table_unref);
     g_array_unref(placement->sightings);
     g_array_unref(placement->places);
     g_free(placement->nodes);
@@ -555,6 +683,7 @@ Places placement_of_node(const Placement *placement, uint32_t node)
     const NodeState *state = &placement->nodes[node];
     if (state->of_path.count)
         return places_in(placement, state->of_path);
+    state = state->first_alike ? &placement->nodes[state->first_alike] : state;
     if (state->of_calls.count)
         return places_in(placement, state->of_calls);
     return places_in(placement, placement->nodes[placement->thread->nodes[node].parent].of_path);

@@ -3,10 +3,11 @@
 //
 // A stack has one path. A site may have several: its parent may itself have been reached through
 // different inlined functions, and functions without hooks may lie between the two. Its calls are
-// then divided as the time in the stacks is; see place_hooked_site() and place_counted_site().
+// then divided as the stacks and the first calls suggest; see place_hooked_site() and
+// place_counted_site().
 #pragma once
 
-#include "profile/catalog.h"
+#include "profile/callers.h"
 #include "profile/shares.h"
 
 // Where some of a node's calls went.
@@ -46,8 +47,9 @@ static inline uint64_t place_weight(Places places, size_t index)
 
 typedef struct Placement Placement;
 
-// `shares` must outlive the result.
-Placement *placement_new(const MappedFile *mapped, const FileThread *thread, const Shares *shares);
+// `callers` is the file's.
+Placement *placement_new(const MappedFile *mapped, Callers *callers, const FileThread *thread,
+                         const Shares *shares);
 void placement_free(Placement *placement);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Placement, placement_free)
 

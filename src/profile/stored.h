@@ -68,6 +68,14 @@ static inline uint32_t node_target(const FileThread *thread, uint32_t node)
     return node ? thread->nodes[node].target : 0;
 }
 
+// The path itself, or for a region that of the function around it.
+static inline uint32_t node_function(const FileThread *thread, uint32_t path)
+{
+    while (path && thread->nodes[path].kind == NODE_REGION)
+        path = thread->nodes[path].parent;
+    return path;
+}
+
 // Whether the node is a call to MPI, for I/O or to wait.
 static inline bool node_is_wrapped(const FileThread *thread, uint32_t node)
 {

@@ -65,16 +65,22 @@ leaf,5,false"
     assert_line leaf,1006,0.041,false
 }
 
-@test "without samples, counted calls go on as they began, and a plain function has no count" {
+@test "counted calls go on as they began, if that explains their number" {
     describe run <<'EOF'
 main
  untimed:work calls=10
   untimed:leaf calls=20
- plain:work calls=90
- plain:leaf calls=180
+ untimed:walk calls=10
+  untimed:leaf calls=10
+ plain:work calls=900
+ plain:walk calls=200
+  plain:leaf calls=2000 self=1 samples=1
 EOF
-    # The frames of the last two lines show both beneath main, with no time.
-    assert_calls work=100 leaf=200
+    run named function,calls,depth --view tree
+    assert_output $'main,1,1\nwalk,210,2\nleaf,210,3\nwork,910,2\nleaf,1820,3'
+}
+
+@test "a function without hooks or a counter has no count" {
     describe plain <<<$'plain:main self=1 samples=1\n plain:work self=3 samples=3'
     run named function,calls,self_seconds,kind plain
     assert_output $'work,,0.003,function\nmain,,0.001,function'
