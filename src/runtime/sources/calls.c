@@ -2,83 +2,24 @@
 #include "runtime/sources/calls.h"
 
 #include "runtime/base/hash.h"
-#include "runtime/output/alarm.h"
-#include "runtime/output/snapshots.h"
-#include "runtime/record/recorder.h"
 #include "runtime/record/stacks.h"
+#include "runtime/sources/wrapped.h"
 
 #include <errno.h>
 
-// Samples cannot see the time that wrapped calls sleep. So it is placed in pieces of this length,
-// each on the stack of the call that completes it.
-#define PLACED_TICKS (1000 * NOMINAL_TICKS_PER_US)
-
-// Calls that take less on average are brief. Their first ones are timed, and then one in so many.
-#define BRIEF_TICKS (5 * NOMINAL_TICKS_PER_US)
-enum { FIRST_TIMED_CALLS = 256, CALLS_PER_TIMED = 61 };
-
-static inline Thread *claim_for(ProfileNodeKind kind, uintptr_t position)
-{
-    // A thread that only waits and does I/O belongs to some library, and stays out of the profile.
-    if (!hook_state.thread && (kind == NODE_MPI || kind == NODE_REGION))
-        recorder_start_thread();
-    return frames_claim(position);
-}
-
-static inline Node *count_call(Thread *thread, const ProfwrapCallee *called, uintptr_t position)
-{
-    Caller caller = recorder_find_caller(thread, position, NULL);
-    Node *node = tree_find(&thread->tree, caller.path, (uintptr_t)called, caller.site);
-    if (!node && !node_is_library_call(caller.path)) {
-        Callee callee = {(uintptr_t)called, .name = called->name, .kind = called->kind};
-        node = tree_child(&thread->tree, &thread->arena, caller.path, &callee, caller.site);
-    }
-    if (node)
-        node->calls++;
-    return node;
-}
-
-static inline bool has_proved_brief(const Node *node)
-{
-    return node->timed_calls >= FIRST_TIMED_CALLS &&
-           node->timed_ticks < node->timed_calls * BRIEF_TICKS && !trace_is_on;
-}
-
-static inline ProfwrapCall *begin(const ProfwrapCallee *callee, void *here, bool may_be_brief)
+ProfwrapCall *profwrap_call_begin(const ProfwrapCallee *callee, void *here)
 {
     uintptr_t position = call_position(here);
-    Thread *thread = claim_for(callee->kind, position);
+    Thread *thread = wrapped_claim(callee->kind, position);
     if (!thread)
         return NULL;
-    Node *node = count_call(thread, callee, position);
-    // A handler has interrupted the call that the alarm is for, and this one may not bear it.
-    if (!node && alarm_call)
-        alarm_clear();
-    bool is_timed =
-        node && (!may_be_brief || !has_proved_brief(node) || node->calls % CALLS_PER_TIMED == 0);
-    Frame *frame =
-        node ? frames_push(thread, node, position, return_address_at(position), is_timed) : NULL;
-    if (frame && node->calls == 1)
-        recorder_witness(thread);
-    // A thread that blocks gets no samples, which otherwise set the snapshots off.
-    if (frame && is_timed && snapshot_is_due(frame->timed.start, callee->kind == NODE_WAIT))
-        snapshot_take(thread);
-    ProfwrapCall *call = frame ? frame_as_call(thread, frame) : NULL;
+    ProfwrapCall *call =
+        wrapped_begin(thread, wrapped_count(thread, callee, position), position, true);
     frames_release(thread);
     return call;
 }
 
-ProfwrapCall *profwrap_call_begin(const ProfwrapCallee *callee, void *here)
-{
-    return begin(callee, here, false);
-}
-
-ProfwrapCall *profwrap_call_begin_brief(const ProfwrapCallee *callee, void *here)
-{
-    return begin(callee, here, true);
-}
-
-static void place_time(Thread *thread, uint64_t ticks)
+void wrapped_place_time(Thread *thread)
 {
     int saved_errno = errno;
     // The clock has stopped, but the time is that for which the call was the owner.
@@ -90,7 +31,8 @@ static void place_time(Thread *thread, uint64_t ticks)
     thread->owner = frame->timed.outer_owner;
     if (stack)
         stacks_charge(thread, stack, &metric_in_call,
-                      ticks_to_ns(ticks, process.start, clock_now()));
+                      ticks_to_ns(thread->unplaced_call_ticks, process.start, clock_now()));
+    thread->unplaced_call_ticks = 0;
     errno = saved_errno;
 }
 
@@ -105,22 +47,10 @@ uint64_t profwrap_call_end(ProfwrapCall *call, uint64_t bytes_out, uint64_t byte
     Thread *thread = call ? frames_claim(call_position(PROFWRAP_HERE)) : NULL;
     if (!thread)
         return 0;
-    if (call == alarm_call)
-        alarm_clear();
-    uint64_t ticks = 0;
-    Frame *frame = frame_of_call(thread, call);
-    if (frame <= thread->top && frame->state != FRAME_BARRIER &&
-        node_is_library_call(frame->node)) {
-        frames_pop_to(thread, frame);
+    Frame *frame = wrapped_return_to(thread, call);
+    if (frame)
         add_bytes(thread, frame->node, bytes_out, bytes_in);
-        ticks = frames_stop_clock(thread);
-        thread->unplaced_call_ticks += ticks;
-        if (ticks && thread->unplaced_call_ticks >= PLACED_TICKS) {
-            place_time(thread, thread->unplaced_call_ticks);
-            thread->unplaced_call_ticks = 0;
-        }
-        frames_pop(thread);
-    }
+    uint64_t ticks = frame ? wrapped_end(thread) : 0;
     frames_release(thread);
     return ticks;
 }
@@ -129,10 +59,10 @@ int profwrap_call_count(const ProfwrapCallee *callee, void *here, uint64_t bytes
                         uint64_t bytes_in)
 {
     uintptr_t position = call_position(here);
-    Thread *thread = claim_for(callee->kind, position);
+    Thread *thread = wrapped_claim(callee->kind, position);
     if (!thread)
         return 0;
-    Node *node = count_call(thread, callee, position);
+    Node *node = wrapped_count(thread, callee, position);
     if (node && node->calls == 1 && frames_push(thread, node, position, 0, false)) {
         recorder_witness(thread);
         frames_pop(thread);
@@ -171,7 +101,7 @@ static uintptr_t region_position(const Thread *thread, void *here)
 
 void profwrap_region_open(const char *name, void *here)
 {
-    Thread *thread = claim_for(NODE_REGION, call_position(here));
+    Thread *thread = wrapped_claim(NODE_REGION, call_position(here));
     if (!thread)
         return;
     frames_pop_dead(thread, call_position(here));

@@ -9,12 +9,7 @@
 // call (so each is counted once), or by the profiler itself.
 ProfwrapCall *profwrap_call_begin(const ProfwrapCallee *callee, void *here);
 
-// The same for a call that cannot block. Once its calls from one site have proved brief, few of
-// them are timed, and samples give the others their time.
-ProfwrapCall *profwrap_call_begin_brief(const ProfwrapCallee *callee, void *here);
-
-// Ends it and returns its duration in clock ticks, or 0 if it was not timed. NULL is accepted, and
-// gives 0.
+// Ends it and returns its duration in clock ticks. NULL is accepted, and gives 0.
 uint64_t profwrap_call_end(ProfwrapCall *call, uint64_t bytes_out, uint64_t bytes_in);
 
 // Counts a call too short to time, such as a putc into a buffer. Returns 0 if it is not recorded.

@@ -25,6 +25,12 @@ typedef struct {
 // For time outside MPI. Safe in a signal handler on the same thread.
 void lead_ups_add_sample(LeadUps *lead_ups, uint32_t stack, uint64_t ns);
 
+// Whether the next call will be the first to be charged with some samples.
+static inline bool lead_ups_are_fresh(const LeadUps *lead_ups)
+{
+    return lead_ups->stack_count && !lead_ups->has_ended;
+}
+
 // At the end of a call that could wait. `ticks` is 0 if it was too short to be timed.
 void lead_ups_add_call(LeadUps *lead_ups, Arena *arena, MpiPlace *place, uint64_t ticks);
 

@@ -1,19 +1,45 @@
 // The start and end of each MPI call, and what it moves: the hot path of format/mpi_interface.h.
-#include "runtime/record/frames.h"
-#include "runtime/sources/calls.h"
 #include "runtime/sources/io/timed.h"
 #include "runtime/sources/job/handles.h"
 #include "runtime/sources/job/mpi_thread.h"
 #include "runtime/sources/job/steps.h"
+#include "runtime/sources/wrapped.h"
 
 #include <string.h>
 
 // A smaller send is copied at once, so its size tells nothing about the wait for its request.
 enum { SMALLEST_AWAITED_SEND = 4096 };
 
-static inline MpiPlace *place_of(const ProfwrapMpiCall *call)
+// Reading the clock twice costs more than all the rest. So where calls are brief and follow each
+// other closely, only one in so many is timed, and samples give the others their time.
+#define BRIEF_TICKS (3 * NOMINAL_TICKS_PER_US)
+#define CLOSE_TICKS (10 * NOMINAL_TICKS_PER_US)
+enum { FIRST_TIMED_CALLS = 256, CALLS_PER_TIMED = 61 };
+
+static inline bool is_to_be_timed(const MpiThread *self, MpiPlace *place)
 {
-    return places_get(&call->owner->places, &call->owner->arena, call->node, call->callee->role);
+    // The call that follows some work is the one that is likely to wait.
+    if (!place->untimed_calls || (lead_ups_are_fresh(&self->lead_ups) &&
+                                  place->role != ROLE_LOCAL && place->role != ROLE_POLL))
+        return true;
+    place->untimed_calls--;
+    return false;
+}
+
+static void plan_timing(MpiPlace *place, uint64_t ticks, uint64_t now)
+{
+    uint64_t calls = place->node->calls;
+    bool are_close = now - place->last_timed_tick < (calls - place->last_timed_call) * CLOSE_TICKS;
+    bool are_many = calls >= FIRST_TIMED_CALLS && !trace_is_on;
+    place->untimed_calls = are_many && are_close && ticks < BRIEF_TICKS ? CALLS_PER_TIMED - 1 : 0;
+    place->last_timed_call = calls;
+    place->last_timed_tick = now;
+}
+
+// NULL when memory runs out.
+static inline MpiPlace *prepared_place(const ProfwrapMpiCall *call)
+{
+    return place_prepare(call->place, &call->owner->arena) ? call->place : NULL;
 }
 
 // NULL if there is no room.
@@ -33,22 +59,26 @@ ProfwrapMpiCall *profwrap_mpi_enter(const ProfwrapMpiCallee *callee, void *here)
         io_muted++;
         return PAUSED_CALL;
     }
-    bool is_brief = callee->role == ROLE_LOCAL || callee->role == ROLE_POLL;
-    ProfwrapCall *recorded = is_brief ? profwrap_call_begin_brief(&callee->callee, here)
-                                      : profwrap_call_begin(&callee->callee, here);
-    if (!recorded)
+    uintptr_t position = call_position(here);
+    Thread *thread = wrapped_claim(NODE_MPI, position);
+    if (!thread)
         return NULL;
     MpiThread *self = mpi_thread ? mpi_thread : mpi_thread_start();
-    ProfwrapMpiCall *call = self ? push_call(self, (uintptr_t)here) : NULL;
-    if (!call) {
-        profwrap_call_end(recorded, 0, 0);
-        return NULL;
+    Node *node = self ? wrapped_count(thread, &callee->callee, position) : NULL;
+    MpiPlace *place = node ? node->attached : NULL;
+    if (__builtin_expect(node && !place, 0))
+        place = places_add(&self->places, &self->arena, node, callee->role);
+    ProfwrapMpiCall *call = place ? push_call(self, position) : NULL;
+    ProfwrapCall *recorded =
+        call ? wrapped_begin(thread, node, position, is_to_be_timed(self, place)) : NULL;
+    if (recorded) {
+        *call = (ProfwrapMpiCall){self, position, recorded, .place = place};
+        self->innermost = call;
+        if (__builtin_expect(trace_is_on, 0))
+            self->transfers.call_start = clock_ticks();
     }
-    *call = (ProfwrapMpiCall){self, (uintptr_t)here, callee, recorded,
-                              .node = frame_of_call(self->thread, recorded)->node};
-    if (__builtin_expect(trace_is_on, 0))
-        self->transfers.call_start = clock_ticks();
-    return self->innermost = call;
+    frames_release(thread);
+    return recorded ? call : NULL;
 }
 
 ProfwrapMpiCall *profwrap_mpi_enter_fortran(const ProfwrapMpiCallee *callee, void *here)
@@ -63,7 +93,8 @@ ProfwrapMpiCall *profwrap_mpi_enclosing_call(const ProfwrapMpiCallee *callee)
 {
     ProfwrapMpiCall *call = mpi_thread ? mpi_thread->innermost : NULL;
     if (!call || !call->awaits_c_function ||
-        (callee != call->callee && strcmp(callee->callee.name, call->callee->callee.name) != 0))
+        (callee->callee.name != call->place->node->callee.name &&
+         strcmp(callee->callee.name, call->place->node->callee.name) != 0))
         return NULL;
     call->awaits_c_function = false;
     return call;
@@ -71,18 +102,29 @@ ProfwrapMpiCall *profwrap_mpi_enclosing_call(const ProfwrapMpiCallee *callee)
 
 static void end_possible_wait(const ProfwrapMpiCall *call, uint64_t ticks)
 {
-    MpiThread *self = call->owner;
-    MpiPlace *place = place_of(call);
+    MpiPlace *place = prepared_place(call);
     if (!place)
         return;
     if (ticks)
         place_add_timed_call(place, call->size, ticks);
     if (call->peer)
         place_vote(place, call->peer, call->tag, ticks + 1);
-    if (call->callee->role != ROLE_POLL || call->peer)
-        lead_ups_add_call(&self->lead_ups, &self->arena, place, ticks);
-    if (call->ends_step)
-        steps_end_one(&self->ticks, call->node);
+    if (place->role != ROLE_POLL || call->peer)
+        lead_ups_add_call(&call->owner->lead_ups, &call->owner->arena, place, ticks);
+}
+
+static void end_timed_call(const ProfwrapMpiCall *call, uint64_t ticks)
+{
+    MpiThread *self = call->owner;
+    if (self->innermost == self->calls)
+        self->ticks += ticks;
+    // A file's time is the sum of its calls' own.
+    if (!call->file)
+        plan_timing(call->place, ticks, self->thread->last_tick);
+    if (call->place->role != ROLE_LOCAL)
+        end_possible_wait(call, ticks);
+    if (__builtin_expect(!steps_have_started, 0) && job.ranks)
+        steps_start(&self->ticks);
 }
 
 void profwrap_mpi_leave(ProfwrapMpiCall *call)
@@ -92,18 +134,21 @@ void profwrap_mpi_leave(ProfwrapMpiCall *call)
             io_muted--;
         return;
     }
-    MpiThread *self = call->owner;
-    uint64_t ticks = profwrap_call_end(call->recorded, 0, 0);
-    self->innermost = call - 1;
-    if (self->innermost == self->calls)
-        self->ticks += ticks;
-    ProfileMpiRole role = call->callee->role;
-    if (role == ROLE_POLL ? ticks || call->peer : role != ROLE_LOCAL)
-        end_possible_wait(call, ticks);
+    uint64_t ticks = 0;
+    Thread *thread = frames_claim(call_position(PROFWRAP_HERE));
+    if (thread && wrapped_return_to(thread, call->recorded))
+        ticks = wrapped_end(thread);
+    call->owner->innermost = call - 1;
+    if (thread)
+        frames_release(thread);
+    if (ticks)
+        end_timed_call(call, ticks);
+    else if (call->peer && call->place->role == ROLE_POLL)
+        end_possible_wait(call, 0);
+    if (call->ends_step)
+        steps_end_one(&call->owner->ticks, call->place->node);
     if (__builtin_expect(call->file != NULL, 0))
         file_add_call(call->file, call->file_operation, ticks, call->size);
-    if (__builtin_expect(!steps_have_started, 0) && job.ranks)
-        steps_start(&self->ticks);
 }
 
 static inline void count_sent(MpiThread *self, MpiPlace *place, const ProfwrapTraffic *traffic)
@@ -131,7 +176,8 @@ static inline uint64_t larger_buffer(const ProfwrapTraffic *traffic)
     return traffic->sent > traffic->received ? traffic->sent : traffic->received;
 }
 
-static inline void count(ProfwrapMpiCall *call, MpiPlace *place, const ProfwrapTraffic *traffic)
+__attribute__((always_inline)) static inline void count(ProfwrapMpiCall *call, MpiPlace *place,
+                                                        const ProfwrapTraffic *traffic)
 {
     count_sent(call->owner, place, traffic);
     if (traffic->in_status)
@@ -159,7 +205,7 @@ static inline void note_arrival(ProfwrapMpiCall *call, uint32_t from, int tag, u
 
 void profwrap_mpi_moved(ProfwrapMpiCall *call, const ProfwrapTraffic *traffic)
 {
-    MpiPlace *place = place_of(call);
+    MpiPlace *place = prepared_place(call);
     if (!place)
         return;
     count(call, place, traffic);
@@ -174,7 +220,7 @@ void profwrap_mpi_moved(ProfwrapMpiCall *call, const ProfwrapTraffic *traffic)
 
 void profwrap_mpi_posted(ProfwrapMpiCall *call, uint64_t key, const ProfwrapHandle *handle)
 {
-    MpiPlace *place = place_of(call);
+    MpiPlace *place = prepared_place(call);
     if (!place)
         return;
     const ProfwrapTraffic *traffic = &handle->traffic;

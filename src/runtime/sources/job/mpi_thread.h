@@ -16,9 +16,8 @@ typedef struct MpiThread MpiThread;
 struct ProfwrapMpiCall {
     MpiThread *owner;
     uintptr_t position; // on the thread's stack
-    const ProfwrapMpiCallee *callee;
     ProfwrapCall *recorded;
-    Node *node;
+    MpiPlace *place;
     uint64_t size; // of what it has completed, in bytes
     uint32_t peer; // the last that it has dealt with
     int32_t tag;

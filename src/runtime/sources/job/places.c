@@ -1,39 +1,24 @@
 #include "runtime/sources/job/places.h"
 
-static bool grow(MpiPlaces *places, uint32_t index)
-{
-    uint32_t capacity = 2 * index + SMALLEST_PAGE / sizeof(void *);
-    MpiPlace **by_node = pages_map(capacity * sizeof(void *));
-    if (!by_node)
-        return false;
-    if (places->by_node)
-        pages_unmap(places->by_node, places->capacity * sizeof(void *));
-    for (MpiPlace *place = places->first; place; place = place->next)
-        by_node[place->node->entry.index] = place;
-    places->by_node = by_node;
-    places->capacity = capacity;
-    return true;
-}
-
 MpiPlace *places_add(MpiPlaces *places, Arena *arena, Node *node, ProfileMpiRole role)
 {
-    if (node->entry.index >= places->capacity && !grow(places, node->entry.index))
-        return NULL;
     MpiPlace *place = arena_allocate(arena, sizeof *place);
     if (!place)
         return NULL;
     place->node = node;
     place->bytes_out = values_cell(arena, &node->values, &metric_bytes_out);
     place->bytes_in = values_cell(arena, &node->values, &metric_bytes_in);
+    if (!place->bytes_out || !place->bytes_in)
+        return NULL;
     place->role = role;
     place->next = places->first;
     __atomic_store_n(&places->first, place, __ATOMIC_RELEASE);
-    return places->by_node[node->entry.index] = place;
+    return node->attached = place;
 }
 
 static void write_place(Output *output, const MpiPlace *place)
 {
-    for (unsigned i = 0; i < SIZE_CLASSES; i++) {
+    for (unsigned i = 0; place->classes && i < SIZE_CLASSES; i++) {
         const SizeClass *class = &place->classes[i];
         if (!class->messages && !class->timed_calls)
             continue;

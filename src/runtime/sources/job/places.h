@@ -16,6 +16,8 @@ typedef struct MpiPlace {
     Node *node;
     uint64_t *bytes_out, *bytes_in; // the node's values
     ProfileMpiRole role;
+    unsigned untimed_calls; // how many of its next calls are not to be timed
+    uint64_t last_timed_call, last_timed_tick;
     // The peer and tag that most of its time went to, by Boyer and Moore's majority vote.
     uint32_t peer;
     int32_t tag;
@@ -23,24 +25,21 @@ typedef struct MpiPlace {
     uint64_t last_lead_up; // the number of the last that it was charged
     struct Lengths *lengths;
     struct MpiPlace *next;
-    SizeClass classes[SIZE_CLASSES];
+    SizeClass *classes; // SIZE_CLASSES of them, once place_prepare has been called
 } MpiPlace;
 
 typedef struct {
-    MpiPlace **by_node;
-    uint32_t capacity;
     MpiPlace *first;
 } MpiPlaces;
 
+// Makes the place, which becomes the node's `attached`. NULL when memory runs out.
 MpiPlace *places_add(MpiPlaces *places, Arena *arena, Node *node, ProfileMpiRole role);
 
-// Made if need be; NULL when memory runs out.
-static inline MpiPlace *places_get(MpiPlaces *places, Arena *arena, Node *node, ProfileMpiRole role)
+// Must succeed, on the place's own thread, before it is given messages or timed calls.
+static inline bool place_prepare(MpiPlace *place, Arena *arena)
 {
-    if (__builtin_expect(node->entry.index < places->capacity && places->by_node[node->entry.index],
-                         1))
-        return places->by_node[node->entry.index];
-    return places_add(places, arena, node, role);
+    return place->classes ||
+           (place->classes = arena_allocate(arena, SIZE_CLASSES * sizeof *place->classes));
 }
 
 static inline SizeClass *place_class(MpiPlace *place, uint64_t size)
