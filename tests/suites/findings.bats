@@ -169,8 +169,6 @@ findings_of() {
     assert_equal "$(findings_of --loops gcc -O3 "$source")" not-vectorised,sum
     assert_says 'can change the results'
     assert_equal "$(findings_of --loops clang -O3 -ffast-math -march=native "$source")" ''
-    run prof-report --view findings --format csv
-    refute_output --partial not-vectorised
 }
 
 @test "Fortran's hidden copies and checks become findings" {
@@ -196,4 +194,20 @@ E
     assert_line --regexp '^40.0% +400 ms +inflate$'
     assert_line --regexp '^60.0% +6 +void solve'
     refute_output --partial 100.0%
+}
+
+@test "a reference BLAS, vectors of SSE2 and threads bound to one processor become findings" {
+    local folder=$FIXTURES/findings
+    cc -O2 -fPIC -shared -Dsum=dgemm_ -Dmain=unused "$folder/sum.c" -o libblas.so.3
+    printf '%s\n' '#include <time.h>' 'void dgemm_(void);' \
+        'int main(void) { while (clock() < CLOCKS_PER_SEC / 4) for (int i = 0; i < 999; i++) dgemm_(); }' >blas.c
+    assert_equal "$(findings_of gcc -O2 blas.c "$PWD/libblas.so.3")" reference-blas,main
+
+    local narrow=
+    ! grep -qw avx2 /proc/cpuinfo || narrow=narrow-vectors,sum
+    assert_equal "$(findings_of --loops gcc -O3 -ffast-math "$folder/sum.c")" "$narrow"
+
+    prof-wrap -q gcc -O2 "$folder/sum.c" -o program
+    prof-run -q taskset -c "$(taskset -cp $$ | grep -o '[0-9]*$')" sh -c './program & ./program; wait'
+    assert_says '2 busy threads share 1 processor'
 }

@@ -21,12 +21,8 @@ Findings *findings_find(Analysis *analysis)
     Findings *findings = g_new(Findings, 1);
     findings->list = g_array_new(FALSE, FALSE, sizeof(Finding));
     findings->strings = g_string_chunk_new(1 << 10);
-    Profile *profile = analysis->profile;
-    g_autoptr(GPtrArray) scratch = g_ptr_array_new_with_free_func(g_free);
-    g_autofree BuildOptions **options = g_new0(BuildOptions *, profile->functions->len);
-    g_autofree const CallPath **owners = g_new0(const CallPath *, profile->paths->len);
-    findings->verdict = judge(&(Inquiry){analysis, profile, analysis->work, findings->list,
-                                         findings->strings, scratch, options, owners});
+    g_auto(Inquiry) inquiry = inquiry_begin(analysis, findings->list, findings->strings);
+    findings->verdict = judge(&inquiry);
     return findings;
 }
 

@@ -2,7 +2,37 @@
 
 #include "binary/symbols.h"
 #include "common/words.h"
+#include "profile/metrics.h"
 #include "profile/names.h"
+
+Inquiry inquiry_begin(Analysis *analysis, GArray *found, GStringChunk *strings)
+{
+    Profile *profile = analysis->profile;
+    const Work *work = analysis->work;
+    uint64_t outside_calls = profile->time.preempted_ns;
+    uint64_t all = MAX(metric_value(profile_metric(profile, METRIC_PREEMPTED), OF_RUN, 0).value,
+                       outside_calls);
+    uint64_t in_calls = MIN(all - outside_calls, work->ns_by_activity[ACTIVITY_IO]);
+    return (Inquiry){
+        .analysis = analysis,
+        .profile = profile,
+        .work = work,
+        .work_ns = (double)(work->ns - in_calls),
+        .preempted_ns = (double)all,
+        .found = found,
+        .strings = strings,
+        .scratch = g_ptr_array_new_with_free_func(g_free),
+        .options = g_new0(BuildOptions *, profile->functions->len),
+        .owners = g_new0(const CallPath *, profile->paths->len),
+    };
+}
+
+void inquiry_end(Inquiry *inquiry)
+{
+    g_ptr_array_unref(inquiry->scratch);
+    g_free(inquiry->options);
+    g_free(inquiry->owners);
+}
 
 const char *inquiry_text(Inquiry *inquiry, const char *format, ...)
 {
@@ -62,17 +92,16 @@ const char *inquiry_count(Inquiry *inquiry, double count)
 
 double inquiry_percent(const Inquiry *inquiry, double ns)
 {
-    return 100 * ns / (double)inquiry->work->ns;
+    return 100 * ns / inquiry->work_ns;
 }
 
 // The wall time that the run would have had without the profiler, and with a processor whenever it
 // wanted one.
 static double undisturbed_wall_ns(const Inquiry *inquiry)
 {
-    const TimeSplit *time = &inquiry->profile->time;
-    double all = (double)(inquiry->work->ns + inquiry->work->mpi_setup_ns);
+    double all = inquiry->work_ns + (double)inquiry->work->mpi_setup_ns;
     return (double)inquiry->profile->wall_ns * all /
-           (all + (double)(time->overhead_ns + time->preempted_ns));
+           (all + (double)inquiry->profile->time.overhead_ns + inquiry->preempted_ns);
 }
 
 Gain gain_of_shortening(const Inquiry *inquiry, double ns)
@@ -83,9 +112,9 @@ Gain gain_of_shortening(const Inquiry *inquiry, double ns)
 Gain gain_of_saving(Inquiry *inquiry, const Function *function, double ns)
 {
     const Work *work = inquiry->work;
-    Gain gain = {ns / (double)(work->ns + work->mpi_setup_ns), true};
+    Gain gain = {ns / (inquiry->work_ns + (double)work->mpi_setup_ns), true};
     // The wall time of a program that is mostly idle, such as a server, is not its own doing.
-    if ((double)work->ns < undisturbed_wall_ns(inquiry) / 2 && work->idle_ns > work->ns)
+    if (inquiry->work_ns < undisturbed_wall_ns(inquiry) / 2 && work->idle_ns > work->ns)
         return (Gain){gain.share >= LEAST_GAIN ? gain.share : 0, false};
     // What only some of the threads do, the others wait for.
     unsigned threads = inquiry->profile->threads->len;
@@ -99,7 +128,7 @@ Gain gain_of_saving(Inquiry *inquiry, const Function *function, double ns)
 
 Gain gain_unknown(const Inquiry *inquiry, double ns, double guess)
 {
-    double share = ns / (double)inquiry->work->ns;
+    double share = ns / inquiry->work_ns;
     return (Gain){share >= HOT_SHARE ? share * guess : 0, false};
 }
 
@@ -107,5 +136,5 @@ bool gain_matters(const Inquiry *inquiry, Gain gain)
 {
     if (!gain.is_estimated)
         return gain.share > 0;
-    return gain.share >= LEAST_GAIN && gain.share * (double)inquiry->work->ns >= LEAST_EVIDENCE_NS;
+    return gain.share >= LEAST_GAIN && gain.share * inquiry->work_ns >= LEAST_EVIDENCE_NS;
 }

@@ -19,7 +19,9 @@ typedef struct {
     Analysis *analysis;
     Profile *profile;
     const Work *work;
-    GArray *found; // Finding
+    double work_ns;      // the work, without the time that I/O calls waited for a processor
+    double preempted_ns; // all time that threads waited for one
+    GArray *found;       // Finding
     GStringChunk *strings;
     GPtrArray *scratch;      // memory that is freed when the rules are done
     BuildOptions **options;  // see inquiry_options; by function
@@ -29,6 +31,11 @@ typedef struct {
 #define RULE(name) void rule_##name(Inquiry *inquiry);
 #include "analysis/findings/rules.def"
 #undef RULE
+
+// The inquiry adds to `found` and `strings`, which outlive it.
+Inquiry inquiry_begin(Analysis *analysis, GArray *found, GStringChunk *strings);
+void inquiry_end(Inquiry *inquiry);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Inquiry, inquiry_end)
 
 // Without a `command`, the finding gets the one that shows the culprit's source.
 void inquiry_report(Inquiry *inquiry, Finding finding);

@@ -41,6 +41,18 @@
 // oversubscribed: a thread competes if it waited for a processor for this share of its life.
 #define COMPETING_SHARE 0.1
 
+// growing-cost: the steps of the main loop, and by what factor a function's time must rise from
+// each quarter of them to the next, and from the first to the last.
+#define LEAST_STEPS 10
+#define STEADY_GROWTH 1.1
+#define LEAST_GROWTH 2
+
+// memory-growth: the rise over the middle three quarters of the run, in bytes and as a share of the
+// memory at its start; and the share of it that each third of that time must have.
+#define LEAST_RISE_BYTES (32 << 20)
+#define LEAST_RISE_SHARE 0.25
+#define STEADY_RISE_SHARE 0.15
+
 // not-inlined: the mean time of a tiny function, and what a call and its return cost.
 #define TINY_FUNCTION_NS 8
 #define CALL_NS 1.0

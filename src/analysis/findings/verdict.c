@@ -6,7 +6,7 @@
 
 const char *verdict_too_short(Inquiry *inquiry)
 {
-    if ((double)inquiry->work->ns >= SHORTEST_RUN_NS)
+    if (inquiry->work_ns >= SHORTEST_RUN_NS)
         return NULL;
     return inquiry_text(inquiry, "Too short to judge: findings need at least %g s of work.",
                         SHORTEST_RUN_NS / 1e9);
@@ -22,9 +22,9 @@ static bool is_oversubscribed(const Inquiry *inquiry)
 
 const char *verdict_disturbed(Inquiry *inquiry)
 {
-    const TimeSplit *time = &inquiry->profile->time;
-    double all = (double)(inquiry->work->ns + time->preempted_ns + time->overhead_ns);
-    double preempted = (double)time->preempted_ns / all, own = (double)time->overhead_ns / all;
+    double overhead_ns = (double)inquiry->profile->time.overhead_ns;
+    double all = inquiry->work_ns + inquiry->preempted_ns + overhead_ns;
+    double preempted = inquiry->preempted_ns / all, own = overhead_ns / all;
     if (preempted >= DISTURBED_SHARE && !is_oversubscribed(inquiry))
         return inquiry_text(
             inquiry,

@@ -1,6 +1,7 @@
 # The sources of measurements.
 
 runtime_sources += src/runtime/sources/calls.c src/runtime/sources/events.c
+runtime_sources += src/runtime/sources/machine.c
 
 include src/runtime/sources/sample/local.mk
 include src/runtime/sources/io/local.mk
