@@ -1,6 +1,7 @@
 #include "loops/annotation.h"
 
 #include "binary/names.h"
+#include "binary/symbols.h"
 #include "profile/names.h"
 
 #include <string.h>
@@ -123,7 +124,12 @@ static const char *name_from_profile(const Profile *profile, const Routine *rout
         // gfortran's helpers have the line of the program too.
         if (routine->is_fortran && *function->name == '_')
             continue;
-        if (source.line == routine->first_line && g_strcmp0(source.file, routine->file->path) == 0)
+        if (g_strcmp0(source.file, routine->file->path) != 0)
+            continue;
+        const Symbol *symbol = symbols_find(function->module->symbols, function->address);
+        if (source.line == routine->first_line ||
+            (function->kind == KIND_FUNCTION && symbol &&
+             strcmp(symbol->linker_name, routine->linker_name) == 0))
             return function->name;
     }
     return NULL;

@@ -2,6 +2,8 @@
 #include "common/error.h"
 #include "report/views.h"
 
+#include <math.h>
+
 static const Column columns[] = {
     {"kind", "kind", COLUMN_TEXT},           {"function", "function", COLUMN_NAME},
     {"file", "source", COLUMN_SOURCE},       {"line", NULL, COLUMN_LINE},
@@ -12,7 +14,8 @@ static const Column columns[] = {
 
 static void add_row(Table *table, const Finding *finding)
 {
-    Cell line = cell_number(finding->culprit.line), gain = cell_real(100 * finding->gain.share);
+    Cell line = cell_number(finding->culprit.line),
+         gain = cell_real(round(1000 * finding->gain.share) / 10);
     line.missing = !finding->culprit.line;
     gain.missing = !finding->gain.is_estimated;
     TABLE_ADD_ROW(table, finding, cell_text(finding->kind), cell_text(finding->culprit.function),

@@ -114,6 +114,95 @@ ${thread/first_processor=1/first_processor=2}"
     assert_says 'Too disturbed'
 }
 
+# rank NUMBER: the start of a rank's description.
+rank() {
+    printf '%s\n' "process rank=$1 ranks=2 wall=1000" 'mpi from=0 until=1000' main
+}
+
+@test "an imbalance between ranks is one finding, at the late rank's function" {
+    assert_findings mpi-imbalance,assemble,20 <<E
+$(rank 0)
+ assemble self=200
+ solve self=400
+ mpi:MPI_Allreduce calls=10 self=400
+sizes role=4 timed=10 time=400 shortest=40
+$(rank 1)
+ assemble self=600
+ solve self=400
+ mpi:MPI_Allreduce calls=10
+sizes role=4 timed=10
+E
+    assert_says 'rank 0 waits for rank 1, which spends 3.0 times as long in assemble (model.cc:5).'
+}
+
+@test "ranks that work in turn wait for the function before the send" {
+    assert_findings mpi-waiting,solve,50 <<E
+$(rank 0)
+ solve self=500
+ mpi:MPI_Send calls=10
+sizes role=1 class=3 timed=10 time=0.01 shortest=0.001 peer=1 tag=7
+lead-up class=0 line=2 time=500
+ mpi:MPI_Barrier calls=10 self=500
+sizes role=4 timed=10 time=500 shortest=50
+$(rank 1)
+ mpi:MPI_Recv calls=10 self=500.01
+sizes role=1 class=3 timed=10 time=500.01 shortest=49 peer=0 tag=7
+lead-up class=9 calls=10 time=500
+ solve self=499.99
+ mpi:MPI_Barrier calls=10
+sizes role=4 timed=10
+E
+}
+
+@test "small messages are a finding, with the calls that complete them, and large ones are not" {
+    local paths=' solve self=400
+  mpi:MPI_Sendrecv calls=2000 out=80000000 self=300
+ assemble
+  mpi:MPI_Isend calls=100000 out=800000 self=100
+  mpi:MPI_Wait calls=100000 self=200'
+    assert_findings small-messages,assemble,30 <<<"$(rank 0)
+$paths
+$(rank 1)
+$paths"
+}
+
+@test "OpenMP's imbalance, short regions and serial code each have their finding" {
+    assert_findings omp-imbalance,main,30 <<'E'
+process wall=1000
+main
+team in=solve entries=100 wall=1000 longest=1000 work=1400
+ solve self=1000
+E
+    assert_findings short-regions,main,60 <<'E'
+process wall=1000
+main
+team in=solve entries=500000 wall=1000 longest=500 work=800
+ solve self=1000
+E
+    assert_findings omp-serial,assemble,30 <<'E'
+process wall=1000
+main
+team in=solve threads=4 entries=100 wall=600 longest=600 work=2300
+ solve self=600
+ assemble self=400
+E
+}
+
+@test "a contended lock is charged to its holder, and promises no more than the processors give" {
+    local threads='thread
+main
+ solve self=1000
+lock in=solve time=1000 flags=1
+thread
+assemble self=0
+lock in=assemble time=1000
+ wait:pthread_mutex_lock self=1000'
+    assert_findings lock-contention,solve,50 <<<"process wall=1000 #machine_processors=4
+$threads"
+    assert_findings <<<"process wall=1000 #machine_processors=1
+$threads"
+}
+
 @test "a tiny function of another file should be inlined" {
     assert_findings not-inlined,tiny,20 <<'E'
 process wall=1000
