@@ -115,6 +115,14 @@ const char *loop_form(const SourceLoop *loop)
                                                                        : "array expression";
 }
 
+static bool has_symbol(const Function *function, const char *linker_name)
+{
+    Symbols *symbols =
+        function->kind == KIND_FUNCTION && function->module ? function->module->symbols : NULL;
+    const Symbol *symbol = symbols ? symbols_find(symbols, function->address) : NULL;
+    return symbol && strcmp(symbol->linker_name, linker_name) == 0;
+}
+
 // Only the debug information has the name of a Fortran main program or of clang's OpenMP body.
 static const char *name_from_profile(const Profile *profile, const Routine *routine)
 {
@@ -124,12 +132,9 @@ static const char *name_from_profile(const Profile *profile, const Routine *rout
         // gfortran's helpers have the line of the program too.
         if (routine->is_fortran && *function->name == '_')
             continue;
-        if (g_strcmp0(source.file, routine->file->path) != 0)
-            continue;
-        const Symbol *symbol = symbols_find(function->module->symbols, function->address);
-        if (source.line == routine->first_line ||
-            (function->kind == KIND_FUNCTION && symbol &&
-             strcmp(symbol->linker_name, routine->linker_name) == 0))
+        bool is_in_file = g_strcmp0(source.file, routine->file->path) == 0;
+        if ((is_in_file && source.line == routine->first_line) ||
+            ((is_in_file || routine->is_fortran) && has_symbol(function, routine->linker_name)))
             return function->name;
     }
     return NULL;

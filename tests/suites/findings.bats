@@ -203,6 +203,21 @@ $threads"
 $threads"
 }
 
+@test "steps that grow steadily are a finding, and a change of phase is none" {
+    local steps=10,10,10,10,10,30,30,30,30,30,50,50,50,50,50,70,70,70,70,70
+    assert_findings growing-cost,solve, <<E
+process wall=800
+main
+ solve calls=20 self=800 from=0 to=800 steps=$steps
+E
+    assert_says 'it takes 7.0 times as long in the last quarter of the 20 steps as in the first'
+    assert_findings <<E
+process wall=800
+main
+ solve calls=20 self=800 from=0 to=800 steps=$(sed 's/30/10/g; s/50/70/g' <<<"$steps")
+E
+}
+
 @test "a tiny function of another file should be inlined" {
     assert_findings not-inlined,tiny,20 <<'E'
 process wall=1000

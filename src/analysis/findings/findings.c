@@ -13,7 +13,10 @@ static const char *judge(Inquiry *inquiry)
 #undef RULE
     const char *disturbed = verdict_disturbed(inquiry);
     findings_fold(inquiry->found, disturbed);
-    return disturbed || inquiry->found->len ? disturbed : verdict_healthy(inquiry);
+    if (inquiry->found->len)
+        return disturbed;
+    return g_strchomp((char *)inquiry_text(inquiry, "%s %s", disturbed ?: "No findings.",
+                                           verdict_hottest(inquiry)));
 }
 
 Findings *findings_find(Analysis *analysis)

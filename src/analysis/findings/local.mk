@@ -14,7 +14,9 @@ libtools_a_SOURCES += \
 	src/analysis/findings/rules/allocation.c \
 	src/analysis/findings/rules/array_temporary.c \
 	src/analysis/findings/rules/counters.c \
+	src/analysis/findings/rules/growing_cost.c \
 	src/analysis/findings/rules/lock_contention.c \
+	src/analysis/findings/rules/memory_growth.c \
 	src/analysis/findings/rules/mpi_waits.c \
 	src/analysis/findings/rules/narrow_vectors.c \
 	src/analysis/findings/rules/not_inlined.c \

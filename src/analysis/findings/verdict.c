@@ -66,7 +66,7 @@ static double work_time(const Inquiry *inquiry, const CallPath *path)
     return (double)work_of_path(inquiry->work, path).self_ns;
 }
 
-static const char *describe_hottest(Inquiry *inquiry)
+const char *verdict_hottest(Inquiry *inquiry)
 {
     const Annotation *annotation = analysis_annotation(inquiry->analysis);
     Blame blame = blame_find(inquiry, work_time);
@@ -85,10 +85,4 @@ static const char *describe_hottest(Inquiry *inquiry)
     return inquiry_text(
         inquiry, "The hottest function is %s, with %.0f%% of the time; its hottest line is %s:%u.",
         name, percent, file, culprit.line);
-}
-
-const char *verdict_healthy(Inquiry *inquiry)
-{
-    const char *hottest = describe_hottest(inquiry);
-    return inquiry_text(inquiry, "No findings.%s%s", *hottest ? " " : "", hottest);
 }

@@ -10,5 +10,5 @@ const char *verdict_too_short(Inquiry *inquiry);
 // which a finding may blame, do not count.
 const char *verdict_disturbed(Inquiry *inquiry);
 
-// For a run without findings: where its time goes.
-const char *verdict_healthy(Inquiry *inquiry);
+// For a run without findings: where its time goes; "" if that is not known.
+const char *verdict_hottest(Inquiry *inquiry);

@@ -1,0 +1,60 @@
+// memory-growth: the resident memory rises throughout the run, since a function keeps allocating.
+#include "analysis/findings/blame.h"
+#include "analysis/memory.h"
+#include "analysis/timeline.h"
+
+// By how much it rose over the middle of the run; 0 unless each third of that had its part.
+static double steady_rise(const uint64_t *resident)
+{
+    enum { FIRST_BIN = 15, THIRD = 25 };
+    double first = (double)resident[FIRST_BIN], last = (double)resident[FIRST_BIN + 3 * THIRD];
+    for (unsigned bin = FIRST_BIN; bin < FIRST_BIN + 3 * THIRD; bin += THIRD)
+        if ((double)resident[bin + THIRD] - (double)resident[bin] <
+            (last - first) * STEADY_RISE_SHARE)
+            return 0;
+    return first && last - first >= MAX(LEAST_RISE_BYTES, first * LEAST_RISE_SHARE) ? last - first
+                                                                                    : 0;
+}
+
+// An array that is allocated once and filled slowly makes the resident memory rise too.
+static const HeapUser *greatest_holder(const Memory *memory)
+{
+    const HeapUser *greatest = NULL;
+    for (guint i = 0; i < memory->sites->len; i++) {
+        const HeapUser *site = &g_array_index(memory->sites, HeapUser, i);
+        if (site->use.allocations >= LEAST_STEPS &&
+            (!greatest || site->use.bytes_at_peak > greatest->use.bytes_at_peak))
+            greatest = site;
+    }
+    return greatest;
+}
+
+void rule_memory_growth(Inquiry *inquiry)
+{
+    const Timeline *timeline = analysis_timeline(inquiry->analysis);
+    double rise = timeline ? steady_rise(timeline->resident_bytes) : 0;
+    if (!rise)
+        return;
+    g_autoptr(Memory) memory = memory_of(inquiry->profile, NULL);
+    const HeapUser *holder = greatest_holder(memory);
+    if (!holder || (double)holder->use.bytes_at_peak < rise / 4)
+        return;
+    // Without steps, memory that is freed in the end is likely to be the data that the job needs.
+    bool leaks = holder->use.bytes_at_exit > holder->use.bytes_at_peak / 2;
+    if (!leaks && !timeline->main_loop)
+        return;
+    Culprit culprit = {holder->place.name, holder->place.file, holder->place.line};
+    const char *evidence = inquiry_text(
+        inquiry,
+        "memory grows throughout the run, by %.0f MiB a second. %s holds %.0f MiB at the peak%s.",
+        rise / (0.75 * (double)inquiry->profile->wall_ns / 1e9) / (1 << 20),
+        inquiry_name(inquiry, culprit), (double)holder->use.bytes_at_peak / (1 << 20),
+        leaks ? ", and never frees it" : "");
+    inquiry_report(inquiry, (Finding){"memory-growth",
+                                      culprit,
+                                      {LEAST_GAIN, false},
+                                      evidence,
+                                      "Free each block once it is no longer needed, or bound what "
+                                      "is kept; a longer run would run out of memory.",
+                                      "prof-report --view memory"});
+}
