@@ -54,6 +54,14 @@ Analysis *analysis_load_repeat(const Analysis *whole, unsigned repeat)
     return load(g_strdupv(whole->paths), &options, NULL);
 }
 
+Analysis *analysis_load_rank(const Analysis *whole, int rank)
+{
+    AnalysisOptions options = whole->options;
+    options.reading.rank = rank;
+    options.reading.progress = NULL;
+    return load(g_strdupv(whole->paths), &options, NULL);
+}
+
 void analysis_free(Analysis *analysis)
 {
     for (LaneKind kind = 0; kind < LANE_KINDS; kind++)

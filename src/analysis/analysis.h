@@ -55,6 +55,9 @@ Analysis *analysis_load_selected(const Selection *selection, unsigned first, uns
 // Reads one repeat of a run again, counted from 1. NULL if it left nothing readable.
 Analysis *analysis_load_repeat(const Analysis *whole, unsigned repeat);
 
+// The same for one rank.
+Analysis *analysis_load_rank(const Analysis *whole, int rank);
+
 void analysis_free(Analysis *analysis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
 

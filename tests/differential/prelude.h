@@ -38,7 +38,8 @@ typedef struct {
 } Large;
 
 static __thread long jump[64];
-static __thread volatile u64 side;
+// In a library, GCC would reach it through a call that `careful` does not allow for.
+static __thread volatile u64 side __attribute__((tls_model("initial-exec")));
 
 static __attribute__((noinline)) void leave(u64 h)
 {

@@ -116,7 +116,7 @@ ${thread/first_processor=1/first_processor=2}"
 
 # rank NUMBER: the start of a rank's description.
 rank() {
-    printf '%s\n' "process rank=$1 ranks=2 wall=1000" 'mpi from=0 until=1000' main
+    printf '%s\n' "process rank=$1 ranks=2 wall=1000 start=1" 'mpi from=0 until=1000' main
 }
 
 @test "an imbalance between ranks is one finding, at the late rank's function" {
@@ -170,20 +170,23 @@ $paths"
     assert_findings omp-imbalance,main,30 <<'E'
 process wall=1000
 main
-team in=solve entries=100 wall=1000 longest=1000 work=1400
- solve self=1000
+ lib:GOMP_parallel library=libgomp.so.1
+parallel body=solve entries=100 wall=1000 critical=1000 work=1400
+  solve self=1000
 E
     assert_findings short-regions,main,60 <<'E'
 process wall=1000
 main
-team in=solve entries=500000 wall=1000 longest=500 work=800
- solve self=1000
+ lib:GOMP_parallel library=libgomp.so.1
+parallel body=solve entries=500000 wall=1000 critical=500 work=800
+  solve self=1000
 E
     assert_findings omp-serial,assemble,30 <<'E'
 process wall=1000
 main
-team in=solve threads=4 entries=100 wall=600 longest=600 work=2300
- solve self=600
+ lib:GOMP_parallel library=libgomp.so.1
+parallel body=solve threads=4 entries=100 wall=600 critical=600 work=2300
+  solve self=600
  assemble self=400
 E
 }
@@ -192,10 +195,10 @@ E
     local threads='thread
 main
  solve self=1000
-lock in=solve time=1000 flags=1
+held lock=0x1000 time=1000
 thread
 assemble self=0
-lock in=assemble time=1000
+waited lock=0x1000 time=1000
  wait:pthread_mutex_lock self=1000'
     assert_findings lock-contention,solve,50 <<<"process wall=1000 #machine_processors=4
 $threads"
@@ -216,6 +219,31 @@ process wall=800
 main
  solve calls=20 self=800 from=0 to=800 steps=$(sed 's/30/10/g; s/50/70/g' <<<"$steps")
 E
+}
+
+@test "memory that rises throughout is a finding, unless it is one array that fills slowly" {
+    local run
+    run=$(echo 'process wall=1000' && for at in {0..10}; do echo "resident at=${at}00 bytes=${at}0000001"; done)
+    assert_findings memory-growth,assemble, <<<"$run
+main self=900 from=0 to=1000
+ assemble calls=1000 self=100
+heap count=1000 bytes=100000000 peak=100000000 exit=100000000"
+    assert_says 'by 95 MiB a second. assemble (model.cc:5) holds 95 MiB at the peak, and never frees it.'
+    assert_findings <<<"$run
+main self=1000 from=0 to=1000
+heap count=1 bytes=100000000 peak=100000000 exit=100000000"
+}
+
+@test "a large job is judged by its busiest rank, and by all for its balance" {
+    local rank
+    for rank in {0..99}; do
+        printf '%s\n' "process rank=$rank ranks=100 wall=1000 start=1" 'mpi from=0 until=1000' main
+        ((rank == 7)) && echo $' assemble self=100\n  lib:malloc self=400'
+        echo " solve self=500"$'\n'" mpi:MPI_Barrier self=$((rank == 7 ? 0 : 500))"
+    done >job
+    assert_findings mpi-imbalance,assemble,49.5 allocation,assemble,40 <job
+    assert_says 'the other ranks wait for rank 7, which does nearly all the work of assemble'
+    assert_says 'on rank 7, the busiest, allocating'
 }
 
 @test "a tiny function of another file should be inlined" {

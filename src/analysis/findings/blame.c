@@ -149,6 +149,8 @@ Culprit blame_culprit(Inquiry *inquiry, const Blame *blame)
         return (Culprit){0};
     FunctionSource source = function_source(function);
     Culprit culprit = {function->name, source.file, source.line};
+    if (inquiry->is_large)
+        return culprit;
 
     const GPtrArray *samples = analysis_annotation(inquiry->analysis)->samples;
     g_autofree Charged *charged = find_charged(inquiry, blame);

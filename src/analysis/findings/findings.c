@@ -2,21 +2,69 @@
 
 #include "analysis/findings/folding.h"
 #include "analysis/findings/verdict.h"
+#include "analysis/mpi/ranks.h"
+
+typedef enum { OF_JOB, OF_RANK } Scope;
+
+static void apply_rules(Inquiry *inquiry, Scope wanted)
+{
+#define RULE(name, scope)                                                                          \
+    if (scope == wanted)                                                                           \
+        rule_##name(inquiry);
+#include "analysis/findings/rules.def"
+#undef RULE
+}
+
+// The others wait for the rank with the least time in MPI, so what it saves shortens the run.
+static int busiest_rank(const Profile *profile)
+{
+    const Process *busiest = NULL;
+    for (guint i = 0; i < profile->processes->len; i++) {
+        const Process *process = profile->processes->pdata[i];
+        if (process_is_rank(process) && (!busiest || process->time.mpi_ns < busiest->time.mpi_ns))
+            busiest = process;
+    }
+    return busiest ? busiest->header.rank : 0;
+}
+
+// These two return where the time goes, if there is no finding.
+static const char *judge_ranks(Inquiry *inquiry)
+{
+    apply_rules(inquiry, OF_RANK);
+    return inquiry->found->len ? "" : verdict_hottest(inquiry);
+}
+
+static const char *judge_busiest_rank(Inquiry *job)
+{
+    int rank = busiest_rank(job->profile);
+    g_autoptr(Analysis) analysis = analysis_load_rank(job->analysis, rank);
+    if (!analysis || !analysis->work->ns)
+        return "";
+    guint first = job->found->len;
+    g_auto(Inquiry) inquiry = inquiry_begin(analysis, job->found, job->strings);
+    const char *hottest = judge_ranks(&inquiry);
+    for (guint i = first; i < job->found->len; i++) {
+        Finding *finding = &g_array_index(job->found, Finding, i);
+        finding->evidence =
+            inquiry_text(job, "on rank %d, the busiest, %s", rank, finding->evidence);
+        finding->command = inquiry_text(job, "%s --rank %d", finding->command, rank);
+    }
+    return hottest;
+}
 
 static const char *judge(Inquiry *inquiry)
 {
     const char *too_short = verdict_too_short(inquiry);
     if (too_short)
         return too_short;
-#define RULE(name) rule_##name(inquiry);
-#include "analysis/findings/rules.def"
-#undef RULE
+    apply_rules(inquiry, OF_JOB);
+    const char *hottest = inquiry->is_large ? judge_busiest_rank(inquiry) : judge_ranks(inquiry);
     const char *disturbed = verdict_disturbed(inquiry);
     findings_fold(inquiry->found, disturbed);
     if (inquiry->found->len)
         return disturbed;
-    return g_strchomp((char *)inquiry_text(inquiry, "%s %s", disturbed ?: "No findings.",
-                                           verdict_hottest(inquiry)));
+    return inquiry_text(inquiry, "%s%s%s", disturbed ?: "No findings.", *hottest ? " " : "",
+                        hottest);
 }
 
 Findings *findings_find(Analysis *analysis)

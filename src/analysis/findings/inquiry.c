@@ -19,6 +19,7 @@ Inquiry inquiry_begin(Analysis *analysis, GArray *found, GStringChunk *strings)
         .work = work,
         .work_ns = (double)(work->ns - in_calls),
         .preempted_ns = (double)all,
+        .is_large = profile->ranks > MOST_RANKS,
         .found = found,
         .strings = strings,
         .scratch = g_ptr_array_new_with_free_func(g_free),
@@ -71,6 +72,10 @@ void inquiry_report(Inquiry *inquiry, Finding finding)
         finding.command =
             inquiry_command(inquiry, culprit.line ? "source" : "callers", culprit.function);
     finding.command = finding.command ?: "prof-report --view tree";
+    // The rank that a large job was judged by is freed before its findings.
+    finding.culprit.function =
+        culprit.function ? inquiry_text(inquiry, "%s", culprit.function) : NULL;
+    finding.culprit.file = culprit.file ? inquiry_text(inquiry, "%s", culprit.file) : NULL;
     g_array_append_val(inquiry->found, finding);
 }
 

@@ -21,6 +21,7 @@ typedef struct {
     const Work *work;
     double work_ns;      // the work, without the time that I/O calls waited for a processor
     double preempted_ns; // all time that threads waited for one
+    bool is_large;       // a job of so many ranks that its samples are not worth reading
     GArray *found;       // Finding
     GStringChunk *strings;
     GPtrArray *scratch;      // memory that is freed when the rules are done
@@ -28,7 +29,7 @@ typedef struct {
     const CallPath **owners; // see blame_owner; by path
 } Inquiry;
 
-#define RULE(name) void rule_##name(Inquiry *inquiry);
+#define RULE(name, scope) void rule_##name(Inquiry *inquiry);
 #include "analysis/findings/rules.def"
 #undef RULE
 

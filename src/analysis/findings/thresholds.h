@@ -7,6 +7,9 @@
 #define SHORTEST_RUN_NS 100e6
 #define DISTURBED_SHARE 0.25
 
+// Most rules judge a job of more ranks by its busiest, so as not to read all files again.
+#define MOST_RANKS 64
+
 // No finding promises less, or rests on less time: that is about twenty samples.
 #define LEAST_GAIN 0.08
 #define LEAST_EVIDENCE_NS 20e6
