@@ -128,7 +128,7 @@ Change pair_change(const Comparison *comparison, const FunctionPair *pair)
     double drift = (repeated ? REPEATED_DRIFT_PERCENT : DRIFT_PERCENT) / 100.0 +
                    comparison_contention(comparison, longer);
     double noise_ns = self.margin + self.sides[longer].value * drift + DRIFT_NS;
-    // A thread that is pre-empted in a wrapped call, or makes others wait, lengthens such calls.
+    // A thread that is pre-empted makes others wait, and wakes late itself.
     FunctionKind kind = pair->sides[longer] ? pair->sides[longer]->function->kind : KIND_FUNCTION;
     if (kind == KIND_IO || kind == KIND_MPI || kind == KIND_WAIT)
         noise_ns += repeats_run_estimate(comparison->sides[longer], RUN_PREEMPTED).value;

@@ -51,7 +51,7 @@ typedef enum {
 } CostFlags;
 
 // What a call path or a function cost. Times never include overhead, nor time that was pre-empted
-// outside a wrapped call (MPI, I/O, a wait). Other measurements are in profile/metrics.h.
+// outside MPI calls and waits. Other measurements are in profile/metrics.h.
 typedef struct {
     uint64_t calls;
     uint64_t self_ns;

@@ -306,6 +306,12 @@ static void divide_wrapped_call(Division *division, uint32_t index)
     Split blocked = {MIN(asleep_ns, owner->of[OWNED] - running.amount), asleep_ns};
     uint64_t kept_ns = owner->of[OWNED] - running.amount - blocked.amount;
     uint64_t kept_cpu_ns = running_ns(owner) - running.amount;
+    // A call that waits would have gone on waiting, but I/O was held up.
+    if (division->thread->nodes[index].kind == NODE_IO) {
+        uint64_t preempted_ns = MIN(owner->of[PREEMPTED], less(kept_ns, kept_cpu_ns));
+        kept_ns -= preempted_ns;
+        division->result.preempted_ns += preempted_ns;
+    }
     give_to_stacks(division, index, &running, &blocked);
     give_to_entrances(division, index, SHARE_OWN, kept_ns, kept_cpu_ns);
 }

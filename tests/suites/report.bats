@@ -539,7 +539,8 @@ EOF
     describe run <<'EOF'
 process wall=130 #user=70000000 #system=30000000 #page_faults=500 #peak_resident=2097152
 thread name=boss
-main self=50 samples=50 preempted=30
+main self=50 samples=50 preempted=20
+ io:write preempted=10
  lib:pow library=libm.so.6 self=20 samples=20
  work system=30 samples=30 faults=500
 thread name=helper

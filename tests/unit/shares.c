@@ -176,11 +176,11 @@ static void test_a_wrapped_call_goes_to_its_sites_and_callers(void)
     set(VALUE_OF_STACK, second, IN_CALL, 40 * MS);
     divide();
     assert_stack(hook, SHARE_PROFILER, 2);
-    assert_stack(first, SHARE_OWN, 30);
-    assert_stack(second, SHARE_OWN, 60);
-    assert_node(unseen, SHARE_OWN, 10);
+    assert_stack(first, SHARE_OWN, 27);
+    assert_stack(second, SHARE_OWN, 54);
+    assert_node(unseen, SHARE_OWN, 9);
     g_assert_cmpuint(share_of(true, second, SHARE_OWN).cpu_ns, ==, 30 * MS);
-    g_assert_cmpuint(given.result.preempted_ns, ==, 0);
+    g_assert_cmpuint(given.result.preempted_ns, ==, 10 * MS);
 }
 
 static void test_a_call_that_has_not_ended_has_the_rest(void)
