@@ -11,6 +11,7 @@ includes() {
 
 @test "no layer of the runtime includes one above it" {
     # The hooks' header is the interface that programs are linked against, and needs no layer.
+    # shellcheck disable=SC2016
     run -0 awk -v order="hooks base code record output sources lifecycle" '
         BEGIN { for (count = split(order, names); count; count--) height[names[count]] = count }
         { split($1, from, "/"); split($2, to, "/") }

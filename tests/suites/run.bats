@@ -37,6 +37,7 @@ setup() {
 
 @test "all processes form one run, also with a cleared environment; instrumented ones add counts" {
     prof-wrap -q --embed gcc -O2 "$FIXTURES/runtime/endings.c" -o embedded
+    # shellcheck disable=SC2016
     prof-run -q sh -c './app; cd /; env -i sleep 0.01; "$OLDPWD/embedded"'
     assert_calls work=2000
     run prof-report --format csv
