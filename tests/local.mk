@@ -24,6 +24,6 @@ tidy_sources = $(sort $(patsubst $(srcdir)/%,%,$(wildcard \
 tidy: $(tidy_sources:=.tidy)
 %.c.tidy:
 	@clang-tidy --quiet '$(srcdir)/$*.c' -- $(DEFS) $(AM_CPPFLAGS) $(AM_CFLAGS) -I. -I$(srcdir)/share/include \
-		-DPRIVATE_FROM_BINDIR='""' -DDATA_FROM_BINDIR='""' 2>/dev/null
+		-DPRIVATE_FROM_BINDIR='""' -DDATA_FROM_BINDIR='""' -DBINDIR_FROM_PRIVATE='""' 2>/dev/null
 
 .PHONY: tidy
