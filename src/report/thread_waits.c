@@ -9,12 +9,13 @@ typedef struct {
     const char *function, *call, *cause, *lock;
     uint64_t ns;
     int late_thread;
+    uint64_t capacity_ns; // of the teams
 } Wait;
 
 static void add_wait(Report *report, Table *table, Wait wait)
 {
-    // Threads that wait for their team may be idle, and so no part of the work.
-    uint64_t all_ns = report->work->ns + (wait.lock ? 0 : report->work->idle_ns);
+    // A team's waits include time that is no part of the work: idle, or without a processor.
+    uint64_t all_ns = MAX(report->work->ns, wait.capacity_ns);
     TABLE_ADD_ROW(table, NULL, cell_text(wait.function), cell_text(wait.call), cell_number(wait.ns),
                   cell_text(wait.cause), cell_share(MIN(wait.ns, all_ns), all_ns), cell_missing(),
                   cell_missing(),
@@ -32,7 +33,7 @@ static void add_lock_waits(Report *report, Table *table, const Lock *lock)
 {
     for (unsigned i = 0; i < lock->waiters->len; i++) {
         const LockUser *waiter = &g_array_index(lock->waiters, LockUser, i);
-        Wait wait = {waiter->place.name, lock_call(lock), NULL, lock->name, waiter->ns, -1};
+        Wait wait = {waiter->place.name, lock_call(lock), NULL, lock->name, waiter->ns, -1, 0};
         if (!lock->holders->len)
             add_wait(report, table, wait);
         for (unsigned j = 0; j < lock->holders->len; j++) {
@@ -81,13 +82,14 @@ static void add_team_waits(Report *report, Table *table, const Openmp *openmp)
             add_wait(report, table,
                      (Wait){region->opener.name ?: region->body.name, "omp barrier",
                             cause ? cause->name : NULL, NULL, region->time.imbalance_ns,
-                            region->lateness.thread});
+                            region->lateness.thread, openmp->capacity_ns});
     }
     for (unsigned i = 0; i < openmp->serial->len; i++) {
         const SerialCode *code = &g_array_index(openmp->serial, SerialCode, i);
         if (code->idle_ns > notable_ns)
             add_wait(report, table,
-                     (Wait){"(idle)", "omp serial", code->function->name, NULL, code->idle_ns, -1});
+                     (Wait){"(idle)", "omp serial", code->function->name, NULL, code->idle_ns, -1,
+                            openmp->capacity_ns});
     }
 }
 

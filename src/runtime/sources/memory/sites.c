@@ -55,7 +55,12 @@ __thread const Table *thread_sites;
 static __thread bool is_busy;
 
 // By threads that are not recorded, or not yet.
-static uint64_t unplaced_count, unplaced_bytes;
+static struct {
+    uint64_t count, bytes;
+    Holding holding;
+    SpinLock lock; // of the arena
+    Arena arena;
+} unplaced;
 static bool has_given_up;
 
 static uint64_t least(uint64_t a, uint64_t b)
@@ -220,6 +225,20 @@ static bool note(Heap *heap, const void *block, size_t size, const Caller *calle
     return true;
 }
 
+// They are sampled at even steps of their bytes, which double as those grow.
+static void note_unplaced(const void *block, size_t size)
+{
+    SHARED_ADD(unplaced.count, 1);
+    uint64_t before = __atomic_fetch_add(&unplaced.bytes, size, __ATOMIC_RELAXED);
+    uint64_t interval = UINT64_C(1) << (63 - __builtin_clzll(before / SAMPLES_PER_GROWTH | 1));
+    interval = least(interval, HEAVIEST_SAMPLE);
+    if ((size >= interval || before % interval + size >= interval) &&
+        spin_lock_take(&unplaced.lock)) {
+        blocks_add(block, (BlockSample){&unplaced.holding, most(size, interval)}, &unplaced.arena);
+        spin_lock_release(&unplaced.lock);
+    }
+}
+
 void *sites_note(void *block, size_t size, const Caller *caller)
 {
     if (!block || is_busy || has_given_up || interpose_is_resolving)
@@ -232,8 +251,7 @@ void *sites_note(void *block, size_t size, const Caller *caller)
         __atomic_signal_fence(__ATOMIC_SEQ_CST);
         thread_sites = &heap->sites;
     } else {
-        SHARED_ADD(unplaced_count, 1);
-        SHARED_ADD(unplaced_bytes, size);
+        note_unplaced(block, size);
     }
     is_busy = false;
     return block;
@@ -261,7 +279,7 @@ static void end_thread(Thread *thread)
 static void forget_parent(void)
 {
     thread_sites = NULL;
-    unplaced_count = unplaced_bytes = 0;
+    unplaced = (typeof(unplaced)){0};
     blocks_forget();
 }
 
@@ -271,10 +289,14 @@ static void write_origins(Output *output, const Thread *thread)
     if (has_given_up)
         return;
     output_begin_chunk(output, CHUNK_ALLOCATIONS, sizeof(ProfileAllocations));
-    ProfileAllocations unplaced = {PROFILE_NONE, PROFILE_NONE, .count = unplaced_count,
-                                   .bytes = unplaced_bytes};
+    ProfileAllocations others = {PROFILE_NONE,
+                                 PROFILE_NONE,
+                                 .count = unplaced.count,
+                                 unplaced.bytes,
+                                 holding_at_peak(&unplaced.holding),
+                                 unplaced.holding.bytes};
     if (thread == threads_first())
-        output_write(output, &unplaced, sizeof unplaced);
+        output_write(output, &others, sizeof others);
     FOR_EACH_RECORD(Origin, origin, heap ? &heap->origins : &(Table){0})
     {
         const Site *site = origin->site;
