@@ -228,7 +228,7 @@ E
 main self=900 from=0 to=1000
  assemble calls=1000 self=100
 heap count=1000 bytes=100000000 peak=100000000 exit=100000000"
-    assert_says 'by 95 MiB a second. assemble (model.cc:5) holds 95 MiB at the peak, and never frees it.'
+    assert_says 'and assemble (model.cc:5) holds 95 MiB at the peak, and never frees it.'
     assert_findings <<<"$run
 main self=1000 from=0 to=1000
 heap count=1 bytes=100000000 peak=100000000 exit=100000000"

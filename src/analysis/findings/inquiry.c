@@ -9,16 +9,14 @@ Inquiry inquiry_begin(Analysis *analysis, GArray *found, GStringChunk *strings)
 {
     Profile *profile = analysis->profile;
     const Work *work = analysis->work;
-    uint64_t outside_calls = profile->time.preempted_ns;
-    uint64_t all = MAX(metric_value(profile_metric(profile, METRIC_PREEMPTED), OF_RUN, 0).value,
-                       outside_calls);
-    uint64_t in_calls = MIN(all - outside_calls, work->ns_by_activity[ACTIVITY_IO]);
+    uint64_t preempted_ns =
+        metric_value(profile_metric(profile, METRIC_PREEMPTED), OF_RUN, 0).value;
     return (Inquiry){
         .analysis = analysis,
         .profile = profile,
         .work = work,
-        .work_ns = (double)(work->ns - in_calls),
-        .preempted_ns = (double)all,
+        .work_ns = (double)work->ns,
+        .preempted_ns = (double)MAX(preempted_ns, profile->time.preempted_ns),
         .is_large = profile->ranks > MOST_RANKS,
         .found = found,
         .strings = strings,

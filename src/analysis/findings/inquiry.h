@@ -19,8 +19,8 @@ typedef struct {
     Analysis *analysis;
     Profile *profile;
     const Work *work;
-    double work_ns;      // the work, without the time that I/O calls waited for a processor
-    double preempted_ns; // all time that threads waited for one
+    double work_ns;
+    double preempted_ns; // waiting for a processor, also within MPI and waits
     bool is_large;       // a job of so many ranks that its samples are not worth reading
     GArray *found;       // Finding
     GStringChunk *strings;

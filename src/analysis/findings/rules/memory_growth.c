@@ -45,9 +45,7 @@ void rule_memory_growth(Inquiry *inquiry)
         return;
     Culprit culprit = {holder->place.name, holder->place.file, holder->place.line};
     const char *evidence = inquiry_text(
-        inquiry,
-        "memory grows throughout the run, by %.0f MiB a second. %s holds %.0f MiB at the peak%s.",
-        rise / (0.75 * (double)inquiry->profile->wall_ns / 1e9) / (1 << 20),
+        inquiry, "memory grows throughout the run, and %s holds %.0f MiB at the peak%s.",
         inquiry_name(inquiry, culprit), (double)holder->use.bytes_at_peak / (1 << 20),
         leaks ? ", and never frees it" : "");
     inquiry_report(inquiry, (Finding){"memory-growth",
