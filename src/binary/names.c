@@ -155,13 +155,36 @@ static unsigned long openmp_body_number(const char *suffixes)
     return 0;
 }
 
+// What the compiler makes of a coroutine beside the function that starts it, or NULL.
+static const char *coroutine_role(const char *suffixes)
+{
+    if (strstr(suffixes, ".actor") || strstr(suffixes, ".resume"))
+        return "resumed";
+    return strstr(suffixes, ".destroy") || strstr(suffixes, ".cleanup") ? "destroyed" : NULL;
+}
+
+// GCC names those parts after their parameter, a type that ends in the coroutine's own linker name:
+// its length, the name, and ".Frame".
+static const char *coroutine_within(const char *base)
+{
+    for (const char *at = base + 1; (at = strstr(at, "_Z")); at++) {
+        g_autofree char *length = g_strdup_printf("%zu", strlen(at) + strlen(".Frame"));
+        if ((size_t)(at - base) > strlen(length) && g_str_has_prefix(at - strlen(length), length))
+            return at;
+    }
+    return base;
+}
+
 char *name_in_source(const char *linker_name, bool is_fortran)
 {
     size_t length = name_base_length(linker_name);
     if (!linker_name[length])
         return demangle(linker_name, is_fortran);
     g_autofree char *base = g_strndup(linker_name, length);
-    g_autofree char *name = demangle(base, is_fortran);
+    const char *part = is_cxx(base) ? coroutine_role(linker_name + length) : NULL;
+    g_autofree char *name = demangle(part ? coroutine_within(base) : base, is_fortran);
+    if (part)
+        return g_strdup_printf("%s [%s]", name, part);
     unsigned long body = openmp_body_number(linker_name + length);
     if (body == 0)
         return g_steal_pointer(&name);
