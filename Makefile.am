@@ -28,9 +28,13 @@ check_PROGRAMS =
 noinst_DATA =
 dist_man_MANS =
 dist_doc_DATA = README.md NEWS
+# In a folder of the same name as here, so that the links between them hold.
+pagesdir = $(docdir)/docs
+dist_pages_DATA = docs/architecture.md docs/cluster.md docs/formats.md docs/guide.md docs/loops.md \
+	docs/performance.md docs/report.png
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE scripts $(data_trees) docs debian profwrap.pc.in
+EXTRA_DIST = LICENSE scripts $(data_trees) debian profwrap.pc.in
 
 include src/common/local.mk
 include src/format/local.mk

@@ -64,6 +64,17 @@ share_of() {
     assert_calls work=1000
 }
 
+@test "the guide's commands lead from its findings to a program that has neither" {
+    cp "$TESTS"/../share/examples/blur/* .
+    sed -n 's/^    \$ //p' "$TESTS/../docs/guide.md" >guide
+    run -0 bash -e guide
+    assert_output --partial "code compiled with no -O option"
+    assert_line --regexp '^1\. [0-9]+% could be saved: [0-9]+ page faults'
+    assert [ -s report.html ]
+    run prof-report --view findings --format csv
+    refute_line --regexp '^(unoptimised|page-faults),'
+}
+
 @test "the example in profwrap(7) works" {
     cp "$TESTS"/../share/examples/heat/* .
     sed -n '/^\.Bd -literal/,/^\.Ed/{/^\.[BE]d/!p}' "$TESTS/../man/profwrap.7" >example

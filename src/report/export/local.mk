@@ -17,5 +17,3 @@ libtools_a_SOURCES += \
 	src/report/export/scorep_filter.c \
 	src/report/export/trace.c \
 	src/report/export/trace_messages.c src/report/export/trace_messages.h
-
-dist_doc_DATA += docs/formats.md docs/report.png

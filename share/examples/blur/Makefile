@@ -1,0 +1,7 @@
+CFLAGS = -g
+
+blur: blur.o
+blur.o: Makefile
+
+clean:
+	rm -f blur *.o
