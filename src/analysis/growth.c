@@ -3,21 +3,24 @@
 #include <glib.h>
 #include <math.h>
 
-// The usual shapes come first, and a later group must have this share of their error at most.
-static const double CLEARLY_BETTER = 0.5;
-// Errors below this are rounding.
-static const double EXACT = 1e-9;
+// A shape whose squared misses, in standard errors, are at most this for each point that its two
+// numbers leave free, explains the measurements.
+enum { EXPLAINED = 3 };
+// Errors below this share of a value are rounding.
+static const double EXACT = 1e-6;
 
+// The simplest first.
 static const struct {
-    int group;
     double power;
     int logs;
 } shapes[] = {
-    {0, 0, 0},       {1, 1, 0},        {1, 2, 0},   {1, 3, 0},   {1, -1, 0},      {2, 0, 1},
-    {2, 1, 1},       {2, 2, 1},        {2, 0.5, 0}, {2, 1.5, 0}, {2, 4, 0},       {2, -0.5, 0},
-    {3, 0, 2},       {3, 1, 2},        {3, 3, 1},   {3, 2.5, 0}, {3, 1 / 3.0, 0}, {3, 2 / 3.0, 0},
-    {3, 4 / 3.0, 0}, {3, -2 / 3.0, 0}, {3, 5, 0},
+    {0, 0}, {-1, 0},  {1, 0},       {2, 0},       {3, 0},       {0, 1},        {1, 1},
+    {2, 1}, {0.5, 0}, {1.5, 0},     {4, 0},       {-0.5, 0},    {0, 2},        {1, 2},
+    {3, 1}, {2.5, 0}, {1 / 3.0, 0}, {2 / 3.0, 0}, {4 / 3.0, 0}, {-2 / 3.0, 0}, {5, 0},
 };
+
+// If none does, a later shape must have at most this share of the misses of an earlier one.
+static const double CLEARLY_BETTER = 0.5;
 
 static double term(const Growth *growth, double size)
 {
@@ -30,22 +33,21 @@ double growth_at(const Growth *growth, double size)
 }
 
 typedef struct {
-    const double *sizes, *values;
+    const double *sizes, *values, *errors;
     unsigned count;
-    double floor; // values below this are mostly noise
 } Points;
 
-static double scale_of(const Points *points, unsigned i)
+static double error_of(const Points *points, unsigned i)
 {
-    return fmax(points->values[i], points->floor);
+    return fmax(points->errors[i], fmax(points->values[i], 1) * EXACT);
 }
 
-// Least squares of the relative errors, over all points but `left_out`.
+// Weighted least squares, over all points but `left_out`.
 static void solve(Growth *growth, const Points *points, unsigned left_out)
 {
     double weights = 0, mean_term = 0, mean_value = 0, covariance = 0, variance = 0;
     for (unsigned i = 0; i < points->count; i++) {
-        double weight = i == left_out ? 0 : pow(scale_of(points, i), -2);
+        double weight = i == left_out ? 0 : pow(error_of(points, i), -2);
         weights += weight;
         mean_term += weight * term(growth, points->sizes[i]);
         mean_value += weight * points->values[i];
@@ -53,7 +55,7 @@ static void solve(Growth *growth, const Points *points, unsigned left_out)
     mean_term /= weights;
     mean_value /= weights;
     for (unsigned i = 0; i < points->count; i++) {
-        double weight = i == left_out ? 0 : pow(scale_of(points, i), -2);
+        double weight = i == left_out ? 0 : pow(error_of(points, i), -2);
         double deviation = term(growth, points->sizes[i]) - mean_term;
         covariance += weight * deviation * (points->values[i] - mean_value);
         variance += weight * deviation * deviation;
@@ -64,16 +66,24 @@ static void solve(Growth *growth, const Points *points, unsigned left_out)
     growth->constant = mean_value - growth->factor * mean_term;
 }
 
-static Growth try_shape(const Points *points, double power, int logs)
+static double chi_squared(const Growth *growth, const Points *points)
 {
-    Growth growth = {.power = power, .logs = logs};
+    double sum = 0;
+    for (unsigned i = 0; i < points->count; i++)
+        sum +=
+            pow((growth_at(growth, points->sizes[i]) - points->values[i]) / error_of(points, i), 2);
+    return sum;
+}
+
+static double prediction_error_percent(Growth growth, const Points *points)
+{
+    double sum = 0;
     for (unsigned i = 0; i < points->count; i++) {
         solve(&growth, points, i);
-        double miss = growth_at(&growth, points->sizes[i]) - points->values[i];
-        growth.error_percent += 100 * fabs(miss) / scale_of(points, i) / points->count;
+        double predicted = growth_at(&growth, points->sizes[i]), measured = points->values[i];
+        sum += fabs(predicted - measured) / fmax((predicted + measured) / 2, error_of(points, i));
     }
-    solve(&growth, points, points->count);
-    return growth;
+    return 100 * sum / points->count;
 }
 
 static double r_squared(const Growth *growth, const Points *points)
@@ -85,24 +95,24 @@ static double r_squared(const Growth *growth, const Points *points)
         residual += pow(growth_at(growth, points->sizes[i]) - points->values[i], 2);
         total += pow(points->values[i] - mean, 2);
     }
-    return total > mean * mean * EXACT ? fmax(0, 1 - residual / total) : 1;
+    return total > pow(mean * EXACT, 2) ? fmax(0, 1 - residual / total) : 1;
 }
 
-Growth growth_fit(const double *sizes, const double *values, unsigned count)
+Growth growth_fit(const double *sizes, const double *values, const double *errors, unsigned count)
 {
-    Points points = {sizes, values, count, 1};
-    for (unsigned i = 0; i < count; i++)
-        points.floor = fmax(points.floor, values[i] / 50);
-    Growth best = try_shape(&points, 0, 0);
-    int best_group = 0;
-    for (size_t i = 1; i < G_N_ELEMENTS(shapes); i++) {
-        Growth growth = try_shape(&points, shapes[i].power, shapes[i].logs);
-        double to_beat = best.error_percent * (shapes[i].group == best_group ? 1 : CLEARLY_BETTER);
-        if (growth.factor > 0 && growth.error_percent + EXACT < to_beat) {
+    Points points = {sizes, values, errors, count};
+    Growth best = {0};
+    double best_misses = INFINITY;
+    for (size_t i = 0; i < G_N_ELEMENTS(shapes) && best_misses > EXPLAINED * (count - 2); i++) {
+        Growth growth = {.power = shapes[i].power, .logs = shapes[i].logs};
+        solve(&growth, &points, count);
+        double misses = chi_squared(&growth, &points);
+        if (misses < best_misses * CLEARLY_BETTER || misses <= EXPLAINED * (count - 2)) {
             best = growth;
-            best_group = shapes[i].group;
+            best_misses = misses;
         }
     }
+    best.error_percent = prediction_error_percent(best, &points);
     best.r_squared = r_squared(&best, &points);
     return best;
 }

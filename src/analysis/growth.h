@@ -16,8 +16,9 @@ typedef struct {
     double r_squared;
 } Growth;
 
-// Sizes are positive. A more complex model wins only if it predicts clearly better.
-Growth growth_fit(const double *sizes, const double *values, unsigned count);
+// The simplest shape that explains the values within their standard errors, which may be 0. Sizes
+// are positive.
+Growth growth_fit(const double *sizes, const double *values, const double *errors, unsigned count);
 
 // Never negative.
 double growth_at(const Growth *growth, double size);

@@ -210,15 +210,19 @@ static bool is_nameless(const Function *function)
            !symbols_find(module->symbols, function->address);
 }
 
-static void name_stripped_files(Profile *profile)
+// Only those that matter: a script starts many stripped programs.
+static void name_stripped_files(const Work *work)
 {
-    enum { MOST_NAMED = 5 };
+    Profile *profile = work->profile;
+    enum { MOST_NAMED = 5, LEAST_PERCENT = 1 };
     g_autofree bool *met = g_new0(bool, profile->modules->len);
     g_autoptr(GString) names = g_string_new(NULL);
     unsigned count = 0;
     for (unsigned i = 0; i < profile->functions->len; i++) {
         const Function *function = profile->functions->pdata[i];
-        if (!is_nameless(function) || met[function->module->index])
+        bool matters = function->cost.calls ||
+                       work_of_function(work, function).total_ns > work->ns / 100 * LEAST_PERCENT;
+        if (!matters || !is_nameless(function) || met[function->module->index])
             continue;
         met[function->module->index] = true;
         if (count++ < MOST_NAMED)
@@ -256,7 +260,7 @@ void notices_add(const Work *work, char *const *runs, bool all_ranks)
     unfinished_add_notices(profile, runs);
     name_mpi_endings(profile);
     name_limits_reached(profile);
-    name_stripped_files(profile);
+    name_stripped_files(work);
     if (profile->flags & PROCESS_DURING_BUILD)
         profile_notice(profile, "This run was made during a build.");
     name_overhead(work);

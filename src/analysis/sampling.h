@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+// About the time between two samples, and so what a time of 0 may hide.
+enum { SAMPLING_PERIOD_NS = 1000 * 1000 };
+
 // Whether a time is too uncertain to be read as it stands: no better than one from ten samples.
 static inline bool sampling_is_rough(uint64_t ns, double variance)
 {

@@ -4,6 +4,8 @@
 
 // A function matters if it has this share of a figure in any run, or loses it of the wall time.
 static const double LEAST_SHARE = 0.005;
+// Beside sampling, caches and clock rates make a time miss its formula by about this share.
+static const double TIME_DRIFT = 0.07;
 
 static ScalingRun *run_at(const Scaling *scaling, unsigned i)
 {
@@ -130,7 +132,9 @@ Scaling *scaling_new(const GPtrArray *analyses)
         const ScalingRun *base = base_of(scaling, run);
         run->speedup = fmax(base->wall_ns, 1) / fmax(run->wall_ns, 1);
         run->efficiency = run->speedup * base->repeats->threads / run->repeats->threads;
-        if (sizes_differ && !threads_differ)
+        if (sizes_differ &&
+            (!threads_differ || (run != base && run->repeats->threads == base->repeats->threads &&
+                                 !g_str_equal(label_of(run), label_of(base)))))
             run->efficiency = NAN;
     }
     return scaling;
@@ -213,6 +217,7 @@ GArray *scaling_growths(const Scaling *scaling, const char *parameter, Figure fi
     bool per_lane = g_str_equal(parameter, "ranks") || g_str_equal(parameter, "threads");
     g_autofree double *sizes = g_new(double, count), *sums = g_new(double, count),
                       *values = g_new(double, count);
+    g_autofree double *errors = g_new(double, count);
     for (unsigned i = 0; i < count; i++) {
         sizes[i] = scaling_parameter(run_at(scaling, i), parameter);
         sums[i] = sum_of(run_at(scaling, i)->repeats, figure);
@@ -224,15 +229,21 @@ GArray *scaling_growths(const Scaling *scaling, const char *parameter, Figure fi
         bool matters = false;
         for (unsigned i = 0; i < count; i++) {
             const Repeats *repeats = run_at(scaling, i)->repeats;
-            double value =
-                namesakes_estimate(repeats, repeats_find(repeats, names->pdata[n]), figure).value;
+            const Namesakes *namesakes = repeats_find(repeats, names->pdata[n]);
+            Estimate estimate = namesakes_estimate(repeats, namesakes, figure);
+            double value = estimate.value, variance = estimate.variance;
+            if (figure == FIGURE_SELF)
+                variance = fmax(variance, (namesakes ? namesakes->work.self_variance : 0) /
+                                              pow(repeats->count, 2)) +
+                           pow(value * TIME_DRIFT, 2) + (value ? 0 : pow(SAMPLING_PERIOD_NS, 2));
+            errors[i] = sqrt(variance) / (per_lane ? sizes[i] : 1);
             matters |= value > sums[i] * LEAST_SHARE;
             values[i] = per_lane ? value / sizes[i] : value;
         }
         if (!matters)
             continue;
-        FunctionGrowth fit = {names->pdata[n], growth_fit(sizes, values, count), values[largest],
-                              0};
+        FunctionGrowth fit = {names->pdata[n], growth_fit(sizes, values, errors, count),
+                              values[largest], 0};
         fit.predicted = growth_at(&fit.growth, size);
         g_array_append_val(growths, fit);
     }

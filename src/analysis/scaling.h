@@ -11,7 +11,7 @@ typedef struct {
     double wall_ns;
     // Against the run with the fewest threads, among those of its own label if they differ in that.
     double speedup;
-    double efficiency; // NAN if all runs have as many threads
+    double efficiency; // NAN where only the problem's size differs
 } ScalingRun;
 
 typedef struct {

@@ -108,10 +108,13 @@ static void add_header(Run *run, const char *path)
     g_autofree char *program = NULL;
     if (!profile_file_peek(path, &header, &program, NULL))
         return;
-    if (!run->program || header.start_unix_ns < run->start_unix_ns) {
+    bool is_first = !run->program || header.start_unix_ns < run->start_unix_ns;
+    if (is_first)
+        run->start_unix_ns = header.start_unix_ns;
+    // An MPI job is of its ranks' program, not of its launcher.
+    if (header.ranks ? is_first || !run->ranks : is_first && !run->ranks) {
         g_free(run->program);
         run->program = g_steal_pointer(&program);
-        run->start_unix_ns = header.start_unix_ns;
     }
     run->end_unix_ns = MAX(run->end_unix_ns, header.start_unix_ns + header.wall_ns);
     run->ranks = MAX(run->ranks, header.ranks);
@@ -124,8 +127,10 @@ static void add_record(Run *run)
     g_autoptr(RunRecord) record = run_record_read(run->dir);
     if (!record)
         return;
-    g_free(run->program);
-    run->program = g_steal_pointer(&record->program);
+    if (!run->ranks) {
+        g_free(run->program);
+        run->program = g_steal_pointer(&record->program);
+    }
     run->label = g_steal_pointer(&record->label);
     run->start_unix_ns = record->start_unix_ns;
     run->end_unix_ns = MAX(run->end_unix_ns, record->end_unix_ns);

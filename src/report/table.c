@@ -45,7 +45,7 @@ Row *table_add_row(Table *table, const void *subject, const Cell *cells, size_t 
 
 void table_add_column(Table *table, Column column, CellMaker *make, const void *data)
 {
-    TableColumn added = {column, make, data, 0};
+    TableColumn added = {.column = column, .make = make, .data = data};
     g_array_append_val(table->columns, added);
 }
 
@@ -114,6 +114,13 @@ void table_hide_column(Table *table, const char *name)
     int column = table_find_column(table, name);
     g_assert(column >= 0);
     column_at(table, column)->column.heading = NULL;
+}
+
+void table_make_optional(Table *table, const char *name)
+{
+    int column = table_find_column(table, name);
+    g_assert(column >= 0);
+    column_at(table, column)->is_optional = true;
 }
 
 void table_show_column(Table *table, unsigned column)

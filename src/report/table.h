@@ -87,7 +87,8 @@ typedef struct {
     Column column;
     CellMaker *make; // NULL if the rows hold its cells
     const void *data;
-    unsigned marked; // for a column of marks: 1 + the column that has them
+    bool is_optional; // see table_make_optional
+    unsigned marked;  // for a column of marks: 1 + the column that has them
 } TableColumn;
 
 Table *table_new(const char *name, const Column *columns, size_t count);
@@ -121,6 +122,9 @@ int table_find_column(const Table *table, const char *name);
 
 // Leaves a column out of text, as when it has nothing to say about this run.
 void table_hide_column(Table *table, const char *name);
+
+// Lets text leave a column out where names would otherwise be too short; the leftmost goes first.
+void table_make_optional(Table *table, const char *name);
 
 // Lets text show a column, under its name if it has no heading.
 void table_show_column(Table *table, unsigned column);

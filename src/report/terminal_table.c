@@ -8,6 +8,7 @@
 enum {
     GAP = 2,
     MIN_TEXT_WIDTH = 10,
+    GOOD_NAME_WIDTH = 24,
     WIDE_TERMINAL = 100, // from here on, bars are twice as long
     BAR_WIDTH = 5,
 };
@@ -93,13 +94,33 @@ static unsigned claim_of(const Field *field)
     return field->column->type == COLUMN_NAME || field->indented ? 2 : 1;
 }
 
-static void narrow_texts(Layout *layout)
+static size_t width_of(const Layout *layout, unsigned widest_name)
 {
     size_t used = 0;
     for (unsigned i = 0; i < layout->count; i++) {
         const Field *field = &layout->fields[i];
-        used += (i ? GAP : 0) + field->width + (field->bar_width ? field->bar_width + 1 : 0);
+        unsigned width =
+            field->column->type == COLUMN_NAME ? MIN(field->width, widest_name) : field->width;
+        used += (i ? GAP : 0) + width + (field->bar_width ? field->bar_width + 1 : 0);
     }
+    return used;
+}
+
+static void drop_optional_fields(Layout *layout)
+{
+    for (unsigned i = 0;
+         i < layout->count && width_of(layout, GOOD_NAME_WIDTH) > layout->options->width;) {
+        Field *field = &layout->fields[i];
+        if (g_array_index(layout->table->columns, TableColumn, field->index).is_optional)
+            memmove(field, field + 1, (--layout->count - i) * sizeof *field);
+        else
+            i++;
+    }
+}
+
+static void narrow_texts(Layout *layout)
+{
+    size_t used = width_of(layout, G_MAXUINT);
     Field *last = &layout->fields[layout->count - 1];
     if (used > layout->options->width && layout->count > 1 && last->column->type == COLUMN_SOURCE &&
         last[-1].column->type == COLUMN_NAME) {
@@ -250,6 +271,7 @@ unsigned terminal_write_table(const Table *table, const ReportOptions *options, 
     choose_fields(&layout);
     for (unsigned i = 0; i < layout.count; i++)
         measure(&layout, &fields[i]);
+    drop_optional_fields(&layout);
     narrow_texts(&layout);
     write_headings(&layout, out);
     for (unsigned i = 0; i < table->rows->len; i++)

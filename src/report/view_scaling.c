@@ -39,7 +39,9 @@ static void add_runs(Report *report, const Scaling *scaling)
                       isnan(run->efficiency) ? cell_missing() : cell_real(run->efficiency),
                       cell_text(profile->label), cell_number(run->repeats->count));
     }
-    if (!labelled)
+    if (labelled)
+        table_make_optional(table, "run");
+    else
         table_hide_column(table, "label");
     if (scaling->runs->len == 1)
         table_note(table, "Name several runs to compare, as in: prof-report --view scaling RUN...");

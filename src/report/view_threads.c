@@ -59,7 +59,13 @@ bool view_threads(Report *report, GError **error)
                      NULL);
     table_add_column(table, (Column){"apart_seconds", NULL, COLUMN_SECONDS}, apart_cell,
                      report->work);
-    if (!profile->job_ranks)
+    static const char *const optional[] = {"calls", "outside_seconds", "preempted_seconds",
+                                           "io_seconds"};
+    for (size_t i = 0; i < G_N_ELEMENTS(optional); i++)
+        table_make_optional(table, optional[i]);
+    if (profile->job_ranks)
+        table_make_optional(table, "pid");
+    else
         table_hide_column(table, "rank");
     if (profile->processes->len == profile->ranks)
         table_hide_column(table, "pid");

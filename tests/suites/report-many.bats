@@ -185,6 +185,20 @@ work,n,5,40,20,0"
     prof-report --diff old new --fail-counts-above 20 --fail-above 5
 }
 
+@test "allocations are limited too" {
+    cat >grow.c <<'EOF'
+#include <stdlib.h>
+void *volatile block;
+__attribute__((noinline)) void fill(int count) { while (count--) free(block = malloc(8)); }
+int main(int argc, char **argv) { fill(atoi(argv[argc - 1])); }
+EOF
+    prof-wrap -q cc -O2 grow.c -o grow
+    prof-run -q --repeat 2 ./grow 10
+    prof-run -q --repeat 2 ./grow 30
+    run -1 prof-report --diff previous --fail-counts-above 5
+    assert_line --partial 'the allocations of fill went from 10 to 30 (+200.0%)'
+}
+
 @test "a command that fails does not pass for a quick one" {
     prof-run -q --repeat 2 --label good sh -c 'exit 0'
     run -3 prof-run -q --label bad sh -c 'exit 3'

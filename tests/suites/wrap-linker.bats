@@ -149,3 +149,15 @@ ld_makefile() {
     run -1 prof-wrap make
     assert_output --partial "../app is not instrumented"
 }
+
+@test "functions that the linker would fold keep their own counts" {
+    cat >twins.c <<'EOF'
+volatile int total;
+__attribute__((noinline)) void on_read(void) { total++; }
+__attribute__((noinline)) void on_write(void) { total++; }
+int main(void) { on_read(); on_read(); on_write(); }
+EOF
+    prof-wrap -q gcc -O2 -ffunction-sections -fuse-ld=lld -Wl,-O1,--icf=all twins.c
+    ./a.out
+    assert_calls on_read=2 on_write=1
+}

@@ -11,11 +11,13 @@ enum { SIZES = G_N_ELEMENTS(sizes) };
 
 static Growth fit(double constant, double power, int logs, const double *noise)
 {
-    double values[SIZES];
-    for (int i = 0; i < SIZES; i++)
-        values[i] = (constant + 1e6 * pow(sizes[i], power) * pow(log2(sizes[i]), logs)) *
-                    (noise ? noise[i] : 1);
-    return growth_fit(sizes, values, SIZES);
+    double values[SIZES], errors[SIZES];
+    for (int i = 0; i < SIZES; i++) {
+        values[i] = constant + 1e6 * pow(sizes[i], power) * pow(log2(sizes[i]), logs);
+        errors[i] = noise ? values[i] * 0.04 : 0;
+        values[i] *= noise ? noise[i] : 1;
+    }
+    return growth_fit(sizes, values, errors, SIZES);
 }
 
 static void test_exact_growth(void)
