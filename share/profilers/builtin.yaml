@@ -31,6 +31,9 @@ build:
   # Samples find functions by their unwind entries, which change no code.
   - family: gcc clang
     compile: -fasynchronous-unwind-tables
+  # Functions that the linker had folded into one would share their counts.
+  - argument: (^|,)--?icf(=|,|$)
+    libraries: -Wl,--icf=none
   # Samples are all that there can be.
   - when: hookless
     last: true

@@ -143,6 +143,16 @@ ld_makefile() {
     assert_calls main=1 MPI_Init=1
 }
 
+@test "the linker folds no identical functions" {
+    echo 'void a(void) {} void b(void) {} int main(void) { a(); b(); b(); }' >twins.c
+    local linker
+    for linker in lld gold; do
+        prof-wrap gcc -ffunction-sections -fuse-ld=$linker -Wl,--icf=all twins.c -o app
+        ./app
+        assert_calls a=1 b=2
+    done
+}
+
 @test "a plain program that an unknown driver links outside the tree is no success" {
     ln -s "$(command -v gcc)" driver
     makefile 'all: work.o ; ./driver app.c work.c -o ../app -lm'
