@@ -2,6 +2,8 @@
 
 #include "profile/split.h"
 
+#include <math.h>
+
 // A page fault takes about a microsecond, and a hundred if it has to clear a huge page. Kernel time
 // that its faults cannot explain even so was spent on something else.
 enum { LONGEST_PAGE_FAULT_NS = 100 * 1000 };
@@ -316,8 +318,30 @@ static void divide_wrapped_call(Division *division, uint32_t index)
     give_to_entrances(division, index, SHARE_OWN, kept_ns, kept_cpu_ns);
 }
 
+// The task clock takes no samples in the kernel, whose time goes to the next sample instead. That
+// may have another owner. So where the samples in the program cannot explain the difference by
+// chance, the kernel's time is what they leave of the owner's.
+static void correct_kernel_time(Division *division, uint32_t index)
+{
+    NodeFigures *owner = &division->nodes[index];
+    uint32_t first = owner->first_owned;
+    uint64_t system_ns = sum_of_list(division, first, SYSTEM);
+    uint64_t user_ns = owner->sampled_ns - system_ns,
+             samples = sum_of_list(division, first, SAMPLES);
+    if (!system_ns || !samples || division->thread->header.flags & THREAD_TICK_CLOCK)
+        return;
+    double chance_ns = (double)user_ns / (double)samples * (1 + sqrt((double)samples));
+    if (fabs((double)running_ns(owner) - (double)owner->sampled_ns) <= chance_ns)
+        return;
+    Split kernel = {less(running_ns(owner), user_ns), system_ns};
+    owner->sampled_ns = user_ns + kernel.amount;
+    for (uint32_t i = first; i; i = division->stacks[i].next)
+        division->stacks[i].of[SYSTEM] = split_take(&kernel, division->stacks[i].of[SYSTEM]);
+}
+
 static void divide_other(Division *division, uint32_t index)
 {
+    correct_kernel_time(division, index);
     const NodeFigures *owner = &division->nodes[index];
     uint64_t off_ns = owner->of[OWNED] - running_ns(owner);
     uint64_t asleep_ns = owner->of[BLOCKED] + owner->stack_blocked_ns;

@@ -148,7 +148,7 @@ static void test_short_stretches_go_where_samples_are_missing(void)
 static void test_page_faults_are_told_from_other_kernel_time(void)
 {
     begin();
-    uint32_t owner = add_path(0, NODE_FUNCTION, 200 * MS);
+    uint32_t owner = add_path(0, NODE_FUNCTION, 100 * MS);
     uint32_t touching = add_frame(0, owner, STACK_TIMED, 20);
     uint32_t calling = add_frame(0, owner, STACK_TIMED, 10);
     set(VALUE_OF_STACK, touching, SYSTEM, 30 * MS);
@@ -156,10 +156,24 @@ static void test_page_faults_are_told_from_other_kernel_time(void)
     set(VALUE_OF_STACK, calling, SYSTEM, 40 * MS);
     set(VALUE_OF_STACK, calling, FAULTS, 12);
     divide();
-    assert_stack(touching, SHARE_OWN, 40);
-    assert_stack(touching, SHARE_PAGE_FAULTS, 60);
-    assert_stack(calling, SHARE_OWN, 20);
-    assert_stack(calling, SHARE_KERNEL, 80);
+    assert_stack(touching, SHARE_OWN, 20);
+    assert_stack(touching, SHARE_PAGE_FAULTS, 30);
+    assert_stack(calling, SHARE_OWN, 10);
+    assert_stack(calling, SHARE_KERNEL, 40);
+}
+
+static void test_kernel_time_goes_back_to_its_owner(void)
+{
+    begin();
+    uint32_t unmapping = add_frame(0, add_path(0, NODE_FUNCTION, 300 * MS), STACK_TIMED, 50);
+    uint32_t next = add_frame(0, add_path(0, NODE_FUNCTION, 400 * MS), STACK_TIMED, 400);
+    set(VALUE_OF_STACK, unmapping, SYSTEM, 30 * MS);
+    set(VALUE_OF_STACK, next, SYSTEM, 220 * MS);
+    divide();
+    assert_stack(unmapping, SHARE_OWN, 50);
+    assert_stack(unmapping, SHARE_KERNEL, 250);
+    assert_stack(next, SHARE_OWN, 400);
+    assert_stack(next, SHARE_KERNEL, 0);
 }
 
 static void test_a_wrapped_call_goes_to_its_sites_and_callers(void)
@@ -267,6 +281,7 @@ int main(int argc, char **argv)
     g_test_add_func("/shares/off-the-processor", test_time_off_the_processor_is_apart);
     g_test_add_func("/shares/short-stretches", test_short_stretches_go_where_samples_are_missing);
     g_test_add_func("/shares/page-faults", test_page_faults_are_told_from_other_kernel_time);
+    g_test_add_func("/shares/kernel", test_kernel_time_goes_back_to_its_owner);
     g_test_add_func("/shares/wrapped", test_a_wrapped_call_goes_to_its_sites_and_callers);
     g_test_add_func("/shares/unfinished", test_a_call_that_has_not_ended_has_the_rest);
     g_test_add_func("/shares/errors", test_errors_are_binomial);
