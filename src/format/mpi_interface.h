@@ -20,6 +20,9 @@ typedef struct {
 
 extern PROFWRAP_EXPORT ProfwrapMpiState profwrap_mpi;
 
+// Each copy of the wrappers says where its code is, so that samples do not take it for the user's.
+PROFWRAP_EXPORT void profwrap_mpi_wrappers_are_at(const char *begin, const char *end);
+
 // Calls.
 
 typedef struct {

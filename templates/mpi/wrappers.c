@@ -32,7 +32,16 @@
 #define REAL(linkage, name) REAL_##linkage(name)
 
 // Weak, so that a program's own definition wins.
-#define EXPORT __attribute__((weak, visibility("default")))
+#define WEAK __attribute__((weak, visibility("default")))
+#define EXPORT WEAK __attribute__((section("profwrap_mpi_text")))
+
+extern const char __start_profwrap_mpi_text[] __attribute__((visibility("hidden")));
+extern const char __stop_profwrap_mpi_text[] __attribute__((visibility("hidden")));
+
+__attribute__((constructor)) static void tell_runtime(void)
+{
+    profwrap_mpi_wrappers_are_at(__start_profwrap_mpi_text, __stop_profwrap_mpi_text);
+}
 
 #define DECLARE(linkage, type, name, parameters)                                                   \
     type wrap_##name parameters __asm__(SYMBOL_##linkage(name));                                   \
@@ -122,7 +131,7 @@ typedef uintptr_t word;
     }
 
 #define ALSO_SPELLED(linkage, name, spelling)                                                      \
-    EXPORT __typeof__(wrap_##name) wrap_##spelling __asm__(SYMBOL_##linkage(spelling))             \
+    WEAK __typeof__(wrap_##name) wrap_##spelling __asm__(SYMBOL_##linkage(spelling))               \
         __attribute__((alias(SYMBOL_##linkage(name))));
 
 #include "defined.h"

@@ -49,9 +49,13 @@ check_traffic() {
     assert_output "$PWD/shared.dat,18,60,120,6,3"
     run rows threads 1,3
     assert_output $'0,0\n1,0\n2,0'
-    run prof-report --format json
-    refute_output --regexp '"kind": ?"(io|wait)"'
-    assert_output --partial "MPI_Pcontrol(0)"
+    prof-report --format json >report.json
+    run jq -r '.tables.functions[] | select(.kind == "io" or .kind == "wait").function' report.json
+    refute_output --regexp '(^|'$'\n'')[a-z]'
+    # Nor are the wrappers functions of the program.
+    run jq -r '.tables.functions[] | select(.kind == "function").function' report.json
+    refute_output --partial MPI_
+    assert grep -qF 'MPI_Pcontrol(0)' report.json
 
     run prof-report --view callers --function MPI_Irecv --format csv
     assert_line --regexp '^(nonblocking|post),'

@@ -136,8 +136,9 @@ MpiEfficiency mpi_efficiency(const Work *work, const MpiWaits *waits, const Func
 {
     Profile *profile = work->profile;
     g_autofree bool *within = paths_within(profile, phase);
-    g_autofree RankTime *in_phase = phase ? g_new0(RankTime, profile->processes->len) : NULL;
-    if (phase)
+    g_autofree RankTime *in_phase =
+        phase || profile->narrowed ? g_new0(RankTime, profile->processes->len) : NULL;
+    if (in_phase)
         profile_visit_threads(profile, read_phase, &(PhaseReading){within, in_phase});
     Totals all = sum_jobs(work, in_phase, within);
 

@@ -19,6 +19,29 @@ const void *modules_own_library(void)
     return own_library;
 }
 
+enum { MOST_WRAPPER_COPIES = 16 };
+static struct {
+    uintptr_t begin, end;
+} wrappers[MOST_WRAPPER_COPIES];
+static unsigned wrappers_added;
+
+void modules_add_wrappers(uintptr_t begin, uintptr_t end)
+{
+    // A program's constructors run after its libraries', so the latest copies are kept.
+    unsigned slot = __atomic_fetch_add(&wrappers_added, 1, __ATOMIC_RELAXED) % MOST_WRAPPER_COPIES;
+    wrappers[slot].end = 0;
+    wrappers[slot].begin = begin;
+    __atomic_store_n(&wrappers[slot].end, end, __ATOMIC_RELEASE);
+}
+
+bool modules_is_wrapper(uintptr_t pc)
+{
+    for (unsigned i = 0; i < wrappers_added && i < MOST_WRAPPER_COPIES; i++)
+        if (pc < __atomic_load_n(&wrappers[i].end, __ATOMIC_ACQUIRE) && pc >= wrappers[i].begin)
+            return true;
+    return false;
+}
+
 static void find_build_id(Module *module, const ElfW(Phdr) * segment)
 {
     const char *notes = (const char *)(module->bias + segment->p_vaddr);

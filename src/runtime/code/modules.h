@@ -63,6 +63,10 @@ const Module *modules_of_library(const void *map);
 // The link_map of the runtime, unless that is part of the program.
 const void *modules_own_library(void);
 
+// The MPI wrappers are the profiler's code, though they lie in the user's files.
+void modules_add_wrappers(uintptr_t begin, uintptr_t end);
+bool modules_is_wrapper(uintptr_t pc);
+
 // Adds the program, which may be plain.
 void modules_start(void);
 

@@ -116,7 +116,8 @@ static void add_library(Merge *merge, const WalkFrame *walked, const WalkFrame *
 
 static bool is_in_hooks(const WalkFrame *walked, const Module *module)
 {
-    return module && walked->pc >= module->hooks_begin && walked->pc < module->hooks_end;
+    return (module && walked->pc >= module->hooks_begin && walked->pc < module->hooks_end) ||
+           modules_is_wrapper(walked->pc);
 }
 
 static bool lies_within(const Thread *thread, const Frame *frame, const WalkFrame *walked)

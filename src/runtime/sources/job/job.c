@@ -4,6 +4,7 @@
 #include "runtime/base/output.h"
 #include "runtime/base/process.h"
 #include "runtime/base/source.h"
+#include "runtime/code/modules.h"
 #include "runtime/output/snapshots.h"
 #include "runtime/sources/calls.h"
 #include "runtime/sources/job/launcher.h"
@@ -33,6 +34,11 @@ static void note_clock(void)
 void job_note_first_step(void)
 {
     job.record.first_step_ns = ns_since_start();
+}
+
+void profwrap_mpi_wrappers_are_at(const char *begin, const char *end)
+{
+    modules_add_wrappers((uintptr_t)begin, (uintptr_t)end);
 }
 
 void profwrap_mpi_opening(void)
