@@ -38,6 +38,14 @@ static void add_to_path(GHashTable *users, const CallPath *path, HeapUse use)
     heap_use_add(&user->use, use);
 }
 
+// The MPI call that the user's code is in, or NULL. What that allocates is seldom the user's doing.
+static const CallPath *mpi_call_of(const CallPath *path)
+{
+    while (path && path->function->kind != KIND_MPI && !function_is_users(path->function))
+        path = path->parent;
+    return path && path->function->kind == KIND_MPI ? path : NULL;
+}
+
 static void add_record(Collection *collection, const Chunk *chunk, const ProfileAllocations *record)
 {
     const CallPath *path = place_path(chunk, record->stack);
@@ -52,6 +60,11 @@ static void add_record(Collection *collection, const Chunk *chunk, const Profile
     bool is_by_path;
     UserPlace place = place_of_event(collection->finder, chunk_module(chunk, record->module),
                                      record->address, path, &is_by_path);
+    const CallPath *mpi_call = mpi_call_of(path);
+    if (mpi_call) {
+        place = (UserPlace){mpi_call->function->name, mpi_call->function, NULL, 0};
+        is_by_path = true;
+    }
     // However a function was reached, its own calls are within it.
     use.is_estimated =
         (is_by_path && place.name) || (collection->within && place.function != collection->within);
@@ -63,7 +76,7 @@ static void add_record(Collection *collection, const Chunk *chunk, const Profile
     }
     add_to_place(collection->functions, place, use);
     use.is_estimated = true;
-    if ((path = path_of_user(path)))
+    if ((path = mpi_call ?: path_of_user(path)))
         add_to_path(collection->paths, path, use);
 }
 

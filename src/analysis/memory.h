@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     HeapUse total;
     // Of HeapUser, in no order. A function has what it allocated itself, also through libraries
-    // and the templates of the system's headers.
+    // and the templates of the system's headers; but an MPI call has its own.
     GArray *functions, *sites, *paths;
     GArray *processes; // of ProcessHeap, by Process.index
 } Memory;

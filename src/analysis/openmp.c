@@ -32,7 +32,6 @@ typedef struct {
     GHashTable *regions; // a set of RegionSum
     ProcessTeams *by_process;
     bool *is_body;      // by function
-    bool *is_opener;    // by path
     SerialCode *serial; // by function
     LatenessSurvey *lateness;
 } Collection;
@@ -108,8 +107,6 @@ static void add_opening(Collection *collection, const Opening *opening)
         if (!teams->opener || opening->opener->index < teams->opener->index)
             teams->opener = opening->opener;
     }
-    if (path_of_user(opening->path))
-        collection->is_opener[path_of_user(opening->path)->index] = true;
     const Function *within = collection->within;
     if (!path_is_within(opening->path, within) && fresh.region.body.function != within &&
         fresh.region.opener.function != within)
@@ -177,9 +174,8 @@ static bool collect(const Chunk *chunk, void *data, GError **error)
 
 static bool is_serial(const Collection *collection, const CallPath *path)
 {
-    // Sleep at a join cannot be told from the opening function's own.
-    if (path->function->kind == KIND_WAIT && g_str_equal(path->function->name, "(blocked)") &&
-        collection->is_opener[path->parent->index])
+    // Sleep outside wrapped calls is nearly all at joins, and no stack shows that.
+    if (path->function->kind == KIND_WAIT && g_str_equal(path->function->name, "(blocked)"))
         return false;
     for (; path; path = path->parent)
         if (path->function->kind == KIND_MPI || collection->is_body[path->function->index] ||
@@ -279,10 +275,9 @@ Openmp *openmp_of(Profile *profile, const Function *within)
         g_hash_table_new_full(place_hash, place_same_line, g_free, NULL);
     g_autofree ProcessTeams *by_process = g_new0(ProcessTeams, profile->processes->len);
     g_autofree bool *is_body = g_new0(bool, profile->functions->len);
-    g_autofree bool *is_opener = g_new0(bool, profile->paths->len);
     g_autofree SerialCode *serial = g_new0(SerialCode, profile->functions->len);
-    Collection collection = {openmp,     within,  finder,    openings, NULL, regions,
-                             by_process, is_body, is_opener, serial,   NULL};
+    Collection collection = {openmp,  within,     finder,  openings, NULL,
+                             regions, by_process, is_body, serial,   NULL};
     profile_visit_chunks(profile, CHUNK_BIT(CHUNK_OPENMP), collect, &collection);
     finish_process(&collection);
     sum_up(&collection, profile);

@@ -1,8 +1,9 @@
 // --view memory: who allocated how much, and what was live at the peak and at exit.
 #include "analysis/memory.h"
+#include "report/text.h"
 #include "report/views.h"
 
-enum { MINOR_TEXT_ROWS = 8, PATH_LEVELS = 4 };
+enum { MINOR_TEXT_ROWS = 8, PATH_NAME_WIDTH = 24 };
 
 static const char outside[] = "(outside your functions)";
 
@@ -11,15 +12,14 @@ static Cell exact_or_not(uint64_t number, bool is_estimated)
     return (Cell){.number = number, .approximate = is_estimated};
 }
 
-// The innermost levels of a path, the callee first.
+// The callee comes first. Text shortens each name, to leave room for the callers.
 static const char *describe_path(Table *table, const CallPath *path, bool whole)
 {
-    g_autoptr(GString) text = g_string_new(path->function->name);
-    for (int level = 1; (path = path_of_user(path->parent)); level++) {
-        bool is_cut = !whole && level == PATH_LEVELS;
-        g_string_append_printf(text, " < %s", is_cut ? "..." : path->function->name);
-        if (is_cut)
-            break;
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (; path; path = path_of_user(path->parent)) {
+        g_autofree char *brief =
+            whole ? NULL : text_fit_name(path->function->name, PATH_NAME_WIDTH);
+        g_string_append_printf(text, "%s%s", text->len ? " < " : "", brief ?: path->function->name);
     }
     return table_keep(table, "%s", text->str);
 }
