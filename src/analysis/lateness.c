@@ -23,7 +23,7 @@ typedef struct {
 
 struct LatenessSurvey {
     const Profile *profile;
-    GHashTable *bodies; // Function * -> Body
+    GHashTable *bodies; // the body's Function *, or the opening CallPath * -> Body
     bool has_waits;
 };
 
@@ -52,12 +52,14 @@ void lateness_survey_free(LatenessSurvey *survey)
     g_free(survey);
 }
 
-void lateness_add_region(LatenessSurvey *survey, const Function *body, unsigned threads)
+void lateness_add_region(LatenessSurvey *survey, const Function *body, const CallPath *opening,
+                         unsigned threads)
 {
-    if (!body)
+    if (!body && !opening)
         return;
     Body fresh = {threads, g_hash_table_new_full(NULL, NULL, NULL, g_free)};
-    g_hash_table_insert(survey->bodies, (void *)body, g_memdup2(&fresh, sizeof fresh));
+    g_hash_table_insert(survey->bodies, body ? (void *)body : (void *)opening,
+                        g_memdup2(&fresh, sizeof fresh));
 }
 
 // NULL if the path is in no region, or is itself a wait for the team or for a lock.
@@ -69,7 +71,8 @@ static Part *find_part(LatenessSurvey *survey, const CallPath *path)
     for (; path; path = path->parent) {
         if (!function && function_is_openmps(path->function))
             return NULL;
-        const Body *body = g_hash_table_lookup(survey->bodies, path->function);
+        const Body *body = g_hash_table_lookup(survey->bodies, path->function)
+                               ?: g_hash_table_lookup(survey->bodies, path);
         if (!function && (body || function_is_users(path->function)))
             function = path->function;
         if (!body)
@@ -93,6 +96,7 @@ static uint64_t excess_of(const Part *part)
 
 void lateness_add_thread(LatenessSurvey *survey, const ThreadCosts *costs)
 {
+    int number = (int)costs->thread->header.number;
     for (const PathCost *each = costs->paths; each < costs->paths + costs->path_count; each++) {
         Part *part = each->cost.self_ns ? find_part(survey, each->path) : NULL;
         if (!part)
@@ -101,14 +105,15 @@ void lateness_add_thread(LatenessSurvey *survey, const ThreadCosts *costs)
             part->excess_ns = excess_of(part);
             part->most_ns = part->sum_ns = 0;
         }
-        part->thread_ns =
-            (part->thread == costs->thread ? part->thread_ns : 0) + each->cost.self_ns;
+        if (part->thread != costs->thread)
+            part->thread_ns = 0;
+        part->thread_ns += each->cost.self_ns;
         part->thread = costs->thread;
         part->sum_ns += each->cost.self_ns;
         part->most_ns = MAX(part->most_ns, part->thread_ns);
         if (part->thread_ns > part->greatest_ns) {
             part->greatest_ns = part->thread_ns;
-            part->greatest_thread = (int)costs->thread->header.number;
+            part->greatest_thread = number;
         }
     }
 }
@@ -125,9 +130,10 @@ static void add_waits(LatenessSurvey *survey)
     survey->has_waits = true;
 }
 
-Lateness lateness_of(LatenessSurvey *survey, const Function *body, uint64_t imbalance_ns)
+Lateness lateness_of(LatenessSurvey *survey, const Function *body, const CallPath *opening,
+                     uint64_t imbalance_ns)
 {
-    const Body *found = g_hash_table_lookup(survey->bodies, body);
+    const Body *found = g_hash_table_lookup(survey->bodies, body ? (void *)body : (void *)opening);
     if (!found)
         return (Lateness){NULL, -1};
     if (!survey->has_waits)

@@ -14,11 +14,13 @@ typedef struct {
 bool function_is_openmps(const Function *function);
 
 // Add the regions, then each thread as profile_visit_threads gives them, and then ask. A region is
-// known by its body, which may be NULL.
+// known by its body or, if that has no row since it only jumps elsewhere, by its opening call.
 typedef struct LatenessSurvey LatenessSurvey;
 LatenessSurvey *lateness_survey_new(const Profile *profile);
 void lateness_survey_free(LatenessSurvey *survey);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LatenessSurvey, lateness_survey_free)
-void lateness_add_region(LatenessSurvey *survey, const Function *body, unsigned threads);
+void lateness_add_region(LatenessSurvey *survey, const Function *body, const CallPath *opening,
+                         unsigned threads);
 void lateness_add_thread(LatenessSurvey *survey, const ThreadCosts *costs);
-Lateness lateness_of(LatenessSurvey *survey, const Function *body, uint64_t imbalance_ns);
+Lateness lateness_of(LatenessSurvey *survey, const Function *body, const CallPath *opening,
+                     uint64_t imbalance_ns);

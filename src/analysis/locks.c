@@ -163,6 +163,19 @@ static void finish_process(Collection *collection)
     g_array_set_size(collection->uses, 0);
 }
 
+// A function that returns with the lock taken only fetches it. The holder is the one that called
+// it, and is still on the path at the release.
+static UserPlace place_of_holder(UserPlace taker, const CallPath *release)
+{
+    if (!taker.function || path_is_within(release, taker.function))
+        return taker;
+    for (; release; release = release->parent)
+        for (const CallPath *child = release->first_child; child; child = child->next_sibling)
+            if (child->function == taker.function && path_of_user(release))
+                return place_of_path(release);
+    return taker;
+}
+
 static bool collect(const Chunk *chunk, void *data, GError **error)
 {
     Collection *collection = data;
@@ -181,6 +194,8 @@ static bool collect(const Chunk *chunk, void *data, GError **error)
         use.stored.kind = record->kind < LOCK_KINDS ? record->kind : LOCK_MUTEX;
         use.place = place_of_event(collection->finder, chunk_module(chunk, record->module),
                                    record->address, use.path, NULL);
+        if (record->flags & LOCK_USE_HANDED_ON)
+            use.place = place_of_holder(use.place, use.path);
         g_array_append_val(collection->uses, use);
     }
     return true;

@@ -246,12 +246,13 @@ static void sum_up(Collection *collection, Profile *profile)
     g_autoptr(LatenessSurvey) lateness = lateness_survey_new(profile);
     ParallelRegion *regions = (ParallelRegion *)openmp->regions->data;
     for (unsigned i = 0; i < openmp->regions->len; i++)
-        lateness_add_region(lateness, regions[i].body.function, regions[i].time.threads);
+        lateness_add_region(lateness, regions[i].body.function, regions[i].path,
+                            regions[i].time.threads);
     collection->lateness = lateness;
     profile_visit_threads(profile, visit_thread, collection);
     for (unsigned i = 0; i < openmp->regions->len; i++)
-        regions[i].lateness =
-            lateness_of(lateness, regions[i].body.function, regions[i].time.imbalance_ns);
+        regions[i].lateness = lateness_of(lateness, regions[i].body.function, regions[i].path,
+                                          regions[i].time.imbalance_ns);
     for (unsigned i = 0; i < profile->functions->len; i++)
         if (collection->serial[i].idle_ns)
             g_array_append_val(openmp->serial, collection->serial[i]);

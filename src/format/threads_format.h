@@ -13,8 +13,9 @@ typedef enum {
 } ProfileLockKind;
 
 typedef enum {
-    LOCK_USE_HELD = 1,  // the time is what others waited while this thread held the lock
-    LOCK_USE_FIRST = 2, // the first to wait for it
+    LOCK_USE_HELD = 1,      // the time is what others waited while this thread held the lock
+    LOCK_USE_FIRST = 2,     // the first to wait for it
+    LOCK_USE_HANDED_ON = 4, // another function released it than the one that took it
 } ProfileLockUseFlags;
 
 // The waits for one lock at one place, or the holds that made others wait. A lock that was free

@@ -101,6 +101,22 @@ E
     assert_line --index 1 'mutex of work,4,0.4,work,walk'
 }
 
+@test "a function that returns with the lock taken is not its holder, but its caller is" {
+    describe run <<'E'
+process wall=1000
+thread
+main self=10
+waited lock=0x1000 time=300 flags=2
+thread
+walk self=300
+ leaf self=1
+ work self=1
+held lock=0x1000 time=300 flags=4 taker=leaf
+E
+    run columns 1-4 --view waits
+    assert_line main,pthread_mutex_lock,0.3,walk
+}
+
 assert_regions() {
     run columns 1,4,9,10,14 --view openmp
     assert_line uneven,3,0,2,false
@@ -108,7 +124,7 @@ assert_regions() {
     assert_line tasks,1,15,2,false
     assert_line nested,1,0,2,false
     assert_line --regexp ',2,0,2,true$'
-    assert_equal "$(grep -c ^others, <<<"$output")" 4
+    assert_equal "$(columns 1 --view openmp | grep -cx others)" 4
     assert_at_least 0.09 uneven 1,5 --view openmp
     assert_at_least 0.08 in_turns 1,11 --view openmp
     assert_at_least 0.05 tasks 1,5 --view openmp

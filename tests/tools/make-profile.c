@@ -31,7 +31,7 @@
 //
 //     heap count=3 bytes=96               also peak, exit
 //     waited lock=table time=5            for a variable or an address; also count, kind, flags
-//     held lock=table time=5              while others waited
+//     held lock=table time=5              while others waited; also taker=F
 //     parallel body=F entries=2 work=9    also opener, number, threads, wall, critical, tasks
 //
 // Beside `self`, a path may have `system`, `blocked` and `preempted` time, and `faults`. Its frame
@@ -550,6 +550,8 @@ static bool add_event(const char *line)
                                      setting(line, "exit", 0)};
         add_chunk(chunks_after_stacks, CHUNK_ALLOCATIONS, sizeof record, &record, sizeof record);
     } else if (*lock) {
+        g_autofree char *taker = text_setting(line, "taker", "");
+        address = *taker ? address_of(taker) : address;
         ProfileLockUse record = {stack,
                                  module,
                                  address,

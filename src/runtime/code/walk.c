@@ -297,8 +297,8 @@ static __attribute__((noinline)) Chain follow(Walk *walk, Cursor at)
 static Chain follow_by_fp(Walk *walk, Cursor *candidate)
 {
     const UnwindRules *rules = &candidate->point.rules;
-    if (HAS_LINK_REGISTER && rules->cfa_register == REGISTER_SP &&
-        rules->places[SAVED_FP] == PLACE_FROM_CFA) {
+    if (rules->cfa_register == REGISTER_SP && rules->places[SAVED_FP] == PLACE_FROM_CFA &&
+        HAS_LINK_REGISTER) {
         uintptr_t sp = candidate->fp - rules->offsets[SAVED_FP] - rules->cfa_offset;
         if (sp < candidate->sp)
             return (Chain){0};

@@ -1,5 +1,7 @@
 #include "runtime/sources/events.h"
 
+#include "runtime/code/instructions.h"
+#include "runtime/code/walk.h"
 #include "runtime/record/frames.h"
 
 #include <errno.h>
@@ -44,4 +46,18 @@ FileAddress file_address(uintptr_t address)
     const Module *module = modules_find(address);
     return module ? (FileAddress){module->number, address - module->bias}
                   : (FileAddress){PROFILE_NONE, address};
+}
+
+uintptr_t event_function(uintptr_t return_address)
+{
+    LoadedFile file;
+    Branch call;
+    if (!loaded_file_at(return_address - 1, &file))
+        return 0;
+    AddressRange code = loaded_file_segment(&file, return_address - 1, PF_X);
+    if (!instruction_call_before(code, return_address, &call) || (!call.target && !call.slot))
+        return 0;
+    if (call.slot || instruction_stub_slot(code, call.target))
+        return walk_function_at(return_address - 1);
+    return walk_function_at(call.target) == call.target ? call.target : 0;
 }

@@ -63,3 +63,7 @@ typedef struct {
     uint64_t address;
 } FileAddress;
 FileAddress file_address(uintptr_t address);
+
+// The first address of the function that made the call that returns here. One that ended in
+// `return malloc(size)` has left no frame, but the call of it names it. 0 after a call by pointer.
+uintptr_t event_function(uintptr_t return_address);

@@ -3,6 +3,7 @@
 #include "runtime/base/output.h"
 #include "runtime/base/process.h"
 #include "runtime/base/source.h"
+#include "runtime/code/walk.h"
 #include "runtime/sources/events.h"
 
 enum {
@@ -177,10 +178,15 @@ LockDebt contention_take_debt(const void *address)
                       debt > 0 ? debt >> WAITER_BITS : 0};
 }
 
-void contention_charge(const LockDebt *debt, void *here)
+void contention_charge(const LockDebt *debt, const void *return_address, void *here)
 {
-    if (debt->lock)
-        add_time(find_site(debt->lock, debt->taker, LOCK_USE_HELD, here), debt->ticks);
+    LockSite *site = debt->lock ? find_site(debt->lock, debt->taker, LOCK_USE_HELD, here) : NULL;
+    if (site && debt->taker && !site->use->use.count) {
+        uintptr_t releaser = event_function((uintptr_t)return_address);
+        if (releaser && releaser != walk_function_at((uintptr_t)debt->taker - 1))
+            site->use->use.flags |= LOCK_USE_HANDED_ON;
+    }
+    add_time(site, debt->ticks);
 }
 
 static void forget_parent(void)

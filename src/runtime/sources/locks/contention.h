@@ -61,4 +61,4 @@ typedef struct {
 
 // Before and after the release, if contention is possible: the slow half must not prolong the hold.
 LockDebt contention_take_debt(const void *lock);
-void contention_charge(const LockDebt *debt, void *here);
+void contention_charge(const LockDebt *debt, const void *return_address, void *here);

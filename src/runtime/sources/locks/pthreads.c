@@ -42,7 +42,7 @@
     {                                                                                              \
         LockDebt debt = contention_take_debt((const void *)lock);                                  \
         int result = REAL(name)(lock);                                                             \
-        contention_charge(&debt, PROFWRAP_HERE);                                                   \
+        contention_charge(&debt, __builtin_return_address(0), PROFWRAP_HERE);                      \
         return result;                                                                             \
     }
 

@@ -5,7 +5,6 @@
 #include "runtime/base/output.h"
 #include "runtime/base/source.h"
 #include "runtime/base/spin_lock.h"
-#include "runtime/code/instructions.h"
 #include "runtime/code/readable.h"
 #include "runtime/code/registers.h"
 #include "runtime/code/walk.h"
@@ -104,18 +103,10 @@ static void find_way_on(Site *site, Caller caller)
     site->leads_on = loaded_file_at(without_signature(caller.return_address), &file);
 }
 
-// A function of the user's that ends in `return malloc(size)` has left no frame, but the call of it
-// names it.
 static uintptr_t past_tail_call(uintptr_t address)
 {
-    LoadedFile file;
-    Branch call;
-    if (!loaded_file_at(address, &file))
-        return address;
-    AddressRange code = loaded_file_segment(&file, address, PF_X);
-    bool is_direct = instruction_call_before(code, address + 1, &call) && call.target &&
-                     !instruction_stub_slot(code, call.target);
-    return is_direct && walk_function_at(call.target) == call.target ? call.target : address;
+    uintptr_t function = event_function(address + 1);
+    return function && function != walk_function_at(address) ? function : address;
 }
 
 // NULL when memory runs out.

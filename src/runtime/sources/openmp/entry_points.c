@@ -244,7 +244,7 @@ static __attribute__((noinline)) Word release_waited(const void *lock, Function 
 {
     LockDebt debt = contention_take_debt(lock);
     release(a, b, c);
-    contention_charge(&debt, PROFWRAP_HERE);
+    contention_charge(&debt, __builtin_return_address(0), PROFWRAP_HERE);
     return 0;
 }
 
