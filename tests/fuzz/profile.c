@@ -67,5 +67,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     compare(analysis, path, &options, out);
     options.function = "<";
     show(analysis, &options, out);
+
+    AnalysisOptions later = everything;
+    later.reading.from_ns = analysis->profile->wall_ns / 3 + 1;
+    g_autoptr(Analysis) period = analysis_load(path, &later, NULL);
+    options = (ReportOptions){.limit = REPORT_DEFAULT_LIMIT};
+    if (period)
+        show(period, &options, out);
     return 0;
 }

@@ -178,7 +178,7 @@ EOF
     local file name view
     for file in *.csv; do
         IFS=. read -r name view _ <<<"$file"
-        diff <(in_order_of "$file" <"$file") \
+        diff <(in_order_of "$file" < <(cat "$file")) \
             <(prof-report "$name" --with-idle --view "$view" --format csv | in_order_of "$file")
     done
     assert_equal "$(prof-report job --format trace | grep -c '"name":"sweep"')" 20
