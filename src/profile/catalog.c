@@ -200,7 +200,8 @@ static char *place_key(FunctionRecord *record)
 // Without debug information, only this shows two static functions: a clone has another suffix.
 static bool is_namesake(const FunctionRecord *known, const FunctionRecord *wanted)
 {
-    return !wanted->source.file && known->symbol != wanted->symbol &&
+    return !wanted->source.file && known->symbol && wanted->symbol &&
+           known->symbol != wanted->symbol &&
            strcmp(known->symbol->linker_name, wanted->symbol->linker_name) == 0;
 }
 

@@ -43,6 +43,7 @@ typedef struct {
     uint64_t of_thread[FIGURES];
     NodeFigures *nodes;
     StackFigures *stacks;
+    double user_scale; // see find_user_scale()
     Shares result;
 } Division;
 
@@ -318,6 +319,22 @@ static void divide_wrapped_call(Division *division, uint32_t index)
     give_to_entrances(division, index, SHARE_OWN, kept_ns, kept_cpu_ns);
 }
 
+// The task clock also runs while a hypervisor has the processor, which makes all its samples stand
+// for too much. This is the factor that leaves the kernel's time its sum.
+static double find_user_scale(const Division *division)
+{
+    double user_ns = 0, left_ns = 0;
+    for (uint32_t i = 0; i < division->thread->node_count; i++) {
+        const NodeFigures *owner = &division->nodes[i];
+        if (!owner->sampled_ns || node_is_wrapped(division->thread, i))
+            continue;
+        double system_ns = (double)sum_of_list(division, owner->first_owned, SYSTEM);
+        user_ns += (double)owner->sampled_ns - system_ns;
+        left_ns += (double)running_ns(owner) - system_ns;
+    }
+    return user_ns > 0 ? CLAMP(left_ns / user_ns, 0.5, 1) : 1;
+}
+
 // The task clock takes no samples in the kernel, whose time goes to the next sample instead. That
 // may have another owner. So where the samples in the program cannot explain the difference by
 // chance, the kernel's time is what they leave of the owner's.
@@ -330,10 +347,11 @@ static void correct_kernel_time(Division *division, uint32_t index)
              samples = sum_of_list(division, first, SAMPLES);
     if (!system_ns || !samples || division->thread->header.flags & THREAD_TICK_CLOCK)
         return;
-    double chance_ns = (double)user_ns / (double)samples * (1 + sqrt((double)samples));
-    if (fabs((double)running_ns(owner) - (double)owner->sampled_ns) <= chance_ns)
-        return;
-    Split kernel = {less(running_ns(owner), user_ns), system_ns};
+    double true_user_ns = (double)user_ns * division->user_scale;
+    double left_ns = (double)running_ns(owner) - true_user_ns;
+    double chance_ns = true_user_ns / (double)samples * (1 + sqrt((double)samples));
+    left_ns = fabs(left_ns - (double)system_ns) > chance_ns ? MAX(left_ns, 0) : (double)system_ns;
+    Split kernel = {(uint64_t)fmin(left_ns / division->user_scale, (double)LONGEST_NS), system_ns};
     owner->sampled_ns = user_ns + kernel.amount;
     for (uint32_t i = first; i; i = division->stacks[i].next)
         division->stacks[i].of[SYSTEM] = split_take(&kernel, division->stacks[i].of[SYSTEM]);
@@ -365,6 +383,7 @@ Shares shares_divide(const FileThread *thread, const GArray *metrics)
     find_entrances(&division);
     spread_short_stretches(&division, BLOCKED);
     spread_short_stretches(&division, PREEMPTED);
+    division.user_scale = find_user_scale(&division);
     for (uint32_t i = 0; i < thread->node_count; i++) {
         if (node_target(thread, i) != i)
             continue;

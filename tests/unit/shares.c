@@ -176,6 +176,15 @@ static void test_kernel_time_goes_back_to_its_owner(void)
     assert_stack(next, SHARE_KERNEL, 0);
 }
 
+static void test_a_fast_sample_clock_takes_nothing_from_the_kernel(void)
+{
+    begin();
+    uint32_t stack = add_frame(0, add_path(0, NODE_FUNCTION, 1000 * MS), STACK_TIMED, 1200);
+    set(VALUE_OF_STACK, stack, SYSTEM, 100 * MS);
+    divide();
+    g_assert_cmpfloat_with_epsilon((double)share_of(true, stack, SHARE_KERNEL).ns, 100 * MS, 10);
+}
+
 static void test_a_wrapped_call_goes_to_its_sites_and_callers(void)
 {
     begin();
@@ -282,6 +291,7 @@ int main(int argc, char **argv)
     g_test_add_func("/shares/short-stretches", test_short_stretches_go_where_samples_are_missing);
     g_test_add_func("/shares/page-faults", test_page_faults_are_told_from_other_kernel_time);
     g_test_add_func("/shares/kernel", test_kernel_time_goes_back_to_its_owner);
+    g_test_add_func("/shares/fast-clock", test_a_fast_sample_clock_takes_nothing_from_the_kernel);
     g_test_add_func("/shares/wrapped", test_a_wrapped_call_goes_to_its_sites_and_callers);
     g_test_add_func("/shares/unfinished", test_a_call_that_has_not_ended_has_the_rest);
     g_test_add_func("/shares/errors", test_errors_are_binomial);
