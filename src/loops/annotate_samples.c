@@ -55,7 +55,7 @@ static void add_to_nest(SourceLoop *loop, const Sample *sample, double part)
             continue;
         loop->time.ns += ns;
         loop->time.samples += (uint64_t)((double)sample->count * part + 0.5);
-        loop->own_ns += sample->kind == SAMPLE_SELF ? ns : 0;
+        loop->own_ns += sample->kind == SAMPLE_SELF && !sample->callee ? ns : 0;
     }
 }
 

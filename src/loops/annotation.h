@@ -47,7 +47,7 @@ typedef struct SourceLoop {
     uint64_t entries;
     uint64_t iterations;
     SampledTime time;     // with the loops inside it and the functions that it calls
-    uint64_t own_ns;      // without those functions, unless they were inlined
+    uint64_t own_ns;      // in its own instructions, those of inlined functions included
     bool shares_time;     // with another loop on one of its lines: samples cannot tell which
     bool is_outlined;     // in the body of an OpenMP construct
     const void *credited; // the latest sample that was added to it

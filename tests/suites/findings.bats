@@ -66,9 +66,9 @@ main calls=1 self=400
  assemble calls=1 self=100
   xmalloc calls=9 self=10
    lib:malloc library=libc.so.6 self=200
-  $grow calls=9 self=10
-   lib:operator\\040new(unsigned\\040long) library=libstdc++.so.6 self=200
- solve calls=1 self=30
+  $grow calls=9 self=30
+   lib:operator\\040new(unsigned\\040long) library=libstdc++.so.6 self=170
+ solve calls=1 self=40
   xmalloc calls=9
    lib:malloc library=libc.so.6 self=50
 E

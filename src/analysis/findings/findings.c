@@ -27,11 +27,11 @@ static int busiest_rank(const Profile *profile)
     return busiest ? busiest->header.rank : 0;
 }
 
-// These two return where the time goes, if there is no finding.
+// These two return where the time goes, in case no finding is left after folding.
 static const char *judge_ranks(Inquiry *inquiry)
 {
     apply_rules(inquiry, OF_RANK);
-    return inquiry->found->len ? "" : verdict_hottest(inquiry);
+    return verdict_hottest(inquiry);
 }
 
 static const char *judge_busiest_rank(Inquiry *job)

@@ -120,7 +120,8 @@ bool gcc_compile_unchanged(const Invocation *call)
     g_autoptr(Invocation) pass = with_notes(call, notes, early_group);
     choose_warnings(pass);
     words_add(pass, "-flto", "-fno-fat-lto-objects", NULL);
-    invocation_set_output(pass, "/dev/null");
+    g_autofree char *unwanted = scratch_file("");
+    invocation_set_output(pass, unwanted);
     g_autofree char *messages = NULL;
     int status = invocation_run(pass, &messages);
     g_autoptr(GString) remarks = g_string_new(NULL);

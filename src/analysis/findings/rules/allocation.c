@@ -1,10 +1,21 @@
 // allocation: much time in malloc, free and their kin.
 #include "analysis/findings/blame.h"
 
+#include <string.h>
+
+// How libstdc++ and libc++ move a vector to a larger block.
+static bool grows_vector(const CallPath *path)
+{
+    const char *name = path ? path->function->name : "";
+    return strstr(name, ">::_M_realloc_") || strstr(name, "_back_slow_path<");
+}
+
 // The kernel's work for them, such as unmapping, is the matter of page-faults.
 static double allocator_time(G_GNUC_UNUSED const Inquiry *inquiry, const CallPath *path)
 {
-    return function_is_allocator(path->function) ? (double)path->cost.self_ns : 0;
+    bool allocates = function_is_allocator(path->function) || grows_vector(path) ||
+                     (path->function->kind == KIND_LIBRARY && grows_vector(path->parent));
+    return allocates ? (double)path->cost.self_ns : 0;
 }
 
 void rule_allocation(Inquiry *inquiry)
@@ -18,12 +29,11 @@ void rule_allocation(Inquiry *inquiry)
         return;
     Culprit culprit = blame_culprit(inquiry, &blame);
     inquiry_report(
-        inquiry,
-        (Finding){"allocation", culprit, gain,
-                  inquiry_text(inquiry, "allocating and freeing memory takes %s.",
-                               blame_text(inquiry, &blame, culprit)),
-                  is_local
-                      ? "Allocate once and reuse the memory, or take it from a pool or the stack."
-                      : "Link a faster allocator, such as -ljemalloc or -ltcmalloc.",
-                  NULL});
+        inquiry, (Finding){"allocation", culprit, gain,
+                           inquiry_text(inquiry, "allocating and freeing memory takes %s.",
+                                        blame_text(inquiry, &blame, culprit)),
+                           is_local ? "Allocate once and reuse the memory, reserve what will grow, "
+                                      "or take it from a pool."
+                                    : "Link a faster allocator, such as -ljemalloc or -ltcmalloc.",
+                           NULL});
 }

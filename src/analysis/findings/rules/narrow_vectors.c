@@ -26,6 +26,6 @@ void rule_narrow_vectors(Inquiry *inquiry)
                       .remedy =
                           "Compile it with -march=native, on the kind of machine that runs it. "
                           "Fused multiply-add can then change the results by rounding."},
-            inquiry_text(inquiry, "uses vectors of %d bytes, and this processor has %u", SSE2_BYTES,
-                         (unsigned)bytes));
+            inquiry_text(inquiry, "uses vectors of %d bytes where this processor has %u",
+                         SSE2_BYTES, (unsigned)bytes));
 }

@@ -32,7 +32,7 @@ static const struct {
      "Allow another order with `omp simd reduction` and -fopenmp-simd, or with -O3 -ffast-math. "
      "Either can change the results by rounding."},
     {needs_higher_level, "is not vectorised, since GCC at -O2 takes only the simplest loops",
-     "Compile it with -O3."},
+     "Compile it with -O3. A loop that mostly waits for memory will gain little."},
     {may_overlap, "is not vectorised, since its arrays may overlap",
      "If they never do, say so with `restrict`, or with `omp simd` and -fopenmp-simd. If they do, "
      "that changes the results."},
