@@ -214,7 +214,7 @@ typedef enum {
 // A site's target is a child of its parent or, in a recursion, the parent or an ancestor (or a
 // folded path). Its `address` lies within the call instruction, which is in the parent's function
 // unless frames without hooks lie between; a stack then shows them for at least its first call.
-// A tail call has no `module`. Where sites cannot be told at all, the path has the calls itself.
+// A tail call's is the jump. Where sites cannot be told at all, the path has the calls itself.
 typedef struct {
     uint32_t parent;
     uint32_t target;

@@ -92,9 +92,10 @@ static bool is_running(const Charge *charge)
 // How a frame relates to the innermost one at or above it that is at a known instruction.
 typedef struct {
     uint32_t addressed; // that frame, or 0
-    uint32_t call;  // the frame that was called from it, on the way here; 0 if there is none yet
-    Amount beneath; // the time of this stack and all that continue it
-    Amount through; // of a called frame: what its caller's instruction gets of that
+    uint32_t call;   // the frame that was called from it, on the way here; 0 if there is none yet
+    uint32_t hooked; // the path node of the innermost frame that has one
+    Amount beneath;  // the time of this stack and all that continue it
+    Amount through;  // of a called frame: what its caller's instruction gets of that
 } FrameTimes;
 
 static bool is_call(const FileThread *thread, uint32_t stack)
@@ -146,6 +147,21 @@ static void take_from_reentered(const Ledger *ledger, FrameTimes *frames, uint32
         amount_subtract(&frames[call].through, frames[index].beneath);
 }
 
+// A function that left by a tail call has no frame, but the site that it jumped from has its line.
+static void collect_tail_call(const Chunk *chunk, Collection *collection, const FrameTimes *frames,
+                              uint32_t index)
+{
+    const FileThread *thread = chunk_ledger(chunk)->recorded;
+    const ProfileStack *frame = &thread->stacks[index];
+    const ProfileNode *site = frame->node == PROFILE_NONE ? NULL : &thread->nodes[frame->node];
+    if (site && site->target != frame->node && site->module != PROFILE_NONE &&
+        site->parent > frames[frame->parent].hooked)
+        add_sample(collection,
+                   (Sample){chunk_path(chunk, site->parent), chunk_module(chunk, site->module),
+                            site->address, SAMPLE_CALL, frames[index].through.count,
+                            frames[index].through.ns, chunk_path(chunk, frame->node)});
+}
+
 static void collect_stacks(const Chunk *chunk, Collection *collection)
 {
     const Ledger *ledger = chunk_ledger(chunk);
@@ -154,6 +170,8 @@ static void collect_stacks(const Chunk *chunk, Collection *collection)
     for (uint32_t i = 1; i < thread->stack_count; i++) {
         const FrameTimes *parent = &frames[thread->stacks[i].parent];
         bool has_address = thread->stacks[i].address;
+        uint32_t node = thread->stacks[i].node;
+        frames[i].hooked = node == PROFILE_NONE ? parent->hooked : node_target(thread, node);
         frames[i].addressed = has_address ? i : parent->addressed;
         frames[i].call = has_address ? 0 : parent->call ?: is_call(thread, i) ? i : 0;
     }
@@ -167,6 +185,7 @@ static void collect_stacks(const Chunk *chunk, Collection *collection)
         amount_add(&frames[parent].beneath, frames[i].beneath);
         take_from_reentered(ledger, frames, i);
         amount_add(&frames[i].through, frames[i].beneath);
+        collect_tail_call(chunk, collection, frames, i);
         if (is_call(thread, i) && !frames[parent].call)
             add_at_frame(chunk, collection, frames[parent].addressed,
                          (Sample){.path = chunk_stack_path(chunk, parent),

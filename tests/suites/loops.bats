@@ -560,3 +560,12 @@ assert_remark() {
     run prof-report --view source --width 0
     assert_output --partial 'macro.c has changed since the build'
 }
+
+@test "a line that ends in a tail call has the time of what it calls" {
+    printf '%s\n' '__attribute__((noipa)) void work(void) { for (volatile int i = 0; i < 100000000; i++); }' \
+        '__attribute__((noipa)) void step(void) {' 'work();' '}' 'int main(void) { step(); }' >tail.c
+    build gcc -O2 tail.c
+    ./a.out
+    run prof-report --view source --function step
+    assert_line --regexp '(9[0-9]|100)\.[0-9]% +[34]  '
+}
