@@ -49,6 +49,7 @@ static void add_run(Repeats *repeats, const Work *work, unsigned repeat)
     double preempted = (double)usage_of(profile).preempted_ns;
     double runnable_threads = wall > 0 ? fmax(1, (cpu + preempted) / wall) : 1;
     repeats->run[RUN_WALL][repeat] = wall;
+    wall -= (double)profile->time.overhead_ns / runnable_threads;
     repeats->run[RUN_CPU][repeat] = cpu;
     repeats->run[RUN_PREEMPTED][repeat] = preempted;
     repeats->run[RUN_UNHINDERED][repeat] = fmax(0, wall - preempted / runnable_threads);

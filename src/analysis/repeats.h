@@ -27,9 +27,9 @@ typedef enum {
     RUN_WALL,
     RUN_CPU,
     RUN_PREEMPTED, // summed over threads
-    // The wall time on a machine that has a processor free for every thread: a guess, which takes
-    // the threads to be held up side by side, and the least that it can be. With one thread both
-    // are exact.
+    // The wall time without the profiler, if a processor is free for every thread: a guess, which
+    // takes the threads to be held up side by side, and the least that it can be. With one thread
+    // both are exact.
     RUN_UNHINDERED,
     RUN_UNHINDERED_AT_LEAST,
     RUN_FIGURES,

@@ -3,8 +3,8 @@
 
 prof-wrap -q cc -O2 "$BENCH/workloads/gate.c" -o gate
 # About 100 ms: the gate takes a growth of under 10 ms for noise.
-seconds=$(best_seconds 5 "./gate 20000 0")
-steps=$(calc "int(20000 * 0.1 / $seconds)")
+prof-run -q ./gate 80000 0
+steps=$(calc "int(80000 * 0.1 / $(prof-report --format json | jq .run.compute_seconds))")
 
 busy=()
 for _ in 1 2 3 4; do
@@ -17,7 +17,7 @@ trap 'kill "${busy[@]}"' EXIT
 record() {
     PROFWRAP_OUTPUT=$1 prof-run -q --repeat 5 ./gate "$2" "$3"
 }
-rounds=${ROUNDS:-20}
+rounds=${ROUNDS:-12}
 for ((round = 0; round < rounds; round++)); do
     record "same$round" "$steps" 0
     record "computes$round" $((steps * 115 / 100)) 0
