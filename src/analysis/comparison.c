@@ -6,8 +6,9 @@
 // this share of a time, and a short time by this much. Repeats measure the quick part of that.
 enum { DRIFT_PERCENT = 20, REPEATED_DRIFT_PERCENT = 5, DRIFT_NS = 2 * 1000 * 1000 };
 
-// How much more processor time a program needs that is nearly always pre-empted.
-enum { CONTENTION_PERCENT = 30 };
+// How much more processor time a program needs that is nearly always pre-empted, and by how much
+// the pre-empted share differs between runs on an equally busy machine.
+enum { CONTENTION_PERCENT = 35, EQUALLY_BUSY_PERCENT = 15 };
 
 static const Profile *profile_of(const Comparison *comparison, Side side)
 {
@@ -88,7 +89,7 @@ double comparison_contention(const Comparison *comparison, Side side)
 {
     double busier = preempted_share(comparison->sides[side]) -
                     preempted_share(comparison->sides[side == OLD ? NEW : OLD]);
-    return fmax(0, busier) * CONTENTION_PERCENT / 100;
+    return fmax(0, busier - EQUALLY_BUSY_PERCENT / 100.0) * CONTENTION_PERCENT / 100;
 }
 
 Difference difference_of(Estimate old, Estimate new)

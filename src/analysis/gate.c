@@ -6,6 +6,10 @@
 // since among hundreds of small functions some always vary a lot.
 enum { LEAST_REGRESSION_NS = 10 * 1000 * 1000, LEAST_PERCENT_OF_RUN = 5 };
 
+// A thread that wakes must wait for a processor too, which counts as sleep. That adds about this
+// share to the known waits for one.
+enum { WAKING_PERCENT = 5 };
+
 typedef struct {
     const FunctionPair *pair;
     Difference own;
@@ -49,10 +53,14 @@ static void judge_wall(GArray *regressions, const Comparison *comparison, const 
     Difference wall = difference_of(repeats_run_estimate(old, RUN_UNHINDERED),
                                     repeats_run_estimate(new, RUN_UNHINDERED_AT_LEAST));
     double running_ns = fmin(repeats_run_estimate(old, RUN_CPU).value, wall.sides[OLD].value);
+    double busier_ns = repeats_run_estimate(new, RUN_PREEMPTED).value -
+                       repeats_run_estimate(old, RUN_PREEMPTED).value;
+    double excused_ns = running_ns * comparison_contention(comparison, NEW) +
+                        fmax(0, busier_ns) * WAKING_PERCENT / 100;
     const Suspect *first = suspects->len ? &g_array_index(suspects, Suspect, 0) : NULL;
     bool is_clear = first && first->own.growth > first->own.margin;
     judge(regressions, (Regression){.kind = REGRESSION_WALL, .pair = is_clear ? first->pair : NULL},
-          wall, percent, LEAST_REGRESSION_NS, running_ns * comparison_contention(comparison, NEW));
+          wall, percent, LEAST_REGRESSION_NS, excused_ns);
 }
 
 // Total times stay put when a callee is inlined or renamed. Waits are left out, since they grow

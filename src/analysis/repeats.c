@@ -42,11 +42,32 @@ static unsigned count_working_threads(const Work *work)
     return MAX(all, MAX(profile->ranks, 1));
 }
 
+// The kernel counts a thread's sleeps, but not their length, so on a busy machine some of its wait
+// for a processor is taken for sleep outside the timed calls. Some passes before the thread is
+// recorded.
+static double preempted_ns(const Work *work)
+{
+    enum { MISTAKEN_PERCENT = 20 };
+    double known_ns = (double)usage_of(work->profile).preempted_ns, doubtful_ns = 0;
+    for (unsigned i = 0; i < work->profile->functions->len; i++) {
+        const Function *function = work->profile->functions->pdata[i];
+        if (function->kind == KIND_WAIT && g_str_equal(function->name, "(blocked)"))
+            doubtful_ns += (double)work_of_function(work, function).self_ns;
+    }
+    for (unsigned i = 0; i < work->profile->threads->len; i++) {
+        const Thread *thread = work->profile->threads->pdata[i];
+        if (thread->header.number == 0)
+            doubtful_ns += fmax(0, (double)thread->process->header.wall_ns -
+                                       (double)time_split_sum(&thread->time));
+    }
+    return known_ns + fmin(doubtful_ns, known_ns * MISTAKEN_PERCENT / 100);
+}
+
 static void add_run(Repeats *repeats, const Work *work, unsigned repeat)
 {
     const Profile *profile = work->profile;
     double wall = (double)profile->wall_ns, cpu = (double)profile->root->cost.total_cpu_ns;
-    double preempted = (double)usage_of(profile).preempted_ns;
+    double preempted = preempted_ns(work);
     double runnable_threads = wall > 0 ? fmax(1, (cpu + preempted) / wall) : 1;
     repeats->run[RUN_WALL][repeat] = wall;
     wall -= (double)profile->time.overhead_ns / runnable_threads;

@@ -17,7 +17,7 @@ trap 'kill "${busy[@]}"' EXIT
 record() {
     PROFWRAP_OUTPUT=$1 prof-run -q --repeat 5 ./gate "$2" "$3"
 }
-rounds=${ROUNDS:-12}
+rounds=${ROUNDS:-20}
 for ((round = 0; round < rounds; round++)); do
     record "same$round" "$steps" 0
     record "computes$round" $((steps * 115 / 100)) 0
