@@ -87,13 +87,12 @@ static void fit_within(const GPtrArray *ranks, const Process *launcher)
 static void align_job(const GPtrArray *ranks, const Process *launcher)
 {
     g_autoptr(GHashTable) clocks = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    const Clock *reference = NULL;
+    const Clock *reference = clock_of(clocks, ranks->pdata[0]);
     for (unsigned i = 0; i < ranks->len; i++) {
         const Process *process = ranks->pdata[i];
         Clock *clock = clock_of(clocks, process);
         note_moments(clock, process);
-        if (!reference || (launcher && process->host == launcher->host &&
-                           reference->first->host != launcher->host))
+        if (launcher && process->host == launcher->host && reference->first->host != launcher->host)
             reference = clock;
     }
     uint64_t to_unix_ns = reference->first->header.start_unix_ns - start_of(reference->first);

@@ -8,8 +8,8 @@ static const Column columns[] = {
     {"seconds", "waiting", COLUMN_SECONDS},
     {"cause", "for", COLUMN_NAME},
     {"percent", "time%", COLUMN_SHARE},
-    {"waiting_rank", "most on rank", COLUMN_ID},
-    {"late_rank", "late rank", COLUMN_ID},
+    {"waiting_rank", "rank", COLUMN_ID},
+    {"late_rank", "late", COLUMN_ID},
     {"late_thread", NULL, COLUMN_ID},
     {"lock", NULL, COLUMN_NAME},
 };

@@ -28,7 +28,7 @@ slurm() {
 }
 
 assert_whole_job() {
-    run rows ranks 1-3 --table ranks "$@"
+    run rows ranks 1-3 --table ranks
     assert_output "$(printf '%s,exit\n' 0,node1 1,node1 2,node2 3,node2)"
 }
 

@@ -67,7 +67,7 @@ static void read_phase(const ThreadCosts *costs, void *data)
 
 static bool *paths_within(const Profile *profile, const Function *phase)
 {
-    bool *within = g_new(bool, profile->paths->len);
+    bool *within = g_new0(bool, profile->paths->len);
     for (unsigned i = 0; i < profile->paths->len; i++) {
         const CallPath *path = profile->paths->pdata[i];
         within[i] = !phase || path->function == phase || (i > 0 && within[path->parent->index]);
