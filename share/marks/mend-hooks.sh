@@ -5,6 +5,7 @@
 output=$1 prefix=$2 objcopy=$3
 shift 2
 "$@" || exit
+test -f "$output" || exit 0
 if [ "$prefix" ]; then
     set --
     for name in __profwrap_enter __return__ __fentry__ __cyg_profile_func_enter \
