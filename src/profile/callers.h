@@ -19,5 +19,12 @@ Callers *callers_new(const MappedFile *mapped);
 void callers_free(Callers *callers);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Callers, callers_free)
 
-// An array of KnownCaller, for the callee of a NODE_COUNTED site.
-const GArray *callers_of(Callers *callers, Callee callee);
+typedef struct {
+    const KnownCaller *first, *end; // those with the same code are adjacent
+} KnownCallers;
+
+// For the callee of a NODE_COUNTED site.
+KnownCallers callers_of(Callers *callers, Callee callee);
+
+// Those of them that have this code.
+KnownCallers callers_with_code(Callers *callers, Callee callee, const void *code);

@@ -102,7 +102,9 @@ typedef struct {
 static bool visit_thread(const Chunk *chunk, void *data, G_GNUC_UNUSED GError **error)
 {
     const ThreadVisit *visit = data;
-    ThreadCosts costs = ledger_costs(chunk_ledger(chunk), chunk->thread);
+    const ChunkScan *scan = chunk->scan;
+    g_autoptr(Ledger) ledger = ledger_new(scan->mapped, scan->callers, scan->thread, true);
+    ThreadCosts costs = ledger_costs(ledger, chunk->thread);
     visit->visit(&costs, visit->data);
     return true;
 }
@@ -122,7 +124,7 @@ Ledger *chunk_ledger(const Chunk *chunk)
 {
     ChunkScan *scan = chunk->scan;
     if (scan->thread && !scan->ledger)
-        scan->ledger = ledger_new(scan->mapped, scan->callers, scan->thread);
+        scan->ledger = ledger_new(scan->mapped, scan->callers, scan->thread, false);
     return scan->ledger;
 }
 

@@ -313,7 +313,8 @@ static void narrow(Ledger *ledger)
     timing_narrow(ledger->timing, &ledger->shares, period);
 }
 
-Ledger *ledger_new(const MappedFile *mapped, Callers *callers, const FileThread *recorded)
+Ledger *ledger_new(const MappedFile *mapped, Callers *callers, const FileThread *recorded,
+                   bool with_calls)
 {
     Ledger *ledger = g_new0(Ledger, 1);
     ledger->mapped = mapped;
@@ -330,7 +331,10 @@ Ledger *ledger_new(const MappedFile *mapped, Callers *callers, const FileThread 
     ledger->time.preempted_ns = ledger->shares.preempted_ns;
     index_of(ledger)->round++;
     path_cost(ledger, mapped->profile->root);
-    for (uint32_t i = 1; i < recorded->node_count && !mapped->profile->narrowed; i++)
+    with_calls &= !mapped->profile->narrowed;
+    if (with_calls)
+        placement_add_counted(ledger->placement);
+    for (uint32_t i = 1; with_calls && i < recorded->node_count; i++)
         charge_calls(ledger, i);
     for (unsigned i = 0; i < shares->len; i++)
         charge_share(ledger, &g_array_index(shares, Share, i));

@@ -23,7 +23,8 @@ typedef struct {
     TimeSplit time;
 } Ledger;
 
-Ledger *ledger_new(const MappedFile *mapped, Callers *callers, const FileThread *recorded);
+Ledger *ledger_new(const MappedFile *mapped, Callers *callers, const FileThread *recorded,
+                   bool with_calls);
 void ledger_free(Ledger *ledger);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ledger, ledger_free)
 

@@ -168,7 +168,7 @@ static void merge_thread(const Loader *loader, const MappedFile *mapped, Callers
     thread->header = recorded->header;
     g_ptr_array_add(profile->threads, thread);
     process->thread_count++;
-    g_autoptr(Ledger) ledger = ledger_new(mapped, callers, recorded);
+    g_autoptr(Ledger) ledger = ledger_new(mapped, callers, recorded, true);
     ThreadCosts costs = ledger_costs(ledger, thread);
     tally_thread(profile, thread, &costs, &ledger->time);
     if (values)

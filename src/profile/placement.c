@@ -54,6 +54,7 @@ typedef struct {
     uint32_t counted_sites; // that have it as their parent
     bool has_children;
     bool repeats_parent;
+    uint32_t first_counted, next_counted; // a list of those sites
     uint32_t sightings;
     bool is_seen_indirectly; // a stack shows a frame without hooks between it and its parent
     uint32_t first_alike;    // of a counted site or its target: the site that stands for its parent
@@ -119,6 +120,8 @@ static void add_counted_site(Placement *placement, uint32_t site)
     if (nodes[site].first_alike == site) {
         g_hash_table_add(placement->counted, g_memdup2(&key, sizeof key));
         nodes[node->parent].counted_sites++;
+        nodes[site].next_counted = nodes[node->parent].first_counted;
+        nodes[node->parent].first_counted = site;
     }
 }
 
@@ -460,32 +463,48 @@ typedef struct {
 
 static void place_counted_site(Placement *placement, uint32_t site);
 
+// `caller` is a counted site beside `site`.
+static void suspect_sibling(Placement *placement, uint32_t site, uint32_t caller,
+                            KnownCallers calls, bool certain, GArray *suspects)
+{
+    const NodeState *state = &placement->nodes[caller];
+    if (!caller || caller == site || calls.first == calls.end || calls.first->is_certain != certain)
+        return;
+    place_counted_site(placement, caller);
+    const Symbol *symbol = placement->nodes[placement->thread->nodes[caller].target].callee.symbol;
+    for (const KnownCaller *known = calls.first; state->progress == PLACED && known < calls.end;
+         known++) {
+        double predicted = known->per_call > 0 ? known->per_call * (double)state->alike_calls : -1;
+        g_array_append_vals(suspects, &(Suspect){known, symbol, state->of_calls, predicted}, 1);
+    }
+}
+
 static void add_suspects(Placement *placement, uint32_t site, bool certain, GArray *suspects)
 {
     const ProfileNode *nodes = placement->thread->nodes;
     const NodeState *states = placement->nodes;
     uint32_t parent = nodes[site].parent;
+    Callee callee = states[nodes[site].target].callee;
     Callee of_parent = states[node_function(placement->thread, parent)].callee;
-    const GArray *callers = callers_of(placement->callers, states[nodes[site].target].callee);
-    for (unsigned i = 0; i < callers->len; i++) {
-        const KnownCaller *known = &g_array_index(callers, KnownCaller, i);
-        uint32_t counted = find_counted_site(placement, parent, known->code);
-        if (known->is_certain != certain || counted == site)
-            continue;
-        // The parent may be in the middle of a loop, so it has no rate.
-        if (certain && known->code == callee_code(of_parent))
+    // The parent may be in the middle of a loop, so it has no rate.
+    KnownCallers direct = callers_with_code(placement->callers, callee, callee_code(of_parent));
+    for (const KnownCaller *known = direct.first; certain && known < direct.end; known++)
+        if (known->is_certain)
             g_array_append_vals(suspects,
                                 &(Suspect){known, of_parent.symbol, states[parent].of_path, -1}, 1);
-        if (counted)
-            place_counted_site(placement, counted);
-        if (counted && states[counted].progress == PLACED)
-            g_array_append_vals(
-                suspects,
-                &(Suspect){
-                    known, states[nodes[counted].target].callee.symbol, states[counted].of_calls,
-                    known->per_call > 0 ? known->per_call * (double)states[counted].alike_calls
-                                        : -1},
-                1);
+
+    // Either list may have thousands, so the shorter one is gone through.
+    KnownCallers all = callers_of(placement->callers, callee);
+    if (all.end - all.first < states[parent].counted_sites) {
+        for (const KnownCaller *known = all.first; known < all.end; known++)
+            suspect_sibling(placement, site, find_counted_site(placement, parent, known->code),
+                            (KnownCallers){known, known + 1}, certain, suspects);
+        return;
+    }
+    for (uint32_t other = states[parent].first_counted; other; other = states[other].next_counted) {
+        const void *code = callee_code(states[nodes[other].target].callee);
+        suspect_sibling(placement, site, other, callers_with_code(placement->callers, callee, code),
+                        certain, suspects);
     }
 }
 
@@ -528,12 +547,10 @@ static void add_beneath(Placement *placement, uint32_t site, const Suspect *susp
 static uint64_t recursive_calls(Placement *placement, uint32_t site)
 {
     Callee callee = placement->nodes[placement->thread->nodes[site].target].callee;
-    const GArray *callers = callers_of(placement->callers, callee);
+    KnownCallers itself = callers_with_code(placement->callers, callee, callee_code(callee));
     double share = 0;
-    for (unsigned i = 0; i < callers->len; i++) {
-        const KnownCaller *known = &g_array_index(callers, KnownCaller, i);
-        share += known->is_certain && known->code == callee_code(callee) ? known->per_call : 0;
-    }
+    for (const KnownCaller *known = itself.first; known < itself.end; known++)
+        share += known->is_certain ? known->per_call : 0;
     uint64_t calls = placement->nodes[site].alike_calls;
     return share >= 1 ? calls : (uint64_t)(share * (double)calls + 0.5);
 }
@@ -625,7 +642,11 @@ static void place_nodes(Placement *placement)
         else if (!node_is_entrance(thread, i))
             place_hooked_site(placement, i);
     }
-    for (uint32_t i = 1; i < thread->node_count; i++)
+}
+
+void placement_add_counted(Placement *placement)
+{
+    for (uint32_t i = 1; i < placement->thread->node_count; i++)
         if (placement->nodes[i].first_alike == i)
             place_counted_site(placement, i);
 }

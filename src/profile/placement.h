@@ -53,6 +53,9 @@ Placement *placement_new(const MappedFile *mapped, Callers *callers, const FileT
 void placement_free(Placement *placement);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Placement, placement_free)
 
+// Places the calls of the bare counters too. That is slow, and no time depends on it.
+void placement_add_counted(Placement *placement);
+
 // Where the node's own `calls` went. A path that is only entered through its sites has none.
 Places placement_of_calls(const Placement *placement, uint32_t node);
 

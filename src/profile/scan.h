@@ -5,6 +5,6 @@
 #include "profile/chunks.h"
 #include "profile/ledger.h"
 
-// Those of the chunk's thread; NULL before the first thread.
+// Those of the chunk's thread; NULL before the first thread. The ledger has no calls.
 Ledger *chunk_ledger(const Chunk *chunk);
 const FileThread *chunk_stored_thread(const Chunk *chunk);

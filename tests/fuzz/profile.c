@@ -10,8 +10,9 @@ static const AnalysisOptions everything = {.reading = {.rank = PROFILE_ALL, .thr
 
 static void write_tables(Report *report, FILE *out)
 {
+    // Only text, the first, may be without tables.
     for (const Format *format = report_formats; format->name; format++)
-        if (format->of_view)
+        if (format->of_view && (report->tables->len || format == report_formats))
             g_assert_true(format->write(report, out, NULL));
 }
 
