@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { FIRST_BLOCK = 64 << 10, LARGEST_BLOCK = 4 << 20 };
+enum { FIRST_BLOCK = 32 << 10, LARGEST_BLOCK = 4 << 20 };
 
 void *pages_map(size_t size)
 {

@@ -149,13 +149,14 @@ void symbols_keep(Output *output, Module *module)
 {
     char earlier_key[sizeof module->key];
     memcpy(earlier_key, module->key, sizeof earlier_key);
+    module->is_deleted = false;
     // /proc still has a program that was rebuilt while it ran.
     if (is_kept(output, module, DETAIL_LINES) ||
         (module->is_program && keep_from(output, module, "/proc/self/exe")) ||
         keep_from(output, module, module->path) || is_kept(output, module, DETAIL_SYMBOLS) ||
         is_kept(output, module, DETAIL_NONE))
         return;
-    // A copy that was made earlier may only be out of reach, as after chroot.
+    // A copy that was made earlier may only be out of reach, as after setuid.
     memcpy(module->key, earlier_key, sizeof earlier_key);
     module->is_deleted = !*earlier_key;
 }
