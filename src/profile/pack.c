@@ -101,6 +101,8 @@ bool pack_write(const char *path, const char *const *runs, const Profile *profil
 {
     // A symbolic link stays one.
     g_autofree char *target = realpath(path, NULL);
+    if (target && !g_file_test(target, G_FILE_TEST_IS_REGULAR))
+        return error_set(error, "cannot write %s: it is not a regular file", path);
     if (target && access(target, W_OK) != 0)
         return error_set_errno(error, "cannot write %s", path);
     g_autoptr(zip_t) archive = open_archive(target ?: path, ZIP_CREATE | ZIP_TRUNCATE, error);

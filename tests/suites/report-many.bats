@@ -105,6 +105,9 @@ text is no whole packed run
 flipped is damaged
 upward is no part of a run
 EOF
+    mkfifo pipe.profwrap
+    run -2 prof-report -o pipe.profwrap
+    assert [ -p pipe.profwrap ]
     run -2 prof-report --rank 0 -o part.profwrap
     assert_output --partial 'holds whole runs'
 }
