@@ -2,6 +2,7 @@
 
 #include "analysis/places.h"
 #include "binary/symbols.h"
+#include "loops/graph/unit.h"
 #include "profile/metrics.h"
 #include "profile/names.h"
 
@@ -174,6 +175,17 @@ Culprit blame_culprit(Inquiry *inquiry, const Blame *blame)
         }
     }
     return culprit;
+}
+
+Annotation *loops_annotation(Inquiry *inquiry)
+{
+    const GPtrArray *modules = inquiry->profile->modules;
+    for (guint i = 0; i < modules->len; i++) {
+        Symbols *symbols = ((Module *)modules->pdata[i])->symbols;
+        if (symbols && symbols_section(symbols, UNIT_SECTION, &(size_t){0}))
+            return analysis_annotation(inquiry->analysis);
+    }
+    return NULL;
 }
 
 Culprit culprit_of_function(Inquiry *inquiry, const Function *function)

@@ -30,6 +30,9 @@ Culprit blame_culprit(Inquiry *inquiry, const Blame *blame);
 // or a mere wrapper of malloc. NULL if there is none.
 const CallPath *blame_owner(Inquiry *inquiry, const CallPath *path);
 
+// NULL if the program was built without --loops, which is quick to tell.
+Annotation *loops_annotation(Inquiry *inquiry);
+
 // A function at its hottest line, and the start of a loop.
 Culprit culprit_of_function(Inquiry *inquiry, const Function *function);
 Culprit culprit_of_loop(Inquiry *inquiry, const SourceLoop *loop);

@@ -58,7 +58,8 @@ static const char *judge(Inquiry *inquiry)
     if (too_short)
         return too_short;
     apply_rules(inquiry, OF_JOB);
-    const char *hottest = inquiry->is_large ? judge_busiest_rank(inquiry) : judge_ranks(inquiry);
+    const char *hottest =
+        inquiry->profile->ranks > MOST_RANKS ? judge_busiest_rank(inquiry) : judge_ranks(inquiry);
     const char *disturbed = verdict_disturbed(inquiry);
     findings_fold(inquiry->found, disturbed);
     if (inquiry->found->len)

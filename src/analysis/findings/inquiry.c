@@ -17,7 +17,7 @@ Inquiry inquiry_begin(Analysis *analysis, GArray *found, GStringChunk *strings)
         .work = work,
         .work_ns = (double)work->ns,
         .preempted_ns = (double)MAX(preempted_ns, profile->time.preempted_ns),
-        .is_large = profile->ranks > MOST_RANKS,
+        .is_large = profile->ranks > MOST_RANKS || profile->paths->len > MOST_PATHS,
         .found = found,
         .strings = strings,
         .scratch = g_ptr_array_new_with_free_func(g_free),
@@ -121,7 +121,8 @@ Gain gain_of_saving(Inquiry *inquiry, const Function *function, double ns)
         return (Gain){gain.share >= LEAST_GAIN ? gain.share : 0, false};
     // What only some of the threads do, the others wait for.
     unsigned threads = inquiry->profile->threads->len;
-    if (function && threads > 1 && gain_of_shortening(inquiry, ns).share >= LEAST_GAIN) {
+    if (function && threads > 1 && !inquiry->is_large &&
+        gain_of_shortening(inquiry, ns).share >= LEAST_GAIN) {
         const Balance *balance = analysis_balance(inquiry->analysis, LANES_THREADS);
         double each_ns = ns / MAX(balance->by_function[function->index].total.count, 1);
         gain.share = MAX(gain.share, gain_of_shortening(inquiry, each_ns).share);

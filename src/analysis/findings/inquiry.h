@@ -21,7 +21,7 @@ typedef struct {
     const Work *work;
     double work_ns;
     double preempted_ns; // waiting for a processor, also within MPI and waits
-    bool is_large;       // a job of so many ranks that its samples are not worth reading
+    bool is_large;       // reading its files again, as for a line, would take long
     GArray *found;       // Finding
     GStringChunk *strings;
     GPtrArray *scratch;      // memory that is freed when the rules are done

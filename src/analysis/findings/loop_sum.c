@@ -20,7 +20,9 @@ static void add_loops(LoopSum *sum, const GPtrArray *loops, LoopTest *test)
 LoopSum loop_sum(Inquiry *inquiry, LoopTest *test)
 {
     LoopSum sum = {0};
-    add_loops(&sum, analysis_annotation(inquiry->analysis)->nests, test);
+    const Annotation *annotation = loops_annotation(inquiry);
+    if (annotation)
+        add_loops(&sum, annotation->nests, test);
     return sum;
 }
 

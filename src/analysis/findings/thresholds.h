@@ -9,6 +9,9 @@
 
 // Most rules judge a job of more ranks by its busiest, so as not to read all files again.
 #define MOST_RANKS 64
+// With more call paths, a finding names its function's first line and not its hottest, and the
+// time axis is not read.
+#define MOST_PATHS 50000
 
 // No finding promises less, or rests on less time: that is about twenty samples.
 #define LEAST_GAIN 0.08

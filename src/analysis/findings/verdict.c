@@ -68,9 +68,9 @@ static double work_time(const Inquiry *inquiry, const CallPath *path)
 
 const char *verdict_hottest(Inquiry *inquiry)
 {
-    const Annotation *annotation = analysis_annotation(inquiry->analysis);
+    const Annotation *annotation = loops_annotation(inquiry);
     Blame blame = blame_find(inquiry, work_time);
-    const SourceLoop *loop = hottest_loop(annotation->nests, NULL);
+    const SourceLoop *loop = annotation ? hottest_loop(annotation->nests, NULL) : NULL;
     if (loop && (double)loop->own_ns * 4 > blame.ns)
         return describe_loop(inquiry, loop);
     if (!blame.function)
@@ -79,7 +79,7 @@ const char *verdict_hottest(Inquiry *inquiry)
     double percent = inquiry_percent(inquiry, blame.ns);
     g_autofree char *file = culprit.file ? g_path_get_basename(culprit.file) : NULL;
     const char *name = inquiry_name(inquiry, (Culprit){.function = culprit.function});
-    if (!file || !culprit.line)
+    if (!file || !culprit.line || inquiry->is_large)
         return inquiry_text(inquiry, "The hottest function is %s, with %.0f%% of the time.", name,
                             percent);
     return inquiry_text(

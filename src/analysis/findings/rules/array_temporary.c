@@ -62,9 +62,9 @@ static double packing_time(G_GNUC_UNUSED const Inquiry *inquiry, const CallPath 
 
 void rule_array_temporary(Inquiry *inquiry)
 {
-    Annotation *annotation = analysis_annotation(inquiry->analysis);
+    Annotation *annotation = loops_annotation(inquiry);
     Copies copies = {0};
-    g_autoptr(GList) files = g_hash_table_get_values(annotation->files);
+    g_autoptr(GList) files = annotation ? g_hash_table_get_values(annotation->files) : NULL;
     for (const GList *item = files; item; item = item->next)
         add_file(&copies, item->data);
     Blame packing = blame_find(inquiry, packing_time);

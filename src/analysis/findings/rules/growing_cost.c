@@ -53,16 +53,28 @@ static Growth growth_of(const Timeline *timeline, const FunctionCurves *curves,
     return factor >= LEAST_GROWTH ? (Growth){excess_ns, factor} : (Growth){0};
 }
 
+// Sets the times at which the quarters of the steps start and end. Returns the number of steps, or
+// 0 if they do not get longer: the whole time axis is then not worth reading.
+static uint64_t find_slowing_steps(Profile *profile, double bounds[QUARTERS + 1])
+{
+    MainLoop *loop = profile_has_timeline(profile) ? profile_find_main_loop(profile) : NULL;
+    if (!loop)
+        return 0;
+    uint64_t steps = loop->steps;
+    for (unsigned i = 0; i <= QUARTERS; i++)
+        bounds[i] = start_of_step(loop, (double)steps * i / QUARTERS);
+    main_loop_free(loop);
+    bool slows = bounds[QUARTERS] - bounds[QUARTERS - 1] > (bounds[1] - bounds[0]) * STEADY_GROWTH;
+    return steps >= LEAST_STEPS && slows ? steps : 0;
+}
+
 void rule_growing_cost(Inquiry *inquiry)
 {
-    const Timeline *timeline = analysis_timeline(inquiry->analysis);
-    const MainLoop *loop = timeline ? timeline->main_loop : NULL;
-    if (!loop || loop->steps < LEAST_STEPS)
-        return;
     double bounds[QUARTERS + 1];
-    for (unsigned i = 0; i <= QUARTERS; i++)
-        bounds[i] = start_of_step(loop, (double)loop->steps * i / QUARTERS);
-
+    uint64_t steps = inquiry->is_large ? 0 : find_slowing_steps(inquiry->profile, bounds);
+    if (!steps)
+        return;
+    const Timeline *timeline = analysis_timeline(inquiry->analysis);
     const Profile *profile = inquiry->profile;
     g_autofree Growth *growths = g_new0(Growth, profile->functions->len);
     Growth greatest = {0};
@@ -82,13 +94,13 @@ void rule_growing_cost(Inquiry *inquiry)
     if (!gain_matters(inquiry, gain))
         return;
     Culprit culprit = blame_culprit(inquiry, &blame);
-    const char *evidence = inquiry_text(inquiry,
-                                        "%s slows down: it takes %.1f times as long in the last "
-                                        "quarter of the %s steps as in the first. "
-                                        "Such growth is %.0f%% of the time.",
-                                        inquiry_name(inquiry, culprit), greatest.factor,
-                                        inquiry_count(inquiry, (double)loop->steps),
-                                        inquiry_percent(inquiry, blame.all_ns));
+    const char *evidence =
+        inquiry_text(inquiry,
+                     "%s slows down: it takes %.1f times as long in the last "
+                     "quarter of the %s steps as in the first. "
+                     "Such growth is %.0f%% of the time.",
+                     inquiry_name(inquiry, culprit), greatest.factor,
+                     inquiry_count(inquiry, (double)steps), inquiry_percent(inquiry, blame.all_ns));
     inquiry_report(inquiry, (Finding){"growing-cost", culprit, gain, evidence,
                                       "Look for a list or table there that grows with each step: "
                                       "prune it, or search it by a hash or a tree.",

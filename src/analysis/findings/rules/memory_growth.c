@@ -31,8 +31,10 @@ static const HeapUser *greatest_holder(const Memory *memory)
 
 void rule_memory_growth(Inquiry *inquiry)
 {
-    const Timeline *timeline = analysis_timeline(inquiry->analysis);
-    double rise = timeline ? steady_rise(timeline->resident_bytes) : 0;
+    if (!profile_has_timeline(inquiry->profile))
+        return;
+    g_autofree uint64_t *resident = profile_read_resident(inquiry->profile, TIMELINE_BINS);
+    double rise = steady_rise(resident);
     if (!rise)
         return;
     g_autoptr(Memory) memory = memory_of(inquiry->profile, NULL);
@@ -41,7 +43,7 @@ void rule_memory_growth(Inquiry *inquiry)
         return;
     // Without steps, memory that is freed in the end is likely to be the data that the job needs.
     bool leaks = holder->use.bytes_at_exit > holder->use.bytes_at_peak / 2;
-    if (!leaks && !timeline->main_loop)
+    if (!leaks && !analysis_timeline(inquiry->analysis)->main_loop)
         return;
     Culprit culprit = {holder->place.name, holder->place.file, holder->place.line};
     const char *evidence = inquiry_text(
