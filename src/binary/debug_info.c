@@ -241,6 +241,7 @@ SourcePlace debug_info_line(DebugInfo *info, uint64_t address)
 // later ones belong to its first statement or to what was inlined there.
 static SourcePlace first_line_at(DebugInfo *info, Unit *unit, uint64_t address)
 {
+    enum { LONGEST_ENTRY_CODE = 64 };
     Dwarf_Lines *rows;
     size_t low = 0, high;
     if (dwarf_getsrclines(&unit->skeleton, &rows, &high) != 0)
@@ -259,7 +260,8 @@ static SourcePlace first_line_at(DebugInfo *info, Unit *unit, uint64_t address)
     }
     Dwarf_Line *row = dwarf_onesrcline(rows, low);
     Dwarf_Addr at;
-    if (dwarf_lineaddr(row, &at) != 0 || at != address)
+    // The first row of an OpenMP body comes only after the entry hook and the counter's room.
+    if (dwarf_lineaddr(row, &at) != 0 || at - address > LONGEST_ENTRY_CODE)
         row = dwarf_getsrc_die(&unit->skeleton, address);
     return place_of_row(info, unit, row);
 }

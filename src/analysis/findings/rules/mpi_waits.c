@@ -30,6 +30,9 @@ static Blame blame_causes(Inquiry *inquiry, const MpiWaits *waits, const MpiWait
         if (wait->cause && !mpi_call_is_quick(wait->path))
             times[wait->cause->index] += (double)wait->ns;
     Blame blame = blame_of_times(inquiry, times);
+    // Ranks with equal work wait for that work, whichever of it precedes the call.
+    if (!blame.function)
+        blame = blame_find(inquiry, blame_busy_time);
     *longest = first != end ? first : NULL;
     for (const MpiWait *wait = end; wait-- != first;) {
         const CallPath *owner = wait->cause ? blame_owner(inquiry, wait->cause) : NULL;
