@@ -35,6 +35,7 @@ typedef struct {
     Moment moment;
     uint64_t cpu_ns, user_ns, system_ns, page_faults, sleeps, preemptions;
     uint64_t call_ticks;           // in wrapped calls since that reading
+    uint64_t run_delay_ns;         // without a processor, as far as that has been charged
     uint64_t cpu_outside_calls_ns; // up to that reading
 } Usage;
 

@@ -1,13 +1,19 @@
 #include "runtime/record/usage.h"
 
+#include "runtime/base/files.h"
+#include "runtime/base/old_libc.h"
 #include "runtime/base/process.h"
 #include "runtime/base/source.h"
 #include "runtime/base/vectors.h"
 
+#include <errno.h>
 #include <sys/resource.h>
 
 // The two clocks are not read at quite the same moment.
 enum { JITTER_NS = 20000 };
+
+// Asking how much of a sleep was a wait for a processor costs a hundredth of this.
+enum { LONG_SLEEP_NS = 500000 };
 
 static uint64_t least(uint64_t a, uint64_t b)
 {
@@ -32,6 +38,35 @@ static void read_clocks(Usage *usage)
     usage->cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
     usage->moment = clock_now();
     usage->call_ticks = 0;
+}
+
+// For how long the thread has been runnable without a processor, in all; 0 if that is unknown. Only
+// in a process with one thread, since another could notice the descriptor.
+static uint64_t read_run_delay(void)
+{
+    char text[64];
+    *text = '\0';
+    if (__libc_single_threaded)
+        file_read_start("/proc/self/schedstat", text, sizeof text);
+    const char *digit = text;
+    while (*digit && *digit++ != ' ')
+        ;
+    uint64_t ns = 0;
+    for (; *digit >= '0' && *digit <= '9'; digit++)
+        ns = 10 * ns + *digit - '0';
+    return ns;
+}
+
+// The part of `off_ns` in which the thread was runnable. On a busy machine, a sleep ends in such.
+static uint64_t take_preempted(Usage *usage, uint64_t off_ns, bool has_slept)
+{
+    if (!has_slept) {
+        usage->run_delay_ns += off_ns;
+        return off_ns;
+    }
+    uint64_t charged = usage->run_delay_ns, delay = off_ns >= LONG_SLEEP_NS ? read_run_delay() : 0;
+    usage->run_delay_ns = delay ? delay : charged;
+    return least(off_ns, elapsed(charged, delay));
 }
 
 static void add_to_totals(Thread *thread, const Usage *before, const Usage *now)
@@ -73,12 +108,13 @@ static uint64_t advance(Thread *thread, Usage now)
     now.cpu_outside_calls_ns += elapsed(in_calls, cpu);
 
     add_to_totals(thread, before, &now);
-    values_add(&thread->arena, &thread->values, has_slept ? &metric_blocked : &metric_preempted,
-               off);
-    if (!has_slept)
-        values_add(&thread->arena, &thread->owner->values, &metric_preempted, own_off);
+    uint64_t preempted = take_preempted(&now, off, has_slept);
+    uint64_t own_preempted = scale(own_off, preempted, off);
+    values_add(&thread->arena, &thread->values, &metric_preempted, preempted);
+    values_add(&thread->arena, &thread->values, &metric_blocked, off - preempted);
+    values_add(&thread->arena, &thread->owner->values, &metric_preempted, own_preempted);
     thread->usage = now;
-    return has_slept ? own_off : 0;
+    return own_off - own_preempted;
 }
 
 uint64_t usage_take_blocked(Thread *thread)
@@ -120,9 +156,12 @@ void usage_charge_if_switched(Thread *thread)
 
 void usage_restart(Thread *thread)
 {
+    int saved_errno = errno;
+    thread->usage.run_delay_ns = read_run_delay();
     read_counts(&thread->usage);
     read_clocks(&thread->usage);
     thread->last_tick = thread->usage.moment.ticks;
+    errno = saved_errno;
 }
 
 uint64_t usage_pending_off_ns(const Thread *thread, Moment now)
