@@ -578,7 +578,7 @@ static void place_counted_site(Placement *placement, uint32_t site)
         return;
     state->progress = BEING_PLACED;
     placement->nesting++;
-    g_autoptr(GArray) suspects = g_array_new(FALSE, FALSE, sizeof(Suspect));
+    g_autoptr(GArray) suspects = g_array_sized_new(FALSE, FALSE, sizeof(Suspect), 8);
     add_suspects(placement, site, true, suspects);
     if (!suspects->len && !state->sightings)
         add_suspects(placement, site, false, suspects);
