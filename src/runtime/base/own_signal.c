@@ -19,12 +19,15 @@ typedef struct {
 } KernelSigaction;
 
 static KernelSigaction cancel_action;
+static unsigned running_handlers;
 
 static void on_signal(int signal, siginfo_t *info, void *context)
 {
     int saved_errno = errno;
     if (info->si_code != SI_TKILL && info->si_code != SI_USER) {
+        __atomic_fetch_add(&running_handlers, 1, __ATOMIC_RELAXED);
         SOURCES_CALL(signal, info, context);
+        __atomic_fetch_sub(&running_handlers, 1, __ATOMIC_RELEASE);
     } else if (cancel_action.flags & SA_SIGINFO) {
         // glibc's handler may never return, so it must not inherit our mask.
         system_call(SYS_rt_sigprocmask, SIG_SETMASK, &((ucontext_t *)context)->uc_sigmask, NULL,
@@ -65,6 +68,18 @@ void own_signal_stop(void)
     if (cancel_action.flags & SA_SIGINFO)
         system_call(SYS_rt_sigaction, OWN_SIGNAL, &cancel_action, NULL, sizeof ignore.mask);
 }
+
+bool own_signal_is_being_handled(void)
+{
+    return __atomic_load_n(&running_handlers, __ATOMIC_ACQUIRE);
+}
+
+static void forget_other_threads(void)
+{
+    running_handlers = 0;
+}
+
+SOURCE(own_signal, .fork = forget_other_threads);
 
 // glibc installs its handler at the first cancellation.
 INTERPOSE_VITAL(int, pthread_cancel, (pthread_t thread))

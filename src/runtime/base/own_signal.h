@@ -16,6 +16,9 @@ typedef enum { TIMER_FOR_SAMPLES, TIMER_FOR_ALARM } OwnTimer;
 void own_signal_start(void);
 void own_signal_stop(void);
 
+// On any thread.
+bool own_signal_is_being_handled(void);
+
 static inline bool own_signal_is_from(const siginfo_t *info, OwnTimer purpose)
 {
     return info->si_code == SI_TIMER && info->si_int == (int)purpose;

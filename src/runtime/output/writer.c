@@ -262,9 +262,11 @@ void writer_step_aside(void)
     SOURCES_CALL(step_aside);
     own_signal_stop();
     end_session(&session);
-    // Other threads need a system call to get their signal masks back. One that a handler took out
+    // Other threads need system calls to leave a session or a sample. One that a handler took out
     // of its session by a jump is not waited for long.
-    for (int i = 0; i < DYING_PAUSE_MS && __atomic_load_n(&open_sessions, __ATOMIC_SEQ_CST); i++)
+    for (int i = 0; i < DYING_PAUSE_MS && (__atomic_load_n(&open_sessions, __ATOMIC_SEQ_CST) ||
+                                           own_signal_is_being_handled());
+         i++)
         pause_ms(1);
     process_step_aside();
 }
