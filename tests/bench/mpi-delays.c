@@ -45,11 +45,11 @@ static int communicate(const char *pattern)
 {
     MPI_Request requests[2];
     MPI_Comm world = MPI_COMM_WORLD;
-    int count = strstr(pattern, "large") ? LARGE : 1, done = 0;
+    int count = strstr(pattern, "large") ? LARGE : 1;
     if (strstr(pattern, "halo") || strstr(pattern, "poll")) {
         MPI_Irecv(in, count, MPI_DOUBLE, peer, 0, world, &requests[0]);
         MPI_Isend(out, count, MPI_DOUBLE, peer, 0, world, &requests[1]);
-        while (strstr(pattern, "poll") && !done)
+        for (int done = !strstr(pattern, "poll"); !done;)
             MPI_Testall(2, requests, &done, MPI_STATUSES_IGNORE);
         MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
     } else if (strstr(pattern, "sender") && rank) {

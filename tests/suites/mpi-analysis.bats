@@ -89,6 +89,7 @@ main
  mpi:MPI_Recv calls=10 self=500
 sizes role=1 class=3 timed=10 time=500 shortest=49 peer=0 tag=7
 lead-up class=9 calls=10 time=500
+lead-up class=9 line=3 time=450
  work self=500
 END
     assert_view waits 1-4,6,7 main,MPI_Recv,0.49999,work,1,0

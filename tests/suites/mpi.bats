@@ -241,7 +241,7 @@ exported() {
     prof-wrap mpicc.mpich main.c ./libplain.so ./libprofiled.so -o main
     mpirun.mpich -np 2 ./main
     assert_mpi MPI_Bcast,4,2,2
-    assert_rows callers:MPI_Bcast 1,2 main,2 profiled,2
+    assert_rows callers:MPI_Bcast 1,2 plain,2 profiled,2
 }
 
 @test "prof-run gives plain programs the wrappers of the MPI that they load" {

@@ -136,16 +136,26 @@ static const Site *same_site(const GPtrArray *sites, const Site *site)
     return NULL;
 }
 
-static Verdict compare_ranks(Profile *profile, const Site *site, const Process *late,
-                             double waiting_share)
+typedef struct {
+    Verdict excess;    // of the late rank's lead-ups over the waiting one's
+    Verdict preceding; // the late rank's alone, if its own call hardly waits
+} RankVerdicts;
+
+static RankVerdicts compare_ranks(Profile *profile, const Site *site, const Process *late,
+                                  double waiting_share)
 {
+    enum { TIMES_SHORTER = 4 };
     const Process *waiting = site->slowest.process;
     g_autoptr(GPtrArray) of_late = sites_read(profile, &late, 1);
     g_autoptr(GPtrArray) of_waiting = sites_read(profile, &waiting, 1);
-    Contrast contrast = contrast_new();
-    contrast_add_site(&contrast, other_end(of_late, site), 1);
-    contrast_add_site(&contrast, same_site(of_waiting, site), -1);
-    return contrast_end(&contrast, site->slowest.ns * waiting_share);
+    const Site *late_call = other_end(of_late, site);
+    Contrast excess = contrast_new(), preceding = contrast_new();
+    contrast_add_site(&excess, late_call, 1);
+    contrast_add_site(&excess, same_site(of_waiting, site), -1);
+    if (late_call && TIMES_SHORTER * late_call->slowest.ns < site->slowest.ns)
+        contrast_add_site(&preceding, late_call, 1);
+    double waiting_ns = site->slowest.ns * waiting_share;
+    return (RankVerdicts){contrast_end(&excess, waiting_ns), contrast_end(&preceding, waiting_ns)};
 }
 
 // The waiting rank's peer, or else the quickest here, or else the one with the least time in MPI.
@@ -188,14 +198,24 @@ void causes_find(Profile *profile, const Site *site, double waiting_share, MpiWa
 {
     static const double MOST = 0.5, SOME = 0.2;
     const Process *late = likely_late(profile, site);
-    Verdict steady = {0}, moving = compare_calls(site);
+    RankVerdicts ranks = {0};
     if (late && late != site->slowest.process)
-        steady = compare_ranks(profile, site, late, waiting_share);
-    bool moves = moving.path && moving.explained >= SOME;
-    if (steady.path && (steady.explained >= MOST || !moves)) {
-        wait->late_rank = late->header.rank;
-        wait->cause = beyond_helpers(steady.path, site->path);
-    } else if (moves) {
-        wait->cause = beyond_helpers(moving.path, site->path);
+        ranks = compare_ranks(profile, site, late, waiting_share);
+    // The first that explains enough of the waiting counts.
+    const struct {
+        Verdict verdict;
+        double least;
+        const Process *late;
+    } choices[] = {
+        {ranks.excess, MOST, late},
+        {compare_calls(site), SOME, NULL},
+        {ranks.excess, SOME, late},
+        {ranks.preceding, MOST, late},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(choices) && !wait->cause; i++) {
+        if (choices[i].verdict.path && choices[i].verdict.explained >= choices[i].least) {
+            wait->cause = beyond_helpers(choices[i].verdict.path, site->path);
+            wait->late_rank = choices[i].late ? choices[i].late->header.rank : -1;
+        }
     }
 }

@@ -2,8 +2,8 @@
 // the function that has more time in the lead-ups of those who are late than of those who wait.
 //
 // Where one rank is late throughout, its lead-ups are compared with those of the rank that waits
-// most. That also finds the function that precedes the late call when ranks take turns. Where the
-// late rank changes from step to step, the site's short calls are compared with its long ones.
+// most. Where the late rank changes from step to step, the site's short calls are compared with its
+// long ones. Where neither differs, the ranks take turns, and the cause precedes the late call.
 #pragma once
 
 #include "analysis/mpi/sites.h"
