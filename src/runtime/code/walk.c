@@ -254,6 +254,21 @@ static bool may_have_called(const CodePoint *caller, uintptr_t function)
            call.target == function || instruction_stub_slot(code, call.target);
 }
 
+// Whether the call is made in this file, or through a GOT slot that leads into it.
+static __attribute__((noinline)) bool leads_into(const CodePoint *caller, const void *entered)
+{
+    LoadedFile file;
+    Branch call;
+    if (!entered || entered == caller->file || !loaded_file_at(caller->pc, &file))
+        return true;
+    AddressRange code = loaded_file_segment(&file, caller->pc, PF_X);
+    if (!instruction_call_before(code, caller->pc + 1, &call))
+        return false;
+    uintptr_t slot = call.target ? instruction_stub_slot(code, call.target) : call.slot;
+    return range_holds(loaded_file_segment(&file, slot, 0), slot, sizeof slot) &&
+           loaded_file_at(*(const uintptr_t *)slot, &file) && file.map == entered;
+}
+
 // An old copy of the outermost frame's return address ends a chain too, but lower on the stack.
 // Returns how this end compares with the highest so far.
 static int compare_top(Walk *walk, const Cursor *outermost)
@@ -365,6 +380,7 @@ static bool recover_by_scan(Walk *walk, Cursor *at)
     if (range_holds(walk->stack.own, start, 1) && end > walk->stack.own.end)
         end = walk->stack.own.end;
     const uintptr_t fp = at->fp, base = at->base;
+    const void *lost_file = at->point.file;
     Chain best = {.length = SHORTEST_CHAIN - 1};
     Cursor candidate, on_best;
     bool hangs_on_fp = false;
@@ -377,6 +393,9 @@ static bool recover_by_scan(Walk *walk, Cursor *at)
         if (best.length >= SHORTEST_CHAIN && is_among_callers(walk, &on_best, &candidate))
             continue;
         Chain chain = follow_slot(walk, slot, &candidate);
+        // A whole chain can outlive its calls, as that of lazy binding does in a large frame. So
+        // one that has no known way into the lost file serves only if nothing better is found.
+        chain.is_convincing = chain.is_convincing && leads_into(&candidate.point, lost_file);
         if (!is_better(chain, best, hangs_on_fp))
             continue;
         best = chain;
