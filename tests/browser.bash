@@ -35,17 +35,23 @@ webdriver() {
     [[ -z ${3:-} ]] || jq -r ".value | $3" <<<"$reply"
 }
 
-# in_page SCRIPT [ARGUMENT...]: prints what a function body returns, once pending events have run.
+# Prints a JSON string. jq would do it, but takes longer to start than the browser to answer.
+quoted() {
+    local text=${1//\\/\\\\}
+    text=${text//\"/\\\"}
+    printf '"%s"' "${text//$'\n'/\\n}"
+}
+
+# in_page SCRIPT [ARGUMENT]: prints what a function body returns, once pending events have run.
 in_page() {
-    webdriver /execute/sync "$(jq -n --arg body "$1" '{args: $ARGS.positional,
-        script: "return new Promise((go) => setTimeout(go)).then(() => { \($body) });"}' \
-        --args -- "${@:2}")" .
+    local script="return new Promise((go) => setTimeout(go)).then(() => { $1 });"
+    webdriver /execute/sync "{\"script\": $(quoted "$script"), \"args\": [$(quoted "${2:-}")]}" .
 }
 
 # visit FILE[#ADDRESS]
 visit() {
     webdriver /url '{"url": "about:blank"}'
-    webdriver /url "$(jq -n --arg url "file://$1" '{$url}')"
+    webdriver /url "{\"url\": $(quoted "file://$1")}"
 }
 
 # text_of SELECTOR: a line for each visible element, with single spaces between its parts.
@@ -56,21 +62,27 @@ text_of() {
 }
 
 element() {
-    webdriver /element "$(jq -n --arg value "$1" '{using: "css selector", $value}')" '.[]'
+    webdriver /element "{\"using\": \"css selector\", \"value\": $(quoted "$1")}" '.[]'
 }
 
 click() {
     webdriver "/element/$(element "$1")/click" '{}'
 }
 
-# click_at SELECTOR X Y: pixels from the element's top left corner.
-click_at() {
+# drag SELECTOR X Y TO_X: pixels from the element's top left corner.
+drag() {
     local box
     box=$(in_page 'return document.querySelector(arguments[0]).getBoundingClientRect();' "$1")
-    webdriver /actions "$(jq --argjson x "$2" --argjson y "$3" '{actions: [
-        {type: "pointer", id: "mouse", actions: [
-            {type: "pointerMove", duration: 0, x: (.x + $x | floor), y: (.y + $y | floor)},
-            {type: ("pointerDown", "pointerUp"), button: 0}]}]}' <<<"$box")"
+    webdriver /actions "$(jq --argjson x "$2" --argjson y "$3" --argjson to "$4" '
+        def move($by): {type: "pointerMove", duration: 0, x: (.x + $by | floor), y: (.y + $y | floor)};
+        {actions: [{type: "pointer", id: "mouse", actions: [
+            move($x), {type: "pointerDown", button: 0}, move($to), {type: "pointerUp", button: 0}]}]}
+        ' <<<"$box")"
+}
+
+# click_at SELECTOR X Y
+click_at() {
+    drag "$@" "$2"
 }
 
 # press KEY...: types into whatever has the focus. A KEY is a name from this table, or plain text.
@@ -85,4 +97,14 @@ press() {
 # Fails if the page has logged anything, such as an exception or a refused request.
 assert_quiet_console() {
     assert_equal "$(webdriver /se/log '{"type": "browser"}' '.[].message')" ''
+}
+
+# emulate METHOD JSON: a command of the DevTools protocol's Emulation domain.
+emulate() {
+    webdriver /goog/cdp/execute "{\"cmd\": \"Emulation.$1\", \"params\": $2}"
+}
+
+# Opens the present address afresh, as whoever is sent the link does.
+reopen() {
+    visit "$(in_page 'return decodeURI(location.pathname) + location.hash;')"
 }

@@ -38,9 +38,7 @@ bool view_findings(Report *report, GError **error)
     Table *table = report_add_table(report, "findings", columns, G_N_ELEMENTS(columns));
     for (guint i = 0; i < findings->list->len; i++)
         add_row(table, &g_array_index(findings->list, Finding, i));
-    if (findings->verdict && options->for_page)
-        table_note(table, "%s", findings->verdict);
-    else if (findings->verdict)
+    if (findings->verdict)
         profile_add_notice(report->profile, NOTICE_ADVICE, "%s", findings->verdict);
     return true;
 }

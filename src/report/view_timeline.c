@@ -218,13 +218,31 @@ static void add_steps(Report *report, const MainLoop *loop)
     }
 }
 
-// A chart has room for only the hottest.
+static bool matters_at_some_time(const Timeline *timeline, const Function *function)
+{
+    static const double LEAST_SHARE = 0.02;
+    const FunctionCurves *curves = timeline->by_function[function->index];
+    for (unsigned bin = 0; curves && bin < TIMELINE_BINS; bin++) {
+        double all_ns = 0;
+        for (Activity activity = 0; activity < ACTIVITIES; activity++)
+            all_ns += timeline->activities[activity][bin];
+        if (curves->work_ns[bin] > all_ns * LEAST_SHARE)
+            return true;
+    }
+    return false;
+}
+
+// A chart has room for only the hottest. The page also names those of any period that is chosen.
 static GPtrArray *choose_functions(Report *report, bool for_chart, GError **error)
 {
     if (report->options->function || !for_chart)
         return report_functions(report, error);
     GPtrArray *ranking = work_ranking(report->work);
-    g_ptr_array_set_size(ranking, (int)MIN(ranking->len, CHARTED_FUNCTIONS));
+    unsigned kept = MIN(ranking->len, CHARTED_FUNCTIONS);
+    for (unsigned i = kept; report->options->for_page && i < ranking->len; i++)
+        if (matters_at_some_time(analysis_timeline(report->analysis), ranking->pdata[i]))
+            ranking->pdata[kept++] = ranking->pdata[i];
+    g_ptr_array_set_size(ranking, (int)kept);
     return ranking;
 }
 
@@ -233,8 +251,9 @@ bool view_timeline(Report *report, GError **error)
     const ReportOptions *options = report->options;
     if (!profile_has_timeline(report->profile)) {
         report_add_table(report, "timeline", function_columns, G_N_ELEMENTS(function_columns));
-        profile_notice(report->profile,
-                       "This run has no time axis; run the program again with this release.");
+        if (!options->for_page)
+            profile_notice(report->profile,
+                           "This run has no time axis; run the program again with this release.");
         return true;
     }
     bool draws =

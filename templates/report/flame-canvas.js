@@ -144,7 +144,7 @@ function childFrames(parent, scale) {
  * @param {number} room
  */
 function fitted(pen, scoped, suffix, room) {
-    const name = scoped.replace(/.*::/, "");
+    const name = scoped.replace(/^[^<[(]*::/, "");
     /** @param {string} text */
     const fits = (text) => pen.measureText(text).width <= room;
     const whole = [scoped + suffix, scoped, name].find(fits);

@@ -1,14 +1,25 @@
-// The flame graph's controls: mouse, keyboard and search. The address holds the zoomed path, so
-// the browser's Back button zooms out again.
+// The flame graph's controls: mouse, keyboard and search. The address holds the zoomed path and
+// the selected one, so the browser's Back button zooms out again.
 "use strict";
 
-/** @returns {View} */
-function flameView() {
+/** @type {FlameCanvas | undefined} made when it is first shown */
+let flameCanvas;
+
+/**
+ * @param {number} zoomed
+ * @param {number} selected
+ */
+function flameView(zoomed, selected) {
+    const flame = flameCanvas = flameCanvas || controlledFlame();
+    fillFlameToolbar(flame);
+    flame.zoom(paths[zoomed] || rootPath);
+    flame.select(paths[selected] || flame.zoomed);
+    describePath(flame.current);
+}
+
+function controlledFlame() {
     const flame = new FlameCanvas();
     const { canvas, scroller } = flame;
-    const kinds = new Set(functions.slice(1).map((func) => func.kind));
-    byId("flame-legend").append(...[...kinds].map((kind) => legendItem(kind)));
-
     canvas.addEventListener("mousemove", (event) => {
         const path = flame.pathAt(event);
         canvas.style.cursor = path ? "pointer" : "";
@@ -17,19 +28,13 @@ function flameView() {
     });
     canvas.addEventListener("mouseleave", () => describePath(flame.current));
     canvas.addEventListener("click", (event) => zoomTo(flame.pathAt(event)));
-    byId("flame-reset").addEventListener("click", () => zoomTo(rootPath));
     scroller.addEventListener("keydown", (event) => steerFlame(flame, event));
     for (const type of ["scroll", "focus", "blur"]) {
         scroller.addEventListener(type, () => flame.draw());
     }
     new ResizeObserver(() => flame.zoom(flame.zoomed)).observe(scroller);
     window.addEventListener("themechange", () => flame.draw());
-    attachFlameSearch(flame);
-
-    return (index) => {
-        flame.zoom(paths[index] || rootPath);
-        selectPath(flame, flame.zoomed);
-    };
+    return flame;
 }
 
 /** @param {Path | null | undefined} path */
@@ -46,11 +51,15 @@ function zoomTo(path) {
 function selectPath(flame, path) {
     flame.select(path);
     describePath(path);
+    rememberPlace(`flame/${flame.zoomed.index}/${path.index}`);
 }
 
 /** @param {Path} path */
 function pathFigures(path) {
     const calls = path.calls > 0 ? ` · calls ${callsText(path)}` : "";
+    if (path.recursive) {
+        return `recursive, so its time is counted in the outer call${calls}`;
+    }
     return `total ${timeText(path.total)} (${percentText(path.total, rootPath.total)})` +
         ` · self ${timeText(path.self)}${calls}`;
 }
@@ -58,7 +67,7 @@ function pathFigures(path) {
 /** @param {Path} path */
 function describePath(path) {
     byId("flame-status").replaceChildren(
-        path.parent ? functionLink(path.func) : WHOLE_RUN,
+        path.parent ? taggedLink(path.func) : WHOLE_RUN,
         el("span", { class: "muted" }, placeText(path.func)),
         el("span", { class: "figures" }, pathFigures(path)));
 }
@@ -90,28 +99,40 @@ function steerFlame(flame, event) {
     }
 }
 
-/** @param {FlameCanvas} flame */
-function attachFlameSearch(flame) {
-    const box = /** @type {HTMLInputElement} */ (byId("flame-search"));
-    /** @type {Path[]} */
-    let found = [];
-    let next = 0;
+/**
+ * The search box is made once, so that it keeps the focus from match to match.
+ * @param {FlameCanvas} flame
+ */
+function fillFlameToolbar(flame) {
+    const toolbar = byId("flame-toolbar");
+    const box = toolbar.querySelector("input") ||
+        searchBox("flame.search", "Search functions", () => searchFlame(flame));
+    if (!box.isConnected) {
+        const kinds = new Set(functions.slice(1).map((func) => func.kind));
+        toolbar.append(box, button("Reset zoom", () => zoomTo(rootPath)),
+            el("span", { id: "flame-matches", class: "muted", role: "status" }),
+            el("ul", { class: "legend" }, ...[...kinds].map((kind) => legendItem(kind))));
+        box.addEventListener("keydown", ({ key }) => key === "Enter" && zoomToNextMatch(flame));
+    }
+    box.value = setting("flame.search");
+    searchFlame(flame);
+}
 
-    box.addEventListener("input", () => {
-        const matches = new Set(box.value ? functionsMatching(box.value) : []);
-        const outermost = outermostPaths(matches);
-        const time = outermost.reduce((sum, path) => sum + path.total, 0);
-        const share = percentText(time, rootPath.total);
-        found = paths.filter((path) => matches.has(path.func)).sort((a, b) => b.total - a.total);
-        next = 0;
-        byId("flame-matches").textContent =
-            box.value && `${plural(found.length, "call path")}, ${share} of the time`;
-        flame.matches = box.value ? matches : null;
-        flame.draw();
-    });
-    box.addEventListener("keydown", (event) => {
-        if (event.key === "Enter" && found.length > 0) {
-            zoomTo(found[next++ % found.length]);
-        }
-    });
+/** @param {FlameCanvas} flame */
+function searchFlame(flame) {
+    const text = setting("flame.search");
+    const matches = new Set(text ? functions.slice(1).filter(searchFor(text)) : []);
+    const time = outermostPaths(matches).reduce((sum, path) => sum + path.total, 0);
+    const count = paths.filter((path) => matches.has(path.func)).length;
+    byId("flame-matches").textContent =
+        text && `${plural(count, "call path")}, ${percentText(time, rootPath.total)} of the time`;
+    flame.matches = text ? matches : null;
+    flame.draw();
+}
+
+/** @param {FlameCanvas} flame */
+function zoomToNextMatch({ matches, zoomed }) {
+    const found = paths.filter((path) => matches && matches.has(path.func))
+        .sort((a, b) => b.total - a.total);
+    zoomTo(found[found.indexOf(zoomed) + 1] || found[0]);
 }

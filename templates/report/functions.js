@@ -21,30 +21,38 @@ function selfText(func) {
     return `${func.rough ? "~ " : ""}${timeText(func.self)}`;
 }
 
-/** @returns {View} */
-function functionsView() {
+/** @param {number} index */
+function functionsView(index) {
+    const func = functions[index] || hottest[0] || rootPath.func;
+    const href = `#functions/${func.index}`;
     const all = rootPath.self > 0 ? functions : functions.slice(1);
-    const table = new Table(Object.values(functionColumns), all, "Self");
-    byId("function-table").append(table.element, marksHelp(all));
-
-    const box = /** @type {HTMLInputElement} */ (byId("function-search"));
-    box.addEventListener("input", () => {
-        table.setRows(box.value ? functionsMatching(box.value) : all);
-        byId("function-matches").textContent = box.value && plural(table.rows.length, "function");
-    });
-
-    return (index) => {
-        const func = functions[index] || hottest[0] || rootPath.func;
-        const panel = byId("function-details");
-        const hadFocus = panel.contains(document.activeElement);
-        panel.replaceChildren(...functionDetails(func));
-        markCurrent(table.element, `#functions/${func.index}`);
-        if (hadFocus) {
-            panel.focus();
-        } else if (functions[index]) {
-            panel.scrollIntoView({ block: "nearest" });
-        }
+    const table = new Table(Object.values(functionColumns), [], { id: "functions" });
+    const list = el("div", { id: "function-table" }, table.element);
+    const matches = el("span", { id: "function-matches", class: "muted", role: "status" });
+    const filter = () => {
+        const text = setting("functions.search");
+        table.setRows(text ? all.filter(searchFor(text)) : all, "Self");
+        list.classList.toggle("by-file", namesFile(text));
+        matches.textContent = text && plural(table.rows.length, "function");
+        markCurrent(list, href);
     };
+    filter();
+
+    const box = searchBox("functions.search", "Filter by name, or by file.c", filter);
+    const panel = el("aside",
+        { id: "function-details", class: "card", tabindex: "-1", "aria-label": func.short },
+        ...functionDetails(func));
+    panel.addEventListener("keydown", ({ key }) => {
+        const link = list.querySelector("[aria-current=true]");
+        if (key === "Escape") {
+            (link instanceof HTMLElement ? link : box).focus();
+        }
+    });
+    byId("functions-view").replaceChildren(
+        el("div", { class: "card" },
+            el("div", { class: "toolbar" }, box, matches), list, marksHelp(all)),
+        panel);
+    return functions[index] && panel;
 }
 
 /**
@@ -53,9 +61,9 @@ function functionsView() {
  */
 function functionDetails(func) {
     const own = paths.filter((path) => path.func === func);
-    const longest = own.reduce((best, path) => path.total > best.total ? path : best);
-    const links = [el("a", { href: `#flame/${longest.index}` }, "Flame graph")];
-    const source = sourceAddress(func);
+    const longest = own.reduce((best, path) => path.total > best.total ? path : best, own[0]);
+    const links = longest ? [el("a", { href: `#flame/${longest.index}` }, "Flame graph")] : [];
+    const source = hottestLineAddress(func);
     if (source) {
         links.push(el("a", { href: source }, "Source"));
     }
@@ -63,7 +71,7 @@ function functionDetails(func) {
     const counted = [figure("Calls", callsText(func)), figure("Per call", perCall)];
     return [
         el("h2", { class: "function" }, func.name),
-        el("p", { class: "muted" }, func.file ? `${func.file}:${func.line}` : ""),
+        el("p", { class: "muted" }, func.line ? `${func.file}:${func.line}` : func.file),
         el("p", { class: "links" }, ...links),
         el("dl", {},
             figure("Self", `${selfText(func)} (${percentText(func.self, rootPath.total)})`),
@@ -81,16 +89,30 @@ function functionDetails(func) {
  * @param {0 | 1} end the one that a row is named after
  */
 function edgeTable(title, edges, end) {
-    const rows = edges.map((edge) =>
-        ({ func: functions[edge[end]], calls: edge[2], mark: edge[3], total: edge[4] }));
+    const rows = edges.map((edge) => {
+        const [, , calls, mark, total, recursive] = edge;
+        return { func: functions[edge[end]], calls, mark, total, recursive };
+    });
     /** @type {Column<typeof rows[0]>[]} */
     const columns = [
         functionColumn("Function", (edge) => edge.func),
         shareColumn("Time %", (edge) => edge.total, (edge) => edge.func.kind),
-        numberColumn("Time", (edge) => edge.total, timeText),
+        {
+            title: "Time",
+            style: "number",
+            key: (edge) => edge.total,
+            cell: (edge) => edge.recursive ? "recursive" : timeText(edge.total),
+        },
         callsColumn,
     ];
-    const table = new Table(columns, rows, "Time").element;
-    table.id = title.toLowerCase();
-    return [el("h3", {}, title), rows.length > 0 ? table : help("None.")];
+    const id = title.toLowerCase();
+    const table = new Table(columns, rows, { id, sortedBy: "Time" }).element;
+    table.id = id;
+    return [
+        el("h3", {}, title),
+        rows.length > 0 ? table : help("None."),
+        estimatesHelp(rows),
+        help(rows.some((edge) => edge.recursive) ?
+            "A recursive call shows no time, because the outer call's time includes it." : ""),
+    ];
 }

@@ -8,6 +8,7 @@
  * @property {Kind} kind
  * @property {number[]} values
  * @property {number} most the value that gets the full colour
+ * @property {string} mark stands before each value
  * @property {string} note stands after the cells
  *
  * @typedef {object} GridOptions
@@ -20,20 +21,22 @@
  */
 
 const GRID_WIDTH = 800;
+const BESIDE_GRID = 190;
 const WIDEST_CELL = 76;
-const NARROWEST_CELL_WITH_TEXT = 56;
+const NARROWEST_CELL_WITH_TEXT = 62;
 
 /** @param {GridOptions} options */
 function grid({ label, columns, rows, format, describe, square }) {
-    const width = Math.max(6, Math.min(WIDEST_CELL, Math.floor(GRID_WIDTH / columns.length) - 1));
+    const room = Math.min(GRID_WIDTH, innerWidth - BESIDE_GRID);
+    const width = Math.max(2, Math.min(WIDEST_CELL, Math.floor(room / columns.length) - 1));
     const height = square ? Math.min(width, 36) : 22;
     const roomy = width >= NARROWEST_CELL_WITH_TEXT;
     const labelEvery = Math.ceil(44 / width);
     const headings = columns.map((name, i) =>
         el("th", { scope: "col" }, i % labelEvery ? "" : name));
 
-    const cells = rows.map(({ values, most }) => values.map((value) => {
-        const text = roomy && value ? format(value) : "";
+    const cells = rows.map(({ values, most, mark }) => values.map((value) => {
+        const text = roomy && value ? mark + format(value) : "";
         return el("td", { style: `--level: ${value / (most || 1)}` }, text);
     }));
     const body = rows.map((row, i) => el("tr", { class: row.kind },

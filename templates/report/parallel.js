@@ -1,9 +1,24 @@
-// Heat maps over ranks and threads, and who sent how much to whom.
+// Who waits, and why: the efficiency and the waits, then heat maps over ranks and threads, then the
+// regions, calls and messages behind them.
 "use strict";
 
+const parallelParts = ["efficiency", "waits", "openmp", "mpi"]
+    .filter((name) => name in profile.views);
+
 function parallelView() {
-    byId("parallel-view").append(
-        ...profile.heatMaps.map(heatCard), ...(profile.matrix ? [matrixCard(profile.matrix)] : []));
+    byId("parallel-view").replaceChildren(
+        ...["efficiency", "waits"].flatMap(viewCards),
+        ...profile.heatMaps.map(heatCard),
+        ...["openmp", "mpi"].flatMap(viewCards),
+        ...(profile.matrix ? [matrixCard(profile.matrix)] : []));
+}
+
+/**
+ * "~ " if sampling alone could cause the differences in a row.
+ * @param {HeatRow} row
+ */
+function roughMark({ func, rough, excess }) {
+    return (rough && excess > 0) || functions[func].rough ? "~ " : "";
 }
 
 /**
@@ -23,22 +38,24 @@ function heatCard({ lane, lanes, columns, rows }) {
         grid({
             label: title,
             columns: columns.map(([first]) => first),
-            rows: rows.map(({ func, cells, max }) => ({
+            rows: rows.map(({ func, cells, max }, i) => ({
                 label: functionLink(functions[func]),
                 kind: functions[func].kind,
                 values: cells,
                 most: max,
-                note: `max ${timeText(max)}`,
+                mark: roughMark(rows[i]),
+                note: `max ${roughMark(rows[i])}${timeText(max)}`,
             })),
             format: timeText,
             describe: (row, column) => {
                 const { func, cells, mean, max, slowest } = rows[row];
                 return `${functions[func].short}, ${rangeText(lane, columns[column])}: ` +
-                    `${timeText(cells[column])} (mean ${timeText(mean)}, ` +
+                    `${roughMark(rows[row])}${timeText(cells[column])} (mean ${timeText(mean)}, ` +
                     `max ${timeText(max)} on ${lane} ${slowest})`;
             },
         }),
         help("In each row, the stronger the colour, the longer the time. ",
+            rows.some(roughMark) ? "~ Sampling alone could cause the differences. " : "",
             lanes > columns.length ? `Each column shows the slowest of its ${lane}s. ` : "",
             lane === "thread" && processes > 1 ?
                 `Columns are named ${ranks > 1 ? "rank" : "process"}.thread.` : ""));
@@ -56,7 +73,7 @@ function matrixCard({ groups, bytes, sizes, messages }) {
             columns: groups.map(([first]) => String(first)),
             rows: bytes.map((values, i) => {
                 const label = i % labelEvery ? "" : String(groups[i][0]);
-                return { label, kind: "mpi", values, most, note: "" };
+                return { label, kind: "mpi", values, most, mark: "", note: "" };
             }),
             format: sizeOf,
             describe: (from, to) =>

@@ -12,13 +12,15 @@
  * @property {string[]} summary the lines that head the text report
  * @property {{text: string, isAdvice: boolean}[]} notices
  * @property {[name: string, short: string, kind: Kind, file: string, line: number,
- *             alsoInlined: boolean, rough: boolean, calls: number, mark: string, self: number,
- *             total: number, own: number][]} functions
+ *             inlined: boolean, alsoInlined: boolean, rough: boolean, calls: number, mark: string,
+ *             self: number, total: number, own: number][]} functions
  * @property {[depth: number, func: number, calls: number, self: number, total: number,
- *             mark: string][]} paths depth first, the longest child first
+ *             mark: string, recursive: number][]} paths depth first, the longest child first
  * @property {number} hotPath the path with the most busy time of its own
- * @property {[caller: number, callee: number, calls: number, mark: string, total: number][]} edges
+ * @property {[caller: number, callee: number, calls: number, mark: string, total: number,
+ *             recursive: number][]} edges
  * @property {{order: number[], topCount: number, topTime: number}} ranking by falling self time
+ * @property {{list: Finding[], verdict: string}} findings
  * @property {HeatMap[]} heatMaps
  * @property {Matrix | null} matrix
  * @property {Record<string, {title: string, tables: PackedTable[]}>} views by name
@@ -35,6 +37,15 @@
  * @property {number} threads
  * @property {boolean} light
  * @property {number} overheadPercent the profiler's share, which the other figures leave out
+ *
+ * @typedef {object} Finding
+ * @property {string} name of the function at fault; this, the file and the line may be empty
+ * @property {string} file
+ * @property {number} line
+ * @property {number | null} gainPercent
+ * @property {string} evidence
+ * @property {string} remedy
+ * @property {string} command shows the evidence in a terminal
  *
  * @typedef {object} HeatMap
  * @property {"rank" | "thread"} lane
@@ -79,10 +90,11 @@
  * @typedef {object} Func
  * @property {number} index
  * @property {string} name
- * @property {string} short without template arguments and parameters
+ * @property {string} short with only those template arguments and parameters that tell it apart
  * @property {Kind} kind
  * @property {string} file
  * @property {number} line
+ * @property {boolean} inlined it was met only where it was inlined
  * @property {boolean} alsoInlined
  * @property {boolean} rough its self time rests on only a few samples
  * @property {number} calls
@@ -100,7 +112,8 @@
  * @property {number} calls
  * @property {string} mark
  * @property {number} self
- * @property {number} total 0 for a recursive call, whose time is its ancestor's
+ * @property {number} total
+ * @property {boolean} recursive it has no time, since that is its ancestor's
  */
 
 /** @type {Profile} */
@@ -108,10 +121,10 @@ const profile = JSON.parse(byId("profile").textContent || "");
 
 /** @type {Func[]} */
 const functions = profile.functions.map((entry, index) => {
-    const [name, short, kind, file, line, alsoInlined, rough, ...figures] = entry;
+    const [name, short, kind, file, line, inlined, alsoInlined, rough, ...figures] = entry;
     const [calls, mark, self, total, own] = figures;
-    const cost = { calls, mark, self, total, own };
-    return { index, name, short: short || name, kind, file, line, alsoInlined, rough, ...cost };
+    const cost = { calls, mark, self, total, own, rough };
+    return { index, name, short: short || name, kind, file, line, inlined, alsoInlined, ...cost };
 });
 
 const paths = buildTree();
@@ -120,11 +133,13 @@ const rootPath = paths[0];
 function buildTree() {
     /** @type {Path[]} */
     const ancestors = [];
-    return profile.paths.map(([depth, funcIndex, calls, self, total, mark], index) => {
+    return profile.paths.map(([depth, funcIndex, calls, self, total, mark, recurses], index) => {
         const func = functions[funcIndex];
         const parent = depth > 0 ? ancestors[depth - 1] : null;
+        const recursive = Boolean(recurses);
         /** @type {Path} */
-        const path = { index, depth, func, parent, children: [], calls, mark, self, total };
+        const path =
+            { index, depth, func, parent, children: [], calls, mark, self, total, recursive };
         ancestors[depth] = path;
         if (parent) {
             parent.children.push(path);
@@ -160,21 +175,11 @@ function outermostPaths(wanted) {
     });
 }
 
-/**
- * The functions whose name or file name has this text, in any letter case.
- * @param {string} text
- */
-function functionsMatching(text) {
-    const wanted = text.toLowerCase();
-    return functions.slice(1).filter((func) =>
-        func.name.toLowerCase().includes(wanted) || placeText(func).toLowerCase().includes(wanted));
-}
-
 /** By falling self time. The root's function is among them if time passed outside all others. */
 const hottest = profile.ranking.order.map((index) => functions[index]);
 
 /**
- * The tables behind a tab; none if the run has nothing for it.
+ * The tables of a view of prof-report; none if the run has nothing for it.
  * @param {string} name
  * @returns {ViewTable[]}
  */

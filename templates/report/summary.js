@@ -1,4 +1,4 @@
-// The first view: where did the time go?
+// The first view: why is the run slow, and where did the time go?
 "use strict";
 
 const SUMMARY_ROWS = 8;
@@ -6,40 +6,50 @@ const NOTICES_IN_VIEW = 3;
 
 function summaryView() {
     const imbalances = profile.heatMaps.length > 0 ? profile.heatMaps[0].worst : [];
-    fillNotices();
-    byId("verdict").append(...verdict());
-    fillFigures(imbalances[0]);
-    fillSplit();
-    byId("split-legend").after(...profile.summary.slice(2).map((line) => help(line)));
-    byId("highlights").append(
-        hottestCard(), ...loopsCard(), ...imbalanceCard(imbalances), ...hotPathCard());
+    byId("summary-view").replaceChildren(
+        noticeList(),
+        findingsCard(),
+        el("div", { class: "card" },
+            el("p", { id: "verdict" }, ...headline()),
+            el("dl", { id: "figures" }, ...runFigures(imbalances[0])),
+            ...splitBar(),
+            ...profile.summary.slice(2).map((line) => help(line))),
+        el("div", { id: "highlights", class: "columns" },
+            hottestCard(), ...loopsCard(), ...imbalanceCard(imbalances), ...hotPathCard()));
 }
 
-function fillNotices() {
+function noticeList() {
     const items = profile.notices.map(({ text, isAdvice }) =>
         el("li", { class: isAdvice ? "muted" : "" }, text));
     const rest = items.splice(NOTICES_IN_VIEW);
-    byId("notices").append(...items);
     if (rest.length > 0) {
-        byId("notices").append(el("li", {}, el("details", {},
+        items.push(el("li", {}, el("details", {},
             el("summary", {}, plural(rest.length, "more notice")), el("ul", {}, ...rest))));
     }
+    return el("ul", { id: "notices" }, ...items);
 }
 
-/** @returns {Child[]} */
-function verdict() {
+/**
+ * It names work that can be improved. Time in MPI or a wait only shows that others were slow.
+ * @returns {Child[]}
+ */
+function headline() {
     const ranked = hottest.filter((func) => func !== rootPath.func);
     if (ranked.length === 0) {
-        return ["No time was measured in any instrumented function."];
+        return ["No time was measured in any function."];
     }
-    const share = el("b", {}, percentText(ranked[0].self, rootPath.total));
-    const words = [share, " of the time went to ", functionLink(ranked[0]), "."];
+    const first = ranked.find(({ kind }) => kind !== "mpi" && kind !== "wait") || ranked[0];
+    const share = el("b", {}, percentText(first.self, rootPath.total));
+    const words = [share, " of the time went to ", functionLink(first), "."];
 
     const { topCount, topTime } = profile.ranking;
     const computing = ranked.find((func) => func.kind === "compute");
-    if (computing && computing !== ranked[0]) {
+    if (computing && computing !== first) {
         words.push(" The program's own hottest function is ", functionLink(computing),
             `, with ${percentText(computing.self, rootPath.total)}.`);
+    } else if (first !== ranked[0]) {
+        words.push(` Another ${percentText(ranked[0].self, rootPath.total)} passed in `,
+            functionLink(ranked[0]), ".");
     } else if (topCount > 1) {
         words.push(` The top ${topCount} functions took ${percentText(topTime, rootPath.total)}.`);
     }
@@ -50,7 +60,7 @@ function verdict() {
 }
 
 /** @param {HeatRow | undefined} worst */
-function fillFigures(worst) {
+function runFigures(worst) {
     const { wall, ranks, processes, threads, light, overheadPercent } = profile.run;
     const calls = functions.slice(1).reduce((sum, func) => sum + func.calls, 0);
     const mark = functions.some((func) => func.mark === "≥") ? "≥" : "";
@@ -63,26 +73,33 @@ function fillFigures(worst) {
         [processes > ranks, "Processes", countText(processes)],
         [threads > processes, "Threads", countText(threads)],
         [true, "Functions", countText(functions.length - 1)],
-        [true, "Calls", callsText({ calls, mark })],
-        [worst !== undefined, "Worst imbalance", worst ? `+${timeText(worst.excess)}` : ""],
+        [calls > 0, "Calls", callsText({ calls, mark })],
+        [worst !== undefined, "Worst imbalance", worst ? excessText(worst) : ""],
         [true, "In the profiler", percentText(overheadPercent, 100)],
         [light, "Mode", "Light"],
     ];
-    byId("figures").append(
-        ...figures.filter(([shown]) => shown).map(([, label, value]) => figure(label, value)));
+    return figures.filter(([shown]) => shown).map(([, label, value]) => figure(label, value));
 }
 
-function fillSplit() {
+/** @param {HeatRow} row */
+function excessText({ excess, rough }) {
+    return `${rough ? "~ " : ""}+${timeText(excess)}`;
+}
+
+function splitBar() {
     const sum = rootPath.total;
+    const bar = el("div", { id: "split", "aria-hidden": "true" });
+    const legend = el("ul", { id: "split-legend", class: "legend" });
     for (const [kind, ns] of /** @type {[Kind, number][]} */ (Object.entries(profile.split))) {
         if (ns > 0) {
-            byId("split").append(el("div", { class: kind, style: `flex: ${100 * ns / sum}` }));
+            bar.append(el("div", { class: kind, style: `flex: ${100 * ns / sum}` }));
         }
         if (ns > (kind === "outside" ? sum / 1000 : 0)) {
-            byId("split-legend").append(legendItem(kind, " ", el("b", {}, percentText(ns, sum)),
+            legend.append(legendItem(kind, " ", el("b", {}, percentText(ns, sum)),
                 " ", el("span", { class: "muted" }, timeText(ns))));
         }
     }
+    return [bar, legend];
 }
 
 function hottestCard() {
@@ -93,21 +110,18 @@ function hottestCard() {
 }
 
 function loopsCard() {
-    const [table] = viewTables("loops");
-    if (!table) {
+    const timed = (loopTable ? loopTable.rows : []).filter(({ cells }) =>
+        cells.innermost && cells.seconds);
+    const working = timed.filter(doesOwnWork);
+    const shown = (working.length > 0 ? working : timed)
+        .sort((a, b) => Number(b.cells.seconds) - Number(a.cells.seconds)).slice(0, SUMMARY_ROWS);
+    if (shown.length === 0) {
         return [];
     }
-    // A loop's time includes its calls, so those that merely drive the program would come first.
-    const nests = table.rows.filter((row) => row.indent === 0 && row.cells.seconds);
-    const working = nests.filter(({ cells }) => {
-        const func = functionsByName.get(String(cells.function));
-        return !func || func.own >= Number(cells.seconds) / 2;
-    });
-    const shown = (working.length > 0 ? working : nests).slice(0, SUMMARY_ROWS);
-    const leftOut = working.length > 0 && working.length < nests.length;
-    const columns = table.columns.filter(({ type }) => type !== "count" && type !== "real");
-    return shown.length === 0 ? [] : [card("Hottest loop nests",
-        new Table(viewColumns({ ...table, columns }, "compute"), shown).element,
+    const leftOut = working.length > 0 && working.length < timed.length;
+    const columns = loopTable.columns.filter(({ type }) => type !== "count" && type !== "real");
+    return [card("Hottest innermost loops",
+        new Table(viewColumns({ ...loopTable, columns }, "compute"), shown).element,
         help(leftOut ? "Without those that mostly make calls. " : "",
             el("a", { href: "#loops" }, "Show all loops")))];
 }
@@ -120,7 +134,7 @@ function hotPathCard() {
         {
             title: "Function",
             style: "name",
-            cell: (path) => indented(path.depth - shown[0].depth, functionLink(path.func)),
+            cell: (path) => indented(path.depth - shown[0].depth, taggedLink(path.func)),
         },
         shareColumn("Total %", (path) => path.total, (path) => path.func.kind),
         numberColumn("Total", (path) => path.total, timeText),
@@ -128,6 +142,7 @@ function hotPathCard() {
     ];
     const hidden = chain.length - shown.length;
     return chain.length < 2 ? [] : [card("Hottest call path", new Table(columns, shown).element,
+        estimatesHelp(shown),
         help(hidden > 0 ? `Below ${plural(hidden, "more caller")}. ` : "",
             el("a", { href: `#flame/${shown[0].index}` }, "Show it in the flame graph")))];
 }
@@ -143,11 +158,7 @@ function imbalanceCard(imbalances) {
         functionColumn("Function", ({ func }) => functions[func]),
         numberColumn("Mean", ({ mean }) => mean, timeText),
         numberColumn("Max", ({ max }) => max, timeText),
-        {
-            title: "Excess",
-            style: "number",
-            cell: ({ excess, rough }) => `${rough ? "~ " : ""}+${timeText(excess)}`,
-        },
+        { title: "Excess", style: "number", cell: excessText },
         { title: "Slowest", style: "number", cell: ({ slowest }) => `${lane} ${slowest}` },
     ];
     return [card("Worst imbalance", new Table(columns, imbalances).element,

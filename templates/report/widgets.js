@@ -79,9 +79,10 @@ function legendItem(kind, ...children) {
  * @param {number} percent of the run's time
  * @param {Kind} kind
  */
-function shareBar(percent, kind) {
+function shareBar(percent, kind, mark = "") {
     return el("div", { class: `bar ${kind}` },
-        el("span", {}, percentText(percent, 100)), el("i", { style: `--share: ${percent}%` }));
+        el("span", {}, mark + percentText(percent, 100)),
+        el("i", { style: `--share: ${percent}%` }));
 }
 
 /**
@@ -95,15 +96,32 @@ function keepingEnd(text) {
 /** @param {{index: number, name: string, short: string}} func */
 function functionLink({ index, name, short }, view = "functions") {
     return el("a", { class: "function", href: `#${view}/${index}`, title: name },
-        short.includes("::") ? keepingEnd(short) : short);
+        /::|[<[(]/.test(short) ? keepingEnd(short) : short);
 }
 
 /**
  * @param {number} levels
- * @param {Child} child
+ * @param {Child[]} children
  */
-function indented(levels, child) {
-    return el("div", { class: "indented", style: `padding-left: ${levels * 12}px` }, child);
+function indented(levels, ...children) {
+    return el("div", { class: "indented", style: `padding-left: ${levels * 12}px` }, ...children);
+}
+
+/**
+ * A word after a name that says what kind of thing it is.
+ * @param {string} word
+ */
+function tag(word) {
+    return el("span", { class: "tag" }, ` ${word}`);
+}
+
+/**
+ * A function's link, with a tag unless it is an ordinary function of the program.
+ * @param {Func} func
+ */
+function taggedLink(func) {
+    const word = func.inlined ? "inlined" : ["library", "kernel"].find((is) => is === func.kind);
+    return el("span", { class: "tagged" }, functionLink(func), word ? tag(word) : "");
 }
 
 /**

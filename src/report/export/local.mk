@@ -10,6 +10,7 @@ libtools_a_SOURCES += \
 	src/report/export/page_data.h \
 	src/report/export/page_heat.c \
 	src/report/export/page_matrix.c \
+	src/report/export/page_names.c \
 	src/report/export/page_parts.h \
 	src/report/export/page_values.h \
 	src/report/export/page_views.c \

@@ -54,17 +54,19 @@ static json_t *functions_data(const Report *report)
 {
     json_t *functions = json_array();
     g_autofree uint64_t *own_ns = call_graph_own_ns(report->work);
+    json_auto_t *distinct = page_distinct_names(report->profile);
     for (unsigned i = 0; i < report->profile->functions->len; i++) {
         const Function *function = report->profile->functions->pdata[i];
         FunctionSource source = function_source(function);
         Cost work = work_of_function(report->work, function);
         const char *kind =
             function->kind == KIND_REGION ? "region" : activity_name(function_activity(function));
+        json_t *name = json_incref(json_object_get(distinct, function->name));
         json_array_append_new(
-            functions, json_pack("[o o s o i b b o s o o o]", page_text(function->name),
-                                 page_short_name(function->name), kind,
+            functions, json_pack("[o o s o i b b b o s o o o]", page_text(function->name),
+                                 name ?: page_short_name(function->name), kind,
                                  page_text(source.file ?: function->library), source.line,
-                                 function_also_inlined(function),
+                                 function->kind == KIND_INLINED, function_also_inlined(function),
                                  time_cells_of_function(report, function).self.approximate,
                                  page_number(work.calls), mark_of(&work), page_number(work.self_ns),
                                  page_number(work.total_ns), page_number(own_ns[i])));
@@ -81,10 +83,11 @@ static json_t *paths_data(const Work *work, size_t *hot)
         Cost cost = work_of_path(work, path);
         if (path == hot_path)
             *hot = json_array_size(paths);
-        json_array_append_new(paths, json_pack("[i i o o o s]", path->depth, path->function->index,
-                                               page_number(cost.calls), page_number(cost.self_ns),
-                                               page_number(path->parent ? cost.total_ns : work->ns),
-                                               mark_of(&cost)));
+        json_array_append_new(paths,
+                              json_pack("[i i o o o s i]", path->depth, path->function->index,
+                                        page_number(cost.calls), page_number(cost.self_ns),
+                                        page_number(path->parent ? cost.total_ns : work->ns),
+                                        mark_of(&cost), path->recurses_to != NULL));
     }
     return paths;
 }
@@ -96,9 +99,9 @@ static json_t *edges_data(const Work *work)
     for (unsigned i = 0; i < edges->len; i++) {
         const CallEdge *edge = edges->pdata[i];
         json_array_append_new(data,
-                              json_pack("[i i o s o]", edge->caller->index, edge->callee->index,
+                              json_pack("[i i o s o i]", edge->caller->index, edge->callee->index,
                                         page_number(edge->work.calls), mark_of(&edge->work),
-                                        page_number(edge->work.total_ns)));
+                                        page_number(edge->work.total_ns), edge->only_recursive));
     }
     return data;
 }
@@ -114,6 +117,21 @@ static json_t *ranking_data(const Work *work)
                      page_number(top.ns));
 }
 
+static json_t *findings_data(const Findings *findings)
+{
+    json_t *list = json_array();
+    for (unsigned i = 0; i < findings->list->len; i++) {
+        const Finding *finding = &g_array_index(findings->list, Finding, i);
+        json_t *gain = finding->gain.is_estimated ? json_real(100 * finding->gain.share) : NULL;
+        json_array_append_new(
+            list, json_pack("{so so si so? so so so}", "name", page_text(finding->culprit.function),
+                            "file", page_text(finding->culprit.file), "line", finding->culprit.line,
+                            "gainPercent", gain, "evidence", page_text(finding->evidence), "remedy",
+                            page_text(finding->remedy), "command", page_text(finding->command)));
+    }
+    return json_pack("{so so}", "list", list, "verdict", page_text(findings->verdict));
+}
+
 json_t *page_data(Report *report)
 {
     const Work *work = report->work;
@@ -125,6 +143,8 @@ json_t *page_data(Report *report)
                              page_number(hot_path), "edges", edges_data(work), "ranking",
                              ranking_data(work), "heatMaps", page_heat_maps(report->analysis),
                              "matrix", page_matrix(report->profile), "views", page_views(report));
+
+    json_object_set_new(data, "findings", findings_data(report_findings(report)));
 
     // Last, since the views may add to them.
     json_t *notices = json_array();

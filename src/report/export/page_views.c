@@ -1,4 +1,4 @@
-// Most of the page's tabs are the tables that the terminal's views make.
+// Most of the page's tables are those that the terminal's views make.
 #include "report/export/page_parts.h"
 #include "report/registry.h"
 
@@ -12,7 +12,7 @@ static const char *type_name(const Column *column)
         [COLUMN_NAME] = "name",   [COLUMN_SOURCE] = "source", [COLUMN_LINE] = "line",
         [COLUMN_ID] = "id",       [COLUMN_COUNT] = "count",   [COLUMN_CALLS] = "count",
         [COLUMN_BYTES] = "bytes", [COLUMN_SECONDS] = "time",  [COLUMN_SHARE] = "share",
-        [COLUMN_REAL] = "real",   [COLUMN_FLAG] = "flag",
+        [COLUMN_REAL] = "real",   [COLUMN_FLAG] = "flag",     [COLUMN_PATH] = "path",
     };
     return column->type < G_N_ELEMENTS(names) && names[column->type] ? names[column->type] : "text";
 }

@@ -1,0 +1,59 @@
+// Why the run is slow. Each finding leads to its evidence and to its source.
+"use strict";
+
+const EXCERPT_LINES = 2;
+
+/** Where the page has what a view of prof-report shows, if not under that view's name. */
+const PLACE_OF_VIEW = new Map([["tree", "flame"], ["threads", "parallel"], ["ranks", "parallel"]]);
+
+function findingsCard() {
+    const { list, verdict } = profile.findings;
+    return el("div", { id: "findings", class: "card" },
+        el("h2", {}, "Findings"),
+        verdict || list.length === 0 ? el("p", {}, verdict || "None.") : "",
+        el("ol", {}, ...list.map(findingItem)));
+}
+
+/** @param {Finding} finding */
+function findingItem(finding) {
+    const { gainPercent, evidence, remedy, command } = finding;
+    const gain = gainPercent === null ? ["gain unknown"] :
+        [el("b", {}, `${gainPercent.toFixed(0)}%`), " could be saved"];
+    return el("li", {},
+        el("div", { class: "gain" }, ...gain),
+        el("div", {},
+            el("p", { class: "evidence" }, evidence),
+            el("p", { class: "remedy" }, remedy),
+            ...excerpt(finding),
+            el("p", { class: "links" }, ...findingLinks(finding), el("code", {}, command))));
+}
+
+/** @param {Finding} finding */
+function findingLinks(finding) {
+    const links = [];
+    const [, view = ""] = finding.command.match(/--view (\w+)/) || [];
+    const place = PLACE_OF_VIEW.get(view) || view;
+    if (view !== "source" && viewFor(place)) {
+        links.push(el("a", { href: `#${place}` }, "Evidence"));
+    }
+    const func = functionsByName.get(finding.name);
+    if (func) {
+        links.push(el("a", { href: `#functions/${func.index}` }, "Callers and callees"));
+    }
+    const source = lineAddress(finding) || (func && hottestLineAddress(func));
+    if (source) {
+        links.push(el("a", { href: source }, "Source"));
+    }
+    return links;
+}
+
+/**
+ * The lines around a finding's, if the page has their text.
+ * @param {Finding} finding
+ */
+function excerpt(finding) {
+    const listing = listings[listingWithLine(finding)];
+    const rows = (listing ? listing.rows : []).filter(({ cells }) =>
+        cells.text && Math.abs(Number(cells.line) - finding.line) <= EXCERPT_LINES);
+    return rows.length > 0 ? [listingTable(rows, finding.line, ["percent"])] : [];
+}
