@@ -60,8 +60,8 @@ static const char *judge(Inquiry *inquiry)
     apply_rules(inquiry, OF_JOB);
     const char *hottest =
         inquiry->profile->ranks > MOST_RANKS ? judge_busiest_rank(inquiry) : judge_ranks(inquiry);
-    const char *disturbed = verdict_disturbed(inquiry);
-    findings_fold(inquiry->found, disturbed);
+    const char *crowded = verdict_crowded(inquiry), *disturbed = crowded ?: verdict_slowed(inquiry);
+    findings_fold(inquiry->found, crowded);
     if (inquiry->found->len)
         return disturbed;
     return inquiry_text(inquiry, "%s%s%s", disturbed ?: "No findings.", *hottest ? " " : "",

@@ -109,23 +109,23 @@ static double undisturbed_wall_ns(const Inquiry *inquiry)
 
 Gain gain_of_shortening(const Inquiry *inquiry, double ns)
 {
-    return (Gain){MIN(ns / undisturbed_wall_ns(inquiry), 1), true};
+    return (Gain){MIN(ns / (double)inquiry->profile->wall_ns, 1), true};
 }
 
 Gain gain_of_saving(Inquiry *inquiry, const Function *function, double ns)
 {
     const Work *work = inquiry->work;
+    double wall_ns = undisturbed_wall_ns(inquiry);
     Gain gain = {ns / (inquiry->work_ns + (double)work->mpi_setup_ns), true};
     // The wall time of a program that is mostly idle, such as a server, is not its own doing.
-    if (inquiry->work_ns < undisturbed_wall_ns(inquiry) / 2 && work->idle_ns > work->ns)
+    if (inquiry->work_ns < wall_ns / 2 && work->idle_ns > work->ns)
         return (Gain){gain.share >= LEAST_GAIN ? gain.share : 0, false};
     // What only some of the threads do, the others wait for.
     unsigned threads = inquiry->profile->threads->len;
-    if (function && threads > 1 && !inquiry->is_large &&
-        gain_of_shortening(inquiry, ns).share >= LEAST_GAIN) {
+    if (function && threads > 1 && !inquiry->is_large && ns >= LEAST_GAIN * wall_ns) {
         const Balance *balance = analysis_balance(inquiry->analysis, LANES_THREADS);
         double each_ns = ns / MAX(balance->by_function[function->index].total.count, 1);
-        gain.share = MAX(gain.share, gain_of_shortening(inquiry, each_ns).share);
+        gain.share = MAX(gain.share, MIN(each_ns / wall_ns, 1));
     }
     return gain;
 }

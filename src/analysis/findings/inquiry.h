@@ -63,7 +63,7 @@ double inquiry_percent(const Inquiry *inquiry, double ns);
 // The gain from saving `ns`, summed over the threads that run `function`, which may be NULL.
 Gain gain_of_saving(Inquiry *inquiry, const Function *function, double ns);
 
-// The gain from shortening the run itself by `ns`.
+// The gain from shortening the run, as the clock measured it, by `ns`.
 Gain gain_of_shortening(const Inquiry *inquiry, double ns);
 
 // For a cause in code that takes `ns`, of which an unknown part would be saved: `guess` ranks it.

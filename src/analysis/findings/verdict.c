@@ -20,22 +20,31 @@ static bool is_oversubscribed(const Inquiry *inquiry)
     return false;
 }
 
-const char *verdict_disturbed(Inquiry *inquiry)
+static double share_of_all(const Inquiry *inquiry, double ns)
 {
-    double overhead_ns = (double)inquiry->profile->time.overhead_ns;
-    double all = inquiry->work_ns + inquiry->preempted_ns + overhead_ns;
-    double preempted = inquiry->preempted_ns / all, own = overhead_ns / all;
-    if (preempted >= DISTURBED_SHARE && !is_oversubscribed(inquiry))
-        return inquiry_text(
-            inquiry,
-            "Too disturbed to judge fully: for %.0f%% of its time the program waited "
-            "for a processor. Run it again when the machine is quiet.",
-            100 * preempted);
-    if (own >= DISTURBED_SHARE)
-        return inquiry_text(inquiry,
-                            "Too disturbed to judge fully: the profiler took %.0f%% of the time.",
-                            100 * own);
-    return NULL;
+    return ns /
+           (inquiry->work_ns + inquiry->preempted_ns + (double)inquiry->profile->time.overhead_ns);
+}
+
+const char *verdict_crowded(Inquiry *inquiry)
+{
+    double share = share_of_all(inquiry, inquiry->preempted_ns);
+    if (share < DISTURBED_SHARE || is_oversubscribed(inquiry))
+        return NULL;
+    return inquiry_text(inquiry,
+                        "Too disturbed to judge fully: for %.0f%% of its time the program waited "
+                        "for a processor. Run it again when the machine is quiet.",
+                        100 * share);
+}
+
+const char *verdict_slowed(Inquiry *inquiry)
+{
+    double share = share_of_all(inquiry, (double)inquiry->profile->time.overhead_ns);
+    if (share < DISTURBED_SHARE)
+        return NULL;
+    return inquiry_text(inquiry,
+                        "Too disturbed to judge fully: the profiler took %.0f%% of the time.",
+                        100 * share);
 }
 
 // The innermost of the loops that have most of the hottest nest's own time.

@@ -15,7 +15,7 @@ end subroutine
 
 program trace
   integer :: step
-  do step = 1, 200
+  do step = 1, 1000
     call rays()
   end do
 end program

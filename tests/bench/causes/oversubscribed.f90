@@ -15,7 +15,7 @@ program bound
 #ifndef FIXED
   call set_affinity(0, 8_c_size_t, 1_c_long)
 #endif
-  us = 100000
+  us = 400000
   do step = 1, 8
     !$omp parallel num_threads(2)
     include 'spin.inc'
