@@ -336,7 +336,7 @@ E
     assert_equal "$(findings_of gcc -O2 blas.c "$PWD/libblas.so.3")" reference-blas,main
 
     local narrow=
-    ! grep -qw avx2 /proc/cpuinfo || narrow=narrow-vectors,sum
+    ! grep -qw avx2 /proc/cpuinfo || narrow='narrow-vectors,sum'
     assert_equal "$(findings_of --loops gcc -O3 -ffast-math "$folder/sum.c")" "$narrow"
 
     prof-wrap -q gcc -O2 "$folder/sum.c" -o program

@@ -545,8 +545,8 @@ assert_remark() {
 }
 
 @test "the source view tells each source's options, and functions of one macro line apart" {
-    printf '%s\n' '#define SPIN(name, n) __attribute__((noinline)) void name(void) \' \
-        '{ for (volatile int i = 0; i < n; i++); }' 'SPIN(brief, 20000000) SPIN(lengthy, 150000000)' \
+    printf '%s\n' '#define SPIN(name, n) __attribute__((noinline)) void name(void) { for (volatile int i = 0; i < n; i++); }' \
+        'SPIN(brief, 20000000) SPIN(lengthy, 150000000)' \
         'int main(void) { brief(); lengthy(); }' >macro.c
     for command in "gcc" "--loops gcc" "clang"; do
         # shellcheck disable=SC2086

@@ -62,7 +62,8 @@ static const SourceLoop *hottest_loop(const GPtrArray *loops, const SourceLoop *
 
 static const char *describe_loop(Inquiry *inquiry, const SourceLoop *loop)
 {
-    const Remark *remark = loop_remark(loop);
+    bool is_hot = (double)loop->own_ns >= HOT_SHARE * inquiry->work_ns;
+    const Remark *remark = is_hot ? loop_remark(loop) : NULL;
     g_autofree char *text = remark ? remark_text(remark) : NULL;
     return inquiry_text(inquiry, "The hottest loop is in %s, with %.0f%% of the time%s%s.",
                         inquiry_name(inquiry, culprit_of_loop(inquiry, loop)),
@@ -80,7 +81,7 @@ const char *verdict_hottest(Inquiry *inquiry)
     const Annotation *annotation = loops_annotation(inquiry);
     Blame blame = blame_find(inquiry, work_time);
     const SourceLoop *loop = annotation ? hottest_loop(annotation->nests, NULL) : NULL;
-    if (loop && (double)loop->own_ns * 4 > blame.ns)
+    if (loop && (double)loop->own_ns * 2 > blame.ns)
         return describe_loop(inquiry, loop);
     if (!blame.function)
         return "";

@@ -68,7 +68,7 @@ void rule_array_temporary(Inquiry *inquiry)
     for (const GList *item = files; item; item = item->next)
         add_file(&copies, item->data);
     Blame packing = blame_find(inquiry, packing_time);
-    bool is_packing = packing.all_ns >= copies.all_ns;
+    bool is_packing = !copies.file || packing.all_ns >= copies.all_ns;
     double ns = MAX(packing.all_ns, copies.all_ns);
     Gain gain = gain_of_saving(inquiry, packing.function, ns);
     if (!gain_matters(inquiry, gain))
