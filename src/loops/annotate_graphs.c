@@ -88,7 +88,7 @@ static SourceLoop *find_loop(GraphMerger *merger, GHashTable *used, const NestLo
 {
     const Statement *statement = found->statement;
     unsigned line = statement ? statement->line : found->first_line;
-    ptrdiff_t number = statement ? statement - outline_at(outline, 0) : -1;
+    ptrdiff_t number = statement && outline ? statement - outline_at(outline, 0) : -1;
     g_autofree char *key = NULL;
     SourceLoop *loop;
     do {
