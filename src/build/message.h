@@ -11,7 +11,8 @@
 
 typedef enum {
     // The answer is 0, or a time just after the epoch that the file should seem to have, or
-    // ANSWER_MISSING. The detail is a build tool's recording (hook/replay.c), or empty for a script.
+    // ANSWER_MISSING. The detail is a build tool's recording (hook/replay.c), or empty for a
+    // script.
     ASK_TIME = 'T',
     // The answer is 1 if there is now a copy of the archive in which its stale members are old.
     ASK_ARCHIVE = 'A',

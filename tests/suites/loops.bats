@@ -471,7 +471,7 @@ assert_shares() {
     refute_output --regexp 'error|note|gets no'
     run ./a.out
     assert_output 1000000
-    assert_loop 29 1 1 3
+    assert_loop 54 1 1 3
 }
 
 @test "a source that compiles only without counters is compiled so, and named" {

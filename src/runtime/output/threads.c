@@ -74,13 +74,11 @@ static bool has_name(const Node *node)
 // In the order in which the nodes, and then the stacks, take their numbers.
 static void write_names(Output *output, const Thread *thread)
 {
-    TABLE_FOR_EACH(const Node, node, &thread->tree.nodes, written_nodes)
-    {
+    TABLE_FOR_EACH (const Node, node, &thread->tree.nodes, written_nodes) {
         if (has_name(node))
             output_text_chunk(output, CHUNK_NAME, node->callee.name);
     }
-    TABLE_FOR_EACH(const Stack, stack, &thread->stacks, written_stacks)
-    {
+    TABLE_FOR_EACH (const Stack, stack, &thread->stacks, written_stacks) {
         if (stack->name)
             output_text_chunk(output, CHUNK_NAME, stack->name);
     }
@@ -147,8 +145,7 @@ static uint32_t write_block(Writing *writing, const CounterBlock *block, uint32_
 static void write_nodes(Writing *writing, const Thread *thread)
 {
     output_begin_chunk(writing->output, CHUNK_NODES, sizeof(ProfileNode));
-    TABLE_FOR_EACH(const Node, node, &thread->tree.nodes, written_nodes)
-    {
+    TABLE_FOR_EACH (const Node, node, &thread->tree.nodes, written_nodes) {
         write_node(writing, node);
     }
     uint32_t index = written_nodes;
@@ -163,8 +160,7 @@ static void write_stacks(Writing *writing, const Thread *thread)
     const ProfileStack empty = {.node = PROFILE_NONE, .module = PROFILE_NONE, .name = PROFILE_NONE};
     if (!written_stacks)
         output_write(writing->output, &empty, sizeof empty);
-    TABLE_FOR_EACH(const Stack, stack, &thread->stacks, written_stacks)
-    {
+    TABLE_FOR_EACH (const Stack, stack, &thread->stacks, written_stacks) {
         const Module *module = stack->module;
         ProfileStack record = empty;
         record.parent = stack->parent ? stack->parent->entry.index : 0;
@@ -202,15 +198,13 @@ static void write_values(Writing *writing, const Thread *thread)
 {
     output_begin_chunk(writing->output, CHUNK_VALUES, sizeof(ProfileValue));
     writing_add_values(writing, VALUE_OF_THREAD, 0, thread->values);
-    TABLE_FOR_EACH(const Node, node, &thread->tree.nodes, written_nodes)
-    {
+    TABLE_FOR_EACH (const Node, node, &thread->tree.nodes, written_nodes) {
         add_value(writing, VALUE_OF_NODE, node->entry.index, &metric_owned,
                   output_ticks_to_ns(writing->output, node->owned_ticks));
         writing_add_values(writing, VALUE_OF_NODE, node->entry.index, node->values);
     }
     add_open_stretch(writing, thread);
-    TABLE_FOR_EACH(const Stack, stack, &thread->stacks, written_stacks)
-    {
+    TABLE_FOR_EACH (const Stack, stack, &thread->stacks, written_stacks) {
         writing_add_values(writing, VALUE_OF_STACK, stack->entry.index, stack->values);
     }
     output_end_chunk(writing->output);

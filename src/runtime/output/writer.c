@@ -115,8 +115,7 @@ static bool is_idle_child(void)
     if (!(process.flags & PROCESS_FORKED))
         return false;
     for (const Thread *thread = threads_first(); thread; thread = thread->next) {
-        TABLE_FOR_EACH(const Node, node, &thread->tree.nodes, UINT32_MAX)
-        {
+        TABLE_FOR_EACH (const Node, node, &thread->tree.nodes, UINT32_MAX) {
             if (node->calls && !node_is_library_call(node))
                 return false;
         }

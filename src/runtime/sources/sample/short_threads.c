@@ -26,8 +26,7 @@ static bool was_sampled(const Stack *stack)
 // An owner's `attached` counts its sampled stacks, of which one is picked at random.
 static void lend_samples(Thread *thread)
 {
-    TABLE_FOR_EACH(const Stack, stack, &thread->stacks, UINT32_MAX)
-    {
+    TABLE_FOR_EACH (const Stack, stack, &thread->stacks, UINT32_MAX) {
         Node *owner = stacks_owner(thread, stack);
         const Stack **model = was_sampled(stack) ? model_of(thread, owner) : NULL;
         if (!model)
@@ -40,8 +39,7 @@ static void lend_samples(Thread *thread)
 
 static void borrow_samples(Thread *thread)
 {
-    TABLE_FOR_EACH(Node, owner, &thread->tree.nodes, UINT32_MAX)
-    {
+    TABLE_FOR_EACH (Node, owner, &thread->tree.nodes, UINT32_MAX) {
         const Stack **place =
             owner->owned_ticks && !owner->attached ? model_of(thread, owner) : NULL;
         const Stack *model = place ? __atomic_load_n(place, __ATOMIC_ACQUIRE) : NULL;
