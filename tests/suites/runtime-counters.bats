@@ -18,6 +18,12 @@ load ../runtime
     assert_calls tiny=100000
 }
 
+@test "a function's counter has that function's first line" {
+    build gcc rewritten.c -O0
+    run addr2line -e app "$(nm app | awk '$3 == "main" { print $1 }')"
+    assert_output --partial "rewritten.c:$(($(grep -n '^int main' "$FIXTURES/runtime/rewritten.c" | cut -d: -f1) + 1))"
+}
+
 @test "code that the program made writable stays so" {
     build gcc rewritten.c
     run -0 ./app writable
