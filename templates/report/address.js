@@ -54,6 +54,8 @@ function rememberPlace(place) {
  * @param {string} place
  */
 function pushPlace(place) {
+    // The event for the latest scrolling may be yet to come.
+    pendingScrolls.set(document.documentElement.id, Math.round(scrollY));
     rememberScrolls();
     const { place: from, settings } = readAddress();
     const kept = from.split("/")[0] === place.split("/")[0] ? LISTS_TO_CHOOSE_FROM : [];

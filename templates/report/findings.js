@@ -23,9 +23,14 @@ function findingItem(finding) {
         el("div", { class: "gain" }, ...gain),
         el("div", {},
             el("p", { class: "evidence" }, evidence),
-            el("p", { class: "remedy" }, remedy),
+            el("p", { class: "remedy" }, ...withCode(remedy)),
             ...excerpt(finding),
             el("p", { class: "links" }, ...findingLinks(finding), el("code", {}, command))));
+}
+
+/** @param {string} text in which `this` is code */
+function withCode(text) {
+    return text.split("`").map((part, i) => i % 2 ? el("code", {}, part) : part);
 }
 
 /** @param {Finding} finding */

@@ -64,9 +64,13 @@ function drawAddress() {
     return parts.includes(asked) ? byId(`${asked}-part`) : wanted;
 }
 
-/** @param {HTMLElement} element */
+/**
+ * A part has further cards below it, so it goes to the top.
+ * @param {HTMLElement} element
+ */
 function bringIntoSight(element) {
-    (element.closest(".card") || element).scrollIntoView({ block: "nearest" });
+    const block = element.id.endsWith("-part") ? "start" : "nearest";
+    (element.closest(".card") || element).scrollIntoView({ block });
 }
 
 /** Shows the address as it was left. */

@@ -114,7 +114,8 @@ function loopsCard() {
         cells.innermost && cells.seconds);
     const working = timed.filter(doesOwnWork);
     const shown = (working.length > 0 ? working : timed)
-        .sort((a, b) => Number(b.cells.seconds) - Number(a.cells.seconds)).slice(0, SUMMARY_ROWS);
+        .sort((a, b) => Number(b.cells.seconds) - Number(a.cells.seconds)).slice(0, SUMMARY_ROWS)
+        .map((row) => ({ ...row, indent: 0 }));
     if (shown.length === 0) {
         return [];
     }

@@ -32,7 +32,8 @@ function timelineView() {
     const loop = tables.get("main_loop");
     byId("timeline-view").replaceChildren(
         card("Work over time", el("ul", { class: "legend" }, ...legend), charts, controls,
-            help("Drag over a chart to choose a period. Idle time is left blank.",
+            help("Drag over a chart to choose a period. ",
+                "Time that is set apart, such as idling or starting MPI, is left blank.",
                 profile.run.ranks > 1 && !tables.has("ranks") ?
                     " A job this large has no chart for each rank." : "")),
         details,

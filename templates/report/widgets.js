@@ -10,12 +10,12 @@ function byId(id) {
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
+ * @param {Tag} tagName
  * @param {Record<string, string>} attributes
  * @param {Child[]} children
  */
-function el(tag, attributes = {}, ...children) {
-    const element = document.createElement(tag);
+function el(tagName, attributes = {}, ...children) {
+    const element = document.createElement(tagName);
     for (const [name, value] of Object.entries(attributes)) {
         element.setAttribute(name, value);
     }

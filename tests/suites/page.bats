@@ -85,7 +85,7 @@ narrow_window() {
         'tiny 25.0% 250 ms ≥ 2,000'
     assert_text '#highlights .card:last-child tbody .function' main solve heavy
     assert_text '#notices li' 'Mind <b>this</b>.'
-    assert_text 'nav a' Summary 'Flame graph' Functions Timeline
+    assert_text 'nav a' Summary 'Flame graph' Functions
     refute grep -E 'https?:|<script src|stylesheet' "$PAGES/serial.html"
 }
 
@@ -152,7 +152,7 @@ narrow_window() {
     assert_equal "$(in_page "$background")" 'rgb(244, 245, 247)'
 }
 
-@test "a finding leads to its evidence, and library rows and recursive calls say what they are" {
+@test "a finding leads to its function, and library rows and recursive calls say what they are" {
     visit "$PAGES/slow.html"
     run text_of '#findings li'
     assert_output --regexp '^70% could be saved allocating .* in heavy '
@@ -162,6 +162,34 @@ narrow_window() {
     press / descend Tab Tab Tab Tab Tab Tab Enter
     assert_text '#callees tbody tr, #callees ~ .help' 'descend 0.0% recursive 4' \
         "A recursive call shows no time, because the outer call's time includes it."
+}
+
+@test "a finding leads to its evidence: steps that grow slower, in the timeline" {
+    cp "$PAGES/known" .
+    printf '%s\n' 'process wall=2100' main \
+        " solve calls=20 self=2100 from=0 to=2100 steps=$(seq -s, 10 10 200)" | described growing
+    visit "$PWD/growing.html"
+    click '#findings a[href="#timeline"]'
+    run text_of '#timeline-view .card:last-child tbody tr'
+    assert_output --regexp '^main solve 20 10.0 ms .* 200 ms 20$'
+}
+
+@test "the headline and the hottest path name work, and not waiting or the widest branch" {
+    cp "$PAGES/known" .
+    described branches <<'RUN'
+process wall=2000 rank=0 ranks=1
+thread
+main calls=1
+ mpi:MPI_Recv calls=1 cpu=1000
+ prepare calls=1
+  heavy calls=1 self=280
+  tiny calls=1 self=240
+ solve calls=1
+  descend calls=1 self=480
+RUN
+    visit "$PWD/branches.html"
+    assert_text '#verdict' '24.0% of the time went to descend. Another 50.0% passed in MPI_Recv.'
+    assert_text '#highlights .card:last-child .function' main solve descend
 }
 
 @test "a drag over the timeline names the period's hot functions, and the command for it" {
@@ -401,6 +429,7 @@ SOURCE
     run text_of '#highlights tbody tr'
     assert_line --regexp '^compute .* rank 1$'
     click 'nav a[href="#parallel"]'
+    assert_text '#parallel-view .card:first-child h2' 'Parallel efficiency'
     assert_text '#parallel-view .card:last-child tbody tr' '0 10.0 KiB' '1 20.0 KiB' '2 30.0 KiB'
     click '#parallel-view .card:last-child tr:last-child td:first-of-type'
     assert_text '#parallel-view .card:last-child .status' \
@@ -456,6 +485,6 @@ SOURCE
     press / a7 Enter
     assert_text '#flame-status a' a7
     click '#flame-status a'
-    run text_of '#callers td:last-child'
-    assert_output "$(yes 1,000 | head -10)"
+    assert_text '#function-details dl > :nth-child(3)' 'Calls 10,000'
+    assert_equal "$(text_of '#callers .function' | sort | xargs)" "$(echo b{0..9})"
 }

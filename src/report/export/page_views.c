@@ -69,6 +69,19 @@ static json_t *table_data(Table *table)
                      "sort", table->sort ?: "", "columns", columns, "rows", rows, "notes", notes);
 }
 
+// Whether it says more than which processes or functions there were.
+static bool has_figures(const Table *table)
+{
+    for (unsigned i = 0; i < table->columns->len; i++) {
+        const Column *column = table_column(table, i);
+        bool is_figure = column->heading && !column_is_text(column) && column->type != COLUMN_ID;
+        for (unsigned row = 0; is_figure && row < table->rows->len; row++)
+            if (!table_cell(table, table->rows->pdata[row], i).missing)
+                return true;
+    }
+    return false;
+}
+
 // NULL if the run has nothing for the view, as with loops in a build without --loops.
 static json_t *view_data(const Report *page, const View *view)
 {
@@ -81,7 +94,7 @@ static json_t *view_data(const Report *page, const View *view)
     json_auto_t *tables = json_array();
     for (unsigned i = 0; i < report->tables->len; i++) {
         Table *table = report->tables->pdata[i];
-        if (table->rows->len > 0)
+        if (has_figures(table))
             json_array_append_new(tables, table_data(table));
     }
     return json_array_size(tables) > 0 ? json_pack("{ss sO}", "title", view->tab, "tables", tables)
