@@ -13,7 +13,7 @@ first_finding() {
     prof-wrap -q "$@" -o profiled
     $launch ./profiled >/dev/null
     prof-report --view findings --format json |
-        jq -r '.findings[0] // {kind: "none"} | "\(.kind) \(.gain_percent // "-") \(.function // "")"'
+        jq -r '.tables.findings[0] // {kind: "none"} | "\(.kind) \(.gain_percent // "-") \(.function // "")"'
 }
 
 # plain_seconds BUILD...
