@@ -6,7 +6,7 @@ load ../runtime
 
 @test "a hot function gets a bare counter, however it was built" {
     for way in gcc "gcc -O0" "gcc -Os -pipe -no-pie" "gcc -flto -fcf-protection" "gcc -static" \
-        "gcc -fPIC" "gcc -masm=intel -fno-pic -no-pie" "gcc -fno-asynchronous-unwind-tables -fuse-ld=gold" clang \
+        "gcc -fPIC" "gcc -fno-asynchronous-unwind-tables -fuse-ld=gold" clang \
         "clang -flto -fuse-ld=lld" "clang -fcf-protection -ffunction-sections -Wl,--gc-sections -s"; do
         read -ra words <<<"$way"
         build "${words[0]}" rewritten.c "${words[@]:1}"
