@@ -128,12 +128,13 @@ function drawForPaper() {
 }
 
 function fillHeader() {
-    const { program, host, hosts, started, name } = profile.run;
+    const { program, host, hosts, started, name, isOneWholeRun } = profile.run;
     const when = new Date(started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
     const where = hosts > 1 ? `${host} and ${plural(hosts - 1, "other host")}` : host;
     document.title = `${program} – profwrap`;
     byId("program").textContent = program;
     byId("about").textContent = `${when} · ${where} · run ${name}`;
+    byId("scope").textContent = isOneWholeRun ? "" : profile.summary[0];
 }
 
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");

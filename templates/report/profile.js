@@ -36,6 +36,7 @@
  * @property {number} processes
  * @property {number} threads
  * @property {boolean} light
+ * @property {boolean} isOneWholeRun not a period, some of the ranks, or a sum of runs
  * @property {number} overheadPercent the profiler's share, which the other figures leave out
  *
  * @typedef {object} Finding

@@ -201,6 +201,12 @@ RUN
     assert_text '#period :is(h2, .function, code)' 'From 100 ms to 400 ms' malloc prepare heavy \
         'prof-report --from 0.1 --to 0.4'
     assert_text '#period tbody tr:nth-child(2)' 'prepare 33.3% 100 ms'
+
+    prof-report "$PAGES/slow/run" --from 0.1 --to 0.4 -o period.html
+    visit "$PWD/period.html"
+    run text_of '#scope, #highlights tbody tr'
+    assert_line --partial 'from 0.1 to 0.4 s'
+    assert_line --regexp '^prepare 33\.[0-9]% '
 }
 
 @test "Back and a copied link restore the search, the order, the rows and the scroll position" {

@@ -15,13 +15,16 @@ static json_t *run_data(const Work *work)
     for (unsigned i = 0; i < profile->processes->len; i++)
         g_hash_table_add(hosts, (void *)((Process *)profile->processes->pdata[i])->host);
 
-    return json_pack(
-        "{so so so si so so si si so sb sf}", "program", page_text(program), "name",
-        page_text(profile->label ?: name), "host", page_text(first->host), "hosts",
-        g_hash_table_size(hosts), "started", page_number(profile->start_unix_ns / 1000000), "wall",
-        page_number(profile->wall_ns), "ranks", profile->ranks, "processes",
-        profile->processes->len, "threads", page_number(profile_thread_count(profile)), "light",
-        profile->flags & PROCESS_LIGHT, "overheadPercent", work_overhead_percent(work));
+    bool is_one_whole_run = !profile->narrowed && profile->rounds <= 1 && profile->repeats <= 1 &&
+                            profile->ranks >= profile->job_ranks;
+    return json_pack("{so so so si so so si si so sb sf sb}", "program", page_text(program), "name",
+                     page_text(profile->label ?: name), "host", page_text(first->host), "hosts",
+                     g_hash_table_size(hosts), "started",
+                     page_number(profile->start_unix_ns / 1000000), "wall",
+                     page_number(profile->wall_ns), "ranks", profile->ranks, "processes",
+                     profile->processes->len, "threads", page_number(profile_thread_count(profile)),
+                     "light", profile->flags & PROCESS_LIGHT, "overheadPercent",
+                     work_overhead_percent(work), "isOneWholeRun", is_one_whole_run);
 }
 
 static json_t *summary_data(Analysis *analysis)
