@@ -26,7 +26,8 @@ static char *describe_run(const Profile *profile)
     g_string_append_printf(line, ": %s wall time", wall);
     if (profile->narrowed)
         g_string_append_printf(line, " from %g to %g s", (double)profile->period.from_ns / 1e9,
-                               (double)(profile->period.to_ns / 1000000) / 1e3);
+                               (double)(profile->period.to_ns - profile->period.to_ns % 1000000) /
+                                   1e9);
     else if (repeats > 1)
         g_string_append_printf(line, " in each of %u repeats", repeats);
     else if (profile->rounds > 1)
