@@ -65,6 +65,8 @@ static void write_form(const char *form, int caller)
     putchar('\n');
 }
 
+// The longer choices are split over two lines.
+// NOLINTBEGIN(bugprone-suspicious-missing-comma)
 static const char *statement(void)
 {
     if (dialect.is_cxx && !below(3))
@@ -90,6 +92,7 @@ static const char *statement(void)
         "MIX(jumping(h));", dialect.counts && !dialect.is_clang ? "" : "CALL_CAREFUL();",
         "if (h % 4096 == 0) { raise(10); MIX(side); }", "MIX(ping(h % 4, h));");
 }
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 // A calling convention, or NULL. Those that save registers have no result in older compilers.
 static const char *convention(Signature *signature)

@@ -22,8 +22,8 @@ static Step *last_step(const Merge *merge)
 
 static bool is_in_wrapped_call(const Merge *merge)
 {
-    const Step *last = last_step(merge);
-    return last && last->node && node_is_library_call(last->node);
+    const Node *node = merge->count ? merge->steps[merge->count - 1].node : NULL;
+    return node && node_is_library_call(node);
 }
 
 static Step *push(Merge *merge, Step step)
@@ -223,10 +223,9 @@ static const Frame *add_outer_frames(Merge *merge, const WalkFrame *outermost)
         add_frame(merge, &stand_in);
         merge->owner_frame = NULL;
     }
-    const Step *owner = last_step(merge);
     bool is_adopted = thread->adopted && outer == thread->frames + 1;
     if (outer > thread->frames && !is_adopted &&
-        (!owner || owner->node->target != outer->node->target))
+        (!merge->count || merge->steps[merge->count - 1].node->target != outer->node->target))
         add_frame(merge, outer);
     merge->has_gap = !merge->is_whole;
     return outer + 1;
