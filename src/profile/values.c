@@ -138,7 +138,8 @@ static void mark_other_paths(const FileValues *values, const Ledger *ledger, Met
     }
 }
 
-// Each owner's value is divided as its time on a processor is, and the profiler's part is dropped.
+// Each owner's value is divided as its time on a processor is. The profiler takes no part: one
+// sample in it could take all of a short owner's events.
 static void divide_like_time(const FileValues *values, const Ledger *ledger, uint16_t number)
 {
     const FileThread *thread = ledger->recorded;
@@ -155,15 +156,15 @@ static void divide_like_time(const FileValues *values, const Ledger *ledger, uin
     }
     const Charge *charges = (const void *)ledger->charges->data;
     for (unsigned i = 0; i < ledger->charges->len; i++)
-        splits[charges[i].share->owner].weight += charges[i].cpu_ns;
+        splits[charges[i].share->owner].weight += charges[i].path ? charges[i].cpu_ns : 0;
     for (uint32_t node = 0; node < thread->node_count; node++)
         if (has_value[node] && !splits[node].weight)
             add_to_node(ledger, metric, node, splits[node].amount);
     for (unsigned i = 0; i < ledger->charges->len; i++) {
         uint32_t owner = charges[i].share->owner;
-        uint64_t part = split_take(&splits[owner], charges[i].cpu_ns);
         if (has_value[owner] && charges[i].path)
-            add_to_path(metric, charges[i].path, measured(part));
+            add_to_path(metric, charges[i].path,
+                        measured(split_take(&splits[owner], charges[i].cpu_ns)));
     }
     mark_other_paths(values, ledger, metric, any);
 }

@@ -28,7 +28,9 @@ count() {
     assert_equal "$(count $PEARS pick)" 3
     assert_equal "$(count $APPLES pick --thread 1)" 70
     assert_equal "$(count $APPLES pick --view tree | sort -n | xargs)" '70 1200'
-    assert_equal $(($(count $APPLES many_tiny) + $(count $APPLES tiny))) 5000
+    assert_equal "$(prof-report --format csv | awk -F, -v event=$APPLES '
+        NR == 1 { for (i = 1; i <= NF; i++) if ($i == event) column = i }
+        NR > 1 { sum += $column } END { print sum }')" 6270
     assert_equal "$(count $APPLES main)" 0
     # PAPI's own reading of /proc is not the program's I/O.
     run rows io 1
