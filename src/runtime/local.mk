@@ -3,7 +3,7 @@
 # From the lowest layer to the highest, which is also the order of base/source.h's callbacks.
 runtime_sources =
 shared_runtime_sources =
-EXTRA_DIST += $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/src/runtime/*/*.h $(srcdir)/src/runtime/*.h))
+EXTRA_DIST += $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/src/runtime/*/*.h $(srcdir)/src/runtime/*/*/*.h))
 
 include src/runtime/base/local.mk
 include src/runtime/code/local.mk

@@ -8,7 +8,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    CompilerRow row = {"gcc g++ mpicc.*", FACT_C, NULL, false};
+    CompilerRow row = {.names = "gcc g++ mpicc.*", .language = FACT_C};
     g_autoptr(GRegex) probes = g_regex_new("conftest", G_REGEX_RAW, 0, NULL);
     Compilers compilers = {
         .rows = (CompilerRow *[]){&row, NULL}, .launchers = "ccache", .probes = probes};

@@ -3,4 +3,3 @@
 runtime_sources += \
 	src/runtime/sources/locks/contention.c \
 	src/runtime/sources/locks/pthreads.c
-EXTRA_DIST += src/runtime/sources/locks/contention.h

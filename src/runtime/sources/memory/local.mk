@@ -5,4 +5,3 @@ shared_runtime_sources += \
 	src/runtime/sources/memory/allocator.c \
 	src/runtime/sources/memory/blocks.c \
 	src/runtime/sources/memory/sites.c
-EXTRA_DIST += src/runtime/sources/memory/blocks.h src/runtime/sources/memory/sites.h

@@ -3,4 +3,3 @@
 runtime_sources += \
 	src/runtime/sources/openmp/entry_points.c \
 	src/runtime/sources/openmp/team.c
-EXTRA_DIST += src/runtime/sources/openmp/team.h

@@ -1,6 +1,5 @@
 # CPU samples.
 
-EXTRA_DIST += src/runtime/sources/sample
 runtime_sources += \
 	src/runtime/sources/sample/sampler.c \
 	src/runtime/sources/sample/short_threads.c \
