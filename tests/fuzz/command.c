@@ -8,10 +8,13 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    CompilerRow row = {.names = "gcc g++ mpicc.*", .language = FACT_C};
-    g_autoptr(GRegex) probes = g_regex_new("conftest", G_REGEX_RAW, 0, NULL);
-    Compilers compilers = {
-        .rows = (CompilerRow *[]){&row, NULL}, .launchers = "ccache", .probes = probes};
+    // The row names its dialect, or a program of the input's choosing would be asked for one.
+    CompilerRow row = {.names = "gcc g++ mpicc.*", .language = FACT_C, .dialect = "gcc"};
+    static Compilers *loaded;
+    loaded = loaded ? loaded : compilers_load(NULL);
+    g_assert_nonnull(loaded);
+    Compilers compilers = *loaded;
+    compilers.rows = (CompilerRow *[]){&row, NULL};
 
     int fd = memfd_create("self", 0);
     g_assert_true(write(fd, data, size) == (ssize_t)size);
