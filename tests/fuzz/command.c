@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "common/paths.h"
 #include "compiler/linker.h"
 #include "compiler/rewrite.h"
 
@@ -11,7 +12,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     // The row names its dialect, or a program of the input's choosing would be asked for one.
     CompilerRow row = {.names = "gcc g++ mpicc.*", .language = FACT_C, .dialect = "gcc"};
     static Compilers *loaded;
-    loaded = loaded ? loaded : compilers_load(NULL);
+    if (!loaded) {
+        // tests/fuzz/run starts it in the build folder.
+        g_autofree char *bin = g_canonicalize_filename("bin", NULL);
+        paths_set_bin_dir(bin);
+        loaded = compilers_load(NULL);
+    }
     g_assert_nonnull(loaded);
     Compilers compilers = *loaded;
     compilers.rows = (CompilerRow *[]){&row, NULL};
