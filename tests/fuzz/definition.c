@@ -2,6 +2,7 @@
 #include <stdint.h>
 
 #include "definition/measure.h"
+#include "definition/schema.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -112,7 +112,9 @@ static uintptr_t past_tail_call(uintptr_t address)
 // NULL when memory runs out.
 static Site *find_site(Heap *heap, Caller caller)
 {
-    uint64_t key = caller.return_address;
+    // MPI_Init alone allocates at thousands of sites, which all lead back to the one call.
+    const Thread *thread = thread_current();
+    uint64_t key = thread && thread->owner->callee.kind == NODE_MPI ? 0 : caller.return_address;
     for (unsigned depth = 0;; depth++) {
         Site *site = records_find(&heap->sites, key);
         if (!site && heap->sites.size >= MOST_RECORDS && key) {

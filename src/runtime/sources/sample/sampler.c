@@ -16,6 +16,8 @@
 
 // Each lease of the task clock has another period, so no program stays in step with it.
 enum { PERIOD_NS = 1000000, PERIOD_SPREAD_NS = 200000, SAMPLES_PER_LEASE = 200 };
+// A sample costs 20 us on a virtual machine. A thread that has had so many gets half as many.
+enum { PLENTY_OF_SAMPLES = 1000 };
 enum { SHORTEST_PERIOD_NS = 10000, YOUTH_NS = 100 * NS_PER_MS };
 // The first comes at the next tick, so that short threads get their share.
 enum { TIMER_PERIOD_NS = 1000000, TIMER_FIRST_NS = 1000 };
@@ -77,11 +79,13 @@ static void start_timer(Sampler *self)
 
 // The first lease is for one sample at a random point of the period, so that a thread which lives
 // for less than a period has just its chance of being sampled.
-static void lease_task_clock(Sampler *self)
+static void lease_task_clock(Sampler *self, const Thread *thread)
 {
     self->is_first_lease = !self->page;
     stop_task_clock(self);
     self->period_ns = PERIOD_NS - PERIOD_SPREAD_NS / 2 + random_below(PERIOD_SPREAD_NS);
+    if (thread->samples >= PLENTY_OF_SAMPLES)
+        self->period_ns *= 2;
     // An inherited seccomp filter may kill the process for asking.
     if (!process.has_inherited_seccomp)
         self->page = self->is_first_lease
@@ -180,7 +184,7 @@ static void do_chores(Sampler *self, Thread *thread)
         snapshot_take(thread);
     if (wants_lease) {
         frames_begin_overhead(thread);
-        lease_task_clock(self);
+        lease_task_clock(self, thread);
         frames_end_overhead(thread);
     }
     self->last = thread->usage;
@@ -260,7 +264,7 @@ static void start_thread(Thread *thread)
         return;
     *self = (Sampler){.tick_samples = self->tick_samples, .last = thread->usage};
     if (may_have_task_clock(thread)) {
-        lease_task_clock(self);
+        lease_task_clock(self, thread);
         frames_end_overhead(thread);
         self->last = thread->usage;
     } else {
