@@ -60,7 +60,7 @@ src_runtime_libstatic_a_CPPFLAGS = $(AM_CPPFLAGS) -DRUNTIME_STATIC
 # Each becomes one object with its internal names made local, or they would clash with a program's.
 # It takes in its part of libgcc, which a direct call of ld may not name.
 private_DATA += lib/libprofwrap-embedded.a lib/libprofwrap-static.a
-CLEANFILES += lib/libprofwrap-embedded.a lib/libprofwrap-static.a
+CLEANFILES += lib/libprofwrap-embedded.a lib/libprofwrap-static.a src/runtime/profwrap-*.$(OBJEXT)
 lib/libprofwrap-embedded.a lib/libprofwrap-static.a: lib/libprofwrap-%.a: src/runtime/lib%.a
 	$(AM_V_GEN)$(MKDIR_P) lib && rm -f $@ && \
 		$(CC) -DPROFWRAP_SKIP -r -nostdlib -Wl,--whole-archive,$<,--no-whole-archive -lgcc \

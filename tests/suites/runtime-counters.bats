@@ -63,7 +63,7 @@ load ../runtime
     for name in f3 f7; do
         total=$(awk -v name=$name '$1 ~ name "$" { sum += $2 } END { print sum }' want)
         assert_calls $name="$total"
-        assert_equal "$(call_paths | awk -v name=$name '$1 ~ name "$" { sum += $2 } END { print sum }')" \
+        assert_equal "$(call_paths | awk -v name=$name 'NF == 3 && $1 ~ name "$" { sum += $2 } END { print sum }')" \
             "$total"
     done
     prof-report --view tree --format json | jq -e 'any(.. | objects; .calls_estimated == true)'

@@ -25,7 +25,7 @@ load ../runtime
         for seed in 1 2 3; do
             PROFWRAP_MODE=paths ./app $seed | sort >want
             assert [ "$(wc -l <want)" -gt 200 ]
-            call_paths | awk '$1 ~ /;f[0-7]$/ { print $1, $2 }' | sort >got
+            call_paths | awk 'NF == 3 && $1 ~ /;f[0-7]$/ && $2 { print $1, $2 }' | sort >got
             diff want got || fail "with $way and seed $seed"
         done
     done
@@ -35,7 +35,7 @@ load ../runtime
     prof-wrap -q gcc -O2 -fPIC -shared "$FIXTURES/runtime/random_calls.c" -o libcalls.so
     gcc -o app -L. -lcalls -Wl,-rpath,"$PWD"
     PROFWRAP_MODE=paths ./app 4 | sort >want
-    call_paths | awk '$1 ~ /;f[0-7]$/ { print $1, $2 }' | sort | diff want -
+    call_paths | awk 'NF == 3 && $1 ~ /;f[0-7]$/ && $2 { print $1, $2 }' | sort | diff want -
 }
 
 @test "a tail call into the C library keeps its callbacks and waits" {

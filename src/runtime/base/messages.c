@@ -53,8 +53,9 @@ const char *notice_text(Notice notice)
                            "release 0.1.",
         [NOTICE_CODE_PROTECTED] = "The system forbids changing running code, so hot functions "
                                   "kept their hooks, which slows them.",
-        [NOTICE_SANITIZED] = "No samples are taken under ThreadSanitizer, so the time of short "
-                             "functions is shown in their callers.",
+        [NOTICE_SANITIZED] =
+            "No samples are taken under ThreadSanitizer or Valgrind, so the time of short "
+            "functions is shown in their callers.",
         [NOTICE_STEPPED_ASIDE] = "The program confined itself with seccomp, and recording stopped "
                                  "there. Turn its sandbox off to see the rest.",
         [NOTICE_OTHER_NAMESPACE] =

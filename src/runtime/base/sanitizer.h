@@ -20,26 +20,38 @@ static inline bool sanitizer_starts_threads(void)
     return __sanitizer_set_report_path;
 }
 
-// Valgrind's client request to stop reporting this thread's errors (1), or to go on (-1). On a real
-// processor the rotations cancel out.
-static inline void valgrind_change_silence(long change)
+// A client request to Valgrind. On a real processor the rotations cancel out, and it gives 0.
+static inline long valgrind_request(long number, long argument)
 {
-    volatile long request[6] = {0x1801, change};
+    volatile long request[6] = {number, argument};
+    long answer = 0;
 #if defined __x86_64__
     __asm__ volatile(
         "rolq $3, %%rdi; rolq $13, %%rdi; rolq $61, %%rdi; rolq $51, %%rdi; xchgq %%rbx, %%rbx"
-        :
+        : "+d"(answer)
         : "a"(request)
-        : "rdx", "cc", "memory");
+        : "cc", "memory");
 #elif defined __aarch64__
-    __asm__ volatile("mov x4, %0; ror x12, x12, #3; ror x12, x12, #13; ror x12, x12, #51; ror x12, "
-                     "x12, #61; orr x10, x10, x10"
-                     :
+    __asm__ volatile("mov x3, 0; mov x4, %1; ror x12, x12, #3; ror x12, x12, #13; ror x12, x12, "
+                     "#51; ror x12, x12, #61; orr x10, x10, x10; mov %0, x3"
+                     : "=r"(answer)
                      : "r"(request)
                      : "x3", "x4", "cc", "memory");
 #else
     (void)request;
 #endif
+    return answer;
+}
+
+static inline bool valgrind_is_running(void)
+{
+    return valgrind_request(0x1001, 0);
+}
+
+// Stops the reporting of this thread's errors (1), or lets it go on (-1).
+static inline void valgrind_change_silence(long change)
+{
+    valgrind_request(0x1801, change);
 }
 
 // From here to sanitizer_look_again, it ignores this thread's reads and writes alike.

@@ -255,7 +255,8 @@ static void on_signal(const siginfo_t *info, ucontext_t *context)
 static void start_thread(Thread *thread)
 {
     // A handler must not run in the middle of the sanitizer's own code, and it cannot defer ours.
-    if (sanitizer_watches_threads()) {
+    // Valgrind can take the switch to a nearby signal stack for the thread's own stack shrinking.
+    if (sanitizer_watches_threads() || valgrind_is_running()) {
         notice_raise(NOTICE_SANITIZED);
         return;
     }

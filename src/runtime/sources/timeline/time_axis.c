@@ -13,10 +13,18 @@
 enum { MOST_PARENT_CALLS = 2 };
 
 // The two large parts are made when they are first needed.
+// Slices take 128 KB, which a thread that mostly sleeps does not earn. Its few times are listed.
+enum { MOST_LISTED = 48 };
+
 typedef struct {
     uint64_t begin_ns, end_ns;
     Slices *slices;
     LoopSites *loop_sites;
+    unsigned listed_count;
+    struct {
+        SliceEntry time;
+        uint64_t end_ns;
+    } listed[MOST_LISTED];
 } TimeAxis;
 
 static const char axis_key;
@@ -41,12 +49,29 @@ static void end_axis(Thread *thread)
         axis->end_ns = since_start(thread->usage.moment);
 }
 
+static Slices *add_listed(Slices *slices, const TimeAxis *axis)
+{
+    unsigned count = __atomic_load_n(&axis->listed_count, __ATOMIC_ACQUIRE);
+    for (unsigned i = 0; slices && i < count; i++)
+        slices_add(slices, axis->listed[i].time, axis->listed[i].end_ns);
+    return slices;
+}
+
 static void add_time(Thread *thread, SliceEntry time, Moment end)
 {
     TimeAxis *axis = thread_find_data(thread, &axis_key);
-    if (axis && !axis->slices)
-        __atomic_store_n(&axis->slices, pages_map(sizeof *axis->slices), __ATOMIC_RELEASE);
-    if (axis && axis->slices)
+    if (!axis)
+        return;
+    if (axis->listed_count < MOST_LISTED) {
+        axis->listed[axis->listed_count].time = time;
+        axis->listed[axis->listed_count].end_ns = since_start(end);
+        __atomic_store_n(&axis->listed_count, axis->listed_count + 1, __ATOMIC_RELEASE);
+        return;
+    }
+    if (!axis->slices)
+        __atomic_store_n(&axis->slices, add_listed(pages_map(sizeof *axis->slices), axis),
+                         __ATOMIC_RELEASE);
+    if (axis->slices)
         slices_add(axis->slices, time, since_start(end));
 }
 
@@ -111,6 +136,8 @@ static void write_axis(Output *output, const Thread *thread)
     if (!axis)
         return;
     const Slices *slices = __atomic_load_n(&axis->slices, __ATOMIC_ACQUIRE);
+    Slices *made = slices || !axis->listed_count ? NULL : pages_map(sizeof *made);
+    slices = made ? add_listed(made, axis) : slices;
     const LoopSites *loop_sites = __atomic_load_n(&axis->loop_sites, __ATOMIC_ACQUIRE);
     ProfileTimeAxis record = {.begin_ns = axis->begin_ns,
                               .end_ns =
@@ -124,6 +151,8 @@ static void write_axis(Output *output, const Thread *thread)
         slices_visit(slices, write_part, output);
         output_end_chunk(output);
     }
+    if (made)
+        pages_unmap(made, sizeof *made);
     if (loop_sites) {
         output_begin_chunk(output, CHUNK_LOOP_STEPS, sizeof(ProfileLoopStep));
         loop_sites_visit(loop_sites, write_step, output);
