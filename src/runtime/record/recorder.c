@@ -40,7 +40,7 @@ Caller recorder_search_caller(Thread *thread, uintptr_t position, const Function
         (!callee ||
          tail_call_reaches(top->tail_jump, callee->key, path->callee.function == callee))) {
         // The callee takes over the frame, so a chain of tail calls needs no more memory.
-        Caller caller = {path, (uintptr_t)top->tail_jump + 1, true};
+        Caller caller = {path, (uintptr_t)top->tail_jump + 1};
         frames_pop(thread);
         return caller;
     }
@@ -48,7 +48,7 @@ Caller recorder_search_caller(Thread *thread, uintptr_t position, const Function
     if (top->state != FRAME_TAIL || top->position == position || !has_hooks ||
         !is_callback_of_tail_call(top, position))
         frames_pop_dead(thread, position);
-    return (Caller){thread->path, return_address_at(position), false};
+    return (Caller){thread->path, return_address_at(position)};
 }
 
 static void witness(void *argument)
@@ -96,7 +96,7 @@ static inline void enter(Thread *thread, Function *function, uintptr_t position,
     if (is_portable) {
         // A function that was inlined has the same position as its caller, and no call site.
         frames_pop_dead(thread, position - 8);
-        caller = (Caller){thread->path, SITE_UNKNOWN, false};
+        caller = (Caller){thread->path, SITE_UNKNOWN};
     } else {
         caller = recorder_find_caller(thread, position, function);
     }

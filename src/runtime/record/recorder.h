@@ -10,7 +10,6 @@ void recorder_start_thread(void);
 typedef struct {
     Node *path;
     uintptr_t site;
-    bool is_tail_call;
 } Caller;
 
 Caller recorder_search_caller(Thread *thread, uintptr_t position, const Function *callee);
@@ -23,7 +22,7 @@ static inline Caller recorder_find_caller(Thread *thread, uintptr_t position,
     if (top->state == FRAME_TAIL || frame_is_dead(thread, top, position) ||
         frame_has_lost_hooks(top))
         return recorder_search_caller(thread, position, callee);
-    return (Caller){thread->path, return_address_at(position), false};
+    return (Caller){thread->path, return_address_at(position)};
 }
 
 // For a call whose frame has just been pushed, the first through its node. If frames without hooks
