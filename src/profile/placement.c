@@ -34,6 +34,7 @@ typedef struct {
     Callee callee;
     uint32_t hooked;    // the innermost path node on the stack
     uint32_t reentered; // see placement_reentered_frame()
+    bool follows_gap;   // frames between that node's and this one could not be found
 } Frame;
 
 // A place at which a node's calls were seen. Lists are linked by position + 1, and end with 0.
@@ -282,6 +283,7 @@ static void place_plain_frame(Placement *placement, const ProfileStack *stack, F
     Profile *profile = placement->profile;
     Caller caller = frame->as_caller;
     frame->callee = catalog_frame(placement->mapped, stack);
+    frame->follows_gap = stack->flags & STACK_GAP || placement->frames[stack->parent].follows_gap;
     if (!frame->callee.function)
         return;
     if (has_kind(frame->callee, KIND_LIBRARY))
@@ -348,6 +350,9 @@ static void collect_sightings(Placement *placement, const GArray *shares)
         uint32_t node = thread->stacks[i].node, parent = thread->stacks[i].parent;
         if (node != PROFILE_NONE && parent && thread->stacks[parent].node == PROFILE_NONE)
             placement->nodes[node].is_seen_indirectly = true;
+        // A walk that lost its way says nothing about who made the counted calls.
+        if (node == PROFILE_NONE && frame->follows_gap)
+            continue;
         if (node == PROFILE_NONE)
             node = find_counted_site(placement, frame->hooked, callee_code(frame->callee));
         if (node && frame->callee.function)

@@ -10,7 +10,7 @@
 //      mpi:MPI_Send calls=3 out=24 in=0   a space more per level; also io:, wait:, region:
 //      other:copy kind=gpu                a kind of node that readers do not know
 //      untimed:leaf self=4 samples=4      has hooks, but its time is its caller's until divided
-//      plain:leaf calls=9                 has no hooks; with `calls`, a bare counter
+//      plain:leaf calls=9                 has no hooks; with `calls`, a bare counter; also gap=1
 //      lib:pow library=libm.so.6          a library's frame; "lib:" alone has no name
 //      profiler:                          the profiler's frame
 //     +0x1139                             below the line before; an address for a name
@@ -482,6 +482,7 @@ static void add_path(const char *text)
         frame.name = *name ? add_name(name) : PROFILE_NONE;
     } else if (skip_prefix(&name, "plain:")) {
         frame.address = frame.function = address_of(name);
+        frame.flags = setting(text, "gap", 0) > 0 ? STACK_GAP : 0;
         if (setting(text, "calls", 0) > 0)
             add_counted_site(text, name, line.hooked);
     } else {

@@ -436,6 +436,63 @@ static APART void test_ifunc_names(void)
 
 #ifdef __x86_64__
 
+// ---- Return addresses that mislead
+
+// As the call of an exit hook: made after the epilogue, and removed while it is under way.
+void after_removed_call(void (*function)(void));
+__asm__(".pushsection .text; .globl after_removed_call; .hidden after_removed_call\n"
+        "after_removed_call: .cfi_startproc; push %rbp; .cfi_adjust_cfa_offset 8\n"
+        ".cfi_offset %rbp, -16; pop %rbp; .cfi_adjust_cfa_offset -8\n"
+        "lea 1f(%rip), %rax; push %rax; jmp 2f; .byte 0xa9; .long 2f - 1f\n"
+        "1: ret; .cfi_endproc\n"
+        "2: .cfi_startproc; call *%rdi; ret; .cfi_endproc; .popsection");
+
+static APART void test_removed_call(void)
+{
+    volatile char *needs_frame_pointer = alloca(some_size);
+    after_removed_call(walk_here);
+    needs_frame_pointer[0] = 0;
+    EXPECT(is_whole && !count_gaps());
+    EXPECT(index_of(after_removed_call) == 2 && index_of(test_removed_call) == 3);
+}
+
+static uintptr_t untabled_library_code;
+
+// Walks as if the kernel lay in the library, and had been called through a GOT slot.
+static void walk_as_in_library(int number, siginfo_t *info, void *context)
+{
+    (void)number, (void)info;
+    ucontext_t moved = *(ucontext_t *)context;
+    PC(&moved) = (greg_t)untabled_library_code;
+    kernel = (void (*)(void))untabled_library_code;
+    count = walk_stack(&cache, &moved, frames, MOST_FRAMES, &is_whole);
+    PC(context) += TRAP_SIZE;
+}
+
+static APART void leave_only_own_frames(int depth)
+{
+    volatile char room[8000];
+    for (size_t i = 0; i < sizeof room; i++)
+        room[i] = 0;
+    if (depth)
+        leave_only_own_frames(depth - 1);
+    NO_TAIL_JUMP();
+}
+
+// The old frames lie whole within the kernel's, and end at the slot of its own return address.
+static APART void test_outlived_chain(void)
+{
+    for (untabled_library_code = (uintptr_t)dlsym(RTLD_DEFAULT, "qsort");
+         walk_function_at(untabled_library_code);)
+        untabled_library_code++;
+    handle(SIGILL, walk_as_in_library, 0);
+    kernel = without_tables;
+    leave_only_own_frames(5);
+    __asm__ volatile("call *%0" ::"m"(kernel) : "rax", "rcx", "rdx", "rsi", "rdi", "cc", "memory");
+    EXPECT(frames[0].file && frames[0].file != frames[1].file);
+    EXPECT(is_whole && index_of(test_outlived_chain) == 1);
+}
+
 // ---- At every instruction, by the processor's trap flag
 
 static struct {
@@ -558,6 +615,8 @@ int main(void)
         {"names by call, tail jump and pointer", test_callback_names},
         {"an ifunc has the name that was called", test_ifunc_names},
 #ifdef __x86_64__
+        {"out of an exit hook, whose call has been removed meanwhile", test_removed_call},
+        {"old frames with no way into the lost library are passed over", test_outlived_chain},
         {"every instruction of the PLT, lazy binding, libm and the vDSO", test_every_step},
         {"every instruction of OpenSSL's SHA512 and OpenBLAS's dgemm", test_real_kernels},
 #endif

@@ -66,6 +66,14 @@ bool instruction_call_before(AddressRange code, uintptr_t return_address, Branch
     return range_holds(code, return_address - 5, 5) && end[-5] == CALL_RELATIVE;
 }
 
+bool instruction_removed_call_before(AddressRange code, uintptr_t return_address,
+                                     uintptr_t function)
+{
+    return range_holds(code, return_address - 5, 5) &&
+           ((const uint8_t *)return_address)[-5] == REMOVED_CALL &&
+           relative_to(return_address) == function;
+}
+
 bool instruction_jump_at(AddressRange code, uintptr_t address, Branch *jump)
 {
     const uint8_t *start = (const uint8_t *)address;
@@ -176,4 +184,13 @@ bool instruction_is_signal_return(AddressRange code, uintptr_t pc)
     return false;
 }
 
+#endif
+
+#ifndef __x86_64__
+bool instruction_removed_call_before(AddressRange code, uintptr_t return_address,
+                                     uintptr_t function)
+{
+    (void)code, (void)return_address, (void)function;
+    return false;
+}
 #endif

@@ -13,6 +13,13 @@ typedef struct {
 // Whether a call ends at this address.
 bool instruction_call_before(AddressRange code, uintptr_t return_address, Branch *call);
 
+// On x86-64 a direct call is removed by this opcode in its first byte: `test $DISPLACEMENT, %eax`.
+enum { REMOVED_CALL = 0xa9 };
+
+// Whether such a removed call of `function` ends at this address.
+bool instruction_removed_call_before(AddressRange code, uintptr_t return_address,
+                                     uintptr_t function);
+
 // Whether a jump that could leave its function starts here. On x86-64, where instructions differ in
 // length, the middle of another one may pass for it.
 bool instruction_jump_at(AddressRange code, uintptr_t address, Branch *jump);

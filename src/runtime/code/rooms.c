@@ -3,13 +3,14 @@
 #include "runtime/base/arena.h"
 #include "runtime/base/old_libc.h"
 #include "runtime/base/system_call.h"
+#include "runtime/code/instructions.h"
 
 #include <linux/futex.h>
 #include <sys/mman.h>
 
 // Where the room's switch, and its two operands and its call's, lie.
 enum { SWITCH_AT = 5, COUNTERS_AT = 10, INDEX_AT = 19, HOOK_AT = 27 };
-enum { ACTIVE = 0x4864, TEST_EAX = 0xa9, CACHE_LINE = 64 };
+enum { ACTIVE = 0x4864, CACHE_LINE = 64 };
 
 static const uint8_t dormant[ROOM_SIZE] = {0x48, 0x89, 0x4c, 0x24, 0xf0, 0xeb, 0x13, 0x8b, 0x0c,
                                            0x25, 0,    0,    0,    0,    0xe3, 0x0a, 0x48, 0xff,
@@ -104,7 +105,7 @@ CodeChange exit_call_remove(uint8_t *site, const uint8_t *exit_hook)
     if (!code_window_open(&window, site - CALL_SIZE, 1))
         return CODE_FORBIDDEN;
     // The flags that it sets are dead at a function's end.
-    ((volatile uint8_t *)site)[-CALL_SIZE] = TEST_EAX;
+    ((volatile uint8_t *)site)[-CALL_SIZE] = REMOVED_CALL;
     code_window_close(&window);
     return CODE_CHANGED;
 }

@@ -201,12 +201,29 @@ static inline bool restore(Walk *walk, const Cursor *at, uintptr_t cfa, SavedReg
 {
     SavedPlace place = at->point.rules.places[saved];
     int32_t offset = at->point.rules.offsets[saved];
+    // GCC's rules go on naming a slot that the epilogue has popped, and a call from there, as of
+    // the exit hook, overwrites it. The register holds the caller's value again.
+    if (place == PLACE_FROM_CFA && saved != SAVED_RETURN && !at->context && cfa + offset < at->sp)
+        return true;
     if (place == PLACE_FROM_CFA || place == PLACE_FROM_FP)
         return stack_read(&walk->stack, (place == PLACE_FROM_CFA ? cfa : at->fp) + offset, value);
     if (place == PLACE_REGISTER)
         return read_context(walk, at->context, offset, value);
     return HAS_LINK_REGISTER && saved == SAVED_RETURN && place == PLACE_UNCHANGED &&
            read_context(walk, at->context, REGISTER_RETURN, value);
+}
+
+// The exit hook removes its own call, while this thread and others have yet to return from it.
+static __attribute__((noinline)) bool follows_removed_call(Walk *walk, uintptr_t return_address,
+                                                           uintptr_t function, CodePoint *point)
+{
+    LoadedFile file;
+    if (!function || !loaded_file_at(function, &file) ||
+        !instruction_removed_call_before(loaded_file_segment(&file, function, PF_X), return_address,
+                                         function))
+        return false;
+    describe(walk->cache, return_address - 1, point);
+    return true;
 }
 
 // Moves to the caller, whose `sp` is this frame's CFA. Otherwise the cursor stays.
@@ -218,7 +235,8 @@ static inline Step step(Walk *walk, Cursor *at)
     if (!find_cfa(walk, at, &cfa) || !restore(walk, at, cfa, SAVED_RETURN, &return_address))
         return STEP_FAILED;
     CodePoint caller;
-    if (!describe_return(walk, return_address, &caller)) {
+    if (!describe_return(walk, return_address, &caller) &&
+        !follows_removed_call(walk, return_address, at->point.function, &caller)) {
         bool is_planted = !at->context && !range_holds(walk->stack.own, at->sp, 1) &&
                           return_address && walk_function_at(return_address) == return_address;
         return is_planted ? STEP_COROUTINE_END : STEP_FAILED;
@@ -383,22 +401,25 @@ static bool recover_by_scan(Walk *walk, Cursor *at)
     const void *lost_file = at->point.file;
     Chain best = {.length = SHORTEST_CHAIN - 1};
     Cursor candidate, on_best;
-    bool hangs_on_fp = false;
+    bool hangs_on_fp = false, lacks_way_in = false;
     for (uintptr_t slot = start; slot < end && walk->trial_steps < MOST_TRIAL_STEPS &&
                                  stack_read(&walk->stack, slot, &word);
          slot += sizeof word) {
         if (!describe_return(walk, word, &candidate.point))
             continue;
         candidate = (Cursor){candidate.point, .sp = slot + sizeof word, .fp = fp, .base = base};
-        if (best.length >= SHORTEST_CHAIN && is_among_callers(walk, &on_best, &candidate))
+        if (best.length >= SHORTEST_CHAIN && is_among_callers(walk, &on_best, &candidate) &&
+            !(lacks_way_in && leads_into(&candidate.point, lost_file)))
             continue;
         Chain chain = follow_slot(walk, slot, &candidate);
         // A whole chain can outlive its calls, as that of lazy binding does in a large frame. So
         // one that has no known way into the lost file serves only if nothing better is found.
-        chain.is_convincing = chain.is_convincing && leads_into(&candidate.point, lost_file);
+        bool is_astray = chain.is_convincing && !leads_into(&candidate.point, lost_file);
+        chain.is_convincing &= !is_astray;
         if (!is_better(chain, best, hangs_on_fp))
             continue;
         best = chain;
+        lacks_way_in = is_astray;
         *at = on_best = candidate;
         hangs_on_fp = at->point.rules.cfa_register == REGISTER_FP && slot != start;
         if (best.is_convincing && !best.has_raised_top) {
