@@ -216,6 +216,12 @@ static bool is_inner_variant(const char *caller, const char *callee, size_t leng
            is_gnu_v3_mangled_ctor(caller) < is_gnu_v3_mangled_ctor(callee);
 }
 
+bool name_may_continue(const char *callee)
+{
+    g_autofree char *base = g_strndup(callee, name_base_length(callee));
+    return name_is_part(callee) || is_gnu_v3_mangled_ctor(base) || is_gnu_v3_mangled_dtor(base);
+}
+
 bool name_call_continues(const char *caller, const char *callee)
 {
     size_t length = name_base_length(caller);

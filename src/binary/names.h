@@ -33,3 +33,4 @@ bool name_is_part(const char *linker_name);
 
 // See symbols_call_continues().
 bool name_call_continues(const char *caller, const char *callee);
+bool name_may_continue(const char *callee);

@@ -184,6 +184,11 @@ bool symbols_call_continues(const Symbol *caller, const Symbol *callee)
     return name_call_continues(caller->linker_name, callee->linker_name);
 }
 
+bool symbol_may_continue(const Symbol *callee)
+{
+    return name_may_continue(callee->linker_name);
+}
+
 bool symbol_is_part(const Symbol *symbol)
 {
     return name_is_part(symbol->linker_name);

@@ -59,6 +59,9 @@ const char *symbols_name(Symbols *symbols, const Symbol *symbol);
 // (into a split-off part, or from a deleting destructor), and so must not be counted again.
 bool symbols_call_continues(const Symbol *caller, const Symbol *callee);
 
+// Whether that can be so for any caller.
+bool symbol_may_continue(const Symbol *callee);
+
 // Whether the compiler split this code off a function, which alone enters it.
 bool symbol_is_part(const Symbol *symbol);
 

@@ -108,7 +108,6 @@ static int number_option(const char *name, const char *text, int unset)
     return (int)number;
 }
 
-// Returns -1 if it was not given.
 // 0 if it is not given.
 static uint64_t seconds_option(const char *name, const char *text)
 {
@@ -120,6 +119,7 @@ static uint64_t seconds_option(const char *name, const char *text)
     return (uint64_t)(seconds * 1e9 + 0.5);
 }
 
+// Returns -1 if it was not given.
 static double percent_option(const char *name, const char *text)
 {
     if (!text)
@@ -264,13 +264,15 @@ static Selection *checked(Selection *selection, const char *name, GError *const 
 }
 
 // Reads `count` runs of a selection as one.
-static Analysis *load(const Selection *selection, unsigned first, unsigned count)
+static Analysis *load(const Selection *selection, unsigned first, unsigned count,
+                      bool with_path_calls)
 {
     AnalysisOptions options = {
         .reading = {.rank = number_option("rank", given.rank, PROFILE_ALL),
                     .thread = number_option("thread", given.thread, PROFILE_ALL),
                     .from_ns = seconds_option("from", given.from),
                     .to_ns = seconds_option("to", given.to),
+                    .calls_by_function = !with_path_calls,
                     .progress = destination_show_progress},
         .with_idle = given.with_idle,
     };
@@ -293,7 +295,7 @@ static Analysis *load_one(const char *name, const char *compared_dir)
     g_autoptr(GError) error = NULL;
     g_autoptr(Selection) selection =
         checked(selection_of_one(name, compared_dir, &error), name, &error);
-    return load(selection, 0, selection->paths->len);
+    return load(selection, 0, selection->paths->len, false);
 }
 
 static Selection *select_runs(const char *const *names, bool several)
@@ -332,9 +334,10 @@ static void show(const char *const *names, const Format *format, const ReportOpt
     bool apart = is_of_several(format) && !given.merge;
     g_autoptr(Selection) selection = select_runs(names, apart || given.merge);
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    bool with_path_calls = format->of_view ? view_shows_path_calls(view) : !apart;
     unsigned together = apart ? 1 : selection->paths->len;
     for (unsigned i = 0; i < selection->paths->len; i += together)
-        g_ptr_array_add(runs, load(selection, i, together));
+        g_ptr_array_add(runs, load(selection, i, together, with_path_calls));
     // Freeing a large run piece by piece takes a tenth of the time, so it is left to the exit.
     static Report *volatile report;
     report = report_new_of_runs(runs, options);
@@ -353,7 +356,7 @@ static void pack(const char *const *names)
                  PACK_SUFFIX);
     g_autoptr(GError) error = NULL;
     g_autoptr(Selection) selection = select_runs(names, given.merge);
-    g_autoptr(Analysis) analysis = load(selection, 0, selection->paths->len);
+    g_autoptr(Analysis) analysis = load(selection, 0, selection->paths->len, false);
     if (!pack_write(given.output, (const char *const *)analysis->paths, analysis->profile, &error))
         fail(error);
     for (unsigned i = 0; i < analysis->profile->notices->len; i++) {

@@ -1,7 +1,6 @@
 // What profile format 1, which release 0.1 wrote, has in place of format 2's nodes, stacks and
-// values. Its other chunks are those of profile_format.h, but they state no record size,
-// and a thread has no name.
-// Its times are already divided.
+// values. Its other chunks are those of profile_format.h, but they state no record size, and a
+// thread has no name. Its times are already divided.
 #pragma once
 
 #include <stdint.h>
@@ -10,8 +9,12 @@ enum { FORMAT_1_VERSION = 1 };
 
 #define FORMAT_1_NODES 6   // Format1Node[]; a parent precedes its children, and node 0 is the root
 #define FORMAT_1_SAMPLES 7 // Format1Sample[]
-#define CHUNK_COUNTER_NAMES 18
-#define CHUNK_COUNTERS 19
+// The NUL-ended names of the PAPI events that the process counted. It precedes all counts.
+#define FORMAT_1_EVENT_NAMES 18
+// Of a thread. For each node it has a uint64_t per event: the count while that node was the
+// innermost timed call, or FORMAT_1_NOT_MEASURED.
+#define FORMAT_1_EVENT_COUNTS 19
+#define FORMAT_1_NOT_MEASURED UINT64_MAX
 
 enum {
     // A call back into an ancestor. It holds only `calls`; time and callees go to that ancestor.

@@ -1,4 +1,4 @@
-// The chunks of an MPI rank, and those of PAPI counters.
+// The chunks of an MPI rank.
 #pragma once
 
 #include <stdint.h>
@@ -108,10 +108,3 @@ typedef struct {
     uint32_t is_received;
     uint32_t reserved;
 } ProfileTransfer;
-
-// CHUNK_COUNTER_NAMES holds the NUL-ended names of the events that the process counted, and
-// precedes every CHUNK_COUNTERS.
-//
-// CHUNK_COUNTERS belongs to a thread. For each of its nodes it has a uint64_t per event: the count
-// while that node was the innermost timed call, or this.
-#define COUNTER_NOT_MEASURED UINT64_MAX

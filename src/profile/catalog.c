@@ -281,6 +281,7 @@ static Callee code_at(Profile *profile, const Module *module, uint64_t address)
         callee->symbol = module && module->symbols ? symbols_find(module->symbols, address) : NULL;
         callee->function = callee->symbol ? called_function(profile, module, callee->symbol)
                                           : nameless_function(profile, module, address);
+        callee->may_continue = callee->symbol && symbol_may_continue(callee->symbol);
     }
     return callee ? *callee : (Callee){0};
 }

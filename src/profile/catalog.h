@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     Function *function;
     const Symbol *symbol; // may be NULL
+    bool may_continue;    // see symbol_may_continue()
 } Callee;
 
 // What tells callees apart, also the clones of one function.

@@ -1,7 +1,5 @@
 #include "profile/format_1.h"
 
-#include "format/job_format.h"
-
 #include <string.h>
 
 enum { OWNED, BLOCKED, SAMPLES, BYTES_OUT, BYTES_IN, FIRST_EVENT };
@@ -108,7 +106,7 @@ static bool convert_event_counts(const StoredFile *file, FileThread *thread, con
         return false;
     for (uint32_t node = 0; node < thread->node_count; node++)
         for (unsigned event = 0; event < events; event++, count++)
-            if (*count != COUNTER_NOT_MEASURED)
+            if (*count != FORMAT_1_NOT_MEASURED)
                 add_value(thread, FIRST_EVENT + event, node_with_events(thread, node), *count);
     return true;
 }
@@ -126,8 +124,8 @@ const char *format_1_convert(StoredFile *file)
             return "bad call tree";
         if (chunk->kind == FORMAT_1_SAMPLES && !samples_are_sound(file, thread, chunk))
             return "bad samples";
-        if ((chunk->kind == CHUNK_COUNTER_NAMES && !convert_event_names(file, chunk)) ||
-            (chunk->kind == CHUNK_COUNTERS && !convert_event_counts(file, thread, chunk)))
+        if ((chunk->kind == FORMAT_1_EVENT_NAMES && !convert_event_names(file, chunk)) ||
+            (chunk->kind == FORMAT_1_EVENT_COUNTS && !convert_event_counts(file, thread, chunk)))
             return "bad counts of events";
     }
     return NULL;

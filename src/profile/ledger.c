@@ -104,6 +104,14 @@ static void charge_calls(Ledger *ledger, uint32_t index)
     }
 }
 
+static void charge_unplaced_calls(const CallPath *beneath, const Function *function, uint64_t calls,
+                                  void *ledger)
+{
+    path_cost(ledger, beneath)->flags |= COST_MADE_UNPLACED;
+    cost_add(function_cost(ledger, function),
+             &(Cost){.calls = calls, .flags = COST_COUNTED | COST_SAMPLED | COST_TOOK_UNPLACED});
+}
+
 static CallPath *row_under(Profile *profile, CallPath *parent, FunctionKind kind, const char *name)
 {
     CallPath *row = tree_child(profile, parent, catalog_row(profile, kind, name));
@@ -333,7 +341,8 @@ Ledger *ledger_new(const MappedFile *mapped, Callers *callers, const FileThread 
     path_cost(ledger, mapped->profile->root);
     with_calls &= !mapped->profile->narrowed;
     if (with_calls)
-        placement_add_counted(ledger->placement);
+        placement_add_counted(ledger->placement, !mapped->profile->calls_by_function,
+                              charge_unplaced_calls, ledger);
     for (uint32_t i = 1; with_calls && i < recorded->node_count; i++)
         charge_calls(ledger, i);
     for (unsigned i = 0; i < shares->len; i++)

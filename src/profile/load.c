@@ -215,7 +215,8 @@ static int rank_of(const Profile *profile, const GArray *queue, unsigned i)
 // The nodes of a job have their own clocks, which only the whole run can bring into line.
 static void align_starts(const Loader *loader, GArray *queue, const char *run)
 {
-    ProfileOptions options = {PROFILE_ALL, PROFILE_ALL, .more_runs = loader->options->more_runs};
+    ProfileOptions options = {PROFILE_ALL, PROFILE_ALL, .more_runs = loader->options->more_runs,
+                              .calls_by_function = true};
     g_autoptr(Profile) whole = profile_load(run, &options, NULL);
     for (unsigned i = 0, next = 0; whole && i < queue->len && next < whole->processes->len; i++) {
         QueuedFile *file = &g_array_index(queue, QueuedFile, i);
@@ -354,6 +355,7 @@ Profile *profile_load(const char *run, const ProfileOptions *options, GError **e
                      .rounds = rounds,
                      .options = options ? options : &everything};
     profile->one_thread = loader.options->thread != PROFILE_ALL;
+    profile->calls_by_function = loader.options->calls_by_function;
     g_autoptr(GArray) queue = queue_files(&loader, run, error);
     bool read = queue && choose_period(&loader, queue, run, error);
     if (read)

@@ -30,6 +30,7 @@ libtools_a_SOURCES += \
 	src/profile/scan.h \
 	src/profile/selection.c src/profile/selection.h \
 	src/profile/shares.c src/profile/shares.h \
+	src/profile/sparse.h \
 	src/profile/split.h \
 	src/profile/stored.h \
 	src/profile/tally.c src/profile/tally.h \

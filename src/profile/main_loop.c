@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
     const Profile *profile;
+    uint64_t most_busy_ns; // of any thread
     MainLoop *best;
 } Search;
 
@@ -102,6 +103,23 @@ static void read_steps(MainLoop *loop, const Series *earliest, uint64_t end_ns, 
     loop->median_ns = median_ns(loop->sample);
 }
 
+static uint64_t busy_ns(const Thread *thread)
+{
+    return thread->time.program_ns + thread->time.kernel_ns + thread->time.mpi_ns;
+}
+
+// A server's clock tick and its housekeeping threads also repeat from start to end. The main loop
+// either does the work, or is the first thread's and waits in its calls for those that do it.
+static bool is_main(const Search *search, const Thread *thread, uint64_t span_ns, uint64_t calls_ns)
+{
+    const Profile *profile = search->profile;
+    if (span_ns < thread->process->header.wall_ns / 4 ||
+        span_ns < profile->wall_ns / profile->rounds / 10)
+        return false;
+    return busy_ns(thread) >= search->most_busy_ns / 4 ||
+           (thread->header.number == 0 && calls_ns >= span_ns / 2);
+}
+
 static bool consider_thread(const Chunk *chunk, void *data, GError **error)
 {
     Search *search = data;
@@ -112,15 +130,16 @@ static bool consider_thread(const Chunk *chunk, void *data, GError **error)
     Series series[MOST_SITES];
     count = find_series(chunk_stored_thread(chunk), steps, count, series);
     const Series *costliest = costliest_loop(series, count), *earliest = costliest;
-    uint64_t end_ns = 0;
+    uint64_t end_ns = 0, calls_ns = 0;
     for (const Series *one = series; one < series + count; one++) {
         if (!share_a_loop(costliest, one))
             continue;
         earliest = one->first->start_ns < earliest->first->start_ns ? one : earliest;
         end_ns = MAX(end_ns, one->last->start_ns + one->last->duration_ns);
+        calls_ns += one->node->timed_ns;
     }
     uint64_t span_ns = earliest ? end_ns - earliest->first->start_ns : 0;
-    if (!earliest || span_ns < chunk->process->header.wall_ns / 4 ||
+    if (!earliest || !is_main(search, chunk->thread, span_ns, calls_ns) ||
         (search->best && (double)span_ns < CLEARLY_LONGER * (double)search->best->span_ns))
         return true;
 
@@ -142,7 +161,9 @@ static bool consider_thread(const Chunk *chunk, void *data, GError **error)
 
 MainLoop *profile_find_main_loop(Profile *profile)
 {
-    Search search = {profile, NULL};
+    Search search = {.profile = profile};
+    for (unsigned i = 0; i < profile->threads->len; i++)
+        search.most_busy_ns = MAX(search.most_busy_ns, busy_ns(profile->threads->pdata[i]));
     if (!profile->narrowed)
         profile_visit_chunks(profile, CHUNK_BIT(CHUNK_LOOP_STEPS), consider_thread, &search);
     return search.best;

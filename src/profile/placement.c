@@ -1,6 +1,7 @@
 #include "profile/placement.h"
 
 #include "profile/internals.h"
+#include "profile/sparse.h"
 #include "profile/split.h"
 #include "profile/tree.h"
 
@@ -52,15 +53,13 @@ typedef struct {
     Callee callee; // this and the next five are for paths only
     uint64_t calls;
     uint32_t next_entrance; // its list starts with itself
-    uint32_t counted_sites; // that have it as their parent
-    bool has_children;
+    uint32_t counted_sites; // that have it as their parent; 0 until they are indexed
     bool repeats_parent;
-    uint32_t first_counted, next_counted; // a list of those sites
+    uint32_t first_counted; // a list of those sites; see index_counted_sites()
     uint32_t sightings;
     bool is_seen_indirectly; // a stack shows a frame without hooks between it and its parent
-    uint32_t first_alike;    // of a counted site or its target: the site that stands for its parent
-                             // and code
-    uint64_t alike_calls;    // of that one
+    bool stands_for_alike;   // a counted site, for all with its parent and code
+    uint64_t alike_calls;    // of all those
     enum { UNPLACED, BEING_PLACED, PLACED } progress;
     PlaceRange of_calls;
     PlaceRange of_path;
@@ -77,11 +76,13 @@ struct Placement {
     const MappedFile *mapped;
     Profile *profile;
     const FileThread *thread;
-    NodeState *nodes;
+    Sparse *nodes;          // NodeState
+    uint32_t *next_counted; // by counted site
+    bool *is_bare;          // by node: a counted site, or a path that is only the target of those
     Frame *frames;
     GArray *sightings;
     GArray *places;
-    GHashTable *counted; // of CountedKey; NULL if the thread has no counted site
+    GHashTable *counted; // of CountedKey; NULL until a parent is indexed
     Callers *callers;
     GHashTable *wrapped; // the thread's wrapped calls by name; NULL until needed
     unsigned nesting;    // of place_counted_site()
@@ -99,31 +100,68 @@ static gboolean counted_equal(gconstpointer a, gconstpointer b)
     return one->parent == other->parent && one->code == other->code;
 }
 
-// 0 if there is none.
-static uint32_t find_counted_site(const Placement *placement, uint32_t parent, const void *code)
+static NodeState *state_of(const Placement *placement, uint32_t node)
 {
-    if (!placement->nodes[parent].counted_sites)
+    const ProfileNode *stored = &placement->thread->nodes[node];
+    bool is_new = !sparse_has(placement->nodes, node);
+    NodeState *state = sparse_at(placement->nodes, node, sizeof *state);
+    if (is_new && node && stored->target == node)
+        state->callee = catalog_node(placement->mapped, stored);
+    return state;
+}
+
+// The same for reading anything but the callee, which takes no memory for a bare node.
+static const NodeState *peek(const Placement *placement, uint32_t node)
+{
+    return sparse_peek(placement->nodes, node, sizeof(NodeState));
+}
+
+static Callee callee_of_site(const Placement *placement, uint32_t site)
+{
+    const ProfileNode *nodes = placement->thread->nodes;
+    return catalog_node(placement->mapped, &nodes[nodes[site].target]);
+}
+
+static bool is_counted_site(const FileThread *thread, uint32_t node)
+{
+    return thread->nodes[node].flags & NODE_COUNTED && thread->nodes[node].target != node;
+}
+
+// Of a parent's counted sites that have the same code, the first stands for all, and the others
+// leave its list.
+static void index_counted_sites(Placement *placement, uint32_t parent)
+{
+    if (!peek(placement, parent)->first_counted || peek(placement, parent)->counted_sites)
+        return;
+    if (!placement->counted)
+        placement->counted = g_hash_table_new_full(hash_counted, counted_equal, g_free, NULL);
+    NodeState *state = state_of(placement, parent);
+    uint32_t site = state->first_counted;
+    for (state->first_counted = 0; site;) {
+        uint32_t next = placement->next_counted[site];
+        CountedKey key = {parent, callee_code(callee_of_site(placement, site)), site};
+        const CountedKey *first = g_hash_table_lookup(placement->counted, &key);
+        state_of(placement, first ? first->site : site)->alike_calls +=
+            placement->thread->nodes[site].calls;
+        if (!first) {
+            g_hash_table_add(placement->counted, g_memdup2(&key, sizeof key));
+            state_of(placement, site)->stands_for_alike = true;
+            state->counted_sites++;
+            placement->next_counted[site] = state->first_counted;
+            state->first_counted = site;
+        }
+        site = next;
+    }
+}
+
+// 0 if there is none.
+static uint32_t find_counted_site(Placement *placement, uint32_t parent, const void *code)
+{
+    index_counted_sites(placement, parent);
+    if (!peek(placement, parent)->counted_sites)
         return 0;
     const CountedKey *key = g_hash_table_lookup(placement->counted, &(CountedKey){parent, code, 0});
     return key ? key->site : 0;
-}
-
-static void add_counted_site(Placement *placement, uint32_t site)
-{
-    const ProfileNode *node = &placement->thread->nodes[site];
-    NodeState *nodes = placement->nodes;
-    CountedKey key = {node->parent, callee_code(nodes[node->target].callee), site};
-    if (!placement->counted)
-        placement->counted = g_hash_table_new_full(hash_counted, counted_equal, g_free, NULL);
-    nodes[site].first_alike = find_counted_site(placement, key.parent, key.code) ?: site;
-    nodes[node->target].first_alike = nodes[site].first_alike;
-    nodes[nodes[site].first_alike].alike_calls += node->calls;
-    if (nodes[site].first_alike == site) {
-        g_hash_table_add(placement->counted, g_memdup2(&key, sizeof key));
-        nodes[node->parent].counted_sites++;
-        nodes[site].next_counted = nodes[node->parent].first_counted;
-        nodes[node->parent].first_counted = site;
-    }
 }
 
 // Whether a region has the name of a function, as those of PROFWRAP_FUNCTION() do.
@@ -141,32 +179,46 @@ static bool has_kind(Callee callee, FunctionKind kind)
     return callee.function && callee.function->kind == kind;
 }
 
+static void find_bare_nodes(Placement *placement)
+{
+    const FileThread *thread = placement->thread;
+    for (uint32_t i = thread->node_count; --i > 0;) {
+        const ProfileNode *node = &thread->nodes[i];
+        if (is_counted_site(thread, i)) {
+            NodeState *parent = state_of(placement, node->parent);
+            placement->next_counted[i] = parent->first_counted;
+            parent->first_counted = i;
+            placement->is_bare[i] = placement->is_bare[node->target] = true;
+        }
+    }
+}
+
 static void read_nodes(Placement *placement)
 {
     const FileThread *thread = placement->thread;
-    NodeState *states = placement->nodes;
     for (uint32_t i = 1; i < thread->node_count; i++) {
         const ProfileNode *node = &thread->nodes[i];
-        NodeState *target = &states[node->target];
-        if (node->target == i)
-            target->callee = catalog_node(placement->mapped, node);
-        states[node->parent].has_children = true;
+        placement->is_bare[node->parent] = false;
+        if (is_counted_site(thread, i) || (placement->is_bare[i] && !node->calls))
+            continue;
+        placement->is_bare[node->target] = false;
+        NodeState *target = state_of(placement, node->target);
         target->calls += node->calls;
-        if (node->flags & NODE_COUNTED && node->target != i) {
-            add_counted_site(placement, i);
-        } else if (node->target != i && node_is_entrance(thread, i)) {
-            states[i].next_entrance = target->next_entrance;
+        if (node->target != i && node_is_entrance(thread, i)) {
+            state_of(placement, i)->next_entrance = target->next_entrance;
             target->next_entrance = i;
         }
     }
     for (uint32_t i = 1; i < thread->node_count; i++) {
-        const NodeState *parent = &states[thread->nodes[i].parent];
-        states[i].repeats_parent =
-            has_kind(states[i].callee, KIND_REGION) && has_kind(parent->callee, KIND_FUNCTION) &&
-            states[i].calls == parent->calls &&
-            is_named_after(states[i].callee.function, parent->callee.function);
-        if (states[i].repeats_parent)
-            states[i].callee = parent->callee;
+        if (!has_kind(peek(placement, i)->callee, KIND_REGION))
+            continue;
+        NodeState *region = state_of(placement, i);
+        const NodeState *parent = state_of(placement, thread->nodes[i].parent);
+        region->repeats_parent = has_kind(parent->callee, KIND_FUNCTION) &&
+                                 region->calls == parent->calls &&
+                                 is_named_after(region->callee.function, parent->callee.function);
+        if (region->repeats_parent)
+            region->callee = parent->callee;
     }
 }
 
@@ -213,7 +265,7 @@ static Place enter(Profile *profile, Caller caller, Callee callee)
 
 static Place enter_node(const Placement *placement, Caller caller, uint32_t path)
 {
-    const NodeState *state = &placement->nodes[path];
+    const NodeState *state = state_of(placement, path);
     if (state->repeats_parent)
         return (Place){.path = caller.path};
     if (path && placement->thread->nodes[path].flags & NODE_FOLDED)
@@ -243,7 +295,7 @@ static Caller pass_tail_calls(const Placement *placement, Caller caller, uint32_
         chain[count++] = node;
     while (node == hooked && count-- > 0)
         caller = (Caller){.path = enter_node(placement, caller, chain[count]).path,
-                          .symbol = placement->nodes[chain[count]].callee.symbol};
+                          .symbol = state_of(placement, chain[count])->callee.symbol};
     return caller;
 }
 
@@ -255,7 +307,7 @@ static void place_hooked_frame(Placement *placement, const ProfileStack *stack, 
                                     thread->nodes[stack->node].parent);
     caller.at = caller.at ?: call_within(placement, stack->node, caller.path);
     frame->hooked = target;
-    frame->callee = placement->nodes[target].callee;
+    frame->callee = state_of(placement, target)->callee;
     frame->place = enter_node(placement, caller, target);
     bool is_region = thread->nodes[target].kind == NODE_REGION;
     frame->as_caller =
@@ -270,7 +322,7 @@ static Function *wrapped_namesake(Placement *placement, Function *library_functi
     if (!placement->wrapped) {
         placement->wrapped = g_hash_table_new(g_str_hash, g_str_equal);
         for (uint32_t i = 1; i < placement->thread->node_count; i++) {
-            Function *function = placement->nodes[i].callee.function;
+            Function *function = peek(placement, i)->callee.function;
             if (function && node_is_wrapped(placement->thread, i))
                 g_hash_table_insert(placement->wrapped, (char *)function->name, function);
         }
@@ -349,14 +401,14 @@ static void collect_sightings(Placement *placement, const GArray *shares)
         frame->place.weight += beneath_ns[i] + 1;
         uint32_t node = thread->stacks[i].node, parent = thread->stacks[i].parent;
         if (node != PROFILE_NONE && parent && thread->stacks[parent].node == PROFILE_NONE)
-            placement->nodes[node].is_seen_indirectly = true;
+            state_of(placement, node)->is_seen_indirectly = true;
         // A walk that lost its way says nothing about who made the counted calls.
         if (node == PROFILE_NONE && frame->follows_gap)
             continue;
         if (node == PROFILE_NONE)
             node = find_counted_site(placement, frame->hooked, callee_code(frame->callee));
         if (node && frame->callee.function)
-            add_sighting(placement, &placement->nodes[node].sightings, frame->place);
+            add_sighting(placement, &state_of(placement, node)->sightings, frame->place);
     }
 }
 
@@ -414,7 +466,7 @@ static PlaceRange join_places(Placement *placement, uint32_t first)
 static void add_guesses(Placement *placement, uint32_t site, bool only_direct)
 {
     const ProfileNode *node = &placement->thread->nodes[site];
-    const NodeState *parent = &placement->nodes[node->parent];
+    const NodeState *parent = state_of(placement, node->parent);
     uint32_t count = MIN(parent->of_path.count, MOST_GUESSED_PATHS);
     uint64_t parent_calls = 0;
     for (uint32_t i = 0; i < count; i++)
@@ -436,7 +488,7 @@ static void divide_calls(Placement *placement, uint32_t site, uint64_t calls, ui
 {
     const ProfileNode *node = &placement->thread->nodes[site];
     PlaceRange range = join_places(placement, first);
-    PlaceRange parent = placement->nodes[node->parent].of_path;
+    PlaceRange parent = state_of(placement, node->parent)->of_path;
     Split split = {.amount = calls};
     for (uint32_t i = first; i < first + range.count; i++)
         split.weight += place_at(placement, i)->weight;
@@ -445,15 +497,15 @@ static void divide_calls(Placement *placement, uint32_t site, uint64_t calls, ui
     bool is_folded = placement->thread->nodes[node->target].flags & NODE_FOLDED;
     range.estimated =
         !is_folded && (doubtful || range.count > 1 || parent.count > 1 || parent.estimated);
-    placement->nodes[site].of_calls = range;
+    state_of(placement, site)->of_calls = range;
 }
 
 // Only stacks can show the way from the parent to a site that it reaches through other functions.
 static void place_hooked_site(Placement *placement, uint32_t site)
 {
     uint32_t first = placement->places->len;
-    add_listed(placement, placement->nodes[site].sightings);
-    if (!placement->nodes[site].is_seen_indirectly || placement->places->len == first)
+    add_listed(placement, state_of(placement, site)->sightings);
+    if (!state_of(placement, site)->is_seen_indirectly || placement->places->len == first)
         add_guesses(placement, site, placement->places->len > first);
     divide_calls(placement, site, placement->thread->nodes[site].calls, first, false);
 }
@@ -472,11 +524,12 @@ static void place_counted_site(Placement *placement, uint32_t site);
 static void suspect_sibling(Placement *placement, uint32_t site, uint32_t caller,
                             KnownCallers calls, bool certain, GArray *suspects)
 {
-    const NodeState *state = &placement->nodes[caller];
+    const NodeState *state = state_of(placement, caller);
     if (!caller || caller == site || calls.first == calls.end || calls.first->is_certain != certain)
         return;
     place_counted_site(placement, caller);
-    const Symbol *symbol = placement->nodes[placement->thread->nodes[caller].target].callee.symbol;
+    const Symbol *symbol =
+        state_of(placement, placement->thread->nodes[caller].target)->callee.symbol;
     for (const KnownCaller *known = calls.first; state->progress == PLACED && known < calls.end;
          known++) {
         double predicted = known->per_call > 0 ? known->per_call * (double)state->alike_calls : -1;
@@ -487,27 +540,28 @@ static void suspect_sibling(Placement *placement, uint32_t site, uint32_t caller
 static void add_suspects(Placement *placement, uint32_t site, bool certain, GArray *suspects)
 {
     const ProfileNode *nodes = placement->thread->nodes;
-    const NodeState *states = placement->nodes;
     uint32_t parent = nodes[site].parent;
-    Callee callee = states[nodes[site].target].callee;
-    Callee of_parent = states[node_function(placement->thread, parent)].callee;
+    Callee callee = state_of(placement, nodes[site].target)->callee;
+    Callee of_parent = state_of(placement, node_function(placement->thread, parent))->callee;
     // The parent may be in the middle of a loop, so it has no rate.
     KnownCallers direct = callers_with_code(placement->callers, callee, callee_code(of_parent));
     for (const KnownCaller *known = direct.first; certain && known < direct.end; known++)
         if (known->is_certain)
-            g_array_append_vals(suspects,
-                                &(Suspect){known, of_parent.symbol, states[parent].of_path, -1}, 1);
+            g_array_append_vals(
+                suspects,
+                &(Suspect){known, of_parent.symbol, state_of(placement, parent)->of_path, -1}, 1);
 
     // Either list may have thousands, so the shorter one is gone through.
     KnownCallers all = callers_of(placement->callers, callee);
-    if (all.end - all.first < states[parent].counted_sites) {
+    if (all.end - all.first < state_of(placement, parent)->counted_sites) {
         for (const KnownCaller *known = all.first; known < all.end; known++)
             suspect_sibling(placement, site, find_counted_site(placement, parent, known->code),
                             (KnownCallers){known, known + 1}, certain, suspects);
         return;
     }
-    for (uint32_t other = states[parent].first_counted; other; other = states[other].next_counted) {
-        const void *code = callee_code(states[nodes[other].target].callee);
+    for (uint32_t other = state_of(placement, parent)->first_counted; other;
+         other = placement->next_counted[other]) {
+        const void *code = callee_code(state_of(placement, nodes[other].target)->callee);
         suspect_sibling(placement, site, other, callers_with_code(placement->callers, callee, code),
                         certain, suspects);
     }
@@ -539,7 +593,8 @@ static void add_beneath(Placement *placement, uint32_t site, const Suspect *susp
     for (uint32_t i = 0; i < from.count; i++) {
         from.places = place_at(placement, suspect->places.first);
         double part = share * (double)place_weight(from, i) / all;
-        if (part < LEAST_GUESSED_SHARE || part * (double)placement->nodes[site].alike_calls < 0.5)
+        if (part < LEAST_GUESSED_SHARE ||
+            part * (double)state_of(placement, site)->alike_calls < 0.5)
             continue;
         Caller caller = {from.places[i].path, suspect->symbol, suspect->known->at};
         Place place = enter_node(placement, caller, placement->thread->nodes[site].target);
@@ -551,19 +606,19 @@ static void add_beneath(Placement *placement, uint32_t site, const Suspect *susp
 // Stacks fold a recursion, so only the first calls tell how many of its calls it makes itself.
 static uint64_t recursive_calls(Placement *placement, uint32_t site)
 {
-    Callee callee = placement->nodes[placement->thread->nodes[site].target].callee;
+    Callee callee = state_of(placement, placement->thread->nodes[site].target)->callee;
     KnownCallers itself = callers_with_code(placement->callers, callee, callee_code(callee));
     double share = 0;
     for (const KnownCaller *known = itself.first; known < itself.end; known++)
         share += known->is_certain ? known->per_call : 0;
-    uint64_t calls = placement->nodes[site].alike_calls;
+    uint64_t calls = state_of(placement, site)->alike_calls;
     return share >= 1 ? calls : (uint64_t)(share * (double)calls + 0.5);
 }
 
 static void add_recursion(Placement *placement, uint32_t site, uint64_t calls)
 {
     uint32_t target = placement->thread->nodes[site].target;
-    PlaceRange *range = &placement->nodes[site].of_calls;
+    PlaceRange *range = &state_of(placement, site)->of_calls;
     const Place *most = place_at(placement, range->first);
     for (uint32_t i = range->first; i < range->first + range->count; i++)
         most = place_at(placement, i)->weight > most->weight ? place_at(placement, i) : most;
@@ -578,7 +633,7 @@ static void add_recursion(Placement *placement, uint32_t site, uint64_t calls)
 // explains its count, the samples add little; where not, they soon outweigh it.
 static void place_counted_site(Placement *placement, uint32_t site)
 {
-    NodeState *state = &placement->nodes[site];
+    NodeState *state = state_of(placement, site);
     if (state->progress != UNPLACED || placement->nesting == DEEPEST_NESTING)
         return;
     state->progress = BEING_PLACED;
@@ -602,7 +657,7 @@ static void place_counted_site(Placement *placement, uint32_t site)
     if (placement->places->len == first)
         add_guesses(placement, site, false);
     divide_calls(placement, site, calls, first,
-                 placement->nodes[placement->thread->nodes[site].parent].counted_sites > 1);
+                 state_of(placement, placement->thread->nodes[site].parent)->counted_sites > 1);
     if (recursive)
         add_recursion(placement, site, recursive);
     state->progress = PLACED;
@@ -611,16 +666,15 @@ static void place_counted_site(Placement *placement, uint32_t site)
 static void place_path(Placement *placement, uint32_t path)
 {
     const ProfileNode *node = &placement->thread->nodes[path];
-    NodeState *nodes = placement->nodes, *state = &nodes[path];
-    bool has_other_way = state->next_entrance || (state->first_alike && !state->has_children);
-    if (node->calls || state->sightings || !has_other_way)
+    NodeState *state = state_of(placement, path);
+    if (node->calls || state->sightings || !state->next_entrance)
         place_hooked_site(placement, path);
-    for (uint32_t site = state->next_entrance; site; site = nodes[site].next_entrance)
+    for (uint32_t site = state->next_entrance; site; site = peek(placement, site)->next_entrance)
         place_hooked_site(placement, site);
     uint32_t first = placement->places->len;
     bool estimated = false;
-    for (uint32_t site = path; site; site = nodes[site].next_entrance) {
-        PlaceRange range = nodes[site].of_calls;
+    for (uint32_t site = path; site; site = peek(placement, site)->next_entrance) {
+        PlaceRange range = peek(placement, site)->of_calls;
         estimated |= range.estimated;
         for (uint32_t i = range.first; i < range.first + range.count; i++) {
             Place place = {.path = place_at(placement, i)->path,
@@ -638,9 +692,9 @@ static void place_nodes(Placement *placement)
 {
     const FileThread *thread = placement->thread;
     g_array_append_vals(placement->places, &(Place){.path = placement->profile->root}, 1);
-    placement->nodes[0].of_path = (PlaceRange){.count = 1};
+    state_of(placement, 0)->of_path = (PlaceRange){.count = 1};
     for (uint32_t i = 1; i < thread->node_count; i++) {
-        if (thread->nodes[i].flags & NODE_COUNTED && thread->nodes[i].target != i)
+        if (is_counted_site(thread, i) || (placement->is_bare[i] && !peek(placement, i)->sightings))
             continue;
         if (thread->nodes[i].target == i)
             place_path(placement, i);
@@ -649,11 +703,29 @@ static void place_nodes(Placement *placement)
     }
 }
 
-void placement_add_counted(Placement *placement)
+void placement_add_counted(Placement *placement, bool all, UnplacedCalls *take_rest, void *data)
 {
-    for (uint32_t i = 1; i < placement->thread->node_count; i++)
-        if (placement->nodes[i].first_alike == i)
+    const FileThread *thread = placement->thread;
+    for (uint32_t i = 1; i < thread->node_count; i++) {
+        if (!is_counted_site(thread, i))
+            continue;
+        // Only its caller tells whether a call that may go on with another is to be counted.
+        if (!all && !peek(placement, i)->sightings && !callee_of_site(placement, i).may_continue)
+            continue;
+        index_counted_sites(placement, thread->nodes[i].parent);
+        if (peek(placement, i)->stands_for_alike)
             place_counted_site(placement, i);
+    }
+    for (uint32_t i = 1; !all && i < thread->node_count; i++) {
+        const NodeState *state = peek(placement, i);
+        if (!is_counted_site(thread, i) || state->progress == PLACED)
+            continue;
+        const NodeState *parent = peek(placement, thread->nodes[i].parent);
+        const Function *function = callee_of_site(placement, i).function;
+        if (function)
+            take_rest(place_at(placement, parent->of_path.first)->path, function,
+                      parent->counted_sites ? state->alike_calls : thread->nodes[i].calls, data);
+    }
 }
 
 Placement *placement_new(const MappedFile *mapped, Callers *callers, const FileThread *thread,
@@ -665,13 +737,17 @@ Placement *placement_new(const MappedFile *mapped, Callers *callers, const FileT
         .profile = mapped->profile,
         .callers = callers,
         .thread = thread,
-        .nodes = g_new0(NodeState, thread->node_count),
+        .nodes = g_new(Sparse, 1),
+        .next_counted = g_new(uint32_t, thread->node_count),
+        .is_bare = g_new0(bool, thread->node_count),
         .frames = g_new(Frame, thread->stack_count),
         .sightings = g_array_sized_new(FALSE, FALSE, sizeof(Sighting), thread->stack_count),
-        .places = g_array_sized_new(FALSE, FALSE, sizeof(Place), 2 * thread->node_count),
+        .places = g_array_sized_new(FALSE, FALSE, sizeof(Place), thread->node_count),
     };
+    *placement->nodes = sparse_new(thread->node_count, sizeof(NodeState));
     CallPath *root = mapped->profile->root;
     placement->frames[0] = (Frame){.place.path = root, .as_caller.path = root};
+    find_bare_nodes(placement);
     read_nodes(placement);
     for (uint32_t i = 1; i < thread->stack_count; i++)
         place_frame(placement, i);
@@ -689,7 +765,10 @@ void placement_free(Placement *placement)
     g_clear_pointer(&placement->wrapped, g_hash_table_unref);
     g_array_unref(placement->sightings);
     g_array_unref(placement->places);
+    sparse_clear(placement->nodes);
     g_free(placement->nodes);
+    g_free(placement->next_counted);
+    g_free(placement->is_bare);
     g_free(placement->frames);
     g_free(placement);
 }
@@ -701,18 +780,17 @@ static Places places_in(const Placement *placement, PlaceRange range)
 
 Places placement_of_calls(const Placement *placement, uint32_t node)
 {
-    return places_in(placement, placement->nodes[node].of_calls);
+    return places_in(placement, peek(placement, node)->of_calls);
 }
 
 Places placement_of_node(const Placement *placement, uint32_t node)
 {
-    const NodeState *state = &placement->nodes[node];
+    const NodeState *state = peek(placement, node);
     if (state->of_path.count)
         return places_in(placement, state->of_path);
-    state = state->first_alike ? &placement->nodes[state->first_alike] : state;
     if (state->of_calls.count)
         return places_in(placement, state->of_calls);
-    return places_in(placement, placement->nodes[placement->thread->nodes[node].parent].of_path);
+    return places_in(placement, peek(placement, placement->thread->nodes[node].parent)->of_path);
 }
 
 CallPath *placement_of_stack(const Placement *placement, uint32_t stack)

@@ -53,8 +53,11 @@ Placement *placement_new(const MappedFile *mapped, Callers *callers, const FileT
 void placement_free(Placement *placement);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Placement, placement_free)
 
-// Places the calls of the bare counters too. That is slow, and no time depends on it.
-void placement_add_counted(Placement *placement);
+// Places the calls of the bare counters too. That is slow, and no time depends on it. So without
+// `all`, the calls that no stack shows are mostly left without a path, and go to `take_rest`.
+typedef void UnplacedCalls(const CallPath *beneath, const Function *function, uint64_t calls,
+                           void *data);
+void placement_add_counted(Placement *placement, bool all, UnplacedCalls *take_rest, void *data);
 
 // Where the node's own `calls` went. A path that is only entered through its sites has none.
 Places placement_of_calls(const Placement *placement, uint32_t node);

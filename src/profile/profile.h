@@ -48,6 +48,9 @@ typedef enum {
     COST_CALLS_AT_LEAST = 4,  // format 1's light mode stopped counting
     COST_FOLDED = 8,          // stands for all new paths to its function past the cap on paths
     COST_SAMPLED = 16,        // not all of its calls were timed with the clock
+    // With ProfileOptions.calls_by_function: it made calls that got no path, or it took such calls.
+    COST_MADE_UNPLACED = 32,
+    COST_TOOK_UNPLACED = 64,
 } CostFlags;
 
 // What a call path or a function cost. Times never include overhead, nor time that was pre-empted
@@ -74,7 +77,7 @@ typedef struct {
     const Module *module;  // NULL unless it is the user's code
     uint64_t address;      // within it, in that module
     bool has_path;
-    bool is_empty; // all its paths are
+    bool is_empty; // it has no count, and all its paths are
     Cost cost;     // over all its paths, recursive calls included
 } Function;
 
@@ -169,6 +172,7 @@ typedef struct {
     uint32_t flags;         // ProfileProcessFlags of all processes, or-ed
     bool incomplete;        // a file was unreadable, a rank is missing, or a process was cut short
     bool one_thread;        // only the threads of one number were read
+    bool calls_by_function; // see ProfileOptions
     // Only `period` was read: times are its part, and what has no time axis is left out, such as
     // calls, metrics and most chunks. Otherwise `period` is the whole run.
     bool narrowed;
@@ -221,6 +225,9 @@ typedef struct {
     const char *const *more_runs; // to be merged with it, then NULL; may be NULL
     uint32_t repeat;              // read only this repeat, or 0 for all
     uint64_t from_ns, to_ns;      // read only this period; a `to_ns` of 0 is the end
+    // Functions have all their calls, but a path without time may lack its own, or be missing. In a
+    // large program most paths are such, so this is several times quicker.
+    bool calls_by_function;
     // Called as the files are read. May be NULL.
     void (*progress)(unsigned done, unsigned total);
     // Sees each thread as it is merged, which saves reading the files again. May be NULL.

@@ -44,9 +44,18 @@ static unsigned add_listed(Selection *selection, const char *dir, const char *pr
 {
     g_autoptr(GPtrArray) runs = runs_list(dir, NULL);
     unsigned before = selection->paths->len;
+    // The runs of a build count only if there are no others, as after `prof-wrap make check`.
+    bool only_of_builds = true;
     for (unsigned i = runs ? runs->len : 0; i-- > 0;) {
         const Run *run = runs->pdata[i];
-        if ((run->during_build && runs->len > 1) || (program && !run_is_of(run, program)))
+        if (program && !run_is_of(run, program))
+            g_ptr_array_remove_index(runs, i);
+        else
+            only_of_builds &= run->during_build;
+    }
+    for (unsigned i = runs ? runs->len : 0; i-- > 0;) {
+        const Run *run = runs->pdata[i];
+        if (run->during_build && !only_of_builds)
             continue;
         g_ptr_array_add(selection->paths, g_strdup(run->dir));
         g_ptr_array_add(selection->names,

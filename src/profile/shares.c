@@ -1,5 +1,6 @@
 #include "profile/shares.h"
 
+#include "profile/sparse.h"
 #include "profile/split.h"
 
 #include <math.h>
@@ -41,11 +42,22 @@ typedef struct {
 typedef struct {
     const FileThread *thread;
     uint64_t of_thread[FIGURES];
-    NodeFigures *nodes;
+    Sparse *nodes; // NodeFigures
     StackFigures *stacks;
     double user_scale; // see find_user_scale()
     Shares result;
 } Division;
+
+static NodeFigures *figures_of(const Division *division, uint32_t node)
+{
+    return sparse_at(division->nodes, node, sizeof(NodeFigures));
+}
+
+// The same for reading, which takes no memory for a node without figures.
+static const NodeFigures *peek(const Division *division, uint32_t node)
+{
+    return sparse_peek(division->nodes, node, sizeof(NodeFigures));
+}
 
 static Figure figure_named(const char *name)
 {
@@ -72,7 +84,7 @@ static void read_values(Division *division, const GArray *metrics)
         if (figure == FIGURES)
             continue;
         if (value->scope == VALUE_OF_NODE)
-            division->nodes[node_target(thread, value->index)].of[figure] += value->value;
+            figures_of(division, node_target(thread, value->index))->of[figure] += value->value;
         else if (value->scope == VALUE_OF_STACK)
             division->stacks[value->index].of[figure] += value->value;
         else
@@ -107,14 +119,14 @@ static void find_owners(Division *division)
         if (i)
             stack->owner =
                 owns ? node_target(thread, frame->node) : division->stacks[frame->parent].owner;
-        NodeFigures *owner = &division->nodes[stack->owner];
+        NodeFigures *owner = figures_of(division, stack->owner);
         owner->sampled_ns += sampled_ns(stack);
         owner->stack_blocked_ns += stack->of[BLOCKED];
         uint32_t *list = &owner->first_owned;
         if (owns && ends_in_wrapped_call(division, i))
-            list =
-                &division->nodes[node_is_entrance(thread, frame->node) ? frame->node : stack->owner]
-                     .first_ending;
+            list = &figures_of(division,
+                               node_is_entrance(thread, frame->node) ? frame->node : stack->owner)
+                        ->first_ending;
         stack->next = *list;
         *list = i;
     }
@@ -124,9 +136,9 @@ static void find_entrances(Division *division)
 {
     const FileThread *thread = division->thread;
     for (uint32_t i = 1; i < thread->node_count; i++) {
-        NodeFigures *path = &division->nodes[thread->nodes[i].target];
         if (thread->nodes[i].target != i && node_is_entrance(thread, i)) {
-            division->nodes[i].next_entrance = path->next_entrance;
+            NodeFigures *path = figures_of(division, thread->nodes[i].target);
+            figures_of(division, i)->next_entrance = path->next_entrance;
             path->next_entrance = i;
         }
     }
@@ -150,11 +162,12 @@ static uint64_t spread(Division *division, Figure figure, uint64_t ns,
 {
     Split split = {0};
     for (size_t i = 0; ns && i < division->thread->node_count; i++)
-        split.weight += room(&division->nodes[i]);
+        split.weight += room(peek(division, i));
     split.amount = MIN(ns, split.weight);
     ns -= split.amount;
     for (size_t i = 0; split.amount && i < division->thread->node_count; i++)
-        division->nodes[i].of[figure] += split_take(&split, room(&division->nodes[i]));
+        if (sparse_has(division->nodes, i))
+            figures_of(division, i)->of[figure] += split_take(&split, room(peek(division, i)));
     return ns;
 }
 
@@ -163,8 +176,8 @@ static uint64_t spread(Division *division, Figure figure, uint64_t ns,
 static void spread_short_stretches(Division *division, Figure figure)
 {
     uint64_t ns = division->of_thread[figure];
-    for (size_t i = 0; i < division->thread->node_count; i++) {
-        const NodeFigures *node = &division->nodes[i];
+    for (size_t i = 0; ns && i < division->thread->node_count; i++) {
+        const NodeFigures *node = peek(division, i);
         ns = less(ns, node->of[figure] + (figure == BLOCKED ? node->stack_blocked_ns : 0));
     }
     spread(division, figure, spread(division, figure, ns, unsampled_ns), running_ns);
@@ -224,7 +237,7 @@ static void give_blocked(Division *division, uint32_t index, uint64_t ns)
 static void give_to_stacks(Division *division, uint32_t owner, Split *running, Split *blocked)
 {
     const StackFigures *stacks = division->stacks;
-    uint32_t first = division->nodes[owner].first_owned;
+    uint32_t first = figures_of(division, owner)->first_owned;
     for (uint32_t i = first; i; i = stacks[i].next)
         give_running(division, i, split_take(running, sampled_ns(&stacks[i])));
     if (owner == 0)
@@ -245,28 +258,27 @@ static uint64_t sum_of_list(const Division *division, uint32_t first, Figure fig
 static uint64_t weigh_entrances(Division *division, uint32_t path, uint64_t ns)
 {
     const ProfileNode *nodes = division->thread->nodes;
-    NodeFigures *figures = division->nodes;
-    if (!figures[path].next_entrance)
-        return figures[path].weight = 1;
+    if (!figures_of(division, path)->next_entrance)
+        return figures_of(division, path)->weight = 1;
     // Time beyond that of the calls that ended is in one that has not.
     Split unfinished = {.amount = ns};
-    for (uint32_t i = path; i; i = figures[i].next_entrance) {
+    for (uint32_t i = path; i; i = figures_of(division, i)->next_entrance) {
         unfinished.amount = less(unfinished.amount, nodes[i].timed_ns);
         unfinished.weight += less(nodes[i].calls, nodes[i].timed_calls);
     }
     uint64_t sum = 0;
-    for (uint32_t i = path; i; i = figures[i].next_entrance) {
+    for (uint32_t i = path; i; i = figures_of(division, i)->next_entrance) {
         uint64_t timed_ns =
             nodes[i].timed_ns + split_take(&unfinished, less(nodes[i].calls, nodes[i].timed_calls));
-        sum += figures[i].weight = timed_ns ?: nodes[i].calls;
+        sum += figures_of(division, i)->weight = timed_ns ?: nodes[i].calls;
     }
-    return sum ?: (figures[figures[path].next_entrance].weight = 1);
+    return sum ?: (figures_of(division, figures_of(division, path)->next_entrance)->weight = 1);
 }
 
 // Passes the share of a wrapped call's site on to the stacks that were seen to end there.
 static void give_to_callers(Division *division, Share whole)
 {
-    uint32_t site = whole.index, first = division->nodes[site].first_ending;
+    uint32_t site = whole.index, first = figures_of(division, site)->first_ending;
     Figure figure = sum_of_list(division, first, IN_CALL) ? IN_CALL : SAMPLES;
     Split time = {whole.ns, sum_of_list(division, first, figure)};
     if (!time.weight || whole.kind != SHARE_OWN) {
@@ -287,21 +299,21 @@ static void give_to_callers(Division *division, Share whole)
 static void give_to_entrances(Division *division, uint32_t owner, ShareKind kind, uint64_t ns,
                               uint64_t cpu_ns)
 {
-    uint64_t samples = kind == SHARE_OWN ? division->nodes[owner].of[SAMPLES] : 0;
+    uint64_t samples = kind == SHARE_OWN ? figures_of(division, owner)->of[SAMPLES] : 0;
     if (!ns && !samples)
         return;
     Split time = {ns, weigh_entrances(division, owner, ns)}, cpu = {cpu_ns, ns};
     uint32_t i = owner;
     do {
-        uint64_t part_ns = split_take(&time, division->nodes[i].weight);
+        uint64_t part_ns = split_take(&time, figures_of(division, i)->weight);
         give_to_callers(division, (Share){kind, false, i, owner, PROFILE_NONE, part_ns,
                                           split_take(&cpu, part_ns), i == owner ? samples : 0, 0});
-    } while ((i = division->nodes[i].next_entrance));
+    } while ((i = figures_of(division, i)->next_entrance));
 }
 
 static void divide_wrapped_call(Division *division, uint32_t index)
 {
-    const NodeFigures *owner = &division->nodes[index];
+    const NodeFigures *owner = figures_of(division, index);
     uint32_t first = owner->first_owned;
     uint64_t beneath_ns = sum_of_list(division, first, USER) + sum_of_list(division, first, SYSTEM);
     uint64_t asleep_ns = sum_of_list(division, first, BLOCKED);
@@ -325,7 +337,7 @@ static double find_user_scale(const Division *division)
 {
     double user_ns = 0, left_ns = 0;
     for (uint32_t i = 0; i < division->thread->node_count; i++) {
-        const NodeFigures *owner = &division->nodes[i];
+        const NodeFigures *owner = peek(division, i);
         if (!owner->sampled_ns || node_is_wrapped(division->thread, i))
             continue;
         double system_ns = (double)sum_of_list(division, owner->first_owned, SYSTEM);
@@ -340,7 +352,7 @@ static double find_user_scale(const Division *division)
 // chance, the kernel's time is what they leave of the owner's.
 static void correct_kernel_time(Division *division, uint32_t index)
 {
-    NodeFigures *owner = &division->nodes[index];
+    NodeFigures *owner = figures_of(division, index);
     uint32_t first = owner->first_owned;
     uint64_t system_ns = sum_of_list(division, first, SYSTEM);
     uint64_t user_ns = owner->sampled_ns - system_ns,
@@ -360,7 +372,7 @@ static void correct_kernel_time(Division *division, uint32_t index)
 static void divide_other(Division *division, uint32_t index)
 {
     correct_kernel_time(division, index);
-    const NodeFigures *owner = &division->nodes[index];
+    const NodeFigures *owner = figures_of(division, index);
     uint64_t off_ns = owner->of[OWNED] - running_ns(owner);
     uint64_t asleep_ns = owner->of[BLOCKED] + owner->stack_blocked_ns;
     Split running = {running_ns(owner), owner->sampled_ns};
@@ -373,11 +385,10 @@ static void divide_other(Division *division, uint32_t index)
 
 Shares shares_divide(const FileThread *thread, const GArray *metrics)
 {
-    g_autofree NodeFigures *nodes = g_new0(NodeFigures, thread->node_count);
+    g_auto(Sparse) nodes = sparse_new(thread->node_count, sizeof(NodeFigures));
     g_autofree StackFigures *stacks = g_new0(StackFigures, thread->stack_count);
-    Division division = {.thread = thread, .nodes = nodes, .stacks = stacks};
-    division.result.shares =
-        g_array_sized_new(FALSE, FALSE, sizeof(Share), thread->node_count + thread->stack_count);
+    Division division = {.thread = thread, .nodes = &nodes, .stacks = stacks};
+    division.result.shares = g_array_sized_new(FALSE, FALSE, sizeof(Share), thread->stack_count);
     read_values(&division, metrics);
     find_owners(&division);
     find_entrances(&division);
@@ -385,7 +396,7 @@ Shares shares_divide(const FileThread *thread, const GArray *metrics)
     spread_short_stretches(&division, PREEMPTED);
     division.user_scale = find_user_scale(&division);
     for (uint32_t i = 0; i < thread->node_count; i++) {
-        if (node_target(thread, i) != i)
+        if (!sparse_has(&nodes, i) || node_target(thread, i) != i)
             continue;
         if (node_is_wrapped(thread, i))
             divide_wrapped_call(&division, i);

@@ -8,13 +8,13 @@ void tally_thread(Profile *profile, Thread *thread, const ThreadCosts *costs, co
         CallPath *path = profile->paths->pdata[own->path->index];
         cost_add(&path->cost, &own->cost);
         path->function->cost.flags |= path->cost.flags & COST_FOLDED;
-        thread->calls += own->cost.calls;
         thread->calls_at_least |= (own->cost.flags & COST_CALLS_AT_LEAST) != 0;
         profile->samples += own->cost.samples;
     }
     for (size_t i = 0; i < costs->function_count; i++) {
         Function *function = profile->functions->pdata[costs->functions[i].function->index];
         cost_add(&function->cost, &costs->functions[i].cost);
+        thread->calls += costs->functions[i].cost.calls;
     }
     thread->time = *time;
     time_split_add(&((Process *)profile->processes->pdata[thread->process->index])->time, time);
@@ -32,20 +32,33 @@ static void allow_for_one_sample(Profile *profile)
 {
     double running_ns = (double)(profile->time.program_ns + profile->time.kernel_ns);
     double sample_ns = running_ns / (double)MAX(profile->samples, 1);
+    double unplaced_error_ns = 0;
     g_autofree uint64_t *timed_ns = g_new0(uint64_t, profile->paths->len);
     for (unsigned i = 0; i < profile->paths->len; i++) {
         CallPath *path = profile->paths->pdata[i], *parent = path->parent;
         bool sampled = parent && path->cost.flags & COST_SAMPLED;
         timed_ns[i] = sampled ? timed_ns[parent->index] : path->cost.total_ns;
+        double error_ns = MIN(sample_ns, (double)timed_ns[i]);
+        if (path->cost.flags & COST_MADE_UNPLACED) {
+            raise_to(&path->cost.self_variance, error_ns);
+            raise_to(&path->function->cost.self_variance, error_ns);
+            unplaced_error_ns = MAX(unplaced_error_ns, error_ns);
+        }
         if (!sampled)
             continue;
-        double error_ns = MIN(sample_ns, (double)timed_ns[i]);
         raise_to(&path->cost.self_variance, error_ns);
         raise_to(&path->cost.total_variance, error_ns);
         raise_to(&path->function->cost.self_variance, error_ns);
         raise_to(&path->function->cost.total_variance, error_ns);
         raise_to(&parent->cost.self_variance, error_ns);
         raise_to(&parent->function->cost.self_variance, error_ns);
+    }
+    for (unsigned i = 0; i < profile->functions->len; i++) {
+        Cost *cost = &((Function *)profile->functions->pdata[i])->cost;
+        if (cost->flags & COST_TOOK_UNPLACED) {
+            raise_to(&cost->self_variance, unplaced_error_ns);
+            raise_to(&cost->total_variance, unplaced_error_ns);
+        }
     }
 }
 

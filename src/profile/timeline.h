@@ -36,6 +36,6 @@ typedef struct {
     GArray *sample; // LoopStep: all if there are at most 64, else some at even distances
 } MainLoop;
 
-// NULL if there is none that lasts a quarter of its process, and for a part of a run.
+// NULL for a part of a run, and if none lasts a quarter of its process and a tenth of the run.
 MainLoop *profile_find_main_loop(Profile *profile);
 void main_loop_free(MainLoop *loop);

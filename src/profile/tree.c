@@ -83,8 +83,10 @@ static void link_to_parent(CallPath *path)
 void tree_link(Profile *profile)
 {
     g_autoptr(GPtrArray) children = g_ptr_array_new();
-    for (unsigned i = 0; i < profile->functions->len; i++)
-        ((Function *)profile->functions->pdata[i])->is_empty = true;
+    for (unsigned i = 0; i < profile->functions->len; i++) {
+        Function *function = profile->functions->pdata[i];
+        function->is_empty = !(function->cost.flags & COST_COUNTED);
+    }
     // A parent precedes its children, so going backwards it has them all when its turn comes.
     for (unsigned i = profile->paths->len; i-- > 0;) {
         CallPath *path = profile->paths->pdata[i];

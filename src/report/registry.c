@@ -20,3 +20,8 @@ const View *view_find(const char *name, GError **error)
     error_set(error, "there is no view \"%s\"; choose from: %s", name, names->str);
     return NULL;
 }
+
+bool view_shows_path_calls(const View *view)
+{
+    return view->build == view_tree || view->build == view_callers;
+}

@@ -8,3 +8,6 @@ extern const View report_views[];
 
 // The error lists the names that there are.
 const View *view_find(const char *name, GError **error);
+
+// Whether it needs the calls of each path: see ProfileOptions.calls_by_function.
+bool view_shows_path_calls(const View *view);

@@ -91,6 +91,31 @@ EOF
     assert_output $'main,1,1\nwalk,210,2\nleaf,210,3\nwork,910,2\nleaf,1820,3'
 }
 
+@test "a function has the same count whether or not its counted calls are given paths" {
+    cat >many.c <<'EOF'
+#include <unistd.h>
+volatile int sum;
+__attribute__((noinline)) void leaf(void) { sum++; }
+__attribute__((noinline)) void twig(void) { leaf(); leaf(); }
+#define SLOW(name) __attribute__((noinline)) void name(void) { twig(); leaf(); usleep(1); }
+SLOW(one) SLOW(two) SLOW(three)
+int main(void)
+{
+    for (int i = 0; i < 100000; i++)
+        twig();
+    one(); two(); two(); three();
+}
+EOF
+    prof-wrap -q cc -O1 many.c -o many
+    ./many
+    run named function,calls
+    assert_line leaf,200012
+    assert_line twig,100004
+    named function,calls --view tree >tree
+    run awk -F, '{ n[$1] += $2 } END { print n["leaf"], n["twig"] }' tree
+    assert_output "200012 100004"
+}
+
 @test "a function without hooks or a counter has no count" {
     describe plain <<<$'plain:main self=1 samples=1\n plain:work self=3 samples=3'
     run named function,calls,self_seconds,kind plain

@@ -38,6 +38,11 @@ repeated() {
     assert_line work,15
     run -2 prof-report --merge a absent
     assert_output --partial '"absent" is not a run'
+    # As after `prof-wrap make check`.
+    rm -r profwrap.out/[abc]
+    describe test <<<$'process flags=2\nwork calls=1'
+    run columns 1,2 --merge
+    assert_line work,9
 }
 
 @test "each merged run and each repeat is complete, or not, and idle, or not, by itself" {

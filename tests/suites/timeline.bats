@@ -113,6 +113,33 @@ main,work,5,0.012,0.016,0.017,0.031,3"
     assert_line --index 3 3,0.036,0.031
 }
 
+@test "a server's clock tick, its housekeeping and a short process's loop are not the main loop" {
+    describe server <<'EOF'
+process wall=100
+main
+ leaf calls=5 self=0.05 from=0 steps=20,20,20,20,0.01
+thread
+walk
+ wait:usleep calls=4 self=100 from=0 steps=25,25,25,25
+thread
+work self=60 samples=60
+process wall=4
+main
+ work calls=4 self=4 from=0 steps=1,1,1,1
+EOF
+    run named function --view timeline --table main_loop server
+    assert_output ''
+    describe team <<'EOF'
+process wall=100
+main
+ wait:pthread_join calls=4 self=100 from=0 steps=25,25,25,25
+thread
+work self=99 samples=99
+EOF
+    run named function,steps --view timeline --table main_loop team
+    assert_output main,4
+}
+
 @test "a real run has a time axis with no option, also without hooks" {
     prof-wrap cc -O2 "$FIXTURES/report/phases.c" -o program && ./program
     run named function,callee,steps,slowest_step --view timeline --table main_loop

@@ -33,10 +33,10 @@ static double reference_time(const Inquiry *inquiry, const CallPath *path)
     const Function *function = path->function;
     if (inquiry_percent(inquiry, (double)function->cost.self_ns) < 1)
         return 0;
-    bool is_reference =
-        function->library
-            ? is_reference_library(inquiry->profile, function->library)
-            : is_matrix_product(function->name) && inquiry_options(inquiry, function)->is_fortran;
+    bool is_reference = function->library
+                            ? is_reference_library(inquiry->profile, function->library)
+                            : function->module && is_matrix_product(function->name) &&
+                                  inquiry_options(inquiry, function)->is_fortran;
     return is_reference ? (double)path->cost.self_ns : 0;
 }
 
