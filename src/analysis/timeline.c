@@ -1,5 +1,7 @@
 #include "analysis/timeline.h"
 
+#include "analysis/idle.h"
+
 static void add_path(const Thread *thread, const CallPath *path, const double *ns, void *data)
 {
     Timeline *timeline = data;
@@ -22,6 +24,18 @@ static void add_path(const Thread *thread, const CallPath *path, const double *n
     }
 }
 
+static bool waits_for_workers(const Function *call)
+{
+    WaitCause cause = wait_cause_of(call->name);
+    return call->kind == KIND_WAIT &&
+           (cause == WAIT_CONTENTION || cause == WAIT_CHILD || cause == WAIT_THREAD);
+}
+
+MainLoop *timeline_find_main_loop(Profile *profile)
+{
+    return profile_find_main_loop(profile, waits_for_workers);
+}
+
 Timeline *timeline_new(const Work *work)
 {
     Profile *profile = work->profile;
@@ -33,7 +47,7 @@ Timeline *timeline_new(const Work *work)
     timeline->by_function = g_new0(FunctionCurves *, profile->functions->len);
     profile_visit_timeline(profile, TIMELINE_BINS, add_path, timeline);
     timeline->resident_bytes = profile_read_resident(profile, TIMELINE_BINS);
-    timeline->main_loop = profile_find_main_loop(profile);
+    timeline->main_loop = timeline_find_main_loop(profile);
     return timeline;
 }
 

@@ -33,3 +33,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timeline, timeline_free)
 
 // Since the run's start. Bin TIMELINE_BINS starts at the period's end.
 uint64_t timeline_bin_start_ns(const Timeline *timeline, unsigned bin);
+
+// Timeline.main_loop without the rest. The caller frees it.
+MainLoop *timeline_find_main_loop(Profile *profile);

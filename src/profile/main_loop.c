@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
     const Profile *profile;
+    WaitsForWorkers *waits_for_workers;
     uint64_t most_busy_ns; // of any thread
     MainLoop *best;
 } Search;
@@ -109,15 +110,19 @@ static uint64_t busy_ns(const Thread *thread)
 }
 
 // A server's clock tick and its housekeeping threads also repeat from start to end. The main loop
-// either does the work, or is the first thread's and waits in its calls for those that do it.
-static bool is_main(const Search *search, const Thread *thread, uint64_t span_ns, uint64_t calls_ns)
+// either does the work, or is the first thread's and waits for those that do it.
+static bool is_main(const Search *search, const Chunk *chunk, const Series *costliest,
+                    uint64_t span_ns)
 {
-    const Profile *profile = search->profile;
-    if (span_ns < thread->process->header.wall_ns / 4 ||
-        span_ns < profile->wall_ns / profile->rounds / 10)
+    if (span_ns < chunk->process->header.wall_ns / 4 ||
+        span_ns < search->profile->wall_ns / search->profile->rounds / 10)
         return false;
-    return busy_ns(thread) >= search->most_busy_ns / 4 ||
-           (thread->header.number == 0 && calls_ns >= span_ns / 2);
+    if (busy_ns(chunk->thread) >= search->most_busy_ns / 4)
+        return true;
+    const CallPath *longest = chunk_path(chunk, costliest->last->site);
+    while (longest->first_child && longest->function->kind != KIND_WAIT)
+        longest = longest->first_child;
+    return chunk->thread->header.number == 0 && search->waits_for_workers(longest->function);
 }
 
 static bool consider_thread(const Chunk *chunk, void *data, GError **error)
@@ -130,16 +135,15 @@ static bool consider_thread(const Chunk *chunk, void *data, GError **error)
     Series series[MOST_SITES];
     count = find_series(chunk_stored_thread(chunk), steps, count, series);
     const Series *costliest = costliest_loop(series, count), *earliest = costliest;
-    uint64_t end_ns = 0, calls_ns = 0;
+    uint64_t end_ns = 0;
     for (const Series *one = series; one < series + count; one++) {
         if (!share_a_loop(costliest, one))
             continue;
         earliest = one->first->start_ns < earliest->first->start_ns ? one : earliest;
         end_ns = MAX(end_ns, one->last->start_ns + one->last->duration_ns);
-        calls_ns += one->node->timed_ns;
     }
     uint64_t span_ns = earliest ? end_ns - earliest->first->start_ns : 0;
-    if (!earliest || !is_main(search, chunk->thread, span_ns, calls_ns) ||
+    if (!earliest || !is_main(search, chunk, costliest, span_ns) ||
         (search->best && (double)span_ns < CLEARLY_LONGER * (double)search->best->span_ns))
         return true;
 
@@ -159,9 +163,9 @@ static bool consider_thread(const Chunk *chunk, void *data, GError **error)
     return true;
 }
 
-MainLoop *profile_find_main_loop(Profile *profile)
+MainLoop *profile_find_main_loop(Profile *profile, WaitsForWorkers *waits_for_workers)
 {
-    Search search = {.profile = profile};
+    Search search = {profile, waits_for_workers, 0, NULL};
     for (unsigned i = 0; i < profile->threads->len; i++)
         search.most_busy_ns = MAX(search.most_busy_ns, busy_ns(profile->threads->pdata[i]));
     if (!profile->narrowed)

@@ -36,6 +36,8 @@ typedef struct {
     GArray *sample; // LoopStep: all if there are at most 64, else some at even distances
 } MainLoop;
 
+typedef bool WaitsForWorkers(const Function *call);
+
 // NULL for a part of a run, and if none lasts a quarter of its process and a tenth of the run.
-MainLoop *profile_find_main_loop(Profile *profile);
+MainLoop *profile_find_main_loop(Profile *profile, WaitsForWorkers *waits_for_workers);
 void main_loop_free(MainLoop *loop);

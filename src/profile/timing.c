@@ -32,7 +32,7 @@ struct Timing {
     const ProfileSlicePart *parts;
     size_t part_count;
     GHashTable *paths; // CallPath * -> PathTiming *
-    Curve life, gaps;
+    Curve life, gaps, running;
 };
 
 Interval period_in_process(const Profile *profile, const ProfileProcess *process)
@@ -167,6 +167,8 @@ static void read_parts(Timing *timing)
         if (is_wrapped(path) && !(part->flags & SLICE_WAITING))
             continue;
         covered_ns[part->slice] += ns;
+        if (!(part->flags & SLICE_WAITING))
+            curve_add(&(Curve *){&timing->running}, part->slice, ns);
         for (; path; path = path->parent)
             curve_add(&timing_of_path(timing, path)->beneath, part->slice, ns);
     }
@@ -324,6 +326,7 @@ void timing_narrow(const Timing *timing, Shares *shares, Interval interval)
 {
     double within[AXIS_SLICES];
     find_within(timing, interval, within);
+    double running = curve_within(&timing->running, within);
     Share *all = (void *)shares->shares->data;
     g_autofree double *weights = weigh_stacks(timing, shares, within);
     g_autoptr(GHashTable) sums = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -343,8 +346,11 @@ void timing_narrow(const Timing *timing, Shares *shares, Interval interval)
         double factor = sum->fraction;
         if (share->of_stack && share->ns && sum->weight > 0 && factor < 1)
             factor *= group->stack_shares_ns * weights[i] / sum->weight / (double)share->ns;
+        // A call that mostly sleeps costs processor time when the thread has work, not all along.
+        bool wakes = share->cpu_ns < share->ns / 2 && timing->running.sum > 0 &&
+                     path_of(timing, share->of_stack, share->index)->function->kind == KIND_WAIT;
         share->ns = scaled(share->ns, factor);
-        share->cpu_ns = scaled(share->cpu_ns, factor);
+        share->cpu_ns = MIN(scaled(share->cpu_ns, wakes ? running : factor), share->ns);
         share->samples = scaled(share->samples, factor);
         share->squares = fmax(share->squares * factor,
                               (double)share->ns * (double)timing->axis.slice_ns / SLICE_PARTS);

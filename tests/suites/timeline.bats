@@ -117,22 +117,22 @@ main,work,5,0.012,0.016,0.017,0.031,3"
     describe server <<'EOF'
 process wall=100
 main
- leaf calls=5 self=0.05 from=0 steps=20,20,20,20,0.01
+ wait:epoll_wait calls=5 self=100 from=0 to=100 steps=20,20,20,20,20
 thread
 walk
- wait:usleep calls=4 self=100 from=0 steps=25,25,25,25
+ wait:usleep calls=4 self=100 from=0 to=100 steps=25,25,25,25
 thread
 work self=60 samples=60
 process wall=4
 main
- work calls=4 self=4 from=0 steps=1,1,1,1
+ work calls=4 self=4 from=0 to=4 steps=1,1,1,1
 EOF
     run named function --view timeline --table main_loop server
     assert_output ''
     describe team <<'EOF'
 process wall=100
 main
- wait:pthread_join calls=4 self=100 from=0 steps=25,25,25,25
+ wait:pthread_join calls=4 self=100 from=0 to=100 steps=25,25,25,25
 thread
 work self=99 samples=99
 EOF

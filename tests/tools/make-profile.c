@@ -334,7 +334,6 @@ static void add_steps(const char *text, uint32_t site)
     StepTime call = {.start = ns_setting(text, "from", 0)}, first = call;
     for (unsigned i = 0; steps[i]; i++, call.start += call.duration) {
         call.duration = (uint64_t)(g_ascii_strtod(steps[i], NULL) * 1e6);
-        g_array_index(nodes, ProfileNode, site).timed_ns += call.duration;
         if (i == 1)
             loop_sites_begin(&loop_sites, site, first, call);
         else if (i > 1)

@@ -57,7 +57,7 @@ static Growth growth_of(const Timeline *timeline, const FunctionCurves *curves,
 // 0 if they do not get longer: the whole time axis is then not worth reading.
 static uint64_t find_slowing_steps(Profile *profile, double bounds[QUARTERS + 1])
 {
-    MainLoop *loop = profile_has_timeline(profile) ? profile_find_main_loop(profile) : NULL;
+    MainLoop *loop = profile_has_timeline(profile) ? timeline_find_main_loop(profile) : NULL;
     if (!loop)
         return 0;
     uint64_t steps = loop->steps;
