@@ -11,15 +11,20 @@ static const double STANDARD_ERRORS = 2, NS_PER_SAMPLE = 1e6;
 // A function with less than this share of its time on one path is a helper of many.
 static const double HELPER_SHARE = 0.8;
 
+// Those who wait take turns with the late if they have less than this share of the cause's time.
+static const double IN_TURN_SHARE = 0.05;
+
 // Lead-ups, those of the late added and those of the waiting taken away.
 typedef struct {
     GHashTable *excess;
+    GHashTable *late; // theirs alone
     GHashTable *variance;
 } Contrast;
 
 typedef struct {
     const CallPath *path; // with the greatest excess, if that is more than noise
     double explained;     // the share of the waiting that the excess of all paths makes up
+    bool is_in_turn;
 } Verdict;
 
 // Time in a library, the kernel or a sleep is that of the function that asked for it.
@@ -30,7 +35,7 @@ static const CallPath *owner_of(const CallPath *path)
 
 static Contrast contrast_new(void)
 {
-    return (Contrast){path_times_new(), path_times_new()};
+    return (Contrast){path_times_new(), path_times_new(), path_times_new()};
 }
 
 static void contrast_add(Contrast *contrast, const LengthTimes *times, double weight)
@@ -42,6 +47,7 @@ static void contrast_add(Contrast *contrast, const LengthTimes *times, double we
     g_hash_table_iter_init(&iterator, times->lead_ups);
     while (g_hash_table_iter_next(&iterator, &path, &ns)) {
         path_times_add(contrast->excess, owner_of(path), weight * *(double *)ns);
+        path_times_add(contrast->late, owner_of(path), MAX(weight, 0) * *(double *)ns);
         path_times_add(contrast->variance, owner_of(path),
                        weight * weight * *(double *)ns * NS_PER_SAMPLE);
     }
@@ -70,15 +76,20 @@ static Verdict contrast_end(Contrast *contrast, double waiting_ns)
         if (is_greater && ns > STANDARD_ERRORS * error_ns) {
             most_ns = ns;
             verdict.path = path;
+            verdict.is_in_turn =
+                ns > (1 - IN_TURN_SHARE) * *(double *)g_hash_table_lookup(contrast->late, path);
         }
     }
     g_hash_table_unref(contrast->excess);
+    g_hash_table_unref(contrast->late);
     g_hash_table_unref(contrast->variance);
     return verdict;
 }
 
-static Verdict compare_calls(const Site *site)
+// Sets `excess_ns` to what the long calls took beyond the short ones.
+static Verdict compare_calls(const Site *site, double *excess_ns)
 {
+    *excess_ns = 0;
     LengthTimes all = {0}, sides[2] = {0};
     for (unsigned i = 0; i < LENGTH_CLASSES; i++) {
         all.calls += site->lengths[i].calls;
@@ -96,7 +107,20 @@ static Verdict compare_calls(const Site *site)
     Contrast contrast = contrast_new();
     for (unsigned i = 0; i < LENGTH_CLASSES; i++)
         contrast_add(&contrast, &site->lengths[i], (is_long[i] ? -1 : 1) / sides[is_long[i]].calls);
-    return contrast_end(&contrast, sides[1].ns / sides[1].calls - sides[0].ns / sides[0].calls);
+    double each_ns = sides[1].ns / sides[1].calls - sides[0].ns / sides[0].calls;
+    *excess_ns = each_ns * sides[1].calls;
+    return contrast_end(&contrast, each_ns);
+}
+
+double causes_uneven_ns(const Site *site)
+{
+    // Lead-ups that differ by far more than the calls are those of different phases.
+    static const double MOST_EXPLAINED = 2;
+    double excess_ns;
+    Verdict verdict = compare_calls(site, &excess_ns);
+    return verdict.path && verdict.explained < MOST_EXPLAINED
+               ? excess_ns * CLAMP(verdict.explained, 0, 1)
+               : 0;
 }
 
 // How well a site of the late rank fits as the other end of the one that waits; 0 if not at all.
@@ -208,13 +232,14 @@ void causes_find(Profile *profile, const Site *site, double waiting_share, MpiWa
         const Process *late;
     } choices[] = {
         {ranks.excess, MOST, late},
-        {compare_calls(site), SOME, NULL},
+        {compare_calls(site, &(double){0}), SOME, NULL},
         {ranks.excess, SOME, late},
         {ranks.preceding, MOST, late},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(choices) && !wait->cause; i++) {
         if (choices[i].verdict.path && choices[i].verdict.explained >= choices[i].least) {
             wait->cause = beyond_helpers(choices[i].verdict.path, site->path);
+            wait->is_in_turn = choices[i].verdict.is_in_turn;
             wait->late_rank = choices[i].late ? choices[i].late->header.rank : -1;
         }
     }

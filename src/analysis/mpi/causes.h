@@ -9,5 +9,8 @@
 #include "analysis/mpi/sites.h"
 #include "analysis/mpi/waits.h"
 
-// Sets `cause` and `late_rank`, if they can be told. `waiting_share` is of the site's time.
+// The time of the site's timed calls that is waiting for ranks with a longer lead-up.
+double causes_uneven_ns(const Site *site);
+
+// Sets the wait's cause and late rank, if they can be told. `waiting_share` is of the site's time.
 void causes_find(Profile *profile, const Site *site, double waiting_share, MpiWait *wait);

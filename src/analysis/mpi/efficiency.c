@@ -6,6 +6,7 @@
 // One rank's time, as that of its thread that is longest in MPI.
 typedef struct {
     uint64_t span_ns, mpi_ns;
+    uint64_t overhead_ns; // the profiler's part of the span
 } RankTime;
 
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
     double span_ns, mean_useful_ns, most_useful_ns;
     double stepwise_useful_ns; // the sum of each step's greatest
     double mean_mpi_ns;
+    double overhead_ns; // of the busiest rank, and so that by which the profiler lengthens the span
 } Totals;
 
 static uint64_t less(uint64_t from, uint64_t taken)
@@ -34,7 +36,9 @@ static RankTime time_of_rank(const Work *work, const Process *process)
          i++) {
         const Thread *thread = work->profile->threads->pdata[i];
         setup_ns += work->by_thread[i].mpi_setup_ns;
-        time.mpi_ns = MAX(time.mpi_ns, less(thread->time.mpi_ns, work->by_thread[i].mpi_setup_ns));
+        uint64_t mpi_ns = less(thread->time.mpi_ns, work->by_thread[i].mpi_setup_ns);
+        if (mpi_ns > time.mpi_ns)
+            time = (RankTime){.mpi_ns = mpi_ns, .overhead_ns = thread->time.overhead_ns};
     }
     // Format 1 does not say when MPI ran, and a rank may have been cut short.
     const ProfileJob *job = &process->job;
@@ -83,10 +87,12 @@ static Totals *sum_each_job(const Work *work, const RankTime *in_phase, unsigned
         if (!process_is_rank(process))
             continue;
         RankTime time = in_phase ? in_phase[i] : time_of_rank(work, process);
-        double useful_ns = (double)less(time.span_ns, time.mpi_ns);
+        double useful_ns = (double)less(time.span_ns, time.mpi_ns + time.overhead_ns);
         Totals *job = &jobs[process->part];
         job->ranks++;
         job->span_ns = MAX(job->span_ns, (double)time.span_ns);
+        if (useful_ns > job->most_useful_ns)
+            job->overhead_ns = (double)time.overhead_ns;
         job->most_useful_ns = MAX(job->most_useful_ns, useful_ns);
         job->mean_useful_ns += (useful_ns - job->mean_useful_ns) / job->ranks;
         job->mean_mpi_ns += ((double)time.mpi_ns - job->mean_mpi_ns) / job->ranks;
@@ -103,6 +109,7 @@ static Totals sum_jobs(const Work *work, const RankTime *in_phase, const bool *w
     Totals all = {0};
     for (unsigned i = 0; i < parts; i++) {
         all.ranks = MAX(all.ranks, jobs[i].ranks);
+        jobs[i].span_ns -= jobs[i].overhead_ns;
         all.span_ns += jobs[i].span_ns;
         all.mean_useful_ns += jobs[i].mean_useful_ns;
         all.most_useful_ns += jobs[i].most_useful_ns;
@@ -118,9 +125,14 @@ static double ratio(double part, double whole)
 }
 
 // Of the time in MPI.
-static double waiting_share(const Profile *profile, const MpiWaits *waits, const bool *within)
+typedef struct {
+    double waiting;
+    double uneven; // the part of the waiting that is for ranks with more work
+} MpiShares;
+
+static MpiShares shares_of_mpi(const Profile *profile, const MpiWaits *waits, const bool *within)
 {
-    double waiting_ns = 0, mpi_ns = 0;
+    double waiting_ns = 0, uneven_ns = 0, mpi_ns = 0;
     for (unsigned i = 0; i < profile->paths->len; i++) {
         const CallPath *path = profile->paths->pdata[i];
         if (within[i] && path->function->kind == KIND_MPI &&
@@ -129,7 +141,11 @@ static double waiting_share(const Profile *profile, const MpiWaits *waits, const
             waiting_ns += (double)waits->ns_by_path[i];
         }
     }
-    return ratio(waiting_ns, mpi_ns);
+    for (unsigned i = 0; i < waits->waits->len; i++) {
+        const MpiWait *wait = &g_array_index(waits->waits, MpiWait, i);
+        uneven_ns += within[wait->path->index] ? (double)wait->uneven_ns : 0;
+    }
+    return (MpiShares){ratio(waiting_ns, mpi_ns), ratio(uneven_ns, mpi_ns)};
 }
 
 MpiEfficiency mpi_efficiency(const Work *work, const MpiWaits *waits, const Function *phase)
@@ -142,7 +158,12 @@ MpiEfficiency mpi_efficiency(const Work *work, const MpiWaits *waits, const Func
         profile_visit_threads(profile, read_phase, &(PhaseReading){within, in_phase});
     Totals all = sum_jobs(work, in_phase, within);
 
-    double transfer_ns = all.mean_mpi_ns * (1 - waiting_share(profile, waits, within));
+    MpiShares shares = shares_of_mpi(profile, waits, within);
+    // Ranks that meet only their neighbours have no steps, but their waits show the imbalance.
+    all.stepwise_useful_ns =
+        MAX(all.stepwise_useful_ns,
+            MIN(all.mean_useful_ns + all.mean_mpi_ns * shares.uneven, all.span_ns));
+    double transfer_ns = all.mean_mpi_ns * (1 - shares.waiting);
     double ideal_ns = MAX(all.span_ns - transfer_ns, all.stepwise_useful_ns);
     return (MpiEfficiency){
         .ranks = all.ranks,

@@ -3,8 +3,9 @@
 //     parallel = load_balance * communication      communication = serialisation * transfer
 //
 // A rank's time is useful when it is outside MPI, between the end of MPI_Init and the start of
-// MPI_Finalize. Load balance is taken step by step, so an imbalance that moves from rank to rank
-// lowers it too; a step ends with a blocking collective of all ranks.
+// MPI_Finalize; the profiler's own is left out. Load balance is taken step by step, so an imbalance
+// that moves from rank to rank lowers it too. A step ends with a blocking collective of all ranks;
+// between those, the waiting counts that is for ranks with more work (MpiWait.uneven_ns).
 #pragma once
 
 #include "analysis/mpi/waits.h"

@@ -104,10 +104,14 @@ static GArray *divide_among_sites(const Profile *profile, const GPtrArray *sites
         if (waiting_ns <= 0)
             continue;
         double all_ns = waiting_share_of(sum) * sum->ns * waiting_ns / sum->waiting_ns;
-        Found one = {
-            {site->path, (uint64_t)(all_ns + 0.5), site->slowest.process->header.rank, -1, NULL},
-            site,
-            waiting_ns / ns};
+        double uneven_ns = all_ns * MIN(causes_uneven_ns(site) / waiting_ns, 1);
+        Found one = {{.path = site->path,
+                      .ns = (uint64_t)(all_ns + 0.5),
+                      .uneven_ns = (uint64_t)(uneven_ns + 0.5),
+                      .waiting_rank = site->slowest.process->header.rank,
+                      .late_rank = -1},
+                     site,
+                     waiting_ns / ns};
         if (one.wait.ns)
             g_array_append_val(found, one);
     }

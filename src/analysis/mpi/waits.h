@@ -8,9 +8,11 @@
 typedef struct {
     const CallPath *path;  // of the MPI call
     uint64_t ns;           // summed over the ranks
+    uint64_t uneven_ns;    // of that, for ranks that had more to do since their last wait
     int waiting_rank;      // the one that waited most
     int late_rank;         // the one that it waited for; -1 if unknown, or if that varies
     const CallPath *cause; // where the late rank was meanwhile; NULL if unknown
+    bool is_in_turn;       // those who wait had not been doing the same
 } MpiWait;
 
 typedef struct {
