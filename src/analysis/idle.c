@@ -1,5 +1,7 @@
 #include "analysis/idle.h"
 
+#include "profile/split.h"
+
 #include <glib.h>
 
 // A thread that sleeps for more than this share of its life only keeps time.
@@ -44,11 +46,6 @@ ProfileFileOperation wait_transfer_of(const char *call)
 bool wait_accepts(const char *call)
 {
     return g_str_equal(call, "accept") || g_str_equal(call, "accept4");
-}
-
-static uint64_t less(uint64_t whole, uint64_t part)
-{
-    return whole - MIN(whole, part);
 }
 
 static uint64_t occupied_ns(const ThreadWaits *thread)

@@ -2,6 +2,7 @@
 
 #include "binary/symbols.h"
 #include "common/error.h"
+#include "profile/split.h"
 
 // A record of the file, with its places looked up.
 typedef struct {
@@ -14,8 +15,7 @@ typedef struct {
 typedef struct {
     const Function *within;
     PlaceFinder *finder;
-    const Process *process;
-    GArray *uses;      // of that process
+    GArray *uses;      // of the process that is being read
     GPtrArray *locks;  // the result
     GHashTable *named; // name -> Lock *
 } Collection;
@@ -35,17 +35,12 @@ const char *lock_call(const Lock *lock)
     return kinds[lock->kind].call;
 }
 
-static uint64_t part_of(uint64_t ns, uint64_t part, uint64_t whole)
-{
-    return whole ? (uint64_t)((unsigned __int128)ns * part / whole) : 0;
-}
-
 uint64_t lock_waited_for(const Lock *lock, const LockUser *waiter, const LockUser *holder)
 {
     uint64_t held_ns = 0;
     for (unsigned i = 0; i < lock->holders->len; i++)
         held_ns += g_array_index(lock->holders, LockUser, i).ns;
-    return part_of(waiter->ns, holder->ns, held_ns);
+    return proportion(waiter->ns, holder->ns, held_ns);
 }
 
 static void lock_free(void *data)
@@ -131,7 +126,7 @@ static void add_lock(Collection *collection, const Use *uses, size_t count)
     lock->wait_ns += wait_ns;
     for (const Use *use = uses; use < uses + count; use++)
         if (use->stored.flags & LOCK_USE_HELD && held_ns)
-            add_user(lock->holders, use, part_of(wait_ns, use->stored.ns, held_ns));
+            add_user(lock->holders, use, proportion(wait_ns, use->stored.ns, held_ns));
 }
 
 static int compare_locks(const Use *one, const Use *other)
@@ -179,9 +174,6 @@ static UserPlace place_of_holder(UserPlace taker, const CallPath *release)
 static bool collect(const Chunk *chunk, void *data, GError **error)
 {
     Collection *collection = data;
-    if (chunk->process != collection->process)
-        finish_process(collection);
-    collection->process = chunk->process;
     size_t count;
     const ProfileLockUse *records = chunk_records(chunk, sizeof *records, &count);
     if (!records)
@@ -219,9 +211,12 @@ GPtrArray *locks_of(Profile *profile, const Function *within)
     g_autoptr(GArray) uses = g_array_new(FALSE, FALSE, sizeof(Use));
     g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
     GPtrArray *locks = g_ptr_array_new_with_free_func(lock_free);
-    Collection collection = {within, finder, NULL, uses, locks, named};
-    profile_visit_chunks(profile, CHUNK_BIT(CHUNK_LOCKS), collect, &collection);
-    finish_process(&collection);
+    Collection collection = {within, finder, uses, locks, named};
+    for (unsigned i = 0; i < profile->processes->len; i++) {
+        process_visit_chunks(profile, profile->processes->pdata[i], CHUNK_BIT(CHUNK_LOCKS), collect,
+                             &collection);
+        finish_process(&collection);
+    }
     for (unsigned i = 0; i < locks->len; i++) {
         const Lock *lock = locks->pdata[i];
         g_array_sort(lock->waiters, most_time_first);

@@ -2,6 +2,7 @@
 
 #include "common/error.h"
 #include "format/threads_format.h"
+#include "profile/split.h"
 
 // What a process's threads did in a region as one of them opened it through one stack.
 typedef struct {
@@ -28,18 +29,12 @@ typedef struct {
     const Function *within;
     PlaceFinder *finder;
     GHashTable *openings; // a set of Opening, of the process that is being read
-    const Process *process;
-    GHashTable *regions; // a set of RegionSum
+    GHashTable *regions;  // a set of RegionSum
     ProcessTeams *by_process;
     bool *is_body;      // by function
     SerialCode *serial; // by function
     LatenessSurvey *lateness;
 } Collection;
-
-static uint64_t less(uint64_t whole, uint64_t part)
-{
-    return whole - MIN(whole, part);
-}
 
 static void team_time_add(TeamTime *sum, const TeamTime *part)
 {
@@ -99,7 +94,7 @@ static void add_opening(Collection *collection, const Opening *opening)
 {
     RegionSum fresh = {.region.body = place_of_body(collection, opening)};
     fresh.region.opener = place_of_opener(collection, opening, fresh.region.body);
-    ProcessTeams *teams = &collection->by_process[collection->process->index];
+    ProcessTeams *teams = &collection->by_process[opening->opener->process->index];
     TeamTime time = team_time_of(&opening->sum);
     bool is_nested = opening->sum.flags & PARALLEL_NESTED;
     if (!is_nested) {
@@ -160,9 +155,6 @@ static void add_record(Collection *collection, const Chunk *chunk, const Profile
 static bool collect(const Chunk *chunk, void *data, GError **error)
 {
     Collection *collection = data;
-    if (chunk->process != collection->process)
-        finish_process(collection);
-    collection->process = chunk->process;
     size_t count;
     const ProfileParallel *records = chunk_records(chunk, sizeof *records, &count);
     if (!records)
@@ -277,10 +269,13 @@ Openmp *openmp_of(Profile *profile, const Function *within)
     g_autofree ProcessTeams *by_process = g_new0(ProcessTeams, profile->processes->len);
     g_autofree bool *is_body = g_new0(bool, profile->functions->len);
     g_autofree SerialCode *serial = g_new0(SerialCode, profile->functions->len);
-    Collection collection = {openmp,  within,     finder,  openings, NULL,
-                             regions, by_process, is_body, serial,   NULL};
-    profile_visit_chunks(profile, CHUNK_BIT(CHUNK_OPENMP), collect, &collection);
-    finish_process(&collection);
+    Collection collection = {openmp,     within,  finder, openings, regions,
+                             by_process, is_body, serial, NULL};
+    for (unsigned i = 0; i < profile->processes->len; i++) {
+        process_visit_chunks(profile, profile->processes->pdata[i], CHUNK_BIT(CHUNK_OPENMP),
+                             collect, &collection);
+        finish_process(&collection);
+    }
     sum_up(&collection, profile);
     return openmp;
 }

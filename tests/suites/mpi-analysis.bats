@@ -69,6 +69,61 @@ END
     assert_output --partial "by the ranks' totals alone, the load balance would be 1.00."
 }
 
+@test "so it does between neighbours, with no collective" {
+    local rank
+    for rank in 0 1; do
+        cat <<END
+process rank=$rank ranks=2 wall=1000
+mpi from=0 until=1000
+main
+ work self=400
+ walk self=400
+ mpi:MPI_Waitall calls=2 self=200
+sizes role=2 timed=2 time=200 shortest=0 peer=$((!rank))
+lead-up class=0 calls=1 time=0
+lead-up class=0 line=2 time=300
+lead-up class=0 line=3 time=200
+lead-up class=9 calls=1 time=200
+lead-up class=9 line=2 time=100
+lead-up class=9 line=3 time=200
+END
+    done | describe job
+    assert_view efficiency 1,2 parallel,0.8 load_balance,0.8 communication,1 serialisation,1 transfer,1
+}
+
+@test "the rank that polls most is the one that waits, however few of its polls were timed" {
+    describe job <<'END'
+process rank=0 ranks=2 wall=1000
+mpi from=0 until=1000
+main self=990
+ mpi:MPI_Test calls=10000 self=10
+sizes role=3 timed=300 time=5 shortest=0.001
+process rank=1 ranks=2 wall=1000
+mpi from=0 until=1000
+main self=700
+ mpi:MPI_Test calls=300000 self=300
+sizes role=3 timed=3000 time=3 shortest=0.001
+END
+    assert_view waits 2,3,6 MPI_Test,0.31,1
+}
+
+@test "the profiler's own time is not useful, and does not lengthen the span" {
+    describe job <<'END'
+process rank=0 ranks=2 wall=1100
+mpi from=0 until=1100
+thread overhead=300
+main self=500
+ mpi:MPI_Barrier self=300
+process rank=1 ranks=2 wall=1100
+mpi from=0 until=1100
+thread overhead=100
+main self=999
+ mpi:MPI_Barrier self=1
+END
+    run columns 1,2 --view efficiency
+    assert_line parallel,0.7495
+}
+
 @test "ranks that take turns: a receive that always waits, for what precedes the send" {
     describe job <<'END'
 process rank=0 ranks=2 wall=1000

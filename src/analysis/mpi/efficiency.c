@@ -2,6 +2,7 @@
 
 #include "analysis/mpi/ranks.h"
 #include "analysis/mpi/steps.h"
+#include "profile/split.h"
 
 // One rank's time, as that of its thread that is longest in MPI.
 typedef struct {
@@ -22,11 +23,6 @@ typedef struct {
     double mean_mpi_ns;
     double overhead_ns; // of the busiest rank, and so that by which the profiler lengthens the span
 } Totals;
-
-static uint64_t less(uint64_t from, uint64_t taken)
-{
-    return from - MIN(from, taken);
-}
 
 static RankTime time_of_rank(const Work *work, const Process *process)
 {

@@ -6,8 +6,8 @@
 typedef struct {
     GPtrArray *sites;
     GHashTable *set;
-    GPtrArray *met;    // the sites of the current process
-    GArray *addresses; // of the current thread's nodes
+    GPtrArray *met; // the sites of the current process
+    GArray *nodes;  // ProfileNode, of the current thread
 } Reading;
 
 GHashTable *path_times_new(void)
@@ -47,9 +47,9 @@ static Site *site_of(Reading *reading, const Chunk *chunk, uint32_t node)
 {
     Site wanted;
     wanted.path = chunk_path(chunk, node);
-    if (!wanted.path || wanted.path->function->kind != KIND_MPI || node >= reading->addresses->len)
+    if (!wanted.path || wanted.path->function->kind != KIND_MPI || node >= reading->nodes->len)
         return NULL;
-    wanted.address = g_array_index(reading->addresses, uint64_t, node);
+    wanted.address = g_array_index(reading->nodes, ProfileNode, node).address;
     Site *site = g_hash_table_lookup(reading->set, &wanted);
     if (!site) {
         site = g_new0(Site, 1);
@@ -65,9 +65,8 @@ static void read_nodes(Reading *reading, const Chunk *chunk)
 {
     size_t count;
     const ProfileNode *nodes = chunk_records(chunk, sizeof *nodes, &count);
-    g_array_set_size(reading->addresses, count);
-    for (size_t i = 0; i < count; i++)
-        g_array_index(reading->addresses, uint64_t, i) = nodes[i].address;
+    g_array_set_size(reading->nodes, 0);
+    g_array_append_vals(reading->nodes, nodes, count);
 }
 
 static void add_sizes(Reading *reading, Site *site, const ProfileMpiSizes *record,
@@ -82,6 +81,11 @@ static void add_sizes(Reading *reading, Site *site, const ProfileMpiSizes *recor
     times->calls += calls;
     times->ns += ns;
     site->role = record->role;
+    // Few polls are timed, and the time that a rank polls for is in their number.
+    if (record->role == ROLE_POLL && record->size_class == 0) {
+        calls = MAX(calls, (double)g_array_index(reading->nodes, ProfileNode, record->node).calls);
+        ns = MAX(ns, calls * (double)record->shortest_ns);
+    }
     if (!site->current.process)
         g_ptr_array_add(reading->met, site);
     site->current = (SiteRank){process, site->current.calls + calls, site->current.ns + ns,
@@ -152,8 +156,8 @@ GPtrArray *sites_read(Profile *profile, const Process *const *processes, unsigne
 {
     g_autoptr(GHashTable) set = g_hash_table_new(hash_site, same_site);
     g_autoptr(GPtrArray) met = g_ptr_array_new();
-    g_autoptr(GArray) addresses = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    Reading reading = {g_ptr_array_new_with_free_func(site_free), set, met, addresses};
+    g_autoptr(GArray) nodes = g_array_new(FALSE, FALSE, sizeof(ProfileNode));
+    Reading reading = {g_ptr_array_new_with_free_func(site_free), set, met, nodes};
     uint64_t kinds = CHUNK_BIT(CHUNK_MPI_SIZES) | CHUNK_BIT(CHUNK_MPI_LEAD_UPS);
     for (unsigned i = 0; i < count; i++) {
         if (processes[i]->chunk_kinds & kinds)

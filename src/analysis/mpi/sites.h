@@ -21,7 +21,7 @@ typedef struct {
 // One rank's part in a site.
 typedef struct {
     const Process *process;
-    double calls, ns; // of its timed calls
+    double calls, ns; // of its timed calls, or of all its polls
     uint32_t peer;    // or PROFILE_NONE
     int32_t tag;
 } SiteRank;

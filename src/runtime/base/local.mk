@@ -4,6 +4,7 @@ runtime_sources += \
 	src/runtime/base/arena.c \
 	src/runtime/base/host.c \
 	src/runtime/base/interpose.c \
+	src/runtime/base/loaded_file.c \
 	src/runtime/base/messages.c \
 	src/runtime/base/output.c \
 	src/runtime/base/own_signal.c \

@@ -17,6 +17,8 @@ runtime_sources += \
 # Preloaded by prof-run, after the runtime, whose functions it calls.
 private_PROGRAMS += lib/libprofwrap-mpi.so
 lib_libprofwrap_mpi_so_SOURCES = \
+	src/runtime/base/loaded_file.c src/runtime/base/loaded_file.h \
+	src/runtime/base/system_call.c \
 	src/runtime/sources/job/attach/attach.c \
 	src/runtime/sources/job/attach/helper.c src/runtime/sources/job/attach/helper.h \
 	src/runtime/sources/job/attach/imports.c src/runtime/sources/job/attach/imports.h

@@ -11,7 +11,7 @@
 
 enum { MOST_MODULES = 2048 };
 
-static LoadedModule modules[MOST_MODULES];
+static LoadedFile modules[MOST_MODULES];
 static unsigned module_count;
 
 static const char *libraries[MOST_LIBRARIES + 1];
@@ -45,15 +45,14 @@ static int find_mpi(struct dl_phdr_info *info, size_t size, void *unused)
 static int add_module(struct dl_phdr_info *info, size_t size, void *unused)
 {
     (void)size, (void)unused;
-    modules[module_count++] =
-        (LoadedModule){info->dlpi_name, info->dlpi_addr, info->dlpi_phdr, info->dlpi_phnum};
+    modules[module_count++] = loaded_file_of(info);
     return module_count == MOST_MODULES;
 }
 
-static const LoadedModule *module_at(const void *address)
+static const LoadedFile *module_at(const void *address)
 {
     for (unsigned i = 0; i < module_count; i++)
-        if (loaded_module_has(&modules[i], address))
+        if (loaded_file_has(&modules[i], address))
             return &modules[i];
     return NULL;
 }
@@ -63,7 +62,7 @@ static const LoadedModule *module_at(const void *address)
 static bool reaches_mpi(Import import)
 {
     void *target = import.target ? import.target : dlsym(RTLD_DEFAULT, import.name);
-    const LoadedModule *definer = module_at(target);
+    const LoadedFile *definer = module_at(target);
     return !definer || may_be_mpi(definer->path);
 }
 
@@ -74,7 +73,7 @@ static void *note_call(Import import, void *calls_mpi)
     return NULL;
 }
 
-static bool calls_mpi(const LoadedModule *module)
+static bool calls_mpi(const LoadedFile *module)
 {
     bool does = false;
     if (!may_be_mpi(module->path))
@@ -87,7 +86,7 @@ static void *wrapper_for(Import import, void *unused)
     (void)unused;
     // For a name that has no wrapper, the search goes on to the MPI itself.
     void *found = dlsym(wrappers, import.name);
-    const LoadedModule *definer = module_at(found);
+    const LoadedFile *definer = module_at(found);
     return (!definer || !may_be_mpi(definer->path)) && reaches_mpi(import) ? found : NULL;
 }
 
@@ -110,14 +109,14 @@ static void attach(const void *only)
     module_count = 0;
     dl_iterate_phdr(add_module, NULL);
     for (unsigned i = 0; i < module_count && !has_tried; i++) {
-        if ((only && !loaded_module_has(&modules[i], only)) || !calls_mpi(&modules[i]))
+        if ((only && !loaded_file_has(&modules[i], only)) || !calls_mpi(&modules[i]))
             continue;
         has_tried = true;
         only = NULL;
         profwrap_mpi_prepare(load_wrappers);
     }
     for (unsigned i = 0; wrappers && i < module_count; i++)
-        if (!only || loaded_module_has(&modules[i], only))
+        if (!only || loaded_file_has(&modules[i], only))
             imports_redirect(&modules[i], wrapper_for, NULL);
 }
 

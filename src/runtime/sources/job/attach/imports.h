@@ -1,17 +1,7 @@
 // The slots through which a loaded program or library reaches MPI's functions.
 #pragma once
 
-#include <link.h>
-#include <stdbool.h>
-
-typedef struct {
-    const char *path;
-    ElfW(Addr) bias;
-    const ElfW(Phdr) * headers;
-    unsigned header_count;
-} LoadedModule;
-
-bool loaded_module_has(const LoadedModule *module, const void *address);
+#include "runtime/base/loaded_file.h"
 
 typedef struct {
     const char *name;
@@ -23,4 +13,4 @@ typedef struct {
 typedef void *Redirector(Import import, void *data);
 
 // Asks about each slot whose function is named like MPI's, in C or Fortran.
-void imports_redirect(const LoadedModule *module, Redirector *redirect, void *data);
+void imports_redirect(const LoadedFile *module, Redirector *redirect, void *data);
