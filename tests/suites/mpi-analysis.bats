@@ -121,7 +121,7 @@ main self=999
  mpi:MPI_Barrier self=1
 END
     run columns 1,2 --view efficiency
-    assert_line parallel,0.7495
+    assert_line parallel,0.75
 }
 
 @test "ranks that take turns: a receive that always waits, for what precedes the send" {
