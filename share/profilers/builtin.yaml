@@ -37,9 +37,6 @@ build:
   # Samples are all that there can be.
   - when: hookless
     last: true
-  # Functions that the linker folds into one would share a count.
-  - argument: (^|,)--icf([=,]|$)
-    libraries: -Wl,--icf=none
   # This one would turn our hooks into no-ops.
   - conflicts: -mnop-mcount
   # The hooks of src/runtime/hooks/x86_64.S. A split stack's prologue would come between them and

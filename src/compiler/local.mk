@@ -14,5 +14,11 @@ libtools_a_SOURCES += \
 	src/compiler/response.c src/compiler/response.h \
 	src/compiler/rewrite.c src/compiler/rewrite.h
 
+# Runs in users' compiles.
+private_PROGRAMS += lib/profwrap-rooms
+lib_profwrap_rooms_SOURCES = src/compiler/add_rooms.c
+lib_profwrap_rooms_LDADD =
+src/compiler/add_rooms.$(OBJEXT) lib/profwrap-rooms$(EXEEXT): override CFLAGS += -fno-sanitize=all
+
 check_PROGRAMS += tests/unit/compiler.test
 tests_unit_compiler_test_SOURCES = tests/unit/compiler.c

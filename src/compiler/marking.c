@@ -7,8 +7,9 @@
 
 static void add_specs(GPtrArray *words)
 {
-    g_autofree char *dir = paths_data("marks");
+    g_autofree char *dir = paths_data("marks"), *helpers = paths_private("");
     words_add_printf(words, "-B%s/", dir);
+    words_add_printf(words, "-B%s/", helpers);
     words_add_printf(words, "-specs=%s/gcc.specs", dir);
 }
 

@@ -181,6 +181,26 @@ stand_in() {
     done
 }
 
+@test "a nested function keeps its parent's variables and its count, also under -pipe" {
+    cat >nested.c <<'END'
+int main(int argc, char **argv)
+{
+    int sum = 0;
+    __attribute__((noipa)) void add(void) { sum += argc; }
+    for (int i = 0; i < 100000; i++)
+        add();
+    return sum != 100000;
+}
+END
+    local flags
+    for flags in -O2 "-pipe -fPIC"; do
+        # shellcheck disable=SC2086
+        prof-wrap gcc $flags nested.c -o nested
+        ./nested
+        assert_calls 'add=100000'
+    done
+}
+
 @test "a stand-in compiler that takes hooks but no mark, as flang does, has its objects marked" {
     mkdir bin
     printf '%s\n' '#!/bin/sh' 'case "$*" in *-specs* | *-include* | *-fplugin*) exit 1 ;; esac' \

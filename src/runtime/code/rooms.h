@@ -1,4 +1,4 @@
-// The machine code with which a function starts on x86-64: its room. share/marks/room.sed writes
+// The machine code with which a function starts on x86-64: its room. compiler/add_rooms.c writes
 // it for GCC, and sleds.h for clang.
 //
 //         mov   %rcx, -16(%rsp)
