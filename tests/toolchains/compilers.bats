@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Intel's and NVIDIA's real compilers. Nothing here needs a GPU.
+# Intel's and NVIDIA's real compilers, and a newer glibc. Nothing here needs a GPU.
 load ../helpers
 load ../wrap
 
@@ -107,4 +107,27 @@ EOF
     prof-wrap -p gperftools nvcc kernel.cu main.cc -o app
     run -0 prof-wrap --exclude kernel nvcc -rdc true kernel.cu main.cc -o app
     assert_line --partial "1 of 2 source files; missing: kernel.cu (excluded)"
+}
+
+@test "a program built for a newer glibc has its C23 scanf calls counted, and binary input read" {
+    local root embed
+    root=$(echo "$TOOLCHAINS"/glibc/*/sysroot)
+    cat >scan.c <<'END'
+#define _GNU_SOURCE
+#include <stdio.h>
+int main(void)
+{
+    int number, sum = 0;
+    while (fscanf(stdin, "%i", &number) == 1)
+        sum += number;
+    return sum != 28;
+}
+END
+    for embed in "" --embed; do
+        prof-wrap $embed gcc -O2 --sysroot="$root" -B"$root/usr/lib64" -L"$root/lib64" scan.c -o scan \
+            -Wl,-dynamic-linker,"$(echo "$root"/lib64/ld-linux*)",-rpath,"$root/lib64"
+        nm -D scan | grep __isoc23_fscanf
+        ./scan <<<"0b101 7 0x10"
+        assert_calls fscanf=4
+    done
 }
