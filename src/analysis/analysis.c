@@ -135,8 +135,11 @@ Efficiency analysis_efficiency(Analysis *analysis, const Function *phase)
     const Openmp *teams = analysis_openmp(analysis, phase);
     MpiEfficiency mpi = analysis_mpi_efficiency(analysis, phase);
     OpenmpEfficiency openmp = openmp_efficiency(teams);
+    bool has_openmp = analysis->profile->narrowed && !phase
+                          ? openmp_efficiency_of_period(analysis->profile, &openmp)
+                          : teams->capacity_ns > 0;
     return (Efficiency){.has_mpi = mpi.ranks > 0,
-                        .has_openmp = teams->capacity_ns > 0,
+                        .has_openmp = has_openmp,
                         .parallel = mpi.parallel * openmp.parallel,
                         .load_balance = mpi.load_balance * openmp.serial * openmp.load_balance,
                         .communication = mpi.communication * openmp.scheduling,

@@ -15,14 +15,6 @@ static const Profile *profile_of(const Comparison *comparison, Side side)
     return comparison->sides[side]->analysis->profile;
 }
 
-static bool has_notice(const Profile *profile, const Notice *notice)
-{
-    for (unsigned i = 0; i < profile->notices->len; i++)
-        if (g_str_equal(((const Notice *)profile->notices->pdata[i])->text, notice->text))
-            return true;
-    return false;
-}
-
 char *comparison_mismatch(const Comparison *comparison)
 {
     const Profile *old = profile_of(comparison, OLD), *new = profile_of(comparison, NEW);
@@ -42,7 +34,7 @@ static void note_differences(const Comparison *comparison)
     Profile *new = comparison->sides[NEW]->analysis->profile;
     for (unsigned i = 0; i < old->notices->len; i++) {
         const Notice *notice = old->notices->pdata[i];
-        if (notice->kind != NOTICE_ADVICE && !has_notice(new, notice))
+        if (notice->kind != NOTICE_ADVICE && !profile_has_notice(new, notice->text))
             profile_add_notice(new, notice->kind, "In the old run: %s", notice->text);
     }
     g_autofree char *mismatch = comparison_mismatch(comparison);

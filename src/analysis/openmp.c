@@ -4,6 +4,8 @@
 #include "format/threads_format.h"
 #include "profile/split.h"
 
+#include <math.h>
+
 // What a process's threads did in a region as one of them opened it through one stack.
 typedef struct {
     uint64_t key;        // the opener and the region's number
@@ -303,4 +305,36 @@ OpenmpEfficiency openmp_efficiency(const Openmp *openmp)
     efficiency.load_balance = factor(&left_ns, openmp->total.imbalance_ns);
     efficiency.parallel = efficiency.serial * efficiency.scheduling * efficiency.load_balance;
     return efficiency;
+}
+
+// Time without a processor held up its work and its waits alike.
+static double useful_ns(const TimeSplit *time)
+{
+    uint64_t all_ns = time_split_sum(time);
+    return (double)(time->program_ns + time->kernel_ns + time->io_ns) * (double)all_ns /
+           (double)MAX(all_ns - time->preempted_ns - time->overhead_ns, 1);
+}
+
+bool openmp_efficiency_of_period(const Profile *profile, OpenmpEfficiency *efficiency)
+{
+    double all_useful_ns = 0, capacity_ns = 0;
+    for (unsigned i = 0; i < profile->processes->len; i++) {
+        const Process *process = profile->processes->pdata[i];
+        unsigned members = 0;
+        uint64_t mpi_ns = 0;
+        double team_useful_ns = 0;
+        for (unsigned j = 0; j < process->thread_count; j++) {
+            const Thread *thread = profile->threads->pdata[process->first_thread + j];
+            members += thread->is_in_team;
+            team_useful_ns += thread->is_in_team ? useful_ns(&thread->time) : 0;
+            mpi_ns = MAX(mpi_ns, thread->time.mpi_ns);
+        }
+        if (members > 1) {
+            all_useful_ns += team_useful_ns;
+            capacity_ns += (double)less(process->header.wall_ns, mpi_ns) * members;
+        }
+    }
+    if (capacity_ns > 0)
+        *efficiency = (OpenmpEfficiency){MIN(all_useful_ns / capacity_ns, 1), NAN, NAN, NAN};
+    return capacity_ns > 0;
 }

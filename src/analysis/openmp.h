@@ -52,3 +52,7 @@ typedef struct {
     double parallel, serial, load_balance, scheduling;
 } OpenmpEfficiency;
 OpenmpEfficiency openmp_efficiency(const Openmp *openmp);
+
+// For a run that is narrowed to a period. Regions have no time axis, so only `parallel` is known,
+// from how long the teams' threads worked; the others are NAN. False if there is no team.
+bool openmp_efficiency_of_period(const Profile *profile, OpenmpEfficiency *efficiency);

@@ -211,16 +211,54 @@ static double sum_of(const Repeats *repeats, Figure figure)
     return sum;
 }
 
+static bool differ_only_in(const Scaling *scaling, const char *parameter, const ScalingRun *one,
+                           const ScalingRun *other)
+{
+    for (unsigned i = 0; i < scaling->parameters->len; i++) {
+        const char *name = scaling->parameters->pdata[i];
+        if (!g_str_equal(name, parameter) &&
+            scaling_parameter(one, name) != scaling_parameter(other, name))
+            return false;
+    }
+    return true;
+}
+
+// One formula cannot fit runs on one rank and on many. But in weak scaling, the sizes go together.
+static GPtrArray *runs_to_fit(const Scaling *scaling, const char *parameter)
+{
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    g_autoptr(GPtrArray) alike = g_ptr_array_new();
+    g_autoptr(GHashTable) sizes = g_hash_table_new(g_double_hash, g_double_equal);
+    for (unsigned i = 0; i < scaling->runs->len; i++) {
+        ScalingRun *run = run_at(scaling, i);
+        g_ptr_array_add(all, run);
+        if (differ_only_in(scaling, parameter, run, run_at(scaling, scaling->runs->len - 1))) {
+            g_ptr_array_add(alike, run);
+            g_hash_table_add(sizes, g_hash_table_lookup(run->parameters, parameter));
+        }
+    }
+    return g_ptr_array_ref(g_hash_table_size(sizes) >= GROWTH_FEWEST_SIZES ? alike : all);
+}
+
+// MPI's start and its launcher make many quick calls for I/O, which say nothing of the program.
+static bool has_telling_count(const Repeats *repeats, const Namesakes *namesakes)
+{
+    return namesakes->function->module || namesakes->function->kind == KIND_MPI ||
+           (double)namesakes->work.self_ns > (double)repeats->analysis->work->ns * LEAST_SHARE;
+}
+
 GArray *scaling_growths(const Scaling *scaling, const char *parameter, Figure figure, double size)
 {
-    unsigned count = scaling->runs->len, largest = 0;
+    g_autoptr(GPtrArray) chosen = runs_to_fit(scaling, parameter);
+    const ScalingRun *const *runs = (const ScalingRun *const *)chosen->pdata;
+    unsigned count = chosen->len, largest = 0;
     bool per_lane = g_str_equal(parameter, "ranks") || g_str_equal(parameter, "threads");
     g_autofree double *sizes = g_new(double, count), *sums = g_new(double, count),
                       *values = g_new(double, count);
     g_autofree double *errors = g_new(double, count);
     for (unsigned i = 0; i < count; i++) {
-        sizes[i] = scaling_parameter(run_at(scaling, i), parameter);
-        sums[i] = sum_of(run_at(scaling, i)->repeats, figure);
+        sizes[i] = scaling_parameter(runs[i], parameter);
+        sums[i] = sum_of(runs[i]->repeats, figure);
         largest = sizes[i] >= sizes[largest] ? i : largest;
     }
     GArray *growths = g_array_new(FALSE, FALSE, sizeof(FunctionGrowth));
@@ -228,7 +266,7 @@ GArray *scaling_growths(const Scaling *scaling, const char *parameter, Figure fi
     for (unsigned n = 0; n < names->len; n++) {
         bool matters = false;
         for (unsigned i = 0; i < count; i++) {
-            const Repeats *repeats = run_at(scaling, i)->repeats;
+            const Repeats *repeats = runs[i]->repeats;
             const Namesakes *namesakes = repeats_find(repeats, names->pdata[n]);
             Estimate estimate = namesakes_estimate(repeats, namesakes, figure);
             double value = estimate.value, variance = estimate.variance;
@@ -237,7 +275,8 @@ GArray *scaling_growths(const Scaling *scaling, const char *parameter, Figure fi
                                               pow(repeats->count, 2)) +
                            pow(value * TIME_DRIFT, 2) + (value ? 0 : pow(SAMPLING_PERIOD_NS, 2));
             errors[i] = sqrt(variance) / (per_lane ? sizes[i] : 1);
-            matters |= value > sums[i] * LEAST_SHARE;
+            matters |= value > sums[i] * LEAST_SHARE &&
+                       (figure == FIGURE_SELF || has_telling_count(repeats, namesakes));
             values[i] = per_lane ? value / sizes[i] : value;
         }
         if (!matters)

@@ -128,9 +128,9 @@ const void *profile_file_records(StoredFile *file, const FileChunk *chunk, size_
                                  size_t *count)
 {
     size_t stored_size = chunk->record_size ?: size;
+    *count = chunk->size % stored_size ? 0 : chunk->size / stored_size;
     if (chunk->size % stored_size)
         return NULL;
-    *count = chunk->size / stored_size;
     if (stored_size == size || *count == 0)
         return chunk->data;
     char *copy = g_malloc_n(*count, size);
@@ -300,6 +300,8 @@ static const char *add_chunk(StoredFile *file, const FileChunk *chunk)
     case CHUNK_VALUES:
         return add_values(file, chunk) ? NULL : "misplaced values";
     default:
+        if (chunk->kind == CHUNK_OPENMP && chunk->size && chunk->thread >= 0)
+            thread_of(file, chunk)->is_in_team = true;
         if (chunk->kind < 64)
             g_array_append_val(file->chunks, *chunk);
         return NULL;

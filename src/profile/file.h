@@ -9,7 +9,7 @@ void profile_file_close(StoredFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StoredFile, profile_file_close)
 
 // The records of a chunk that is an array, each cut or padded with zeros to `size` bytes.
-// NULL if the last one is incomplete.
+// NULL, with a count of 0, if the last one is incomplete.
 const void *profile_file_records(StoredFile *file, const FileChunk *chunk, size_t size,
                                  size_t *count);
 

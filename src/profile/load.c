@@ -166,6 +166,7 @@ static void merge_thread(const Loader *loader, const MappedFile *mapped, Callers
     thread->process = process;
     thread->name = g_string_chunk_insert_const(profile->internals->strings, recorded->name);
     thread->header = recorded->header;
+    thread->is_in_team = recorded->is_in_team;
     g_ptr_array_add(profile->threads, thread);
     process->thread_count++;
     g_autoptr(Ledger) ledger = ledger_new(mapped, callers, recorded, true);

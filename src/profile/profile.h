@@ -133,6 +133,7 @@ typedef struct Thread {
     const char *name;     // "" if unknown
     uint64_t calls;
     bool calls_at_least;
+    bool is_in_team; // it has run a parallel region of OpenMP
     TimeSplit time;
 } Thread;
 
@@ -248,6 +249,10 @@ void profile_visit_threads(Profile *profile, ThreadVisitor *visit, void *data);
 void profile_add_notice(Profile *profile, NoticeKind kind, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 #define profile_notice(profile, ...) profile_add_notice(profile, NOTICE_REMARK, __VA_ARGS__)
+bool profile_has_notice(const Profile *profile, const char *text);
+
+// The caller frees it with g_free().
+Notice *notice_new(NoticeKind kind, const char *text);
 
 // Where a function is defined. The debug information is read on the first call.
 typedef struct {

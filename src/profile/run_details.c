@@ -47,5 +47,12 @@ RunDetails run_read_details(const char *dir)
     details.threads /= MAX(details.repeats, 1);
     g_autoptr(RunRecord) record = run_record_read(dir);
     details.status = record ? run_record_status(record) : 0;
+    // The files that were read may be of the first moments only.
+    if (!details.is_whole && record && record->repeats->len) {
+        details.repeats = record->repeats->len;
+        details.wall_ns = 0;
+        for (unsigned i = 0; i < details.repeats; i++)
+            details.wall_ns += g_array_index(record->repeats, Repeat, i).wall_ns / details.repeats;
+    }
     return details;
 }

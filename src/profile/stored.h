@@ -33,6 +33,7 @@ typedef struct {
     size_t node_count;
     const ProfileStack *stacks; // at least the empty one
     size_t stack_count;
+    bool is_in_team;
     GArray *values; // ProfileValue, of the thread, its nodes and its stacks
 } FileThread;
 

@@ -37,23 +37,36 @@ Report *report_new_of_runs(const GPtrArray *runs, const ReportOptions *options)
     return report;
 }
 
+static unsigned count_runs_with(const Report *report, const char *text, unsigned before)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < before; i++)
+        count += profile_has_notice(((const Analysis *)report->runs->pdata[i])->profile, text);
+    return count;
+}
+
+// What several runs have in common is said once. NULL for all but the first of them.
+static char *notice_among_runs(const Report *report, unsigned run, const Notice *notice)
+{
+    if (notice->kind == NOTICE_ADVICE || count_runs_with(report, notice->text, run))
+        return NULL;
+    const char *name = ((const Analysis *)report->runs->pdata[run])->name;
+    unsigned others = count_runs_with(report, notice->text, report->runs->len) - 1;
+    return others ? g_strdup_printf("In %s and %u more: %s", name, others, notice->text)
+                  : g_strdup_printf("In %s: %s", name, notice->text);
+}
+
 GPtrArray *report_notices(const Report *report)
 {
     GPtrArray *notices = g_ptr_array_new_with_free_func(g_free);
     for (unsigned i = 0; i < report->runs->len; i++) {
-        const Analysis *run = report->runs->pdata[i];
-        const Profile *profile = run->profile;
+        const Profile *profile = ((const Analysis *)report->runs->pdata[i])->profile;
         for (unsigned j = 0; j < profile->notices->len; j++) {
             const Notice *notice = profile->notices->pdata[j];
-            if (!report->analysis && notice->kind == NOTICE_ADVICE)
-                continue;
-            g_autofree char *text = report->analysis
-                                        ? g_strdup(notice->text)
-                                        : g_strdup_printf("In %s: %s", run->name, notice->text);
-            Notice *copy = g_malloc(sizeof *copy + strlen(text) + 1);
-            copy->kind = notice->kind;
-            memcpy(copy->text, text, strlen(text) + 1);
-            g_ptr_array_add(notices, copy);
+            g_autofree char *text =
+                report->analysis ? g_strdup(notice->text) : notice_among_runs(report, i, notice);
+            if (text)
+                g_ptr_array_add(notices, notice_new(notice->kind, text));
         }
     }
     return notices;
@@ -153,5 +166,14 @@ bool report_arrange(Report *report, GError **error)
 bool report_build(Report *report, const View *view, GError **error)
 {
     report->view = view->name;
-    return view->build(report, error) && report_arrange(report, error);
+    if (!view->build(report, error))
+        return false;
+    // A view cannot tell what did not happen from what has no time axis.
+    for (unsigned i = 0; report->profile && report->profile->narrowed && i < report->tables->len;
+         i++) {
+        Table *table = report->tables->pdata[i];
+        if (table->empty)
+            table->empty = "Nothing is known of this for the period; try without --from and --to.";
+    }
+    return report_arrange(report, error);
 }

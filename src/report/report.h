@@ -90,3 +90,9 @@ static inline Cell cell_metric(MetricValue value)
 {
     return value.measured ? cell_calls(value.value, value.has_gaps) : cell_missing();
 }
+
+// For a count that has no time axis.
+static inline Cell cell_unless_narrowed(const Report *report, uint64_t count)
+{
+    return report->profile->narrowed ? cell_missing() : cell_number(count);
+}

@@ -116,6 +116,8 @@ static void add_efficiency(GPtrArray *lines, Analysis *analysis)
         g_ptr_array_add(lines, g_strdup_printf("Parallel efficiency %.2f: load balance %.2f, "
                                                "communication %.2f",
                                                all.parallel, all.load_balance, all.communication));
+    else if (all.has_openmp && analysis->profile->narrowed)
+        g_ptr_array_add(lines, g_strdup_printf("Parallel efficiency %.2f", all.parallel));
     else if (all.has_openmp)
         g_ptr_array_add(lines, g_strdup_printf("Parallel efficiency %.2f: serial code %.2f, load "
                                                "balance %.2f, scheduling %.2f",

@@ -2,6 +2,8 @@
 #include "report/text.h"
 #include "report/views.h"
 
+#include <math.h>
+
 static const Column columns[] = {
     {"metric", "efficiency", COLUMN_WHOLE},
     {"value", "value", COLUMN_REAL},
@@ -11,7 +13,9 @@ static const Column columns[] = {
 static void add_factor(Table *table, unsigned depth, const char *name, double value,
                        const char *loss)
 {
-    TABLE_ADD_ROW(table, NULL, cell_text(name), cell_real(value), cell_text(loss))->indent = depth;
+    TABLE_ADD_ROW(table, NULL, cell_text(name), isnan(value) ? cell_missing() : cell_real(value),
+                  cell_text(loss))
+        ->indent = depth;
 }
 
 // With threads, the plain names are those of ranks and threads together.
@@ -63,10 +67,13 @@ bool view_efficiency(Report *report, GError **error)
         return true;
 
     g_autofree char *span = text_duration((double)mpi.span_ns);
-    const char *scope = all.has_mpi ? table_keep(table, "Of %s %s%s. ", span,
-                                                 phase ? "in " : "between MPI's start and end",
-                                                 phase ? phase->name : "")
-                                    : "";
+    const char *scope =
+        all.has_mpi ? table_keep(table, "Of %s %s%s. ", span,
+                                 phase                       ? "in "
+                                 : report->profile->narrowed ? "of the period"
+                                                             : "between MPI's start and end",
+                                 phase ? phase->name : "")
+                    : "";
     table_note(table,
                "%sEach figure is the product of those beneath it; 1 is ideal, and one "
                "below 0.8 deserves attention. --view waits tells who waits for what.",

@@ -92,8 +92,9 @@ bool view_mpi(Report *report, GError **error)
         const Cost *cost = &sums[i].cost;
         if (function->kind == KIND_MPI && (cost->calls || cost->total_ns))
             TABLE_ADD_ROW(table, function, cell_text(function->name), cell_calls_of(cost),
-                          cell_number(cost->total_ns), cell_number(sums[i].bytes_out),
-                          cell_number(sums[i].bytes_in),
+                          cell_number(cost->total_ns),
+                          cell_unless_narrowed(report, sums[i].bytes_out),
+                          cell_unless_narrowed(report, sums[i].bytes_in),
                           function_starts_or_ends_mpi(function) && report->work->mpi_setup_ns
                               ? cell_missing()
                               : cell_share(cost->total_ns, report->work->ns));

@@ -196,8 +196,7 @@ static void add_chart(Report *report, const Timeline *timeline, const GPtrArray 
 static void add_main_loop(Report *report, const MainLoop *loop)
 {
     Table *table = report_add_table(report, "main_loop", loop_columns, G_N_ELEMENTS(loop_columns));
-    table->empty = report->profile->narrowed ? "The main loop's steps are not narrowed to a period."
-                                             : "No main loop was found.";
+    table->empty = "No main loop was found.";
     if (!loop)
         return;
     Cell median = cell_number(loop->median_ns);

@@ -63,8 +63,8 @@ static unsigned drop_lightest(const Work *work, bool *chosen, unsigned limit)
 
 static Cell bytes_of(const Report *report, const char *metric, const CallPath *path)
 {
-    return cell_number(
-        metric_value(profile_metric(report->profile, metric), OF_PATH, path->index).value);
+    return cell_unless_narrowed(
+        report, metric_value(profile_metric(report->profile, metric), OF_PATH, path->index).value);
 }
 
 static void add_path(const Report *report, Table *table, const CallPath *path)

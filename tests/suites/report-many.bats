@@ -154,6 +154,16 @@ work,n,5,40,20,0"
     run jq -sc 'map(select(.callpath == "leaf" and .metric == "visits") | [.params.n, .value])' \
         <(prof-report --format extrap)
     assert_output '[[10,1000],[20,8000],[30,27000],[40,64000],[50,125000]]'
+
+    for n in 10 20 30 40 50; do
+        describe "two$n" 2 <<<"notice:Odd.
+work calls=$n self=$((70 * n))"
+        label "two$n" "grid n=$n"
+    done
+    run columns 1-4,6 --view scaling --table growth --at n=400
+    assert_line --index 1 work,n,7,56,0
+    run prose --view scaling
+    assert_equal "$(grep Odd <<<"$output")" 'In two10 and 4 more: Odd.'
 }
 
 @test "the check uses the spread of the repeats" {

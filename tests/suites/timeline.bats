@@ -51,7 +51,31 @@ seconds() {
     assert_line --index 0 --partial '3.00 s wall time from 1 to 4 s'
     assert_line --partial 'Only times can be narrowed'
     refute_output --partial prof-wrap
-    refute grep -q 4096 <(prof-report --view tree --to 4 --format csv)
+    assert_equal "$(named function,bytes_in --view tree --to 4 | grep read)" read,
+    for view in io waits memory openmp; do
+        run prose --view $view --to 4
+        assert_line --partial 'Nothing is known of this for the period'
+    done
+}
+
+@test "a period has the parallel efficiency of its threads, but not OpenMP's factors" {
+    describe run <<'EOF'
+process wall=10000
+main self=5000 samples=5000 from=0 to=5000
+ lib:GOMP_parallel library=libgomp.so.1
+parallel body=work entries=1 wall=5000 critical=5000 work=5000
+  work self=5000 samples=5000 from=5000 to=10000
+thread self=5000 from=0 to=5000
+main calls=0
+ lib:GOMP_parallel library=libgomp.so.1
+parallel body=work work=5000
+  work self=5000 samples=5000 from=5000 to=10000
+EOF
+    run columns 1,2 --view efficiency --to 4
+    assert_line parallel,0.5
+    assert_line openmp_serial,
+    run columns 1,2 --view efficiency --from 6
+    assert_line parallel,1
 }
 
 @test "a process that starts late, and a wait that never ended, lie where they were" {

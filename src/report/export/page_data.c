@@ -77,13 +77,42 @@ static json_t *functions_data(const Report *report)
     return functions;
 }
 
+static int rising(const void *a, const void *b)
+{
+    uint64_t one = *(const uint64_t *)a, other = *(const uint64_t *)b;
+    return (one > other) - (one < other);
+}
+
+// The least total that a path needs to be among those that a browser can hold.
+static uint64_t least_shown_ns(const Work *work)
+{
+    enum { MOST_PATHS = 120000 };
+    const GPtrArray *paths = work->profile->paths;
+    if (paths->len <= MOST_PATHS)
+        return 0;
+    g_autofree uint64_t *totals = g_new(uint64_t, paths->len);
+    for (unsigned i = 0; i < paths->len; i++)
+        totals[i] = work_of_path(work, paths->pdata[i]).total_ns;
+    qsort(totals, paths->len, sizeof *totals, rising);
+    uint64_t least_ns = totals[paths->len - MOST_PATHS] + 1;
+    g_autofree char *least = text_duration((double)least_ns);
+    profile_notice(work->profile,
+                   "The page's tree leaves out the call paths below %s; prof-report --view tree "
+                   "has them all.",
+                   least);
+    return least_ns;
+}
+
 // Sets `*hot` to the position of the hot path's end.
 static json_t *paths_data(const Work *work, size_t *hot)
 {
     json_t *paths = json_array();
     const CallPath *hot_path = work_hot_path(work);
+    uint64_t least_ns = least_shown_ns(work);
     for (const CallPath *path = work->profile->root; path; path = call_path_next(path, true)) {
         Cost cost = work_of_path(work, path);
+        if (path->parent && cost.total_ns < least_ns)
+            continue;
         if (path == hot_path)
             *hot = json_array_size(paths);
         json_array_append_new(paths,
