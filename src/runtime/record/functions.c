@@ -11,7 +11,7 @@
 #define RARE_CALL_TICKS (5000 * NOMINAL_TICKS_PER_US)
 
 // Changing a function's code costs as much as about a hundred timed calls.
-enum { FEWEST_CALLS = 100, SHARED_CALLS = 16000, FIRST_SHARES = 8 };
+enum { FEWEST_CALLS = 100, FIRST_CALLS = 2000, HALVING_FUNCTIONS = 8 };
 
 // Around a nested function's entry hook, GCC pushes and pops %r10. These are the pop's two bytes.
 enum { POP_STATIC_CHAIN = 0x5a41 };
@@ -23,7 +23,8 @@ static uint32_t short_functions;
 // ones get fewer, so that the sum stays within a few milliseconds in a large program.
 static uint64_t calls_to_be_hot(void)
 {
-    return FEWEST_CALLS + SHARED_CALLS / (FIRST_SHARES + short_functions) +
+    uint32_t halvings = short_functions / HALVING_FUNCTIONS;
+    return FEWEST_CALLS + (halvings < 16 ? FIRST_CALLS >> halvings : 0) +
            elapsed(process.start.ticks, clock_ticks()) / RARE_CALL_TICKS;
 }
 

@@ -15,9 +15,10 @@
 #include <errno.h>
 
 // Each lease of the task clock has another period, so no program stays in step with it.
-enum { PERIOD_NS = 1000000, PERIOD_SPREAD_NS = 200000, SAMPLES_PER_LEASE = 200 };
-// A sample costs 20 us on a virtual machine. A thread that has had so many gets half as many.
-enum { PLENTY_OF_SAMPLES = 1000 };
+enum { PERIOD_NS = 1000000, PERIOD_SPREAD_NS = 200000, SAMPLES_PER_LEASE = 250 };
+// On a virtual machine the interrupt alone costs 20 to 60 us, with the caches that it spoils. So
+// the period doubles once a thread has had this many samples, and again at the second number.
+enum { ENOUGH_SAMPLES = 500, PLENTY_OF_SAMPLES = 1500 };
 enum { SHORTEST_PERIOD_NS = 10000, YOUTH_NS = 100 * NS_PER_MS };
 // The first comes at the next tick, so that short threads get their share.
 enum { TIMER_PERIOD_NS = 1000000, TIMER_FIRST_NS = 1000 };
@@ -84,8 +85,8 @@ static void lease_task_clock(Sampler *self, const Thread *thread)
     self->is_first_lease = !self->page;
     stop_task_clock(self);
     self->period_ns = PERIOD_NS - PERIOD_SPREAD_NS / 2 + random_below(PERIOD_SPREAD_NS);
-    if (thread->samples >= PLENTY_OF_SAMPLES)
-        self->period_ns *= 2;
+    self->period_ns <<=
+        (thread->samples >= ENOUGH_SAMPLES) + (thread->samples >= PLENTY_OF_SAMPLES);
     // An inherited seccomp filter may kill the process for asking.
     if (!process.has_inherited_seccomp)
         self->page = self->is_first_lease
