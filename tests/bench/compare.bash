@@ -17,10 +17,10 @@ in_turn() {
 compare_builds() {
     local -A targets=([calls]=1.15 [typical]=1.04 [numerical]=1.02)
     if [ "$2" = calls ]; then
-        in_turn "${ROUNDS:-9}" "$3" "$5" "$4" "env PROFWRAP_MODE=paths $5"
+        in_turn "${ROUNDS:-9}" "$3" "$5" "$4"
         ratio "$1, added / gprof's" "$(calc "${best[1]} - ${best[0]}")" \
             "$(calc "${best[2]} - ${best[0]}")" s 0.1
-        ratio "$1, every path kept / plain" "${best[3]}" "${best[0]}" s
+        ratio "$1, every path kept / plain" "$(PROFWRAP_MODE=paths best_seconds 1 "$5")" "${best[0]}" s
     else
         in_turn "${ROUNDS:-9}" "$3" "$5"
     fi

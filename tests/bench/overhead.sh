@@ -53,14 +53,19 @@ workload interpreter calls gcc interpreter.c
 workload walker calls g++ walker.cc
 workload containers typical g++ containers.cc
 workload stencil numerical gcc stencil.c
+build requests gcc "$workloads/requests.c" -pthread
+compare_builds requests typical "taskset -c 0 ./requests."{plain,gprof,ours}
 
-# added_ms LABEL ROUNDS TARGET ARGUMENTS
+# added_ms LABEL ROUNDS TARGET WORKLOAD ARGUMENT
 added_ms() {
-    in_turn "$2" "./walker."{plain,ours}" $4"
+    in_turn "$2" "./$4."{plain,ours}" $5"
     ratio "$1, added / 1 ms" "$(calc "1000 * (${best[1]} - ${best[0]})")" 1 ms "$3"
 }
-added_ms "start and exit" 100 1 0
-added_ms "a run of about 50 ms" 40 3 40
+added_ms "start and exit" 100 1 walker 0
+added_ms "a call-bound run of about 50 ms" 40 3 walker 30
+added_ms "a typical run of about 50 ms" 40 3 containers 3
 
-in_turn 9 "./stencil.plain" "prof-run -q ./stencil.plain"
+gcc -O2 -shared -fPIC "$workloads/empty-sampler.c" -o empty-sampler.so
+in_turn 9 {"","prof-run -q ","env LD_PRELOAD=$PWD/empty-sampler.so "}./stencil.plain
 ratio "sampling alone, run time / plain" "${best[1]}" "${best[0]}" s 1.02
+ratio "an empty handler at 1 kHz, run time / plain" "${best[2]}" "${best[0]}" s

@@ -19,11 +19,11 @@ __attribute__((noinline)) std::string make_word(std::mt19937 &random)
 }
 } // namespace
 
-int main()
+int main(int argc, char **argv)
 {
     std::mt19937 random(1);
     std::size_t total = 0;
-    for (int round = 0; round < 40; round++) {
+    for (int left = argc > 1 ? std::stoi(argv[1]) : 40; left > 0; left--) {
         std::vector<std::string> words(20000);
         std::generate(words.begin(), words.end(), [&] { return make_word(random); });
         std::unordered_map<std::string, int> counts;

@@ -1,8 +1,8 @@
 // Samples each thread's stack by its CPU time, which never interrupts a sleep.
 //
 // The better clock is task_clock.h. A POSIX CPU timer, which fires only at the kernel's tick,
-// serves where that is refused, and while the process is young: on a machine where nothing else
-// uses perf events, opening the first one sleeps for 5 to 15 ms.
+// serves where that is refused or dear, and while the process is young: on a machine where nothing
+// else uses perf events, opening the first one sleeps for 5 to 15 ms.
 #include "runtime/base/messages.h"
 #include "runtime/base/own_signal.h"
 #include "runtime/base/sanitizer.h"
@@ -19,7 +19,7 @@ enum { PERIOD_NS = 1000000, PERIOD_SPREAD_NS = 200000, SAMPLES_PER_LEASE = 250 }
 // On a virtual machine the interrupt alone costs 20 to 60 us, with the caches that it spoils. So
 // the period doubles once a thread has had this many samples, and again at the second number.
 enum { ENOUGH_SAMPLES = 500, PLENTY_OF_SAMPLES = 1500 };
-enum { SHORTEST_PERIOD_NS = 10000, YOUTH_NS = 100 * NS_PER_MS };
+enum { SHORTEST_PERIOD_NS = 10000, YOUTH_NS = 100 * NS_PER_MS, SHORTEST_WAKE_NS = 500000 };
 // The first comes at the next tick, so that short threads get their share.
 enum { TIMER_PERIOD_NS = 1000000, TIMER_FIRST_NS = 1000 };
 
@@ -43,6 +43,8 @@ typedef struct {
     int64_t balance_ns;
     unsigned put_off_count; // of the samples that interrupted the recorder
     bool put_off_is_tick, needs_lease;
+    bool wakes_often; // between the latest two judgements
+    uint64_t judged_ns, judged_sleeps;
 } Sampler;
 
 static __thread Sampler *sampler;
@@ -104,9 +106,24 @@ static void lease_task_clock(Sampler *self, const Thread *thread)
     start_timer(self);
 }
 
-static bool may_have_task_clock(const Thread *thread)
+// The kernel stops and restarts the task clock at each sleep, which costs a virtual machine as much
+// as a sample. So a thread that wakes all the time, as a busy server's does, is left to the tick.
+// One that wakes a thousand times a second is not, since it could be in step with that.
+static bool wakes_too_often(Sampler *self, const Usage *now)
 {
-    return !is_refused && elapsed(process.start.ns, thread->usage.moment.ns) >= YOUTH_NS;
+    uint64_t ns = elapsed(self->judged_ns, now->moment.ns);
+    if (ns >= YOUTH_NS) {
+        self->wakes_often = elapsed(self->judged_sleeps, now->sleeps) * SHORTEST_WAKE_NS > ns;
+        self->judged_ns = now->moment.ns;
+        self->judged_sleeps = now->sleeps;
+    }
+    return self->wakes_often;
+}
+
+static bool should_have_task_clock(Sampler *self, const Thread *thread)
+{
+    return !wakes_too_often(self, &thread->usage) && !is_refused &&
+           elapsed(process.start.ns, thread->usage.moment.ns) >= YOUTH_NS;
 }
 
 // Periods that end in the kernel are skipped, so what the samples leave of the CPU time is the
@@ -179,8 +196,13 @@ static void charge(Sampler *self, Thread *thread, Stack *stack, unsigned count, 
 
 static void do_chores(Sampler *self, Thread *thread)
 {
-    bool wants_lease = self->needs_lease || (!self->page && may_have_task_clock(thread));
+    bool is_wanted = should_have_task_clock(self, thread);
+    bool wants_lease = is_wanted && (self->needs_lease || !self->page);
     self->needs_lease = false;
+    if (self->page && !is_wanted) {
+        stop_task_clock(self);
+        start_timer(self);
+    }
     if (snapshot_is_due(thread->usage.moment.ticks, false))
         snapshot_take(thread);
     if (wants_lease) {
@@ -264,8 +286,11 @@ static void start_thread(Thread *thread)
     Sampler *self = sampler = thread_make_data(thread, &is_refused, sizeof *self);
     if (!self)
         return;
-    *self = (Sampler){.tick_samples = self->tick_samples, .last = thread->usage};
-    if (may_have_task_clock(thread)) {
+    *self = (Sampler){.tick_samples = self->tick_samples,
+                      .last = thread->usage,
+                      .judged_ns = thread->usage.moment.ns,
+                      .judged_sleeps = thread->usage.sleeps};
+    if (should_have_task_clock(self, thread)) {
         lease_task_clock(self, thread);
         frames_end_overhead(thread);
         self->last = thread->usage;
