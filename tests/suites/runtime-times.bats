@@ -56,6 +56,13 @@ share_of() {
     assert_near "the share of heavy" "$(share_of '^brief;heavy' '^brief')" 73 15
 }
 
+@test "threads that wake all the time keep their counts, and the time of what they call" {
+    prof-wrap -q gcc -O2 -pthread "$TESTS/bench/workloads/requests.c" -o app
+    ./app
+    assert_calls work=60000 write=60000
+    assert_near "the share of work" "$(share_of ';work$' '^(main|serve)(;work)?$')" 100 40
+}
+
 @test "a setting that makes no sense is named, and the run goes on" {
     build gcc endings.c
     PROFWRAP_MODE=lite run ./app

@@ -7,6 +7,7 @@
 #include "runtime/base/vectors.h"
 
 #include <errno.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 
 // The two clocks are not read at quite the same moment.
@@ -14,11 +15,6 @@ enum { JITTER_NS = 20000 };
 
 // Asking how much of a sleep was a wait for a processor costs a hundredth of this.
 enum { LONG_SLEEP_NS = 500000 };
-
-static uint64_t least(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
 
 static void read_counts(Usage *usage)
 {
@@ -66,7 +62,7 @@ static uint64_t take_preempted(Usage *usage, uint64_t off_ns, bool has_slept)
     }
     uint64_t charged = usage->run_delay_ns, delay = off_ns >= LONG_SLEEP_NS ? read_run_delay() : 0;
     usage->run_delay_ns = delay ? delay : charged;
-    return least(off_ns, elapsed(charged, delay));
+    return MIN(off_ns, elapsed(charged, delay));
 }
 
 static void add_to_totals(Thread *thread, const Usage *before, const Usage *now)
@@ -98,11 +94,11 @@ static uint64_t advance(Thread *thread, Usage now)
     uint64_t in_calls = ticks_to_ns(before->call_ticks, process.start, now.moment);
     uint64_t own_off = 0;
     if (node_is_library_call(thread->owner)) {
-        own_off = stretch_ticks >= LONG_STRETCH_TICKS ? least(off, stretch) : 0;
+        own_off = stretch_ticks >= LONG_STRETCH_TICKS ? MIN(off, stretch) : 0;
         in_calls = elapsed(off, in_calls + stretch);
     } else {
-        uint64_t off_in_calls = has_slept ? least(off, in_calls) : 0;
-        own_off = stretch_ticks >= LONG_STRETCH_TICKS ? least(off - off_in_calls, stretch) : 0;
+        uint64_t off_in_calls = has_slept ? MIN(off, in_calls) : 0;
+        own_off = stretch_ticks >= LONG_STRETCH_TICKS ? MIN(off - off_in_calls, stretch) : 0;
         in_calls -= off_in_calls;
     }
     now.cpu_outside_calls_ns += elapsed(in_calls, cpu);

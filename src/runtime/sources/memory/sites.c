@@ -9,6 +9,8 @@
 #include "runtime/code/registers.h"
 #include "runtime/code/walk.h"
 
+#include <sys/param.h>
+
 enum {
     MOST_LIBRARY_FRAMES = 6,
     MOST_RECORDS = 1 << 16, // sites of a thread, and origins
@@ -61,16 +63,6 @@ static struct {
     Arena arena;
 } unplaced;
 static bool has_given_up;
-
-static uint64_t least(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
-static uint64_t most(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
-}
 
 // From a half to one and a half times the mean, so as not to fall into step with the program.
 static uint64_t vary(Heap *heap, uint64_t mean)
@@ -164,17 +156,18 @@ static void walk(Heap *heap, Site *site, const Caller *caller)
         origin = records_add(&heap->origins, &heap->arena, &fresh, sizeof fresh);
     }
     site->origin = origin ? origin : site->origin;
-    uint64_t gap = most(site->count / WALKS_PER_GROWTH, ++heap->walks / WALKS_PER_THREAD_GAP);
-    site->next_walk = site->count + 1 + vary(heap, least(gap, ALLOCATIONS_PER_WALK));
+    heap->walks++;
+    uint64_t gap = MAX(site->count / WALKS_PER_GROWTH, heap->walks / WALKS_PER_THREAD_GAP);
+    site->next_walk = site->count + 1 + vary(heap, MIN(gap, ALLOCATIONS_PER_WALK));
 }
 
 // The mean bytes from one sample to the next.
 static uint64_t sample_interval(const Site *site)
 {
     uint64_t bytes = site_bytes(site);
-    uint64_t interval = least(bytes / SAMPLES_PER_GROWTH, bytes / site->count * BLOCKS_PER_SAMPLE);
-    interval = least(interval, most(HEAVIEST_SAMPLE, blocks_peak_bytes() / SAMPLES_PER_PEAK));
-    return most(most(interval, 2), (uint64_t)site->origin->holding.bytes / SAMPLES_PER_HOLDING);
+    uint64_t interval = MIN(bytes / SAMPLES_PER_GROWTH, bytes / site->count * BLOCKS_PER_SAMPLE);
+    interval = MIN(interval, MAX(HEAVIEST_SAMPLE, blocks_peak_bytes() / SAMPLES_PER_PEAK));
+    return MAX(MAX(interval, 2), (uint64_t)site->origin->holding.bytes / SAMPLES_PER_HOLDING);
 }
 
 // Sample points lie along the site's bytes. Moves past those that fall into a block, which was
@@ -199,7 +192,7 @@ static bool note(Heap *heap, const void *block, size_t size, const Caller *calle
     Site *site = find_site(heap, *caller);
     if (!site)
         return false;
-    bool is_large = size >= most(LARGE_BLOCK, site_bytes(site) / LARGE_WALKS_PER_GROWTH);
+    bool is_large = size >= MAX(LARGE_BLOCK, site_bytes(site) / LARGE_WALKS_PER_GROWTH);
     bool is_due = is_large || site->count + 1 >= site->next_walk;
     // A block that is picked for its size says nothing of the ones before it.
     if (is_large && site->origin)
@@ -224,10 +217,10 @@ static void note_unplaced(const void *block, size_t size)
     SHARED_ADD(unplaced.count, 1);
     uint64_t before = __atomic_fetch_add(&unplaced.bytes, size, __ATOMIC_RELAXED);
     uint64_t interval = UINT64_C(1) << (63 - __builtin_clzll(before / SAMPLES_PER_GROWTH | 1));
-    interval = least(interval, HEAVIEST_SAMPLE);
+    interval = MIN(interval, HEAVIEST_SAMPLE);
     if ((size >= interval || before % interval + size >= interval) &&
         spin_lock_take(&unplaced.lock)) {
-        blocks_add(block, (BlockSample){&unplaced.holding, most(size, interval)}, &unplaced.arena);
+        blocks_add(block, (BlockSample){&unplaced.holding, MAX(size, interval)}, &unplaced.arena);
         spin_lock_release(&unplaced.lock);
     }
 }
