@@ -32,11 +32,25 @@ function_value() {
         $1 == name { print $column[wanted] }'
 }
 
+# share_of PATTERN OF-PATTERN: how many percent of the second's time the paths of the first have.
+share_of() {
+    call_paths | awk -v part="$1" -v whole="$2" '
+        $1 ~ part { a += $NF } $1 ~ whole { b += $NF } END { print 100 * a / b }'
+}
+
 # assert_near LABEL GOT WANT TOLERANCE
 assert_near() {
     awk -v got="$2" -v want="$3" -v most="$4" \
         'BEGIN { exit !(got != "" && got - want <= most && want - got <= most) }' ||
         fail "$1 is '$2', not within $4 of $3"
+}
+
+# assert_seconds NAME COLUMN LEAST: for work that is measured out by the CPU clock. Unlike a share of
+# the run, it holds however long the rest takes.
+assert_seconds() {
+    local got
+    got=$(function_value "$1" "$2")
+    awk "BEGIN { exit !(${got:-0} >= $3) }" || fail "$2 of $1 is '$got', less than $3"
 }
 
 # eventually COMMAND...: waits for it to succeed, for up to a minute.

@@ -229,7 +229,7 @@ END
     echo 'int main(void) { syscall(SYS_unlinkat, AT_FDCWD, "sub/results", 0);
         printf("socket %d", socket(AF_UNIX, SOCK_STREAM, 0)); }' |
         cc -w -include sys/syscall.h -include fcntl.h -include sys/socket.h -x c - -o ../direct
-    sleep 60 3>&- &
+    sleep 900 3>&- &
     cat >Makefile <<END
 all:
 	env -i PATH="\$\$PATH" \$(MAKE) -C sub clean

@@ -545,8 +545,9 @@ assert_remark() {
 }
 
 @test "the source view tells each source's options, and functions of one macro line apart" {
-    printf '%s\n' '#define SPIN(name, n) __attribute__((noinline)) void name(void) { for (volatile int i = 0; i < n; i++); }' \
-        'SPIN(brief, 20000000) SPIN(lengthy, 150000000)' \
+    printf '%s\n' '#include <time.h>' \
+        '#define SPIN(name, us) __attribute__((noinline)) void name(void) { while (clock() < us) for (volatile int i = 0; i < 999999; i++); }' \
+        'SPIN(brief, 30000) SPIN(lengthy, 150000)' \
         'int main(void) { brief(); lengthy(); }' >macro.c
     for command in "gcc" "--loops gcc" "clang"; do
         # shellcheck disable=SC2086
@@ -562,9 +563,9 @@ assert_remark() {
 }
 
 @test "a line that ends in a tail call has the time of what it calls" {
-    printf '%s\n' '__attribute__((noipa)) void work(void) { for (volatile int i = 0; i < 100000000; i++); }' \
+    printf '%s\n' '__attribute__((noipa)) void work(void) { while (clock() < 200000) for (volatile int i = 0; i < 999999; i++); }' \
         '__attribute__((noipa)) void step(void) {' 'work();' '}' 'int main(void) { step(); }' >tail.c
-    build gcc -O2 tail.c
+    build gcc -O2 -include time.h tail.c
     ./a.out
     run prof-report --view source --function step
     assert_line --regexp '(9[0-9]|100)\.[0-9]% +[34]  '

@@ -357,8 +357,9 @@ as_ranks() {
         rm -rf profwrap.out
         STAND_IN_RANK=$1 STAND_IN_SIZE=$2 PROFWRAP_JOB=big \
             strace -e trace=%file,getdents64,fsync,flock -e signal=none -o calls ./program
-        # On a busy machine, a snapshot may come between. It writes the one file again.
-        sed -E 's/rank-[0-9]+/rank-N/g; s/0x[0-9a-f]+|[0-9]+-[0-9a-f]{10}//g' calls |
+        # On a busy machine, /proc is asked about the delay, and a snapshot may come between, which
+        # looks for a request and writes the one file again.
+        sed -E '/"\/proc\/|\/dev\/shm\//d; s/rank-[0-9]+/rank-N/g; s/0x[0-9a-f]+|[0-9]+-[0-9a-f]{10}//g' calls |
             cut -d, -f1-3 | sort -u | wc -l
     }
     local few

@@ -481,7 +481,7 @@ SOURCE
 
 @test "100,000 call paths are all there to search and zoom" {
     build_in paths gcc -O0 "$FIXTURES/export/paths.c"
-    ./program
+    PROFWRAP_MODE=paths ./program
     prof-report -o page.html
     visit "$PWD/page.html#flame"
     press / paths.c

@@ -72,6 +72,7 @@ setup() {
 @test "a signal to prof-run reaches the command, and the run is kept" {
     prof-run -q ./app pause 3>&- &
     eventually compgen -G 'profwrap.out/*/run.ini' || true
+    eventually assert_calls work=1000 || true
     kill -TERM $!
     wait $! || status=$?
     assert_equal "$status" 143

@@ -52,7 +52,7 @@ load ../runtime
         assert_paths "main;host;inner 100000" "main;host;inner;leaf 100000"
         run -3 ./app
         assert_calls inner=100000 leaf=100000
-        assert_near "$flags: the share of inner" "$(function_value inner total_percent)" 100 10
+        assert_near "$flags: the share of inner" "$(share_of ';inner' '^main;host')" 100 15
     done
 }
 

@@ -51,9 +51,9 @@ load ../runtime
 
 @test "a signal that arrives during such a snapshot still ends the wait" {
     build gcc hangs.c -pthread
-    # The first re-arming of the alarm comes from its handler.
+    # The first two calls start the timers; the rest come from the alarm's handler.
     for way in pause read; do
-        run -0 timeout 60 strace -o /dev/null -e inject=timer_settime:signal=USR1:when=3 ./app $way
+        run -0 timeout 60 strace -o /dev/null -e inject=timer_settime:signal=USR1:when=3+ ./app $way
         assert_output "-1, Interrupted system call"
     done
 }
@@ -80,14 +80,13 @@ load ../runtime
     wall() {
         prof-report recv --format json | jq .run.wall_seconds
     }
-    for _ in 1 2 3; do
-        before=$(wall)
-        [ "$(wall)" != "$before" ] && refreshed+=x
-    done
+    is_refreshed() {
+        [ "$({ wall && wall && wall && wall; } | uniq | wc -l)" = 4 ]
+    }
+    eventually is_refreshed || wrong+=" recv:stale"
     kill -KILL "${pids[@]}"
     wait
     assert_equal "${wrong-}" ""
-    assert [ "${#refreshed}" -ge 2 ]
     run -0 prof-report --prune 0 recv
     assert_output "Removed 1 run and kept 0."
 }

@@ -34,10 +34,14 @@ setup() {
 }
 
 @test "a process killed outright leaves a profile marked as partial, busy or waiting" {
+    # A file, unlike a run, is read without asking for a snapshot.
+    has_saved_work() {
+        prof-report profwrap.out/*/*.prof --format csv | grep ^work,1000,
+    }
     for ending in spin pause; do
         rm -rf profwrap.out
         ./app $ending 3>&- &
-        eventually compgen -G 'profwrap.out/*/*.prof' || true
+        eventually has_saved_work || true
         kill -KILL $!
         wait $! || true
         assert_calls work=1000

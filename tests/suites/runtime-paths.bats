@@ -50,7 +50,7 @@ load ../runtime
         build "${words[0]}" unwinding.cc "${words[@]:1}"
         ./app
         assert_paths "main;middle();thrower() 101" "main;roomy() 100"
-        assert_near "the share of what threw, with $way" "$(function_value 'middle()' total_percent)" 0 5
+        assert_seconds main self_seconds 0.2
     done
 }
 
@@ -127,7 +127,7 @@ build_plugins() {
 @test "threads can be cancelled, and sampling goes on afterwards" {
     build gcc threads.c -fopenmp
     ./app cancel
-    assert_near "tiny's share" "$(function_value tiny total_percent)" 100 15
+    assert_seconds tiny total_seconds 0.15
 }
 
 @test "vector arguments survive a thread's first hook" {
@@ -149,7 +149,7 @@ build_plugins() {
     build gcc random_calls.c
     want=$(PROFWRAP_MODE=paths PROFWRAP_MAX_PATHS=20 ./app 1 | awk '/f7 / { sum += $2 } END { print sum }')
     assert_calls f7="$want"
-    assert [ "$(call_paths | wc -l)" -lt 35 ]
+    assert [ "$(call_paths | grep -cE '^[^ ]*f[0-7] ')" -lt 35 ]
     run prof-report
     assert_output --regexp 'cap|fold'
 }

@@ -6,11 +6,11 @@ load ../helpers
 load ../runtime
 
 assert_split() {
-    local name share
+    local name share leeway
     ./app >shares
     assert [ "$(wc -l <shares)" = 6 ]
-    while read -r name share; do
-        assert_near "$name's share" "$(function_value "$name" total_percent)" "$share" 5
+    while read -r name share leeway; do
+        assert_near "$name's share" "$(function_value "$name" total_percent)" "$share" "$leeway"
     done <shares
 }
 
@@ -29,12 +29,6 @@ assert_split() {
     PROFWRAP_MODE=paths assert_split
 }
 
-# share_of PATTERN OF-PATTERN: how many percent of the second's time the paths of the first have.
-share_of() {
-    call_paths | awk -v part="$1" -v whole="$2" '
-        $1 ~ part { a += $NF } $1 ~ whole { b += $NF } END { print 100 * a / b }'
-}
-
 @test "counted functions keep their time under each caller, by either clock" {
     gcc "$FIXTURES/runtime/forbid.c" -o forbid
     for way in gcc "gcc -static" clang; do
@@ -51,8 +45,8 @@ share_of() {
 
 @test "threads that live for less than a sampling period divide their time as a long one does" {
     build gcc hot.c -pthread
-    ./app brief-threads
-    assert_calls light=300000 heavy=300000
+    calls=$(./app brief-threads)
+    assert_calls light="$calls" heavy="$calls"
     assert_near "the share of heavy" "$(share_of '^brief;heavy' '^brief')" 73 15
 }
 

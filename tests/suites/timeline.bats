@@ -172,11 +172,11 @@ EOF
     local start length
     IFS=, read -r _ start length <<<"${lines[6]}"
     assert [ "$(awk "BEGIN { print ($length >= 0.4) }")" = 1 ]
-    assert_equal "$(named function --from "$(awk "BEGIN { print $start + 0.05 }")" | grep -c prepare)" 0
+    assert_equal "$(named function --from "$(awk "BEGIN { print $start + $length }")" | grep -c prepare)" 0
     assert_equal "$(named function --to "$start" | grep -c prepare)" 1
     assert [ "$(named resident_bytes --view timeline --table activities | tail -1)" -gt $((64 << 20)) ]
 
     cc -O2 "$FIXTURES/report/phases.c" -o plain && prof-run -q ./plain
     run named function --view timeline
-    assert_equal "$(grep -xE 'prepare|usleep' <<<"$output" | uniq | xargs)" 'prepare usleep'
+    assert_equal "$(grep -xE 'prepare|usleep' <<<"$output" | sed -n '1p; $p' | xargs)" 'prepare usleep'
 }

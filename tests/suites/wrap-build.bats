@@ -342,6 +342,7 @@ interrupt() {
     run -0 find cache/profwrap -perm /077
     assert_output ""
     truncate -s 37 cache/profwrap/*/*
+    next_tick
     touch work.c
     prof-wrap make
     assert_profiled

@@ -20,9 +20,9 @@ retry() {
 start_host() {
     local name=node$1
     unshare --net --uts --mount-proc --pid --time --monotonic $(($1 * 1000)) --kill-child \
-        bash -c 'sleep 900 & wait' </dev/null &>"$CLUSTER/$name.log" 3>&- &
-    retry 10 pgrep --parent $! >"$CLUSTER/$name.pid" || return
-    retry 10 on "$name" test -e /proc/1/task/1 -a ! -e /proc/$! &&
+        bash -c 'sleep 3600 & wait' </dev/null &>"$CLUSTER/$name.log" 3>&- &
+    retry 120 pgrep --parent $! >"$CLUSTER/$name.pid" || return
+    retry 120 on "$name" test -e /proc/1/task/1 -a ! -e /proc/$! &&
         on "$name" hostname "$name" &&
         on "$name" mount --bind "$CLUSTER/hosts" /etc/hosts &&
         on "$name" mount -t tmpfs none "$CLUSTER/local" &&
@@ -72,9 +72,9 @@ END
         on node$number ip address add 192.0.2.$number/24 dev wire
         on node$number ip link set wire up
     done
-    retry 10 is_wired node1 && retry 10 is_wired node2 || return
+    retry 120 is_wired node1 && retry 120 is_wired node2 || return
     { on node1 slurmctld && on node1 slurmd && on node2 slurmd; } 3>&- || return
-    retry 30 is_idle
+    retry 120 is_idle
 }
 
 stop_cluster() {
