@@ -120,6 +120,24 @@ assert_at_least() {
     assert_output --partial 'summed as (other files)'
 }
 
+@test "a file has one row however its path is spelled, and /proc is asked about few of many" {
+    mkdir real other && ln -s real link && ln -s real/one alias
+    echo '#include <fcntl.h>
+        #include <unistd.h>
+        int main(int argc, char **argv) {
+            while (*++argv) {
+                int fd = chdir(*argv) ? creat(*argv, 0600) : -1;
+                if (fd >= 0) write(fd, "x", 1), close(fd);
+            }
+        }' >paths.c
+    prof-wrap gcc paths.c -o paths
+    strace -o calls -e readlinkat ./paths real/one ./real//one "$PWD/real/one" link/one alias \
+        other/../real/one real/{1..600} link/600 real one ../other one
+    assert_files real/one,0,7 real/600,0,2 other/one,0,1
+    assert_equal "${#lines[@]}" 602
+    assert [ "$(grep -c /fd/ calls)" -lt 300 ]
+}
+
 @test "file names stay text, and a very long one keeps its end" {
     echo '#include <stdio.h>
         int main(int argc, char **argv) {

@@ -31,6 +31,15 @@ load ../runtime
     done
 }
 
+@test "a static program's children are recorded once, however they are made" {
+    build gcc habits.c -pthread -static
+    for habit in fork-among-threads raw-clones; do
+        ./app $habit
+        assert_calls work=1000
+        assert_equal "$(prof-report --format json | jq .run.complete)" true
+    done
+}
+
 @test "the sanitizers and valgrind find nothing to say" {
     for sanitizer in address thread; do
         build gcc habits.c -pthread -fsanitize=$sanitizer

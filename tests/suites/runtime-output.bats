@@ -50,6 +50,13 @@ setup() {
     done
 }
 
+@test "losing the processor between the first readings of two clocks stretches no time" {
+    # The second call reads the clock that gives the rate of the processor's ticks.
+    strace -o /dev/null -e trace=clock_gettime -e inject=clock_gettime:delay_exit=1s:when=2 ./app sigwait
+    assert_seconds main total_seconds 0.04
+    assert_near "the time of main" "$(function_value main total_seconds)" 0 0.5
+}
+
 @test "a profile stays readable after a rebuild, and a stripped twin does not spoil it" {
     strip -o twin app
     ./twin

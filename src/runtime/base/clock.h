@@ -61,10 +61,20 @@ typedef struct {
     uint64_t ticks, ns;
 } Moment;
 
+// Losing the processor between the two readings would falsify the rate of the ticks, and with it
+// every time in the profile. The return from a system call is where that is likeliest.
 static inline Moment clock_now(void)
 {
-    uint64_t ns = clock_ns(CLOCK_MONOTONIC);
-    return (Moment){clock_ticks(), ns};
+    enum { MOST_TRIES = 4, LONGEST_READING_US = 100 };
+    Moment now = {clock_ticks(), 0};
+    for (int tries = 0; tries < MOST_TRIES; tries++) {
+        uint64_t before = now.ticks;
+        now.ns = clock_ns(CLOCK_MONOTONIC);
+        now.ticks = clock_ticks();
+        if (now.ticks - before < LONGEST_READING_US * NOMINAL_TICKS_PER_US)
+            break;
+    }
+    return now;
 }
 
 // value * numerator / denominator, or 0 if that has no meaning.

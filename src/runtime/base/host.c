@@ -1,5 +1,6 @@
 #include "runtime/base/host.h"
 
+#include "runtime/base/gnu_hash.h"
 #include "runtime/base/interpose.h"
 #include "runtime/base/loaded_file.h"
 
@@ -62,26 +63,14 @@ static void rebind_slot(const LoadedFile *file, BoundSlot slot, void *data)
 // bound at their first use, and to the files that are loaded later.
 static void redirect_symbol(const LoadedFile *file, const Rebinding *rebinding)
 {
-    const struct {
-        uint32_t bucket_count, first_symbol, filter_size, filter_shift;
-        ElfW(Addr) filter[];
-    } *table = loaded_file_table(file, DT_GNU_HASH);
-    if (!table || !table->bucket_count)
-        return;
-    const uint32_t *buckets = (const uint32_t *)(table->filter + table->filter_size);
-    const uint32_t *chains = buckets + table->bucket_count;
-    uint32_t hash = 5381;
-    for (const char *at = rebinding->name; *at; at++)
-        hash = hash * 33 + *at;
+    const GnuHash *table = loaded_file_table(file, DT_GNU_HASH);
     ElfW(Sym) *symbols = loaded_file_table(file, DT_SYMTAB);
     const char *names = loaded_file_table(file, DT_STRTAB);
     uintptr_t base = file->bias;
-    for (uint32_t i = buckets[hash % table->bucket_count]; i; i++) {
+    for (uint32_t i = gnu_hash_first(table, rebinding->name); i; i = gnu_hash_next(table, i)) {
         if (base + symbols[i].st_value == rebinding->from &&
             !strcmp(names + symbols[i].st_name, rebinding->name))
             loaded_file_overwrite(file, &symbols[i].st_value, rebinding->to - base);
-        if (chains[i - table->first_symbol] & 1)
-            break;
     }
 }
 

@@ -7,8 +7,7 @@
 //
 // Each use makes an Interposer, and an exported stub that jumps to its `entry`. In a dynamic
 // program the stub has libc's name, and comes before libc in the search order. In a static one the
-// linker's
-// --wrap leads to it; see libprofwrap-static.wrap in local.mk.
+// linker's --wrap leads to it; see libprofwrap-static.wrap in local.mk.
 #pragma once
 
 #include "format/callee.h"

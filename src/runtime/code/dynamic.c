@@ -1,5 +1,7 @@
 #include "runtime/code/dynamic.h"
 
+#include "runtime/base/gnu_hash.h"
+
 #include <stddef.h>
 
 #ifdef __aarch64__
@@ -16,7 +18,8 @@ typedef struct {
     const ElfW(Sym) * symbols;
     const char *strings;
     const ElfW(Half) * versions;
-    const uint32_t *hash, *gnu_hash;
+    const uint32_t *hash;
+    const GnuHash *gnu_hash;
     const ElfW(Rela) * plt_relocations, *other_relocations;
     size_t plt_count, other_count;
 } Tables;
@@ -55,13 +58,13 @@ static size_t count_symbols(const Tables *tables)
 {
     if (!tables->gnu_hash)
         return tables->hash ? tables->hash[1] : 0;
-    uint32_t bucket_count = tables->gnu_hash[0], first = tables->gnu_hash[1], last = 0;
-    const uint32_t *buckets = tables->gnu_hash + 4 + (size_t)tables->gnu_hash[2] * 2;
-    for (uint32_t i = 0; i < bucket_count; i++)
+    const uint32_t *buckets = gnu_hash_buckets(tables->gnu_hash);
+    uint32_t last = 0;
+    for (uint32_t i = 0; i < tables->gnu_hash->bucket_count; i++)
         last = buckets[i] > last ? buckets[i] : last;
     if (!last)
         return 0;
-    while (!(buckets[bucket_count + last - first] & 1))
+    while (gnu_hash_next(tables->gnu_hash, last))
         last++;
     return last + 1;
 }
@@ -158,7 +161,10 @@ static bool is_same_text(const char *a, const char *b)
 uintptr_t dynamic_definition(const struct link_map *file, const char *name)
 {
     Tables tables = read_tables(file);
-    for (size_t i = 0, count = count_symbols(&tables); i < count; i++)
+    // Without GNU's table, all are gone through from the last. Symbol 0 is none.
+    const GnuHash *table = tables.gnu_hash;
+    size_t i = table ? gnu_hash_first(table, name) : tables.hash ? count_symbols(&tables) - 1 : 0;
+    for (; i; i = table ? gnu_hash_next(table, i) : i - 1)
         if (tables.symbols[i].st_shndx != SHN_UNDEF &&
             !(tables.versions && tables.versions[i] & OLD_VERSION) &&
             is_same_text(tables.strings + tables.symbols[i].st_name, name))

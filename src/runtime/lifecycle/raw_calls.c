@@ -46,9 +46,6 @@ INTERPOSE_VITAL(long, syscall, (long number, ...))
     return result;
 }
 
-// In a static program, libc's own fork and posix_spawn would come to these as well.
-#ifndef RUNTIME_STATIC
-
 typedef struct {
     int (*function)(void *);
     void *argument;
@@ -84,6 +81,4 @@ INTERPOSE_VITAL(pid_t, _Fork, (void))
         start_again_in_child();
     return child;
 }
-#endif
-
 #endif

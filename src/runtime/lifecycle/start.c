@@ -74,6 +74,16 @@ void start_again_in_child(void)
     errno = saved_errno;
 }
 
+// In a static program, libc's fork has come through our _Fork already.
+static void start_again_after_fork(void)
+{
+#if defined RUNTIME_STATIC && __GLIBC_PREREQ(2, 34)
+    if (process_is_recorded())
+        return;
+#endif
+    start_again_in_child();
+}
+
 static void finish(void)
 {
     writer_finish(ENDING_EXIT, 0);
@@ -150,7 +160,7 @@ void process_start(void)
     signals_start();
     own_signal_start();
     SOURCES_CALL(start);
-    pthread_atfork(NULL, run_note_child, start_again_in_child);
+    pthread_atfork(NULL, run_note_child, start_again_after_fork);
     at_quick_exit(finish);
 }
 

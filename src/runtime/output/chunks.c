@@ -1,13 +1,12 @@
 #include "runtime/output/chunks.h"
 
-#include "runtime/base/files.h"
 #include "runtime/base/messages.h"
 #include "runtime/base/process.h"
 #include "runtime/base/source.h"
+#include "runtime/base/status.h"
 #include "runtime/output/run.h"
 #include "runtime/output/threads.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>
@@ -49,16 +48,6 @@ static void write_process(Output *output, ProfileEnding ending, int signal)
     }
 }
 
-// Not from getrusage, whose peak may be that of the program before an exec.
-static uint64_t read_peak_resident(void)
-{
-    static const char label[] = "\nVmHWM:";
-    static char status[4096];
-    file_read_start("/proc/self/status", status, sizeof status);
-    const char *line = strstr(status, label);
-    return line ? strtoull(line + strlen(label), NULL, 10) * 1024 : 0;
-}
-
 static void write_usage(Writing *writing)
 {
     struct rusage now = usage_at_start, *start = &usage_at_start;
@@ -68,7 +57,7 @@ static void write_usage(Writing *writing)
         {values + 2, &metric_system, timeval_to_ns(now.ru_stime) - timeval_to_ns(start->ru_stime)},
         {values + 3, &metric_page_faults,
          now.ru_minflt + now.ru_majflt - start->ru_minflt - start->ru_majflt},
-        {NULL, &peak_resident, read_peak_resident()},
+        {NULL, &peak_resident, status_peak_resident_bytes()},
     };
     for (Value *value = values; value; value = value->next)
         metrics_list(value->metric);

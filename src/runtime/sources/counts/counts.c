@@ -66,10 +66,8 @@ static void write_counts(Output *output)
     if (!functions && !out_of_memory)
         return;
     if (out_of_memory) {
-        static const char notice[] = "Memory ran out, so the counts of loops and lines were lost.";
-        output_begin_chunk(output, CHUNK_NOTICE, 0);
-        output_write(output, notice, sizeof notice);
-        output_end_chunk(output);
+        output_text_chunk(output, CHUNK_NOTICE,
+                          "Memory ran out, so the counts of loops and lines were lost.");
         return;
     }
     output_begin_chunk(output, CHUNK_EDGE_COUNTS, sizeof(ProfileEdgeCounts));

@@ -25,11 +25,16 @@ static bool read_terminal(int fd, struct termios *settings)
     return system_call(SYS_ioctl, fd, TCGETS, settings) == 0;
 }
 
-static Channel find_channel(int fd)
+static Channel find_channel(int fd, File *file)
 {
     struct stat status;
     struct termios settings;
-    if (file_status_of(fd, &status) != 0 || S_ISREG(status.st_mode) || is_nonblocking(fd))
+    if ((file && file->is_regular) || file_status_of(fd, &status) != 0)
+        return CHANNEL_PROMPT;
+    // The other records stand for many things each.
+    if (file && *file->name == '/')
+        file->is_regular = S_ISREG(status.st_mode);
+    if (S_ISREG(status.st_mode) || is_nonblocking(fd))
         return CHANNEL_PROMPT;
     if (S_ISSOCK(status.st_mode))
         return CHANNEL_SOCKET;
@@ -52,7 +57,7 @@ static bool is_ready(const Transfer *transfer)
 static Forecast look(const Transfer *transfer, Descriptor *descriptor)
 {
     if (descriptor->channel == CHANNEL_UNKNOWN)
-        descriptor->channel = find_channel(transfer->fd);
+        descriptor->channel = find_channel(transfer->fd, descriptor_file(descriptor));
     bool reads_socket = descriptor->channel == CHANNEL_SOCKET && transfer->operation == FILE_READ;
     if (descriptor->channel == CHANNEL_PROMPT || !(reads_socket || alarm_is_affordable()))
         return WILL_NOT_BLOCK;

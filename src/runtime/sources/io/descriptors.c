@@ -54,18 +54,24 @@
         return fd;                                                                                 \
     }
 
-// A call that returns a new descriptor.
-#define OPENS(name, shown, parameters, arguments)                                                  \
+// The path of what openat has opened, if it can be reached from the current folder.
+static const char *opened_at(int dir, const char *path, int flags)
+{
+    return (dir == AT_FDCWD || *path == '/') && (flags & O_TMPFILE) != O_TMPFILE ? path : NULL;
+}
+
+// A call that returns a new descriptor for `path`, from the folder `dir`.
+#define OPENS(name, shown, parameters, arguments, dir, flags)                                      \
     INTERPOSE(int, name, parameters)                                                               \
     {                                                                                              \
         ProfwrapCall *call = TIMED_BEGIN(#shown, NODE_IO);                                         \
         int fd = REAL(name) arguments;                                                             \
-        timed_end_open(call, fd);                                                                  \
+        timed_end_open(call, fd, fd < 0 ? NULL : opened_at(dir, path, flags));                     \
         return fd;                                                                                 \
     }
 
 // The same for one that takes a mode after `flags` if it may create a file.
-#define OPENS_WITH_MODE(name, shown, parameters, arguments)                                        \
+#define OPENS_WITH_MODE(name, shown, parameters, arguments, dir)                                   \
     INTERPOSE(int, name, parameters)                                                               \
     {                                                                                              \
         va_list rest;                                                                              \
@@ -75,7 +81,7 @@
         va_end(rest);                                                                              \
         ProfwrapCall *call = TIMED_BEGIN(#shown, NODE_IO);                                         \
         int fd = REAL(name) arguments;                                                             \
-        timed_end_open(call, fd);                                                                  \
+        timed_end_open(call, fd, fd < 0 ? NULL : opened_at(dir, path, flags));                     \
         return fd;                                                                                 \
     }
 
@@ -114,16 +120,16 @@ static void end_copy(ProfwrapCall *call, int in, int out, uint64_t bytes)
 _Static_assert(sizeof(long) == sizeof(off_t), "one definition serves both sizes of offset");
 
 // clang-format off
-ALSO_64(OPENS_WITH_MODE, open, (const char *path, int flags, ...), (path, flags, mode))
+ALSO_64(OPENS_WITH_MODE, open, (const char *path, int flags, ...), (path, flags, mode), AT_FDCWD)
 ALSO_64(OPENS_WITH_MODE, openat, (int dir, const char *path, int flags, ...),
-        (dir, path, flags, mode))
-OPENS(__open_2, open, (const char *path, int flags), (path, flags))
-OPENS(__open64_2, open, (const char *path, int flags), (path, flags))
-OPENS(__openat_2, openat, (int dir, const char *path, int flags), (dir, path, flags))
-OPENS(__openat64_2, openat, (int dir, const char *path, int flags), (dir, path, flags))
-ALSO_64(OPENS, creat, (const char *path, mode_t mode), (path, mode))
-ALSO_64(OPENS, mkstemp, (char *pattern), (pattern))
-ALSO_64(OPENS, mkostemp, (char *pattern, int flags), (pattern, flags))
+        (dir, path, flags, mode), dir)
+OPENS(__open_2, open, (const char *path, int flags), (path, flags), AT_FDCWD, flags)
+OPENS(__open64_2, open, (const char *path, int flags), (path, flags), AT_FDCWD, flags)
+OPENS(__openat_2, openat, (int dir, const char *path, int flags), (dir, path, flags), dir, flags)
+OPENS(__openat64_2, openat, (int dir, const char *path, int flags), (dir, path, flags), dir, flags)
+ALSO_64(OPENS, creat, (const char *path, mode_t mode), (path, mode), AT_FDCWD, 0)
+ALSO_64(OPENS, mkstemp, (char *path), (path), AT_FDCWD, 0)
+ALSO_64(OPENS, mkostemp, (char *path, int flags), (path, flags), AT_FDCWD, 0)
 ACCEPTS(accept, (int listener, void *address, void *size), (listener, address, size))
 ACCEPTS(accept4, (int listener, void *address, void *size, int flags),
         (listener, address, size, flags))

@@ -16,12 +16,16 @@
 
 #define NO_FILE "(no open file)"
 
+// From so many files on, a symbolic link among them may go by its own name.
+enum { MANY_FILES = 256, KNOWN_FOLDERS = 1024 };
+
 static struct FileTable {
     Arena arena;
     unsigned used;
     unsigned eviction_hand;
     File *buckets[FILES_LIMIT];
     File *files[FILES_LIMIT];
+    uint64_t real_folders[KNOWN_FOLDERS]; // hashes of paths that lead through no symbolic link
 } * table;
 
 Descriptor *descriptor_blocks[DESCRIPTOR_BLOCKS];
@@ -90,19 +94,26 @@ static File *new_file(void)
     return file;
 }
 
+static File *find(uint64_t hash)
+{
+    File *file = *bucket_of(hash);
+    while (file && file->hash != hash)
+        file = file->next_in_bucket;
+    return file;
+}
+
 static File *find_or_add(const char *name)
 {
     uint64_t hash = hash_text(HASH_START, name);
-    File **bucket = bucket_of(hash);
-    for (File *file = *bucket; file; file = file->next_in_bucket)
-        if (file->hash == hash)
-            return file;
-
-    File *file = table->used < FILES_LIMIT ? new_file() : evict();
+    File **bucket = bucket_of(hash), *file = find(hash);
+    if (file)
+        return file;
+    file = table->used < FILES_LIMIT ? new_file() : evict();
     if (!file)
         return &others;
     file->serial = ++last_serial;
     file->hash = hash;
+    file->is_regular = false;
     sanitizer_look_away();
     set_name(file, name);
     sanitizer_look_again();
@@ -190,6 +201,50 @@ File *files_look_up(int fd)
             continue;
         return enter(name_to_show(fd, target), fd);
     }
+}
+
+// Spells a path as the kernel would if it has no symbolic link. Returns its last slash, or NULL if
+// it does not fit.
+static char *spell_absolute(char *name, size_t size, const char *path)
+{
+    int saved_errno = errno;
+    long length = *path == '/' ? 1 : system_call(SYS_getcwd, name, size);
+    errno = saved_errno;
+    if (length <= 0)
+        return NULL;
+    char *end = name + (length == sizeof "/" ? 0 : length - 1), *slash = NULL;
+    for (size_t part; *path; path += part + (path[part] == '/')) {
+        for (part = 0; path[part] && path[part] != '/';)
+            part++;
+        if (part == 0 || (part == 1 && *path == '.'))
+            continue;
+        if (end + part + sizeof "/" > name + size)
+            return NULL;
+        *(slash = end++) = '/';
+        for (size_t i = 0; i < part; i++)
+            *end++ = path[i];
+    }
+    *end = '\0';
+    return slash;
+}
+
+// Asking /proc costs more than opening the file did. That is spared for a path which it has
+// confirmed before and, once the files are many, for the others of that folder.
+void files_note_opened(int fd, const char *path)
+{
+    char name[256], *slash = spell_absolute(name, sizeof name, path);
+    if (!slash || !table || !spin_lock_take(&lock))
+        return;
+    uint64_t hash = hash_text(HASH_START, name);
+    *slash = '\0';
+    uint64_t folder = hash_text(HASH_START, name);
+    uint64_t *known_folder = &table->real_folders[(folder ^ folder >> 32) % KNOWN_FOLDERS];
+    *slash = '/';
+    bool is_known = find(hash) || (table->used >= MANY_FILES && *known_folder == folder);
+    spin_lock_release(&lock);
+    const File *file = is_known ? enter(name_to_show(fd, name), fd) : files_look_up(fd);
+    if (file && file->hash == hash)
+        __atomic_store_n(known_folder, folder, __ATOMIC_RELAXED);
 }
 
 void files_forget(unsigned first, unsigned last)

@@ -20,7 +20,8 @@ typedef struct File {
     uint64_t bytes[FILE_OPERATIONS];
     uint64_t hash;
     struct File *next_in_bucket;
-    char name[928]; // a longer one keeps its end
+    bool is_regular; // a descriptor of it has proved so
+    char name[927];  // a longer one keeps its end
 } File;
 
 // How a call on a descriptor may block.
@@ -52,6 +53,9 @@ File *files_by_name(const char *name);
 
 // Asks the kernel what the descriptor refers to. Returns NULL if it is not open.
 File *files_look_up(int fd);
+
+// May spare that for one that has just been opened by this path, from the current folder.
+void files_note_opened(int fd, const char *path);
 
 static inline Descriptor *descriptor_of(int fd)
 {

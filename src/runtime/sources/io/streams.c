@@ -338,12 +338,12 @@ SCANF_FAMILY(__isoc99_)
 SCANF_FAMILY(__isoc23_)
 #endif
 
-#define OPENS(name, shown, parameters, arguments)                                                  \
+#define OPENS(name, shown, parameters, arguments, opened_path)                                     \
     INTERPOSE(FILE *, name, parameters)                                                            \
     {                                                                                              \
         ProfwrapCall *call = TIMED_BEGIN(#shown, NODE_IO);                                         \
         FILE *stream = REAL(name) arguments;                                                       \
-        timed_end_open(call, stream_fd(stream));                                                   \
+        timed_end_open(call, stream_fd(stream), opened_path);                                      \
         return stream;                                                                             \
     }
 
@@ -389,13 +389,13 @@ static bool is_idle_flush(const FILE *stream)
     }
 
 // clang-format off
-OPENS(fopen, fopen, (const char *path, const char *mode), (path, mode))
-OPENS(fopen64, fopen, (const char *path, const char *mode), (path, mode))
-OPENS(freopen, freopen, (const char *path, const char *mode, FILE *old), (path, mode, old))
-OPENS(freopen64, freopen, (const char *path, const char *mode, FILE *old), (path, mode, old))
-OPENS(tmpfile, tmpfile, (void), ())
-OPENS(tmpfile64, tmpfile, (void), ())
-OPENS(popen, popen, (const char *command, const char *mode), (command, mode))
+OPENS(fopen, fopen, (const char *path, const char *mode), (path, mode), path)
+OPENS(fopen64, fopen, (const char *path, const char *mode), (path, mode), path)
+OPENS(freopen, freopen, (const char *path, const char *mode, FILE *old), (path, mode, old), path)
+OPENS(freopen64, freopen, (const char *path, const char *mode, FILE *old), (path, mode, old), path)
+OPENS(tmpfile, tmpfile, (void), (), NULL)
+OPENS(tmpfile64, tmpfile, (void), (), NULL)
+OPENS(popen, popen, (const char *command, const char *mode), (command, mode), NULL)
 MANAGES(int, fseek, fseek, (FILE *stream, long to, int whence), (stream, to, whence))
 MANAGES(int, fseeko, fseeko, (FILE *stream, off_t to, int whence), (stream, to, whence))
 MANAGES(int, fseeko64, fseeko, (FILE *stream, off_t to, int whence),

@@ -10,10 +10,12 @@ void timed_end_on(ProfwrapCall *call, int fd, ProfileFileOperation operation, in
         timed_end(call, files_by_descriptor(fd), operation, bytes > 0 ? bytes : 0);
 }
 
-void timed_end_open(ProfwrapCall *call, int fd)
+void timed_end_open(ProfwrapCall *call, int fd, const char *path)
 {
     if (fd >= 0)
         files_forget(fd, fd);
+    if (fd >= 0 && call && path)
+        files_note_opened(fd, path);
     timed_end_on(call, fd, FILE_OTHER, 0);
 }
 

@@ -30,8 +30,9 @@ static inline void timed_end(ProfwrapCall *call, File *file, ProfileFileOperatio
 // The same for a call on a descriptor; `bytes` is negative if it failed.
 void timed_end_on(ProfwrapCall *call, int fd, ProfileFileOperation operation, int64_t bytes);
 
-// The same for a call that returned the new descriptor `fd`, or -1.
-void timed_end_open(ProfwrapCall *call, int fd);
+// The same for a call that returned the new descriptor `fd`, or -1. `path` is what it opened,
+// from the current folder; NULL if there is no such path.
+void timed_end_open(ProfwrapCall *call, int fd, const char *path);
 
 // A read or write that is being timed.
 typedef struct {

@@ -375,18 +375,24 @@ static uintptr_t choose_stand_in(const char *name, const uintptr_t *slot)
     return 0;
 }
 
+static int read_loads(struct dl_phdr_info *file, size_t size, void *loads)
+{
+    (void)size;
+    *(uint64_t *)loads = file->dlpi_adds;
+    return 1;
+}
+
 static void rebind(void)
 {
-    static const struct link_map *last_seen;
-    const struct link_map *last = NULL;
+    static uint64_t loads_seen;
+    uint64_t loads = 0;
+    dl_iterate_phdr(read_loads, &loads);
     bool may_have_openmp = false;
-    for (const struct link_map *each = loaded_files_first(); each; each = each->l_next) {
+    for (const struct link_map *each = loaded_files_first(); each; each = each->l_next)
         may_have_openmp |= strstr(each->l_name, "omp") != NULL;
-        last = each;
-    }
-    if (may_have_openmp && last != last_seen)
+    if (may_have_openmp && loads != loads_seen)
         host_rebind_slots(choose_stand_in);
-    last_seen = last;
+    loads_seen = loads;
     is_first_time = false;
 }
 

@@ -183,17 +183,14 @@ static void choose_events(const char *wanted)
 
 static void write_notices(Output *output)
 {
-    for (size_t at = 0; at < notices_size; at += strlen(notices + at) + 1) {
-        output_begin_chunk(output, CHUNK_NOTICE, 0);
-        output_write(output, notices + at, strlen(notices + at) + 1);
-        output_end_chunk(output);
-    }
+    for (size_t at = 0; at < notices_size; at += strlen(notices + at) + 1)
+        output_text_chunk(output, CHUNK_NOTICE, notices + at);
 }
 
 static void events_start(void)
 {
-    const char *wanted = secure_getenv("PROFWRAP_EVENTS");
-    if (!wanted || !*wanted)
+    const char *wanted = process_setting("PROFWRAP_EVENTS");
+    if (!wanted)
         return;
     Thread *thread = frames_claim((uintptr_t)PROFWRAP_HERE);
     if (!thread)
