@@ -4,8 +4,9 @@
 
 #include <glib.h>
 
-// A thread that sleeps for more than this share of its life only keeps time.
-enum { TIMEKEEPER_PERCENT = 90 };
+// A thread that sleeps for more than this share of its life only keeps time. So does a server's
+// thread that sleeps for the lesser share of the whole run, and waits for nothing else.
+enum { TIMEKEEPER_PERCENT = 90, HOUSEKEEPER_PERCENT = 50 };
 // A standstill below this share of the wall time is start-up, exit and waking up.
 enum { NEGLIGIBLE_PERCENT = 1 };
 
@@ -56,11 +57,14 @@ static uint64_t occupied_ns(const ThreadWaits *thread)
     return ns;
 }
 
-static void presume_idle(ThreadWaits *thread)
+static void presume_idle(ThreadWaits *thread, uint64_t wall_ns, bool in_server)
 {
+    uint64_t timer_ns = thread->waited_ns[WAIT_TIMER], all_waits_ns = 0;
     for (WaitCause cause = WAIT_REQUEST; cause < WAIT_CAUSES; cause++)
-        thread->idle_ns[cause] = thread->waited_ns[cause];
-    if (thread->waited_ns[WAIT_TIMER] <= thread->all_ns / 100 * TIMEKEEPER_PERCENT)
+        all_waits_ns += thread->idle_ns[cause] = thread->waited_ns[cause];
+    bool keeps_house = in_server && timer_ns > wall_ns / 100 * HOUSEKEEPER_PERCENT &&
+                       all_waits_ns - timer_ns < wall_ns / 100 * NEGLIGIBLE_PERCENT;
+    if (timer_ns <= thread->all_ns / 100 * TIMEKEEPER_PERCENT && !keeps_house)
         thread->idle_ns[WAIT_TIMER] = 0;
 }
 
@@ -82,11 +86,13 @@ uint64_t idle_find(ThreadWaits *threads, size_t count, uint64_t wall_ns, uint64_
 {
     uint64_t covered_ns = elsewhere_ns, unasked_ns = 0;
     for (ThreadWaits *thread = threads; thread < threads + count; thread++) {
-        presume_idle(thread);
-        covered_ns += occupied_ns(thread);
         wall_ns = MAX(wall_ns, thread->all_ns);
         if (thread->takes_requests)
             unasked_ns = MAX(unasked_ns, thread->waited_ns[WAIT_REQUEST]);
+    }
+    for (ThreadWaits *thread = threads; thread < threads + count; thread++) {
+        presume_idle(thread, wall_ns, unasked_ns > wall_ns / 100 * HOUSEKEEPER_PERCENT);
+        covered_ns += occupied_ns(thread);
     }
     uint64_t still_ns = less(wall_ns, covered_ns + unasked_ns);
     bool alone = count == 1 && elsewhere_ns == 0;

@@ -16,7 +16,7 @@
 typedef enum {
     WAIT_CONTENTION, // a lock, a barrier, a file, MPI, or anything unknown: never idle
     WAIT_REQUEST,    // work from outside, as in an event loop: always idle
-    WAIT_TIMER,      // idle only in a thread that does next to nothing else, such as a heartbeat
+    WAIT_TIMER,      // idle only in a heartbeat, or a server's housekeeping thread
     WAIT_DESCRIPTOR, // a socket or a poll; in a server, that is a request
     WAIT_PIPE,
     WAIT_CHILD,

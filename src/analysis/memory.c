@@ -100,7 +100,9 @@ static gint by_place(gconstpointer a, gconstpointer b)
     const HeapUser *one = a, *other = b;
     if (one->path)
         return (one->path->index > other->path->index) - (one->path->index < other->path->index);
-    return g_strcmp0(one->place.name, other->place.name) ?: g_strcmp0(one->place.file, other->place.file) ?: (int)(one->place.line - other->place.line);
+    int order = g_strcmp0(one->place.name, other->place.name);
+    order = order ?: g_strcmp0(one->place.file, other->place.file);
+    return order ?: (int)(one->place.line - other->place.line);
 }
 
 static GArray *take_users(GHashTable *table)

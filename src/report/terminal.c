@@ -44,10 +44,9 @@ static void write_paragraph(const ReportOptions *options, const char *style, con
 static void write_finding(const ReportOptions *options, unsigned number, const Finding *finding,
                           FILE *out)
 {
-    g_autofree char *gain = g_strdup_printf("%.0f%% could be saved", 100 * finding->gain.share);
-    g_autofree char *head =
-        g_strdup_printf("%u. %s: %s", number, finding->gain.is_estimated ? gain : "Gain unknown",
-                        finding->evidence);
+    g_autofree char *gain = gain_text(finding->gain);
+    g_autofree char *head = g_strdup_printf("%u. %s%s: %s", number, gain ?: "Gain unknown",
+                                            gain ? " could be saved" : "", finding->evidence);
     g_autofree char *remedy = g_strconcat("   ", finding->remedy, NULL);
     g_autofree char *command = text_printable(finding->command);
     write_hanging(options, STYLE_BOLD, head, "\n   ", out);

@@ -5,24 +5,37 @@
 #include <math.h>
 
 static const Column columns[] = {
-    {"kind", "kind", COLUMN_TEXT},           {"function", "function", COLUMN_NAME},
-    {"file", "source", COLUMN_SOURCE},       {"line", NULL, COLUMN_LINE},
-    {"gain_percent", "gain%", COLUMN_SHARE}, {"text", "finding", COLUMN_TEXT},
-    {"evidence", NULL, COLUMN_TEXT},         {"remedy", NULL, COLUMN_TEXT},
+    {"kind", "kind", COLUMN_TEXT},
+    {"function", "function", COLUMN_NAME},
+    {"file", "source", COLUMN_SOURCE},
+    {"line", NULL, COLUMN_LINE},
+    {"gain_percent", "gain%", COLUMN_SHARE},
+    {"text", "finding", COLUMN_TEXT},
+    {"evidence", NULL, COLUMN_TEXT},
+    {"remedy", NULL, COLUMN_TEXT},
     {"command", NULL, COLUMN_TEXT},
+    {"least_gain_percent", NULL, COLUMN_SHARE},
+    {"most_gain_percent", NULL, COLUMN_SHARE},
 };
+
+static Cell cell_gain(double share, bool is_known)
+{
+    Cell cell = cell_real(round(1000 * share) / 10);
+    cell.missing = !is_known;
+    return cell;
+}
 
 static void add_row(Table *table, const Finding *finding)
 {
-    Cell line = cell_number(finding->culprit.line),
-         gain = cell_real(round(1000 * finding->gain.share) / 10);
+    Gain gain = finding->gain;
+    Cell line = cell_number(finding->culprit.line);
     line.missing = !finding->culprit.line;
-    gain.missing = !finding->gain.is_estimated;
     TABLE_ADD_ROW(table, finding, cell_text(finding->kind), cell_text(finding->culprit.function),
-                  cell_text(finding->culprit.file), line, gain,
+                  cell_text(finding->culprit.file), line, cell_gain(gain.share, gain.is_estimated),
                   cell_text(table_keep(table, "%s %s", finding->evidence, finding->remedy)),
                   cell_text(finding->evidence), cell_text(finding->remedy),
-                  cell_text(finding->command));
+                  cell_text(finding->command), cell_gain(gain.least, gain.most > 0),
+                  cell_gain(gain.most, gain.most > 0));
 }
 
 bool view_findings(Report *report, GError **error)

@@ -16,11 +16,10 @@ function findingsCard() {
 
 /** @param {Finding} finding */
 function findingItem(finding) {
-    const { gainPercent, evidence, remedy, command } = finding;
-    const gain = gainPercent === null ? ["gain unknown"] :
-        [el("b", {}, `${gainPercent.toFixed(0)}%`), " could be saved"];
+    const { gain, evidence, remedy, command } = finding;
+    const saving = gain === null ? ["gain unknown"] : [el("b", {}, gain), " could be saved"];
     return el("li", {},
-        el("div", { class: "gain" }, ...gain),
+        el("div", { class: "gain" }, ...saving),
         el("div", {},
             el("p", { class: "evidence" }, evidence),
             el("p", { class: "remedy" }, ...withCode(remedy)),

@@ -43,7 +43,7 @@
  * @property {string} name of the function at fault; this, the file and the line may be empty
  * @property {string} file
  * @property {number} line
- * @property {number | null} gainPercent
+ * @property {string | null} gain such as "28%" or "20-45%"
  * @property {string} evidence
  * @property {string} remedy
  * @property {string} command shows the evidence in a terminal

@@ -2,6 +2,7 @@
 # Each program in causes/ is slow for one reason, and cured by -DFIXED. Is that reason its first
 # finding, is the promised gain the real one, and has the cured program no such finding? Its first
 # lines say how to build and run it. This needs two idle processors.
+# CAUSES is a pattern for the programs to try, such as "mpi-*".
 
 # setting NAME: from the first lines of $source.
 setting() {
@@ -24,6 +25,8 @@ plain_seconds() {
 }
 
 for source in "$BENCH"/causes/*.{c,cc,f90}; do
+    # shellcheck disable=SC2053 # It is a pattern.
+    [[ ${source##*/} = ${CAUSES:-*} ]] || continue
     launch=$(setting run)
     read -r kind function <<<"$(setting finding)"
     read -ra slow <<<"$(setting build) $source"

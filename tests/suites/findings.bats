@@ -73,6 +73,15 @@ main calls=1 self=400
    lib:malloc library=libc.so.6 self=50
 E
     assert_says '1. 40% could be saved: allocating and freeing memory takes 45% of the time, 40% in assemble (model.cc:5) alone.'
+    assert_findings allocation,assemble,50 <<'E'
+process wall=1000
+thread
+main calls=1 self=500
+ assemble calls=1
+  lib:malloc library=libc.so.6 self=200
+ solve calls=1
+  lib:free library=libc.so.6 self=300
+E
 }
 
 @test "page faults are a finding only if pages are touched again" {
@@ -99,6 +108,18 @@ E
     assert_says '200000 calls such as write, with 8 bytes on average.'
 }
 
+@test "opening a file again and again is small I/O" {
+    assert_findings small-io,solve,60 <<'E'
+process wall=1000
+thread
+main calls=1 self=400
+ solve calls=1
+  io:fopen calls=50000 cpu=400
+  io:fclose calls=50000 cpu=200
+E
+    assert_says 'the same files 50000 times'
+}
+
 @test "threads that share a processor are oversubscribed, unless others took it from them" {
     local thread=$'thread #processors=1 #first_processor=1\nsolve calls=1 self=1000 preempted=1000'
     assert_findings oversubscribed,solve,50 <<<"process wall=2000 #machine_processors=8
@@ -108,6 +129,10 @@ $thread"
     assert_findings oversubscribed,solve, <<<"process wall=2000 #machine_processors=1
 $thread
 $thread"
+    local spinner=${thread/self=1000/self=600}$'\n wait:pthread_spin_lock cpu=400'
+    assert_findings oversubscribed,solve,40 <<<"process wall=2000 #machine_processors=1
+$spinner
+$spinner"
     assert_findings <<<"process wall=2000 #machine_processors=8
 $thread
 ${thread/first_processor=1/first_processor=2}"
@@ -133,6 +158,44 @@ $(rank 1)
 sizes role=4 timed=10
 E
     assert_says 'rank 0 waits for rank 1, which spends 3.0 times as long in assemble (model.cc:5).'
+}
+
+@test "a slight imbalance is a finding only if a function takes twice as long" {
+    # uneven ASSEMBLE SOLVE: rank 0's times, against 400 and 600.
+    uneven() {
+        printf '%s\n' "$(rank 0)" " assemble self=$1" " solve self=$2" ' mpi:MPI_Barrier self=300' \
+            "$(rank 1)" ' assemble self=400' ' solve self=600'
+    }
+    assert_findings < <(uneven 280 420)
+    assert_findings mpi-imbalance,assemble,15 < <(uneven 100 600)
+}
+
+@test "ranks that first meet at the end of MPI can be uneven too" {
+    assert_findings mpi-imbalance,solve,45 <<E
+$(rank 0 | sed 's/from=0 until=1000/from=1 until=101/')
+ solve self=100
+ mpi:MPI_Finalize self=900
+$(rank 1)
+ solve self=1000
+E
+}
+
+@test "turns between barriers are waiting, and no imbalance" {
+    local rank
+    for rank in 0 1; do
+        cat <<E
+$(rank $rank)
+ solve self=500
+ mpi:MPI_Barrier calls=2 self=500
+sizes role=4 timed=2 time=500 shortest=0
+lead-up class=0 calls=1 time=0
+lead-up class=0 line=2 time=500
+lead-up class=9 calls=1 time=500
+step number=0 useful=$((rank ? 500 : 0))
+step number=1 useful=$((rank ? 0 : 500))
+E
+    done >job
+    assert_findings mpi-waiting,solve,50 <job
 }
 
 @test "ranks that work in turn wait for the function before the send" {
@@ -191,6 +254,26 @@ parallel body=solve threads=4 entries=100 wall=600 critical=600 work=2300
 E
 }
 
+@test "a team waits for a function of its region, or for one thread; a slight imbalance is none" {
+    local opening=$'process wall=1000\nmain\n lib:GOMP_parallel library=libgomp.so.1'
+    assert_findings omp-imbalance,assemble,30 <<E
+$opening
+parallel body=solve entries=100 wall=1000 critical=1000 work=1400
+  solve self=100
+   assemble self=900
+E
+    assert_findings omp-serial,main,30 <<E
+$opening
+parallel body=alone entries=100 wall=1000 critical=1000 work=1400
+  alone self=1000 samples=1000
+E
+    assert_findings <<E
+$opening
+parallel body=solve entries=100 wall=1000 critical=1000 work=1700
+  solve self=1000
+E
+}
+
 @test "a contended lock is charged to its holder, and promises no more than the processors give" {
     local threads='thread
 main
@@ -204,11 +287,14 @@ waited lock=0x1000 time=1000
 $threads"
     assert_findings <<<"process wall=1000 #machine_processors=1
 $threads"
+    assert_findings lock-contention,solve,60 <<<"process wall=1500 #machine_processors=4
+$threads
+ lib:pthread_mutex_unlock library=libc.so.6 self=500"
 }
 
 @test "steps that grow steadily are a finding, and a change of phase is none" {
     local steps=10,10,10,10,10,30,30,30,30,30,50,50,50,50,50,70,70,70,70,70
-    assert_findings growing-cost,solve, <<E
+    assert_findings growing-cost,solve,75 <<E
 process wall=800
 main
  solve calls=20 self=800 from=0 to=800 steps=$steps
@@ -219,6 +305,22 @@ process wall=800
 main
  solve calls=20 self=800 from=0 to=800 steps=$(sed 's/30/10/g; s/50/70/g' <<<"$steps")
 E
+}
+
+@test "without a main loop, growth shows beside a function that keeps its pace" {
+    # quarters GROWING-TIME...: the other function has 100 ms in each.
+    quarters() {
+        local from=0 time
+        echo "process wall=$((400 + $1 + $2 + $3 + $4))"$'\nmain'
+        for time; do
+            echo " plain:assemble self=100 from=$from to=$((from + 100 + time))"
+            echo " plain:solve self=$time from=$from to=$((from += 100 + time))"
+        done
+    }
+    quarters 50 150 250 350 | describe run
+    run columns 1,2 --view findings
+    assert_line growing-cost,solve
+    assert_findings < <(quarters 10 20 30 900)
 }
 
 @test "memory that rises throughout is a finding, unless it is one array that fills slowly" {
@@ -265,6 +367,7 @@ main calls=1 self=250 #PAPI_TOT_INS=3000 #PAPI_TOT_CYC=1000 #PAPI_L3_TCM=90
  assemble calls=1 self=300 #PAPI_TOT_INS=1000 #PAPI_TOT_CYC=2000 #PAPI_L3_TCM=1
 E
     assert_says 'misses the cache 50 times in 1000 instructions'
+    assert_says '1. 0-18% could be saved'
 }
 
 @test "the default report opens with the three greatest findings" {
@@ -307,6 +410,7 @@ findings_of() {
     local source=$FIXTURES/findings/rows.f90
     assert_equal "$(findings_of --loops gfortran -O2 -fno-inline "$source")" array-temporary,sweep
     assert_says 'sweep (rows.f90:9)'
+    assert_equal "$(findings_of gfortran -O2 -fno-inline "$source")" array-temporary,sweep
     run findings_of gfortran -O2 -fno-inline -fcheck=bounds "$source"
     assert_line run-time-checks,sweep
 }

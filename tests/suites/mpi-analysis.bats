@@ -153,6 +153,37 @@ END
     assert_line communication,0.5
 }
 
+@test "a barrier that the compiler has duplicated has a cause, also when both ranks wait as long" {
+    describe job <<'END'
+process rank=0 ranks=2 wall=1000
+mpi from=0 until=1000
+main
+ work self=501
+  mpi:MPI_Barrier calls=10 self=499
+sizes role=4 timed=10 time=499 shortest=49
+process rank=1 ranks=2 wall=1000
+mpi from=0 until=1000
+main
+ mpi:MPI_Recv calls=10 self=500
+ walk self=499.99
+  mpi:MPI_Barrier calls=10 self=0.01
+sizes role=4 timed=10 time=0.01 shortest=0.001
+lead-up class=0 line=3 time=500
+END
+    assert_view waits 1,2,4,7 work,MPI_Barrier,walk,1
+}
+
+@test "a single rank waits for nobody" {
+    describe job <<'END'
+process rank=0 ranks=1 wall=1000
+mpi from=0 until=1000
+main self=900
+ mpi:MPI_Barrier calls=10 self=100
+sizes role=4 timed=10 time=100 shortest=0.001
+END
+    assert_view waits 1-3
+}
+
 @test "a large message's own time is no waiting, polling is, and a helper's caller is the cause" {
     describe job <<'END'
 process rank=0 ranks=2 wall=1000

@@ -74,6 +74,11 @@ static void test_idle_waits(void)
     };
     g_assert_cmpuint(idle_find(server, 3, 1000, 0), ==, 10 + 100 + 1);
 
+    // A server's housekeeper sleeps between its rounds, but a worker's sleep is part of a request.
+    server[1] = (ThreadWaits){1000, .waited_ns = {[WAIT_THREAD] = 200, [WAIT_TIMER] = 700}};
+    server[2] = (ThreadWaits){1000, .waited_ns = {[WAIT_TIMER] = 700}};
+    g_assert_cmpuint(idle_find(server, 3, 1000, 0), ==, 10 + 800 + 300);
+
     // The worker sleeps, and that is why the whole program takes so long.
     ThreadWaits sleeper[] = {
         {.all_ns = 1000, .waited_ns = {[WAIT_THREAD] = 1000}, .takes_requests = true},

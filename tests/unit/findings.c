@@ -99,11 +99,13 @@ static void assert_folded(const Finding *findings, size_t count, bool is_disturb
 static void test_folding(void)
 {
     const Finding findings[] = {
-        {.kind = "allocation", .culprit.function = "parse", .gain = {0.1, true}},
-        {.kind = "page-faults", .culprit.function = "copy", .gain = {0.5, true}},
-        {.kind = "array-temporary", .culprit.function = "copy", .gain = {0.2, true}},
-        {.kind = "omp-imbalance", .culprit.function = "solve", .gain = {0.3, true}},
-        {.kind = "oversubscribed", .gain = {0.05, false}},
+        {.kind = "allocation", .culprit.function = "parse", .gain = {0.1, .is_estimated = true}},
+        {.kind = "page-faults", .culprit.function = "copy", .gain = {0.5, .is_estimated = true}},
+        {.kind = "array-temporary",
+         .culprit.function = "copy",
+         .gain = {0.2, .is_estimated = true}},
+        {.kind = "omp-imbalance", .culprit.function = "solve", .gain = {0.3, .is_estimated = true}},
+        {.kind = "oversubscribed", .gain.share = 0.05},
     };
     assert_folded(findings, 4, false, "omp-imbalance array-temporary allocation ");
     assert_folded(findings, 4, true, "array-temporary allocation ");

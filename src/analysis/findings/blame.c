@@ -111,7 +111,8 @@ static Charged *find_charged(Inquiry *inquiry, const Blame *blame)
         const CallPath *path = paths->pdata[i];
         double ns = blame->by_path ? blame->by_path[i] : blame_busy_time(inquiry, path);
         const CallPath *owner = ns && is_below[i] ? blame_owner(inquiry, path) : NULL;
-        charged[i].self_ns = owner && owner->function == blame->function ? ns : 0;
+        charged[i].self_ns =
+            owner && (owner->function == blame->function || blame->with_callees) ? ns : 0;
         charged[i].total_ns += charged[i].self_ns;
         charged[path->parent->index].total_ns += charged[i].total_ns;
     }

@@ -15,6 +15,7 @@ typedef struct {
     const Function *function; // the user's that has the most of that time; may be NULL
     double ns;                // its part
     double all_ns;
+    bool with_callees; // for blame_culprit: what the user's functions beneath it take counts too
 } Blame;
 
 Blame blame_find(Inquiry *inquiry, PathCharge *charge);

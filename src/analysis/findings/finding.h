@@ -13,7 +13,8 @@ typedef struct {
 // What removing a cause would save, as a share of the wall time from 0 to 1.
 typedef struct {
     double share;
-    bool is_estimated; // otherwise the share is a guess that only ranks the finding
+    bool is_estimated;  // otherwise the share is a guess that only ranks the finding,
+    double least, most; // and these are what such a cure usually saves; 0 if that is unknown too
 } Gain;
 
 typedef struct {

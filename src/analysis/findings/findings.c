@@ -84,3 +84,10 @@ void findings_free(Findings *findings)
     g_string_chunk_free(findings->strings);
     g_free(findings);
 }
+
+char *gain_text(Gain gain)
+{
+    if (gain.is_estimated)
+        return g_strdup_printf("%.0f%%", 100 * gain.share);
+    return gain.most > 0 ? g_strdup_printf("%.0f-%.0f%%", 100 * gain.least, 100 * gain.most) : NULL;
+}

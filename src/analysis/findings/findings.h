@@ -20,3 +20,6 @@ typedef struct {
 
 Findings *findings_find(Analysis *analysis);
 void findings_free(Findings *findings);
+
+// "28%" or "20-45%"; NULL if it is unknown. The caller frees it.
+char *gain_text(Gain gain);

@@ -2,6 +2,7 @@
 
 #include "binary/symbols.h"
 #include "common/words.h"
+#include "loops/source_text.h"
 #include "profile/metrics.h"
 #include "profile/names.h"
 
@@ -54,6 +55,13 @@ const BuildOptions *inquiry_options(const Inquiry *inquiry, const Function *func
         **known = producer_options(symbols_producer(function->module->symbols, function->address));
     }
     return *known;
+}
+
+GPtrArray *inquiry_source(Inquiry *inquiry, const char *path)
+{
+    const SourceFile *file =
+        g_hash_table_lookup(analysis_annotation(inquiry->analysis)->files, g_intern_string(path));
+    return file ? source_text_read(file, NULL) : NULL;
 }
 
 const char *inquiry_command(Inquiry *inquiry, const char *view, const char *function)
@@ -109,17 +117,27 @@ static double undisturbed_wall_ns(const Inquiry *inquiry)
 
 Gain gain_of_shortening(const Inquiry *inquiry, double ns)
 {
-    return (Gain){MIN(ns / (double)inquiry->profile->wall_ns, 1), true};
+    return (Gain){.share = MIN(ns / (double)inquiry->profile->wall_ns, 1), .is_estimated = true};
+}
+
+// The wall time of a program that is mostly idle, such as a server, is not its own doing.
+static bool is_mostly_idle(const Inquiry *inquiry)
+{
+    return inquiry->work_ns < undisturbed_wall_ns(inquiry) / 2 &&
+           inquiry->work->idle_ns > inquiry->work->ns;
+}
+
+static double share_of_wall(const Inquiry *inquiry, double ns)
+{
+    return ns / (inquiry->work_ns + (double)inquiry->work->mpi_setup_ns);
 }
 
 Gain gain_of_saving(Inquiry *inquiry, const Function *function, double ns)
 {
-    const Work *work = inquiry->work;
     double wall_ns = undisturbed_wall_ns(inquiry);
-    Gain gain = {ns / (inquiry->work_ns + (double)work->mpi_setup_ns), true};
-    // The wall time of a program that is mostly idle, such as a server, is not its own doing.
-    if (inquiry->work_ns < wall_ns / 2 && work->idle_ns > work->ns)
-        return (Gain){gain.share >= LEAST_GAIN ? gain.share : 0, false};
+    Gain gain = {.share = share_of_wall(inquiry, ns), .is_estimated = true};
+    if (is_mostly_idle(inquiry))
+        return (Gain){.share = gain.share >= LEAST_GAIN ? gain.share : 0};
     // What only some of the threads do, the others wait for.
     unsigned threads = inquiry->profile->threads->len;
     if (function && threads > 1 && !inquiry->is_large && ns >= LEAST_GAIN * wall_ns) {
@@ -130,10 +148,13 @@ Gain gain_of_saving(Inquiry *inquiry, const Function *function, double ns)
     return gain;
 }
 
-Gain gain_unknown(const Inquiry *inquiry, double ns, double guess)
+Gain gain_of_cure(const Inquiry *inquiry, double ns, Cure cure)
 {
-    double share = ns / inquiry->work_ns;
-    return (Gain){share >= HOT_SHARE ? share * guess : 0, false};
+    if (ns < HOT_SHARE * inquiry->work_ns)
+        return (Gain){0};
+    double share = share_of_wall(inquiry, ns), known = is_mostly_idle(inquiry) ? 0 : share;
+    return (Gain){share * (cure.least + cure.most) / 2, false, known * cure.least,
+                  known * cure.most};
 }
 
 bool gain_matters(const Inquiry *inquiry, Gain gain)

@@ -45,6 +45,9 @@ void inquiry_report(Inquiry *inquiry, Finding finding);
 // not the user's.
 const BuildOptions *inquiry_options(const Inquiry *inquiry, const Function *function);
 
+// The lines of a source that has samples, as source_text_read gives them. NULL if there are none.
+GPtrArray *inquiry_source(Inquiry *inquiry, const char *path);
+
 // The command that shows a view of one function.
 const char *inquiry_command(Inquiry *inquiry, const char *view, const char *function);
 
@@ -66,9 +69,14 @@ Gain gain_of_saving(Inquiry *inquiry, const Function *function, double ns);
 // The gain from shortening the run, as the clock measured it, by `ns`.
 Gain gain_of_shortening(const Inquiry *inquiry, double ns);
 
-// For a cause in code that takes `ns`, of which an unknown part would be saved: `guess` ranks it.
-// The share is 0 unless the code is hot.
-Gain gain_unknown(const Inquiry *inquiry, double ns, double guess);
+// The least and the most that a kind of cure usually saves of the time that it concerns.
+typedef struct {
+    double least, most;
+} Cure;
+
+// For a cause in code that takes `ns`, where only trying tells how much would be saved. The share
+// is 0 unless the code is hot.
+Gain gain_of_cure(const Inquiry *inquiry, double ns, Cure cure);
 
 // Whether a gain deserves a finding.
 bool gain_matters(const Inquiry *inquiry, Gain gain);

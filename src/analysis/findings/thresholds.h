@@ -17,11 +17,18 @@
 #define LEAST_GAIN 0.08
 #define LEAST_EVIDENCE_NS 20e6
 
-// Where the gain cannot be estimated, the code concerned must have this share of the work. Such a
-// finding is ranked as if it saved these parts of that.
+// Where only trying can tell the gain, the code concerned must have this share of the work. The
+// cures usually save these parts of its time: see Cure.
 #define HOT_SHARE 0.2
-#define LARGE_GUESS 0.7
-#define SMALL_GUESS 0.25
+#define OPTIMISING ((Cure){0.5, 0.85})
+#define OPTIMISING_MORE ((Cure){0, 0.4}) // also for run-time checks, and what counters show
+#define TUNED_BLAS ((Cure){0.5, 0.9})
+#define VECTOR_SUMS ((Cure){0.2, 0.8})
+#define VECTORS ((Cure){0.3, 0.75})
+#define WIDER_VECTORS ((Cure){0, 0.5})
+#define VECTORS_BEYOND_CACHES ((Cure){0, 0.3})
+// With more resident memory, loops may well wait for it.
+#define CACHED_BYTES (64 << 20)
 
 // A remedy that only makes an operation cheaper is taken to save this part of its time.
 #define PARTIAL_CURE 0.5
@@ -29,6 +36,8 @@
 // small-io and small-messages: the mean size of a call, and how many there must be.
 #define SMALL_BYTES 1024
 #define MANY_CALLS 1000
+// Opening is needless if it happens this often for each file.
+#define OPENINGS_PER_FILE 20
 // A call of stdio that is slower than both of these is not served from the stream's buffer.
 #define UNBUFFERED_NS_PER_CALL 300
 #define UNBUFFERED_NS_PER_BYTE 50
@@ -36,13 +45,19 @@
 // A call of MPI that takes less than this on average is slow for its latency, not for a late rank.
 #define QUICK_MESSAGE_NS 20e3
 
-// mpi-imbalance: a rank that takes this many times as long as the others is said to work alone.
-#define ONLY_RANK_RATIO 50
+// A load balance above this may be due to processors of unequal speed, which are common in virtual
+// machines. It is a finding only for MPI, if some function takes twice as long on the late rank.
+#define GOOD_BALANCE 0.8
+#define CLEAR_RATIO 2
 
-// short-regions: the mean work of one thread in a parallel region. omp-imbalance: the share of a
-// region's time that is waiting for its slowest thread; less is the noise of any machine.
+// A rank that takes this many times as long in a function as the others works there alone.
+#define ONLY_RANK_RATIO 20
+
+// short-regions: the mean work of one thread in a parallel region.
 #define SHORT_REGION_NS 20e3
-#define UNEVEN_SHARE 0.1
+
+// omp-imbalance: a function is the region's own if it has at most this many times its work.
+#define OWN_FUNCTION_RATIO 1.25
 
 // oversubscribed: a thread competes if it waited for a processor for this share of its life.
 #define COMPETING_SHARE 0.1
@@ -52,10 +67,15 @@
 #define LEAST_STEPS 10
 #define STEADY_GROWTH 1.1
 #define LEAST_GROWTH 2
+// Without a main loop, the share of the work and the time that a function must have to stand for
+// the steps, and the rise into the last quarter that shows a change of phase.
+#define PACE_SHARE 0.1
+#define LEAST_PACE_NS 150e6
+#define SUDDEN_GROWTH 3
 
 // memory-growth: the rise over the middle three quarters of the run, in bytes and as a share of the
 // memory at its start; and the share of it that each third of that time must have.
-#define LEAST_RISE_BYTES (32 << 20)
+#define LEAST_RISE_BYTES (16 << 20)
 #define LEAST_RISE_SHARE 0.25
 #define STEADY_RISE_SHARE 0.15
 

@@ -2,29 +2,32 @@
 
 #include "analysis/mpi/ranks.h"
 #include "analysis/places.h"
+#include "analysis/sampling.h"
 
 #include <math.h>
 
-// A difference counts if it is this many standard errors, at one sample for each millisecond.
-static const double STANDARD_ERRORS = 2, NS_PER_SAMPLE = 1e6;
+// A difference counts if it is this many standard errors.
+static const double STANDARD_ERRORS = 2;
 
 // A function with less than this share of its time on one path is a helper of many.
 static const double HELPER_SHARE = 0.8;
 
-// Those who wait take turns with the late if they have less than this share of the cause's time.
-static const double IN_TURN_SHARE = 0.05;
-
-// Lead-ups, those of the late added and those of the waiting taken away.
+// A path's time in the lead-ups of the late, and in those of the waiting.
 typedef struct {
-    GHashTable *excess;
-    GHashTable *late; // theirs alone
-    GHashTable *variance;
+    double late_ns, waiting_ns;
+    double variance; // of their difference
+} Difference;
+
+// Tables from a CallPath * to its Difference.
+typedef struct {
+    GHashTable *own;
+    GHashTable *total; // with the paths beneath it
 } Contrast;
 
 typedef struct {
     const CallPath *path; // with the greatest excess, if that is more than noise
     double explained;     // the share of the waiting that the excess of all paths makes up
-    bool is_in_turn;
+    double cause_ratio;   // see MpiWait
 } Verdict;
 
 // Time in a library, the kernel or a sleep is that of the function that asked for it.
@@ -33,23 +36,48 @@ static const CallPath *owner_of(const CallPath *path)
     return path_of_user(path) ?: path;
 }
 
-static Contrast contrast_new(void)
+static bool leads_to(const CallPath *ancestor, const CallPath *path)
 {
-    return (Contrast){path_times_new(), path_times_new(), path_times_new()};
+    while (path && path != ancestor)
+        path = path->parent;
+    return path != NULL;
 }
 
+static Contrast contrast_new(void)
+{
+    return (Contrast){g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                      g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+}
+
+static void add_difference(GHashTable *table, const CallPath *path, Difference more)
+{
+    Difference *sum = g_hash_table_lookup(table, path);
+    if (!sum)
+        g_hash_table_insert(table, (void *)path, sum = g_new0(Difference, 1));
+    *sum = (Difference){sum->late_ns + more.late_ns, sum->waiting_ns + more.waiting_ns,
+                        sum->variance + more.variance};
+}
+
+// Samples become rarer in a long run.
+static double ns_per_sample(const CallPath *path)
+{
+    return MAX(path->cost.self_variance / (double)MAX(path->cost.self_ns, 1), SAMPLING_PERIOD_NS);
+}
+
+// The weight is negative for those who wait.
 static void contrast_add(Contrast *contrast, const LengthTimes *times, double weight)
 {
     if (!times->lead_ups)
         return;
     GHashTableIter iterator;
-    void *path, *ns;
+    void *path, *value;
     g_hash_table_iter_init(&iterator, times->lead_ups);
-    while (g_hash_table_iter_next(&iterator, &path, &ns)) {
-        path_times_add(contrast->excess, owner_of(path), weight * *(double *)ns);
-        path_times_add(contrast->late, owner_of(path), MAX(weight, 0) * *(double *)ns);
-        path_times_add(contrast->variance, owner_of(path),
-                       weight * weight * *(double *)ns * NS_PER_SAMPLE);
+    while (g_hash_table_iter_next(&iterator, &path, &value)) {
+        double ns = weight * *(double *)value;
+        Difference more = {MAX(ns, 0), MAX(-ns, 0), weight * ns * ns_per_sample(path)};
+        add_difference(contrast->own, owner_of(path), more);
+        for (const CallPath *each = owner_of(path); each; each = path_of_user(each->parent))
+            add_difference(contrast->total, each, more);
     }
 }
 
@@ -59,30 +87,41 @@ static void contrast_add_site(Contrast *contrast, const Site *site, double weigh
         contrast_add(contrast, &site->lengths[i], weight);
 }
 
-static Verdict contrast_end(Contrast *contrast, double waiting_ns)
+// Of equal paths the deeper one wins. Those that lead to `excluded` are no candidates.
+static Verdict greatest_excess(GHashTable *differences, const CallPath *excluded)
 {
     Verdict verdict = {0};
     double most_ns = 0;
     GHashTableIter iterator;
     void *key, *value;
-    g_hash_table_iter_init(&iterator, contrast->excess);
+    g_hash_table_iter_init(&iterator, differences);
     while (g_hash_table_iter_next(&iterator, &key, &value)) {
         const CallPath *path = key;
-        double ns = *(double *)value;
-        double error_ns = sqrt(*(double *)g_hash_table_lookup(contrast->variance, path));
-        verdict.explained += ns / waiting_ns;
+        const Difference *difference = value;
+        double ns = difference->late_ns - difference->waiting_ns;
+        verdict.explained += ns;
         bool is_greater =
-            ns > most_ns || (verdict.path && ns == most_ns && path->index < verdict.path->index);
-        if (is_greater && ns > STANDARD_ERRORS * error_ns) {
+            ns > most_ns || (verdict.path && ns == most_ns && path->index > verdict.path->index);
+        if (is_greater && ns > STANDARD_ERRORS * sqrt(difference->variance) &&
+            !leads_to(path, excluded)) {
             most_ns = ns;
             verdict.path = path;
-            verdict.is_in_turn =
-                ns > (1 - IN_TURN_SHARE) * *(double *)g_hash_table_lookup(contrast->late, path);
+            verdict.cause_ratio = difference->late_ns / MAX(difference->waiting_ns, 1);
         }
     }
-    g_hash_table_unref(contrast->excess);
-    g_hash_table_unref(contrast->late);
-    g_hash_table_unref(contrast->variance);
+    return verdict;
+}
+
+// An excess that is spread thinly over many functions shows only in their caller.
+static Verdict contrast_end(Contrast *contrast, const Site *site, double waiting_ns)
+{
+    Verdict verdict = greatest_excess(contrast->own, NULL);
+    double excess_ns = verdict.explained;
+    if (!verdict.path)
+        verdict = greatest_excess(contrast->total, site->path);
+    verdict.explained = excess_ns / waiting_ns;
+    g_hash_table_unref(contrast->own);
+    g_hash_table_unref(contrast->total);
     return verdict;
 }
 
@@ -109,7 +148,7 @@ static Verdict compare_calls(const Site *site, double *excess_ns)
         contrast_add(&contrast, &site->lengths[i], (is_long[i] ? -1 : 1) / sides[is_long[i]].calls);
     double each_ns = sides[1].ns / sides[1].calls - sides[0].ns / sides[0].calls;
     *excess_ns = each_ns * sides[1].calls;
-    return contrast_end(&contrast, each_ns);
+    return contrast_end(&contrast, site, each_ns);
 }
 
 double causes_uneven_ns(const Site *site)
@@ -134,7 +173,9 @@ static int fit_of(const Site *candidate, const Site *site)
     if (candidate->role == ROLE_COLLECTIVE)
         return 0;
     bool answers = late->peer == (uint32_t)waiting->process->header.rank;
-    return 1 + 4 * answers + 2 * (late->tag == waiting->tag) + site_equal(candidate, site);
+    bool shares_caller = candidate->path->parent == site->path->parent;
+    return 1 + 8 * answers + 4 * (late->tag == waiting->tag) + 2 * shares_caller +
+           site_equal(candidate, site);
 }
 
 // Of two that fit alike, the late call is the one that does not wait itself.
@@ -179,7 +220,8 @@ static RankVerdicts compare_ranks(Profile *profile, const Site *site, const Proc
     if (late_call && TIMES_SHORTER * late_call->slowest.ns < site->slowest.ns)
         contrast_add_site(&preceding, late_call, 1);
     double waiting_ns = site->slowest.ns * waiting_share;
-    return (RankVerdicts){contrast_end(&excess, waiting_ns), contrast_end(&preceding, waiting_ns)};
+    return (RankVerdicts){contrast_end(&excess, site, waiting_ns),
+                          contrast_end(&preceding, site, waiting_ns)};
 }
 
 // The waiting rank's peer, or else the quickest here, or else the one with the least time in MPI.
@@ -192,18 +234,11 @@ static const Process *likely_late(const Profile *profile, const Site *site)
         return site->quickest.process;
     for (unsigned i = 0; i < profile->processes->len; i++) {
         const Process *other = profile->processes->pdata[i];
-        if (process_is_rank(other) && other->part == waiting->part &&
+        if (process_is_rank(other) && other != waiting && other->part == waiting->part &&
             (!late || other->time.mpi_ns < late->time.mpi_ns))
             late = other;
     }
     return late;
-}
-
-static bool leads_to(const CallPath *ancestor, const CallPath *path)
-{
-    while (path && path != ancestor)
-        path = path->parent;
-    return path != NULL;
 }
 
 // A helper that all phases call says little, so its caller is named, short of the one that waits.
@@ -239,7 +274,7 @@ void causes_find(Profile *profile, const Site *site, double waiting_share, MpiWa
     for (size_t i = 0; i < G_N_ELEMENTS(choices) && !wait->cause; i++) {
         if (choices[i].verdict.path && choices[i].verdict.explained >= choices[i].least) {
             wait->cause = beyond_helpers(choices[i].verdict.path, site->path);
-            wait->is_in_turn = choices[i].verdict.is_in_turn;
+            wait->cause_ratio = choices[i].verdict.cause_ratio;
             wait->late_rank = choices[i].late ? choices[i].late->header.rank : -1;
         }
     }

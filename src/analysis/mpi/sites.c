@@ -10,16 +10,13 @@ typedef struct {
     GArray *nodes;  // ProfileNode, of the current thread
 } Reading;
 
-GHashTable *path_times_new(void)
+static void add_lead_up(LengthTimes *times, const CallPath *path, double ns)
 {
-    return g_hash_table_new_full(NULL, NULL, NULL, g_free);
-}
-
-void path_times_add(GHashTable *times, const CallPath *path, double ns)
-{
-    double *sum = g_hash_table_lookup(times, path);
+    if (!times->lead_ups)
+        times->lead_ups = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    double *sum = g_hash_table_lookup(times->lead_ups, path);
     if (!sum)
-        g_hash_table_insert(times, (void *)path, sum = g_new0(double, 1));
+        g_hash_table_insert(times->lead_ups, (void *)path, sum = g_new0(double, 1));
     *sum += ns;
 }
 
@@ -120,8 +117,7 @@ static void read_lead_ups(Reading *reading, const Chunk *chunk)
             times->calls += (double)record->calls;
             times->ns += (double)record->ns;
         } else if (path) {
-            times->lead_ups = times->lead_ups ? times->lead_ups : path_times_new();
-            path_times_add(times->lead_ups, path, (double)record->ns);
+            add_lead_up(times, path, (double)record->ns);
         }
     }
 }

@@ -44,7 +44,3 @@ static inline bool site_equal(const Site *one, const Site *other)
 {
     return one->path == other->path && one->address == other->address;
 }
-
-// A table like LengthTimes.lead_ups, and adding to one.
-GHashTable *path_times_new(void);
-void path_times_add(GHashTable *times, const CallPath *path, double ns);

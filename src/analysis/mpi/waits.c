@@ -125,6 +125,8 @@ MpiWaits *mpi_waits_find(Profile *profile)
     MpiWaits *waits = g_new(MpiWaits, 1);
     *waits = (MpiWaits){sites->len > 0, g_array_new(FALSE, FALSE, sizeof(MpiWait)),
                         g_new0(uint64_t, profile->paths->len), 0};
+    if (profile->job_ranks < 2)
+        return waits;
     g_autoptr(GArray) found = divide_among_sites(profile, sites, waits);
     g_array_sort(found, longest_first);
     for (unsigned i = 0; i < found->len; i++) {

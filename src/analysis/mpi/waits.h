@@ -12,7 +12,7 @@ typedef struct {
     int waiting_rank;      // the one that waited most
     int late_rank;         // the one that it waited for; -1 if unknown, or if that varies
     const CallPath *cause; // where the late rank was meanwhile; NULL if unknown
-    bool is_in_turn;       // those who wait had not been doing the same
+    double cause_ratio;    // how many times as long it was there as those who wait had been
 } MpiWait;
 
 typedef struct {

@@ -154,11 +154,11 @@ static json_t *findings_data(const Findings *findings)
     json_t *list = json_array();
     for (unsigned i = 0; i < findings->list->len; i++) {
         const Finding *finding = &g_array_index(findings->list, Finding, i);
-        json_t *gain = finding->gain.is_estimated ? json_real(100 * finding->gain.share) : NULL;
+        g_autofree char *gain = gain_text(finding->gain);
         json_array_append_new(
-            list, json_pack("{so so si so? so so so}", "name", page_text(finding->culprit.function),
+            list, json_pack("{so so si ss? so so so}", "name", page_text(finding->culprit.function),
                             "file", page_text(finding->culprit.file), "line", finding->culprit.line,
-                            "gainPercent", gain, "evidence", page_text(finding->evidence), "remedy",
+                            "gain", gain, "evidence", page_text(finding->evidence), "remedy",
                             page_text(finding->remedy), "command", page_text(finding->command)));
     }
     return json_pack("{so so}", "list", list, "verdict", page_text(findings->verdict));

@@ -13,7 +13,10 @@ static void judge(Inquiry *inquiry, const Function *function, Gain gain)
 {
     double instructions = events(inquiry, "PAPI_TOT_INS", function);
     double cycles = events(inquiry, "PAPI_TOT_CYC", function);
-    double misses = events(inquiry, "PAPI_L3_TCM", function) ?: events(inquiry, "PAPI_L2_TCM", function) ?: events(inquiry, "PAPI_L2_DCM", function);
+    static const char *const caches[] = {"PAPI_L3_TCM", "PAPI_L2_TCM", "PAPI_L2_DCM"};
+    double misses = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(caches) && !misses; i++)
+        misses = events(inquiry, caches[i], function);
     bool stalls = instructions < cycles * LOW_INSTRUCTIONS_PER_CYCLE;
     bool misses_often = misses > instructions * MANY_MISSES_PER_INSTRUCTION && (stalls || !cycles);
     if (!instructions || (!stalls && !misses_often))
@@ -45,7 +48,7 @@ void rule_counters(Inquiry *inquiry)
 {
     for (guint i = 0; i < inquiry->profile->functions->len; i++) {
         const Function *function = inquiry->profile->functions->pdata[i];
-        Gain gain = gain_unknown(inquiry, (double)function->cost.self_ns, SMALL_GUESS);
+        Gain gain = gain_of_cure(inquiry, (double)function->cost.self_ns, OPTIMISING_MORE);
         if (function->kind == KIND_FUNCTION && gain_matters(inquiry, gain))
             judge(inquiry, function, gain);
     }

@@ -36,6 +36,7 @@ static double work_between(const Timeline *timeline, const FunctionCurves *curve
 typedef struct {
     double excess_ns; // over what all steps would take at the first quarter's pace
     double factor;    // of the last quarter over the first
+    bool is_sudden;
 } Growth;
 
 // A change of phase makes one jump. Growth shows from each quarter of the steps to the next.
@@ -50,30 +51,59 @@ static Growth growth_of(const Timeline *timeline, const FunctionCurves *curves,
         excess_ns += ns[i] - ns[0];
     }
     double factor = ns[QUARTERS - 1] / MAX(ns[0], 1e6);
-    return factor >= LEAST_GROWTH ? (Growth){excess_ns, factor} : (Growth){0};
+    bool is_sudden = ns[QUARTERS - 1] > ns[QUARTERS - 2] * SUDDEN_GROWTH;
+    return factor >= LEAST_GROWTH ? (Growth){excess_ns, factor, is_sudden} : (Growth){0};
 }
 
-// Sets the times at which the quarters of the steps start and end. Returns the number of steps, or
-// 0 if they do not get longer: the whole time axis is then not worth reading.
-static uint64_t find_slowing_steps(Profile *profile, double bounds[QUARTERS + 1])
+// What the run's progress is measured by: the steps of its main loop, or else a function's work.
+typedef struct {
+    double bounds[QUARTERS + 1]; // the times at which its quarters start and end
+    uint64_t steps;
+    const Function *function;
+} Pace;
+
+static Pace pace_of_loop(const MainLoop *loop)
 {
-    MainLoop *loop = profile_has_timeline(profile) ? timeline_find_main_loop(profile) : NULL;
-    if (!loop)
-        return 0;
-    uint64_t steps = loop->steps;
+    Pace pace = {.steps = loop->steps};
     for (unsigned i = 0; i <= QUARTERS; i++)
-        bounds[i] = start_of_step(loop, (double)steps * i / QUARTERS);
-    main_loop_free(loop);
-    bool slows = bounds[QUARTERS] - bounds[QUARTERS - 1] > (bounds[1] - bounds[0]) * STEADY_GROWTH;
-    return steps >= LEAST_STEPS && slows ? steps : 0;
+        pace.bounds[i] = start_of_step(loop, (double)loop->steps * i / QUARTERS);
+    return pace;
 }
 
-void rule_growing_cost(Inquiry *inquiry)
+static Pace pace_of_function(const Timeline *timeline, const Function *function)
 {
-    double bounds[QUARTERS + 1];
-    uint64_t steps = inquiry->is_large ? 0 : find_slowing_steps(inquiry->profile, bounds);
-    if (!steps)
-        return;
+    const double *ns = timeline->by_function[function->index]->work_ns;
+    double all_ns = 0, done_ns = 0;
+    for (unsigned bin = 0; bin < TIMELINE_BINS; bin++)
+        all_ns += ns[bin];
+    Pace pace = {.function = function};
+    for (unsigned bin = 0, next = 0; bin < TIMELINE_BINS; done_ns += ns[bin++]) {
+        double start = (double)timeline_bin_start_ns(timeline, bin);
+        double end = (double)timeline_bin_start_ns(timeline, bin + 1);
+        for (; ns[bin] > 0 && next < QUARTERS && all_ns * next / QUARTERS < done_ns + ns[bin];
+             next++)
+            pace.bounds[next] =
+                start + (end - start) * (all_ns * next / QUARTERS - done_ns) / ns[bin];
+        pace.bounds[QUARTERS] = ns[bin] > 0 ? end : pace.bounds[QUARTERS];
+    }
+    return pace;
+}
+
+static const char *describe_pace(Inquiry *inquiry, const Pace *pace)
+{
+    return pace->function
+               ? inquiry_text(inquiry, "the work of %s",
+                              inquiry_name(inquiry, (Culprit){.function = pace->function->name}))
+               : inquiry_text(inquiry, "the %s steps", inquiry_count(inquiry, (double)pace->steps));
+}
+
+// Returns whether there is a finding.
+static bool report_growth(Inquiry *inquiry, Pace pace)
+{
+    // Unless the quarters get longer, the whole time axis is not worth reading.
+    const double *bounds = pace.bounds;
+    if (bounds[QUARTERS] - bounds[QUARTERS - 1] <= (bounds[1] - bounds[0]) * STEADY_GROWTH)
+        return false;
     const Timeline *timeline = analysis_timeline(inquiry->analysis);
     const Profile *profile = inquiry->profile;
     g_autofree Growth *growths = g_new0(Growth, profile->functions->len);
@@ -81,6 +111,8 @@ void rule_growing_cost(Inquiry *inquiry)
     for (guint i = 0; i < profile->functions->len; i++) {
         if (timeline->by_function[i] && function_is_busy(profile->functions->pdata[i]))
             growths[i] = growth_of(timeline, timeline->by_function[i], bounds);
+        if (pace.function && growths[i].is_sudden)
+            growths[i] = (Growth){0};
         greatest = growths[i].excess_ns > greatest.excess_ns ? growths[i] : greatest;
     }
     double *times = blame_new_times(inquiry);
@@ -90,19 +122,51 @@ void rule_growing_cost(Inquiry *inquiry)
                    (double)MAX(path->function->cost.self_ns, 1);
     }
     Blame blame = blame_of_times(inquiry, times);
-    Gain gain = gain_unknown(inquiry, blame.all_ns, 1);
-    if (!gain_matters(inquiry, gain))
-        return;
+    Gain gain = gain_of_saving(inquiry, blame.function, blame.all_ns);
+    if (blame.all_ns < HOT_SHARE * inquiry->work_ns || !gain_matters(inquiry, gain))
+        return false;
     Culprit culprit = blame_culprit(inquiry, &blame);
     const char *evidence =
         inquiry_text(inquiry,
                      "%s slows down: it takes %.1f times as long in the last "
-                     "quarter of the %s steps as in the first. "
+                     "quarter of %s as in the first. "
                      "Such growth is %.0f%% of the time.",
-                     inquiry_name(inquiry, culprit), greatest.factor,
-                     inquiry_count(inquiry, (double)steps), inquiry_percent(inquiry, blame.all_ns));
+                     inquiry_name(inquiry, culprit), greatest.factor, describe_pace(inquiry, &pace),
+                     inquiry_percent(inquiry, blame.all_ns));
     inquiry_report(inquiry, (Finding){"growing-cost", culprit, gain, evidence,
                                       "Look for a list or table there that grows with each step: "
                                       "prune it, or search it by a hash or a tree.",
                                       "prof-report --view timeline"});
+    return true;
+}
+
+// Steps that are inlined or very short leave no main loop. Each hot function may then be the part
+// of them that does not grow.
+static void try_functions(Inquiry *inquiry)
+{
+    g_autoptr(GPtrArray) ranking = work_ranking(inquiry->work);
+    for (guint i = 0; i < ranking->len; i++) {
+        const Function *function = ranking->pdata[i];
+        if ((double)function->cost.self_ns < MAX(PACE_SHARE * inquiry->work_ns, LEAST_PACE_NS))
+            return;
+        if (function_activity(function) != ACTIVITY_COMPUTE ||
+            (double)function->cost.self_ns > (1 - HOT_SHARE) * inquiry->work_ns)
+            continue;
+        const Timeline *timeline = analysis_timeline(inquiry->analysis);
+        if (timeline->by_function[function->index] &&
+            report_growth(inquiry, pace_of_function(timeline, function)))
+            return;
+    }
+}
+
+void rule_growing_cost(Inquiry *inquiry)
+{
+    if (inquiry->is_large || !profile_has_timeline(inquiry->profile))
+        return;
+    MainLoop *loop = timeline_find_main_loop(inquiry->profile);
+    if (loop && loop->steps >= LEAST_STEPS)
+        report_growth(inquiry, pace_of_loop(loop));
+    else if (inquiry->profile->processes->len <= MAX(inquiry->profile->ranks, 1))
+        try_functions(inquiry);
+    g_clear_pointer(&loop, main_loop_free);
 }

@@ -52,7 +52,7 @@ void rule_memory_growth(Inquiry *inquiry)
         leaks ? ", and never frees it" : "");
     inquiry_report(inquiry, (Finding){"memory-growth",
                                       culprit,
-                                      {LEAST_GAIN, false},
+                                      {.share = LEAST_GAIN},
                                       evidence,
                                       "Free each block once it is no longer needed, or bound what "
                                       "is kept; a longer run would run out of memory.",

@@ -42,28 +42,47 @@ static Blame blame_causes(Inquiry *inquiry, const MpiWaits *waits, const MpiWait
     return blame;
 }
 
+// How many times as long as the others the slowest rank takes in a function.
+static double ratio_of_slowest(const Spread *spread)
+{
+    double others_ns = (double)(spread->sum_ns - spread->max_ns) / MAX(spread->count - 1, 1);
+    return (double)spread->max_ns / MAX(others_ns, 1);
+}
+
+static const Spread *spread_of(Inquiry *inquiry, const Function *function)
+{
+    return &analysis_balance(inquiry->analysis, LANES_RANKS)->by_function[function->index].total;
+}
+
 static const char *describe_excess(Inquiry *inquiry, const Function *function, const char *name)
 {
     const Balance *balance = analysis_balance(inquiry->analysis, LANES_RANKS);
-    const Spread *spread = &balance->by_function[function->index].total;
+    const Spread *spread = spread_of(inquiry, function);
     const Thread *slowest = balance->lanes->pdata[spread->slowest];
     int rank = process_rank(inquiry->profile, slowest->process);
-    double others_ns = (double)(spread->sum_ns - spread->max_ns) / MAX(spread->count - 1, 1);
     const char *who =
         spread->count == 2 ? inquiry_text(inquiry, "rank %d waits", !rank) : "the other ranks wait";
-    if (others_ns * ONLY_RANK_RATIO < (double)spread->max_ns)
+    if (ratio_of_slowest(spread) > ONLY_RANK_RATIO)
         return inquiry_text(inquiry, "%s for rank %d, which does nearly all the work of %s.", who,
                             rank, name);
     return inquiry_text(inquiry, "%s for rank %d, which spends %.1f times as long in %s.", who,
-                        rank, (double)spread->max_ns / others_ns, name);
+                        rank, ratio_of_slowest(spread), name);
 }
 
-static void report_imbalance(Inquiry *inquiry, const MpiWaits *waits, MpiEfficiency efficiency,
+// Returns false if the ranks only seem unequal, since they take turns between collectives.
+static bool report_imbalance(Inquiry *inquiry, const MpiWaits *waits, MpiEfficiency efficiency,
                              Gain gain)
 {
     bool moves = 1 - efficiency.total_balance < (1 - efficiency.load_balance) / 2;
-    const MpiWait *longest;
+    const MpiWait *longest = NULL;
     Blame blame = moves ? blame_causes(inquiry, waits, &longest) : blame_excess(inquiry);
+    double ratio = moves            ? (longest ? longest->cause_ratio : 0)
+                   : blame.function ? ratio_of_slowest(spread_of(inquiry, blame.function))
+                                    : 0;
+    if (moves && ratio > ONLY_RANK_RATIO)
+        return false;
+    if (efficiency.load_balance > GOOD_BALANCE && ratio < CLEAR_RATIO)
+        return true;
     Culprit culprit = blame_culprit(inquiry, &blame);
     const char *name = inquiry_name(inquiry, culprit);
     const char *evidence =
@@ -79,6 +98,7 @@ static void report_imbalance(Inquiry *inquiry, const MpiWaits *waits, MpiEfficie
                   moves ? "Divide that work more evenly in each step, or synchronise less often."
                         : "Divide that work more evenly among the ranks.",
                   WAITS_COMMAND});
+    return true;
 }
 
 static void report_waiting(Inquiry *inquiry, const MpiWaits *waits, Gain gain)
@@ -104,8 +124,7 @@ static void report_waiting(Inquiry *inquiry, const MpiWaits *waits, Gain gain)
 
 void rule_mpi_waits(Inquiry *inquiry)
 {
-    if (inquiry->profile->ranks < 2 ||
-        inquiry_percent(inquiry, (double)inquiry->work->ns_by_activity[ACTIVITY_MPI]) < 1)
+    if (inquiry->profile->ranks < 2)
         return;
     const MpiWaits *waits = analysis_mpi_waits(inquiry->analysis);
     MpiEfficiency efficiency = analysis_mpi_efficiency(inquiry->analysis, NULL);
@@ -118,8 +137,8 @@ void rule_mpi_waits(Inquiry *inquiry)
     double uneven_ns =
         (double)efficiency.span_ns * (efficiency.communication - efficiency.parallel);
     Gain gain = gain_of_shortening(inquiry, uneven_ns);
-    if (gain_matters(inquiry, gain))
-        report_imbalance(inquiry, waits, efficiency, gain);
+    if (gain_matters(inquiry, gain) && !report_imbalance(inquiry, waits, efficiency, gain))
+        uneven_ns = 0;
     gain = gain_of_shortening(inquiry, waited_ns - uneven_ns);
     if (gain_matters(inquiry, gain))
         report_waiting(inquiry, waits, gain);

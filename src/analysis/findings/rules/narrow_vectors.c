@@ -17,7 +17,7 @@ void rule_narrow_vectors(Inquiry *inquiry)
     if (bytes <= SSE2_BYTES)
         return;
     LoopSum sum = loop_sum(inquiry, uses_sse2);
-    Gain gain = gain_unknown(inquiry, sum.all_ns, SMALL_GUESS);
+    Gain gain = gain_of_cure(inquiry, sum.all_ns, WIDER_VECTORS);
     if (gain_matters(inquiry, gain))
         loop_sum_report(
             inquiry, &sum,

@@ -1,6 +1,7 @@
 // not-vectorised: hot loops that one change to the build or the source would turn into vector code.
 // A loop with a true dependence, a call or an early exit is no finding, since it has no such cure.
 #include "analysis/findings/loop_sum.h"
+#include "analysis/usage.h"
 
 static bool keeps_sum_in_order(G_GNUC_UNUSED const SourceLoop *loop, RemarkKind kind)
 {
@@ -42,9 +43,13 @@ static const struct {
 
 void rule_not_vectorised(Inquiry *inquiry)
 {
+    bool is_small = usage_of(inquiry->profile).peak_resident_bytes.value <= CACHED_BYTES;
+    Cure usual = is_small ? VECTORS : VECTORS_BEYOND_CACHES;
     for (size_t i = 0; i < G_N_ELEMENTS(obstacles); i++) {
         LoopSum sum = loop_sum(inquiry, obstacles[i].applies);
-        Gain gain = gain_unknown(inquiry, sum.all_ns, PARTIAL_CURE);
+        // A sum in order waits for each addition, wherever its numbers are.
+        Cure cure = obstacles[i].applies == keeps_sum_in_order ? VECTOR_SUMS : usual;
+        Gain gain = gain_of_cure(inquiry, sum.all_ns, cure);
         if (gain_matters(inquiry, gain))
             loop_sum_report(
                 inquiry, &sum,

@@ -4,6 +4,7 @@
 #include "analysis/findings/blame.h"
 
 #define OPENMP_COMMAND "prof-report --view openmp"
+#define DIRECTIVE "^\\s*(#\\s*pragma\\s+|[!c*]\\$)omp"
 
 // Of the teams' time in a region, in ns; 0 if the region does not have the fault.
 typedef double RegionLoss(const TeamTime *time);
@@ -22,7 +23,7 @@ static double loss_to_starts(const TeamTime *time)
 static double loss_to_imbalance(const TeamTime *time)
 {
     double ns = (double)time->imbalance_ns - (double)time->lock_ns;
-    return !is_short(time) && ns >= UNEVEN_SHARE * (double)time->team_ns ? ns : 0;
+    return !is_short(time) && ns >= (1 - GOOD_BALANCE) * (double)time->team_ns ? ns : 0;
 }
 
 // All threads of all processes lose a part of the wall time together.
@@ -55,23 +56,65 @@ static Culprit culprit_of_region(const ParallelRegion *region)
                      region->body.line};
 }
 
+static Culprit culprit_of_lateness(Inquiry *inquiry, const ParallelRegion *region)
+{
+    const Function *cause = region->lateness.cause;
+    bool is_own_callee =
+        cause && cause != region->body.function && cause->kind == KIND_FUNCTION &&
+        (double)cause->cost.total_ns <= OWN_FUNCTION_RATIO * (double)region->time.work_ns;
+    return is_own_callee ? culprit_of_function(inquiry, cause) : culprit_of_region(region);
+}
+
+// The line of the region's body at which the others are waited for.
+static Culprit late_line(Inquiry *inquiry, const ParallelRegion *region)
+{
+    const Function *cause = region->lateness.cause;
+    double *times = blame_new_times(inquiry);
+    for (guint i = 0; i < inquiry->profile->paths->len; i++) {
+        const CallPath *path = inquiry->profile->paths->pdata[i];
+        times[i] = path_is_within(path, cause) ? blame_busy_time(inquiry, path) : 0;
+    }
+    return blame_culprit(inquiry, &(Blame){times, region->body.function, .with_callees = true});
+}
+
+// Neither library tells of these constructs, but the nearest directive above the line does.
+static bool is_for_one_thread(Inquiry *inquiry, const ParallelRegion *region)
+{
+    if (!region->body.function || !region->lateness.cause || inquiry->is_large)
+        return false;
+    Culprit place = late_line(inquiry, region);
+    g_autoptr(GPtrArray) text = inquiry_source(inquiry, place.file);
+    for (unsigned line = place.line; text && line && line <= text->len; line--)
+        if (g_regex_match_simple(DIRECTIVE, text->pdata[line - 1], G_REGEX_CASELESS | G_REGEX_RAW,
+                                 0))
+            return g_regex_match_simple(DIRECTIVE "\\s+(single|master|masked)\\b",
+                                        text->pdata[line - 1], G_REGEX_CASELESS | G_REGEX_RAW, 0) &&
+                   !region->time.tasks;
+    return false;
+}
+
 static void report_imbalance(Inquiry *inquiry, const Openmp *openmp)
 {
     Gain gain;
     const ParallelRegion *region = worst_region(inquiry, openmp, loss_to_imbalance, &gain);
     if (!region)
         return;
-    Culprit culprit = culprit_of_region(region);
-    const char *evidence =
-        inquiry_text(inquiry,
-                     "in the parallel region of %s, the threads wait for the one with the most "
-                     "work for %.0f%% of its time.",
-                     inquiry_name(inquiry, culprit),
-                     100 * loss_to_imbalance(&region->time) / (double)region->time.team_ns);
-    inquiry_report(inquiry, (Finding){"omp-imbalance", culprit, gain, evidence,
-                                      "Deal the work out in smaller pieces, as with "
-                                      "schedule(dynamic) or schedule(static, 1).",
-                                      OPENMP_COMMAND});
+    Culprit culprit = culprit_of_lateness(inquiry, region), opener = culprit_of_region(region);
+    bool is_serial = is_for_one_thread(inquiry, region);
+    const char *evidence = inquiry_text(
+        inquiry,
+        "in the parallel region of %s, the threads wait for %.0f%% of its time, for %s%s%s.",
+        inquiry_name(inquiry, opener),
+        100 * loss_to_imbalance(&region->time) / (double)region->time.team_ns,
+        is_serial ? "one that works alone" : "the one with the most work",
+        culprit.function == opener.function ? "" : " in ",
+        culprit.function == opener.function ? "" : inquiry_name(inquiry, culprit));
+    const char *remedy = is_serial ? "Share that work among the team, as with `omp for`, or let "
+                                     "the others go on with nowait."
+                                   : "Deal the work out in smaller pieces, as with "
+                                     "schedule(dynamic) or schedule(static, 1).";
+    inquiry_report(inquiry, (Finding){is_serial ? "omp-serial" : "omp-imbalance", culprit, gain,
+                                      evidence, remedy, OPENMP_COMMAND});
 }
 
 static void report_short_regions(Inquiry *inquiry, const Openmp *openmp)

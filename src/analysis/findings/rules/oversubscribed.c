@@ -9,6 +9,8 @@ typedef struct {
     unsigned processors;
     unsigned machine_processors;
     double preempted_ns;
+    double busy_ns;  // on a processor, but not spinning
+    double setup_ns; // starting and ending MPI
 } Crowd;
 
 static uint64_t value_of(const Profile *profile, const char *metric, MetricSubject subject,
@@ -17,8 +19,9 @@ static uint64_t value_of(const Profile *profile, const char *metric, MetricSubje
     return metric_value(profile_metric(profile, metric), subject, index).value;
 }
 
-static void add_thread(GHashTable *crowds, const Profile *profile, const Thread *thread)
+static void add_thread(GHashTable *crowds, const Work *work, const Thread *thread)
 {
+    const Profile *profile = work->profile;
     const Process *process = thread->process;
     double preempted = (double)MAX(value_of(profile, METRIC_PREEMPTED, OF_THREAD, thread->index),
                                    thread->time.preempted_ns);
@@ -34,17 +37,21 @@ static void add_thread(GHashTable *crowds, const Profile *profile, const Thread 
         g_free(key);
     else
         g_hash_table_insert(crowds, key, crowd = g_new0(Crowd, 1));
-    *crowd = (Crowd){crowd->threads + 1, processors,
+    *crowd = (Crowd){crowd->threads + 1,
+                     processors,
                      value_of(profile, METRIC_MACHINE_PROCESSORS, OF_PROCESS, process->index),
-                     crowd->preempted_ns + preempted};
+                     crowd->preempted_ns + preempted,
+                     crowd->busy_ns + (double)(thread->time.program_ns + thread->time.kernel_ns),
+                     MAX(crowd->setup_ns, (double)work->by_thread[thread->index].mpi_setup_ns)};
 }
 
 // The one whose threads waited longest, of those that outnumber their processors.
-static Crowd worst_crowd(const Profile *profile)
+static Crowd worst_crowd(const Work *work)
 {
+    const Profile *profile = work->profile;
     g_autoptr(GHashTable) crowds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     for (guint i = 0; i < profile->threads->len; i++)
-        add_thread(crowds, profile, profile->threads->pdata[i]);
+        add_thread(crowds, work, profile->threads->pdata[i]);
     Crowd worst = {0};
     g_autoptr(GList) all = g_hash_table_get_values(crowds);
     for (const GList *item = all; item; item = item->next) {
@@ -56,17 +63,29 @@ static Crowd worst_crowd(const Profile *profile)
     return worst;
 }
 
+// With no processor to spare, they save only their switching and spinning. A program's own spinning
+// looks like work.
+static Gain gain_of_fewer_threads(const Inquiry *inquiry, const Crowd *crowd, double waiting)
+{
+    if (waiting < HOT_SHARE)
+        return (Gain){0};
+    double needed_ns = crowd->setup_ns + crowd->busy_ns / crowd->processors;
+    Gain gain = gain_of_shortening(inquiry, (double)inquiry->profile->wall_ns - needed_ns);
+    gain.share = MIN(gain.share, waiting);
+    return gain_matters(inquiry, gain) ? gain : (Gain){.share = LEAST_GAIN};
+}
+
 void rule_oversubscribed(Inquiry *inquiry)
 {
-    Crowd crowd = worst_crowd(inquiry->profile);
+    Crowd crowd = worst_crowd(inquiry->work);
     if (!crowd.threads)
         return;
     double waiting = MIN(crowd.preempted_ns / crowd.threads / (double)inquiry->profile->wall_ns, 1);
-    // With no processor to spare, fewer threads save only their switching and spinning.
     bool is_confined = crowd.machine_processors > crowd.processors;
     double speedup = (double)MIN(crowd.threads, crowd.machine_processors) / crowd.processors;
-    Gain gain = is_confined ? (Gain){MIN(waiting, 1 - 1 / speedup), true}
-                            : (Gain){waiting >= HOT_SHARE ? waiting * SMALL_GUESS : 0, false};
+    Gain gain = {.share = MIN(waiting, 1 - 1 / speedup), .is_estimated = true};
+    if (!is_confined)
+        gain = gain_of_fewer_threads(inquiry, &crowd, waiting);
     if (!gain_matters(inquiry, gain))
         return;
     Blame blame = blame_find(inquiry, blame_busy_time);

@@ -59,5 +59,5 @@ void rule_page_faults(Inquiry *inquiry)
                          faults / needed),
             "Keep large buffers from step to step, or have malloc keep them: run with "
             "MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=-1.",
-            NULL});
+            blame.ns < PARTIAL_CURE * blame.all_ns ? "prof-report --view memory" : NULL});
 }

@@ -59,7 +59,7 @@ static const char *remedy(Inquiry *inquiry)
 void rule_reference_blas(Inquiry *inquiry)
 {
     Blame blame = blame_find(inquiry, reference_time);
-    Gain gain = gain_unknown(inquiry, blame.all_ns, LARGE_GUESS);
+    Gain gain = gain_of_cure(inquiry, blame.all_ns, TUNED_BLAS);
     if (!gain_matters(inquiry, gain))
         return;
     Culprit culprit = blame_culprit(inquiry, &blame);

@@ -1,8 +1,10 @@
-// small-io: many system calls that each move little data.
+// small-io: many system calls that each move little data, or that open the same files again.
 #include "analysis/findings/blame.h"
 #include "profile/files.h"
 
 #include <string.h>
+
+#define IO_COMMAND "prof-report --view io"
 
 static bool starts_with_any(const char *name, const char *const *starts)
 {
@@ -33,6 +35,15 @@ static double small_call_time(const Inquiry *inquiry, const CallPath *path)
     return starts_with_any(name, system_calls) || (is_unbuffered && starts_with_any(name, streams))
                ? ns
                : 0;
+}
+
+static double opening_time(G_GNUC_UNUSED const Inquiry *inquiry, const CallPath *path)
+{
+    static const char *const names[] = {"open", "fopen", "close", "fclose", NULL};
+    const Function *function = path->function;
+    bool opens = function->kind == KIND_IO && function->cost.calls >= MANY_CALLS &&
+                 starts_with_any(function->name, names);
+    return opens ? (double)path->cost.self_ns : 0;
 }
 
 // A server cannot gather the requests and answers of different clients.
@@ -70,7 +81,31 @@ static SmallCalls calls_of_culprit(Inquiry *inquiry, const Blame *blame)
     return sum;
 }
 
-void rule_small_io(Inquiry *inquiry)
+static void report_reopening(Inquiry *inquiry)
+{
+    Blame blame = blame_find(inquiry, opening_time);
+    Gain gain = gain_of_saving(inquiry, blame.function, blame.all_ns);
+    if (!gain_matters(inquiry, gain))
+        return;
+    g_autoptr(GPtrArray) files = profile_read_files(inquiry->profile);
+    double uses = 0, openings = calls_of_culprit(inquiry, &blame).calls / 2;
+    for (guint i = 0; i < files->len; i++) {
+        const FileUse *file = files->pdata[i];
+        if (file->totals.flags & FILE_OTHERS)
+            return;
+        uses += file->processes;
+    }
+    if (openings < OPENINGS_PER_FILE * uses || is_mostly_on_sockets(inquiry->profile))
+        return;
+    Culprit culprit = blame_culprit(inquiry, &blame);
+    const char *evidence =
+        inquiry_text(inquiry, "opening and closing the same files %s times takes %s.",
+                     inquiry_count(inquiry, openings), blame_text(inquiry, &blame, culprit));
+    inquiry_report(inquiry, (Finding){"small-io", culprit, gain, evidence,
+                                      "Keep the file open from one use to the next.", IO_COMMAND});
+}
+
+static void report_small_calls(Inquiry *inquiry)
 {
     Blame blame = blame_find(inquiry, small_call_time);
     Gain gain = gain_of_saving(inquiry, blame.function, blame.all_ns);
@@ -86,6 +121,11 @@ void rule_small_io(Inquiry *inquiry)
                              ? "Read large blocks, or read through a buffer such as stdio's."
                              : "Gather the data into large blocks, and do not flush after each "
                                "record (std::endl flushes).";
-    inquiry_report(inquiry,
-                   (Finding){"small-io", culprit, gain, evidence, remedy, "prof-report --view io"});
+    inquiry_report(inquiry, (Finding){"small-io", culprit, gain, evidence, remedy, IO_COMMAND});
+}
+
+void rule_small_io(Inquiry *inquiry)
+{
+    report_small_calls(inquiry);
+    report_reopening(inquiry);
 }

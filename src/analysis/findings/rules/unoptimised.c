@@ -18,8 +18,9 @@ static void report_level(Inquiry *inquiry)
     if (!blame.function)
         return;
     const BuildOptions *options = inquiry_options(inquiry, blame.function);
-    Gain gain = gain_unknown(inquiry, blame.all_ns,
-                             options->optimisation == OPTIMISED_LITTLE ? SMALL_GUESS : LARGE_GUESS);
+    Gain gain =
+        gain_of_cure(inquiry, blame.all_ns,
+                     options->optimisation == OPTIMISED_LITTLE ? OPTIMISING_MORE : OPTIMISING);
     if (!gain_matters(inquiry, gain))
         return;
     Culprit culprit = blame_culprit(inquiry, &blame);
@@ -34,7 +35,7 @@ static void report_level(Inquiry *inquiry)
 static void report_checks(Inquiry *inquiry)
 {
     Blame blame = blame_find(inquiry, checked_time);
-    Gain gain = gain_unknown(inquiry, blame.all_ns, SMALL_GUESS);
+    Gain gain = gain_of_cure(inquiry, blame.all_ns, OPTIMISING_MORE);
     if (!blame.function || !gain_matters(inquiry, gain))
         return;
     Culprit culprit = blame_culprit(inquiry, &blame);
