@@ -70,11 +70,10 @@ typedef struct {
     uint64_t library_ns; // the part of that in libraries and the kernel,
     uint64_t copying_ns; // and of that, what a copy of an array may cause: malloc, memcpy, faults
     LineCounts counts;
-    unsigned
-        copy_starts; // the first line of its statement if gfortran copies an array there; else 0
-    const char *defines; // interned: the first function that was met starting on it, or NULL
-    SourceLoop *opens;   // the first loop that starts on it, or NULL
-    GPtrArray *loops;    // the innermost ones that it has code in; NULL if there are none
+    unsigned copy_starts; // if gfortran copies an array there, its statement's first line; else 0
+    const char *defines;  // interned: the first function that was met starting on it, or NULL
+    SourceLoop *opens;    // the first loop that starts on it, or NULL
+    GPtrArray *loops;     // the innermost ones that it has code in; NULL if there are none
     const void *credited;
 } SourceLine;
 
@@ -99,8 +98,7 @@ typedef struct {
     GPtrArray *samples; // Sample *
     bool has_graphs;
     bool has_counts;
-    uint64_t
-        *placed_ns; // by function: the self time that lies on a line, if only a system header's
+    uint64_t *placed_ns;  // by function: the self time on any line, even a system header's
     GHashTable *routines; // a key of annotation_routine's -> Routine *
     GStringChunk *strings;
 } Annotation;

@@ -27,6 +27,7 @@ libtools_a_SOURCES += \
 	src/loops/flow/fortran_lines.c src/loops/flow/fortran_lines.h \
 	src/loops/flow/naming.c src/loops/flow/naming.h \
 	src/loops/flow/nest.c src/loops/flow/nest.h \
+	src/loops/flow/order.c src/loops/flow/order.h \
 	src/loops/flow/tally.c src/loops/flow/tally.h \
 	src/loops/flow/trips.c src/loops/flow/trips.h
 

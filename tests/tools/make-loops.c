@@ -1,7 +1,7 @@
 // Writes a random program full of loops and jumps, twice: as a user would write it, and with calls
 // that count for themselves (see fixtures/loops/oracle.c). Both take the same paths.
 //
-// usage: make-loops c|free|fixed|tangled SEED PLAIN COUNTING
+// usage: make-loops c|c-parallel|free|free-parallel|fixed|tangled SEED PLAIN COUNTING
 // Prints what the counters mean: "line LINE KEY", "true LINE KEY" or "loop LINE KEY KEY", the last
 // for entries and iterations.
 #include <glib.h>
@@ -27,11 +27,13 @@ typedef const char *const *Forms;
 typedef struct {
     Forms simple, conditions, endings, jumps, loop_jumps, branches, loops;
     const char *start, *function, *end, *tick, *test, *small;
+    bool is_c;
 } Language;
 
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 static const Language c = {
+    .is_c = true,
     .simple = LIST("x = x * 69069 + 1;", "x = next();", "x += x & 8 ? next() : 77;"),
     .conditions = LIST("x & 16", "!(x & 96)", "x & 4 && next() % 3", "x & 2 || !(next() % 3)",
                        "!(x & 8 && x & 64)", "x & 1 && (x & 32 || next() & 8)", "x % 5 < 2"),
@@ -135,6 +137,19 @@ static Language tangled_fortran(void)
     return tangled;
 }
 
+// GCC moves a parallel body into a function of its own, with its blocks in another order.
+static Language in_parallel(Language serial)
+{
+    serial.jumps++; // all but the return, which must not leave such a body
+    serial.function =
+        serial.is_c
+            ? "unsigned f%d(unsigned x)\n{\n#pragma omp parallel num_threads(1)\n{\n"
+              "%%B%%lif (%%tx == 1%%u) goto done;\n%%Bdone:\nx++;\n}\nreturn x;\n}\n"
+            : "SUBROUTINE F%d(X)\nINTEGER X\nLOGICAL MORE, TEST\n!$OMP PARALLEL NUM_THREADS(1)\n"
+              "%%B%%B9 CONTINUE\n!$OMP END PARALLEL\nEND\n";
+    return serial;
+}
+
 static const Language *language;
 static bool fixed_form;
 static GRand *random_source;
@@ -171,7 +186,7 @@ static void both(const char *format, unsigned number)
 static void tick(unsigned key)
 {
     bool starts = strspn(plain_line->str, "0123456789 ") == plain_line->len;
-    fputs(language != &c && !starts ? ";" : "", counting);
+    fputs(!language->is_c && !starts ? ";" : "", counting);
     fprintf(counting, language->tick, key);
 }
 
@@ -208,7 +223,7 @@ static void expand_counter(char letter, unsigned *body_key)
 
 static void expand(const char *form, Scope scope)
 {
-    bool is_c = language == &c;
+    bool is_c = language->is_c;
     unsigned label = labels, body_key = 0;
     labels += strpbrk(form, "123") && strstr(form, "%:") ? 3 : 0;
     for (const char *at = form; *at; at++) {
@@ -250,11 +265,11 @@ int main(int argc, char **argv)
 {
     if (argc != 5 || !(plain = fopen(argv[3], "w")) || !(counting = fopen(argv[4], "w")))
         return EXIT_FAILURE;
-    static Language tangled;
-    tangled = tangled_fortran();
-    language = strcmp(argv[1], "c") == 0         ? &c
-               : strcmp(argv[1], "tangled") == 0 ? &tangled
-                                                 : &fortran;
+    static Language chosen;
+    chosen = *argv[1] == 'c' ? c : strcmp(argv[1], "tangled") == 0 ? tangled_fortran() : fortran;
+    if (g_str_has_suffix(argv[1], "-parallel"))
+        chosen = in_parallel(chosen);
+    language = &chosen;
     fixed_form = strcmp(argv[1], "fixed") == 0;
     random_source = g_rand_new_with_seed(strtoul(argv[2], NULL, 10));
     plain_line = g_string_new(NULL);

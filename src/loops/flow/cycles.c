@@ -5,6 +5,7 @@
 
 #include "loops/flow/false_lines.h"
 #include "loops/flow/naming.h"
+#include "loops/flow/order.h"
 
 typedef struct {
     Nest *nest;
@@ -179,6 +180,8 @@ static void loop_free(void *data)
 
 Nest *cycles_find(const TranslationUnit *unit, Graph *graph)
 {
+    if (graph_is_outlined(graph->name) && !(unit->flags & UNIT_CLANG))
+        order_blocks_by_source(graph);
     false_lines_remove(unit, graph);
     Nest *nest = g_new(Nest, 1);
     *nest = (Nest){unit, graph, g_ptr_array_new_with_free_func(loop_free),

@@ -3,5 +3,5 @@
 
 #include "loops/flow/nest.h"
 
-// First takes the false lines out of the graph (false_lines.h).
+// First puts the graph's blocks in order (order.h), and takes out its false lines (false_lines.h).
 Nest *cycles_find(const TranslationUnit *unit, Graph *graph);

@@ -82,7 +82,8 @@ static void store_at_prefix(GString *section, const char *message, Remark remark
 }
 
 // The call that sets errno for a negative number stands in a branch, and the loop's own verdict
-// speaks only of that branch.
+// speaks only of that branch. It is the vectoriser of straight-line code that names the call, so
+// the loop vectoriser's own dump, though half as long, will not do.
 static bool is_call_of_sqrt(const char *line)
 {
     const char *call = strstr(line, ": missed: statement clobbers memory: ");
