@@ -43,7 +43,7 @@ static void name_snapshots(Profile *profile, Life life, const char *who, const c
         profile_add_notice(
             profile, NOTICE_ENDING,
             "The profile is partial: %s (%s). What came after the last snapshot, "
-            "%s ago, is missing.",
+            "%s before this report, is missing.",
             who, life == LIFE_ENDED ? "killed or aborted" : "killed, aborted or still running",
             age);
 }

@@ -30,4 +30,4 @@ ColumnType metric_column_type(const Metric *metric);
 
 // Adds a column for the whole and for each part of the TimeSplit that is the subject of
 // each row so far. Text leaves out the parts that hardly occur.
-void table_add_time_columns(Table *table);
+void table_add_time_columns(const Report *report, Table *table);

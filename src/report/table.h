@@ -49,6 +49,7 @@ typedef struct {
     bool blank;       // text shows no number, and not even "-"
     bool at_least;    // a lower bound
     bool approximate; // text shows "~" before it
+    bool wraps;       // in the last column of text, it goes on in further lines and is not cut
 } Cell;
 
 typedef struct {

@@ -86,6 +86,15 @@ static unsigned write_section(const Table *table, const ReportOptions *options, 
     return marks;
 }
 
+// A view that gives "~" a meaning of its own says so in a note.
+static bool explains_estimates(const Table *table)
+{
+    for (unsigned i = 0; i < table->notes->len; i++)
+        if (strchr(table->notes->pdata[i], '~'))
+            return true;
+    return false;
+}
+
 static void explain_marks(unsigned marks, const ReportOptions *options, FILE *out)
 {
     static const struct {
@@ -94,7 +103,9 @@ static void explain_marks(unsigned marks, const ReportOptions *options, FILE *ou
     } footnotes[] = {
         {MARK_ALSO_INLINED, "* Also inlined: those calls are not counted."},
         {MARK_AT_LEAST, ">= A lower bound: some calls were not counted."},
-        {MARK_APPROXIMATE, "~ An estimate from samples: for a time, from too few to trust."},
+        {MARK_ROUGH_TIME, "~ A rough time, from few samples. A longer run gives more."},
+        {MARK_ESTIMATED_COUNT,
+         "~ An estimated count: the function's calls, divided among its callers."},
     };
     if (marks)
         putc('\n', out);
@@ -114,13 +125,15 @@ bool terminal_write(Report *report, FILE *out, G_GNUC_UNUSED GError **error)
     }
     if (report->listed_findings)
         write_findings(report, out);
-    unsigned marks = 0;
+    unsigned marks = 0, explained = 0;
     for (unsigned i = 0; i < report->tables->len; i++) {
         if (profile || i > 0)
             putc('\n', out);
         marks |= write_section(report->tables->pdata[i], options, out);
+        if (explains_estimates(report->tables->pdata[i]))
+            explained = MARK_ROUGH_TIME | MARK_ESTIMATED_COUNT;
     }
-    explain_marks(marks, options, out);
+    explain_marks(marks & ~explained, options, out);
     g_autoptr(GPtrArray) notices = report_notices(report);
     for (unsigned i = 0; i < notices->len; i++) {
         if (i == 0)

@@ -11,6 +11,7 @@ enum {
     GOOD_NAME_WIDTH = 24,
     WIDE_TERMINAL = 100, // from here on, bars are twice as long
     BAR_WIDTH = 5,
+    HANGING_INDENT = 10, // of the further lines of a wrapped cell
 };
 
 // A column as it is shown.
@@ -182,7 +183,8 @@ static void write_number(Layout *layout, const Field *field, const Row *row, siz
     if (cell.at_least)
         layout->marks |= MARK_AT_LEAST;
     if (cell.approximate)
-        layout->marks |= MARK_APPROXIMATE;
+        layout->marks |=
+            field->column->type == COLUMN_CALLS ? MARK_ESTIMATED_COUNT : MARK_ROUGH_TIME;
     // The mark stands in the gap.
     if (field->marks_inlining && layout->table->also_inlined(row->subject)) {
         putc('*', out);
@@ -233,14 +235,36 @@ static void write_text(const Layout *layout, const Field *field, const Row *row,
     }
 }
 
+// Writes the last field of a row whole, on as many lines as it needs.
+static void write_wrapped(const Field *field, unsigned start, const char *bytes, size_t pending,
+                          FILE *out)
+{
+    g_autofree char *text = text_printable(bytes);
+    unsigned hanging = MIN(HANGING_INDENT, field->width / 2);
+    unsigned room = field->width;
+    for (const char *rest = text; *rest; rest += strspn(rest, " ")) {
+        int length = (int)text_line_length(rest, room);
+        fprintf(out, "%s%*s%.*s", rest == text ? "" : "\n", (int)pending, "", length, rest);
+        rest += length;
+        pending = start + hanging;
+        room = field->width - hanging;
+    }
+}
+
 static void write_row(Layout *layout, const Row *row, FILE *out)
 {
     size_t pending = 0; // spaces, which are written only if something follows them
-    for (const Field *field = layout->fields; field < layout->fields + layout->count; field++)
-        if (column_is_text(field->column))
-            write_text(layout, field, row, &pending, out);
-        else
+    const Field *last = &layout->fields[layout->count - 1];
+    for (const Field *field = layout->fields; field <= last; field++) {
+        Cell cell = table_cell(layout->table, row, field->index);
+        if (!column_is_text(field->column))
             write_number(layout, field, row, &pending, out);
+        else if (field == last && cell.wraps)
+            write_wrapped(field, width_of(layout, G_MAXUINT) - field->width, cell.text, pending,
+                          out);
+        else
+            write_text(layout, field, row, &pending, out);
+    }
     putc('\n', out);
 }
 

@@ -65,6 +65,17 @@ unsigned text_width(const char *text)
     return width;
 }
 
+size_t text_line_length(const char *text, unsigned width)
+{
+    const char *at = text, *space = NULL;
+    for (unsigned used = 0; *at && (at == text || used + character_width(at) <= width);) {
+        used += character_width(at);
+        at = g_utf8_next_char(at);
+        space = *at == ' ' && at[-1] != ' ' && 2 * used > width ? at : space;
+    }
+    return (*at && space ? space : at) - text;
+}
+
 // Takes printable text, and gives what fits: `start` columns from its start, the rest from its end.
 static char *cut(char *text, unsigned width, unsigned start, const char *mark)
 {
@@ -151,9 +162,13 @@ char *text_fit_name(const char *bytes, unsigned width)
     const char *inner = abridged;
     while (text_width(inner) > width && without_scope(inner))
         inner = without_scope(inner);
+    GString *name = g_string_new(inner);
+    if (text_width(inner) > width)
+        g_string_replace(name, " [OpenMP ", " [", 0);
     // Names often differ only at their end, so the middle goes.
-    unsigned tag = text_width(inner) - untagged_width(inner);
-    return cut(g_strdup(inner), width, (width - MIN(width, tag + strlen(ELLIPSIS))) / 2, ELLIPSIS);
+    unsigned tag = text_width(name->str) - untagged_width(name->str);
+    return cut(g_string_free(name, FALSE), width, (width - MIN(width, tag + strlen(ELLIPSIS))) / 2,
+               ELLIPSIS);
 }
 
 static bool is_in_word(char c)
@@ -204,9 +219,13 @@ char *text_fit_name_among(const char *bytes, const char *const *others, size_t c
     unsigned brackets = strlen(" []");
     if (words->len == 0 || width < 3 * brackets)
         return g_steal_pointer(&fitted);
+    g_autofree char *whole_tag = text_printable(words->str);
     unsigned room = MAX(width / 3, width - MIN(width, text_least_name_width(bytes) + brackets));
-    g_autofree char *tag = cut(text_printable(words->str), room, room / 2, ELLIPSIS);
-    g_autofree char *start = text_fit_name(bare, width - brackets - text_width(tag));
+    g_autofree char *start =
+        text_fit_name(bare, width - brackets - MIN(room, text_width(whole_tag)));
+    // A name that has lost a scope leaves more room than it was asked to.
+    room = width - brackets - text_width(start);
+    g_autofree char *tag = cut(g_steal_pointer(&whole_tag), room, room / 2, ELLIPSIS);
     return g_strdup_printf("%s [%s]", start, tag);
 }
 

@@ -10,10 +10,15 @@ char *text_printable(const char *bytes);
 // The terminal columns that printable text takes.
 unsigned text_width(const char *text);
 
+// The bytes of printable text that go on a line of `width` columns: at least one character, and up
+// to a space if there is one in the line's second half.
+size_t text_line_length(const char *text, unsigned width);
+
 // These return printable text of at most `width` columns, which the caller frees.
 char *text_fit(const char *bytes, unsigned width);      // keeps the start
 char *text_fit_path(const char *bytes, unsigned width); // keeps the end
-// A function's name. It loses template arguments, then parameters, then outer scopes.
+// A function's name. It loses template arguments, then parameters, then outer scopes, and then
+// the word of a tag such as " [OpenMP 1]".
 char *text_fit_name(const char *bytes, unsigned width);
 
 // The same, but where that would make it look like one of `others`, as the instances of a template

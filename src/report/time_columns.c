@@ -42,7 +42,7 @@ static bool matters(const Table *table, size_t offset)
     return false;
 }
 
-void table_add_time_columns(Table *table)
+void table_add_time_columns(const Report *report, Table *table)
 {
     table_add_column(table, (Column){"seconds", NULL, COLUMN_SECONDS}, whole_cell, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
@@ -52,4 +52,8 @@ void table_add_time_columns(Table *table)
         Column column = {parts[i].name, shown ? parts[i].heading : NULL, COLUMN_SECONDS};
         table_add_column(table, column, part_cell, &parts[i].offset);
     }
+    const Work *work = report->work;
+    if (work->idle_ns + work->mpi_setup_ns > work->ns / 100)
+        table_note(table, "These times include what is set apart%s.",
+                   work->mpi_setup_ns ? ", such as starting and ending MPI" : " as idle");
 }

@@ -4,7 +4,9 @@
 #include "report/text.h"
 #include "report/views.h"
 
-enum { TEXT_ROWS = 30, TEXT_REMARKS = 8, LEAST_NAME_WIDTH = 16 };
+#include <inttypes.h>
+
+enum { TEXT_ROWS = 30, TEXT_REMARKS = 8, LEAST_NAME_WIDTH = 10 };
 
 static const Column columns[] = {
     {"file", "loop", COLUMN_TEXT},         {"line", NULL, COLUMN_LINE},
@@ -28,11 +30,20 @@ typedef struct {
     Report *report;
     Annotation *annotation;
     Table *table;
-    GHashTable *shown;   // a set of SourceLoop *
-    GHashTable *checked; // the files that have been compared with the build
+    GHashTable *shown;      // a set of SourceLoop *
+    GHashTable *checked;    // the files that have been compared with the build
+    unsigned figures_width; // the columns of text that the numbers take, at most
     bool few_samples;
     bool shared_lines;
 } LoopLister;
+
+// Beside the counts, which distort it anyway, narrow text has a loop's time only as a share.
+static bool shows_seconds(const Report *report, const Annotation *annotation)
+{
+    enum { WIDE_TEXT = 100 };
+    const ReportOptions *options = report->options;
+    return !options->for_reading || !annotation->has_counts || options->width >= WIDE_TEXT;
+}
 
 // A loop comes after those around it.
 static int hottest_first(const void *a, const void *b)
@@ -88,22 +99,44 @@ static const char *short_place(Table *table, const SourceLoop *loop)
                       loop->first_line, loop->last_line);
 }
 
-// Text has one column for all that names a loop, so that the function gives way to the place.
+static void measure_figures(LoopLister *lister, const GPtrArray *ranking)
+{
+    enum { SHARE_WIDTH = 8, BAR_WIDTH = 6, TIME_WIDTH = 10, COUNT_GAPS = 6 };
+    const ReportOptions *options = lister->report->options;
+    lister->figures_width = SHARE_WIDTH + (options->terminal ? BAR_WIDTH : 0) +
+                            (shows_seconds(lister->report, lister->annotation) ? TIME_WIDTH : 0);
+    uint64_t entries = 1000000, iterations = 10000, mean = 10000; // as wide as a heading or 10.00
+    for (guint i = 0; i < ranking->len; i++) {
+        const SourceLoop *loop = ranking->pdata[i];
+        if (g_hash_table_contains(lister->shown, loop)) {
+            entries = MAX(entries, loop->entries);
+            iterations = MAX(iterations, loop->iterations);
+            mean = MAX(mean, loop->iterations / MAX(loop->entries, 1) + 1);
+        }
+    }
+    if (lister->annotation->has_counts)
+        lister->figures_width += COUNT_GAPS + snprintf(NULL, 0, "%" PRIu64 "%" PRIu64 "%" PRIu64,
+                                                       entries, iterations, mean);
+}
+
+// Text has one column for all that names a loop, so that the rest gives way to the place.
 static const char *label_of(const LoopLister *lister, const SourceLoop *loop, const char *function)
 {
-    enum { TIME_COLUMNS = 26, COUNT_COLUMNS = 26 };
     const ReportOptions *options = lister->report->options;
     if (!options->for_reading)
         return loop->file->path;
+    const char *label = table_keep(lister->table, "%s%s", short_place(lister->table, loop),
+                                   loop->children->len ? "" : " *");
+    unsigned used = lister->figures_width + 2 * (loop->depth - 1);
+    unsigned room = options->width - MIN(used, options->width);
     const char *form = loop_form(loop);
-    const char *label = table_keep(lister->table, "%s%s%s%s", short_place(lister->table, loop),
-                                   loop->children->len ? "" : " *", form ? " " : "", form ?: "");
-    if (loop->parent)
+    if (form)
+        label = table_keep(lister->table, "%s %s", label,
+                           text_width(label) + 1 + strlen(form) <= room ? form : "array");
+    used = text_width(label) + strlen(" in ");
+    if (loop->parent || used + MIN(LEAST_NAME_WIDTH, text_width(function)) > room)
         return label;
-    unsigned used =
-        TIME_COLUMNS + (lister->annotation->has_counts ? COUNT_COLUMNS : 0) + text_width(label);
-    g_autofree char *name =
-        text_fit_name(function, MAX(options->width, used + LEAST_NAME_WIDTH) - used);
+    g_autofree char *name = text_fit_name(function, room - used);
     return table_keep(lister->table, "%s in %s", label, name);
 }
 
@@ -213,6 +246,8 @@ bool view_loops(Report *report, G_GNUC_UNUSED GError **error)
         profile_notice(report->profile, "%s", table->empty);
     if (options->for_reading)
         table_hide_column(table, "function");
+    if (!shows_seconds(report, annotation))
+        table_hide_column(table, "seconds");
     if (!annotation->has_counts) {
         table_hide_column(table, "entries");
         table_hide_column(table, "iterations");
@@ -222,8 +257,9 @@ bool view_loops(Report *report, G_GNUC_UNUSED GError **error)
     g_autoptr(GHashTable) shown = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) checked = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) ranking = rank_loops(report, annotation);
-    LoopLister lister = {report, annotation, table, shown, checked, false, false};
+    LoopLister lister = {report, annotation, table, shown, .checked = checked};
     choose_rows(&lister, ranking);
+    measure_figures(&lister, ranking);
     add_rows(&lister, annotation->nests);
     add_notes(&lister);
     if (options->for_reading)

@@ -17,9 +17,10 @@ static const char *describe_path(Table *table, const CallPath *path, bool whole)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     for (; path; path = path_of_user(path->parent)) {
+        const char *name = path->function->name;
         g_autofree char *brief =
-            whole ? NULL : text_fit_name(path->function->name, PATH_NAME_WIDTH);
-        g_string_append_printf(text, "%s%s", text->len ? " < " : "", brief ?: path->function->name);
+            whole ? NULL : text_fit_name(name, MIN(text_least_name_width(name), PATH_NAME_WIDTH));
+        g_string_append_printf(text, "%s%s", text->len ? " < " : "", brief ?: name);
     }
     return table_keep(table, "%s", text->str);
 }

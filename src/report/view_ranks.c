@@ -91,7 +91,7 @@ static void add_ranks(Report *report)
         time_split_add(time, &process->time);
         latest = rank;
     }
-    table_add_time_columns(table);
+    table_add_time_columns(report, table);
 }
 
 bool view_ranks(Report *report, GError **error)
@@ -105,8 +105,10 @@ bool view_ranks(Report *report, GError **error)
     table->sort = "place";
     table->text_limit = VIEW_TEXT_ROWS;
     const Balance *balance = analysis_balance(report->analysis, LANES_RANKS);
+    bool some_rough = false;
     for (unsigned i = 0; i < functions->len; i++) {
         const Function *function = functions->pdata[i];
+        some_rough |= balance->by_function[function->index].is_rough;
         add_imbalance(table, balance, &balance->by_function[function->index], report->profile);
     }
     table_add_function_columns(table, false);
@@ -114,6 +116,8 @@ bool view_ranks(Report *report, GError **error)
     table_add_column(table, (Column){"excess_seconds", NULL, COLUMN_SECONDS}, excess_cell, balance);
     table_add_column(table, (Column){"excess_is_rough", NULL, COLUMN_FLAG}, rough_cell, balance);
     table_add_column(table, (Column){"place", NULL, COLUMN_ID}, place_cell, balance);
+    if (some_rough)
+        table_note(table, "~ Sampling alone could cause the difference.");
     if (!report->profile->job_ranks)
         table_note(table, "This run is no MPI job, so it is one rank. Try --view threads.");
     add_ranks(report);

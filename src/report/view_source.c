@@ -40,6 +40,7 @@ typedef struct {
     const char *function;   // its name, which stands for its OpenMP constructs too
     bool abridges;
     bool few_samples;
+    bool times_idle_line; // some line has time, but a count of 0
 } SourceLister;
 
 static const GPtrArray *text_of(SourceLister *lister, SourceFile *file)
@@ -104,6 +105,10 @@ static void add_line(SourceLister *lister, Routine *routine, unsigned number, un
     Cell remark = inner ? cell_remark(lister->table, inner) : cell_missing();
     if (inner)
         note_loop(lister, inner, remark.text);
+    Cell code = cell_text(shown_text(lister, number, depth, text));
+    code.wraps =
+        line->time.ns && line->time.ns * 100 >= lister->listing->self_ns * TEXT_HOT_PERCENT;
+    lister->times_idle_line |= counted && !line->counts.count && line->time.ns;
     TABLE_ADD_ROW(
         lister->table, line, cell_text(routine->file->path), cell_number(number),
         cell_text(lister->function), cell_if(lister->annotation->has_graphs, cell_number(depth)),
@@ -112,8 +117,7 @@ static void add_line(SourceLister *lister, Routine *routine, unsigned number, un
                 cell_number(line->counts.true_count)),
         cell_if(loop && loop->counted, cell_number(loop ? loop->iterations : 0)),
         cell_number(line->time.ns), cell_number(line->self_ns), cell_if(timed, share),
-        cell_number(line->time.samples), cell_text(shown_text(lister, number, depth, text)),
-        cell_text(inner ? loop_form(inner) : NULL), remark);
+        cell_number(line->time.samples), code, cell_text(inner ? loop_form(inner) : NULL), remark);
 }
 
 static bool is_near_hot_line(const Listing *listing, unsigned number)
@@ -264,6 +268,9 @@ bool view_source(Report *report, GError **error)
     if (lister.table->rows->len && lister.annotation->has_counts)
         table_note(lister.table, "Count: how often the line ran. True: how often its IF held. "
                                  "Trips: how often its loop's body started.");
+    if (lister.times_idle_line)
+        table_note(lister.table, "A line that never ran has time where the optimiser gave its "
+                                 "number to other code.");
     table_note_counts(lister.table, lister.annotation);
     if (!options->for_page)
         add_unplaced(report, lister.annotation, &filter);

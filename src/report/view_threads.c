@@ -54,7 +54,7 @@ bool view_threads(Report *report, GError **error)
                       cell_text(hottest ? hottest->name : NULL), cell_text(process->host),
                       cell_text(process->program));
     }
-    table_add_time_columns(table);
+    table_add_time_columns(report, table);
     table_add_column(table, (Column){"name", names_differ ? "name" : NULL, COLUMN_WHOLE}, name_cell,
                      NULL);
     table_add_column(table, (Column){"apart_seconds", NULL, COLUMN_SECONDS}, apart_cell,

@@ -71,7 +71,8 @@ static void add_mpi_waits(Report *report, Table *table, const Function *picked)
     }
     if (rows->len)
         table_note(table, "An MPI call's waiting is an estimate: its time beyond what the quickest "
-                          "calls of its size take.");
+                          "calls of its size take. Rank is the one that waited most, and late "
+                          "the one that it waited for.");
     else if (report->profile->job_ranks > 1 && !found->is_known)
         table->empty = "This run has no record of waiting in MPI. If release 0.1 made it, rebuild "
                        "the program and run it again.";

@@ -34,7 +34,7 @@ assert_counts() {
 # their twins count for themselves. A seed is written SEED:N if N of its figures must be blank.
 check_generated() {
     local seed blank twin=twin.f90 twin_compiler=(gfortran -w -ffree-line-length-none)
-    [ "$1" != c ] || twin=twin.c twin_compiler=(gcc)
+    [[ $1 != c* ]] || twin=twin.c twin_compiler=(gcc)
     gcc -c oracle.c
     for seed in $3; do
         IFS=: read -r seed blank <<<"$seed"
@@ -67,6 +67,11 @@ check_generated() {
 @test "generated Fortran programs get exact counts, in both source forms" {
     check_generated fixed f "1 7 8:1 10 28 30 31 33 42" gfortran -O2
     check_generated free f90 "2 44" gfortran -O0
+}
+
+@test "the body of a parallel construct gets exact counts, though GCC reorders it" {
+    check_generated c-parallel c "6 7 8:1" gcc -O1 -fopenmp
+    check_generated free-parallel f90 "2 6:3 10" gfortran -O1 -fopenmp
 }
 
 @test "nested SELECTs, ASSOCIATE and dead code get right counts or none" {
@@ -200,6 +205,19 @@ check_generated() {
     assert_line --regexp ' 1 +7 .* 7\.00  goto\.f:7-11 in cards$'
     assert_line --regexp ' 7 +10 .* 1\.43    goto\.f:9-11 \*$'
     assert_output --partial 'too few to tell'
+}
+
+@test "at 80 columns a loop's label is never cut, and a hot line goes on in the next" {
+    printf '%s\n' 'volatile long sum_of_all_the_products_so_far;' 'int main(void) {' \
+        'for (long index = 0; index < 100000000; index++) sum_of_all_the_products_so_far += index * 77;' \
+        '}' >a_rather_long_source_name.c
+    build --counts gcc -O0 a_rather_long_source_name.c
+    ./a.out
+    run prof-report --view loops --width 80
+    assert_line --regexp ' a_rather_long_source_name.c:3 \* in main$'
+    run prof-report --view source --width 80
+    assert_line --regexp '^ {40,}.*\* 77;$'
+    refute_line --regexp '^.{81}.* '
 }
 
 @test "a source gives the same counts with CRLF or CR, a byte order mark and no final newline" {

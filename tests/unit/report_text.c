@@ -51,7 +51,8 @@ static void test_names_lose_the_least(void)
     assert_takes(text_fit_name(name, 13), "Table::find");
     assert_takes(text_abridge_name(name, 13), "outer::Table::find");
     assert_takes(text_fit_name("advance_the_whole_grid_x", 14), "advanc..grid_x");
-    assert_takes(text_fit_name("m::advance_the_grid [OpenMP 1]", 21), "adva..grid [OpenMP 1]");
+    assert_takes(text_fit_name("m::advance_the_grid [OpenMP 1]", 21), "advance_the_grid [1]");
+    assert_takes(text_fit_name("m::advance_the_grid [OpenMP 1]", 14), "adva..grid [1]");
     g_assert_cmpuint(text_least_name_width(name), ==, strlen("Table::find"));
     g_assert_cmpuint(text_least_name_width("a::Grid::operator()(int)"), ==,
                      strlen("Grid::operator()"));
@@ -71,6 +72,18 @@ static void test_instances_stay_apart(void)
         assert_takes(text_fit_name_among(names[i], names, G_N_ELEMENTS(names), 24), fitted[i]);
         assert_takes(text_fit_name_among(names[i], names, G_N_ELEMENTS(names), 80), names[i]);
     }
+    static const char *const pair[] = {"double* Memory::alloc<double>(int)",
+                                       "double2* Memory::alloc<double2>(int)"};
+    assert_takes(text_fit_name_among(pair[1], pair, 2, 19), "alloc [double2]");
+}
+
+static void test_lines_break_at_spaces(void)
+{
+    g_assert_cmpuint(text_line_length("a = b + c", 9), ==, 9);
+    g_assert_cmpuint(text_line_length("sum = left + right", 14), ==, strlen("sum = left +"));
+    g_assert_cmpuint(text_line_length("a very_long_name_of_it", 12), ==, 12);
+    g_assert_cmpuint(text_line_length("粒子粒子", 5), ==, strlen("粒子"));
+    g_assert_cmpuint(text_line_length("粒子", 1), ==, strlen("粒"));
 }
 
 static void test_escapes(void)
@@ -162,6 +175,7 @@ int main(int argc, char **argv)
     g_test_add_func("/report_text/names-lose-the-least", test_names_lose_the_least);
     g_test_add_func("/report_text/instances-stay-apart", test_instances_stay_apart);
     g_test_add_func("/report_text/escapes", test_escapes);
+    g_test_add_func("/report_text/line-breaks", test_lines_break_at_spaces);
     g_test_add_func("/report_text/any-bytes-fit", test_any_bytes_fit);
     g_test_add_func("/report_text/units", test_units);
     g_test_add_func("/report_text/number-lists", test_number_lists);

@@ -152,7 +152,7 @@ static void report_serial(Inquiry *inquiry, const Openmp *openmp)
     Culprit culprit = culprit_of_function(inquiry, longest->function);
     const char *evidence = inquiry_text(
         inquiry, "%s%s runs on one thread of %u, for %.0f%% of the wall time.",
-        is_local ? "" : "much code is serial; the longest part, ", inquiry_name(inquiry, culprit),
+        is_local ? "" : "much code is serial. Of that, ", inquiry_name(inquiry, culprit),
         openmp->total.threads,
         100 * gain_of_shortening(inquiry, (double)longest->ns / MAX(inquiry->profile->ranks, 1))
                   .share);
