@@ -6,8 +6,8 @@
 // The exit status of a usage error, or of input that could not be read.
 enum { CLI_EXIT_ERROR = 2 };
 
-// Adds --version, then takes the options out of argv. Exits after --help, --version or a mistake.
-// Options that carry users' bytes must be G_OPTION_ARG_FILENAME, which converts nothing.
+// Adds --help and --version, then takes the options out of argv. Exits after --help, --version or a
+// mistake. Options that carry users' bytes must be G_OPTION_ARG_FILENAME, which converts nothing.
 void cli_parse(GOptionContext *context, int *argc, char ***argv);
 
 // Prints "COMMAND: message" on stderr.
