@@ -253,6 +253,23 @@ END
     assert_output --partial SHELLFLAGS=hook
 }
 
+@test "a dry run stops at the third make that repeats one above it" {
+    project
+    printf '%s\n' 'stamp: main.c ; touch $@' '$(warning level $(MAKELEVEL))' \
+        '.DEFAULT: ; @$(MAKE) stamp' >Makefile
+    local guard=$PROFWRAP_BUILD_DIR/lib/profwrap-dry.so
+    run -2 env PROFWRAP_DRY_SCRATCH="$PWD" LD_PRELOAD="$guard" make -nB stamp
+    assert_line --partial 'level 2'
+    refute_line --partial 'level 4'
+}
+
+@test "a message that names make is not taken for a command" {
+    project
+    printf 'app: greet\n.PHONY: greet\ngreet:\n\t@echo Using MAKE: $(MAKE)\n' >>Makefile
+    run -0 prof-adapt
+    assert_output --partial 'CFLAGS += '
+}
+
 @test "finds the Makefile from a folder, a program, a name or make's own options" {
     mkdir sub && cd sub && project && make -s && cd ..
     cp sub/Makefile sub/other.txt

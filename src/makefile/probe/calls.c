@@ -131,13 +131,22 @@ static bool may_build(const ScriptSearch *search, char **words)
     return signs & SIGN_BUILDS || (signs & SIGN_RUNS_ARGUMENT && has_compiler);
 }
 
+// What a line with $(MAKE) prints, such as "Using MAKE: /usr/bin/make", stands among the commands.
+static bool is_message(char **words)
+{
+    if (!g_ascii_isupper(words[0][0]) || strchr(words[0], '/'))
+        return false;
+    g_autofree char *program = g_find_program_in_path(words[0]);
+    return !program;
+}
+
 // Why a command that is no compiler call, and no make, may yet matter; or NULL.
 static const char *suspicion(const ScriptSearch *search, char **words)
 {
     const char *const *list = (const char *const *)words;
     if (names_match("install", words[0]) && g_strv_contains(list, "-s"))
         return "strips its result";
-    if (may_build(search, words))
+    if (may_build(search, words) && !is_message(words))
         return "may compile where a dry run cannot see it";
     for (char **word = words; *word; word++) {
         if (strcasestr(*word, "makefile") && names_match("cp ln mv sed cat install", words[0]))

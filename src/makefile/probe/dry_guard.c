@@ -22,6 +22,8 @@
 
 #include "makefile/probe/dry_guard.h"
 
+#define CALLS_VARIABLE "PROFWRAP_DRY_CALLS"
+
 #define REAL(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
 
 // The registers of an interrupted system call.
@@ -148,21 +150,51 @@ static void remember(char *copy, const char *variable)
     snprintf(copy, PATH_MAX, "%s", value ? value : "");
 }
 
-// `cd build; $(MAKE)` calls itself for ever when build/ was not made. The first process to get
-// too deep leaves a file that stops all the others.
-static bool is_too_deep(const char *level)
-{
-    char stop[PATH_MAX + 16];
-    snprintf(stop, sizeof stop, "%s/too-deep", scratch);
-    if (level && strtol(level, NULL, 10) > MAX_MAKE_LEVEL)
-        mkdir(stop, 0700);
-    return access(stop, F_OK) == 0;
-}
-
 static bool is_make(void)
 {
     const char *name = program_invocation_short_name;
     return strcmp(name, "make") == 0 || strcmp(name, "gmake") == 0;
+}
+
+// FNV-1a.
+static uint32_t hash_text(uint32_t hash, const char *text)
+{
+    do
+        hash = (hash ^ (unsigned char)*text) * 16777619;
+    while (*text++);
+    return hash;
+}
+
+// Whether two of the makes above this one had its folder and arguments. One such is common, to read
+// a generated file. Each make passes down a hash of those for itself and each level above it.
+static bool repeats_itself(char **argv, size_t level)
+{
+    enum { DIGITS = 8 };
+    uint32_t hash = hash_text(2166136261, getcwd((char[PATH_MAX]){""}, PATH_MAX) ?: "");
+    while (*++argv)
+        hash = hash_text(hash, *argv);
+    char calls[(MAX_MAKE_LEVEL + 1) * DIGITS + 1];
+    snprintf(calls, sizeof calls, "%.*s", (int)(level * DIGITS), getenv(CALLS_VARIABLE) ?: "");
+    char *own = strchr(calls, '\0');
+    snprintf(own, DIGITS + 1, "%08x", hash);
+    setenv(CALLS_VARIABLE, calls, true);
+    unsigned repeats = 0;
+    for (const char *above = calls; above < own; above += DIGITS)
+        repeats += memcmp(above, own, DIGITS) == 0;
+    return repeats >= 2;
+}
+
+// `cd build; $(MAKE)` calls itself for ever when build/ was not made, and so does a $(MAKE) in
+// .DEFAULT, which -B applies to every source. The first process to notice leaves a file that stops
+// all the others.
+static bool is_endless(int argc, char **argv)
+{
+    char stop[PATH_MAX + 16];
+    snprintf(stop, sizeof stop, "%s/endless", scratch);
+    size_t level = strtoul(getenv("MAKELEVEL") ?: "0", NULL, 10);
+    if (level > MAX_MAKE_LEVEL || (argc > 0 && is_make() && repeats_itself(argv, level)))
+        mkdir(stop, 0700);
+    return access(stop, F_OK) == 0;
 }
 
 // A variable of options for a sub-make gets a marker like any other. Make ignores -b.
@@ -194,10 +226,9 @@ __attribute__((constructor)) static void start(int argc, char **argv)
     struct sigaction action = {.sa_sigaction = answer_system_call, .sa_flags = SA_SIGINFO};
     sigfillset(&action.sa_mask);
     REAL(sigaction)(SIGSYS, &action, NULL);
-    const char *level = getenv("MAKELEVEL");
-    if (is_too_deep(level))
+    if (is_endless(argc, argv))
         _exit(EXIT_FAILURE);
-    if (level && is_make_without_dry_run())
+    if (getenv("MAKELEVEL") && is_make_without_dry_run())
         _exit(EXIT_SUCCESS);
     errno = saved_errno;
 }
