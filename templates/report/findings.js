@@ -10,14 +10,20 @@ function findingsCard() {
     const { list, verdict } = profile.findings;
     return el("div", { id: "findings", class: "card" },
         el("h2", {}, "Findings"),
-        verdict || list.length === 0 ? el("p", {}, verdict || "None.") : "",
+        verdict || list.length === 0 ? el("p", {}, verdict || "None.", ...hottestLineLink()) : "",
         el("ol", {}, ...list.map(findingItem)));
+}
+
+/** Without a finding, the way on is to the source. */
+function hottestLineLink() {
+    const isDue = profile.findings.list.length === 0 && listings.some(({ time }) => time > 0);
+    return isDue ? [" ", el("a", { href: "#source/0" }, "Show the hottest source")] : [];
 }
 
 /** @param {Finding} finding */
 function findingItem(finding) {
     const { gain, evidence, remedy, command } = finding;
-    const saving = gain === null ? ["gain unknown"] : [el("b", {}, gain), " could be saved"];
+    const saving = gain === null ? ["Gain unknown:"] : [el("b", {}, gain), " could be saved:"];
     return el("li", {},
         el("div", { class: "gain" }, ...saving),
         el("div", {},

@@ -63,6 +63,8 @@ function headline() {
 function runFigures(worst) {
     const { wall, ranks, processes, threads, light, overheadPercent } = profile.run;
     const calls = functions.slice(1).reduce((sum, func) => sum + func.calls, 0);
+    // A program that was only sampled has counts of just its MPI, I/O and waiting calls.
+    const isCounted = functions.slice(1).some((func) => func.kind === "compute" && func.calls > 0);
     const mark = functions.some((func) => func.mark === "≥") ? "≥" : "";
     const lanes = threads > ranks ? "threads" : "ranks";
     /** @type {[boolean, string, string][]} */
@@ -73,7 +75,7 @@ function runFigures(worst) {
         [processes > ranks, "Processes", countText(processes)],
         [threads > processes, "Threads", countText(threads)],
         [true, "Functions", countText(functions.length - 1)],
-        [calls > 0, "Calls", callsText({ calls, mark })],
+        [isCounted, "Calls", callsText({ calls, mark })],
         [worst !== undefined, "Worst imbalance", worst ? excessText(worst) : ""],
         [true, "In the profiler", percentText(overheadPercent, 100)],
         [light, "Mode", "Light"],

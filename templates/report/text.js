@@ -2,7 +2,8 @@
 "use strict";
 
 /**
- * A duration, to three digits.
+ * A duration, to three digits, as text_duration() in src/report/text.c gives it. The page needs its
+ * own, since it prints sums that the reader chooses, such as the times within a period.
  * @param {number} ns
  */
 function timeText(ns) {

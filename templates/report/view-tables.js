@@ -110,7 +110,8 @@ function viewColumns(table, kind) {
         title: headingText(column.heading),
         style: "name",
         key: (row) => String(row.cells[column.name]),
-        cell: (row) => indented(i === 0 ? row.indent : 0, textCell(row, column)),
+        cell: (row) => column.name in row.cells ?
+            indented(i === 0 ? row.indent : 0, textCell(row, column)) : "",
     }));
     /** @type {Column<ViewRow>[]} */
     const numbers = shown.filter(({ type }) => type in NUMBER_FORMATS).map((column) => ({

@@ -155,7 +155,7 @@ narrow_window() {
 @test "a finding leads to its function, and library rows and recursive calls say what they are" {
     visit "$PAGES/slow.html"
     run text_of '#findings li'
-    assert_output --regexp '^70% could be saved allocating .* in heavy '
+    assert_output --regexp '^70% could be saved: allocating .* in heavy '
     assert_text '#highlights .card:last-child tbody .name' main solve heavy 'malloc library'
     click '#findings a[href^="#functions"]'
     assert_text '#function-details h2, #callees tbody tr' heavy 'malloc library 70.0% 700 ms'
@@ -359,7 +359,8 @@ RUN
     cp "$PAGES/known" .
     local long='std::map<std::string,\040std::vector<unsigned\040long>>'
     printf '%s\n' process thread main " region:pack<$long,\\040int>(bool) self=4" \
-        " region:pack<$long,\\040double>(bool) self=3" ' region:alone<int>(int) self=2' |
+        " region:pack<$long,\\040double>(bool) self=3" ' region:alone<int>(int) self=2' \
+        ' region:sum<int>(int*,\040int*) self=1.5' ' region:sum<long>(long*,\040long*) self=1' |
         described instances
     visit "$PWD/instances.html#functions"
     run text_of '#function-table .function'
@@ -367,6 +368,8 @@ RUN
     assert_line --index 0 --partial int
     assert_line --index 1 --partial double
     assert_line --index 2 alone
+    assert_line --index 3 'sum<int>'
+    assert_line --index 4 'sum<long>'
     press / 'alone<int> (int) '
     assert_text '#function-table .function' alone
 }

@@ -10,6 +10,33 @@ static int alphabetically(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+// "sort<double>": the name with its outermost template arguments, and no parameters.
+static char *with_arguments(const char *name)
+{
+    GString *text = g_string_new(NULL);
+    g_autofree char *abridged = function_name_abridged(name, 1, false);
+    g_string_replace(g_string_assign(text, abridged), "(..)", "", 0);
+    return g_string_free(text, FALSE);
+}
+
+// Names a template's instances by their arguments, if those are short and all differ.
+static bool tell_by_arguments(json_t *shown, const char *bare, GHashTable *family)
+{
+    json_auto_t *texts = json_object();
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTableIter next;
+    g_hash_table_iter_init(&next, family);
+    for (void *name; g_hash_table_iter_next(&next, &name, NULL);) {
+        g_autofree char *bytes = with_arguments(name);
+        char *text = text_printable(bytes);
+        if (!g_hash_table_add(taken, text) || !strchr(text, '<') ||
+            strlen(text) > strlen(bare) + ROOM_FOR_DIFFERENCE)
+            return false;
+        json_object_set_new_nocheck(texts, name, json_string(text));
+    }
+    return json_object_update(shown, texts) == 0;
+}
+
 // Names the instances of a template, or a function's overloads. Any still alike are numbered.
 static void tell_apart(json_t *shown, const char *bare, GHashTable *family)
 {
@@ -50,7 +77,7 @@ json_t *page_distinct_names(const Profile *profile)
     GHashTableIter next;
     g_hash_table_iter_init(&next, families);
     for (void *bare, *family; g_hash_table_iter_next(&next, &bare, &family);)
-        if (g_hash_table_size(family) > 1)
+        if (g_hash_table_size(family) > 1 && !tell_by_arguments(shown, bare, family))
             tell_apart(shown, bare, family);
     return shown;
 }
