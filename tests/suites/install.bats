@@ -47,13 +47,30 @@ END
 }
 
 @test "each command has --help, --version and a manual" {
-    for command in prof-{wrap,adapt,check,report}; do
+    for command in prof-{wrap,adapt,check,run,report}; do
         run -0 "$PREFIX/bin/$command" --help
-        assert_line --partial "$command [OPTION"
+        assert_line --partial "$command [OPTION...]"
         run -0 "$PREFIX/bin/$command" --version
         assert_output --regexp "^$command \(profwrap\) [0-9.]+$"
         assert [ -f "$PREFIX/share/man/man1/$command.1" ]
     done
+}
+
+@test "every page that the manual refers to is installed, and its links hold" {
+    cd "$PREFIX/share/doc/profwrap"
+    local page target
+    for page in README.md docs/*.md; do
+        while read -r target; do
+            assert [ -f "$(dirname "$page")/$target" ]
+        done < <(grep -oP '\]\(\K[^)#]+' "$page")
+    done
+    while read -r target; do
+        assert [ -f "$target" ]
+    done < <(grep -rohP 'docs/\w+\.md' . ../../man | sort -u)
+    while read -r page target; do
+        assert [ -f "../../man/man$target/$page.$target" ]
+    done < <(grep -rohP '^\.Xr \Kprof(-|wrap)\S* \d' ../../man | sort -u)
+    assert_equal "$(ls docs)" "$(ls "$TESTS/../docs")"
 }
 
 @test "pkg-config finds the header and the definitions of a moved install" {
