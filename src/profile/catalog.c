@@ -16,25 +16,12 @@ typedef struct {
     bool waits_for_openmp;
 } FunctionRecord;
 
-// The start of each element of the tables that are searched by two words.
-typedef struct {
-    const void *owner;
-    uint64_t number;
-} Key;
-
-typedef struct {
-    Key key;
-    Callee callee;
-} KnownCallee;
-
-G_STATIC_ASSERT(offsetof(Instruction, address) == offsetof(Key, number));
-
 typedef struct Catalog {
-    GHashTable *modules;      // by key, or by path if it has none
-    GHashTable *code;         // of KnownCallee: by module and address
-    GHashTable *named;        // of KnownCallee: by interned name, and kind or library
-    GHashTable *instructions; // of Instruction
-    GHashTable *inlined;      // InlinedFunction * -> Function *
+    GHashTable *modules;  // by key, or by path if it has none
+    PairMap code;         // module and address -> Callee *
+    PairMap named;        // interned name, and kind or library -> Callee *
+    PairMap instructions; // module and address -> Instruction *
+    GHashTable *inlined;  // InlinedFunction * -> Function *
     GHashTable *functions_by_name;
     GHashTable *functions_by_place;
 } Catalog;
@@ -45,17 +32,6 @@ static const char *const kind_names[] = {
     [KIND_LIBRARY] = "library", [KIND_INLINED] = "inlined",   [KIND_KERNEL] = "kernel",
     [KIND_IDLE] = "idle",       [KIND_UNPLACED] = "unplaced", [KIND_OTHER] = "other",
 };
-
-static guint hash_key(gconstpointer element)
-{
-    const Key *key = element;
-    return hash_pair((uintptr_t)key->owner, key->number);
-}
-
-static gboolean keys_equal(gconstpointer a, gconstpointer b)
-{
-    return memcmp(a, b, sizeof(Key)) == 0;
-}
 
 static void free_module(gpointer data)
 {
@@ -81,13 +57,10 @@ static FunctionRecord *add_function(Profile *profile, FunctionRecord wanted)
 
 void catalog_init(Profile *profile)
 {
-    Catalog *catalog = profile->internals->catalog = g_new(Catalog, 1);
+    Catalog *catalog = profile->internals->catalog = g_new0(Catalog, 1);
     profile->modules = g_ptr_array_new_with_free_func(free_module);
     profile->functions = g_ptr_array_new_with_free_func(g_free);
     catalog->modules = g_hash_table_new(g_str_hash, g_str_equal);
-    catalog->code = g_hash_table_new_full(hash_key, keys_equal, g_free, NULL);
-    catalog->named = g_hash_table_new_full(hash_key, keys_equal, g_free, NULL);
-    catalog->instructions = g_hash_table_new_full(hash_key, keys_equal, free_instruction, NULL);
     catalog->inlined = g_hash_table_new(NULL, NULL);
     catalog->functions_by_name = g_hash_table_new(name_hash, g_str_equal);
     catalog->functions_by_place = g_hash_table_new_full(name_hash, g_str_equal, g_free, NULL);
@@ -99,9 +72,9 @@ void catalog_clear(Profile *profile)
 {
     Catalog *catalog = profile->internals->catalog;
     g_hash_table_unref(catalog->modules);
-    g_hash_table_unref(catalog->code);
-    g_hash_table_unref(catalog->named);
-    g_hash_table_unref(catalog->instructions);
+    pair_map_clear(&catalog->code, g_free);
+    pair_map_clear(&catalog->named, g_free);
+    pair_map_clear(&catalog->instructions, free_instruction);
     g_hash_table_unref(catalog->inlined);
     g_hash_table_unref(catalog->functions_by_name);
     g_hash_table_unref(catalog->functions_by_place);
@@ -248,6 +221,12 @@ static Function *called_function(Profile *profile, const Module *module, const S
 {
     FunctionRecord *record =
         function_like(profile, record_of_symbol(module, symbol, KIND_FUNCTION));
+    // It may have been met first where it was inlined, in a file that has no symbol for it.
+    if (!record->symbol) {
+        record->symbol = symbol;
+        record->function.module = module;
+        record->function.address = symbol->start;
+    }
     record->function.kind = KIND_FUNCTION;
     record->function.kind_name = kind_names[KIND_FUNCTION];
     return &record->function;
@@ -263,20 +242,17 @@ static Function *nameless_function(Profile *profile, const Module *module, uint6
 }
 
 // NULL if it is new after the merge; its function is NULL if it is new before.
-static Callee *known_callee(Profile *profile, GHashTable *table, Key key)
+static Callee *known_callee(Profile *profile, PairMap *table, const void *owner, uint64_t number)
 {
-    KnownCallee *known = g_hash_table_lookup(table, &key);
-    if (!known && !profile->internals->merged) {
-        known = g_memdup2(&(KnownCallee){.key = key}, sizeof *known);
-        g_hash_table_add(table, known);
-    }
-    return known ? &known->callee : NULL;
+    Callee *known = pair_map_find(table, owner, number);
+    if (!known && !profile->internals->merged)
+        pair_map_add(table, owner, number, known = g_new0(Callee, 1));
+    return known;
 }
 
 static Callee code_at(Profile *profile, const Module *module, uint64_t address)
 {
-    Callee *callee =
-        known_callee(profile, profile->internals->catalog->code, (Key){module, address});
+    Callee *callee = known_callee(profile, &profile->internals->catalog->code, module, address);
     if (callee && !callee->function) {
         callee->symbol = module && module->symbols ? symbols_find(module->symbols, address) : NULL;
         callee->function = callee->symbol ? called_function(profile, module, callee->symbol)
@@ -289,10 +265,11 @@ static Callee code_at(Profile *profile, const Module *module, uint64_t address)
 // `kind_name` is interned, or NULL for the usual one.
 static Function *named(Profile *profile, FunctionKind kind, const char *kind_name, const char *name)
 {
-    Key key = {intern(profile, name), kind_name ? (uintptr_t)kind_name : kind};
-    Callee *callee = known_callee(profile, profile->internals->catalog->named, key);
+    name = intern(profile, name);
+    Callee *callee = known_callee(profile, &profile->internals->catalog->named, name,
+                                  kind_name ? (uintptr_t)kind_name : kind);
     if (callee && !callee->function) {
-        Function function = {.kind = kind, .kind_name = kind_name, .name = key.owner};
+        Function function = {.kind = kind, .kind_name = kind_name, .name = name};
         callee->function = &add_function(profile, (FunctionRecord){.function = function})->function;
     }
     return callee ? callee->function : NULL;
@@ -339,15 +316,15 @@ static bool is_openmp_wait(const char *library, const char *name)
 // `name` is the linker's, or NULL.
 static Function *library_function(Profile *profile, const Module *module, const char *name)
 {
+    PairMap *by_name = &profile->internals->catalog->named;
+    name = name ? intern(profile, name) : NULL;
     // A call that a stream's buffer serves is only counted, so samples meet it as a library's
     // frame.
-    Key as_io = {name ? intern(profile, name) : NULL, KIND_IO};
-    const KnownCallee *wrapped = g_hash_table_lookup(profile->internals->catalog->named, &as_io);
+    const Callee *wrapped = pair_map_find(by_name, name, KIND_IO);
     if (wrapped)
-        return wrapped->callee.function;
+        return wrapped->function;
     const char *library = intern(profile, file_name_of(module));
-    Key key = {name ? intern(profile, name) : NULL, (uintptr_t)library};
-    Callee *callee = known_callee(profile, profile->internals->catalog->named, key);
+    Callee *callee = known_callee(profile, by_name, name, (uintptr_t)library);
     if (callee && !callee->function) {
         g_autofree char *shown =
             name ? name_in_source(name, false) : g_strdup_printf("(%s)", library);
@@ -393,13 +370,12 @@ Instruction *catalog_instruction(const MappedFile *mapped, uint32_t number, uint
     const Module *module = module_numbered(mapped, number);
     if (!module || !module->symbols || !address)
         return NULL;
-    Instruction wanted = {.module = module, .address = address};
-    Instruction *known = g_hash_table_lookup(internals->catalog->instructions, &wanted);
+    Instruction *known = pair_map_find(&internals->catalog->instructions, module, address);
     if (known || internals->merged)
         return known;
-    wanted.symbol = symbols_find(module->symbols, address);
+    Instruction wanted = {module, address, symbols_find(module->symbols, address), NULL};
     known = g_memdup2(&wanted, sizeof wanted);
-    g_hash_table_add(internals->catalog->instructions, known);
+    pair_map_add(&internals->catalog->instructions, module, address, known);
     return known;
 }
 

@@ -13,6 +13,7 @@
 //     file.c       checks one file, and presents it in today's format
 #pragma once
 
+#include "profile/pair_map.h"
 #include "profile/profile.h"
 
 typedef struct ProfileInternals {
@@ -21,12 +22,6 @@ typedef struct ProfileInternals {
     // Once the run is merged, nothing is added: a file that is visited again may have changed.
     bool merged;
     struct Catalog *catalog;
-    GHashTable *paths;
+    PairMap paths; // parent and function -> CallPath *
     struct LedgerIndex *ledger_index;
 } ProfileInternals;
-
-// For hash tables whose keys are two pointers or addresses.
-static inline guint hash_pair(uint64_t first, uint64_t second)
-{
-    return (guint)((first * 31 + second) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
-}

@@ -51,7 +51,7 @@ void profile_free(Profile *profile)
     ProfileInternals *internals = profile->internals;
     catalog_clear(profile);
     ledger_index_free(internals->ledger_index);
-    g_hash_table_unref(internals->paths);
+    pair_map_clear(&internals->paths, NULL);
     g_hash_table_unref(internals->notices);
     g_string_chunk_free(internals->strings);
     g_free(internals);

@@ -18,6 +18,7 @@ libtools_a_SOURCES += \
 	src/profile/names.c src/profile/names.h \
 	src/profile/notices.c \
 	src/profile/pack.c src/profile/pack.h \
+	src/profile/pair_map.c src/profile/pair_map.h \
 	src/profile/placement.c src/profile/placement.h \
 	src/profile/profile.h \
 	src/profile/live.c src/profile/live.h \

@@ -65,13 +65,6 @@ typedef struct {
     PlaceRange of_path;
 } NodeState;
 
-// Under which the stacks' frames and a counted site meet: a path node, and code beneath it.
-typedef struct {
-    uint32_t parent;
-    const void *code;
-    uint32_t site;
-} CountedKey;
-
 struct Placement {
     const MappedFile *mapped;
     Profile *profile;
@@ -82,23 +75,11 @@ struct Placement {
     Frame *frames;
     GArray *sightings;
     GArray *places;
-    GHashTable *counted; // of CountedKey; NULL until a parent is indexed
+    PairMap counted; // code, and the path node above it -> the counted site that stands for them
     Callers *callers;
     GHashTable *wrapped; // the thread's wrapped calls by name; NULL until needed
     unsigned nesting;    // of place_counted_site()
 };
-
-static guint hash_counted(gconstpointer element)
-{
-    const CountedKey *key = element;
-    return hash_pair(key->parent, (uintptr_t)key->code);
-}
-
-static gboolean counted_equal(gconstpointer a, gconstpointer b)
-{
-    const CountedKey *one = a, *other = b;
-    return one->parent == other->parent && one->code == other->code;
-}
 
 static NodeState *state_of(const Placement *placement, uint32_t node)
 {
@@ -133,18 +114,15 @@ static void index_counted_sites(Placement *placement, uint32_t parent)
 {
     if (!peek(placement, parent)->first_counted || peek(placement, parent)->counted_sites)
         return;
-    if (!placement->counted)
-        placement->counted = g_hash_table_new_full(hash_counted, counted_equal, g_free, NULL);
     NodeState *state = state_of(placement, parent);
     uint32_t site = state->first_counted;
     for (state->first_counted = 0; site;) {
         uint32_t next = placement->next_counted[site];
-        CountedKey key = {parent, callee_code(callee_of_site(placement, site)), site};
-        const CountedKey *first = g_hash_table_lookup(placement->counted, &key);
-        state_of(placement, first ? first->site : site)->alike_calls +=
-            placement->thread->nodes[site].calls;
+        const void *code = callee_code(callee_of_site(placement, site));
+        uint32_t first = GPOINTER_TO_UINT(pair_map_find(&placement->counted, code, parent));
+        state_of(placement, first ?: site)->alike_calls += placement->thread->nodes[site].calls;
         if (!first) {
-            g_hash_table_add(placement->counted, g_memdup2(&key, sizeof key));
+            pair_map_add(&placement->counted, code, parent, GUINT_TO_POINTER(site));
             state_of(placement, site)->stands_for_alike = true;
             state->counted_sites++;
             placement->next_counted[site] = state->first_counted;
@@ -158,10 +136,7 @@ static void index_counted_sites(Placement *placement, uint32_t parent)
 static uint32_t find_counted_site(Placement *placement, uint32_t parent, const void *code)
 {
     index_counted_sites(placement, parent);
-    if (!peek(placement, parent)->counted_sites)
-        return 0;
-    const CountedKey *key = g_hash_table_lookup(placement->counted, &(CountedKey){parent, code, 0});
-    return key ? key->site : 0;
+    return GPOINTER_TO_UINT(pair_map_find(&placement->counted, code, parent));
 }
 
 // Whether a region has the name of a function, as those of PROFWRAP_FUNCTION() do.
@@ -761,7 +736,7 @@ Placement *placement_new(const MappedFile *mapped, Callers *callers, const FileT
 
 void placement_free(Placement *placement)
 {
-    g_clear_pointer(&placement->counted, g_hash_table_unref);
+    pair_map_clear(&placement->counted, NULL);
     g_clear_pointer(&placement->wrapped, g_hash_table_unref);
     g_array_unref(placement->sightings);
     g_array_unref(placement->places);

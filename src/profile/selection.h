@@ -14,7 +14,7 @@ typedef struct {
 Selection *selection_of_one(const char *name, const char *compared_dir, GError **error);
 
 // Every run that any of `names` means, each once. An output folder, a program, or no name at all
-// stands for all of its runs but those made during a build.
+// stands for all of its runs, but for those made during a build only if there are no others.
 Selection *selection_of_all(const char *const *names, GError **error);
 
 void selection_free(Selection *selection);

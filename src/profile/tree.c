@@ -5,18 +5,6 @@
 // Past either limit a new path hangs under the root, as the runtime does at its own cap.
 enum { MAX_PATHS = 1200000, MAX_DEPTH = 20000 };
 
-static guint hash_path(gconstpointer key)
-{
-    const CallPath *path = key;
-    return hash_pair((uintptr_t)path->parent, (uintptr_t)path->function);
-}
-
-static gboolean paths_equal(gconstpointer a, gconstpointer b)
-{
-    const CallPath *one = a, *other = b;
-    return one->parent == other->parent && one->function == other->function;
-}
-
 static CallPath *find_ancestor(CallPath *path, const Function *function)
 {
     while (path && path->function != function)
@@ -34,24 +22,20 @@ static CallPath *add_path(Profile *profile, CallPath *parent, Function *function
     path->recurses_to = function->has_path ? find_ancestor(parent, function) : NULL;
     function->has_path = true;
     g_ptr_array_add(profile->paths, path);
-    g_hash_table_add(profile->internals->paths, path);
+    pair_map_add(&profile->internals->paths, parent, (uintptr_t)function, path);
     return path;
 }
 
 void tree_init(Profile *profile)
 {
     profile->paths = g_ptr_array_new_with_free_func(g_free);
-    profile->internals->paths = g_hash_table_new(hash_path, paths_equal);
     profile->root = add_path(profile, NULL, profile->functions->pdata[0]);
 }
 
 CallPath *tree_child(Profile *profile, CallPath *parent, Function *function)
 {
     ProfileInternals *internals = profile->internals;
-    CallPath key;
-    key.parent = parent;
-    key.function = function;
-    CallPath *child = g_hash_table_lookup(internals->paths, &key);
+    CallPath *child = pair_map_find(&internals->paths, parent, (uintptr_t)function);
     if (child || !function)
         return child;
     if (parent->depth == 0 || (profile->paths->len < MAX_PATHS && parent->depth < MAX_DEPTH))

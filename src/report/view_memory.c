@@ -116,7 +116,8 @@ bool view_memory(Report *report, GError **error)
                                               : "");
     unsigned uncounted = add_processes(report, memory);
     // The page was not asked about memory, so it warns only of figures that are incomplete.
-    if (uncounted && !(report->options->for_page && uncounted == memory->processes->len))
+    if (uncounted && !report->profile->narrowed &&
+        !(report->options->for_page && uncounted == memory->processes->len))
         profile_notice(report->profile,
                        "Allocations were not counted in %u of %u processes. That needs the C "
                        "library's own malloc, and a program that is linked neither statically nor "

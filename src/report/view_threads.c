@@ -50,7 +50,8 @@ bool view_threads(Report *report, GError **error)
                       process->header.rank < 0 ? cell_missing() : cell_number(process->header.rank),
                       cell_number(process->header.pid), cell_number(thread->header.number),
                       cell_number(thread->header.threads),
-                      cell_calls(thread->calls, thread->calls_at_least),
+                      profile->narrowed ? cell_missing()
+                                        : cell_calls(thread->calls, thread->calls_at_least),
                       cell_text(hottest ? hottest->name : NULL), cell_text(process->host),
                       cell_text(process->program));
     }

@@ -55,6 +55,7 @@ seconds() {
     for view in io waits memory openmp; do
         run prose --view $view --to 4
         assert_line --partial 'Nothing is known of this for the period'
+        refute_output --partial 'not counted'
     done
 }
 
