@@ -296,11 +296,14 @@ static void end_process(void)
 
 static void begin_process(const char *line)
 {
+    // One reading for all processes: a pause of this tool must not pass for time between them.
+    static double now_ms;
+    now_ms = now_ms ?: (double)g_get_real_time() / 1e3;
     end_process();
     g_free(host);
     host = text_setting(line, "host", "node");
     process = (ProfileProcess){
-        .start_unix_ns = ns_setting(line, "start", (double)g_get_real_time() / 1e3),
+        .start_unix_ns = ns_setting(line, "start", now_ms + processes * 1e-3),
         .wall_ns = ns_setting(line, "wall", 0),
         .pid = setting(line, "pid", 100 + processes),
         .rank = setting(line, "rank", -1),
