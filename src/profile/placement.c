@@ -35,7 +35,7 @@ typedef struct {
     Callee callee;
     uint32_t hooked;    // the innermost path node on the stack
     uint32_t reentered; // see placement_reentered_frame()
-    bool follows_gap;   // frames between that node's and this one could not be found
+    bool is_astray;     // its path has frames without hooks at which the walk lost its way
 } Frame;
 
 // A place at which a node's calls were seen. Lists are linked by position + 1, and end with 0.
@@ -56,7 +56,7 @@ typedef struct {
     uint32_t counted_sites; // that have it as their parent; 0 until they are indexed
     bool repeats_parent;
     uint32_t first_counted; // a list of those sites; see index_counted_sites()
-    uint32_t sightings;
+    uint32_t sightings, stray_sightings;
     bool is_seen_indirectly; // a stack shows a frame without hooks between it and its parent
     bool stands_for_alike;   // a counted site, for all with its parent and code
     uint64_t alike_calls;    // of all those
@@ -310,7 +310,6 @@ static void place_plain_frame(Placement *placement, const ProfileStack *stack, F
     Profile *profile = placement->profile;
     Caller caller = frame->as_caller;
     frame->callee = catalog_frame(placement->mapped, stack);
-    frame->follows_gap = stack->flags & STACK_GAP || placement->frames[stack->parent].follows_gap;
     if (!frame->callee.function)
         return;
     if (has_kind(frame->callee, KIND_LIBRARY))
@@ -328,13 +327,22 @@ static void place_plain_frame(Placement *placement, const ProfileStack *stack, F
         frame->as_caller = caller;
 }
 
+static bool follows_plain_frame(const Placement *placement, uint32_t index)
+{
+    const ProfileStack *stacks = placement->thread->stacks;
+    return stacks[index].parent && stacks[stacks[index].parent].node == PROFILE_NONE;
+}
+
 static void place_frame(Placement *placement, uint32_t index)
 {
     const ProfileStack *stack = &placement->thread->stacks[index];
     Frame *frames = placement->frames, *frame = &frames[index];
     *frame = (Frame){.place.path = frames[stack->parent].place.path,
                      .as_caller = frames[stack->parent].as_caller,
-                     .hooked = frames[stack->parent].hooked};
+                     .hooked = frames[stack->parent].hooked,
+                     .is_astray = frames[stack->parent].is_astray};
+    frame->is_astray |= stack->flags & STACK_GAP &&
+                        (stack->node == PROFILE_NONE || follows_plain_frame(placement, index));
     if (stack->flags & STACK_PROFILER || stack->node == 0)
         return;
     if (stack->node == PROFILE_NONE)
@@ -374,16 +382,16 @@ static void collect_sightings(Placement *placement, const GArray *shares)
         beneath_ns[thread->stacks[i].parent] += beneath_ns[i];
         placement->frames[frame->reentered].place.weight -= beneath_ns[i];
         frame->place.weight += beneath_ns[i] + 1;
-        uint32_t node = thread->stacks[i].node, parent = thread->stacks[i].parent;
-        if (node != PROFILE_NONE && parent && thread->stacks[parent].node == PROFILE_NONE)
+        uint32_t node = thread->stacks[i].node;
+        if (node != PROFILE_NONE && !frame->is_astray && follows_plain_frame(placement, i))
             state_of(placement, node)->is_seen_indirectly = true;
-        // A walk that lost its way says nothing about who made the counted calls.
-        if (node == PROFILE_NONE && frame->follows_gap)
-            continue;
         if (node == PROFILE_NONE)
             node = find_counted_site(placement, frame->hooked, callee_code(frame->callee));
-        if (node && frame->callee.function)
-            add_sighting(placement, &state_of(placement, node)->sightings, frame->place);
+        if (!node || !frame->callee.function)
+            continue;
+        NodeState *state = state_of(placement, node);
+        add_sighting(placement, frame->is_astray ? &state->stray_sightings : &state->sightings,
+                     frame->place);
     }
 }
 
@@ -475,13 +483,24 @@ static void divide_calls(Placement *placement, uint32_t site, uint64_t calls, ui
     state_of(placement, site)->of_calls = range;
 }
 
+// A walk that lost its way tells who made a site's calls only where nothing else does.
+static void add_last_resort(Placement *placement, uint32_t site, uint32_t first)
+{
+    if (placement->places->len == first)
+        add_listed(placement, state_of(placement, site)->stray_sightings);
+    if (placement->places->len == first)
+        add_guesses(placement, site, false);
+}
+
 // Only stacks can show the way from the parent to a site that it reaches through other functions.
 static void place_hooked_site(Placement *placement, uint32_t site)
 {
     uint32_t first = placement->places->len;
     add_listed(placement, state_of(placement, site)->sightings);
-    if (!state_of(placement, site)->is_seen_indirectly || placement->places->len == first)
-        add_guesses(placement, site, placement->places->len > first);
+    const NodeState *state = state_of(placement, site);
+    if (!state->is_seen_indirectly && (state->sightings || state->stray_sightings))
+        add_guesses(placement, site, true);
+    add_last_resort(placement, site, first);
     divide_calls(placement, site, placement->thread->nodes[site].calls, first, false);
 }
 
@@ -629,8 +648,7 @@ static void place_counted_site(Placement *placement, uint32_t site)
                     is_explained ? EXPLAINED_WEIGHT_NS : RATES_WEIGHT_NS);
     }
     add_listed(placement, state->sightings);
-    if (placement->places->len == first)
-        add_guesses(placement, site, false);
+    add_last_resort(placement, site, first);
     divide_calls(placement, site, calls, first,
                  state_of(placement, placement->thread->nodes[site].parent)->counted_sites > 1);
     if (recursive)

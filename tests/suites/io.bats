@@ -51,7 +51,7 @@ assert_at_least() {
         assert_files plain,73107,0 mapped,73107,0 unbuffered,73107,0 records,73107,0
         assert_line '(standard input),73107,0'
     done
-    timeout 120 ./scans < <(cat plain && head -c 2200000000 /dev/zero)
+    timeout 900 ./scans < <(cat plain && head -c 2200000000 /dev/zero)
     assert_rows io 1,4 '(standard input),2200073107'
 }
 

@@ -65,15 +65,17 @@ leaf,5,false"
     assert_line leaf,1006,0.041,false
 }
 
-@test "a stack with a gap has its time, but takes no counted calls" {
+@test "a stack with a gap has its time, but takes calls only if nothing else tells their caller" {
     describe run <<'EOF'
 main
  plain:leaf calls=1000 self=10 samples=10
  plain:leaf gap=1 self=1 samples=1
+ plain:walk gap=1 calls=7 self=2 samples=2
 EOF
     run named function,calls,self_seconds,depth --view tree
     assert_line leaf,1000,0.01,2
     assert_line --regexp '^leaf,0?,0.001,3$'
+    assert_line --regexp '^walk,7,'
 }
 
 @test "counted calls go on as they began, if that explains their number" {

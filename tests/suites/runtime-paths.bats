@@ -50,7 +50,7 @@ load ../runtime
         build "${words[0]}" unwinding.cc "${words[@]:1}"
         ./app
         assert_paths "main;middle();thrower() 101" "main;roomy() 100"
-        assert_seconds main self_seconds 0.2
+        assert_near "the time of what threw, with $way" "$(function_value 'middle()' total_seconds)" 0 0.15
     done
 }
 

@@ -156,15 +156,24 @@ static APART void run_coroutine(void)
     NO_TAIL_JUMP();
 }
 
-static void test_coroutine(void)
+static APART void walk_in_coroutine(char *stack)
 {
     static ucontext_t coroutine, resumed;
     getcontext(&coroutine);
-    coroutine.uc_stack = (stack_t){.ss_sp = map_fenced(), .ss_size = PAGE};
+    coroutine.uc_stack = (stack_t){.ss_sp = stack, .ss_size = PAGE};
     coroutine.uc_link = &resumed;
     makecontext(&coroutine, run_coroutine, 0);
     swapcontext(&resumed, &coroutine);
     EXPECT(index_of(run_coroutine) == 2 && count == 3 && !is_whole);
+}
+
+static void test_coroutine(void)
+{
+    walk_in_coroutine(map_fenced());
+#ifndef STATIC
+    char within_own_stack[PAGE];
+    walk_in_coroutine(within_own_stack);
+#endif
 }
 
 // ---- Hand-written code

@@ -235,10 +235,15 @@ static inline Step step(Walk *walk, Cursor *at)
     if (!find_cfa(walk, at, &cfa) || !restore(walk, at, cfa, SAVED_RETURN, &return_address))
         return STEP_FAILED;
     CodePoint caller;
+    caller.file = NULL;
     if (!describe_return(walk, return_address, &caller) &&
         !follows_removed_call(walk, return_address, at->point.function, &caller)) {
-        bool is_planted = !at->context && !range_holds(walk->stack.own, at->sp, 1) &&
-                          return_address && walk_function_at(return_address) == return_address;
+        // A coroutine's stack may be an array on the thread's own. Wrong tables can lead to a
+        // pointer to a function there too, but hardly to one in another file; a scan can.
+        bool may_be_coroutine = !range_holds(walk->stack.own, at->sp, 1) ||
+                                (!walk->trial_steps && caller.file != at->point.file);
+        bool is_planted = !at->context && may_be_coroutine && return_address &&
+                          walk_function_at(return_address) == return_address;
         return is_planted ? STEP_COROUTINE_END : STEP_FAILED;
     }
     restore(walk, at, cfa, SAVED_FP, &fp);
