@@ -314,6 +314,11 @@ RUN
     narrow_window
     click '#loops-view a[href$="/206"]'
     assert_in_sight '.chosen .code'
+
+    emulate setEmulatedMedia '{"media": "print"}'
+    run text_of '#listing td.number:has(+ .nest)'
+    assert_line 206
+    refute_line 100
 }
 
 @test "among 300 ranks, the slow one is named, and the heat map and matrix group the ranks" {
