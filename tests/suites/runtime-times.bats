@@ -47,7 +47,7 @@ assert_split() {
     build gcc hot.c -pthread
     calls=$(./app brief-threads)
     assert_calls light="$calls" heavy="$calls"
-    assert_near "the share of heavy" "$(share_of '^brief;heavy' '^brief')" 73 15
+    assert_near "the share of heavy" "$(share_of '^brief;heavy' '^brief')" 75 15
 }
 
 @test "threads that wake all the time keep their counts, and the time of what they call" {
