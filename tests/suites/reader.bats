@@ -113,8 +113,8 @@ EOF
     run named function,calls
     assert_line leaf,200012
     assert_line twig,100004
-    named function,calls --view tree >tree
-    run awk -F, '{ n[$1] += $2 } END { print n["leaf"], n["twig"] }' tree
+    named function,calls --view tree >paths
+    run awk -F, '{ n[$1] += $2 } END { print n["leaf"], n["twig"] }' paths
     assert_output "200012 100004"
 }
 
