@@ -125,7 +125,7 @@ int main(void)
 END
     for embed in "" --embed; do
         prof-wrap $embed gcc -O2 --sysroot="$root" -B"$root/usr/lib64" -L"$root/lib64" scan.c -o scan \
-            -Wl,-dynamic-linker,"$(echo "$root"/lib64/ld-linux*)",-rpath,"$root/lib64"
+            "-Wl,-dynamic-linker,$(echo "$root"/lib64/ld-linux*),-rpath,$root/lib64"
         nm -D scan | grep __isoc23_fscanf
         ./scan <<<"0b101 7 0x10"
         assert_calls fscanf=4
