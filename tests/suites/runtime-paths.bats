@@ -71,6 +71,31 @@ load ../runtime
     assert_calls on_tick="$ticks" in_handler="$ticks" work=1000 jump=10000000 leaf=10001000
 }
 
+@test "so they are on a signal stack that lies above the caller's, and when the handler exits" {
+    build gcc interrupted.c -mno-red-zone
+    for mode in default paths; do
+        calls=$(PROFWRAP_MODE=$mode ./app)
+        assert_calls in_handler="$calls" farewell=1
+        assert_paths "main;take_signals;after_signal 2"
+    done
+    for step in 10 60 120 400; do
+        ./app $step
+        assert_calls in_handler=1 farewell=1
+    done
+}
+
+@test "reused contexts, lost mutexes and unloaded libraries do not trip the runtime up" {
+    echo 'long atol(const char *); long jump(const char *text) { return atol(text); }
+        long call_back(long (*function)(const char *)) { return function("") + 1; }' >lib.c
+    gcc -O2 -fPIC -shared lib.c -o plain.so
+    prof-wrap -q gcc -O2 -fPIC -shared lib.c -o instrumented.so
+    build gcc leftovers.c -pthread
+    for way in resume-again share-stack lose-mutex unload-after-tail-call reload-plain-library; do
+        timeout 60 ./app $way || fail "$way ended with status $?"
+        assert_calls work=3
+    done
+}
+
 build_plugins() {
     for name in alpha omega; do
         prof-wrap -q gcc -O2 -fPIC -shared -DNAME=$name "$FIXTURES/runtime/plugin.c" -o $name.so
@@ -122,6 +147,12 @@ build_plugins() {
     ./app many
     assert_calls once=3000 work=3000
     assert [ "$(prof-report --view threads --format csv | wc -l)" -le 1026 ]
+}
+
+@test "a signal that meets a thread as it starts has its handler counted" {
+    build gcc threads.c -fopenmp
+    ./app signalled
+    assert_calls on_signal=300
 }
 
 @test "threads can be cancelled, and sampling goes on afterwards" {

@@ -1,6 +1,8 @@
 // A thread's stack for signals. Without one, a stack overflow would lose the profile, and a sample
 // could overflow a small stack. Ours stands in wherever the program has none, or one with no room
 // for a sample on top of its own handler; sigaltstack reports what the program set itself.
+#include "runtime/base/signal_stack.h"
+
 #include "runtime/base/arena.h"
 #include "runtime/base/interpose.h"
 #include "runtime/base/process.h"
@@ -8,6 +10,8 @@
 
 // The kernel alone puts up to 11 KB there for each signal.
 enum { ENOUGH_ROOM = 32 << 10, STACK_SIZE = 96 << 10 };
+
+__thread volatile SignalStack signal_stack;
 
 static __thread char *room;
 static __thread stack_t wanted; // the program's, while ours stands in for it
@@ -37,11 +41,14 @@ static void give_up_room(void)
 static void lend(void)
 {
     stack_t current, ours = {.ss_sp = room, .ss_size = STACK_SIZE};
-    if (room && system_call(SYS_sigaltstack, NULL, &current) == 0 &&
-        current.ss_size < ENOUGH_ROOM) {
+    if (!room || system_call(SYS_sigaltstack, NULL, &current) != 0)
+        return;
+    if (current.ss_size < ENOUGH_ROOM) {
         wanted = current;
+        current = ours;
         system_call(SYS_sigaltstack, &ours, NULL);
     }
+    signal_stack = (SignalStack){(uintptr_t)current.ss_sp, current.ss_size};
 }
 
 // The kernel refuses while a handler runs on it.

@@ -2,6 +2,7 @@
 
 #include "runtime/base/arena.h"
 #include "runtime/base/files.h"
+#include "runtime/base/interpose.h"
 #include "runtime/base/process.h"
 #include "runtime/code/loaded_file.h"
 
@@ -97,8 +98,9 @@ static void describe(Module *module, const LoadedFile *file)
 static bool is_same_mapping(const Module *a, const Module *b)
 {
     return a->bias == b->bias && a->modified_unix_ns == b->modified_unix_ns &&
-           a->is_plain == b->is_plain && !memcmp(a->build_id, b->build_id, sizeof a->build_id) &&
-           !strcmp(a->path, b->path);
+           a->is_plain == b->is_plain &&
+           !LIBC(memcmp)(a->build_id, b->build_id, sizeof a->build_id) &&
+           !LIBC(strcmp)(a->path, b->path);
 }
 
 // Returns the record to use: an old one if the same file is back at the same place.
@@ -125,16 +127,18 @@ const Module *modules_of_library(const void *file)
     const struct link_map *map = file;
     for (const Module *module = modules_first(); module; module = module->next) {
         if (module->map == map && module->bias == map->l_addr &&
-            (module_is_users(module) ? module->is_loaded : !strcmp(module->path, map->l_name)))
+            (module_is_users(module) ? module->is_loaded
+                                     : !LIBC(strcmp)(module->path, map->l_name)))
             return module;
     }
-    Module *module = strlen(map->l_name) < PATH_MAX ? pages_map(sizeof *module) : NULL;
+    size_t length = LIBC(strlen)(map->l_name);
+    Module *module = length < PATH_MAX ? pages_map(sizeof *module) : NULL;
     if (!module)
         return NULL;
     module->is_plain = true;
     module->map = map;
     module->bias = map->l_addr;
-    memcpy(module->path, map->l_name, strlen(map->l_name));
+    LIBC(memcpy)(module->path, map->l_name, length);
     return enlist(module);
 }
 

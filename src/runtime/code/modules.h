@@ -56,8 +56,8 @@ static inline const Module *modules_find(uintptr_t address)
     return module;
 }
 
-// The module of a link_map, added as a plain library if it is new. Safe in a signal handler. NULL
-// when memory runs out.
+// The module of a link_map, added as a plain library if it is new. Safe in a signal handler,
+// and calls no function that the program may have replaced. NULL when memory runs out.
 const Module *modules_of_library(const void *map);
 
 // The link_map of the runtime, unless that is part of the program.

@@ -492,8 +492,11 @@ static size_t walk_from(Walk *walk, Cursor *at, WalkFrame *frames, size_t capaci
     return capacity;
 }
 
-__attribute__((noinline)) size_t walk_stack(WalkCache *cache, const ucontext_t *context,
-                                            WalkFrame *frames, size_t capacity, bool *is_whole)
+// Inlined, so that the one step leads to the caller of walk_stack.
+__attribute__((always_inline)) static inline size_t walk_once(WalkCache *cache,
+                                                              const ucontext_t *context,
+                                                              WalkFrame *frames, size_t capacity,
+                                                              bool *is_whole)
 {
     Walk walk = {.cache = cache, .given = context};
     Cursor at = {.context = 0};
@@ -512,6 +515,30 @@ __attribute__((noinline)) size_t walk_stack(WalkCache *cache, const ucontext_t *
             return 0;
     }
     return walk_from(&walk, &at, frames, capacity, is_whole);
+}
+
+// Nothing tells us when a plain library is unloaded. If it comes back to the same addresses, the
+// cache still has its old link_map, which has been freed.
+static bool has_stale_file(const WalkFrame *frames, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        LoadedFile file;
+        if (frames[i].file && (!i || frames[i].file != frames[i - 1].file) &&
+            (!loaded_file_at(frames[i].pc, &file) || file.map != frames[i].file))
+            return true;
+    }
+    return false;
+}
+
+__attribute__((noinline)) size_t walk_stack(WalkCache *cache, const ucontext_t *context,
+                                            WalkFrame *frames, size_t capacity, bool *is_whole)
+{
+    for (bool is_fresh = false;; is_fresh = true) {
+        size_t count = walk_once(cache, context, frames, capacity, is_whole);
+        if (is_fresh || !has_stale_file(frames, count))
+            return count;
+        walk_forget();
+    }
 }
 
 #endif

@@ -5,6 +5,7 @@
 #include "runtime/record/recorder.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <threads.h>
 
 // What a new thread is to run. malloc would not do: free gives each thread an arena of 64 MB.
@@ -68,12 +69,23 @@ static Task task_take(Task *task)
     return taken;
 }
 
+// A handler's calls could not be counted meanwhile. libc has just set the mask itself, so no
+// seccomp filter objects, and unlike our own system calls these still work after we step aside.
+__attribute__((noinline)) static void start_undisturbed(void)
+{
+    sigset_t all, before;
+    LIBC(sigfillset)(&all);
+    LIBC(pthread_sigmask)(SIG_BLOCK, &all, &before);
+    recorder_start_thread();
+    LIBC(pthread_sigmask)(SIG_SETMASK, &before, NULL);
+}
+
 // The thread's function is reached by a tail call, so no frame of ours stays on its stack.
 #define CREATES_THREAD(name, result_type, success, parameters, ...)                                \
     static result_type begin_##name(void *given)                                                   \
     {                                                                                              \
         Task task = task_take(given);                                                              \
-        recorder_start_thread();                                                                   \
+        start_undisturbed();                                                                       \
         return ((result_type(*)(void *))task.function)(task.argument);                             \
     }                                                                                              \
     INTERPOSE(int, name, parameters)                                                               \

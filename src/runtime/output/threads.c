@@ -7,6 +7,7 @@
 #include <string.h>
 
 uint32_t written_nodes, written_stacks;
+unsigned stranded_calls;
 
 static void write_module(Output *output, const Module *module)
 {
@@ -116,30 +117,45 @@ static void write_node(Writing *writing, const Node *node)
     output_write(writing->output, &record, sizeof record);
 }
 
-// What a block of counters holds becomes further nodes. Returns the number of the next one.
+// Calls that the tree does not have yet become further nodes. These return the number of the next.
+static uint32_t write_counted(Writing *writing, Node *path, const Function *function,
+                              uint64_t calls, uint32_t index)
+{
+    if (!calls || path->entry.index >= written_nodes ||
+        function->module->number >= writing->modules)
+        return index;
+    const Node *ancestor = tree_find_ancestor(path, (uintptr_t)function);
+    ProfileNode record = node_record(path->entry.index, index, NODE_FUNCTION);
+    ProfileNode site =
+        node_record(record.parent, ancestor ? ancestor->entry.index : index, NODE_FUNCTION);
+    set_function(&record, function);
+    if (!ancestor)
+        output_write(writing->output, &record, sizeof record);
+    site.flags = NODE_COUNTED;
+    site.calls = calls;
+    output_write(writing->output, &site, sizeof site);
+    return index + (ancestor ? 1 : 2);
+}
+
 static uint32_t write_block(Writing *writing, const CounterBlock *block, uint32_t index)
 {
     const uint64_t *counters = block->counters;
     Node *path = block->path;
-    if (!counters || !path || path->entry.index >= written_nodes)
-        return index;
-    for (uint32_t i = 0, size = counters_size(); i < size; i++) {
-        const Function *function = counters_function(i);
-        if (!counters[i] || function->module->number >= writing->modules)
-            continue;
-        const Node *ancestor = tree_find_ancestor(path, (uintptr_t)function);
-        ProfileNode record = node_record(path->entry.index, index, NODE_FUNCTION);
-        ProfileNode site =
-            node_record(record.parent, ancestor ? ancestor->entry.index : index, NODE_FUNCTION);
-        set_function(&record, function);
-        if (!ancestor)
-            output_write(writing->output, &record, sizeof record);
-        site.flags = NODE_COUNTED;
-        site.calls = counters[i];
-        output_write(writing->output, &site, sizeof site);
-        index += ancestor ? 1 : 2;
-    }
+    for (uint32_t i = 0, size = counters && path ? counters_size() : 0; i < size; i++)
+        index = write_counted(writing, path, counters_function(i), counters[i], index);
     return index;
+}
+
+static void write_stranded(Writing *writing, const Thread *thread, uint32_t index)
+{
+    for (unsigned i = 0; i < stranded_calls; i++) {
+        const DeferredCall *call = &thread->memory->deferred[i];
+        const Function *function = functions_find(call->key, call->module);
+        Function unseen = {.module = call->module, .address = call->site - 1};
+        if (!function || function->state != FUNCTION_DOUBLED)
+            index = write_counted(writing, thread->path, function ? function : &unseen, call->calls,
+                                  index);
+    }
 }
 
 static void write_nodes(Writing *writing, const Thread *thread)
@@ -151,6 +167,8 @@ static void write_nodes(Writing *writing, const Thread *thread)
     uint32_t index = written_nodes;
     for (unsigned i = 0; i < MOST_COUNTER_BLOCKS && !thread->has_ended; i++)
         index = write_block(writing, &thread->memory->blocks[i], index);
+    if (thread == thread_current())
+        write_stranded(writing, thread, index);
     output_end_chunk(writing->output);
 }
 

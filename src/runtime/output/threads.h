@@ -21,3 +21,7 @@ void writing_add_thread(Writing *writing, const Thread *thread);
 
 // How many of the latest thread's nodes and stacks were written. Sources may refer only to those.
 extern uint32_t written_nodes, written_stacks;
+
+// How many deferred calls of the writing thread are to be written. A handler that interrupts the
+// recorder and ends the process leaves no other chance to count its calls.
+extern unsigned stranded_calls;

@@ -12,6 +12,7 @@
 #include "runtime/output/chunks.h"
 #include "runtime/output/run.h"
 #include "runtime/output/symbols.h"
+#include "runtime/output/threads.h"
 #include "runtime/record/frames.h"
 
 #include <errno.h>
@@ -163,6 +164,7 @@ static bool write_profile(ProfileEnding ending, int signal)
         usage_charge(thread);
         frames_change_owner(thread, thread->owner);
     }
+    stranded_calls = thread && !has_claim ? thread->deferred_count : 0;
     output.now = clock_now();
     if (!run_make_folder())
         return false;

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "runtime/base/process.h"
+#include "runtime/base/signal_stack.h"
 #include "runtime/record/thread.h"
 #include "runtime/record/usage.h"
 
@@ -33,11 +34,17 @@ static inline uintptr_t stack_depth(const Thread *thread, uintptr_t position)
     return thread->stack_top - position;
 }
 
-// Whether a frame's call must be over, given that nothing lives at or beyond `position`.
+// Whether the call at `earlier` must be over, given that nothing lives at or beyond `position`. A
+// handler on the signal stack is beneath all that it interrupted, wherever that stack lies.
+static inline bool position_is_dead(const Thread *thread, uintptr_t earlier, uintptr_t position)
+{
+    return stack_depth(thread, earlier) >= stack_depth(thread, position) &&
+           (!signal_stack_holds(position) || signal_stack_holds(earlier));
+}
+
 static inline bool frame_is_dead(const Thread *thread, const Frame *frame, uintptr_t position)
 {
-    return frame->state != FRAME_BARRIER &&
-           stack_depth(thread, frame->position) >= stack_depth(thread, position);
+    return frame->state != FRAME_BARRIER && position_is_dead(thread, frame->position, position);
 }
 
 // A function may become counted while it has a frame, which no exit hook may then take away.
@@ -54,7 +61,7 @@ static inline Thread *frames_claim(uintptr_t position)
     Thread *thread = hook_state.thread;
     // A holder that is no longer on the stack was left by a jump out of a handler.
     if (!thread || process.has_stepped_aside ||
-        (thread->busy_at && stack_depth(thread, position) > stack_depth(thread, thread->busy_at)))
+        (thread->busy_at && !position_is_dead(thread, thread->busy_at, position)))
         return NULL;
     thread->busy_at = position;
     __atomic_signal_fence(__ATOMIC_SEQ_CST);

@@ -94,31 +94,89 @@ static void resume(Thread *thread, const Suspended *context)
     }
 }
 
-// Not inlined, since the context may come back on another thread, with other thread-local storage.
-__attribute__((noinline)) static void switch_frames(Suspended *context, uintptr_t position,
-                                                    bool is_leaving)
+// A context does not keep the stack beneath the caller of swapcontext, where its Suspended lies: it
+// may be resumed a second time, or have only its own frames copied away and back. So a seal tells
+// whether that is whole. Its lowest bit is `is_coroutine`.
+static uint64_t seal_of(const Suspended *context)
 {
+    uint64_t hash = context->count;
+    for (unsigned i = 0; i < context->count && i < MOST_SUSPENDED_CALLS; i++)
+        hash = (hash + (uintptr_t)context->calls[i].node + (context->calls[i].position << 16)) *
+               UINT64_C(0x9e3779b97f4a7c15);
+    return hash << 1 | context->is_coroutine;
+}
+
+// Returns the seal. Neither this nor the next is inlined, since the context may come back on
+// another thread, with other thread-local storage.
+__attribute__((noinline, used)) static uint64_t leave_context(Suspended *context,
+                                                              uintptr_t position)
+{
+    context->is_coroutine = false;
+    context->count = 0;
     Thread *thread = frames_claim(position);
-    if (!thread)
-        return;
-    if (is_leaving) {
+    if (thread) {
         frames_pop_dead(thread, position);
         frames_keep_hooks(thread);
         suspend(thread, context);
-    } else {
-        resume(thread, context);
+        frames_release(thread);
     }
-    frames_release(thread);
+    return seal_of(context);
 }
+
+__attribute__((noinline, used)) static void enter_context(Suspended *context, uintptr_t position,
+                                                          uint64_t seal)
+{
+    context->is_coroutine = seal & 1;
+    if (seal_of(context) != seal)
+        context->count = 0;
+    Thread *thread = frames_claim(position);
+    if (thread) {
+        resume(thread, context);
+        frames_release(thread);
+    }
+}
+
+#ifdef __x86_64__
+
+_Static_assert(sizeof(Suspended) <= 776, "it lies between 32 and 808(%rsp)");
+
+__attribute__((naked)) static int interposed_swapcontext(ucontext_t *, const ucontext_t *);
+
+// For the same reason this changes no callee-saved register, and gives its return address and the
+// seal to the context in %rdx and %rcx, which glibc saves and restores. %r8 shows that it has.
+INTERPOSE(int, swapcontext,
+          (__attribute__((unused)) ucontext_t * from, __attribute__((unused)) const ucontext_t *to))
+{
+    __asm__("sub $808, %rsp; .cfi_adjust_cfa_offset 808\n"
+            "mov %rdi, (%rsp); mov %rsi, 8(%rsp)\n"
+            "lea 32(%rsp), %rdi; lea 800(%rsp), %rsi; call leave_context\n"
+            "mov %rax, 16(%rsp); call real_swapcontext\n"
+            "mov (%rsp), %rdi; mov 8(%rsp), %rsi\n"
+            "mov 808(%rsp), %rdx; mov 16(%rsp), %rcx; mov %rdx, %r8; not %r8\n"
+            "call *%rax\n"
+            "not %r8; cmp %rdx, %r8; jne 1f\n"
+            "mov %rdx, 808(%rsp); mov %rcx, 16(%rsp)\n"
+            "1: mov %rax, (%rsp)\n"
+            "lea 32(%rsp), %rdi; lea 800(%rsp), %rsi; mov 16(%rsp), %rdx; call enter_context\n"
+            "mov (%rsp), %rax\n"
+            "add $808, %rsp; .cfi_adjust_cfa_offset -808; ret");
+}
+
+__attribute__((used)) static void *real_swapcontext(void)
+{
+    return REAL(swapcontext);
+}
+
+#else
 
 INTERPOSE(int, swapcontext, (ucontext_t * from, const ucontext_t *to))
 {
     uintptr_t position = call_position(PROFWRAP_HERE);
     Suspended context;
-    context.is_coroutine = false;
-    context.count = 0;
-    switch_frames(&context, position, true);
+    uint64_t seal = leave_context(&context, position);
     int result = REAL(swapcontext)(from, to);
-    switch_frames(&context, position, false);
+    enter_context(&context, position, seal);
     return result;
 }
+
+#endif

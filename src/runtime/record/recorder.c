@@ -28,8 +28,16 @@ void recorder_start_thread(void)
 // As when the top frame's function jumped to qsort, which now calls a comparison.
 static bool is_callback_of_tail_call(const Frame *top, uintptr_t position)
 {
-    return top->position - position < DEEPEST_CALLBACK && frame_may_go_on(top) &&
-           !modules_find(return_address_at(position));
+    return top->position - position < DEEPEST_CALLBACK &&
+           !modules_find(return_address_at(position)) && frame_may_go_on(top);
+}
+
+// Another thread may have unloaded the file that holds the jump, once the call had returned.
+static bool is_tail_callee(const Frame *top, const Function *callee)
+{
+    const Function *jumper = top->node->callee.function;
+    return jumper->module->is_loaded &&
+           tail_call_reaches(top->tail_jump, callee->key, jumper == callee);
 }
 
 Caller recorder_search_caller(Thread *thread, uintptr_t position, const Function *callee)
@@ -37,8 +45,7 @@ Caller recorder_search_caller(Thread *thread, uintptr_t position, const Function
     const Frame *top = thread->top;
     Node *path = thread->path;
     if (top->state == FRAME_TAIL && top->position == position && frame_may_go_on(top) &&
-        (!callee ||
-         tail_call_reaches(top->tail_jump, callee->key, path->callee.function == callee))) {
+        (!callee || is_tail_callee(top, callee))) {
         // The callee takes over the frame, so a chain of tail calls needs no more memory.
         Caller caller = {path, (uintptr_t)top->tail_jump + 1};
         frames_pop(thread);
@@ -193,6 +200,9 @@ void profwrap_hook_resume(void *here)
     uintptr_t position = call_position(here);
     Thread *thread = frames_claim(position);
     if (thread) {
+        while (thread->top->state != FRAME_BARRIER && signal_stack_holds(thread->top->position) &&
+               !signal_stack_holds(position))
+            frames_abandon(thread);
         frames_pop_dead(thread, position);
         frames_release(thread);
     }

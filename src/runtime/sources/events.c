@@ -35,7 +35,6 @@ const Stack *event_stack(void *here)
         return NULL;
     int saved_errno = errno;
     const Stack *stack = stacks_take_here(thread, (uintptr_t)here - 8, 0);
-    frames_forget_deferred(thread);
     errno = saved_errno;
     frames_release(thread);
     return stack;

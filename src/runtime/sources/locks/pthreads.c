@@ -4,8 +4,22 @@
 #include "runtime/sources/locks/contention.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <linux/futex.h>
 #include <pthread.h>
 #include <threads.h>
+
+// glibc's trylock keeps hold of a robust mutex that it finds beyond recovery, so the next to lock
+// it would wait for ever. Its lock lets go.
+static __attribute__((noinline, cold)) int let_go_if_kept(void *mutex)
+{
+    int saved_errno = errno, *word = &((pthread_mutex_t *)mutex)->__data.__lock;
+    if ((__atomic_load_n(word, __ATOMIC_RELAXED) & FUTEX_TID_MASK) == system_call(SYS_gettid) &&
+        __atomic_exchange_n(word, 0, __ATOMIC_RELEASE) & FUTEX_WAITERS)
+        system_call(SYS_futex, word, FUTEX_WAKE, INT_MAX);
+    errno = saved_errno;
+    return ENOTRECOVERABLE;
+}
 
 // Where `at_once` shows that the lock is free, it is not even tried.
 #define LOCK(name, Type, kind, try_name, busy, at_once)                                            \
@@ -15,7 +29,11 @@
             return REAL(name)(lock);                                                               \
         contention_note_taker((const void *)lock, __builtin_return_address(0));                    \
         int result = LIBC(try_name)(lock);                                                         \
-        if (__builtin_expect(result != (busy), 1))                                                 \
+        if (__builtin_expect(result == 0, 1))                                                      \
+            return 0;                                                                              \
+        if (result == ENOTRECOVERABLE)                                                             \
+            return let_go_if_kept((void *)lock);                                                   \
+        if (result != (busy))                                                                      \
             return result;                                                                         \
         static const ProfwrapCallee callee = {#name " (contended)", NODE_WAIT};                    \
         if (io_muted)                                                                              \
