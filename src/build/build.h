@@ -1,7 +1,7 @@
 // Running a build so that it ends up instrumented, or plain again.
 //
 // Make cannot see our flags, so files that were not made the wanted way must look old to it
-// (guise.h). Afterwards the outcome is judged from the files, since builds swallow errors.
+// (false_time.h). Afterwards the outcome is judged from the files, since builds swallow errors.
 #pragma once
 
 #include "build/result.h"

@@ -58,13 +58,14 @@ static GStrv spare_from_objcopy(char *const *argv)
 
 static GStrv spare_from_strip(char *const *argv)
 {
-    static const char *const with_value[] = {"-o", "-f", "-F", "-I", "-K", "-N", "-O", "-R", NULL};
+    static const char with_value[] = "^-[ofFIKNOR]$|^--(remove-(section|relocations)|keep-section|"
+                                     "(keep|strip)-symbol|((in|out)put-)?target)$";
     const char *output = NULL, *spared = NULL;
     unsigned others = 0;
     g_autoptr(GPtrArray) kept = words_new();
     words_add(kept, argv[0], NULL);
     for (char *const *word = argv + 1; *word; word++) {
-        bool has_value = g_strv_contains(with_value, *word) && word[1];
+        bool has_value = matches(with_value, *word) && word[1];
         if (g_str_has_prefix(*word, "-o"))
             output = has_value ? word[1] : *word + 2;
         if (**word != '-' && is_marked(*word)) {

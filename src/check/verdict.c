@@ -23,8 +23,8 @@ typedef struct {
 struct Checker {
     Recogniser *recogniser;
     DynamicLoader *loader;
-    GHashTable
-        *libraries[2]; // path -> CheckedFile, or NULL if unreadable; by CheckedFile.in_program
+    // By CheckedFile.in_program: path -> CheckedFile, or NULL if it is unreadable.
+    GHashTable *libraries[2];
 };
 
 // A file of the process: the checked one, or a library that it needs.

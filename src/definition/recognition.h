@@ -1,5 +1,5 @@
 // The `recognise:` part of a definition: the traces that a profiler leaves in a file.
-// profwrap-profiler(5) is its manual, and src/binary applies it.
+// profwrap-profiler(5) is its manual, and src/check applies it.
 #pragma once
 
 #include "definition/config.h"

@@ -161,7 +161,7 @@ interrupt() {
 @test "strip, objcopy and install -s spare instrumented files only" {
     echo 'int main(void) { return 0; }' | cc -x c - -o plain
     makefile 'app:' '>$(CC) app.c work.c -o a -lm' '>strip -R .comment a plain' '>strip -o b a' \
-        '>objcopy --strip-all b c' '>install -s c app'
+        '>strip --remove-section .comment b' '>objcopy --strip-all b c' '>install -s c app'
     prof-wrap make
     assert_profiled
     run -0 nm plain
