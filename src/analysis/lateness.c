@@ -3,7 +3,7 @@
 #include "format/threads_format.h"
 #include "profile/metrics.h"
 
-// A function's own time in a region, with that of its library calls.
+// A function's own time in a region, with that of its library calls and helpers.
 typedef struct {
     const Function *function;
     unsigned team;
@@ -67,16 +67,17 @@ static Part *find_part(LatenessSurvey *survey, const CallPath *path)
 {
     if (g_str_has_suffix(path->function->name, "(contended)"))
         return NULL;
-    const Function *function = NULL;
+    const CallPath *owner = NULL;
     for (; path; path = path->parent) {
-        if (!function && function_is_openmps(path->function))
+        if (!owner && function_is_openmps(path->function))
             return NULL;
         const Body *body = g_hash_table_lookup(survey->bodies, path->function)
                                ?: g_hash_table_lookup(survey->bodies, path);
-        if (!function && (body || function_is_users(path->function)))
-            function = path->function;
+        if (!owner && (body || function_is_users(path->function)))
+            owner = path;
         if (!body)
             continue;
+        const Function *function = path_beyond_helpers(owner, path)->function;
         Part *part = g_hash_table_lookup(body->parts, function);
         if (!part) {
             part = g_memdup2(&(Part){.function = function}, sizeof *part);

@@ -67,6 +67,13 @@ static TeamTime team_time_of(const ProfileParallel *sum)
                       .lock_ns = MIN(sum->lock_ns, sum->team_ns - work_ns)};
 }
 
+TeamWaits team_waits(const TeamTime *time)
+{
+    uint64_t all_ns = less(time->imbalance_ns + time->scheduling_ns, time->lock_ns);
+    uint64_t barrier_ns = MIN(time->imbalance_ns, all_ns);
+    return (TeamWaits){barrier_ns, all_ns - barrier_ns};
+}
+
 static UserPlace place_of_body(Collection *collection, const Opening *opening)
 {
     UserPlace place =

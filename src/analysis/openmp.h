@@ -16,6 +16,12 @@ typedef struct {
     uint64_t lock_ns;       // of those two together, the time in waiting for locks
 } TeamTime;
 
+// A team's waiting without that for locks, which has its own account: see locks.h.
+typedef struct {
+    uint64_t barrier_ns, scheduling_ns;
+} TeamWaits;
+TeamWaits team_waits(const TeamTime *time);
+
 typedef struct {
     UserPlace body;       // "solve [OpenMP 1]", at the line of the directive
     UserPlace opener;     // "solve"

@@ -40,6 +40,26 @@ bool path_is_within(const CallPath *path, const Function *function)
     return !function || path;
 }
 
+bool path_leads_to(const CallPath *ancestor, const CallPath *path)
+{
+    while (path && path != ancestor)
+        path = path->parent;
+    return path != NULL;
+}
+
+const CallPath *path_beyond_helpers(const CallPath *cause, const CallPath *waiting)
+{
+    // A function with less than this share of its time on one path is a helper.
+    static const double OWN_SHARE = 0.8;
+    while ((double)cause->cost.total_ns < OWN_SHARE * (double)cause->function->cost.total_ns) {
+        const CallPath *caller = path_of_user(cause->parent);
+        if (!caller || path_leads_to(caller, waiting))
+            break;
+        cause = caller;
+    }
+    return cause;
+}
+
 const CallPath *place_path(const Chunk *chunk, uint32_t stack)
 {
     return stack == PROFILE_NONE || !chunk->thread ? NULL : chunk_stack_path(chunk, stack);

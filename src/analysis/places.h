@@ -20,6 +20,13 @@ const CallPath *path_of_user(const CallPath *path);
 // Whether `path` or one above it is of this function. True for any path if `function` is NULL.
 bool path_is_within(const CallPath *path, const Function *function);
 
+// Whether `path` is `ancestor` or lies beneath it.
+bool path_leads_to(const CallPath *ancestor, const CallPath *path);
+
+// A helper that many functions call says little as the cause of a wait. This gives its nearest
+// caller that is no such helper, short of those that lead to `waiting`.
+const CallPath *path_beyond_helpers(const CallPath *cause, const CallPath *waiting);
+
 // The path of a stack of the chunk's thread; NULL if there is none.
 const CallPath *place_path(const Chunk *chunk, uint32_t stack);
 

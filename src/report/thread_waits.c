@@ -78,11 +78,16 @@ static void add_team_waits(Report *report, Table *table, const Openmp *openmp)
     for (unsigned i = 0; i < openmp->regions->len; i++) {
         const ParallelRegion *region = &g_array_index(openmp->regions, ParallelRegion, i);
         const Function *cause = region->lateness.cause;
-        if (region->time.imbalance_ns > notable_ns)
+        const char *opener = region->opener.name ?: region->body.name;
+        TeamWaits waits = team_waits(&region->time);
+        if (waits.barrier_ns > notable_ns)
             add_wait(report, table,
-                     (Wait){region->opener.name ?: region->body.name, "omp barrier",
-                            cause ? cause->name : NULL, NULL, region->time.imbalance_ns,
-                            region->lateness.thread, openmp->capacity_ns});
+                     (Wait){opener, "omp barrier", cause ? cause->name : NULL, NULL,
+                            waits.barrier_ns, region->lateness.thread, openmp->capacity_ns});
+        if (waits.scheduling_ns > notable_ns)
+            add_wait(report, table,
+                     (Wait){opener, "omp scheduling", NULL, NULL, waits.scheduling_ns, -1,
+                            openmp->capacity_ns});
     }
     for (unsigned i = 0; i < openmp->serial->len; i++) {
         const SerialCode *code = &g_array_index(openmp->serial, SerialCode, i);

@@ -9,9 +9,6 @@
 // A difference counts if it is this many standard errors.
 static const double STANDARD_ERRORS = 2;
 
-// A function with less than this share of its time on one path is a helper of many.
-static const double HELPER_SHARE = 0.8;
-
 // A path's time in the lead-ups of the late, and in those of the waiting.
 typedef struct {
     double late_ns, waiting_ns;
@@ -34,13 +31,6 @@ typedef struct {
 static const CallPath *owner_of(const CallPath *path)
 {
     return path_of_user(path) ?: path;
-}
-
-static bool leads_to(const CallPath *ancestor, const CallPath *path)
-{
-    while (path && path != ancestor)
-        path = path->parent;
-    return path != NULL;
 }
 
 static Contrast contrast_new(void)
@@ -103,7 +93,7 @@ static Verdict greatest_excess(GHashTable *differences, const CallPath *excluded
         bool is_greater =
             ns > most_ns || (verdict.path && ns == most_ns && path->index > verdict.path->index);
         if (is_greater && ns > STANDARD_ERRORS * sqrt(difference->variance) &&
-            !leads_to(path, excluded)) {
+            !path_leads_to(path, excluded)) {
             most_ns = ns;
             verdict.path = path;
             verdict.cause_ratio = difference->late_ns / MAX(difference->waiting_ns, 1);
@@ -241,18 +231,6 @@ static const Process *likely_late(const Profile *profile, const Site *site)
     return late;
 }
 
-// A helper that all phases call says little, so its caller is named, short of the one that waits.
-static const CallPath *beyond_helpers(const CallPath *cause, const CallPath *call)
-{
-    while ((double)cause->cost.total_ns < HELPER_SHARE * (double)cause->function->cost.total_ns) {
-        const CallPath *caller = path_of_user(cause->parent);
-        if (!caller || leads_to(caller, call))
-            break;
-        cause = caller;
-    }
-    return cause;
-}
-
 void causes_find(Profile *profile, const Site *site, double waiting_share, MpiWait *wait)
 {
     static const double MOST = 0.5, SOME = 0.2;
@@ -273,7 +251,7 @@ void causes_find(Profile *profile, const Site *site, double waiting_share, MpiWa
     };
     for (size_t i = 0; i < G_N_ELEMENTS(choices) && !wait->cause; i++) {
         if (choices[i].verdict.path && choices[i].verdict.explained >= choices[i].least) {
-            wait->cause = beyond_helpers(choices[i].verdict.path, site->path);
+            wait->cause = path_beyond_helpers(choices[i].verdict.path, site->path);
             wait->cause_ratio = choices[i].verdict.cause_ratio;
             wait->late_rank = choices[i].late ? choices[i].late->header.rank : -1;
         }

@@ -3,10 +3,10 @@
 module grid
 contains
   subroutine boundary(u)
-    real(8) :: u(:, :, :)
+    real(8), contiguous :: u(:, :, :)
     external :: clamp
 #ifdef FIXED
-    call clamp(u(1, 1, 1))
+    call clamp(u)
 #else
     call clamp( &
       u(1:size(u, 1):2, :, :))

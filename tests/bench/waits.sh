@@ -14,7 +14,7 @@ check() {
             function is_off(found, wanted, limit) { return (found - wanted) ^ 2 > limit ^ 2 }
             $1 == "parallel" { parallel = $2 }
             $1 == "load_balance" { balance = $2 }
-            $2 ~ /^MPI_/ { waiting += $3; if (!rows++) cause = $4 }
+            $2 ~ /^(MPI_|omp )/ { waiting += $3; if (cause == "") cause = $4 }
             END {
                 split(truth, true, " ")
                 waiting /= true[4]
@@ -26,7 +26,7 @@ check() {
             }'
 }
 
-for mpi in ${MPIS:-openmpi mpich}; do
+for mpi in ${MPIS-openmpi mpich}; do
     prof-wrap -q "mpicc.$mpi" -O2 -w "$BENCH/mpi-delays.c" -o profiled
     "mpicc.$mpi" -O2 -g -w "$BENCH/mpi-delays.c" -o plain
     for pattern in reduce reduce-sleep reduce-moving broadcast nonblocking sender sender-large \
@@ -36,4 +36,15 @@ for mpi in ${MPIS:-openmpi mpich}; do
     for pattern in reduce-moving halo; do
         check "$mpi $pattern, prof-run" prof-run -q "mpirun.$mpi" -np 2 ./plain $pattern
     done
+done
+
+for compiler in ${OPENMP_COMPILERS-gcc clang}; do
+    prof-wrap -q "$compiler" -O2 -fopenmp "$BENCH/openmp-delays.c" -o profiled
+    "$compiler" -O2 -g -fopenmp "$BENCH/openmp-delays.c" -o plain
+    for pattern in steady moving serial critical; do
+        for policy in active passive; do
+            OMP_WAIT_POLICY=$policy check "$compiler $pattern, $policy" ./profiled $pattern
+        done
+    done
+    check "$compiler moving, prof-run" prof-run -q ./plain moving
 done
