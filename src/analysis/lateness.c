@@ -13,7 +13,7 @@ typedef struct {
     uint64_t excess_ns;       // in earlier processes
     uint64_t greatest_ns;     // that any thread had,
     int greatest_thread;      // and its number
-    uint64_t waited_ns;       // by the others, meanwhile
+    double lateness_ns;       // in the last to reach each barrier, beyond that in the first
 } Part;
 
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
 struct LatenessSurvey {
     const Profile *profile;
     GHashTable *bodies; // the body's Function *, or the opening CallPath * -> Body
-    bool has_waits;
+    bool has_arrivals;
 };
 
 bool function_is_openmps(const Function *function)
@@ -119,16 +119,18 @@ void lateness_add_thread(LatenessSurvey *survey, const ThreadCosts *costs)
     }
 }
 
-static void add_waits(LatenessSurvey *survey)
+static void add_arrivals(LatenessSurvey *survey)
 {
-    const Metric *waited = profile_metric(survey->profile, METRIC_TEAM_WAITED);
-    for (unsigned i = 0; waited && i < survey->profile->paths->len; i++) {
-        uint64_t ns = metric_value(waited, OF_PATH, i).value;
+    const Metric *last = profile_metric(survey->profile, METRIC_ARRIVED_LAST);
+    const Metric *first = profile_metric(survey->profile, METRIC_ARRIVED_FIRST);
+    for (unsigned i = 0; last && i < survey->profile->paths->len; i++) {
+        double ns = (double)metric_value(last, OF_PATH, i).value -
+                    (double)metric_value(first, OF_PATH, i).value;
         Part *part = ns ? find_part(survey, survey->profile->paths->pdata[i]) : NULL;
         if (part)
-            part->waited_ns += ns;
+            part->lateness_ns += ns;
     }
-    survey->has_waits = true;
+    survey->has_arrivals = true;
 }
 
 Lateness lateness_of(LatenessSurvey *survey, const Function *body, const CallPath *opening,
@@ -137,14 +139,14 @@ Lateness lateness_of(LatenessSurvey *survey, const Function *body, const CallPat
     const Body *found = g_hash_table_lookup(survey->bodies, body ? (void *)body : (void *)opening);
     if (!found)
         return (Lateness){NULL, -1};
-    if (!survey->has_waits)
-        add_waits(survey);
+    if (!survey->has_arrivals)
+        add_arrivals(survey);
     const Part *uneven = &(Part){0}, *awaited = &(Part){.function = body}, *part;
     GHashTableIter each;
     for (g_hash_table_iter_init(&each, found->parts);
          g_hash_table_iter_next(&each, NULL, (void **)&part);) {
         uneven = excess_of(part) > excess_of(uneven) ? part : uneven;
-        awaited = part->waited_ns > awaited->waited_ns ? part : awaited;
+        awaited = part->lateness_ns > awaited->lateness_ns ? part : awaited;
     }
     if (uneven->function && excess_of(uneven) >= imbalance_ns / 2)
         return (Lateness){uneven->function, uneven->greatest_thread};

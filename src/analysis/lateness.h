@@ -1,6 +1,6 @@
 // Which function the members of an OpenMP team wait for at its barriers. It is the one in which the
 // busiest thread spends the most time beyond the others or, where threads take turns to be late,
-// the one that ran while the others were waiting.
+// the one in which the last to reach each barrier has spent the most beyond the first.
 #pragma once
 
 #include "analysis/places.h"

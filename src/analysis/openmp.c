@@ -185,6 +185,15 @@ static bool is_serial(const Collection *collection, const CallPath *path)
     return true;
 }
 
+// A function that is called is a place to divide the work in, but an inlined helper is none.
+static const CallPath *serial_owner(const Openmp *openmp, const CallPath *path)
+{
+    const CallPath *owner = path_of_user(path) ?: path;
+    return owner->function->kind == KIND_INLINED && openmp->regions->len
+               ? path_beyond_helpers(owner, g_array_index(openmp->regions, ParallelRegion, 0).path)
+               : owner;
+}
+
 static void add_serial_code(Collection *collection, const ThreadCosts *costs)
 {
     ProcessTeams *teams = &collection->by_process[costs->thread->process->index];
@@ -195,7 +204,7 @@ static void add_serial_code(Collection *collection, const ThreadCosts *costs)
         if (!ns || !is_serial(collection, each->path) ||
             !path_is_within(each->path, collection->within))
             continue;
-        const Function *function = (path_of_user(each->path) ?: each->path)->function;
+        const Function *function = serial_owner(collection->openmp, each->path)->function;
         SerialCode *code = &collection->serial[function->index];
         *code = (SerialCode){function, code->ns + ns, code->idle_ns + ns * (teams->threads - 1)};
         teams->serial_ns += ns;

@@ -47,16 +47,23 @@ bool path_leads_to(const CallPath *ancestor, const CallPath *path)
     return path != NULL;
 }
 
+static double share_of_function(const CallPath *path)
+{
+    return (double)path->cost.total_ns / (double)MAX(path->function->cost.total_ns, 1);
+}
+
+// A helper's time is spread over more paths than its caller's is.
+static bool is_helper(const CallPath *path, const CallPath *caller)
+{
+    static const double OWN_SHARE = 0.8;
+    return share_of_function(path) < OWN_SHARE * share_of_function(caller);
+}
+
 const CallPath *path_beyond_helpers(const CallPath *cause, const CallPath *waiting)
 {
-    // A function with less than this share of its time on one path is a helper.
-    static const double OWN_SHARE = 0.8;
-    while ((double)cause->cost.total_ns < OWN_SHARE * (double)cause->function->cost.total_ns) {
-        const CallPath *caller = path_of_user(cause->parent);
-        if (!caller || path_leads_to(caller, waiting))
+    for (const CallPath *caller; (caller = path_of_user(cause->parent)); cause = caller)
+        if (path_leads_to(caller, waiting) || !is_helper(cause, caller))
             break;
-        cause = caller;
-    }
     return cause;
 }
 

@@ -34,8 +34,10 @@ typedef struct {
     uint64_t ns;
 } ProfileLockUse;
 
-// Of a stack in a parallel region: what other members waited at a barrier while it was sampled.
-#define METRIC_TEAM_WAITED "team_waited"
+// Of a stack in a parallel region: its sampled time before barriers that its thread was the last,
+// or the first, to reach.
+#define METRIC_ARRIVED_LAST "arrived_last"
+#define METRIC_ARRIVED_FIRST "arrived_first"
 
 typedef enum {
     PARALLEL_NESTED = 1, // opened by a member of another team, which counts its time as work

@@ -56,24 +56,49 @@ E
     assert_line --index 1 'main,omp barrier,0.32,leaf'
 }
 
-@test "where threads take turns, it waits for what ran meanwhile" {
+@test "where threads take turns, it waits for what the last to arrive has more of" {
     describe run <<'E'
 process wall=600
 thread
 main
  lib:GOMP_parallel library=libgomp.so.1 self=100
 parallel body=work entries=1 wall=600 critical=600 work=500
-  work self=400 #team_waited=1
-   leaf self=100 #team_waited=9
+  work self=400 #arrived_last=200 #arrived_first=199
+   leaf self=100 #arrived_last=90 #arrived_first=10
 thread
 main calls=0
  lib:GOMP_parallel library=libgomp.so.1 self=100
 parallel body=work work=500
   work self=400
-   leaf self=100 #team_waited=9
+   leaf self=100 #arrived_last=90 #arrived_first=10
 E
     run columns 1-4 --view waits
     assert_line --index 1 'main,omp barrier,0.2,leaf'
+}
+
+@test "a team's waits add up, and a helper's caller is their cause" {
+    describe run <<'E'
+process wall=1000
+thread
+main
+ lib:GOMP_parallel library=libgomp.so.1 self=500
+parallel body=_ZN6solver4stepEi entries=1 wall=1000 critical=900 work=500
+  _ZN6solver4stepEi
+   walk
+    leaf self=500
+thread
+main calls=0
+ lib:GOMP_parallel library=libgomp.so.1 self=100
+parallel body=_ZN6solver4stepEi work=900
+  _ZN6solver4stepEi
+   walk
+    leaf self=500
+   work
+    leaf self=400
+E
+    run columns 1-4 --view waits
+    assert_line --index 1 'main,omp barrier,0.4,work'
+    assert_line --index 2 'main,omp scheduling,0.2,'
 }
 
 @test "a lock's holders share its waits, and locks on the heap are named by their first waiter" {

@@ -1,9 +1,11 @@
 #include "runtime/sources/openmp/team.h"
 
+#include "runtime/base/hash.h"
 #include "runtime/base/output.h"
 #include "runtime/base/process.h"
 #include "runtime/base/source.h"
 #include "runtime/record/adoption.h"
+#include "runtime/record/frames.h"
 #include "runtime/sources/events.h"
 #include "runtime/sources/locks/contention.h"
 
@@ -38,14 +40,23 @@ struct Region {
     int waiting[2]; // members at the barrier, likewise
 };
 
+enum { PHASE_STACKS = 32 };
+
 typedef struct {
     Table regions, shares;
+    // Where the thread has been sampled since the last barrier.
+    struct {
+        Stack *stack;
+        uint64_t ns;
+    } sampled[PHASE_STACKS];
+    unsigned sampled_count;
     Arena arena;
 } Teams;
 
 static const char thread_teams; // the key of its storage in each thread
 
-METRIC(team_waited, METRIC_TEAM_WAITED, "ns", 0);
+METRIC(arrived_last, METRIC_ARRIVED_LAST, "ns", 0);
+METRIC(arrived_first, METRIC_ARRIVED_FIRST, "ns", 0);
 
 static __thread Member member;
 
@@ -97,6 +108,22 @@ static void start_work(void)
     member.since = clock_ticks();
 }
 
+// `arrival` counts the members that have reached the barrier, this one included.
+__attribute__((noinline)) static void charge_samples(int arrival)
+{
+    Thread *thread = frames_claim(call_position(PROFWRAP_HERE));
+    if (!thread)
+        return;
+    Teams *teams = thread_find_data(thread, &thread_teams);
+    bool is_first = arrival == 1, is_last = arrival == member.share->region->size;
+    for (unsigned i = 0; is_first != is_last && i < teams->sampled_count; i++)
+        values_add(&thread->arena, &teams->sampled[i].stack->values,
+                   is_last ? &arrived_last : &arrived_first, teams->sampled[i].ns);
+    teams->sampled_count = 0;
+    member.has_samples = false;
+    frames_release(thread);
+}
+
 static void stop_work(bool is_at_barrier)
 {
     uint64_t waited = thread_locks.waited_ticks - member.lock_ticks;
@@ -108,7 +135,10 @@ static void stop_work(bool is_at_barrier)
     member.is_at_barrier = is_at_barrier;
     if (!is_at_barrier)
         return;
-    __atomic_add_fetch(&member.share->region->waiting[member.phase % 2], 1, __ATOMIC_RELAXED);
+    int arrival =
+        __atomic_add_fetch(&member.share->region->waiting[member.phase % 2], 1, __ATOMIC_RELAXED);
+    if (__builtin_expect(member.has_samples, 0))
+        charge_samples(arrival);
     uint64_t *most = &member.share->region->most_ticks[member.phase % 2], seen = 0;
     while (seen < member.phase_ticks &&
            !__atomic_compare_exchange_n(most, &seen, member.phase_ticks, false, __ATOMIC_RELAXED,
@@ -217,17 +247,30 @@ void team_end_task(TaskStart start)
         team_wait(start.was_at_barrier);
 }
 
-// Those that still work share the blame for those that wait.
-static void blame(Thread *thread, const Stack *stack, const Metric *metric, uint64_t ns)
+static void note_sample(Thread *thread, const Stack *stack, const Metric *metric, uint64_t ns)
 {
     (void)metric;
-    if (!member.is_working || !member.share || thread != thread_current())
+    Teams *teams = member.is_working && member.share && thread == thread_current()
+                       ? thread_find_data(thread, &thread_teams)
+                       : NULL;
+    if (!teams)
         return;
-    const Region *region = member.share->region;
-    int waiting = __atomic_load_n(&region->waiting[member.phase % 2], __ATOMIC_RELAXED);
-    int working = region->size - waiting;
-    if (waiting > 0 && working > 0)
-        values_add(&thread->arena, &((Stack *)stack)->values, &team_waited, ns * waiting / working);
+    unsigned at = 0;
+    while (at < teams->sampled_count && teams->sampled[at].stack != stack)
+        at++;
+    // In a full list the stack takes another's place, with a chance that keeps both their expected
+    // times as they are.
+    if (at == PHASE_STACKS) {
+        uint64_t lot = hash_number(clock_ticks(), 32);
+        at = lot % PHASE_STACKS;
+        if (scale(teams->sampled[at].ns + ns, lot, UINT64_C(1) << 32) < ns)
+            teams->sampled[at].stack = (Stack *)stack;
+    } else if (at == teams->sampled_count) {
+        teams->sampled[at].stack = (Stack *)stack;
+        teams->sampled[teams->sampled_count++].ns = 0;
+    }
+    teams->sampled[at].ns += ns;
+    member.has_samples = true;
 }
 
 static void leave_all(void)
@@ -272,5 +315,5 @@ static void write_shares(Output *output, const Thread *thread)
     output_end_chunk(output);
 }
 
-SOURCE(teams, .thread_end = end_thread, .stack_charged = blame, .fork = leave_all,
+SOURCE(teams, .thread_end = end_thread, .stack_charged = note_sample, .fork = leave_all,
        .write_thread = write_shares);

@@ -12,6 +12,7 @@ typedef struct Region Region;
 typedef struct {
     struct Share *share; // NULL outside all
     bool is_working, is_at_barrier, is_opener;
+    bool has_samples;    // since the last barrier
     uint8_t phase;       // counts the barriers
     uint64_t since;      // when it last began to work
     uint64_t lock_ticks; // its waits for locks until then
