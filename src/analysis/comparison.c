@@ -40,6 +40,11 @@ static void note_differences(const Comparison *comparison)
     g_autofree char *mismatch = comparison_mismatch(comparison);
     if (mismatch)
         profile_notice(new, "%c%s.", g_ascii_toupper(*mismatch), mismatch + 1);
+    double slowing = comparison_slowing(comparison);
+    if (fabs(slowing) >= REPEATED_DRIFT_PERCENT / 100.0)
+        profile_notice(
+            new, "The processor ran %.0f%% %s than in the old run, which --fail-above allows for.",
+            100 * fabs(slowing), slowing > 0 ? "slower" : "faster");
 }
 
 Comparison *comparison_new(Analysis *old, Analysis *new)
@@ -84,6 +89,15 @@ double comparison_contention(const Comparison *comparison, Side side)
     return fmax(0, busier - EQUALLY_BUSY_PERCENT / 100.0) * CONTENTION_PERCENT / 100;
 }
 
+double comparison_slowing(const Comparison *comparison)
+{
+    // More is likelier a processor that had gone idle than the pace at which the program ran.
+    static const double MOST = 0.25;
+    double old_ns = profile_of(comparison, OLD)->pace_ns,
+           new_ns = profile_of(comparison, NEW)->pace_ns;
+    return old_ns > 0 && new_ns > 0 ? CLAMP(new_ns / old_ns - 1, -MOST, MOST) : 0;
+}
+
 Difference difference_of(Estimate old, Estimate new)
 {
     return (Difference){{old, new}, new.value - old.value, estimate_margin(&old, &new)};
@@ -119,7 +133,7 @@ Change pair_change(const Comparison *comparison, const FunctionPair *pair)
     Side longer = self.growth > 0 ? NEW : OLD;
     bool repeated = self.sides[OLD].count > 1 && self.sides[NEW].count > 1;
     double drift = (repeated ? REPEATED_DRIFT_PERCENT : DRIFT_PERCENT) / 100.0 +
-                   comparison_contention(comparison, longer);
+                   comparison_contention(comparison, longer) + fabs(comparison_slowing(comparison));
     double noise_ns = self.margin + self.sides[longer].value * drift + DRIFT_NS;
     // A thread that is pre-empted makes others wait, and wakes late itself.
     FunctionKind kind = pair->sides[longer] ? pair->sides[longer]->function->kind : KIND_FUNCTION;

@@ -28,6 +28,10 @@ char *comparison_mismatch(const Comparison *comparison);
 // machine was busier: programs that take turns on a core empty each other's caches.
 double comparison_contention(const Comparison *comparison, Side side);
 
+// By what share the new run's processor was slower than the old one's; negative if it was faster,
+// and 0 unless both runs were repeated.
+double comparison_slowing(const Comparison *comparison);
+
 // A figure on both sides, and by how much chance alone may set them apart.
 typedef struct {
     Estimate sides[SIDES];

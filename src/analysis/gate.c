@@ -10,6 +10,9 @@ enum { LEAST_REGRESSION_NS = 10 * 1000 * 1000, LEAST_PERCENT_OF_RUN = 5 };
 // share to the known waits for one.
 enum { WAKING_PERCENT = 5 };
 
+// Whatever the machine did, the figure itself must have grown by this part of the limit.
+enum { RAW_GROWTH_PART = 4 };
+
 typedef struct {
     const FunctionPair *pair;
     Difference own;
@@ -33,15 +36,23 @@ static GArray *find_suspects(const Comparison *comparison)
     return suspects;
 }
 
-// `excused` is growth that has another cause than the program.
+// `excused` is growth that has another cause than the program. It is negative on a faster
+// processor; but a program that waits for memory gains nothing there, so its time must have grown.
 static void judge(GArray *regressions, Regression suspect, Difference difference, double percent,
                   double least, double excused)
 {
     suspect.values[OLD] = difference.sides[OLD].value;
     suspect.values[NEW] = difference.sides[NEW].value;
     double growth = difference.growth - excused;
-    if (growth >= fmax(least, difference.margin) && growth > suspect.values[OLD] * percent / 100)
+    if (difference.growth > suspect.values[OLD] * percent / 100 / RAW_GROWTH_PART &&
+        growth >= fmax(least, difference.margin) && growth > suspect.values[OLD] * percent / 100)
         g_array_append_val(regressions, suspect);
+}
+
+// By what share the machine alone made the processor time grow.
+static double machines_part(const Comparison *comparison)
+{
+    return comparison_contention(comparison, NEW) + comparison_slowing(comparison);
 }
 
 // This sees what no function's processor time shows: more sleep, more waiting, fewer threads at
@@ -55,8 +66,8 @@ static void judge_wall(GArray *regressions, const Comparison *comparison, const 
     double running_ns = fmin(repeats_run_estimate(old, RUN_CPU).value, wall.sides[OLD].value);
     double busier_ns = repeats_run_estimate(new, RUN_PREEMPTED).value -
                        repeats_run_estimate(old, RUN_PREEMPTED).value;
-    double excused_ns = running_ns * comparison_contention(comparison, NEW) +
-                        fmax(0, busier_ns) * WAKING_PERCENT / 100;
+    double excused_ns =
+        running_ns * machines_part(comparison) + fmax(0, busier_ns) * WAKING_PERCENT / 100;
     const Suspect *first = suspects->len ? &g_array_index(suspects, Suspect, 0) : NULL;
     bool is_clear = first && first->own.growth > first->own.margin;
     judge(regressions, (Regression){.kind = REGRESSION_WALL, .pair = is_clear ? first->pair : NULL},
@@ -70,14 +81,14 @@ static void judge_functions(GArray *regressions, const Comparison *comparison,
 {
     double run_ns = repeats_run_estimate(comparison->sides[OLD], RUN_CPU).value;
     double least_ns = fmax(run_ns * fmin(percent, LEAST_PERCENT_OF_RUN) / 100, LEAST_REGRESSION_NS);
-    double contention = comparison_contention(comparison, NEW);
+    double machine = machines_part(comparison);
     for (unsigned i = 0; i < suspects->len; i++) {
         const FunctionPair *pair = g_array_index(suspects, Suspect, i).pair;
         Difference busy = pair_difference(comparison, pair, FIGURE_BUSY);
         // The kernel's time is in its callers' totals, and is too uneven to be judged alone.
         if (pair->sides[OLD] && pair->sides[NEW] && pair->sides[NEW]->function->kind != KIND_KERNEL)
             judge(regressions, (Regression){.kind = REGRESSION_BUSY, .pair = pair}, busy, percent,
-                  least_ns, busy.sides[OLD].value * contention);
+                  least_ns, busy.sides[OLD].value * machine);
     }
 }
 

@@ -326,6 +326,7 @@ static void read_record(Profile *profile)
     if (record) {
         profile->label = g_steal_pointer(&record->label);
         profile->status = run_record_status(record);
+        profile->pace_ns = run_record_pace_ns(record);
     }
 }
 

@@ -169,6 +169,7 @@ typedef struct {
     uint32_t rounds;        // see Process.round
     uint32_t repeats;       // how often prof-run ran the command; 0 without it, and for merged runs
     int status;             // with which prof-run's command failed, as from wait; or 0
+    double pace_ns;         // what a fixed computation took after the repeats; or 0
     char *label;            // from prof-run --label, or NULL
     uint32_t flags;         // ProfileProcessFlags of all processes, or-ed
     bool incomplete;        // a file was unreadable, a rank is missing, or a process was cut short

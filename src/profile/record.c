@@ -50,6 +50,7 @@ static void read_group(RunRecord *record, GKeyFile *keys, const char *group)
             g_key_file_get_uint64(keys, group, "user_ns", NULL),
             g_key_file_get_uint64(keys, group, "system_ns", NULL),
             g_key_file_get_integer(keys, group, "status", NULL),
+            g_key_file_get_uint64(keys, group, "pace_ns", NULL),
         };
         g_array_append_val(record->repeats, repeat);
     }
@@ -90,6 +91,14 @@ int run_record_status(const RunRecord *record)
     return status;
 }
 
+double run_record_pace_ns(const RunRecord *record)
+{
+    double mean_ns = 0;
+    for (unsigned i = 0; i < record->repeats->len; i++)
+        mean_ns += (double)g_array_index(record->repeats, Repeat, i).pace_ns / record->repeats->len;
+    return mean_ns;
+}
+
 bool run_record_write(const RunRecord *record, const char *run_dir, GError **error)
 {
     g_autoptr(GKeyFile) keys = g_key_file_new();
@@ -107,6 +116,7 @@ bool run_record_write(const RunRecord *record, const char *run_dir, GError **err
         g_key_file_set_uint64(keys, group, "user_ns", repeat->user_ns);
         g_key_file_set_uint64(keys, group, "system_ns", repeat->system_ns);
         g_key_file_set_integer(keys, group, "status", repeat->status);
+        g_key_file_set_uint64(keys, group, "pace_ns", repeat->pace_ns);
     }
     for (unsigned i = 0; i < record->unseen->len; i++) {
         g_autofree char *group = g_strdup_printf("unseen %u", i + 1);

@@ -8,7 +8,8 @@
 // One start of the command, with all the processes that it waited for.
 typedef struct {
     uint64_t wall_ns, user_ns, system_ns;
-    int status; // as from wait
+    int status;       // as from wait
+    uint64_t pace_ns; // see run/pace.h; 0 if the command was not repeated
 } Repeat;
 
 typedef struct {
@@ -32,6 +33,9 @@ RunRecord *run_record_read(const char *run_dir);
 
 // The wait status of the first repeat that failed, or 0.
 int run_record_status(const RunRecord *record);
+
+// The mean pace_ns of the repeats, or 0.
+double run_record_pace_ns(const RunRecord *record);
 
 // The folder must exist. The file gets that folder's permissions.
 bool run_record_write(const RunRecord *record, const char *run_dir, GError **error);

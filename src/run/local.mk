@@ -2,6 +2,7 @@
 
 libtools_a_SOURCES += \
 	src/run/measure.c src/run/measure.h \
+	src/run/pace.c src/run/pace.h \
 	src/run/supervise.c src/run/supervise.h \
 	src/run/unseen.c src/run/unseen.h
 

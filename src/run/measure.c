@@ -5,6 +5,7 @@
 #include "mpi/loaded.h"
 #include "profile/origin.h"
 #include "profile/runs.h"
+#include "run/pace.h"
 #include "run/supervise.h"
 #include "run/unseen.h"
 
@@ -121,6 +122,7 @@ bool measure(char **command, const char *label, unsigned repeats, Measurement *r
             save(result->record, run.folder, NULL);
             supervise_wait(&child, 0, &repeat);
         }
+        repeat.pace_ns = repeats > 1 ? pace_measure_ns() : 0;
         g_array_append_val(result->record->repeats, repeat);
         result->status = repeat.status;
     }

@@ -181,6 +181,24 @@ work calls=$n self=$((70 * n))"
     done
 }
 
+@test "the check allows for the processor's pace" {
+    # paced RUN PACE MILLISECONDS
+    paced() {
+        repeated "$1" $'wall={v}\nwork self={v}' "$3" $(($3 + 2)) $(($3 - 2))
+        printf '[run]\nprogram=app\n[repeat 1]\npace_ns=%d\n' "$2" >"profwrap.out/$1/run.ini"
+    }
+    paced old 1000 1000
+    paced throttled 1140 1140
+    paced masked 910 1050
+    paced memory-bound 850 1005
+    run -0 prose --diff old throttled --fail-above 10
+    assert_line --partial 'The processor ran 14% slower'
+    run -1 prof-report --diff old masked --fail-above 10
+    run -0 prof-report --diff old memory-bound --fail-above 10
+    PROFWRAP_OUTPUT=real prof-run -q --repeat 2 true
+    assert_equal "$(grep -c '^pace_ns=[1-9]' real/*/run.ini)" 2
+}
+
 @test "a busy machine is no regression, but more sleep on one is" {
     repeated quiet $'wall={v}\nwork self={v}' 1000 1010 990
     repeated busy $'wall={3 * v}\nwork self={v} preempted={2 * v}' 1120 1130 1110
