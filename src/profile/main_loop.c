@@ -115,7 +115,7 @@ static bool is_main(const Search *search, const Chunk *chunk, const Series *cost
                     uint64_t span_ns)
 {
     if (span_ns < chunk->process->header.wall_ns / 4 ||
-        span_ns < search->profile->wall_ns / search->profile->rounds / 10)
+        span_ns < search->profile->wall_ns / MAX(search->profile->repeats, 1) / 10)
         return false;
     if (busy_ns(chunk->thread) >= search->most_busy_ns / 4)
         return true;

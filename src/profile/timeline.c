@@ -23,25 +23,26 @@ typedef struct {
     uint64_t ns;
 } Sum;
 
-static int by_path_and_class(const void *a, const void *b)
+static int by_class_and_path(const void *a, const void *b)
 {
     const Sum *one = a, *other = b;
-    if (one->path != other->path)
-        return one->path->index < other->path->index ? -1 : 1;
-    return (one->class > other->class) - (one->class < other->class);
+    if (one->class != other->class)
+        return one->class < other->class ? -1 : 1;
+    return (one->path->index > other->path->index) - (one->path->index < other->path->index);
 }
 
-static void visit_sum(const Visit *visit, const Chunk *chunk, const Timing *timing, const Sum *sum,
-                      double *ns)
+// Gives each bin's fraction of what the period has of a class. In a short process nearly all paths
+// are of one.
+static void find_fractions(const Visit *visit, const Chunk *chunk, const Timing *timing,
+                           const Sum *sum, double *fractions)
 {
     timing_spread(timing, sum->share, period_in_process(visit->profile, &chunk->process->header),
-                  ns, visit->bins);
+                  fractions, visit->bins);
     double within = 0;
     for (unsigned bin = 0; bin < visit->bins; bin++)
-        within += ns[bin];
+        within += fractions[bin];
     for (unsigned bin = 0; within > 0 && bin < visit->bins; bin++)
-        ns[bin] *= (double)sum->ns / within;
-    visit->visit(chunk->thread, sum->path, ns, visit->data);
+        fractions[bin] /= within;
 }
 
 static bool visit_thread(const Chunk *chunk, void *data, G_GNUC_UNUSED GError **error)
@@ -50,6 +51,7 @@ static bool visit_thread(const Chunk *chunk, void *data, G_GNUC_UNUSED GError **
     Ledger *ledger = chunk_ledger(chunk);
     const Timing *timing = ledger_timing(ledger);
     g_autofree Sum *sums = g_new(Sum, ledger->charges->len + 1);
+    g_autofree double *fractions = g_new(double, visit->bins);
     g_autofree double *ns = g_new(double, visit->bins);
     size_t count = 0;
     for (unsigned i = 0; i < ledger->charges->len; i++) {
@@ -58,12 +60,17 @@ static bool visit_thread(const Chunk *chunk, void *data, G_GNUC_UNUSED GError **
             sums[count++] =
                 (Sum){charge->path, timing_class(timing, charge->share), charge->share, charge->ns};
     }
-    qsort(sums, count, sizeof *sums, by_path_and_class);
+    qsort(sums, count, sizeof *sums, by_class_and_path);
     for (size_t i = 0; i < count; i++) {
-        if (i + 1 < count && by_path_and_class(&sums[i], &sums[i + 1]) == 0)
+        if (i == 0 || sums[i].class != sums[i - 1].class)
+            find_fractions(visit, chunk, timing, &sums[i], fractions);
+        if (i + 1 < count && by_class_and_path(&sums[i], &sums[i + 1]) == 0) {
             sums[i + 1].ns += sums[i].ns;
-        else
-            visit_sum(visit, chunk, timing, &sums[i], ns);
+            continue;
+        }
+        for (unsigned bin = 0; bin < visit->bins; bin++)
+            ns[bin] = fractions[bin] * (double)sums[i].ns;
+        visit->visit(chunk->thread, sums[i].path, ns, visit->data);
     }
     return true;
 }

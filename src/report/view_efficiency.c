@@ -70,7 +70,7 @@ bool view_efficiency(Report *report, GError **error)
     const char *scope =
         all.has_mpi ? table_keep(table, "Of %s %s%s. ", span,
                                  phase                       ? "in "
-                                 : report->profile->narrowed ? "of the period"
+                                 : report->profile->narrowed ? "within the period"
                                                              : "between MPI's start and end",
                                  phase ? phase->name : "")
                     : "";
