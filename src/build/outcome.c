@@ -112,16 +112,38 @@ static void gather(const Inventory *inventory, Checker *checker, Outcome *outcom
     }
 }
 
+static off_t size_of(const BuildFile *file)
+{
+    struct stat status;
+    return stat(file->path, &status) == 0 ? status.st_size : 0;
+}
+
+// A library's build may make a generator or a probe out of our sight, as OpenBLAS does while its
+// Makefile is read. Such a program has nothing of ours, and is smaller than the library.
+static bool is_helper_of_library(const Inventory *inventory, const BuildFile *program)
+{
+    if (!program->remade || program->targeted || program->marked)
+        return false;
+    for (unsigned i = 0; i < inventory->files->len; i++) {
+        const BuildFile *file = inventory->files->pdata[i];
+        if ((file->kind == PRODUCT_ARCHIVE || file->kind == PRODUCT_LIBRARY) &&
+            file_is_product(file) && file->marked && !file->stale &&
+            size_of(file) > size_of(program))
+            return true;
+    }
+    return false;
+}
+
 // A program that the build only uses, such as a prebuilt tool, does not count against it; unless a
 // compile went wrong, which may be why that program is the old one.
-static bool leaves_silent_program(const Outcome *outcome)
+static bool leaves_silent_program(const Inventory *inventory, const Outcome *outcome)
 {
     for (unsigned i = 0; i < outcome->silent->len; i++) {
         const BuildFile *file = ((Linked *)outcome->silent->pdata[i])->file;
         bool is_only_used = !file->remade && !file->has_recipe &&
                             (file->stale || outcome->foreign) &&
                             (file->is_target || outcome->compiled);
-        if (file->kind == PRODUCT_PROGRAM &&
+        if (file->kind == PRODUCT_PROGRAM && !is_helper_of_library(inventory, file) &&
             (!is_only_used || outcome->failed->len || outcome->lost_output))
             return true;
     }
@@ -132,7 +154,7 @@ static void judge_instrumented(const Inventory *inventory, const Outcome *outcom
                                BuildResult *result)
 {
     result->succeeded = !outcome->products || outcome->programs->len ||
-                        (!leaves_silent_program(outcome) &&
+                        (!leaves_silent_program(inventory, outcome) &&
                          (outcome->libraries->len || has_instrumented_part(inventory)));
     summary_instrumented(inventory, outcome, result);
 }

@@ -813,3 +813,19 @@ END
     run -0 prof-report
     assert_line --regexp "from Score-P; read it with: .* -r 'scorep-a b/profile.cubex'"
 }
+
+@test "a plain generator beside a larger, instrumented library does not fail the rebuild" {
+    mkdir library && cd library
+    echo 'int main(void) { return 0; }' >probe.c
+    echo 'char table[200000] = {1}; int look(int at) { return table[at]; }' >table.c
+    # shellcheck disable=SC2016
+    printf '%s\n' 'MADE := $(shell cc probe.c -o probe)' 'libtable.a: table.o probe' \
+        $'\t$(AR) rcs $@ $<' >Makefile
+    run -0 prof-adapt --intercept --apply --rebuild
+    assert_output --partial "./probe is not instrumented"
+    assert_output --partial "instrumented code but no program"
+    sed -i s/200000/2/ table.c
+    rm table.o
+    run -1 prof-adapt --intercept --apply --rebuild
+    assert_output --partial "nothing will be recorded"
+}
