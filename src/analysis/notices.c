@@ -222,7 +222,8 @@ static void name_stripped_files(const Work *work)
         const Function *function = profile->functions->pdata[i];
         bool matters = function->cost.calls ||
                        work_of_function(work, function).total_ns > work->ns / 100 * LEAST_PERCENT;
-        if (!matters || !is_nameless(function) || met[function->module->index])
+        if (!matters || !is_nameless(function) || met[function->module->index] ||
+            program_is_mpi_launcher(function->module->path))
             continue;
         met[function->module->index] = true;
         if (count++ < MOST_NAMED)

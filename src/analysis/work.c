@@ -116,14 +116,13 @@ static const Function *hottest_of(const ThreadCosts *costs)
     return hottest ? hottest->function : NULL;
 }
 
-// Under prof-run, all that these do is part of starting and ending MPI.
-static bool is_mpi_launcher(const Process *process)
+bool program_is_mpi_launcher(const char *path)
 {
     static const char *const names[] = {"orterun", "orted",           "prterun", "prte",
                                         "prted",   "mpiexec.hydra",   "mpirun",  "mpiexec",
                                         "srun",    "hydra_pmi_proxy", "salloc",  NULL};
-    const char *slash = strrchr(process->program, '/');
-    return g_strv_contains(names, slash ? slash + 1 : process->program);
+    const char *slash = strrchr(path, '/');
+    return g_strv_contains(names, slash ? slash + 1 : path);
 }
 
 void work_survey_thread(const ThreadCosts *costs, void *data)
@@ -131,7 +130,7 @@ void work_survey_thread(const ThreadCosts *costs, void *data)
     WorkSurvey *survey = data;
     const Thread *thread = costs->thread;
     g_ptr_array_add(survey->hottest, (void *)hottest_of(costs));
-    bool is_launcher = is_mpi_launcher(thread->process);
+    bool is_launcher = program_is_mpi_launcher(thread->process->program);
     for (const PathCost *own = costs->paths; own < costs->paths + costs->path_count; own++) {
         const Function *function = own->path->function;
         Candidate candidate = {own->path, thread->index, cause_of(survey, function),
