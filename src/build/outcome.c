@@ -18,21 +18,23 @@ static bool look_if_new(const char *path, void *data)
 {
     Inventory *inventory = data;
     struct stat status;
-    if (stat(path, &status) == 0 && status.st_mode & S_IXUSR &&
+    if (stat(path, &status) == 0 && (status.st_mode & S_IXUSR || g_str_has_suffix(path, ".a")) &&
         inventory_is_new(inventory, &status))
         inventory_look(inventory, inventory->root, path);
     return true;
 }
 
-// A program may have been renamed after its link, or linked where we could not see it.
-static bool may_have_missed_program(const Inventory *inventory)
+// A program may have been renamed after its link, or linked where we could not see it; and an
+// archive need not be the target of any rule.
+static bool may_have_missed_product(const Inventory *inventory)
 {
     bool compiled = false, lost_output = false, has_program = false;
     for (unsigned i = 0; i < inventory->files->len; i++) {
         const BuildFile *file = inventory->files->pdata[i];
         compiled |= file->targeted;
         lost_output |= file->targeted && !file->identity;
-        has_program |= file->kind == PRODUCT_PROGRAM && file->remade;
+        has_program |=
+            file->kind == PRODUCT_PROGRAM && file->remade && (file->targeted || file->marked);
     }
     return lost_output || (compiled && !has_program);
 }
@@ -184,7 +186,7 @@ void outcome_judge(Inventory *inventory, bool search, BuildResult *result)
 {
     if (search && !inventory_has_products(inventory))
         products_search(inventory->root, look_at, inventory);
-    else if (search && may_have_missed_program(inventory))
+    else if (search && may_have_missed_product(inventory))
         products_search(inventory->root, look_if_new, inventory);
     g_autoptr(GError) error = NULL;
     g_autoptr(Checker) checker = inventory->build->setup ? checker_new(&error) : NULL;

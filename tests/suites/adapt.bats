@@ -819,8 +819,8 @@ END
     echo 'int main(void) { return 0; }' >probe.c
     echo 'char table[200000] = {1}; int look(int at) { return table[at]; }' >table.c
     # shellcheck disable=SC2016
-    printf '%s\n' 'MADE := $(shell cc probe.c -o probe)' 'libtable.a: table.o probe' \
-        $'\t$(AR) rcs $@ $<' >Makefile
+    printf '%s\n' 'MADE := $(shell cc probe.c -o probe)' 'library: table.o probe' \
+        $'\t$(AR) rcs libtable.a $<' >Makefile
     run -0 prof-adapt --intercept --apply --rebuild
     assert_output --partial "./probe is not instrumented"
     assert_output --partial "instrumented code but no program"
