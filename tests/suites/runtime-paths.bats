@@ -74,8 +74,8 @@ load ../runtime
 @test "so they are on a signal stack that lies above the caller's, and when the handler exits" {
     build gcc interrupted.c -mno-red-zone
     for mode in default paths; do
-        calls=$(PROFWRAP_MODE=$mode ./app)
-        assert_calls in_handler="$calls" farewell=1
+        handled=$(PROFWRAP_MODE=$mode ./app)
+        assert_calls in_handler="$handled" farewell=1
         assert_paths "main;take_signals;after_signal 2"
     done
     for step in 10 60 120 400; do
