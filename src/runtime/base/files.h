@@ -23,14 +23,16 @@ static inline ssize_t file_read_at(int fd, void *data, size_t size, off_t offset
     return system_call(SYS_pread64, fd, data, size, offset);
 }
 
-// As much of a file's text as fits, with a NUL; "" if it cannot be read.
-static inline void file_read_start(const char *path, char *text, size_t size)
+// As much of a file's text as fits, with a NUL; "" if it cannot be read. Returns the length.
+static inline size_t file_read_start(const char *path, char *text, size_t size)
 {
     int fd = file_open(path, O_RDONLY);
     ssize_t length = fd < 0 ? 0 : system_call(SYS_read, fd, text, size - 1);
-    text[length > 0 ? length : 0] = '\0';
+    length = length > 0 ? length : 0;
+    text[length] = '\0';
     if (fd >= 0)
         file_close(fd);
+    return length;
 }
 
 static inline ssize_t file_write_at(int fd, const void *data, size_t size, off_t offset)

@@ -140,13 +140,6 @@ void profwrap_mpi_unseen(const char *cause)
     snprintf(unseen, sizeof unseen, "The program's MPI calls are not recorded, since %s", cause);
 }
 
-static void write_notice(Output *output, const char *text)
-{
-    output_begin_chunk(output, CHUNK_NOTICE, 0);
-    output_write_text(output, text);
-    output_end_chunk(output);
-}
-
 static void write_flow(Output *output, uint32_t from, uint32_t to, Flow flow)
 {
     ProfileMessages record = {from, to, flow.messages, flow.bytes};
@@ -157,10 +150,11 @@ static void write_flow(Output *output, uint32_t from, uint32_t to, Flow flow)
 static void write_job(Output *output)
 {
     if (*unseen)
-        write_notice(output, unseen);
+        output_text_chunk(output, CHUNK_NOTICE, unseen);
     if (job.record.flags & JOB_UNNAMED)
-        write_notice(output, "The launcher gave this job no identity, so each rank is a run of its "
-                             "own. Set PROFWRAP_JOB to a name for all ranks, and they form one.");
+        output_text_chunk(output, CHUNK_NOTICE,
+                          "The launcher gave this job no identity, so each rank is a run of its "
+                          "own. Set PROFWRAP_JOB to a name for all ranks, and they form one.");
     if (!job.record.stage && !job.record.clock)
         return;
     output_begin_chunk(output, CHUNK_JOB, sizeof job.record);

@@ -1,5 +1,6 @@
 #include "runtime/sources/job/node.h"
 
+#include "format/run_format.h"
 #include "runtime/base/files.h"
 #include "runtime/base/hash.h"
 
@@ -7,22 +8,11 @@
 #include <string.h>
 #include <sys/utsname.h>
 
-static size_t read_file(const char *path, char *text, size_t size)
-{
-    int fd = file_open(path, O_RDONLY);
-    ssize_t length = fd < 0 ? 0 : file_read_at(fd, text, size - 1, 0);
-    if (fd >= 0)
-        file_close(fd);
-    length = length > 0 ? length : 0;
-    text[length] = '\0';
-    return length;
-}
-
 size_t node_read_about(pid_t process, const char *name, char *text, size_t size)
 {
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/%s", process, name);
-    return read_file(path, text, size);
+    return file_read_start(path, text, size);
 }
 
 // Without /proc, the host's name has to do.
@@ -30,7 +20,7 @@ static uint64_t boot_identity(void)
 {
     char text[64];
     struct utsname host = {0};
-    if (read_file("/proc/sys/kernel/random/boot_id", text, sizeof text))
+    if (file_read_start(RUN_BOOT_ID_PATH, text, sizeof text))
         return hash_text(HASH_START, text);
     system_call(SYS_uname, &host);
     return hash_text(HASH_START, host.nodename);
@@ -53,6 +43,6 @@ uint64_t node_process_identity(pid_t process)
 uint64_t node_clock_identity(void)
 {
     char offsets[128];
-    read_file("/proc/self/timens_offsets", offsets, sizeof offsets);
+    file_read_start("/proc/self/timens_offsets", offsets, sizeof offsets);
     return hash_text(boot_identity(), offsets) | 1;
 }
