@@ -65,7 +65,10 @@ assert_at_least() {
     prof-wrap gcc none.c -o none
     ./none
     assert_rows io 1,2 '(no open file),300' "$PWD/some,2"
-    run -0 jq -e '([.tables.files[].seconds] | add) - .run.io_seconds | fabs < 1e-7' \
+    # A file's time includes any wait for a processor within its calls.
+    # shellcheck disable=SC2016
+    run -0 jq -e '(([.tables.files[].seconds] | add) - .run.io_seconds) as $more |
+        $more > -1e-7 and $more < .run.preempted_seconds + 1e-7' \
         < <(prof-report --view io --format json)
 }
 
