@@ -13,10 +13,13 @@
 // With less room than this in its buffer, a line, a number or formatted text may well block.
 enum { LONGEST_USUAL_TEXT = 256 };
 
+// glibc's _IO_IS_FILEBUF. Without it, as after open_memstream, `_fileno` is not initialised.
+enum { HAS_DESCRIPTOR_FIELD = 0x2000 };
+
 // Negative for a stream in memory, which is no I/O. Unlike fileno, this leaves errno alone.
 static inline int stream_fd(const FILE *stream)
 {
-    return stream ? stream->_fileno : -1;
+    return stream && stream->_flags & HAS_DESCRIPTOR_FIELD ? stream->_fileno : -1;
 }
 
 // What the buffer can give or take without a system call. These fields are part of glibc's ABI,
@@ -136,7 +139,7 @@ __attribute__((always_inline)) static inline bool count_at_once(const ProfwrapCa
         size_t most = wanted;                                                                      \
         ptrdiff_t room = buffer_room(stream, operation);                                           \
         if (is_certain && room > 0 && most <= (size_t)room &&                                      \
-            count_at_once(&callee_##name, PROFWRAP_HERE, (stream)->_fileno, operation, most))      \
+            count_at_once(&callee_##name, PROFWRAP_HERE, stream_fd(stream), operation, most))      \
             return REAL(name) arguments;                                                           \
         return timed_##name(PROFWRAP_HERE, most MORE arguments);                                   \
     }                                                                                              \
