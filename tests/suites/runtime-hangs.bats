@@ -8,7 +8,7 @@ load ../runtime
     build gcc hangs.c -pthread
     local -A pids
     for way in pthread_{join,mutex_lock,cond_wait} read scanf waitpid poll sleep pause accept \
-        recv futex fwrite; do
+        recv futex fwrite fputs; do
         PROFWRAP_OUTPUT=$way ./app "$way" 3>&- &
         pids[$way]=$!
     done

@@ -28,8 +28,9 @@ static inline ptrdiff_t buffer_room(const FILE *stream, ProfileFileOperation ope
 {
     if (!stream)
         return 0;
-    return operation == FILE_READ ? stream->_IO_read_end - stream->_IO_read_ptr
-                                  : stream->_IO_write_end - stream->_IO_write_ptr;
+    ptrdiff_t room = operation == FILE_READ ? stream->_IO_read_end - stream->_IO_read_ptr
+                                            : stream->_IO_write_end - stream->_IO_write_ptr;
+    return room > 0 ? room : 0;
 }
 
 static size_t buffer_position(const FILE *stream, ProfileFileOperation operation)
