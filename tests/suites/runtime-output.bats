@@ -21,7 +21,7 @@ setup() {
 
 @test "every ending gives the plain program's output and status, and a profile" {
     for ending in abort abort-handled interrupt one-shot raised-again overflow _exit quick_exit \
-        handlers sigwait exec; do
+        handlers sigwait exec execveat raw-exit io-possible power-failure real-time; do
         run "$BATS_FILE_TMPDIR/plain" $ending
         want="$ending $status $output"
         for program in app static; do
@@ -215,8 +215,10 @@ setup() {
     run -0 unshare -r ./app jail
     assert_calls work=2000
     assert_equal "$(prof-report --format json | jq .run.complete)" true
-    run -0 unshare -r ./app jail-and-fork
-    assert_output ""
-    assert_equal "$(prof-report --format json | jq .run.complete)" false
+    for way in fork system popen raw-exec; do
+        run -0 unshare -r ./app jail-and-$way
+        assert_output ""
+        assert_equal "$way $(prof-report --format json | jq .run.complete)" "$way false"
+    done
     assert_equal "$(ls -A jail)" ""
 }

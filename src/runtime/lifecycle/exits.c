@@ -84,6 +84,16 @@ INTERPOSE_VITAL(int, fexecve, (int fd, char *const *words, char *const *entries)
     return REAL(fexecve)(fd, words, BEFORE_START(no_name, false, entries));
 }
 
+#if __GLIBC_PREREQ(2, 34)
+INTERPOSE_VITAL(int, execveat,
+                (int folder, const char *path, char *const *words, char *const *entries, int flags))
+{
+    const char *known_path = path && (folder == AT_FDCWD || *path == '/') ? path : NULL;
+    before_exec();
+    return REAL(execveat)(folder, path, words, BEFORE_START(known_path, false, entries), flags);
+}
+#endif
+
 INTERPOSE_VITAL(int, execv, (const char *path, char *const *words))
 {
     return interposed_execve(path, words, environ);

@@ -2,6 +2,7 @@
 
 #include "runtime/base/interpose.h"
 #include "runtime/base/process.h"
+#include "runtime/base/sanitizer.h"
 #include "runtime/base/source.h"
 #include "runtime/base/system_call.h"
 #include "runtime/output/writer.h"
@@ -13,20 +14,21 @@
 #define BIT(signal) (UINT32_C(1) << (signal))
 
 // The standard signals whose default is to end the process, and that can be caught.
-static const uint32_t fatal_signals = BIT(SIGHUP) | BIT(SIGINT) | BIT(SIGQUIT) | BIT(SIGILL) |
-                                      BIT(SIGTRAP) | BIT(SIGABRT) | BIT(SIGBUS) | BIT(SIGFPE) |
-                                      BIT(SIGUSR1) | BIT(SIGSEGV) | BIT(SIGUSR2) | BIT(SIGPIPE) |
-                                      BIT(SIGALRM) | BIT(SIGTERM) | BIT(SIGXCPU) | BIT(SIGXFSZ) |
-                                      BIT(SIGVTALRM) | BIT(SIGPROF) | BIT(SIGSYS);
+static const uint32_t fatal_signals =
+    BIT(SIGHUP) | BIT(SIGINT) | BIT(SIGQUIT) | BIT(SIGILL) | BIT(SIGTRAP) | BIT(SIGABRT) |
+    BIT(SIGBUS) | BIT(SIGFPE) | BIT(SIGUSR1) | BIT(SIGSEGV) | BIT(SIGUSR2) | BIT(SIGPIPE) |
+    BIT(SIGALRM) | BIT(SIGTERM) | BIT(SIGXCPU) | BIT(SIGXFSZ) | BIT(SIGVTALRM) | BIT(SIGPROF) |
+    BIT(SIGSYS) | BIT(SIGIO) | BIT(SIGPWR) | BIT(SIGSTKFLT);
 
 // The first process of a PID namespace ignores all others by default, and these too unless the
 // processor raises them.
 static const uint32_t faults = BIT(SIGILL) | BIT(SIGBUS) | BIT(SIGFPE) | BIT(SIGSEGV);
 
-enum { STANDARD_SIGNALS = 32 };
+// libc keeps the two signals between these for itself.
+enum { STANDARD_SIGNALS = 32, FIRST_REAL_TIME = 34 };
 
 // What the program has asked for, wherever a handler of ours stands in for it.
-static struct sigaction wanted[STANDARD_SIGNALS];
+static struct sigaction wanted[NSIG];
 
 static bool is_init; // PID 1
 
@@ -35,7 +37,15 @@ static void stand_in(int signal);
 
 static bool is_fatal(int signal)
 {
-    return signal > 0 && signal < STANDARD_SIGNALS && fatal_signals & BIT(signal);
+    if (signal < STANDARD_SIGNALS)
+        return signal > 0 && fatal_signals & BIT(signal);
+    // Valgrind keeps the last one, and warns of a handler for it.
+    return signal >= FIRST_REAL_TIME && signal < (valgrind_is_running() ? NSIG - 1 : NSIG);
+}
+
+static bool is_fault(int signal)
+{
+    return signal < STANDARD_SIGNALS && faults & BIT(signal);
 }
 
 static void die(int signal, siginfo_t *info, void *context)
@@ -85,7 +95,7 @@ static void stand_in(int signal)
         return;
     wanted[signal] = action;
     if (action.sa_handler == SIG_DFL) {
-        if (is_init && !(faults & BIT(signal)))
+        if (is_init && !is_fault(signal))
             return;
         action = (struct sigaction){.sa_sigaction = die};
         action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
@@ -101,13 +111,13 @@ static void stand_in(int signal)
 void signals_start(void)
 {
     is_init = process.pid == 1;
-    for (int signal = 1; signal < STANDARD_SIGNALS; signal++)
+    for (int signal = 1; signal < NSIG; signal++)
         stand_in(signal);
 }
 
 static void give_back(void)
 {
-    for (int signal = 1; signal < STANDARD_SIGNALS; signal++) {
+    for (int signal = 1; signal < NSIG; signal++) {
         struct sigaction action;
         if (is_fatal(signal) && real_sigaction(signal, NULL, &action) == 0 && is_ours(&action))
             real_sigaction(signal, &wanted[signal], NULL);

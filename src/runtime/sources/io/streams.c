@@ -1,6 +1,7 @@
 // The calls of <stdio.h>. glibc reaches the system without going through read and write, so the
 // bytes are counted here. A call that the stream's buffer can serve is counted but not timed.
 #include "runtime/output/alarm.h"
+#include "runtime/output/run.h"
 #include "runtime/record/recorder.h"
 #include "runtime/sources/io/scans.h"
 #include "runtime/sources/io/timed.h"
@@ -399,7 +400,6 @@ OPENS(freopen, freopen, (const char *path, const char *mode, FILE *old), (path, 
 OPENS(freopen64, freopen, (const char *path, const char *mode, FILE *old), (path, mode, old), path)
 OPENS(tmpfile, tmpfile, (void), (), NULL)
 OPENS(tmpfile64, tmpfile, (void), (), NULL)
-OPENS(popen, popen, (const char *command, const char *mode), (command, mode), NULL)
 MANAGES(int, fseek, fseek, (FILE *stream, long to, int whence), (stream, to, whence))
 MANAGES(int, fseeko, fseeko, (FILE *stream, off_t to, int whence), (stream, to, whence))
 MANAGES(int, fseeko64, fseeko, (FILE *stream, off_t to, int whence),
@@ -411,6 +411,15 @@ FLUSHES(fflush_unlocked)
 CLOSES(fclose, false)
 CLOSES(pclose, true)
 // clang-format on
+
+INTERPOSE(FILE *, popen, (const char *command, const char *mode))
+{
+    run_note_child();
+    ProfwrapCall *call = TIMED_BEGIN("popen", NODE_IO);
+    FILE *stream = REAL(popen)(command, mode);
+    timed_end_open(call, stream_fd(stream), NULL);
+    return stream;
+}
 
 INTERPOSE(void, rewind, (FILE * stream))
 {

@@ -5,6 +5,7 @@
 #include "runtime/base/clock.h"
 #include "runtime/base/own_signal.h"
 #include "runtime/output/alarm.h"
+#include "runtime/output/run.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -102,7 +103,6 @@ WAIT(pid_t, waitpid, (pid_t pid, int *status, int flags), (pid, status, flags))
 WAIT(int, waitid, (int type, id_t id, void *info, int flags), (type, id, info, flags))
 WAIT(pid_t, wait3, (int *status, int flags, void *usage), (status, flags, usage))
 WAIT(pid_t, wait4, (pid_t pid, int *status, int flags, void *usage), (pid, status, flags, usage))
-WAIT(int, system, (const char *command), (command))
 
 WAIT(ssize_t, msgrcv, (int queue, void *message, size_t size, long type, int flags),
      (queue, message, size, type, flags))
@@ -147,6 +147,17 @@ WAIT(int, sem_clockwait, (void *semaphore, clockid_t clock, const void *limit),
      (semaphore, clock, limit))
 #endif
 // clang-format on
+
+// libc starts the shell without any call that we could see, and waits on after a signal.
+INTERPOSE(int, system, (const char *command))
+{
+    run_note_child();
+    ProfwrapCall *call = TIMED_BEGIN("system", NODE_WAIT);
+    alarm_set(call);
+    int result = REAL(system)(command);
+    profwrap_call_end(call, 0, 0);
+    return result;
+}
 
 // A GPU's runtime waits for the device in its driver: AMD's (K), NVIDIA's (F) or a DRM one (d).
 INTERPOSE(int, ioctl, (int fd, unsigned long request, void *argument))
