@@ -19,7 +19,8 @@ load ../runtime
     gcc -O2 -pthread "$FIXTURES/runtime/habits.c" -o plain
     build gcc habits.c -pthread
     for habit in fork-among-threads exit-from-thread main-ends-first tiny-stack tiny-signal-stack \
-        no-descriptors little-memory seccomp-filter seccomp-strict raw-clones closed-umask; do
+        no-descriptors little-memory seccomp-filter seccomp-strict raw-clones raw-clone3 \
+        errno-when-confined process-title closed-umask; do
         run ./plain $habit
         want="$habit $status $output"
         for setting in MODE=default MODE=paths TRACE=1; do
@@ -31,9 +32,15 @@ load ../runtime
     done
 }
 
+@test "a program may set its title when its environment is empty" {
+    build gcc habits.c -pthread
+    run -0 env -i ./app process-title
+    assert_calls work=1000
+}
+
 @test "a static program's children are recorded once, however they are made" {
     build gcc habits.c -pthread -static
-    for habit in fork-among-threads raw-clones; do
+    for habit in fork-among-threads raw-clones raw-clone3; do
         ./app $habit
         assert_calls work=1000
         assert_equal "$(prof-report --format json | jq .run.complete)" true

@@ -85,7 +85,7 @@ SOURCE(own_signal, .fork = forget_other_threads);
 INTERPOSE_VITAL(int, pthread_cancel, (pthread_t thread))
 {
     int result = REAL(pthread_cancel)(thread);
-    if (process.pid)
+    if (process.pid && !process.has_stepped_aside)
         own_signal_start();
     return result;
 }

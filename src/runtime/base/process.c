@@ -16,7 +16,7 @@ bool process_can_start(void)
 
 bool process_is_recorded(void)
 {
-    return process.pid == system_call(SYS_getpid);
+    return !process.has_stepped_aside && process.pid == system_call(SYS_getpid);
 }
 
 void process_absolute_path(char *absolute, const char *path)

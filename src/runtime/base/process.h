@@ -43,7 +43,8 @@ void process_start(void);
 // Sets has_stepped_aside.
 void process_step_aside(void);
 
-// False in a child of vfork, which shares our memory and must leave it alone.
+// False once it has stepped aside, and in a child of vfork, which shares our memory and must leave
+// it alone. Leaves errno alone.
 bool process_is_recorded(void);
 
 // Fills a buffer of PATH_MAX bytes; with "" if the path is too long or there is no current folder.

@@ -69,18 +69,34 @@ static char **copy(char *const *entries, char **room)
     return room;
 }
 
+// A program that sets its title may overwrite all from argv[0] to the end of the last variable,
+// taking them to lie together on the stack. Ours does not lie there.
+static void move_from_end(char **entries, const char *entry)
+{
+    size_t count = find(entries, NULL);
+    if (entries[count - 1] == entry) {
+        entries[count - 1] = entries[count - 2];
+        __atomic_store_n(&entries[count - 2], (char *)entry, __ATOMIC_RELEASE);
+    }
+}
+
 // setenv would call malloc, and free a list that another thread may be reading.
 void environment_export(void)
 {
     if (run.variable.scope == SCOPE_ALL)
         note_libraries(getenv("LD_PRELOAD"));
     char **entries = environ;
-    if (!value_in(entries, RUN_VARIABLE "=")) {
+    bool is_inherited = value_in(entries, RUN_VARIABLE "=");
+    // With no other variable, ours would have to be the last.
+    if (find(entries, NULL) == (is_inherited ? 1 : 0))
+        return;
+    if (!is_inherited) {
         void *room = pages_map(list_size(entries));
         entries = room ? copy(entries, room) : NULL;
     }
     if (entries && !getauxval(AT_SECURE)) {
         put(entries, RUN_VARIABLE "=", run_variable_text());
+        move_from_end(entries, run_variable_text());
         __atomic_store_n(&environ, entries, __ATOMIC_RELEASE);
     }
 }

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-// Puts the variable into this process's own environment.
+// Puts the variable into this process's own environment, unless that is empty.
 void environment_export(void);
 
 // How many bytes environment_complete needs for `given`; 0 if nothing is missing there.

@@ -203,10 +203,8 @@ static void tell_user(bool is_written)
 void writer_save(ProfileEnding ending, int signal)
 {
     Session session;
-    if (!begin_session(&session, ending != ENDING_PARTIAL)) {
-        errno = session.saved_errno;
+    if (!begin_session(&session, ending != ENDING_PARTIAL))
         return;
-    }
     if (ending == ENDING_EXEC && !has_written && is_idle_child())
         run_withdraw();
     else if (!has_exited && !dying_thread && !write_profile(ending, signal) &&
@@ -278,7 +276,8 @@ void writer_before_user_change(uid_t user)
     static uid_t latest;
     Session session;
     if (user == 0 || user == (uid_t)-1 || user == latest || getauxval(AT_SECURE) ||
-        system_call(SYS_geteuid) != 0 || !begin_session(&session, true))
+        process.has_stepped_aside || system_call(SYS_geteuid) != 0 ||
+        !begin_session(&session, true))
         return;
     if (has_exited || write_profile(ENDING_PARTIAL, 0))
         run_hand_over(user);
