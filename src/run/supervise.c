@@ -45,10 +45,18 @@ static uint64_t to_ns(struct timeval time)
     return (time.tv_sec * (uint64_t)G_USEC_PER_SEC + time.tv_usec) * 1000;
 }
 
+// One that we were started to ignore, as by nohup, still arrives while it is blocked.
+static bool asks_to_end(int number)
+{
+    struct sigaction action;
+    return number != SIGCHLD && number != SIGUSR1 && number != SIGUSR2 &&
+           sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_IGN;
+}
+
 static void pass_on(Supervised *child, const siginfo_t *info)
 {
     int number = info->si_signo;
-    child->was_asked_to_end |= number != SIGUSR1 && number != SIGUSR2;
+    child->was_asked_to_end |= asks_to_end(number);
     // The terminal's keys signal the whole process group, and so may the child itself.
     bool has_reached_child = info->si_code == SI_KERNEL ? number == SIGINT || number == SIGQUIT
                                                         : info->si_pid == child->pid;
@@ -74,7 +82,7 @@ bool supervise_wait(Supervised *child, int limit_ms, Repeat *repeat)
     repeat->system_ns = to_ns(usage.ru_stime);
     // One that came with the child's end must not end us before the run is complete.
     for (int number; (number = sigtimedwait(&awaited, NULL, &(struct timespec){0})) > 0;)
-        child->was_asked_to_end |= number != SIGCHLD;
+        child->was_asked_to_end |= asks_to_end(number);
     restore_signals(child);
     return true;
 }

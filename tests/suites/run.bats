@@ -79,6 +79,19 @@ setup() {
     assert_calls work=1000
 }
 
+@test "a signal that is ignored, as under nohup, does not stop the repeats" {
+    # The signal comes from a subshell, since the command's own are taken for its whole group's.
+    # shellcheck disable=SC2016
+    run -0 env --ignore-signal=HUP prof-run -q --repeat 3 sh -c '(kill -HUP $PPID); echo done'
+    assert_output $'done\ndone\ndone'
+}
+
+@test "a program may write its title over its arguments and environment" {
+    gcc -O2 -pthread "$FIXTURES/runtime/habits.c" -o habits
+    run -0 prof-run -q ./habits process-title
+    assert_output ""
+}
+
 @test "a library's variable may have the name of a function that is interposed" {
     echo 'int daemon = 3; int raised(void) { return ++daemon; }' >own.c
     echo 'int raised(void); int main(void) { return raised(); }' >main.c
@@ -88,6 +101,14 @@ setup() {
     gcc -fsanitize=address main.c ./libown.so -o own
     run -4 setarch -R prof-run -q ./own
     assert_output ""
+}
+
+@test "a program with AddressSanitizer runs whatever becomes of ASAN_OPTIONS" {
+    gcc -fsanitize=address "$FIXTURES/runtime/endings.c" -o sanitized
+    for change in -i ASAN_OPTIONS=detect_leaks=0; do
+        run -4 setarch -R prof-run -q env $change ./sanitized _exit
+        assert_output ""
+    done
 }
 
 @test "a plain program's time goes to its own functions, on every thread" {

@@ -12,3 +12,5 @@ runtime_sources += \
 	src/runtime/lifecycle/signals.c \
 	src/runtime/lifecycle/start.c \
 	src/runtime/lifecycle/threads.c
+
+shared_runtime_sources += src/runtime/lifecycle/link_order.c
