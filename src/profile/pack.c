@@ -5,9 +5,11 @@
 #include "format/run_format.h"
 #include "profile/runs.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -216,14 +218,16 @@ static bool unpack(zip_t *archive, const char *dir, GError **error)
 
 char *pack_open(const char *path, GError **error)
 {
-    static unsigned opened;
     g_autoptr(zip_t) archive = open_archive(path, ZIP_RDONLY, error);
     const char *scratch = archive ? scratch_folder(error) : NULL;
     if (!scratch)
         return NULL;
-    g_autofree char *dir = g_strdup_printf("%s/%u", scratch, ++opened);
-    g_mkdir(dir, 0700);
-    if (unpack(archive, dir, error))
+    // The folder is named by the file's inode, so a file that is named twice has the same runs.
+    struct stat status = {0};
+    stat(path, &status);
+    g_autofree char *dir =
+        g_strdup_printf("%s/%jx-%jx", scratch, (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+    if ((g_mkdir(dir, 0700) != 0 && errno == EEXIST) || unpack(archive, dir, error))
         return g_steal_pointer(&dir);
     g_prefix_error(error, "cannot unpack %s: ", path);
     return NULL;

@@ -70,15 +70,18 @@ static char *find_symbols(const char *output_dir, const char *key)
     return NULL;
 }
 
+bool runs_is_symbols_name(const char *name)
+{
+    return g_str_has_prefix(name, PROFILE_SYMBOLS_DIR) &&
+           g_regex_match_simple("^" PROFILE_SYMBOLS_DIR "(-[0-9]+)?$", name, G_REGEX_RAW, 0);
+}
+
 GPtrArray *runs_symbols_dirs(const char *output_dir)
 {
     GPtrArray *dirs = runs_entries(output_dir, "", NULL) ?: g_ptr_array_new();
-    for (unsigned i = dirs->len; i-- > 0;) {
-        const char *name = strrchr(dirs->pdata[i], '/') + 1;
-        if (!g_str_has_prefix(name, PROFILE_SYMBOLS_DIR) ||
-            !g_regex_match_simple("^" PROFILE_SYMBOLS_DIR "(-[0-9]+)?$", name, G_REGEX_RAW, 0))
+    for (unsigned i = dirs->len; i-- > 0;)
+        if (!runs_is_symbols_name(strrchr(dirs->pdata[i], '/') + 1))
             g_ptr_array_remove_index_fast(dirs, i);
-    }
     return dirs;
 }
 

@@ -49,6 +49,9 @@ GPtrArray *runs_entries(const char *dir, const char *suffix, GError **error);
 // An output folder's symbols/, and those of its other users.
 GPtrArray *runs_symbols_dirs(const char *output_dir);
 
+// Whether a folder with this name is one of those, and not a run.
+bool runs_is_symbols_name(const char *name);
+
 // Where a run's copy of a module's symbols is, or should have been. The caller frees it.
 char *runs_symbols_path(const char *run_dir, const char *key);
 

@@ -93,9 +93,9 @@ static bool add_all(Selection *selection, const char *name, GError **error)
     g_autofree char *base = g_path_get_basename(name);
     g_autofree char *stored = g_build_filename(runs_output_dir(), name, NULL);
     if (g_file_test(name, G_FILE_TEST_IS_DIR))
-        // As in profwrap.out/*.
-        return add_listed(selection, name, NULL, name) ||
-               g_str_has_prefix(base, PROFILE_SYMBOLS_DIR) || add_one(selection, name, NULL, error);
+        // The pattern profwrap.out/* also names the folders of symbols, which are passed over.
+        return add_listed(selection, name, NULL, name) || runs_is_symbols_name(base) ||
+               add_one(selection, name, NULL, error);
     bool may_be_program = !g_file_test(stored, G_FILE_TEST_IS_DIR) && !pack_has_name(name) &&
                           !g_str_has_suffix(name, PROFILE_SUFFIX);
     return (may_be_program && add_listed(selection, runs_output_dir(), name, NULL)) ||
@@ -110,7 +110,7 @@ Selection *selection_of_all(const char *const *names, GError **error)
     for (const char *const *name = names; *name; name++)
         if (!add_all(selection, *name, error))
             return NULL;
-    // This says what is wrong.
+    // No run was found, and looking for a single one gives the error that says why.
     if (selection->paths->len == 0 && !add_one(selection, *names, NULL, error))
         return NULL;
     return finish(g_steal_pointer(&selection));

@@ -45,6 +45,14 @@ repeated() {
     assert_line work,9
 }
 
+@test "--merge takes a run whose name starts like the symbols' folder, and a packed run once" {
+    describe symbols_test-20270101-120000-0123456789 <<<'work calls=10'
+    describe other <<<'work calls=1'
+    assert_equal "$(named function,calls --merge profwrap.out/*)" work,11
+    prof-report other -o other.profwrap
+    assert_equal "$(named function,calls --merge other.profwrap ./other.profwrap)" work,1
+}
+
 @test "each merged run and each repeat is complete, or not, and idle, or not, by itself" {
     describe whole 2 <<<work
     describe short <<<$'process rank=0 ranks=2\nwork'
