@@ -181,6 +181,8 @@ static const char *const *parse_options(int argc, char **argv)
     int first = argc > 1 && strcmp(argv[1], "--") == 0 ? 2 : 1;
     if (!!given.view + !!given.diff + !!given.prune + given.list > 1)
         cli_fail("--view, --diff, --list and --prune exclude each other");
+    if (given.prune && given.output)
+        cli_fail("--prune writes no file; to keep a run, first pack it with -o FILE" PACK_SUFFIX);
     if ((given.fail_above || given.fail_counts_above) && !given.diff)
         cli_fail("--fail-%sabove needs --diff OLD", given.fail_above ? "" : "counts-");
     if (given.merge && (given.diff || given.list || given.prune))

@@ -45,15 +45,19 @@ static bool write_stream(FILE *out, const char *name, const Format *format, Repo
     return written;
 }
 
-static bool replace_file(const char *path, mode_t mode, const Format *format, Report *report,
-                         GError **error)
+// `old` is the status of the file that is there, or NULL.
+static bool replace_file(const char *path, const struct stat *old, const Format *format,
+                         Report *report, GError **error)
 {
     // A symbolic link stays one.
     g_autofree char *target = realpath(path, NULL);
     g_autofree char *temporary = g_strconcat(target ? target : path, ".XXXXXX", NULL);
-    int fd = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, (int)mode);
+    int fd = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, old ? 0600 : 0666);
     if (fd < 0)
         return error_set_errno(error, "cannot write %s", path);
+    // The umask is for new files only.
+    if (old)
+        fchmod(fd, old->st_mode & 0777);
     bool done = write_stream(fdopen(fd, "w"), path, format, report, error);
     if (done && g_rename(temporary, target ? target : path) != 0)
         done = error_set_errno(error, "cannot write %s", path);
@@ -62,19 +66,26 @@ static bool replace_file(const char *path, mode_t mode, const Format *format, Re
     return done;
 }
 
+// The file behind such a name may be a log that holds other output already.
+static bool names_a_descriptor(const char *path)
+{
+    return g_str_has_prefix(path, "/dev/std") || g_str_has_prefix(path, "/dev/fd/") ||
+           g_str_has_prefix(path, "/proc/");
+}
+
 bool destination_write(const char *path, const Format *format, Report *report, GError **error)
 {
     struct stat status;
     if (!path)
         return write_stream(stdout, "to standard output", format, report, error);
     if (lstat(path, &status) != 0)
-        return replace_file(path, 0666, format, report, error);
+        return replace_file(path, NULL, format, report, error);
     // A link that leads nowhere, as /dev/stdout may, must not be replaced either.
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || g_str_has_prefix(path, "/dev/std"))
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || names_a_descriptor(path))
         return write_stream(fopen(path, "ae"), path, format, report, error);
     if (access(path, W_OK) != 0)
         return error_set_errno(error, "cannot write %s", path);
-    return replace_file(path, status.st_mode & 0777, format, report, error);
+    return replace_file(path, &status, format, report, error);
 }
 
 void destination_show_progress(unsigned done, unsigned total)

@@ -495,6 +495,21 @@ EOF
     assert grep -q '<!DOCTYPE html>' page.HTM
 }
 
+@test "-o adds to the file behind a descriptor, and a replaced file keeps its permissions" {
+    describe_program
+    for name in /dev/stdout /dev/fd/1 /proc/self/fd/1; do
+        echo precious >log
+        prof-report -o $name >>log
+        assert_equal "$(head -1 log)" precious
+        assert grep -q leaf log
+    done
+    umask 022
+    chmod 664 log
+    prof-report -o log
+    prof-report -o new
+    assert_equal "$(stat -c %a log new | xargs)" '664 644'
+}
+
 @test "mistakes on the command line say what there is to choose" {
     describe_program
     while IFS='|' read -r options message; do
@@ -514,6 +529,7 @@ EOF
 --fail-above 5|needs --diff
 --diff run --fail-above nan|needs a percentage
 --list --prune 1|exclude each other
+--prune 0 -o kept.profwrap|--prune writes no file
 run run|one run at most
 absent|"absent" is not a run
 EOF
