@@ -427,6 +427,12 @@ EOF
     done
 }
 
+@test "the name of an unknown kind of node stays text in a trace" {
+    describe run <<<$'process flags=8\nother:copy kind=g"pu self=5'
+    run jq -r '.traceEvents[] | select(.name == "copy").cat' <(prof-report --format trace)
+    assert_output 'g"pu'
+}
+
 @test "every view has JSON whose keys are the columns of its CSV" {
     describe_job
     for view in functions tree callers threads mpi ranks; do

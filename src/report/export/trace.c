@@ -13,7 +13,7 @@ typedef struct {
     FILE *out;
     uint64_t start_unix_ns;
     unsigned name_width;
-    GPtrArray *names;              // by function, as JSON; NULL until its first event
+    GPtrArray *names;              // by function: see name_of(); NULL until its first event
     const TraceMessages *messages; // of the current process
 } Writer;
 
@@ -63,12 +63,14 @@ static void write_labels(FILE *out, const Profile *profile, const Process *proce
     }
 }
 
+// The members that name a function's events. Its kind too may be a text from the file.
 static const char *name_of(const Writer *writer, const Function *function)
 {
     void **json = &writer->names->pdata[function->index];
     if (!*json) {
-        g_autofree char *name = text_abridge_name(function->name, writer->name_width);
-        *json = quoted(name);
+        g_autofree char *abridged = text_abridge_name(function->name, writer->name_width);
+        g_autofree char *name = quoted(abridged), *kind = quoted(function->kind_name);
+        *json = g_strdup_printf("\"name\":%s,\"cat\":%s", name, kind);
     }
     return *json;
 }
@@ -81,11 +83,11 @@ static void write_event(const Writer *writer, const Chunk *chunk, ProfileEvent e
     uint64_t start = chunk->process->header.start_unix_ns - writer->start_unix_ns + event.start_ns;
     // Microseconds, from integers: exact, and with a point in every locale.
     fprintf(writer->out,
-            ",\n{\"ph\":\"X\",\"name\":%s,\"cat\":\"%s\",\"pid\":%u,\"tid\":%u,"
+            ",\n{\"ph\":\"X\",%s,\"pid\":%u,\"tid\":%u,"
             "\"ts\":%" PRIu64 ".%03u,\"dur\":%" PRIu64 ".%03u",
-            name_of(writer, path->function), path->function->kind_name, process_id(chunk->process),
-            thread_id(chunk->thread), start / 1000, (unsigned)(start % 1000),
-            event.duration_ns / 1000, (unsigned)(event.duration_ns % 1000));
+            name_of(writer, path->function), process_id(chunk->process), thread_id(chunk->thread),
+            start / 1000, (unsigned)(start % 1000), event.duration_ns / 1000,
+            (unsigned)(event.duration_ns % 1000));
     if (path->function->kind == KIND_MPI)
         trace_messages_write_args(writer->messages, chunk->thread, event.start_ns,
                                   event.start_ns + event.duration_ns, writer->out);
