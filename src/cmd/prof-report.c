@@ -292,12 +292,21 @@ static Analysis *load(const Selection *selection, unsigned first, unsigned count
     return analysis;
 }
 
+// Runs are compared repeat by repeat, but a period is counted once, from the first repeat's start.
+static Analysis *comparable(Analysis *analysis)
+{
+    if (analysis->profile->narrowed && analysis->profile->repeats > 1)
+        cli_fail("%s has repeats, which are compared whole: leave out --from and --to",
+                 printable_lines(analysis->name));
+    return analysis;
+}
+
 static Analysis *load_one(const char *name, const char *compared_dir)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Selection) selection =
         checked(selection_of_one(name, compared_dir, &error), name, &error);
-    return load(selection, 0, selection->paths->len, false);
+    return comparable(load(selection, 0, selection->paths->len, false));
 }
 
 static Selection *select_runs(const char *const *names, bool several)
@@ -338,8 +347,10 @@ static void show(const char *const *names, const Format *format, const ReportOpt
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     bool with_path_calls = format->of_view ? view_shows_path_calls(view) : !apart;
     unsigned together = apart ? 1 : selection->paths->len;
-    for (unsigned i = 0; i < selection->paths->len; i += together)
-        g_ptr_array_add(runs, load(selection, i, together, with_path_calls));
+    for (unsigned i = 0; i < selection->paths->len; i += together) {
+        Analysis *run = load(selection, i, together, with_path_calls);
+        g_ptr_array_add(runs, is_of_several(format) ? comparable(run) : run);
+    }
     // Freeing a large run piece by piece takes a tenth of the time, so it is left to the exit.
     static Report *volatile report;
     report = report_new_of_runs(runs, options);

@@ -189,6 +189,20 @@ work calls=$n self=$((70 * n))"
     done
 }
 
+@test "runs with repeats are not compared within a period, which would lie in only some of them" {
+    local program=$'wall={v}\nwork self={v} samples={v} from=0 to={v}' options
+    repeated old "$program" 1000 1000 1000
+    repeated new "$program" 1500 1500 1500
+    for options in '--diff old new --fail-above 10' '--view scaling' '--format extrap'; do
+        # shellcheck disable=SC2086
+        run -2 prof-report $options --to 2
+        assert_output --regexp '(old|new) has repeats, .* leave out --from and --to$'
+    done
+    assert_equal "$(named function,self_seconds new --to 2)" work,1.5
+    repeated once "$program" 1000
+    prof-report --diff once once --to 0.5
+}
+
 @test "the check allows for the processor's pace" {
     # paced RUN PACE MILLISECONDS
     paced() {
