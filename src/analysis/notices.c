@@ -4,6 +4,7 @@
 #include "analysis/unfinished.h"
 #include "binary/symbols.h"
 #include "profile/names.h"
+#include "profile/origin.h"
 
 #include <signal.h>
 
@@ -113,8 +114,7 @@ static void name_bad_endings(Profile *profile)
     for (unsigned i = 0; i < profile->processes->len; i++) {
         const Process *process = profile->processes->pdata[i];
         const ProfileProcess *header = &process->header;
-        // That is how the start of a pipeline usually ends.
-        if (header->signal == SIGPIPE && process->origin.flags & ORIGIN_JOINED &&
+        if (origin_ended_in_pipeline(&process->origin, header) &&
             profile->processes->len > profile->rounds)
             continue;
         profile->incomplete |= header->ending == ENDING_SIGNAL;

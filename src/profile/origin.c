@@ -40,6 +40,11 @@ bool origin_read(const char *path, ProfileOrigin *origin)
     return read_chunk(path, CHUNK_ORIGIN, &chunk, origin, sizeof *origin) > 0;
 }
 
+bool origin_ended_in_pipeline(const ProfileOrigin *origin, const ProfileProcess *process)
+{
+    return process->signal == SIGPIPE && origin->flags & ORIGIN_JOINED;
+}
+
 uint64_t origin_pid_space(void)
 {
     static uint64_t known;

@@ -10,6 +10,10 @@
 // From the start of a .prof file. All zeros, and false, if it has no CHUNK_ORIGIN.
 bool origin_read(const char *path, ProfileOrigin *origin);
 
+// Whether another program started the process and it died of SIGPIPE, as the start of a pipeline
+// usually does. That is no failure, unless it is its run's only process.
+bool origin_ended_in_pipeline(const ProfileOrigin *origin, const ProfileProcess *process);
+
 typedef enum {
     LIFE_ENDED,
     LIFE_RUNNING,

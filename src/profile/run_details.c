@@ -1,7 +1,7 @@
 #include "profile/run_details.h"
 
-#include "format/run_format.h"
 #include "profile/file.h"
+#include "profile/origin.h"
 #include "profile/record.h"
 #include "profile/runs.h"
 
@@ -38,6 +38,8 @@ RunDetails run_read_details(const char *dir)
         details.wall_ns += add_to_repeat(spans, walls, origin.repeat, file);
         for (unsigned j = 0; j < file->threads->len; j++)
             details.threads += MAX(g_array_index(file->threads, FileThread, j).header.threads, 1);
+        if (paths->len > 1 && origin_ended_in_pipeline(&origin, &file->process))
+            continue;
         if (file->process.ending == ENDING_SIGNAL ||
             (file->process.ending == ENDING_PARTIAL && details.worst.ending != ENDING_SIGNAL))
             details.worst = file->process;

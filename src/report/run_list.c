@@ -39,6 +39,8 @@ static const char *ending_of(const Report *report, Table *table, const Run *run,
         return table_keep(table, "running%s", where);
     if (WIFEXITED(details->status) && details->status)
         return table_keep(table, "exit %d%s", WEXITSTATUS(details->status), where);
+    if (WIFSIGNALED(details->status))
+        return table_keep(table, "signal %d%s", WTERMSIG(details->status), where);
     if (details->worst.ending == ENDING_SIGNAL)
         return table_keep(table, "signal %u%s", details->worst.signal, where);
     return table_keep(table, "%s%s", details->worst.ending == ENDING_PARTIAL ? "partial" : "exit",

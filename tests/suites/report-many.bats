@@ -272,6 +272,13 @@ EOF
     assert_output '[true,true]'
 }
 
+@test "--list takes the SIGPIPE at the start of a pipeline for no failure, unlike the command's own" {
+    prof-run -q env --default-signal=PIPE sh -c 'yes | head -1' >/dev/null
+    assert_equal "$(named ending --list)" exit
+    run -141 prof-run -q env --default-signal=PIPE sh -c 'sleep 0; kill -PIPE $$'
+    assert_equal "$(named ending --list --limit 1)" 'signal 13'
+}
+
 @test "names stay text in Markdown" {
     describe run <<<'region:a|b*<img>[x](y)@all self=5'
     run prof-report --format markdown
