@@ -91,3 +91,55 @@ char *cell_fitted_text(const Table *table, const Row *row, unsigned column, unsi
     g_autofree char *place = g_strdup_printf("%s:%" PRIu64, file, line.number);
     return text_fit_path(line.missing ? file : place, width);
 }
+
+static bool is_first_shown_count(const Table *table, unsigned column)
+{
+    for (unsigned i = 0; i <= column; i++)
+        if (table_column(table, i)->type == COLUMN_CALLS && table_column(table, i)->heading)
+            return i == column;
+    return false;
+}
+
+unsigned cell_marks(const Table *table, const Row *row, unsigned column)
+{
+    Cell cell = table_cell(table, row, column);
+    unsigned marks = cell.at_least ? MARK_AT_LEAST : 0;
+    if (cell.approximate)
+        marks |= table_column(table, column)->type == COLUMN_CALLS ? MARK_ESTIMATED_COUNT
+                                                                   : MARK_ROUGH_TIME;
+    if (table->also_inlined && is_first_shown_count(table, column) &&
+        table->also_inlined(row->subject))
+        marks |= MARK_ALSO_INLINED;
+    return marks;
+}
+
+// A view that gives "~" a meaning of its own says so in a note.
+static bool explains_estimates(const Table *table)
+{
+    for (unsigned i = 0; i < table->notes->len; i++)
+        if (strchr(table->notes->pdata[i], '~'))
+            return true;
+    return false;
+}
+
+GPtrArray *marks_footnotes(unsigned marks, const GPtrArray *tables)
+{
+    static const struct {
+        unsigned mark;
+        const char *text;
+    } footnotes[] = {
+        {MARK_ALSO_INLINED, "* Also inlined: those calls are not counted."},
+        {MARK_AT_LEAST, ">= A lower bound: some calls were not counted."},
+        {MARK_ROUGH_TIME, "~ A rough time, from few samples. A longer run gives more."},
+        {MARK_ESTIMATED_COUNT,
+         "~ An estimated count: the function's calls, divided among its callers."},
+    };
+    for (unsigned i = 0; i < tables->len; i++)
+        if (explains_estimates(tables->pdata[i]))
+            marks &= ~(MARK_ROUGH_TIME | MARK_ESTIMATED_COUNT);
+    GPtrArray *texts = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(footnotes); i++)
+        if (marks & footnotes[i].mark)
+            g_ptr_array_add(texts, (char *)footnotes[i].text);
+    return texts;
+}

@@ -11,3 +11,12 @@ char *cell_fitted_text(const Table *table, const Row *row, unsigned column, unsi
 
 // Whether a column is shown as part of the source file before it.
 bool column_is_line_of_source(const Table *table, unsigned column);
+
+// The marks on numbers, which need a word of explanation.
+enum { MARK_AT_LEAST = 1, MARK_ALSO_INLINED = 2, MARK_ROUGH_TIME = 4, MARK_ESTIMATED_COUNT = 8 };
+
+// Those of a number. cell_number_text() has all but MARK_ALSO_INLINED, which is a "*" after it.
+unsigned cell_marks(const Table *table, const Row *row, unsigned column);
+
+// The footnotes for marks that were used in these tables. The caller unrefs the array.
+GPtrArray *marks_footnotes(unsigned marks, const GPtrArray *tables);

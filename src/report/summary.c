@@ -136,3 +136,10 @@ GPtrArray *summary_lines(Analysis *analysis)
     add_efficiency(lines, analysis);
     return lines;
 }
+
+char *summary_of_finding(const Finding *finding)
+{
+    g_autofree char *gain = gain_text(finding->gain);
+    return g_strdup_printf("%s%s: %s", gain ?: "Gain unknown", gain ? " could be saved" : "",
+                           finding->evidence);
+}

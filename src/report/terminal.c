@@ -1,5 +1,6 @@
 #include "report/terminal.h"
 
+#include "report/cell_text.h"
 #include "report/summary.h"
 #include "report/terminal_table.h"
 #include "report/text.h"
@@ -44,9 +45,8 @@ static void write_paragraph(const ReportOptions *options, const char *style, con
 static void write_finding(const ReportOptions *options, unsigned number, const Finding *finding,
                           FILE *out)
 {
-    g_autofree char *gain = gain_text(finding->gain);
-    g_autofree char *head = g_strdup_printf("%u. %s%s: %s", number, gain ?: "Gain unknown",
-                                            gain ? " could be saved" : "", finding->evidence);
+    g_autofree char *headline = summary_of_finding(finding);
+    g_autofree char *head = g_strdup_printf("%u. %s", number, headline);
     g_autofree char *remedy = g_strconcat("   ", finding->remedy, NULL);
     g_autofree char *command = text_printable(finding->command);
     write_hanging(options, STYLE_BOLD, head, "\n   ", out);
@@ -86,32 +86,13 @@ static unsigned write_section(const Table *table, const ReportOptions *options, 
     return marks;
 }
 
-// A view that gives "~" a meaning of its own says so in a note.
-static bool explains_estimates(const Table *table)
+static void explain_marks(const Report *report, unsigned marks, FILE *out)
 {
-    for (unsigned i = 0; i < table->notes->len; i++)
-        if (strchr(table->notes->pdata[i], '~'))
-            return true;
-    return false;
-}
-
-static void explain_marks(unsigned marks, const ReportOptions *options, FILE *out)
-{
-    static const struct {
-        unsigned mark;
-        const char *text;
-    } footnotes[] = {
-        {MARK_ALSO_INLINED, "* Also inlined: those calls are not counted."},
-        {MARK_AT_LEAST, ">= A lower bound: some calls were not counted."},
-        {MARK_ROUGH_TIME, "~ A rough time, from few samples. A longer run gives more."},
-        {MARK_ESTIMATED_COUNT,
-         "~ An estimated count: the function's calls, divided among its callers."},
-    };
-    if (marks)
+    g_autoptr(GPtrArray) footnotes = marks_footnotes(marks, report->tables);
+    if (footnotes->len)
         putc('\n', out);
-    for (size_t i = 0; i < G_N_ELEMENTS(footnotes); i++)
-        if (marks & footnotes[i].mark)
-            write_paragraph(options, STYLE_FAINT, footnotes[i].text, out);
+    for (unsigned i = 0; i < footnotes->len; i++)
+        write_paragraph(report->options, STYLE_FAINT, footnotes->pdata[i], out);
 }
 
 bool terminal_write(Report *report, FILE *out, G_GNUC_UNUSED GError **error)
@@ -125,15 +106,13 @@ bool terminal_write(Report *report, FILE *out, G_GNUC_UNUSED GError **error)
     }
     if (report->listed_findings)
         write_findings(report, out);
-    unsigned marks = 0, explained = 0;
+    unsigned marks = 0;
     for (unsigned i = 0; i < report->tables->len; i++) {
         if (profile || i > 0)
             putc('\n', out);
         marks |= write_section(report->tables->pdata[i], options, out);
-        if (explains_estimates(report->tables->pdata[i]))
-            explained = MARK_ROUGH_TIME | MARK_ESTIMATED_COUNT;
     }
-    explain_marks(marks & ~explained, options, out);
+    explain_marks(report, marks, out);
     g_autoptr(GPtrArray) notices = report_notices(report);
     for (unsigned i = 0; i < notices->len; i++) {
         if (i == 0)

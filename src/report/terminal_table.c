@@ -20,7 +20,6 @@ typedef struct {
     const Column *column;
     unsigned width;
     bool narrowed;
-    bool marks_inlining;
     bool indented;
     unsigned bar_width;
 } Field;
@@ -53,7 +52,7 @@ static int group_of(const Column *column)
 static void choose_fields(Layout *layout)
 {
     const Table *table = layout->table;
-    bool seen_text = false, seen_calls = false;
+    bool seen_text = false;
     for (int group = 0; group <= 2; group++) {
         for (unsigned i = 0; i < table->columns->len; i++) {
             const Column *column = table_column(table, i);
@@ -62,10 +61,7 @@ static void choose_fields(Layout *layout)
             Field *field = &layout->fields[layout->count++];
             *field = (Field){.index = i, .column = column};
             field->indented = column_is_text(column) && !seen_text;
-            field->marks_inlining =
-                column->type == COLUMN_CALLS && !seen_calls && table->also_inlined;
             seen_text |= column_is_text(column);
-            seen_calls |= column->type == COLUMN_CALLS;
         }
     }
     if (layout->options->terminal && layout->count && group_of(layout->fields[0].column) == 0)
@@ -180,15 +176,11 @@ static void write_number(Layout *layout, const Field *field, const Row *row, siz
     fprintf(out, "%*s", (int)(*pending + field->width - strlen(text)), "");
     terminal_put(layout->options, style_of(field->column, cell), text, out);
     *pending = GAP;
-    if (cell.at_least)
-        layout->marks |= MARK_AT_LEAST;
-    if (cell.approximate)
-        layout->marks |=
-            field->column->type == COLUMN_CALLS ? MARK_ESTIMATED_COUNT : MARK_ROUGH_TIME;
+    unsigned marks = cell_marks(layout->table, row, field->index);
+    layout->marks |= marks;
     // The mark stands in the gap.
-    if (field->marks_inlining && layout->table->also_inlined(row->subject)) {
+    if (marks & MARK_ALSO_INLINED) {
         putc('*', out);
-        layout->marks |= MARK_ALSO_INLINED;
         --*pending;
     }
     if (field->bar_width)

@@ -280,9 +280,32 @@ EOF
 }
 
 @test "names stay text in Markdown" {
-    describe run <<<'region:a|b*<img>[x](y)@all self=5'
+    describe run <<<$'region:a|b*<img>[x](y)@all self=5\nregion:www.example.org self=4'
     run prof-report --format markdown
     assert_line --partial '| a\|b\*\<img\>\[x\](y)@<!-- -->all |'
+    assert_line --partial '| w<!-- -->ww.example.org |'
+}
+
+@test "Markdown has the findings, the marks and the spaces that text has" {
+    describe run <<'EOF'
+process wall=2000
+walk self=1000 samples=1000 from=0 to=1000
+work self=1000 samples=1000 from=1000 to=2000
+EOF
+    for view in functions findings; do
+        run prof-report --view $view --format markdown
+        assert_line --regexp '^1\. .* could be saved: .* no -O option .* See: prof-report --view source'
+    done
+    LC_ALL=C run prof-report --view timeline --format markdown --width 56
+    output=${output//<!-- -->/}
+    assert_output --regexp '<code>(&nbsp;){9}[^@]*@{9,10}</code> \| work '
+    run prof-report --view source --function work --format markdown
+    assert_line --regexp '<code>&nbsp;&nbsp;[0-9]+&nbsp;&nbsp;.*work'
+
+    prof-wrap -q cc -O2 "$FIXTURES/report/inlined.c" -o program && ./program
+    run prof-report --format markdown
+    assert_line --partial '| scale | 3\* |'
+    assert_line '\* Also inlined: those calls are not counted.'
 }
 
 @test "pprof's own definition decodes the pprof format, with every path and metric" {
