@@ -4,6 +4,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+// The callers' memory is still in use, which a leak checker at exit could not know.
+G_NORETURN static void leave(int status)
+{
+    fflush(NULL);
+    _Exit(status);
+}
+
 void cli_parse(GOptionContext *context, int *argc, char ***argv)
 {
     static gboolean help, version;
@@ -24,11 +31,11 @@ void cli_parse(GOptionContext *context, int *argc, char ***argv)
         g_string_replace(ascii, "\u2026", "...", 0);
         g_string_replace(ascii, "Application Options:", "Options:", 0);
         fputs(ascii->str, stdout);
-        exit(EXIT_SUCCESS);
+        leave(EXIT_SUCCESS);
     }
     if (version) {
         printf("%s (%s) %s\n", program_invocation_short_name, PACKAGE_NAME, PACKAGE_VERSION);
-        exit(EXIT_SUCCESS);
+        leave(EXIT_SUCCESS);
     }
 }
 
@@ -52,7 +59,5 @@ void cli_fail(const char *format, ...)
     va_start(args, format);
     say(format, args);
     va_end(args);
-    // The callers' memory is still in use, which a leak checker at exit could not know.
-    fflush(NULL);
-    _Exit(CLI_EXIT_ERROR);
+    leave(CLI_EXIT_ERROR);
 }
