@@ -1,5 +1,6 @@
 // prof-report: shows where the time of a run went.
 #include "common/cli.h"
+#include "common/words.h"
 #include "definition/results.h"
 #include "profile/live.h"
 #include "profile/pack.h"
@@ -215,7 +216,34 @@ static const Format *choose_format(void)
     return format ? format : report_formats;
 }
 
-static ReportOptions choose_options(const Format *format)
+// See ReportOptions.same_runs. The words live on.
+static const char *same_runs(const char *const *names)
+{
+    enum { MOST_NAMES = 4 };
+    g_autoptr(GPtrArray) words = words_new();
+    const char *values[][2] = {{"--rank", given.rank},
+                               {"--thread", given.thread},
+                               {"--from", given.from},
+                               {"--to", given.to}};
+    for (unsigned i = 0; i < G_N_ELEMENTS(values); i++)
+        if (values[i][1])
+            words_add(words, values[i][0], values[i][1], NULL);
+    if (given.merge)
+        words_add(words, "--merge", NULL);
+    if (g_strv_length((char **)names) > MOST_NAMES)
+        words_add(words, "RUN...", NULL);
+    else
+        words_add_all(words, (char *const *)names);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (unsigned i = 0; i < words->len; i++) {
+        g_autofree char *word = shell_word(words->pdata[i]);
+        g_string_append_printf(text, " %s", word);
+    }
+    g_autofree char *printable = text_printable(text->str);
+    return g_intern_string(printable);
+}
+
+static ReportOptions choose_options(const Format *format, const char *const *names)
 {
     int width = number_option("width", given.width, -1);
     ReportOptions options = {
@@ -223,6 +251,7 @@ static ReportOptions choose_options(const Format *format)
         .sort = given.sort,
         .table = given.table,
         .at = given.at,
+        .same_runs = same_runs(names),
         .limit = number_option("limit", given.limit, REPORT_DEFAULT_LIMIT),
         .no_source = given.no_source,
         .for_reading = format->is_for_reading,
@@ -265,16 +294,21 @@ static Selection *checked(Selection *selection, const char *name, GError *const 
     return selection;
 }
 
+// What takes longer to read, and so is read only for the outputs that show it.
+typedef struct {
+    bool path_calls, time_axis;
+} Extras;
+
 // Reads `count` runs of a selection as one.
-static Analysis *load(const Selection *selection, unsigned first, unsigned count,
-                      bool with_path_calls)
+static Analysis *load(const Selection *selection, unsigned first, unsigned count, Extras extras)
 {
     AnalysisOptions options = {
         .reading = {.rank = number_option("rank", given.rank, PROFILE_ALL),
                     .thread = number_option("thread", given.thread, PROFILE_ALL),
                     .from_ns = seconds_option("from", given.from),
                     .to_ns = seconds_option("to", given.to),
-                    .calls_by_function = !with_path_calls,
+                    .calls_by_function = !extras.path_calls,
+                    .on_job_clock = extras.time_axis,
                     .progress = destination_show_progress},
         .with_idle = given.with_idle,
     };
@@ -306,7 +340,7 @@ static Analysis *load_one(const char *name, const char *compared_dir)
     g_autoptr(GError) error = NULL;
     g_autoptr(Selection) selection =
         checked(selection_of_one(name, compared_dir, &error), name, &error);
-    return comparable(load(selection, 0, selection->paths->len, false));
+    return comparable(load(selection, 0, selection->paths->len, (Extras){0}));
 }
 
 static Selection *select_runs(const char *const *names, bool several)
@@ -345,10 +379,11 @@ static void show(const char *const *names, const Format *format, const ReportOpt
     bool apart = is_of_several(format) && !given.merge;
     g_autoptr(Selection) selection = select_runs(names, apart || given.merge);
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
-    bool with_path_calls = format->of_view ? view_shows_path_calls(view) : !apart;
+    Extras extras = {format->of_view ? view_shows_path_calls(view) : !apart,
+                     format->of_view ? view_shows_time_axis(view) : !apart};
     unsigned together = apart ? 1 : selection->paths->len;
     for (unsigned i = 0; i < selection->paths->len; i += together) {
-        Analysis *run = load(selection, i, together, with_path_calls);
+        Analysis *run = load(selection, i, together, extras);
         g_ptr_array_add(runs, is_of_several(format) ? comparable(run) : run);
     }
     // Freeing a large run piece by piece takes a tenth of the time, so it is left to the exit.
@@ -369,7 +404,7 @@ static void pack(const char *const *names)
                  PACK_SUFFIX);
     g_autoptr(GError) error = NULL;
     g_autoptr(Selection) selection = select_runs(names, given.merge);
-    g_autoptr(Analysis) analysis = load(selection, 0, selection->paths->len, false);
+    g_autoptr(Analysis) analysis = load(selection, 0, selection->paths->len, (Extras){0});
     if (!pack_write(given.output, (const char *const *)analysis->paths, analysis->profile, &error))
         fail(error);
     for (unsigned i = 0; i < analysis->profile->notices->len; i++) {
@@ -439,7 +474,7 @@ int main(int argc, char **argv)
         cli_fail("name one run at most; for more, use --diff OLD NEW, --merge or --view scaling");
     if (given.at && !(format->of_view && is_of_several(format)))
         cli_fail("--at needs --view scaling");
-    ReportOptions options = choose_options(format);
+    ReportOptions options = choose_options(format, names);
     if (given.prune)
         prune(run ? run : runs_output_dir());
     else if (given.output && !given.format && pack_has_name(given.output))

@@ -229,12 +229,19 @@ static void align_starts(const Loader *loader, GArray *queue, const char *run)
     }
 }
 
+// Whether the period is of the whole run, though less than that is read.
+static bool is_part_of_run(const ProfileOptions *options)
+{
+    return options->from_ns || options->to_ns ||
+           (options->on_job_clock && options->rank != PROFILE_ALL);
+}
+
 static bool choose_period(Loader *loader, GArray *queue, const char *run, GError **error)
 {
     const ProfileOptions *options = loader->options;
     Profile *profile = loader->profile;
     profile->narrowed = options->from_ns || options->to_ns;
-    if (profile->narrowed && profile->job_ranks > 1)
+    if (is_part_of_run(options) && profile->job_ranks > 1)
         align_starts(loader, queue, run);
     Span whole = {0};
     for (unsigned i = 0; i < queue->len; i++)
@@ -373,11 +380,11 @@ Profile *profile_load(const char *run, const ProfileOptions *options, GError **e
     tally_end_run(profile);
     tree_link(profile);
     profile->rounds = g_hash_table_size(rounds);
-    if (!profile->narrowed)
+    if (!is_part_of_run(loader.options)) {
         jobs_align_clocks(profile);
-    sum_up_processes(profile);
-    if (!profile->narrowed && loader.options->rank == PROFILE_ALL)
         widen_period(profile);
+    }
+    sum_up_processes(profile);
     if (profile->narrowed && !narrow_wall_times(profile, run, error))
         return NULL;
     if (!loader.options->more_runs || !*loader.options->more_runs)

@@ -230,6 +230,8 @@ typedef struct {
     // Functions have all their calls, but a path without time may lack its own, or be missing. In a
     // large program most paths are such, so this is several times quicker.
     bool calls_by_function;
+    // The time axis of one rank is to be that of its job, for which every rank is read.
+    bool on_job_clock;
     // Called as the files are read. May be NULL.
     void (*progress)(unsigned done, unsigned total);
     // Sees each thread as it is merged, which saves reading the files again. May be NULL.

@@ -49,8 +49,8 @@ static void write_findings(Report *report, FILE *out)
     for (unsigned i = 0; i < count; i++) {
         const Finding *finding = &g_array_index(findings->list, Finding, i);
         g_autofree char *headline = summary_of_finding(finding);
-        g_autofree char *text =
-            g_strdup_printf("%s %s See: %s", headline, finding->remedy, finding->command);
+        g_autofree char *text = g_strdup_printf("%s %s See: %s%s", headline, finding->remedy,
+                                                finding->command, report->options->same_runs ?: "");
         fprintf(out, "%u. ", i + 1);
         write_paragraph("", text, out);
     }

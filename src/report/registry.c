@@ -25,3 +25,8 @@ bool view_shows_path_calls(const View *view)
 {
     return view->build == view_tree || view->build == view_callers;
 }
+
+bool view_shows_time_axis(const View *view)
+{
+    return view->build == view_timeline;
+}

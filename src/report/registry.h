@@ -11,3 +11,6 @@ const View *view_find(const char *name, GError **error);
 
 // Whether it needs the calls of each path: see ProfileOptions.calls_by_function.
 bool view_shows_path_calls(const View *view);
+
+// See ProfileOptions.on_job_clock.
+bool view_shows_time_axis(const View *view);

@@ -23,6 +23,8 @@ typedef struct {
     bool terminal;        // bars may be drawn
     bool colour;
     unsigned width; // of a line of text; in folded stacks and a trace, of a C++ name
+    // What a suggested command must end with to show the same runs, ranks and period, or NULL.
+    const char *same_runs;
 } ReportOptions;
 
 typedef struct {

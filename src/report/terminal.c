@@ -51,7 +51,7 @@ static void write_finding(const ReportOptions *options, unsigned number, const F
     g_autofree char *command = text_printable(finding->command);
     write_hanging(options, STYLE_BOLD, head, "\n   ", out);
     write_hanging(options, NULL, remedy, "\n   ", out);
-    fprintf(out, "   See: %s\n", command);
+    fprintf(out, "   See: %s%s\n", command, options->same_runs ?: "");
 }
 
 static void write_findings(Report *report, FILE *out)
@@ -64,7 +64,8 @@ static void write_findings(Report *report, FILE *out)
     for (guint i = 0; i < count; i++)
         write_finding(report->options, i + 1, &g_array_index(findings->list, Finding, i), out);
     if (count < findings->list->len)
-        fprintf(out, "... and %u more: prof-report --view findings\n", findings->list->len - count);
+        fprintf(out, "... and %u more: prof-report --view findings%s\n",
+                findings->list->len - count, report->options->same_runs ?: "");
 }
 
 static unsigned write_section(const Table *table, const ReportOptions *options, FILE *out)

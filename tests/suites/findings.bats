@@ -388,6 +388,11 @@ E
     refute_line --regexp '^4\.'
     run prose --function main
     refute_output --partial 'could be saved'
+    # A suggested command shows the same run, which need not be the newest.
+    prof-report -o 'old run.profwrap'
+    run prose --thread 0 'old run.profwrap'
+    assert_line "   See: prof-report --view io --thread 0 'old run.profwrap'"
+    assert_line "... and 1 more: prof-report --view findings --thread 0 'old run.profwrap'"
 }
 
 # findings_of BUILD...: builds and runs a program of fixtures/findings, and lists the kinds and

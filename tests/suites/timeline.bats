@@ -92,6 +92,21 @@ EOF
     assert_equal "$(seconds --from 8)" 'pause=2.0 walk=1.0'
 }
 
+@test "one rank's timeline lies on its job's axis, whatever the nodes' clocks say" {
+    describe job <<'EOF'
+process rank=0 ranks=2 wall=1000 start=5000 host=one flags=8
+mpi clock=1 clock_start=100 from=300
+main self=1000 samples=1000 from=0 to=1000
+process rank=1 ranks=2 wall=800 start=65000 host=two flags=8
+mpi clock=2 clock_start=130 from=100
+main self=800 samples=800 from=0 to=800
+EOF
+    run named start_seconds,end_seconds --view timeline --rank 1
+    assert_line --index 0 0.2,0.21
+    assert_line --index 79 0.99,1
+    assert_equal "$(prof-report --rank 1 --format json | jq .run.to_seconds)" 0.8
+}
+
 @test "a period that is none is refused, and a run without a time axis says so" {
     describe_phases
     run -2 prof-report --from 11
