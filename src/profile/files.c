@@ -2,12 +2,12 @@
 
 #include "common/error.h"
 #include "profile/chunks.h"
+#include "profile/split.h"
 
 typedef struct {
     GPtrArray *files;
     GHashTable *by_name;
     FileUse others;
-    ProfileFile *pipes; // by process; if set, nothing else is collected
 } Collection;
 
 uint64_t file_use_calls(const FileUse *file)
@@ -73,30 +73,67 @@ static FileUse *file_named(Collection *collection, const char *name)
     return file;
 }
 
-static bool collect(const Chunk *chunk, void *data, GError **error)
+static const char *name_of(const ProfileFile *record)
 {
-    Collection *collection = data;
+    return (const char *)(record + 1);
+}
+
+// Returns the chunk's records, or NULL if it is damaged.
+static GPtrArray *list_records(const Chunk *chunk, GError **error)
+{
+    g_autoptr(GPtrArray) records = g_ptr_array_new();
     for (size_t at = 0; at < chunk->size;) {
         const ProfileFile *record = (const void *)((const char *)chunk->data + at);
-        if (chunk->size - at <= sizeof *record)
-            return error_set(error, "its list of files is cut short");
+        if (chunk->size - at <= sizeof *record) {
+            error_set(error, "its list of files is cut short");
+            return NULL;
+        }
         at += sizeof *record;
-        const char *name = (const char *)chunk->data + at;
         size_t size = record->name_size;
-        if (size == 0 || size % 8 || size > chunk->size - at || name[size - 1])
-            return error_set(error, "a file's name has no end");
+        if (size == 0 || size % 8 || size > chunk->size - at || name_of(record)[size - 1]) {
+            error_set(error, "a file's name has no end");
+            return NULL;
+        }
         at += size;
-        if (collection->pipes &&
-            (g_str_equal(name, FILE_PIPES) || g_str_has_prefix(name, "(standard ")))
-            add_totals(&collection->pipes[chunk->process->index], record);
-        if (collection->pipes)
-            continue;
-        FileUse *file =
-            record->flags & FILE_OTHERS ? &collection->others : file_named(collection, name);
-        add_totals(&file->totals, record);
+        g_ptr_array_add(records, (void *)record);
+    }
+    return g_steal_pointer(&records);
+}
+
+static bool collect_files(const Chunk *chunk, void *data, GError **error)
+{
+    Collection *collection = data;
+    g_autoptr(GPtrArray) records = list_records(chunk, error);
+    if (!records)
+        return false;
+    FileUse all = {0};
+    for (unsigned i = 0; i < records->len; i++)
+        add_totals(&all.totals, records->pdata[i]);
+    // As in the other views, time without a processor is no I/O. Each file loses its share of it.
+    Split kept = {less(file_use_ns(&all), chunk->process->time.io_preempted_ns), file_use_ns(&all)};
+    for (unsigned i = 0; i < records->len; i++) {
+        const ProfileFile *record = records->pdata[i];
+        ProfileFile use = *record;
+        for (int operation = 0; operation < FILE_OPERATIONS; operation++)
+            use.ns[operation] = split_take(&kept, record->ns[operation]);
+        FileUse *file = record->flags & FILE_OTHERS ? &collection->others
+                                                    : file_named(collection, name_of(record));
+        add_totals(&file->totals, &use);
         file->processes++;
     }
     return true;
+}
+
+static bool collect_pipes(const Chunk *chunk, void *data, GError **error)
+{
+    ProfileFile *by_process = data;
+    g_autoptr(GPtrArray) records = list_records(chunk, error);
+    for (unsigned i = 0; records && i < records->len; i++) {
+        const char *name = name_of(records->pdata[i]);
+        if (g_str_equal(name, FILE_PIPES) || g_str_has_prefix(name, "(standard "))
+            add_totals(&by_process[chunk->process->index], records->pdata[i]);
+    }
+    return records;
 }
 
 GPtrArray *profile_read_files(Profile *profile)
@@ -107,7 +144,7 @@ GPtrArray *profile_read_files(Profile *profile)
         .by_name = by_name,
         .others.totals.flags = FILE_OTHERS,
     };
-    profile_visit_chunks(profile, CHUNK_BIT(CHUNK_FILES), collect, &collection);
+    profile_visit_chunks(profile, CHUNK_BIT(CHUNK_FILES), collect_files, &collection);
     keep_slowest(&collection);
     if (file_use_calls(&collection.others)) {
         collection.others.name = g_strdup("(other files)");
@@ -118,7 +155,7 @@ GPtrArray *profile_read_files(Profile *profile)
 
 ProfileFile *profile_read_pipes(Profile *profile)
 {
-    Collection collection = {.pipes = g_new0(ProfileFile, profile->processes->len)};
-    profile_visit_chunks(profile, CHUNK_BIT(CHUNK_FILES), collect, &collection);
-    return collection.pipes;
+    ProfileFile *by_process = g_new0(ProfileFile, profile->processes->len);
+    profile_visit_chunks(profile, CHUNK_BIT(CHUNK_FILES), collect_pipes, by_process);
+    return by_process;
 }

@@ -337,6 +337,7 @@ Ledger *ledger_new(const MappedFile *mapped, Callers *callers, const FileThread 
     if (mapped->profile->narrowed)
         narrow(ledger);
     ledger->time.preempted_ns = ledger->shares.preempted_ns;
+    ledger->time.io_preempted_ns = ledger->shares.io_preempted_ns;
     index_of(ledger)->round++;
     path_cost(ledger, mapped->profile->root);
     with_calls &= !mapped->profile->narrowed;

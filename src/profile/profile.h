@@ -108,6 +108,8 @@ typedef struct {
     uint64_t idle_ns;      // a worker in no function; in format 1, any time outside functions
     uint64_t preempted_ns; // runnable but off the processor: part of no call path
     uint64_t overhead_ns;  // in the profiler: part of no call path
+
+    uint64_t io_preempted_ns; // the part of `preempted_ns` that fell within I/O calls
 } TimeSplit;
 
 typedef struct {

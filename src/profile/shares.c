@@ -326,6 +326,7 @@ static void divide_wrapped_call(Division *division, uint32_t index)
         uint64_t preempted_ns = MIN(owner->of[PREEMPTED], less(kept_ns, kept_cpu_ns));
         kept_ns -= preempted_ns;
         division->result.preempted_ns += preempted_ns;
+        division->result.io_preempted_ns += preempted_ns;
     }
     give_to_stacks(division, index, &running, &blocked);
     give_to_entrances(division, index, SHARE_OWN, kept_ns, kept_cpu_ns);

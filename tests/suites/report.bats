@@ -587,3 +587,15 @@ EOF
     run prof-report --sort widgets
     assert_line --regexp ' widgets +function '
 }
+
+@test "a file's time leaves out the wait for a processor, as that of its calls does" {
+    describe run <<'EOF'
+process wall=400
+file name=/data read=90 write=270
+main self=40 samples=40
+ io:read cpu=15 preempted=75
+ io:write cpu=45 preempted=225
+EOF
+    run named file,seconds,percent,read_seconds,write_seconds --view io
+    assert_output /data,0.06,60,0.015,0.045
+}

@@ -17,6 +17,7 @@
 //     messages to=1 count=3 bytes=24      what the process sent to another rank
 //     mpi from=5 until=95 step=9          its ProfileJob; also clock, clock_start
 //     resident at=50 bytes=4096           its memory at that time
+//     file name=/a read=5 write=2         the time of its calls on a file; one line a process
 //     notice:TEXT
 //
 // These lines belong to the MPI call before them, and are its records of format/job_format.h:
@@ -45,6 +46,7 @@
 // Times are milliseconds. Names may have C escapes, and need \040 for a space. In a traced process
 // each path gets one event, which ends with that of its last callee.
 #include "common/cli.h"
+#include "format/files_format.h"
 #include "format/job_format.h"
 #include "format/memory_format.h"
 #include "format/profile_format.h"
@@ -588,6 +590,20 @@ static bool add_event(const char *line)
     return true;
 }
 
+static void add_file(const char *line)
+{
+    struct {
+        ProfileFile record;
+        char name[64];
+    } file = {{.name_size = sizeof file.name,
+               .calls = {1, 1},
+               .ns = {ns_setting(line, "read", 0), ns_setting(line, "write", 0)}},
+              ""};
+    g_autofree char *name = text_setting(line, "name", "");
+    g_strlcpy(file.name, name, sizeof file.name);
+    add_chunk(chunks, CHUNK_FILES, sizeof file.record, &file, sizeof file);
+}
+
 static void add_line(const char *line)
 {
     if (g_str_has_prefix(line, "process")) {
@@ -606,6 +622,8 @@ static void add_line(const char *line)
     } else if (g_str_has_prefix(line, "resident ")) {
         ProfileResident reading = {ns_setting(line, "at", 0), setting(line, "bytes", 0)};
         g_array_append_val(resident, reading);
+    } else if (g_str_has_prefix(line, "file ")) {
+        add_file(line);
     } else if (g_str_has_prefix(line, "thread")) {
         begin_thread(line);
     } else if (!add_mpi_line(line)) {
