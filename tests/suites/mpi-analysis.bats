@@ -153,6 +153,25 @@ END
     assert_line communication,0.5
 }
 
+@test "one receive that waited less does not turn the others' waiting into transfer" {
+    describe job <<'END'
+process rank=0 ranks=2 wall=1000
+mpi from=0 until=1000
+main
+ work self=700
+ mpi:MPI_Recv calls=100 self=300
+sizes role=1 class=21 timed=100 time=300 shortest=0.4 peer=1 tag=7
+process rank=1 ranks=2 wall=1000
+mpi from=0 until=1000
+main
+ work self=980
+ mpi:MPI_Ssend calls=100 self=20
+sizes role=1 class=21 timed=100 time=20 shortest=0.15 peer=0 tag=7
+END
+    # The send shows a transfer of 0.2 ms, so that of a receive is at most 0.42 ms.
+    assert_view waits 1-3 main,MPI_Recv,0.258
+}
+
 @test "a barrier that the compiler has duplicated has a cause, also when both ranks wait as long" {
     describe job <<'END'
 process rank=0 ranks=2 wall=1000

@@ -51,8 +51,10 @@ static double baseline_ns(const Site *site, unsigned size_class, const SizeTimes
         return usual_ns(own->shortest_ns > LONGEST_COLLECTIVE_LATENCY_NS + longest_ns ? kin : own);
     double elsewhere_ns =
         CLAMP(usual_ns(kin), bytes * FASTEST_NS_PER_BYTE, LONGEST_LATENCY_NS + longest_ns);
-    bool always_waits = own->shortest_ns > USUAL_FACTOR * elsewhere_ns + LONGEST_LATENCY_NS;
-    return always_waits ? elsewhere_ns : usual_ns(own);
+    double plausible_ns = USUAL_FACTOR * elsewhere_ns + LONGEST_LATENCY_NS;
+    bool always_waits = own->shortest_ns > plausible_ns;
+    // The shortest call may be one that merely waited less.
+    return always_waits ? elsewhere_ns : MIN(usual_ns(own), plausible_ns);
 }
 
 double *transfer_times(const GPtrArray *sites)
