@@ -84,6 +84,16 @@ main calls=1 self=500
 E
 }
 
+@test "building strings is allocation if it allocates often" {
+    local run='process wall=1000
+main calls=1 self=600
+ assemble calls=1
+heap count=COUNT bytes=900000000
+  lib:std::__cxx11::basic_string<char>::_M_append library=libstdc++.so.6 self=400'
+    assert_findings allocation,assemble,40 <<<"${run/COUNT/20000000}"
+    assert_findings <<<"${run/COUNT/1000}"
+}
+
 @test "page faults are a finding only if pages are touched again" {
     local paths=$'thread\nmain calls=1 self=600\n solve calls=1 self=100 system=300 faults=100000'
     assert_findings page-faults,solve,27 <<<"process wall=1000 #page_faults=100000 #peak_resident=40960000
@@ -108,6 +118,17 @@ E
     assert_says '200000 calls such as write, with 8 bytes on average.'
 }
 
+@test "long records on a stream are small I/O if they keep the kernel busy" {
+    local paths=$'main calls=1 self=600\n solve calls=1\n  io:fprintf calls=500000 out=25000000 cpu=400'
+    assert_findings small-io,solve,40 <<<"process wall=1000 #system=300000000
+$paths"
+    assert_findings <<<"process wall=1000 #system=20000000
+$paths"
+    assert_findings <<<"process wall=1300 #system=320000000
+$paths
+ assemble calls=1 system=300"
+}
+
 @test "opening a file again and again is small I/O" {
     assert_findings small-io,solve,60 <<'E'
 process wall=1000
@@ -118,6 +139,14 @@ main calls=1 self=400
   io:fclose calls=50000 cpu=200
 E
     assert_says 'the same files 50000 times'
+    local run='process wall=1000
+main calls=1 self=400
+ solve calls=1
+  io:open calls=50000 cpu=300
+  io:close calls=50000 cpu=100
+  io:write calls=CALLS out=500000 cpu=200'
+    assert_findings small-io,solve,60 <<<"${run/CALLS/50000}"
+    assert_findings small-io,solve,40 small-io,solve,20 <<<"${run/CALLS/500000}"
 }
 
 @test "threads that share a processor are oversubscribed, unless others took it from them" {
@@ -137,6 +166,40 @@ $spinner"
 $thread
 ${thread/first_processor=1/first_processor=2}"
     assert_says 'Too disturbed'
+}
+
+@test "more processors save the spinning of threads that share one, and none of their serial work" {
+    local thread=$'thread #processors=1 #first_processor=1\nsolve calls=1 self=500 preempted=1000'
+    local spinner=$thread$'\n wait:pthread_spin_lock cpu=500'
+    assert_findings oversubscribed,solve,75 <<<"process wall=2000 #machine_processors=2
+$spinner
+$spinner"
+    thread=${thread/preempted=1000/preempted=500}
+    assert_findings oversubscribed,solve,25 <<<"process wall=2000 #machine_processors=2
+${thread/self=500/self=1500}
+$thread"
+    # The other processor has a crowd of its own.
+    local other=${thread/first_processor=1/first_processor=2}
+    assert_findings oversubscribed,solve, <<<"process wall=1000 #machine_processors=2
+$thread
+$thread
+$other
+$other"
+}
+
+@test "a team that outnumbers its processors is oversubscribed, though it sleeps while it waits" {
+    # team PROCESSORS
+    team() {
+        local thread="thread #processors=$1 #first_processor=1"
+        printf '%s\n' 'process wall=1000 #machine_processors=4' "$thread" main \
+            ' lib:GOMP_parallel library=libgomp.so.1' \
+            'parallel body=solve threads=8 entries=10000 wall=1000 critical=150 work=1200' \
+            '  solve self=150'
+        for _ in {1..7}; do printf '%s\n' "$thread" 'solve self=150'; done
+    }
+    assert_findings oversubscribed,solve,70 < <(team 4)
+    assert_says '8 busy threads share 4 processors, and their team loses 85% of its time'
+    assert_findings short-regions,main,85 < <(team 8)
 }
 
 # rank NUMBER: the start of a rank's description.
@@ -292,6 +355,21 @@ $threads
  lib:pthread_mutex_unlock library=libc.so.6 self=500"
 }
 
+@test "the wait for a critical section is at least what the samples show" {
+    assert_findings lock-contention,solve,50 <<'E'
+process wall=1000 #machine_processors=4
+thread
+main
+ solve self=1000
+held lock=0x1000 time=50
+thread
+assemble self=0
+waited lock=0x1000 time=50
+ lib:GOMP_critical_start library=libgomp.so.1
+  wait:spinning cpu=1000
+E
+}
+
 @test "steps that grow steadily are a finding, and a change of phase is none" {
     local steps=10,10,10,10,10,30,30,30,30,30,50,50,50,50,50,70,70,70,70,70
     assert_findings growing-cost,solve,75 <<E
@@ -321,6 +399,24 @@ E
     run columns 1,2 --view findings
     assert_line growing-cost,solve
     assert_findings < <(quarters 10 20 30 900)
+    # The first steps of a loop show that it took all that time from the start.
+    assert_findings < <(quarters 50 150 250 350 &&
+        echo " tiny calls=100000 from=0 to=1 steps=$(printf '0.012,%.0s' {1..99})0.012")
+}
+
+@test "a lone function's growth is foretold by its first steps" {
+    # lone TIME FIRST RISE: of 100000 calls, the first 100 were followed. Those two are in ns.
+    lone() {
+        printf '%s\n' "process wall=$1" main " solve calls=100000 self=$1 from=0 to=$1 steps=$(
+            seq -s, -f %.0fe-6 "$2" "$3" $(($2 + 99 * $3))
+        )"
+    }
+    assert_findings growing-cost,solve,75 < <(lone 50000 100 10)
+    assert_says 'step 100 spends 1.1 us in solve, and the mean of all 100000 is 500.0 us'
+    # The growth levels off, or is far more than they foretell.
+    assert_findings < <(lone 5000 100 10)
+    assert_findings < <(lone 5000000 100 10)
+    assert_findings < <(lone 50000 2000 -10)
 }
 
 @test "memory that rises throughout is a finding, unless it is one array that fills slowly" {
@@ -331,6 +427,12 @@ main self=900 from=0 to=1000
  assemble calls=1000 self=100
 heap count=1000 bytes=100000000 peak=100000000 exit=100000000"
     assert_says 'and assemble (model.cc:5) holds 95 MiB at the peak, and never frees it.'
+    # For a moment, a growing vector has two copies.
+    local spike=$'at=405 bytes=80000000\nresident at=425 bytes=40000000\nresident at=500'
+    assert_findings memory-growth,assemble, <<<"${run/at=500/$spike}
+main self=900 from=0 to=1000
+ assemble calls=1000 self=100
+heap count=1000 bytes=100000000 peak=100000000 exit=100000000"
     assert_findings <<<"$run
 main self=1000 from=0 to=1000
 heap count=1 bytes=100000000 peak=100000000 exit=100000000"
@@ -355,6 +457,13 @@ thread
 main calls=1 self=300
  tiny calls=200000000 self=400
  solve calls=200000000 self=300
+E
+    # A template of the C++ library is in a header already.
+    assert_findings <<E
+process wall=1000
+thread
+main calls=1 self=600
+ $(nm "$BATS_FILE_TMPDIR/app" | awk '/_M_check_len/ { print $3; exit }') calls=200000000 self=400
 E
 }
 
@@ -409,6 +518,14 @@ findings_of() {
     assert_equal "$(findings_of --loops gcc -O3 "$source")" not-vectorised,sum
     assert_says 'can change the results'
     assert_equal "$(findings_of --loops clang -O3 -ffast-math -march=native "$source")" ''
+}
+
+@test "std::sqrt keeps a loop from being vectorised, unless it has a branch as well" {
+    local source=$FIXTURES/findings/roots.cc
+    assert_equal "$(findings_of --loops g++ -O3 "$source")" 'not-vectorised,roots()'
+    assert_says 'may set errno'
+    sed 's|// may leave|if (x[i] < 0) break;|' "$source" >leaves.cc
+    assert_equal "$(findings_of --loops g++ -O3 leaves.cc)" ''
 }
 
 @test "Fortran's hidden copies and checks become findings" {

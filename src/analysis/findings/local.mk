@@ -2,6 +2,7 @@
 
 libtools_a_SOURCES += \
 	src/analysis/findings/blame.c src/analysis/findings/blame.h \
+	src/analysis/findings/early_steps.c src/analysis/findings/early_steps.h \
 	src/analysis/findings/finding.h \
 	src/analysis/findings/findings.c src/analysis/findings/findings.h \
 	src/analysis/findings/folding.c src/analysis/findings/folding.h \

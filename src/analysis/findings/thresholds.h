@@ -30,17 +30,29 @@
 // With more resident memory, loops may well wait for it.
 #define CACHED_BYTES (64 << 20)
 
+// A loop with this share of its time in its own instructions calls nothing that was not inlined.
+#define OWN_LOOP_SHARE 0.95
+
 // A remedy that only makes an operation cheaper is taken to save this part of its time.
 #define PARTIAL_CURE 0.5
+
+// allocation: building strings counts if there is an allocation for each such time in it.
+#define STRING_ALLOCATION_NS 50
 
 // small-io and small-messages: the mean size of a call, and how many there must be.
 #define SMALL_BYTES 1024
 #define MANY_CALLS 1000
 // Opening is needless if it happens this often for each file.
 #define OPENINGS_PER_FILE 20
+// It is also the cause of the small calls in between, if there are no more than these each time.
+#define SMALL_CALLS_PER_OPENING 4
 // A call of stdio that is slower than both of these is not served from the stream's buffer.
 #define UNBUFFERED_NS_PER_CALL 300
 #define UNBUFFERED_NS_PER_BYTE 50
+// Nor are longer records, if the kernel takes this long for each byte of all streams, and this
+// share of their time. Whole buffers cost it about 1 ns a byte.
+#define UNBUFFERED_SYSTEM_NS_PER_BYTE 3
+#define UNBUFFERED_SYSTEM_SHARE 0.4
 
 // A call of MPI that takes less than this on average is slow for its latency, not for a late rank.
 #define QUICK_MESSAGE_NS 20e3
@@ -61,6 +73,9 @@
 
 // oversubscribed: a thread competes if it waited for a processor for this share of its life.
 #define COMPETING_SHARE 0.1
+// So do the threads of a team that outnumbers its processors, if it loses this share of its time to
+// forks and joins.
+#define STALLED_SHARE 0.5
 
 // growing-cost: the steps of the main loop, and by what factor a function's time must rise from
 // each quarter of them to the next, and from the first to the last.
@@ -72,6 +87,12 @@
 #define PACE_SHARE 0.1
 #define LEAST_PACE_NS 150e6
 #define SUDDEN_GROWTH 3
+// Where only the first steps are known, the growth as a multiple of what their rise foretells. It
+// may well be more, once the data has outgrown a cache.
+#define LEAST_OF_FORETOLD 0.5
+#define MOST_OF_FORETOLD 20
+// The function's mean call must also take this many times as long as that in the last such step.
+#define FURTHER_GROWTH 1.25
 
 // memory-growth: the rise over the middle three quarters of the run, in bytes and as a share of the
 // memory at its start; and the share of it that each third of that time must have.

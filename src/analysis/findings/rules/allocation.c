@@ -1,5 +1,6 @@
 // allocation: much time in malloc, free and their kin.
 #include "analysis/findings/blame.h"
+#include "analysis/memory.h"
 
 #include <string.h>
 
@@ -24,24 +25,57 @@ static bool grows_container(const CallPath *path)
 }
 
 // The kernel's work for them, such as unmapping, is the matter of page-faults.
-static double allocator_time(G_GNUC_UNUSED const Inquiry *inquiry, const CallPath *path)
+static double allocator_time(const CallPath *path)
 {
     bool allocates = function_is_allocator(path->function) || grows_container(path) ||
                      (path->function->kind == KIND_LIBRARY && grows_container(path->parent));
     return allocates ? (double)path->cost.self_ns : 0;
 }
 
-static double getting_time(const Inquiry *inquiry, const CallPath *path)
+static double string_time(G_GNUC_UNUSED const Inquiry *inquiry, const CallPath *path)
 {
-    static const char *const freeing[] = {"free", "operator delete", NULL};
-    double ns = allocator_time(inquiry, path);
-    return ns && !has_any(path->function->name, freeing) ? ns : 0;
+    static const char *const parts[] = {"append",  "assign",    "replace",
+                                        "reserve", "push_back", NULL};
+    const Function *function = path->function;
+    bool builds = function->kind == KIND_LIBRARY && strstr(function->name, "::basic_string<") &&
+                  has_any(function->name, parts);
+    return builds ? (double)path->cost.self_ns : 0;
+}
+
+// Samples do not show the allocator within the C++ library's string functions. Returns the function
+// with the most time in those if it allocates often enough to explain that time, or else NULL.
+static const Function *string_builder(Inquiry *inquiry)
+{
+    Blame blame = blame_find(inquiry, string_time);
+    if (!blame.function || blame.ns < LEAST_GAIN * inquiry->work_ns || inquiry->is_large)
+        return NULL;
+    g_autoptr(Memory) memory = memory_of(inquiry->profile, NULL);
+    for (guint i = 0; i < memory->functions->len; i++) {
+        const HeapUser *user = &g_array_index(memory->functions, HeapUser, i);
+        if (user->place.function == blame.function &&
+            (double)user->use.allocations * STRING_ALLOCATION_NS >= blame.ns)
+            return blame.function;
+    }
+    return NULL;
 }
 
 // A function that stops allocating also saves the freeing, wherever that happens.
 static Blame blame_allocating(Inquiry *inquiry)
 {
-    Blame all = blame_find(inquiry, allocator_time), getting = blame_find(inquiry, getting_time);
+    static const char *const freeing[] = {"free", "operator delete", NULL};
+    const Function *builder = string_builder(inquiry);
+    double *all_times = blame_new_times(inquiry), *getting_times = blame_new_times(inquiry);
+    for (guint i = 0; i < inquiry->profile->paths->len; i++) {
+        const CallPath *path = inquiry->profile->paths->pdata[i];
+        const CallPath *owner =
+            builder && string_time(inquiry, path) ? blame_owner(inquiry, path) : NULL;
+        all_times[i] =
+            owner && owner->function == builder ? string_time(inquiry, path) : allocator_time(path);
+        getting_times[i] =
+            all_times[i] && !has_any(path->function->name, freeing) ? all_times[i] : 0;
+    }
+    Blame all = blame_of_times(inquiry, all_times),
+          getting = blame_of_times(inquiry, getting_times);
     if (!getting.function)
         return all;
     getting.ns *= all.all_ns / getting.all_ns;

@@ -1,6 +1,12 @@
 // growing-cost: a function takes longer in each step of the main loop than in the one before.
 #include "analysis/findings/blame.h"
+#include "analysis/findings/early_steps.h"
+#include "analysis/places.h"
 #include "analysis/timeline.h"
+
+#define REMEDY                                                                                     \
+    "Look for a list or table there that grows with each step: prune it, or search it by a hash "  \
+    "or a tree."
 
 enum { QUARTERS = 4 };
 
@@ -133,30 +139,99 @@ static bool report_growth(Inquiry *inquiry, Pace pace)
                      "Such growth is %.0f%% of the time.",
                      inquiry_name(inquiry, culprit), greatest.factor, describe_pace(inquiry, &pace),
                      inquiry_percent(inquiry, blame.all_ns));
-    inquiry_report(inquiry, (Finding){"growing-cost", culprit, gain, evidence,
-                                      "Look for a list or table there that grows with each step: "
-                                      "prune it, or search it by a hash or a tree.",
+    inquiry_report(inquiry, (Finding){"growing-cost", culprit, gain, evidence, REMEDY,
                                       "prof-report --view timeline"});
     return true;
 }
 
 // Steps that are inlined or very short leave no main loop. Each hot function may then be the part
 // of them that does not grow.
-static void try_functions(Inquiry *inquiry)
+static bool try_functions(Inquiry *inquiry)
 {
     g_autoptr(GPtrArray) ranking = work_ranking(inquiry->work);
     for (guint i = 0; i < ranking->len; i++) {
         const Function *function = ranking->pdata[i];
         if ((double)function->cost.self_ns < MAX(PACE_SHARE * inquiry->work_ns, LEAST_PACE_NS))
-            return;
+            return false;
         if (function_activity(function) != ACTIVITY_COMPUTE ||
             (double)function->cost.self_ns > (1 - HOT_SHARE) * inquiry->work_ns)
             continue;
         const Timeline *timeline = analysis_timeline(inquiry->analysis);
         if (timeline->by_function[function->index] &&
             report_growth(inquiry, pace_of_function(timeline, function)))
-            return;
+            return true;
     }
+    return false;
+}
+
+// The time of a function's calls beyond the first quarter's pace, if the rise over their first
+// steps foretells what they took in the end. A change of phase does not show so early, and growth
+// that levels off falls short.
+static double foretold_excess_ns(const EarlySteps *early)
+{
+    const Cost *cost = &early->path->cost;
+    double mean_ns = (double)cost->total_ns / (double)cost->calls;
+    double foretold_ns = early->rise_ns * early->calls / 2;
+    double first_ns = MAX(early->call_ns - early->rise_ns * early->steps, 0);
+    double grown_ns = mean_ns - first_ns;
+    // The rise of the steps may be that of another function in them.
+    if (mean_ns < FURTHER_GROWTH * early->call_ns || mean_ns < LEAST_GROWTH * first_ns ||
+        grown_ns < foretold_ns * LEAST_OF_FORETOLD || grown_ns > foretold_ns * MOST_OF_FORETOLD)
+        return 0;
+    return grown_ns * (double)cost->calls * (QUARTERS - 1) / QUARTERS;
+}
+
+static bool report_early_growth(Inquiry *inquiry, const EarlySteps *early)
+{
+    const Cost *cost = &early->path->cost;
+    double excess_ns = foretold_excess_ns(early);
+    if (excess_ns < HOT_SHARE * inquiry->work_ns)
+        return false;
+    double *times = blame_new_times(inquiry);
+    for (guint i = 0; i < inquiry->profile->paths->len; i++) {
+        const CallPath *path = inquiry->profile->paths->pdata[i];
+        if (path_is_within(path, early->path->function))
+            times[i] = blame_busy_time(inquiry, path) * excess_ns /
+                       (double)early->path->function->cost.total_ns;
+    }
+    Blame blame = blame_of_times(inquiry, times);
+    Gain gain = gain_of_saving(inquiry, blame.function, blame.all_ns);
+    if (blame.all_ns < HOT_SHARE * inquiry->work_ns || !gain_matters(inquiry, gain))
+        return false;
+    Culprit culprit = blame_culprit(inquiry, &blame);
+    const char *evidence = inquiry_text(
+        inquiry,
+        "%s slows down from the first steps on: step %s spends %.1f us in %s, and the mean of "
+        "all %s is %.1f us. Such growth is %.0f%% of the time.",
+        inquiry_name(inquiry, culprit), inquiry_count(inquiry, early->steps), early->call_ns / 1e3,
+        inquiry_name(inquiry, (Culprit){.function = early->path->function->name}),
+        inquiry_count(inquiry, early->calls), (double)cost->total_ns / (double)cost->calls / 1e3,
+        inquiry_percent(inquiry, blame.all_ns));
+    inquiry_report(inquiry, (Finding){"growing-cost", culprit, gain, evidence, REMEDY, NULL});
+    return true;
+}
+
+// Whether a loop would take most of the run even at the pace of its first steps.
+static bool keeps_pace(const Inquiry *inquiry, const GArray *loops)
+{
+    for (guint i = 0; i < loops->len; i++) {
+        const EarlySteps *early = &g_array_index(loops, EarlySteps, i);
+        if (early->step_ns * (double)early->path->cost.calls > (1 - HOT_SHARE) * inquiry->work_ns)
+            return true;
+    }
+    return false;
+}
+
+// The first steps are timed exactly, so they overrule the samples. They also show the growth of a
+// function that has no other to be compared with.
+static void try_without_loop(Inquiry *inquiry)
+{
+    g_autoptr(GArray) loops = early_steps_read(inquiry->profile);
+    if (keeps_pace(inquiry, loops) || try_functions(inquiry))
+        return;
+    for (guint i = 0; i < loops->len; i++)
+        if (report_early_growth(inquiry, &g_array_index(loops, EarlySteps, i)))
+            return;
 }
 
 void rule_growing_cost(Inquiry *inquiry)
@@ -167,6 +242,6 @@ void rule_growing_cost(Inquiry *inquiry)
     if (loop && loop->steps >= LEAST_STEPS)
         report_growth(inquiry, pace_of_loop(loop));
     else if (inquiry->profile->processes->len <= MAX(inquiry->profile->ranks, 1))
-        try_functions(inquiry);
+        try_without_loop(inquiry);
     g_clear_pointer(&loop, main_loop_free);
 }

@@ -12,10 +12,15 @@ static bool is_among(const GArray *users, const Function *function)
     return false;
 }
 
-// Taking and releasing a lock that moves between processors is slow even when nobody waits.
-static double handling_ns(Inquiry *inquiry, const Lock *lock)
+typedef struct {
+    double waiting_ns, handling_ns;
+} LockCost;
+
+// Taking and releasing a lock that moves between processors is slow even when nobody waits. A
+// critical section cannot be tried, so samples find waits for it that were not timed.
+static LockCost cost_of_lock(Inquiry *inquiry, const Lock *lock)
 {
-    double ns = 0;
+    LockCost cost = {0};
     for (guint i = 0; i < inquiry->profile->paths->len; i++) {
         const CallPath *path = inquiry->profile->paths->pdata[i];
         const Function *function = path->function;
@@ -26,11 +31,15 @@ static double handling_ns(Inquiry *inquiry, const Lock *lock)
         const CallPath *owner = blame_owner(inquiry, path);
         if (!owner || !is_among(lock->waiters, owner->function))
             continue;
-        ns += (double)path->cost.self_ns;
+        cost.handling_ns += (double)path->cost.self_ns;
         for (const CallPath *child = path->first_child; child; child = child->next_sibling)
-            ns += child->function->kind == KIND_KERNEL ? (double)child->cost.self_ns : 0;
+            if (child->function->kind == KIND_KERNEL)
+                cost.handling_ns += (double)child->cost.self_ns;
+            else if (function_activity(child->function) == ACTIVITY_WAIT)
+                cost.waiting_ns += (double)child->cost.self_ns;
     }
-    return ns;
+    cost.waiting_ns = MAX(cost.waiting_ns, (double)lock->wait_ns);
+    return cost;
 }
 
 // Without the lock, the threads could still use no more processors than they have.
@@ -48,11 +57,11 @@ void rule_lock_contention(Inquiry *inquiry)
     if (!locks->len)
         return;
     const Lock *lock = locks->pdata[0];
-    if (!gain_matters(inquiry, gain_of_saving(inquiry, NULL, (double)lock->wait_ns)))
+    LockCost cost = cost_of_lock(inquiry, lock);
+    if (!gain_matters(inquiry, gain_of_saving(inquiry, NULL, cost.waiting_ns)))
         return;
-    double handled_ns = handling_ns(inquiry, lock);
-    Gain gain = gain_of_saving(inquiry, NULL, (double)lock->wait_ns + handled_ns);
-    gain.share = MIN(gain.share, most_gain(inquiry->profile, handled_ns));
+    Gain gain = gain_of_saving(inquiry, NULL, cost.waiting_ns + cost.handling_ns);
+    gain.share = MIN(gain.share, most_gain(inquiry->profile, cost.handling_ns));
     if (!gain_matters(inquiry, gain))
         return;
     const GArray *users = lock->holders->len ? lock->holders : lock->waiters;
@@ -60,7 +69,7 @@ void rule_lock_contention(Inquiry *inquiry)
     Culprit culprit = {place.name, place.file, place.line};
     const char *evidence = inquiry_text(
         inquiry, "threads wait for the lock %s for %.0f%% of the time, mostly %s %s.", lock->name,
-        inquiry_percent(inquiry, (double)lock->wait_ns),
+        inquiry_percent(inquiry, cost.waiting_ns),
         lock->holders->len ? "while it is held by" : "in", inquiry_name(inquiry, culprit));
     inquiry_report(
         inquiry,

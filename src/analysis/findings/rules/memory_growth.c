@@ -3,13 +3,23 @@
 #include "analysis/memory.h"
 #include "analysis/timeline.h"
 
+enum { FIRST_BIN = 15, THIRD = 25, LAST_BIN = FIRST_BIN + 3 * THIRD };
+
+// What is held from a bin on. A vector that grows has two copies for a moment, which is left out.
+static double lasting_bytes(const uint64_t *resident, unsigned bin)
+{
+    uint64_t least = resident[bin];
+    while (++bin <= LAST_BIN)
+        least = MIN(least, resident[bin]);
+    return (double)least;
+}
+
 // By how much it rose over the middle of the run; 0 unless each third of that had its part.
 static double steady_rise(const uint64_t *resident)
 {
-    enum { FIRST_BIN = 15, THIRD = 25 };
-    double first = (double)resident[FIRST_BIN], last = (double)resident[FIRST_BIN + 3 * THIRD];
-    for (unsigned bin = FIRST_BIN; bin < FIRST_BIN + 3 * THIRD; bin += THIRD)
-        if ((double)resident[bin + THIRD] - (double)resident[bin] <
+    double first = lasting_bytes(resident, FIRST_BIN), last = (double)resident[LAST_BIN];
+    for (unsigned bin = FIRST_BIN; bin < LAST_BIN; bin += THIRD)
+        if (lasting_bytes(resident, bin + THIRD) - lasting_bytes(resident, bin) <
             (last - first) * STEADY_RISE_SHARE)
             return 0;
     return first && last - first >= MAX(LEAST_RISE_BYTES, first * LEAST_RISE_SHARE) ? last - first

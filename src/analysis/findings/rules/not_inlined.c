@@ -10,8 +10,8 @@ static double call_time(const Inquiry *inquiry, const CallPath *path)
         return 0;
     const BuildOptions *options = inquiry_options(inquiry, function);
     const Function *caller = path->parent->function;
-    if (options->optimisation != OPTIMISED_FULLY || options->has_lto || options->forbids_inlining ||
-        caller->module != function->module ||
+    if (options->optimisation != OPTIMISED_FULLY || !function_is_users(function) ||
+        options->has_lto || options->forbids_inlining || caller->module != function->module ||
         g_strcmp0(function_source(caller).file, function_source(function).file) == 0)
         return 0;
     return MIN((double)path->cost.calls * CALL_NS, (double)path->cost.self_ns);

@@ -2,6 +2,7 @@
 // A loop with a true dependence, a call or an early exit is no finding, since it has no such cure.
 #include "analysis/findings/loop_sum.h"
 #include "analysis/usage.h"
+#include "loops/source_text.h"
 
 static bool keeps_sum_in_order(G_GNUC_UNUSED const SourceLoop *loop, RemarkKind kind)
 {
@@ -18,10 +19,29 @@ static bool may_overlap(G_GNUC_UNUSED const SourceLoop *loop, RemarkKind kind)
     return kind == REMARK_OVERLAP;
 }
 
-// The compilers stop at the first obstacle, so the source must show that there is no other.
+// False also if the source cannot be read.
+static bool has_text(const GPtrArray *text, const SourceLoop *loop, const char *pattern)
+{
+    for (unsigned line = loop->first_line; text && line && line <= MIN(loop->last_line, text->len);
+         line++)
+        if (g_regex_match_simple(pattern, text->pdata[line - 1], G_REGEX_RAW, 0))
+            return true;
+    return false;
+}
+
+// The compilers stop at the first obstacle, so the source must show that there is no other. GCC
+// places the call of an inline std::sqrt in its header, and tells the loop only of a branch.
 static bool may_set_errno(const SourceLoop *loop, RemarkKind kind)
 {
-    return kind == REMARK_ERRNO && !loop->has_branches;
+    if (kind == REMARK_ERRNO && !loop->has_branches)
+        return true;
+    // The graph has a branch for each call, even one that is inlined later, as most in C++ are.
+    if ((kind != REMARK_ERRNO && kind != REMARK_BRANCH) || loop->children->len ||
+        (double)loop->own_ns < OWN_LOOP_SHARE * (double)loop->time.ns)
+        return false;
+    g_autoptr(GPtrArray) text = source_text_read(loop->file, NULL);
+    return has_text(text, loop, "\\bsqrtf?\\s*\\(") &&
+           !has_text(text, loop, "\\b(if|switch|assert|at)\\s*\\(|\\?|&&|\\|\\|");
 }
 
 static const struct {

@@ -1,5 +1,6 @@
 // small-io: many system calls that each move little data, or that open the same files again.
 #include "analysis/findings/blame.h"
+#include "analysis/usage.h"
 #include "profile/files.h"
 
 #include <string.h>
@@ -13,15 +14,38 @@ static bool starts_with_any(const char *name, const char *const *starts)
     return *starts;
 }
 
+static bool uses_stream(const Function *function)
+{
+    static const char *const names[] = {"fread", "fwrite", "fput",   "put",     "fget", "get",
+                                        "print", "vprint", "fprint", "vfprint", NULL};
+    return function->kind == KIND_IO && starts_with_any(function->name, names);
+}
+
+// The system calls within stdio are not seen, but their time is what nothing else accounts for.
+static bool streams_load_kernel(const Profile *profile)
+{
+    double ns = (double)usage_of(profile).system_ns.value, bytes = 0, stream_ns = 0;
+    for (guint i = 0; i < profile->paths->len; i++) {
+        const CallPath *path = profile->paths->pdata[i];
+        FunctionKind kind = path->function->kind;
+        if (uses_stream(path->function)) {
+            bytes += path_bytes(profile, path);
+            stream_ns += (double)path->cost.self_cpu_ns;
+        } else if (kind == KIND_KERNEL || kind == KIND_IO || kind == KIND_WAIT ||
+                   kind == KIND_MPI) {
+            ns -= (double)path->cost.self_cpu_ns;
+        }
+    }
+    return ns > bytes * UNBUFFERED_SYSTEM_NS_PER_BYTE && ns > stream_ns * UNBUFFERED_SYSTEM_SHARE;
+}
+
 // Time asleep is left out, but for a sync: a read that waits for its data would wait for a larger
 // piece as well.
-static double small_call_time(const Inquiry *inquiry, const CallPath *path)
+static double small_call_time(const Inquiry *inquiry, const CallPath *path, bool loads_kernel)
 {
     static const char *const system_calls[] = {"read",  "write",  "pread", "pwrite",
                                                "lseek", "fflush", "fseek", NULL};
     static const char *const syncs[] = {"fsync", "fdatasync", NULL};
-    static const char *const streams[] = {"fread", "fwrite", "fput",   "put",     "fget", "get",
-                                          "print", "vprint", "fprint", "vfprint", NULL};
     if (path->function->kind != KIND_IO || path->function->cost.calls < MANY_CALLS)
         return 0;
     const char *name = path->function->name;
@@ -31,8 +55,9 @@ static double small_call_time(const Inquiry *inquiry, const CallPath *path)
         return 0;
     if (starts_with_any(name, syncs))
         return (double)path->cost.self_ns;
-    bool is_unbuffered = ns > calls * UNBUFFERED_NS_PER_CALL && ns > bytes * UNBUFFERED_NS_PER_BYTE;
-    return starts_with_any(name, system_calls) || (is_unbuffered && starts_with_any(name, streams))
+    bool is_unbuffered = ns > calls * UNBUFFERED_NS_PER_CALL &&
+                         (loads_kernel || ns > bytes * UNBUFFERED_NS_PER_BYTE);
+    return starts_with_any(name, system_calls) || (is_unbuffered && uses_stream(path->function))
                ? ns
                : 0;
 }
@@ -81,33 +106,42 @@ static SmallCalls calls_of_culprit(Inquiry *inquiry, const Blame *blame)
     return sum;
 }
 
-static void report_reopening(Inquiry *inquiry)
+// Closing a file empties its buffer, so a function that keeps it open saves its small calls too.
+// Returns whether that leaves too few of them to matter.
+static bool report_reopening(Inquiry *inquiry, const Blame *small)
 {
     Blame blame = blame_find(inquiry, opening_time);
     Gain gain = gain_of_saving(inquiry, blame.function, blame.all_ns);
     if (!gain_matters(inquiry, gain))
-        return;
+        return false;
     g_autoptr(GPtrArray) files = profile_read_files(inquiry->profile);
     double uses = 0, openings = calls_of_culprit(inquiry, &blame).calls / 2;
     for (guint i = 0; i < files->len; i++) {
         const FileUse *file = files->pdata[i];
         if (file->totals.flags & FILE_OTHERS)
-            return;
+            return false;
         uses += file->processes;
     }
     if (openings < OPENINGS_PER_FILE * uses || is_mostly_on_sockets(inquiry->profile))
-        return;
+        return false;
+    bool are_few = calls_of_culprit(inquiry, small).calls <= SMALL_CALLS_PER_OPENING * openings;
+    double small_ns = small->function == blame.function && are_few ? small->ns : 0;
+    gain = gain_of_saving(inquiry, blame.function, blame.all_ns + small_ns);
     Culprit culprit = blame_culprit(inquiry, &blame);
     const char *evidence =
-        inquiry_text(inquiry, "opening and closing the same files %s times takes %s.",
-                     inquiry_count(inquiry, openings), blame_text(inquiry, &blame, culprit));
+        inquiry_text(inquiry, "opening and closing the same files %s times takes %s.%s",
+                     inquiry_count(inquiry, openings), blame_text(inquiry, &blame, culprit),
+                     small_ns ? inquiry_text(inquiry, " The small calls between take %.0f%%.",
+                                             inquiry_percent(inquiry, small_ns))
+                              : "");
     inquiry_report(inquiry, (Finding){"small-io", culprit, gain, evidence,
                                       "Keep the file open from one use to the next.", IO_COMMAND});
+    return small_ns &&
+           !gain_matters(inquiry, gain_of_saving(inquiry, NULL, small->all_ns - small_ns));
 }
 
-static void report_small_calls(Inquiry *inquiry)
+static void report_small_calls(Inquiry *inquiry, Blame blame)
 {
-    Blame blame = blame_find(inquiry, small_call_time);
     Gain gain = gain_of_saving(inquiry, blame.function, blame.all_ns);
     if (!gain_matters(inquiry, gain) || is_mostly_on_sockets(inquiry->profile))
         return;
@@ -126,6 +160,11 @@ static void report_small_calls(Inquiry *inquiry)
 
 void rule_small_io(Inquiry *inquiry)
 {
-    report_small_calls(inquiry);
-    report_reopening(inquiry);
+    bool loads_kernel = streams_load_kernel(inquiry->profile);
+    double *times = blame_new_times(inquiry);
+    for (guint i = 0; i < inquiry->profile->paths->len; i++)
+        times[i] = small_call_time(inquiry, inquiry->profile->paths->pdata[i], loads_kernel);
+    Blame small = blame_of_times(inquiry, times);
+    if (!report_reopening(inquiry, &small))
+        report_small_calls(inquiry, small);
 }
