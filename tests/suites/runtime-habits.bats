@@ -20,7 +20,7 @@ load ../runtime
     build gcc habits.c -pthread
     for habit in fork-among-threads exit-from-thread main-ends-first tiny-stack tiny-signal-stack \
         no-descriptors little-memory seccomp-filter seccomp-strict raw-clones raw-clone3 \
-        errno-when-confined process-title closed-umask; do
+        errno-when-confined process-title closed-umask no-queued-signals; do
         run ./plain $habit
         want="$habit $status $output"
         for setting in MODE=default MODE=paths TRACE=1; do

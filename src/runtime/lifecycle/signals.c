@@ -1,6 +1,8 @@
 #include "runtime/lifecycle/signals.h"
 
 #include "runtime/base/interpose.h"
+#include "runtime/base/messages.h"
+#include "runtime/base/own_signal.h"
 #include "runtime/base/process.h"
 #include "runtime/base/sanitizer.h"
 #include "runtime/base/source.h"
@@ -48,13 +50,29 @@ static bool is_fault(int signal)
     return signal < STANDARD_SIGNALS && faults & BIT(signal);
 }
 
+// The kernel sends SIGIO in place of a sample's signal for which the user's queue has no room. It
+// then refuses a timer too, since that reserves a place there.
+static bool is_lost_sample(int signal, const siginfo_t *info)
+{
+    if (signal != SIGIO || info->si_code != SI_KERNEL)
+        return false;
+    int saved_errno = errno, timer;
+    bool has_room = own_timer_create(TIMER_FOR_ALARM, &timer);
+    if (has_room)
+        system_call(SYS_timer_delete, timer);
+    else
+        notice_raise(NOTICE_NO_TIMER);
+    errno = saved_errno;
+    return !has_room;
+}
+
 static void die(int signal, siginfo_t *info, void *context)
 {
     struct sigaction action;
     // Under a program that we cannot interpose on, its handler may pass the signal on to ours.
     if (real_sigaction(signal, NULL, &action) != 0 ||
         (action.sa_sigaction != die && action.sa_handler != SIG_DFL) ||
-        (is_init && info->si_code <= 0))
+        (is_init && info->si_code <= 0) || is_lost_sample(signal, info))
         return;
     writer_finish(ENDING_SIGNAL, signal);
     // It arrives again as we return, so a core file shows the program where the signal found it.
