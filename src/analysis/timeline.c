@@ -1,18 +1,24 @@
 #include "analysis/timeline.h"
 
 #include "analysis/idle.h"
+#include "profile/split.h"
 
-static void add_path(const Thread *thread, const CallPath *path, const double *ns, void *data)
+static void add_path(const Thread *thread, const CallPath *path, const double *ns,
+                     const double *cpu_ns, void *data)
 {
     Timeline *timeline = data;
     FunctionCurves **function = &timeline->by_function[path->function->index];
     *function = *function ?: g_new0(FunctionCurves, 1);
     uint32_t rank = thread->process->header.rank;
     Activity activity = function_activity(path->function);
-    double apart = (double)timeline->work->apart_by_path[path->index].self_ns /
-                   (double)MAX(path->cost.self_ns, 1);
+    // What is set apart is first of all time asleep.
+    uint64_t all_apart_ns = timeline->work->apart_by_path[path->index].self_ns;
+    uint64_t asleep_ns = less(path->cost.self_ns, path->cost.self_cpu_ns);
+    double of_asleep = (double)MIN(all_apart_ns, asleep_ns) / (double)MAX(asleep_ns, 1);
+    double of_cpu = (double)less(all_apart_ns, asleep_ns) / (double)MAX(path->cost.self_cpu_ns, 1);
     for (unsigned bin = 0; bin < TIMELINE_BINS; bin++) {
-        double apart_ns = ns[bin] * apart, work_ns = ns[bin] - apart_ns;
+        double apart_ns = (ns[bin] - cpu_ns[bin]) * of_asleep + cpu_ns[bin] * of_cpu;
+        double work_ns = MAX(ns[bin] - apart_ns, 0);
         (*function)->self_ns[bin] += ns[bin];
         (*function)->work_ns[bin] += work_ns;
         timeline->activities[activity][bin] += work_ns;

@@ -3,6 +3,8 @@
 #include "common/error.h"
 #include "profile/scan.h"
 
+#include <math.h>
+
 bool profile_has_timeline(const Profile *profile)
 {
     return profile->chunk_kinds & CHUNK_BIT(CHUNK_TIME_AXIS);
@@ -20,7 +22,7 @@ typedef struct {
     const CallPath *path;
     const void *class;
     const Share *share;
-    uint64_t ns;
+    uint64_t ns, cpu_ns;
 } Sum;
 
 static int by_class_and_path(const void *a, const void *b)
@@ -45,6 +47,25 @@ static void find_fractions(const Visit *visit, const Chunk *chunk, const Timing 
         fractions[bin] /= within;
 }
 
+// A call that mostly sleeps costs processor time when its thread is seen running, not all along.
+// Only what finds no room there is spread over the rest of the call's time.
+static void spread_cpu_time(const Sum *sum, const double *ns, const double *running_ns,
+                            double *cpu_ns, unsigned bins)
+{
+    double all_running_ns = 0, placed_ns = 0, wanted_ns = (double)sum->cpu_ns;
+    for (unsigned bin = 0; bin < bins; bin++)
+        all_running_ns += running_ns[bin];
+    double scale = all_running_ns > 0 ? fmax(wanted_ns / all_running_ns, 1) : 0;
+    for (unsigned bin = 0; bin < bins; bin++)
+        placed_ns += cpu_ns[bin] = fmin(running_ns[bin] * scale, ns[bin]);
+    for (unsigned bin = 0; bin < bins; bin++)
+        if (placed_ns > wanted_ns)
+            cpu_ns[bin] *= wanted_ns / placed_ns;
+        else
+            cpu_ns[bin] +=
+                (ns[bin] - cpu_ns[bin]) * (wanted_ns - placed_ns) / ((double)sum->ns - placed_ns);
+}
+
 static bool visit_thread(const Chunk *chunk, void *data, G_GNUC_UNUSED GError **error)
 {
     const Visit *visit = data;
@@ -53,12 +74,16 @@ static bool visit_thread(const Chunk *chunk, void *data, G_GNUC_UNUSED GError **
     g_autofree Sum *sums = g_new(Sum, ledger->charges->len + 1);
     g_autofree double *fractions = g_new(double, visit->bins);
     g_autofree double *ns = g_new(double, visit->bins);
+    g_autofree double *cpu_ns = g_new(double, visit->bins);
+    g_autofree double *running_ns = g_new(double, visit->bins);
+    timing_running(timing, period_in_process(visit->profile, &chunk->process->header), running_ns,
+                   visit->bins);
     size_t count = 0;
     for (unsigned i = 0; i < ledger->charges->len; i++) {
         const Charge *charge = &g_array_index(ledger->charges, Charge, i);
         if (charge->path)
-            sums[count++] =
-                (Sum){charge->path, timing_class(timing, charge->share), charge->share, charge->ns};
+            sums[count++] = (Sum){charge->path, timing_class(timing, charge->share), charge->share,
+                                  charge->ns, charge->cpu_ns};
     }
     qsort(sums, count, sizeof *sums, by_class_and_path);
     for (size_t i = 0; i < count; i++) {
@@ -66,11 +91,15 @@ static bool visit_thread(const Chunk *chunk, void *data, G_GNUC_UNUSED GError **
             find_fractions(visit, chunk, timing, &sums[i], fractions);
         if (i + 1 < count && by_class_and_path(&sums[i], &sums[i + 1]) == 0) {
             sums[i + 1].ns += sums[i].ns;
+            sums[i + 1].cpu_ns += sums[i].cpu_ns;
             continue;
         }
         for (unsigned bin = 0; bin < visit->bins; bin++)
             ns[bin] = fractions[bin] * (double)sums[i].ns;
-        visit->visit(chunk->thread, sums[i].path, ns, visit->data);
+        bool slept = sums[i].cpu_ns < sums[i].ns;
+        if (slept)
+            spread_cpu_time(&sums[i], ns, running_ns, cpu_ns, visit->bins);
+        visit->visit(chunk->thread, sums[i].path, ns, slept ? cpu_ns : ns, visit->data);
     }
     return true;
 }

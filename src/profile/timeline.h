@@ -7,9 +7,10 @@
 // Whether the run has a time axis, which release 0.1 did not record.
 bool profile_has_timeline(const Profile *profile);
 
-// `ns` has the path's own time for each bin. A path may come more than once for a thread.
+// `ns` has the path's own time for each bin, and `cpu_ns` the part of that on a processor. A path
+// may come more than once for a thread.
 typedef void TimelineVisitor(const Thread *thread, const CallPath *path, const double *ns,
-                             void *data);
+                             const double *cpu_ns, void *data);
 
 // Divides the period into equal bins, and reads the files again.
 void profile_visit_timeline(Profile *profile, unsigned bins, TimelineVisitor *visit, void *data);

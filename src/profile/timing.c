@@ -163,12 +163,12 @@ static void read_parts(Timing *timing)
         if (!path || ns == 0 || to <= from)
             continue;
         curve_add(&group_of_part(timing, path, part)->own, part->slice, ns);
+        if (!(part->flags & SLICE_WAITING))
+            curve_add(&(Curve *){&timing->running}, part->slice, ns);
         // A wrapped call's wall time includes its CPU samples.
         if (is_wrapped(path) && !(part->flags & SLICE_WAITING))
             continue;
         covered_ns[part->slice] += ns;
-        if (!(part->flags & SLICE_WAITING))
-            curve_add(&(Curve *){&timing->running}, part->slice, ns);
         for (; path; path = path->parent)
             curve_add(&timing_of_path(timing, path)->beneath, part->slice, ns);
     }
@@ -238,10 +238,9 @@ static double slice_within(const Timing *timing, unsigned slice, double from_ns,
     return to > from ? overlap_ns(from, to, from_ns, to_ns) / (to - from) : 0;
 }
 
-void timing_spread(const Timing *timing, const Share *share, Interval interval, double *bins,
-                   unsigned count)
+static void spread_curve(const Timing *timing, const Curve *curve, Interval interval, double *bins,
+                         unsigned count)
 {
-    const Curve *curve = group_of(timing, share)->spread;
     double start = (double)interval.from_ns, width = ((double)interval.to_ns - start) / count;
     memset(bins, 0, count * sizeof *bins);
     for (unsigned slice = 0; slice < AXIS_SLICES && width > 0; slice++) {
@@ -255,6 +254,19 @@ void timing_spread(const Timing *timing, const Share *share, Interval interval, 
                 curve->ns[slice] / curve->sum *
                 slice_within(timing, slice, start + bin * width, start + (bin + 1) * width);
     }
+}
+
+void timing_spread(const Timing *timing, const Share *share, Interval interval, double *bins,
+                   unsigned count)
+{
+    spread_curve(timing, group_of(timing, share)->spread, interval, bins, count);
+}
+
+void timing_running(const Timing *timing, Interval interval, double *ns, unsigned count)
+{
+    spread_curve(timing, &timing->running, interval, ns, count);
+    for (unsigned bin = 0; bin < count; bin++)
+        ns[bin] *= timing->running.sum;
 }
 
 static double curve_within(const Curve *curve, const double *within)

@@ -30,6 +30,9 @@ const void *timing_class(const Timing *timing, const Share *share);
 void timing_spread(const Timing *timing, const Share *share, Interval interval, double *bins,
                    unsigned count);
 
+// For each such bin, the time for which samples saw the thread on a processor.
+void timing_running(const Timing *timing, Interval interval, double *ns, unsigned count);
+
 // Leaves of each share what lies in the interval.
 void timing_narrow(const Timing *timing, Shares *shares, Interval interval);
 

@@ -139,6 +139,18 @@ EOF
     assert_line --regexp '^ +\.{12}@{8}  memory, to 8.6 MiB$'
 }
 
+@test "the processor time of a server's wait lies where it had requests" {
+    describe run <<'EOF'
+process wall=10000
+main
+ wait:epoll_wait self=7000 cpu=1000
+ work self=2000 samples=2000 from=6000 to=10000
+EOF
+    run named start_seconds,function,self_seconds,apart_seconds --view timeline
+    assert_equal "$(awk -F, '$2 == "epoll_wait" { work[$1 >= 5.9] += $3 - $4 }
+        END { printf "%.1f %.1f", work[0], work[1] }' <<<"$output")" '0.0 1.0'
+}
+
 @test "the main loop is the one that takes the time, and its steps are timed" {
     describe run <<'EOF'
 process wall=100
