@@ -30,6 +30,8 @@ struct LatenessSurvey {
 bool function_is_openmps(const Function *function)
 {
     const char *library = function->library ?: "";
+    if (g_str_has_prefix(function->name, "omp_") && !strstr(function->name, "_lock"))
+        return false;
     return g_str_has_prefix(library, "libgomp") || g_str_has_prefix(library, "libomp.") ||
            g_str_has_prefix(library, "libiomp");
 }
@@ -65,7 +67,9 @@ void lateness_add_region(LatenessSurvey *survey, const Function *body, const Cal
 // NULL if the path is in no region, or is itself a wait for the team or for a lock.
 static Part *find_part(LatenessSurvey *survey, const CallPath *path)
 {
-    if (g_str_has_suffix(path->function->name, "(contended)"))
+    // Sleep outside wrapped calls is nearly all at barriers, and no stack shows that.
+    if (g_str_has_suffix(path->function->name, "(contended)") ||
+        g_str_equal(path->function->name, "(blocked)"))
         return NULL;
     const CallPath *owner = NULL;
     for (; path; path = path->parent) {

@@ -10,7 +10,8 @@ typedef struct {
     int thread;            // the number of the late one; -1 if they take turns
 } Lateness;
 
-// Whether it belongs to an OpenMP library.
+// Whether it is an OpenMP library's own business. A routine such as omp_get_wtime is not: it is
+// part of its caller's work.
 bool function_is_openmps(const Function *function);
 
 // Add the regions, then each thread as profile_visit_threads gives them, and then ask. A region is

@@ -15,9 +15,10 @@ typedef struct {
 typedef struct {
     const Function *within;
     PlaceFinder *finder;
-    GArray *uses;      // of the process that is being read
-    GPtrArray *locks;  // the result
-    GHashTable *named; // name -> Lock *
+    GArray *uses;         // of the process that is being read
+    GPtrArray *locks;     // the result
+    GHashTable *named;    // name -> Lock *
+    GHashTable *fetchers; // a set of the Function * that return with a lock taken
 } Collection;
 
 static const struct {
@@ -146,8 +147,22 @@ static gint by_lock(gconstpointer a, gconstpointer b)
                       ?: (one->stored.flags & LOCK_USE_HELD) - (other->stored.flags & LOCK_USE_HELD);
 }
 
+// The caller of a function that only fetches a lock is also the one that waits for it.
+static void look_past_fetcher(const Collection *collection, Use *use)
+{
+    const CallPath *path = use->path;
+    while (path && path->function != use->place.function)
+        path = path->parent;
+    if (path && g_hash_table_contains(collection->fetchers, path->function) &&
+        path_of_user(path->parent))
+        use->place = place_of_path(path->parent);
+}
+
 static void finish_process(Collection *collection)
 {
+    for (unsigned i = 0; i < collection->uses->len; i++)
+        if (!(g_array_index(collection->uses, Use, i).stored.flags & LOCK_USE_HELD))
+            look_past_fetcher(collection, &g_array_index(collection->uses, Use, i));
     g_array_sort(collection->uses, by_lock);
     const Use *uses = (const Use *)collection->uses->data;
     for (size_t begin = 0, end = 0; begin < collection->uses->len; begin = end) {
@@ -186,8 +201,11 @@ static bool collect(const Chunk *chunk, void *data, GError **error)
         use.stored.kind = record->kind < LOCK_KINDS ? record->kind : LOCK_MUTEX;
         use.place = place_of_event(collection->finder, chunk_module(chunk, record->module),
                                    record->address, use.path, NULL);
+        const Function *taker = use.place.function;
         if (record->flags & LOCK_USE_HANDED_ON)
             use.place = place_of_holder(use.place, use.path);
+        if (use.place.function != taker)
+            g_hash_table_add(collection->fetchers, (void *)taker);
         g_array_append_val(collection->uses, use);
     }
     return true;
@@ -211,7 +229,8 @@ GPtrArray *locks_of(Profile *profile, const Function *within)
     g_autoptr(GArray) uses = g_array_new(FALSE, FALSE, sizeof(Use));
     g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
     GPtrArray *locks = g_ptr_array_new_with_free_func(lock_free);
-    Collection collection = {within, finder, uses, locks, named};
+    g_autoptr(GHashTable) fetchers = g_hash_table_new(NULL, NULL);
+    Collection collection = {within, finder, uses, locks, named, fetchers};
     for (unsigned i = 0; i < profile->processes->len; i++) {
         process_visit_chunks(profile, profile->processes->pdata[i], CHUNK_BIT(CHUNK_LOCKS), collect,
                              &collection);

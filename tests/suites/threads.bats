@@ -56,6 +56,50 @@ E
     assert_line --index 1 'main,omp barrier,0.32,leaf'
 }
 
+@test "a routine of OpenMP's that the program calls is its caller's work, in a region or outside" {
+    describe run <<'E'
+process wall=1000
+thread
+main
+ walk
+  lib:omp_get_wtime library=libgomp.so.1 self=400
+ lib:GOMP_parallel library=libgomp.so.1 self=500
+parallel body=work entries=1 wall=600 critical=600 work=100
+  work self=100
+thread
+main calls=0
+ lib:GOMP_parallel library=libgomp.so.1
+parallel body=work work=600
+  work self=100
+   leaf
+    lib:omp_get_wtime library=libgomp.so.1 self=500
+E
+    run columns 1-4 --view waits
+    assert_line 'main,omp barrier,0.5,leaf'
+    run columns 1-3 --view openmp --table serial
+    assert_line walk,0.4,0.4
+}
+
+@test "sleep at a barrier is no cause of the wait there" {
+    describe run <<'E'
+process wall=600
+thread
+main
+ lib:GOMP_parallel library=libgomp.so.1
+parallel body=work entries=1 wall=600 critical=600 work=250
+  work self=250 blocked=350
+thread
+main calls=0
+ lib:GOMP_parallel library=libgomp.so.1
+parallel body=work work=600
+  work self=250
+   leaf self=300
+   walk self=50
+E
+    run columns 1-4 --view waits
+    assert_line 'main,omp barrier,0.35,leaf'
+}
+
 @test "where threads take turns, it waits for what the last to arrive has more of" {
     describe run <<'E'
 process wall=600
@@ -126,11 +170,12 @@ E
     assert_line --index 1 'mutex of work,4,0.4,work,walk'
 }
 
-@test "a function that returns with the lock taken is not its holder, but its caller is" {
+@test "a function that returns with the lock taken is neither its holder nor its waiter, but its caller is" {
     describe run <<'E'
 process wall=1000
 thread
 main self=10
+ leaf self=1
 waited lock=0x1000 time=300 flags=2
 thread
 walk self=300
@@ -152,6 +197,7 @@ assert_regions() {
     assert_equal "$(columns 1 --view openmp | grep -cx others)" 4
     assert_at_least 0.09 uneven 1,5 --view openmp
     assert_at_least 0.08 in_turns 1,11 --view openmp
+    assert_at_least 0.05 in_order 1,6 --view openmp
     assert_at_least 0.05 tasks 1,5 --view openmp
     assert_at_least 0.01 rest 1,2 --view openmp --table serial
     # Only the other thread sleeps in this region.
@@ -166,7 +212,7 @@ assert_regions() {
         run --separate-stderr ./app
         assert_output 20665
         assert_regions
-        assert_calls rest=25 uneven=3
+        assert_calls rest=29 uneven=3
     done
 }
 
@@ -185,7 +231,7 @@ assert_regions() {
     for command in ./app 'prof-run -q ./plain'; do
         $command
         run columns 1,2,4,5 --view waits --table locks
-        for lock in table catalogue queue 'critical(sum)' 'mutex of waiter'; do
+        for lock in table catalogue queue jobs 'critical(sum)' 'mutex of waiter'; do
             assert_line "$lock,1,waiter,holder"
         done
         refute_output --partial unshared

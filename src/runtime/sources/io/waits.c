@@ -6,6 +6,7 @@
 #include "runtime/base/own_signal.h"
 #include "runtime/output/alarm.h"
 #include "runtime/output/run.h"
+#include "runtime/sources/locks/contention.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -16,9 +17,11 @@
 #include <threads.h>
 
 // If the alarm cuts a wait short, it is repeated after the statement `shorten_timeout`.
-#define WAIT_AS(shown, type, name, parameters, arguments, wants_alarm, shorten_timeout)            \
+#define WAIT_AFTER(prelude, shown, type, name, parameters, arguments, wants_alarm,                 \
+                   shorten_timeout)                                                                \
     INTERPOSE(type, name, parameters)                                                              \
     {                                                                                              \
+        prelude;                                                                                   \
         ProfwrapCall *call = TIMED_BEGIN(#shown, NODE_WAIT);                                       \
         if (wants_alarm)                                                                           \
             alarm_set(call);                                                                       \
@@ -30,9 +33,16 @@
         return result;                                                                             \
     }
 
+#define WAIT_AS(...) WAIT_AFTER((void)0, __VA_ARGS__)
+
 // A wait with no timeout, or one that is a time of day.
 #define WAIT(type, name, parameters, arguments)                                                    \
     WAIT_AS(name, type, name, parameters, arguments, true, continue)
+
+// It releases its `mutex`, and so answers for those who have waited for that.
+#define WAIT_FOR_CONDITION(name, parameters, arguments)                                            \
+    WAIT_AFTER(contention_settle(mutex, __builtin_return_address(0), PROFWRAP_HERE), name, int,    \
+               name, parameters, arguments, true, continue)
 
 // These may have a `timeout` that is a length, and a set of `signals` to block or to wait for.
 #define WAIT_MS(name, shown, parameters, arguments, signals)                                       \
@@ -120,23 +130,23 @@ WAIT(int, pthread_join, (pthread_t thread, void **value), (thread, value))
 WAIT(int, pthread_timedjoin_np, (pthread_t thread, void **value, const void *limit),
      (thread, value, limit))
 WAIT(int, pthread_barrier_wait, (void *barrier), (barrier))
-WAIT(int, pthread_cond_wait, (void *condition, void *mutex), (condition, mutex))
-WAIT(int, pthread_cond_timedwait, (void *condition, void *mutex, const void *limit),
-     (condition, mutex, limit))
+WAIT_FOR_CONDITION(pthread_cond_wait, (void *condition, void *mutex), (condition, mutex))
+WAIT_FOR_CONDITION(pthread_cond_timedwait, (void *condition, void *mutex, const void *limit),
+                   (condition, mutex, limit))
 WAIT(int, pthread_mutex_timedlock, (void *mutex, const void *limit), (mutex, limit))
 WAIT(int, pthread_rwlock_timedrdlock, (void *lock, const void *limit), (lock, limit))
 WAIT(int, pthread_rwlock_timedwrlock, (void *lock, const void *limit), (lock, limit))
 WAIT(int, sem_wait, (void *semaphore), (semaphore))
 WAIT(int, sem_timedwait, (void *semaphore, const void *limit), (semaphore, limit))
 WAIT(int, thrd_join, (thrd_t thread, int *value), (thread, value))
-WAIT(int, cnd_wait, (void *condition, void *mutex), (condition, mutex))
-WAIT(int, cnd_timedwait, (void *condition, void *mutex, const void *limit),
-     (condition, mutex, limit))
+WAIT_FOR_CONDITION(cnd_wait, (void *condition, void *mutex), (condition, mutex))
+WAIT_FOR_CONDITION(cnd_timedwait, (void *condition, void *mutex, const void *limit),
+                   (condition, mutex, limit))
 WAIT(int, mtx_timedlock, (void *mutex, const void *limit), (mutex, limit))
 #if __GLIBC_PREREQ(2, 30)
-WAIT(int, pthread_cond_clockwait,
-     (void *condition, void *mutex, clockid_t clock, const void *limit),
-     (condition, mutex, clock, limit))
+WAIT_FOR_CONDITION(pthread_cond_clockwait,
+                   (void *condition, void *mutex, clockid_t clock, const void *limit),
+                   (condition, mutex, clock, limit))
 WAIT(int, pthread_mutex_clocklock, (void *mutex, clockid_t clock, const void *limit),
      (mutex, clock, limit))
 WAIT(int, pthread_rwlock_clockrdlock, (void *lock, clockid_t clock, const void *limit),

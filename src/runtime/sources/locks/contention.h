@@ -62,3 +62,12 @@ typedef struct {
 // Before and after the release, if contention is possible: the slow half must not prolong the hold.
 LockDebt contention_take_debt(const void *lock);
 void contention_charge(const LockDebt *debt, const void *return_address, void *here);
+
+// Both at once, before a call that releases the lock and then waits.
+static inline void contention_settle(const void *lock, const void *return_address, void *here)
+{
+    if (__builtin_expect(contention_is_possible(lock), 0)) {
+        LockDebt debt = contention_take_debt(lock);
+        contention_charge(&debt, return_address, here);
+    }
+}
