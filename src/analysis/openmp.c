@@ -179,7 +179,7 @@ static bool is_serial(const Collection *collection, const CallPath *path)
     if (path->function->kind == KIND_WAIT && g_str_equal(path->function->name, "(blocked)"))
         return false;
     for (; path; path = path->parent)
-        if (path->function->kind == KIND_MPI || collection->is_body[path->function->index] ||
+        if (function_communicates(path->function) || collection->is_body[path->function->index] ||
             function_is_openmps(path->function))
             return false;
     return true;

@@ -29,7 +29,7 @@ Activity function_activity(const Function *function)
     case KIND_IO:
         return ACTIVITY_IO;
     case KIND_MPI:
-        return ACTIVITY_MPI;
+        return function_communicates(function) ? ACTIVITY_MPI : ACTIVITY_LIBRARY;
     case KIND_WAIT:
         return ACTIVITY_WAIT;
     case KIND_ROOT:
@@ -234,7 +234,8 @@ static gint longest_first(gconstpointer a, gconstpointer b)
 }
 
 // Calls are not recorded by file. A process's time at pipes is taken to be that of its reads and
-// writes that slept the longest, and the rest is I/O, which is never idle.
+// writes that slept the longest, and the rest is I/O, which is never idle. A call that never ended
+// is taken to be at a pipe too.
 static void keep_only_pipes(Profile *profile, GArray *candidates)
 {
     g_autoptr(GPtrArray) transfers = g_ptr_array_new();
@@ -243,13 +244,19 @@ static void keep_only_pipes(Profile *profile, GArray *candidates)
             g_ptr_array_add(transfers, &g_array_index(candidates, Candidate, i));
     g_ptr_array_sort(transfers, longest_first);
     g_autofree ProfileFile *pipes = transfers->len ? profile_read_pipes(profile) : NULL;
+    g_autofree uint64_t *unfinished_ns = g_new(uint64_t, profile->threads->len);
+    for (unsigned i = 0; i < profile->threads->len; i++)
+        unfinished_ns[i] = ((const Thread *)profile->threads->pdata[i])->time.io_unfinished_ns;
     for (unsigned i = 0; pipes && i < transfers->len; i++) {
         Candidate *transfer = transfers->pdata[i];
         const Thread *thread = profile->threads->pdata[transfer->thread];
         uint64_t *left_ns =
             &pipes[thread->process->index].ns[wait_transfer_of(transfer->path->function->name)];
-        transfer->ns = MIN(transfer->ns, *left_ns);
-        *left_ns -= transfer->ns;
+        uint64_t open_ns = MIN(transfer->ns, unfinished_ns[transfer->thread]);
+        uint64_t ended_ns = MIN(transfer->ns - open_ns, *left_ns);
+        unfinished_ns[transfer->thread] -= open_ns;
+        *left_ns -= ended_ns;
+        transfer->ns = open_ns + ended_ns;
     }
 }
 

@@ -302,8 +302,9 @@ Callee catalog_node(const MappedFile *mapped, const ProfileNode *node)
 
 static bool is_openmp_wait(const char *library, const char *name)
 {
-    static const char *const waits[] = {"parallel", "fork_call", "barrier",  "critical", "_lock",
-                                        "ordered",  "_end",      "taskwait", "atomic",   "reduce"};
+    static const char *const waits[] = {"parallel", "fork_call", "barrier", "critical",
+                                        "_lock",    "ordered",   "_end",    "_wait",
+                                        "taskwait", "atomic",    "reduce"};
     if (!g_str_has_prefix(library, "libgomp") && !g_str_has_prefix(library, "libomp") &&
         !g_str_has_prefix(library, "libiomp"))
         return false;
@@ -426,6 +427,11 @@ Function *const *catalog_inlined_at(Profile *profile, Instruction *instruction)
     }
     g_ptr_array_add(chain, NULL);
     return instruction->inlined = (Function **)g_ptr_array_free(chain, FALSE);
+}
+
+bool function_communicates(const Function *function)
+{
+    return function->kind == KIND_MPI && !g_str_equal(function->name, "MPI_Wtime");
 }
 
 bool function_is_whole_library(const Function *function)

@@ -50,6 +50,7 @@ void time_split_add(TimeSplit *sum, const TimeSplit *part)
     sum->kernel_ns += part->kernel_ns;
     sum->preempted_ns += part->preempted_ns;
     sum->io_preempted_ns += part->io_preempted_ns;
+    sum->io_unfinished_ns += part->io_unfinished_ns;
     sum->mpi_ns += part->mpi_ns;
     sum->io_ns += part->io_ns;
     sum->wait_ns += part->wait_ns;

@@ -124,15 +124,25 @@ static bool collect_files(const Chunk *chunk, void *data, GError **error)
     return true;
 }
 
+// The other descriptors are those of eventfd, timerfd, signalfd, inotify and the like.
+static bool is_like_pipe(const char *name)
+{
+    static const char *const starts[] = {FILE_PIPES,   "(standard ", "(other descriptors)",
+                                         "/dev/pts/",  "/dev/ptmx",  "/dev/tty",
+                                         "/dev/input/"};
+    for (size_t i = 0; i < G_N_ELEMENTS(starts); i++)
+        if (g_str_has_prefix(name, starts[i]))
+            return true;
+    return false;
+}
+
 static bool collect_pipes(const Chunk *chunk, void *data, GError **error)
 {
     ProfileFile *by_process = data;
     g_autoptr(GPtrArray) records = list_records(chunk, error);
-    for (unsigned i = 0; records && i < records->len; i++) {
-        const char *name = name_of(records->pdata[i]);
-        if (g_str_equal(name, FILE_PIPES) || g_str_has_prefix(name, "(standard "))
+    for (unsigned i = 0; records && i < records->len; i++)
+        if (is_like_pipe(name_of(records->pdata[i])))
             add_totals(&by_process[chunk->process->index], records->pdata[i]);
-    }
     return records;
 }
 

@@ -15,8 +15,8 @@ typedef struct {
 enum { FILES_KEPT = 50000 };
 GPtrArray *profile_read_files(Profile *profile);
 
-// What each process did to its pipes, and to those of its standard streams that are no files, by
-// Process.index. The caller frees the array.
+// What each process did to its pipes, terminals and event descriptors, and to those of its standard
+// streams that are no files, by Process.index. The caller frees the array.
 ProfileFile *profile_read_pipes(Profile *profile);
 
 uint64_t file_use_calls(const FileUse *file);

@@ -138,14 +138,14 @@ static CallPath *row_for(const Ledger *ledger, CallPath *path, ShareKind kind)
     return path->parent ? path : row_under(profile, path, KIND_UNPLACED, "(unplaced)");
 }
 
-static uint64_t *time_of_kind(TimeSplit *time, FunctionKind kind)
+static uint64_t *time_of_kind(TimeSplit *time, const Function *function)
 {
-    switch (kind) {
+    switch (function->kind) {
     case KIND_ROOT:
     case KIND_IDLE:
         return &time->idle_ns;
     case KIND_MPI:
-        return &time->mpi_ns;
+        return function_communicates(function) ? &time->mpi_ns : &time->program_ns;
     case KIND_IO:
         return &time->io_ns;
     case KIND_WAIT:
@@ -164,7 +164,7 @@ static void charge(Ledger *ledger, const Share *share, CallPath *path, uint64_t 
         return;
     path = row_for(ledger, path, share->kind);
     g_array_append_vals(ledger->charges, &(Charge){share, path, ns, cpu_ns}, 1);
-    *time_of_kind(&ledger->time, path->function->kind) += ns;
+    *time_of_kind(&ledger->time, path->function) += ns;
     Cost *cost = path_cost(ledger, path);
     cost->self_ns += ns;
     cost->self_cpu_ns += cpu_ns;
@@ -338,6 +338,7 @@ Ledger *ledger_new(const MappedFile *mapped, Callers *callers, const FileThread 
         narrow(ledger);
     ledger->time.preempted_ns = ledger->shares.preempted_ns;
     ledger->time.io_preempted_ns = ledger->shares.io_preempted_ns;
+    ledger->time.io_unfinished_ns = ledger->shares.io_unfinished_ns;
     index_of(ledger)->round++;
     path_cost(ledger, mapped->profile->root);
     with_calls &= !mapped->profile->narrowed;

@@ -109,7 +109,8 @@ typedef struct {
     uint64_t preempted_ns; // runnable but off the processor: part of no call path
     uint64_t overhead_ns;  // in the profiler: part of no call path
 
-    uint64_t io_preempted_ns; // the part of `preempted_ns` that fell within I/O calls
+    uint64_t io_preempted_ns;  // the part of `preempted_ns` that fell within I/O calls
+    uint64_t io_unfinished_ns; // the part of `io_ns` in calls that never ended, which no file has
 } TimeSplit;
 
 typedef struct {
@@ -265,6 +266,9 @@ typedef struct {
     unsigned line;    // 0 if unknown
 } FunctionSource;
 FunctionSource function_source(const Function *function);
+
+// Whether it is an MPI call, other than the reading of the clock, which is its caller's work.
+bool function_communicates(const Function *function);
 
 // Whether its count leaves out calls that the compiler inlined. The first call is slow: it looks
 // through all the debug information of the function's module.

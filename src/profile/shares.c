@@ -9,7 +9,7 @@
 // that its faults cannot explain even so was spent on something else.
 enum { LONGEST_PAGE_FAULT_NS = 100 * 1000 };
 
-enum { IN_CALL_PERIOD_NS = 1000 * 1000 };
+enum { IN_CALL_PERIOD_NS = 1000 * 1000, LONGEST_SAMPLE_PERIOD_NS = 4000 * 1000 };
 
 // Samples at the kernel's tick are not independent of the program. Their error is taken as twice
 // the binomial one.
@@ -311,6 +311,18 @@ static void give_to_entrances(Division *division, uint32_t owner, ShareKind kind
     } while ((i = figures_of(division, i)->next_entrance));
 }
 
+static uint64_t unfinished_ns(const Division *division, uint32_t path)
+{
+    uint64_t ns = peek(division, path)->of[OWNED];
+    bool may_go_on = false;
+    for (uint32_t i = path; i; i = peek(division, i)->next_entrance) {
+        const ProfileNode *node = &division->thread->nodes[i];
+        ns = less(ns, node->timed_ns);
+        may_go_on |= node->calls > node->timed_calls;
+    }
+    return may_go_on ? ns : 0;
+}
+
 static void divide_wrapped_call(Division *division, uint32_t index)
 {
     const NodeFigures *owner = figures_of(division, index);
@@ -327,19 +339,21 @@ static void divide_wrapped_call(Division *division, uint32_t index)
         kept_ns -= preempted_ns;
         division->result.preempted_ns += preempted_ns;
         division->result.io_preempted_ns += preempted_ns;
+        division->result.io_unfinished_ns += unfinished_ns(division, index);
     }
     give_to_stacks(division, index, &running, &blocked);
     give_to_entrances(division, index, SHARE_OWN, kept_ns, kept_cpu_ns);
 }
 
 // The task clock also runs while a hypervisor has the processor, which makes all its samples stand
-// for too much. This is the factor that leaves the kernel's time its sum.
+// for too much. This is the factor that leaves the kernel's time its sum. Owners without samples
+// count too, since their time in the kernel is in the samples of others.
 static double find_user_scale(const Division *division)
 {
     double user_ns = 0, left_ns = 0;
     for (uint32_t i = 0; i < division->thread->node_count; i++) {
         const NodeFigures *owner = peek(division, i);
-        if (!owner->sampled_ns || node_is_wrapped(division->thread, i))
+        if (!owner->of[OWNED] || node_is_wrapped(division->thread, i))
             continue;
         double system_ns = (double)sum_of_list(division, owner->first_owned, SYSTEM);
         user_ns += (double)owner->sampled_ns - system_ns;
@@ -370,17 +384,34 @@ static void correct_kernel_time(Division *division, uint32_t index)
         division->stacks[i].of[SYSTEM] = split_take(&kernel, division->stacks[i].of[SYSTEM]);
 }
 
+// A function that does little but make long system calls gets no sample that could carry their
+// time. It shows only in samples that are missing beyond any chance, and in the thread's total.
+static uint64_t take_unsampled_kernel_time(Division *division, uint32_t index)
+{
+    const NodeFigures *owner = figures_of(division, index);
+    double samples = (double)sum_of_list(division, owner->first_owned, SAMPLES);
+    if (!division->thread->header.samples || division->thread->header.flags & THREAD_TICK_CLOCK ||
+        sum_of_list(division, owner->first_owned, SYSTEM) ||
+        (double)unsampled_ns(owner) < LONGEST_SAMPLE_PERIOD_NS * (5 + 4 * sqrt(samples)))
+        return 0;
+    uint64_t ns = MIN(unsampled_ns(owner), division->of_thread[SYSTEM]);
+    division->of_thread[SYSTEM] -= ns;
+    return ns;
+}
+
 static void divide_other(Division *division, uint32_t index)
 {
     correct_kernel_time(division, index);
     const NodeFigures *owner = figures_of(division, index);
     uint64_t off_ns = owner->of[OWNED] - running_ns(owner);
     uint64_t asleep_ns = owner->of[BLOCKED] + owner->stack_blocked_ns;
-    Split running = {running_ns(owner), owner->sampled_ns};
+    uint64_t kernel_ns = take_unsampled_kernel_time(division, index);
+    Split running = {running_ns(owner) - kernel_ns, owner->sampled_ns};
     Split blocked = {MIN(asleep_ns, off_ns), asleep_ns};
     division->result.preempted_ns += off_ns - blocked.amount;
     give_to_stacks(division, index, &running, &blocked);
     give_to_entrances(division, index, SHARE_OWN, running.amount, running.amount);
+    give_to_entrances(division, index, SHARE_KERNEL, kernel_ns, kernel_ns);
     give_to_entrances(division, index, SHARE_BLOCKED, blocked.amount, 0);
 }
 

@@ -37,7 +37,8 @@ typedef struct {
 typedef struct {
     GArray *shares;        // those of one pool are adjacent
     uint64_t preempted_ns; // outside MPI and waits; with the shares, it adds up to the owned time
-    uint64_t io_preempted_ns; // the part of that within I/O calls
+    uint64_t io_preempted_ns;  // the part of that within I/O calls
+    uint64_t io_unfinished_ns; // in I/O calls that have not ended
 } Shares;
 
 // `metrics` are the file's.

@@ -192,6 +192,82 @@ END
     assert_view waits 1,2,4,7 work,MPI_Barrier,walk,1
 }
 
+@test "the root of a gather that always waits is measured by the ranks that send less" {
+    describe job <<'END'
+process rank=0 ranks=2 wall=1000
+mpi from=0 until=1000
+main self=500
+ mpi:MPI_Gather calls=10 self=500
+sizes role=4 class=14 timed=10 time=500 shortest=49
+process rank=1 ranks=2 wall=1000
+mpi from=0 until=1000
+main
+ work self=999.5
+ mpi:MPI_Gather calls=10 self=0.5
+sizes role=4 class=13 timed=10 time=0.5 shortest=0.05
+lead-up class=1 line=2 time=999
+END
+    assert_view waits 1-4,6,7 main,MPI_Gather,0.499,work,0,1
+}
+
+@test "a probe waits for what precedes the late rank's send" {
+    describe job <<'END'
+process rank=0 ranks=2 wall=1000
+mpi from=0 until=1000
+main self=500
+ mpi:MPI_Probe calls=10 self=500
+sizes role=1 timed=10 time=500 shortest=49
+process rank=1 ranks=2 wall=1000
+mpi from=0 until=1000
+main
+ work self=999.9
+ mpi:MPI_Send calls=10 self=0.1
+sizes role=1 class=3 timed=10 time=0.1 shortest=0.01 peer=0
+lead-up class=1 line=2 time=999
+END
+    assert_view waits 2,4,6,7 MPI_Probe,work,0,1
+}
+
+@test "the other end of a receive may be a small nonblocking send, which has no peer on record" {
+    describe job <<'END'
+process rank=0 ranks=2 wall=1000
+mpi from=0 until=1000
+main self=500
+ mpi:MPI_Recv calls=10 self=500
+sizes role=1 class=3 timed=10 time=500 shortest=49 peer=1 tag=3
+process rank=1 ranks=2 wall=1000
+mpi from=0 until=1000
+main
+ work self=500
+ mpi:MPI_Wait calls=10 self=0.1
+sizes role=2 timed=10 time=0.1 shortest=0.01
+lead-up class=1 line=2 time=500
+ walk self=499.8
+  mpi:MPI_Send calls=10 self=0.1
+sizes role=1 class=3 timed=10 time=0.1 shortest=0.01 peer=0 tag=5
+lead-up class=1 line=4 time=499
+END
+    assert_view waits 2,4 MPI_Recv,work
+}
+
+@test "reading MPI's clock is useful time" {
+    describe job <<'END'
+process rank=0 ranks=2 wall=1000
+mpi from=0 until=1000
+main self=100
+ mpi:MPI_Wtime calls=1000 self=500
+ mpi:MPI_Barrier self=400
+process rank=1 ranks=2 wall=1000
+mpi from=0 until=1000
+main self=100
+ mpi:MPI_Wtime calls=2000 self=900
+END
+    for phase in '' main; do
+        run columns 1,2 --view efficiency ${phase:+--function "$phase"}
+        assert_line parallel,0.8
+    done
+}
+
 @test "a single rank waits for nobody" {
     describe job <<'END'
 process rank=0 ranks=1 wall=1000

@@ -272,6 +272,55 @@ EOF
     assert_output '[true,true]'
 }
 
+@test "so is a thread that waits at an event descriptor or a terminal, but not at a file" {
+    for case in '(other\040descriptors)=1' /dev/pts/3=1 /data=0; do
+        describe run <<EOF
+process wall=1000
+file name=${case%=*} read=1000
+thread
+main self=1000 samples=1000
+thread
+walk
+ io:read self=1000
+EOF
+        run jq '.tables.functions[] | select(.function == "read") | .apart_seconds' \
+            <(prof-report --format json)
+        assert_output "${case#*=}"
+    done
+}
+
+@test "so is a thread whose read has not ended when the program does" {
+    cat >a.c <<'END'
+#include <pthread.h>
+#include <time.h>
+#include <unistd.h>
+static int ends[2];
+static _Atomic int has_started;
+static void *listen_for_commands(void *byte)
+{
+    has_started = 1;
+    return read(ends[0], byte, 1) ? byte : NULL;
+}
+int main(void)
+{
+    pthread_t thread;
+    char byte;
+    if (pipe(ends) || pthread_create(&thread, NULL, listen_for_commands, &byte))
+        return 1;
+    while (!has_started)
+        ;
+    for (clock_t end = clock() + CLOCKS_PER_SEC / 3; clock() < end;)
+        ;
+    return 0;
+}
+END
+    prof-wrap -q gcc -O2 -pthread a.c -o listener
+    ./listener
+    run jq '.tables.functions[] | select(.function == "read") | .apart_seconds > 0' \
+        <(prof-report --format json)
+    assert_output true
+}
+
 @test "--list takes the SIGPIPE at the start of a pipeline for no failure, unlike the command's own" {
     prof-run -q env --default-signal=PIPE sh -c 'yes | head -1' >/dev/null
     assert_equal "$(named ending --list)" exit

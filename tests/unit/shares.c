@@ -176,6 +176,26 @@ static void test_kernel_time_goes_back_to_its_owner(void)
     assert_stack(next, SHARE_KERNEL, 0);
 }
 
+static void test_a_function_that_is_only_in_the_kernel_keeps_that_time(void)
+{
+    begin();
+    uint32_t calling = add_path(0, NODE_FUNCTION, 200 * MS);
+    uint32_t brief = add_path(0, NODE_FUNCTION, 3 * MS);
+    uint32_t next = add_frame(0, add_path(0, NODE_FUNCTION, 100 * MS), STACK_TIMED, 100);
+    uint32_t later = add_frame(0, add_path(0, NODE_FUNCTION, 300 * MS), STACK_TIMED, 300);
+    set(VALUE_OF_STACK, next, SYSTEM, 200 * MS);
+    set(VALUE_OF_STACK, later, SYSTEM, 1 * MS);
+    given.thread.header.samples = 400;
+    divide();
+    assert_node(calling, SHARE_OWN, 200);
+    set(VALUE_OF_THREAD, 0, SYSTEM, 204 * MS);
+    divide();
+    assert_node(calling, SHARE_KERNEL, 200);
+    assert_node(brief, SHARE_OWN, 3);
+    assert_stack(next, SHARE_OWN, 100);
+    g_assert_cmpuint(share_of(true, later, SHARE_KERNEL).ns, <=, 1 * MS);
+}
+
 static void test_a_fast_sample_clock_takes_nothing_from_the_kernel(void)
 {
     begin();
@@ -272,6 +292,7 @@ static void test_no_time_is_lost_or_made(void)
     for (int round = 0; round < 3000; round++) {
         begin();
         uint64_t owned_ns = make_up_thread(random);
+        given.thread.header.samples = round % 2;
         divide();
         uint64_t sum_ns = given.result.preempted_ns;
         for (unsigned i = 0; i < given.result.shares->len; i++) {
@@ -291,6 +312,8 @@ int main(int argc, char **argv)
     g_test_add_func("/shares/short-stretches", test_short_stretches_go_where_samples_are_missing);
     g_test_add_func("/shares/page-faults", test_page_faults_are_told_from_other_kernel_time);
     g_test_add_func("/shares/kernel", test_kernel_time_goes_back_to_its_owner);
+    g_test_add_func("/shares/only-kernel",
+                    test_a_function_that_is_only_in_the_kernel_keeps_that_time);
     g_test_add_func("/shares/fast-clock", test_a_fast_sample_clock_takes_nothing_from_the_kernel);
     g_test_add_func("/shares/wrapped", test_a_wrapped_call_goes_to_its_sites_and_callers);
     g_test_add_func("/shares/unfinished", test_a_call_that_has_not_ended_has_the_rest);

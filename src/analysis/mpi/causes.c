@@ -158,12 +158,21 @@ static int fit_of(const Site *candidate, const Site *site)
     const SiteRank *late = &candidate->slowest, *waiting = &site->slowest;
     if (!late->process)
         return 0;
-    if (site->role == ROLE_COLLECTIVE || waiting->peer == PROFILE_NONE)
-        return (candidate->path->function == site->path->function) + site_equal(candidate, site);
+    int likeness =
+        (candidate->path->function == site->path->function) + site_equal(candidate, site);
+    if (site->role == ROLE_COLLECTIVE)
+        return likeness;
     if (candidate->role == ROLE_COLLECTIVE)
         return 0;
     bool answers = late->peer == (uint32_t)waiting->process->header.rank;
     bool shares_caller = candidate->path->parent == site->path->parent;
+    // A probe has no peer on record, and its other end may be any call that addresses its rank.
+    if (waiting->peer == PROFILE_NONE)
+        return 4 * likeness + (answers ? 1 + shares_caller : 0);
+    // Nor has the completion of a small send. Beside the waiting call, it fits better than a
+    // message elsewhere that has another tag.
+    if (candidate->role == ROLE_COMPLETION && late->peer == PROFILE_NONE && shares_caller)
+        return 10;
     return 1 + 8 * answers + 4 * (late->tag == waiting->tag) + 2 * shares_caller +
            site_equal(candidate, site);
 }

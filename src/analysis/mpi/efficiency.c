@@ -52,7 +52,7 @@ static void read_phase(const ThreadCosts *costs, void *data)
         if (!reading->within[each->path->index] || function_starts_or_ends_mpi(function))
             continue;
         own.span_ns += each->cost.self_ns;
-        own.mpi_ns += function->kind == KIND_MPI ? each->cost.self_ns : 0;
+        own.mpi_ns += function_communicates(function) ? each->cost.self_ns : 0;
     }
     // A rank without a processor holds the others up, but no path has that time.
     const TimeSplit *all = &costs->thread->time;
@@ -131,7 +131,7 @@ static MpiShares shares_of_mpi(const Profile *profile, const MpiWaits *waits, co
     double waiting_ns = 0, uneven_ns = 0, mpi_ns = 0;
     for (unsigned i = 0; i < profile->paths->len; i++) {
         const CallPath *path = profile->paths->pdata[i];
-        if (within[i] && path->function->kind == KIND_MPI &&
+        if (within[i] && function_communicates(path->function) &&
             !function_starts_or_ends_mpi(path->function)) {
             mpi_ns += (double)path->cost.self_ns;
             waiting_ns += (double)waits->ns_by_path[i];

@@ -42,13 +42,28 @@ static const void *kin_of(const Site *site)
     return site->role == ROLE_COLLECTIVE ? site->path->function : NULL;
 }
 
-static double baseline_ns(const Site *site, unsigned size_class, const SizeTimes *own,
-                          const SizeTimes *kin)
+// The root of a gather or a scatter moves more than the other ranks, so the rank that comes last,
+// and does not wait, may be in another class of sizes.
+static double usual_of_any_size(const Quickest *path, unsigned size_class)
 {
+    double least_ns = INFINITY;
+    for (unsigned i = 0; i < SIZE_CLASSES; i++)
+        if (path->sizes[i].calls > 0)
+            least_ns =
+                MIN(least_ns, ldexp(usual_ns(&path->sizes[i]), MAX((int)(size_class - i), 0)));
+    return least_ns;
+}
+
+static double baseline_ns(const Site *site, unsigned size_class, const Quickest *of_path,
+                          const Quickest *of_kin)
+{
+    const SizeTimes *own = &of_path->sizes[size_class], *kin = &of_kin->sizes[size_class];
     double bytes = ldexp(1, (int)size_class), longest_ns = bytes * SLOWEST_NS_PER_BYTE;
     // A collective on more ranks may well take longer, and its last rank never waits.
     if (site->role == ROLE_COLLECTIVE)
-        return usual_ns(own->shortest_ns > LONGEST_COLLECTIVE_LATENCY_NS + longest_ns ? kin : own);
+        return own->shortest_ns > LONGEST_COLLECTIVE_LATENCY_NS + longest_ns
+                   ? MIN(usual_ns(kin), usual_of_any_size(of_path, size_class))
+                   : usual_ns(own);
     double elsewhere_ns =
         CLAMP(usual_ns(kin), bytes * FASTEST_NS_PER_BYTE, LONGEST_LATENCY_NS + longest_ns);
     double plausible_ns = USUAL_FACTOR * elsewhere_ns + LONGEST_LATENCY_NS;
@@ -77,7 +92,7 @@ double *transfer_times(const GPtrArray *sites)
         const Quickest *kin = g_hash_table_lookup(quickest, kin_of(site));
         for (unsigned size = 0; size < SIZE_CLASSES; size++) {
             const SizeTimes *times = &site->sizes[size];
-            double each_ns = baseline_ns(site, size, &own->sizes[size], &kin->sizes[size]);
+            double each_ns = baseline_ns(site, size, own, kin);
             transfers[i] += MIN(times->ns, times->calls * each_ns);
         }
     }

@@ -18,6 +18,8 @@ enum { FIRST_TIMED_CALLS = 256, CALLS_PER_TIMED = 61 };
 
 static inline bool is_to_be_timed(const MpiThread *self, MpiPlace *place)
 {
+    if (place->reads_clock)
+        return false;
     // The call that follows some work is the one that is likely to wait.
     if (!place->untimed_calls || (lead_ups_are_fresh(&self->lead_ups) &&
                                   place->role != ROLE_LOCAL && place->role != ROLE_POLL))

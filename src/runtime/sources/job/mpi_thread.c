@@ -91,12 +91,19 @@ static void forget_parent(void)
     all = mpi_thread = NULL;
 }
 
+static bool is_outside_mpi(const MpiThread *self, const Stack *stack)
+{
+    const ProfwrapMpiCall *outermost = self->calls + 1;
+    if (self->innermost >= outermost)
+        return outermost->place->reads_clock;
+    return !(stack->node && stack->node->callee.kind == NODE_MPI);
+}
+
 static void add_to_lead_up(Thread *thread, const Stack *stack, const Metric *metric, uint64_t ns)
 {
     (void)thread;
     (void)metric;
-    if (mpi_thread && mpi_thread->innermost == mpi_thread->calls &&
-        !(stack->node && stack->node->callee.kind == NODE_MPI))
+    if (mpi_thread && is_outside_mpi(mpi_thread, stack))
         lead_ups_add_sample(&mpi_thread->lead_ups, stack->entry.index, ns);
 }
 

@@ -1,5 +1,7 @@
 #include "runtime/sources/job/places.h"
 
+#include <string.h>
+
 MpiPlace *places_add(MpiPlaces *places, Arena *arena, Node *node, ProfileMpiRole role)
 {
     MpiPlace *place = arena_allocate(arena, sizeof *place);
@@ -11,6 +13,7 @@ MpiPlace *places_add(MpiPlaces *places, Arena *arena, Node *node, ProfileMpiRole
     if (!place->bytes_out || !place->bytes_in)
         return NULL;
     place->role = role;
+    place->reads_clock = strcmp(node->callee.name, "MPI_Wtime") == 0;
     place->next = places->first;
     __atomic_store_n(&places->first, place, __ATOMIC_RELEASE);
     return node->attached = place;

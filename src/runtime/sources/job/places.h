@@ -16,6 +16,7 @@ typedef struct MpiPlace {
     Node *node;
     uint64_t *bytes_out, *bytes_in; // the node's values
     ProfileMpiRole role;
+    bool reads_clock;       // MPI_Wtime, which is part of its caller's work and is never timed
     unsigned untimed_calls; // how many of its next calls are not to be timed
     uint64_t last_timed_call, last_timed_tick;
     // The peer and tag that most of its time went to, by Boyer and Moore's majority vote.
