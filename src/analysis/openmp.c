@@ -34,6 +34,7 @@ typedef struct {
     GHashTable *regions;  // a set of RegionSum
     ProcessTeams *by_process;
     bool *is_body;      // by function
+    bool *runs_in_team; // by function: a body calls it
     SerialCode *serial; // by function
     LatenessSurvey *lateness;
 } Collection;
@@ -185,11 +186,25 @@ static bool is_serial(const Collection *collection, const CallPath *path)
     return true;
 }
 
-// A function that is called is a place to divide the work in, but an inlined helper is none.
-static const CallPath *serial_owner(const Openmp *openmp, const CallPath *path)
+static void find_functions_of_teams(Collection *collection, const Profile *profile)
 {
+    g_autofree bool *in_team = g_new0(bool, profile->paths->len);
+    for (unsigned i = 1; i < profile->paths->len; i++) {
+        const CallPath *path = profile->paths->pdata[i];
+        in_team[i] = in_team[path->parent->index] || collection->is_body[path->function->index];
+        collection->runs_in_team[path->function->index] |= in_team[i];
+    }
+}
+
+// A function that is called is a place to divide the work in. A helper is none if it is inlined,
+// or if teams call it too.
+static const CallPath *serial_owner(const Collection *collection, const CallPath *path)
+{
+    const Openmp *openmp = collection->openmp;
     const CallPath *owner = path_of_user(path) ?: path;
-    return owner->function->kind == KIND_INLINED && openmp->regions->len
+    bool may_be_helper =
+        owner->function->kind == KIND_INLINED || collection->runs_in_team[owner->function->index];
+    return may_be_helper && openmp->regions->len
                ? path_beyond_helpers(owner, g_array_index(openmp->regions, ParallelRegion, 0).path)
                : owner;
 }
@@ -204,7 +219,7 @@ static void add_serial_code(Collection *collection, const ThreadCosts *costs)
         if (!ns || !is_serial(collection, each->path) ||
             !path_is_within(each->path, collection->within))
             continue;
-        const Function *function = serial_owner(collection->openmp, each->path)->function;
+        const Function *function = serial_owner(collection, each->path)->function;
         SerialCode *code = &collection->serial[function->index];
         *code = (SerialCode){function, code->ns + ns, code->idle_ns + ns * (teams->threads - 1)};
         teams->serial_ns += ns;
@@ -259,6 +274,7 @@ static void sum_up(Collection *collection, Profile *profile)
         lateness_add_region(lateness, regions[i].body.function, regions[i].path,
                             regions[i].time.threads);
     collection->lateness = lateness;
+    find_functions_of_teams(collection, profile);
     profile_visit_threads(profile, visit_thread, collection);
     for (unsigned i = 0; i < openmp->regions->len; i++)
         regions[i].lateness = lateness_of(lateness, regions[i].body.function, regions[i].path,
@@ -286,9 +302,10 @@ Openmp *openmp_of(Profile *profile, const Function *within)
         g_hash_table_new_full(place_hash, place_same_line, g_free, NULL);
     g_autofree ProcessTeams *by_process = g_new0(ProcessTeams, profile->processes->len);
     g_autofree bool *is_body = g_new0(bool, profile->functions->len);
+    g_autofree bool *runs_in_team = g_new0(bool, profile->functions->len);
     g_autofree SerialCode *serial = g_new0(SerialCode, profile->functions->len);
-    Collection collection = {openmp,     within,  finder, openings, regions,
-                             by_process, is_body, serial, NULL};
+    Collection collection = {openmp,     within,  finder,       openings, regions,
+                             by_process, is_body, runs_in_team, serial,   NULL};
     for (unsigned i = 0; i < profile->processes->len; i++) {
         process_visit_chunks(profile, profile->processes->pdata[i], CHUNK_BIT(CHUNK_OPENMP),
                              collect, &collection);

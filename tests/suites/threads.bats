@@ -199,7 +199,7 @@ assert_regions() {
     assert_at_least 0.08 in_turns 1,11 --view openmp
     assert_at_least 0.05 in_order 1,6 --view openmp
     assert_at_least 0.05 tasks 1,5 --view openmp
-    assert_at_least 0.01 rest 1,2 --view openmp --table serial
+    assert_at_least 0.01 alone 1,2 --view openmp --table serial
     # Only the other thread sleeps in this region.
     run prof-report --format folded
     assert_line --regexp '^main;uneven;.*;rest;usleep [0-9]{5,}$'
@@ -231,7 +231,7 @@ assert_regions() {
     for command in ./app 'prof-run -q ./plain'; do
         $command
         run columns 1,2,4,5 --view waits --table locks
-        for lock in table catalogue queue jobs 'critical(sum)' 'mutex of waiter'; do
+        for lock in table catalogue queue jobs device 'critical(sum)' 'mutex of waiter'; do
             assert_line "$lock,1,waiter,holder"
         done
         refute_output --partial unshared

@@ -133,7 +133,6 @@ WAIT(int, pthread_barrier_wait, (void *barrier), (barrier))
 WAIT_FOR_CONDITION(pthread_cond_wait, (void *condition, void *mutex), (condition, mutex))
 WAIT_FOR_CONDITION(pthread_cond_timedwait, (void *condition, void *mutex, const void *limit),
                    (condition, mutex, limit))
-WAIT(int, pthread_mutex_timedlock, (void *mutex, const void *limit), (mutex, limit))
 WAIT(int, pthread_rwlock_timedrdlock, (void *lock, const void *limit), (lock, limit))
 WAIT(int, pthread_rwlock_timedwrlock, (void *lock, const void *limit), (lock, limit))
 WAIT(int, sem_wait, (void *semaphore), (semaphore))
@@ -142,13 +141,10 @@ WAIT(int, thrd_join, (thrd_t thread, int *value), (thread, value))
 WAIT_FOR_CONDITION(cnd_wait, (void *condition, void *mutex), (condition, mutex))
 WAIT_FOR_CONDITION(cnd_timedwait, (void *condition, void *mutex, const void *limit),
                    (condition, mutex, limit))
-WAIT(int, mtx_timedlock, (void *mutex, const void *limit), (mutex, limit))
 #if __GLIBC_PREREQ(2, 30)
 WAIT_FOR_CONDITION(pthread_cond_clockwait,
                    (void *condition, void *mutex, clockid_t clock, const void *limit),
                    (condition, mutex, clock, limit))
-WAIT(int, pthread_mutex_clocklock, (void *mutex, clockid_t clock, const void *limit),
-     (mutex, clock, limit))
 WAIT(int, pthread_rwlock_clockrdlock, (void *lock, clockid_t clock, const void *limit),
      (lock, clock, limit))
 WAIT(int, pthread_rwlock_clockwrlock, (void *lock, clockid_t clock, const void *limit),

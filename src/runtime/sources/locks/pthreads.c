@@ -48,6 +48,24 @@ static __attribute__((noinline, cold)) int let_go_if_kept(void *mutex)
         return result;                                                                             \
     }
 
+// Trying it first would skip the checks of the limit, so each call is timed, and the mutex's own
+// word tells whether it is taken.
+#define TIMED_LOCK(name, parameters, arguments)                                                    \
+    INTERPOSE(int, name, parameters)                                                               \
+    {                                                                                              \
+        contention_note_taker(lock, __builtin_return_address(0));                                  \
+        LockWait wait = {0};                                                                       \
+        if (!io_muted &&                                                                           \
+            __atomic_load_n(&((pthread_mutex_t *)lock)->__data.__lock, __ATOMIC_RELAXED))          \
+            wait = contention_begin(lock, LOCK_MUTEX, __builtin_return_address(0), PROFWRAP_HERE); \
+        ProfwrapCall *call = TIMED_BEGIN(#name, NODE_WAIT);                                        \
+        alarm_set(call);                                                                           \
+        int result = REAL(name) arguments;                                                         \
+        contention_end(&wait);                                                                     \
+        profwrap_call_end(call, 0, 0);                                                             \
+        return result;                                                                             \
+    }
+
 #define UNLOCK(name, Type)                                                                         \
     static int release_by_##name(Type *lock);                                                      \
     INTERPOSE(int, name, (Type * lock))                                                            \
@@ -73,6 +91,15 @@ LOCK(pthread_rwlock_wrlock, pthread_rwlock_t, LOCK_READ_WRITE, pthread_rwlock_tr
      false)
 LOCK(pthread_spin_lock, pthread_spinlock_t, LOCK_SPIN, pthread_spin_trylock, EBUSY, false)
 LOCK(mtx_lock, mtx_t, LOCK_MUTEX, mtx_trylock, thrd_busy, false)
+
+// clang-format off
+TIMED_LOCK(pthread_mutex_timedlock, (void *lock, const void *limit), (lock, limit))
+TIMED_LOCK(mtx_timedlock, (void *lock, const void *limit), (lock, limit))
+#if __GLIBC_PREREQ(2, 30)
+TIMED_LOCK(pthread_mutex_clocklock, (void *lock, clockid_t clock, const void *limit),
+           (lock, clock, limit))
+#endif
+// clang-format on
 
 UNLOCK(pthread_mutex_unlock, pthread_mutex_t)
 UNLOCK(pthread_rwlock_unlock, pthread_rwlock_t)
