@@ -54,14 +54,21 @@ void lateness_survey_free(LatenessSurvey *survey)
     g_free(survey);
 }
 
+static void add_body(LatenessSurvey *survey, const void *key, unsigned threads)
+{
+    Body fresh = {threads, g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    g_hash_table_insert(survey->bodies, (void *)key, g_memdup2(&fresh, sizeof fresh));
+}
+
+// A body that ends in a tail call is missing from the stack, which leaves its callee right beneath
+// the opening.
 void lateness_add_region(LatenessSurvey *survey, const Function *body, const CallPath *opening,
                          unsigned threads)
 {
-    if (!body && !opening)
-        return;
-    Body fresh = {threads, g_hash_table_new_full(NULL, NULL, NULL, g_free)};
-    g_hash_table_insert(survey->bodies, body ? (void *)body : (void *)opening,
-                        g_memdup2(&fresh, sizeof fresh));
+    if (body)
+        add_body(survey, body, threads);
+    if (opening && (!body || function_is_openmps(opening->function)))
+        add_body(survey, opening, threads);
 }
 
 // NULL if the path is in no region, or is itself a wait for the team or for a lock.
@@ -140,17 +147,25 @@ static void add_arrivals(LatenessSurvey *survey)
 Lateness lateness_of(LatenessSurvey *survey, const Function *body, const CallPath *opening,
                      uint64_t imbalance_ns)
 {
-    const Body *found = g_hash_table_lookup(survey->bodies, body ? (void *)body : (void *)opening);
-    if (!found)
+    const Body *found[] = {g_hash_table_lookup(survey->bodies, body),
+                           g_hash_table_lookup(survey->bodies, opening)};
+    if (!found[0] && !found[1])
         return (Lateness){NULL, -1};
     if (!survey->has_arrivals)
         add_arrivals(survey);
     const Part *uneven = &(Part){0}, *awaited = &(Part){.function = body}, *part;
-    GHashTableIter each;
-    for (g_hash_table_iter_init(&each, found->parts);
-         g_hash_table_iter_next(&each, NULL, (void **)&part);) {
-        uneven = excess_of(part) > excess_of(uneven) ? part : uneven;
-        awaited = part->lateness_ns > awaited->lateness_ns ? part : awaited;
+    for (size_t i = 0; i < G_N_ELEMENTS(found); i++) {
+        if (!found[i])
+            continue;
+        GHashTableIter each;
+        for (g_hash_table_iter_init(&each, found[i]->parts);
+             g_hash_table_iter_next(&each, NULL, (void **)&part);) {
+            // A function's regions share their opening, so too great an excess is another's.
+            if (i && body && excess_of(part) / 2 > imbalance_ns)
+                continue;
+            uneven = excess_of(part) > excess_of(uneven) ? part : uneven;
+            awaited = part->lateness_ns > awaited->lateness_ns ? part : awaited;
+        }
     }
     if (uneven->function && excess_of(uneven) >= imbalance_ns / 2)
         return (Lateness){uneven->function, uneven->greatest_thread};

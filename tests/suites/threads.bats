@@ -100,6 +100,26 @@ E
     assert_line 'main,omp barrier,0.35,leaf'
 }
 
+@test "a function that the body reaches by a tail call may be the cause" {
+    describe run <<'E'
+process wall=600
+thread
+main
+ lib:GOMP_parallel library=libgomp.so.1 self=400
+parallel body=work entries=1 wall=600 critical=600 work=200
+  work self=100
+  leaf self=100
+thread
+main calls=0
+ lib:GOMP_parallel library=libgomp.so.1
+parallel body=work work=600
+  work self=100
+  leaf self=500
+E
+    run columns 1-4 --view waits
+    assert_line 'main,omp barrier,0.4,leaf'
+}
+
 @test "where threads take turns, it waits for what the last to arrive has more of" {
     describe run <<'E'
 process wall=600
