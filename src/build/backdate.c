@@ -67,14 +67,26 @@ static void remember_time(Manifest *manifest, const char *path, BackdateTerm ter
     manifest_set(manifest, path, entry, NULL);
 }
 
-static bool backdate_file(Manifest *manifest, const char *path, BackdateTerm term,
+static int newest_first(const void *a, const void *b, void *manifest)
+{
+    struct timespec one = manifest_get(manifest, *(char *const *)a).own_mtime;
+    struct timespec other = manifest_get(manifest, *(char *const *)b).own_mtime;
+    if (one.tv_sec != other.tv_sec)
+        return one.tv_sec > other.tv_sec ? -1 : 1;
+    return (one.tv_nsec < other.tv_nsec) - (one.tv_nsec > other.tv_nsec);
+}
+
+static bool backdate_file(Manifest *manifest, const char *path, long nanoseconds, BackdateTerm term,
                           const Setup *setup)
 {
     g_auto(Product) product = product_read(path);
+    struct stat status;
+    // The block of an outer make has put it in order already.
+    if (lstat(path, &status) == 0 && is_backdated(&status))
+        nanoseconds = status.st_mtim.tv_nsec;
     if (term == BACKDATE_UNTIL_REMADE && product.binary && !product.is_libtool_file)
         write_aged(product.binary, path, setup);
-    struct stat status;
-    if (!set_time(path, (struct timespec){.tv_sec = product.kind}) || lstat(path, &status) != 0)
+    if (!set_time(path, (struct timespec){product.kind, nanoseconds}) || lstat(path, &status) != 0)
         return false;
     ManifestEntry entry = manifest_get(manifest, path);
     if (term == BACKDATE_UNTIL_REMADE)
@@ -83,16 +95,21 @@ static bool backdate_file(Manifest *manifest, const char *path, BackdateTerm ter
     return true;
 }
 
-bool backdate_files(Manifest *manifest, const GPtrArray *paths, BackdateTerm term,
-                    const Setup *setup, GError **error)
+bool backdate_files(Manifest *manifest, GPtrArray *paths, BackdateTerm term, const Setup *setup,
+                    GError **error)
 {
     for (unsigned i = 0; i < paths->len; i++)
         remember_time(manifest, paths->pdata[i], term);
     if (paths->len && !manifest_save(manifest) && term == BACKDATE_FOR_ONE_BUILD)
         return error_set(error, "cannot record file times in %s (XDG_CACHE_HOME moves it)",
                          g_get_user_cache_dir());
+    // Files of one kind get their times in reverse order, so that a copy is older than its
+    // original. make may read the original's time before a sub-make remakes it, and not again.
+    g_ptr_array_sort_with_data(paths, newest_first, manifest);
     for (unsigned i = 0; i < paths->len; i++) {
-        if (backdate_file(manifest, paths->pdata[i], term, setup) || term == BACKDATE_FOR_ONE_BUILD)
+        long nanoseconds = (long)((double)i / paths->len * 1e9);
+        if (backdate_file(manifest, paths->pdata[i], nanoseconds, term, setup) ||
+            term == BACKDATE_FOR_ONE_BUILD)
             continue;
         // The next make must not take the folder for settled.
         manifest_set_header(manifest, (ManifestHeader){0});

@@ -10,9 +10,9 @@ typedef enum {
     BACKDATE_UNTIL_REMADE, // also the stale members of an archive
 } BackdateTerm;
 
-// `paths` are those of products.
-bool backdate_files(Manifest *manifest, const GPtrArray *paths, BackdateTerm term,
-                    const Setup *setup, GError **error);
+// `paths` are those of products. Their order changes.
+bool backdate_files(Manifest *manifest, GPtrArray *paths, BackdateTerm term, const Setup *setup,
+                    GError **error);
 
 // Gives a file its time back, unless it has been remade.
 void backdate_restore(Manifest *manifest, const char *path);
