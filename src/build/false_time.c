@@ -48,18 +48,6 @@ static bool module_makes_stale_object(const Inventory *inventory, const FileRule
     return false;
 }
 
-// Whether each command of the recipe is one that builds, and can be repeated in a built tree.
-static bool only_builds(const FileRule *rule)
-{
-    static const char other_command[] =
-        "(?:^\\t|&&|;|\\|\\|?)[-@+\\s\\\\(]*+(?!$|(?:\\$[({](?:MAKE|CC|CXX|CPP|FC|F77|F90|MPI\\w+|"
-        "AR|RANLIB|LD|RM|(?:COMPILE|LINK)\\.\\w+)[)}] *(?:\\$@)?|(?:\\S*[-/])?(?:g?make|cc|gcc|"
-        "[cg]\\+\\+|clang\\S*|gfortran|mpi\\w+|ar|ranlib|ld)|cd|echo|mkdir -p|rm -f "
-        "\\$@)(?:\\s|$))";
-    return !g_regex_match_simple(other_command, rule->recipe->str, G_REGEX_RAW | G_REGEX_MULTILINE,
-                                 0);
-}
-
 static bool is_end_product(const FileRule *rule)
 {
     for (unsigned i = 0; i < rule->dependents->len; i++)
@@ -72,7 +60,8 @@ static bool is_end_product(const FileRule *rule)
 // or unpack a library or a tool once, and to repeat such a recipe could overwrite the user's edits.
 static bool may_seem_missing(const BuildFile *file, const FileRule *rule)
 {
-    return file->kind >= PRODUCT_OBJECT || is_end_product(rule) || only_builds(rule);
+    return file->kind >= PRODUCT_OBJECT || is_end_product(rule) ||
+           recipe_only_builds(rule->recipe->str);
 }
 
 int false_time_choose(const Inventory *inventory, BuildFile *file, Asker *asker, const char *path)

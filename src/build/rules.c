@@ -173,3 +173,13 @@ const FileRule *rules_find(GHashTable *rules, const char *path)
         g_hash_table_lookup(rules, path) ?: g_hash_table_lookup(rules, ANY_OTHER);
     return rule && rule->is_known ? rule : NULL;
 }
+
+bool recipe_only_builds(const char *recipe)
+{
+    static const char other_command[] =
+        "(?:^\\t|&&|;|\\|\\|?)[-@+\\s\\\\(]*+(?!$|(?:\\$[({](?:MAKE|CC|CXX|CPP|FC|F77|F90|MPI\\w+|"
+        "AR|RANLIB|LD|RM|(?:COMPILE|LINK)\\.\\w+)[)}] *(?:\\$@)?|(?:\\S*[-/])?(?:g?make|cc|gcc|"
+        "[cg]\\+\\+|clang\\S*|gfortran|mpi\\w+|ar|ranlib|ld)|cd|echo|mkdir -p|rm -f "
+        "\\$@)(?:\\s|$))";
+    return !g_regex_match_simple(other_command, recipe, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+}

@@ -27,3 +27,7 @@ const FileRule *rules_find(GHashTable *rules, const char *path);
 
 // The table from the text of `make -p` that ran in `folder`.
 GHashTable *rules_parse_make(char *database, const char *folder);
+
+// Whether each command of the recipe is one that builds, and can be repeated in a built tree. Its
+// lines start with a tab.
+bool recipe_only_builds(const char *recipe);

@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #include "build/outdate.h"
+#include "build/rules.h"
+#include "build/stale.h"
 #include "common/cli.h"
 #include "common/error.h"
 #include "common/files.h"
@@ -17,6 +19,7 @@
 #include "makefile/probe/probe.h"
 #include "makefile/read/block.h"
 #include "makefile/read/lines.h"
+#include "makefile/read/scan.h"
 #include "makefile/read/shell.h"
 
 static char *undo_command(const Project *project, const char *start_folder)
@@ -61,7 +64,10 @@ void adapt_close(Adaptation *adaptation)
 
 static bool read_block(const Project *project, BlockParts *parts)
 {
-    const char *names[] = {project_file(project), project->makefile};
+    g_autofree char *top =
+        project->makefile ? g_canonicalize_filename(project->makefile, project->folder) : NULL;
+    g_auto(GStrv) included = top ? scan_included_blocks(top, project->folder) : g_new0(char *, 1);
+    const char *names[] = {project_file(project), project->makefile, included[0]};
     for (size_t i = 0; i < G_N_ELEMENTS(names) && names[i] && !parts->content; i++) {
         g_autofree char *path = g_canonicalize_filename(names[i], project->folder);
         g_autofree char *text = makefile_load(path, NULL);
@@ -133,11 +139,30 @@ Proposal *adapt_propose(Adaptation *adaptation, GError **error)
     return proposal;
 }
 
-// `setup` is NULL if the next make is to build plainly.
-static bool outdate(const Project *project, const Setup *setup, bool hides_work, GError **error)
+// `setup` is NULL if the next make is to build plainly. `others` is as for probe_targets().
+static bool outdate(const Project *project, const Setup *setup, bool hides_work, GHashTable *others,
+                    GError **error)
 {
-    g_autoptr(GPtrArray) targets = project->generator ? words_new() : probe_targets(project->make);
+    g_autoptr(GPtrArray) targets =
+        project->generator ? words_new() : probe_targets(project->make, others);
     return outdate_for_edit(setup, targets, hides_work, error);
+}
+
+// An old time does not have make run a rule with no prerequisites; only a missing target does.
+static void remove_if_instrumented(void *path, void *recipe, void *folder)
+{
+    if (g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+        return;
+    g_auto(Product) product = product_read(path);
+    if (!product_is_ours(&product))
+        return;
+    const char *name = files_below(path, folder) ?: path;
+    bool makes_it = strstr(recipe, strrchr(path, '/') + 1) && recipe_only_builds(recipe);
+    if (makes_it && unlink(path) == 0)
+        cli_say("deleted %s, which was instrumented, since its rule has no prerequisites", name);
+    else
+        cli_say("%s stays instrumented until you delete it, since its rule has no prerequisites",
+                name);
 }
 
 static bool turn_on(const Adaptation *adaptation, GError **error)
@@ -160,7 +185,8 @@ bool adapt_apply(Adaptation *adaptation, const Proposal *proposal, GError **erro
     if (!save_changes(project, proposal->changes, error))
         return false;
     if (!project->generator)
-        return outdate(project, opt_in ? NULL : adaptation->setup, proposal->hides_work, error);
+        return outdate(project, opt_in ? NULL : adaptation->setup, proposal->hides_work, NULL,
+                       error);
     bool is_due = configure_is_on(project->generator)
                       ? proposal->changes->len
                       : !opt_in && generator_has_configured(project->generator);
@@ -181,9 +207,11 @@ bool adapt_revert(Adaptation *adaptation, GError **error)
     }
     if (generator && generator_has_configured(generator) && chdir(generator->tree) != 0)
         return error_set_errno(error, "cannot enter %s", generator->tree);
+    g_autoptr(GHashTable) others = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     // In this order, a kill cannot leave a plain Makefile whose instrumented files look new.
-    if (!outdate(project, NULL, false, error))
+    if (!outdate(project, NULL, false, others, error))
         return false;
+    g_hash_table_foreach(others, remove_if_instrumented, project->folder);
     switch_remove_stamps();
     return project_enter(project, error) && save_changes(project, changes, error) &&
            (!generator || configure_forget(generator, error));

@@ -13,5 +13,5 @@ PROFWRAP_COMPILERS := $(foreach v,$(filter-out $(PROFWRAP_FLAGS),$(sort CC CXX F
         $(if $(or $(filter CC CXX FC F77,$v),\
             $(wildcard $(filter /%,$(program)) $(addsuffix $(program),$(PROFWRAP_FOLDERS))),\
             $(filter $(foreach name,@NAMES@,$(name) $(name)-% %-$(name)),$(notdir $(program)))),$v)))
-$(foreach v,$(PROFWRAP_FLAGS),$(eval override $v += @FLAGS@$v,$(PROFWRAP_ID)))
-$(foreach v,$(PROFWRAP_COMPILERS),$(eval override $v += @COMPILER@$v,$(PROFWRAP_ID)))
+$(foreach v,$(PROFWRAP_FLAGS),$(eval override $v += @FLAGS@$v,$(PROFWRAP_ID)@END@))
+$(foreach v,$(PROFWRAP_COMPILERS),$(eval override $v += @COMPILER@$v,$(PROFWRAP_ID)@END@))

@@ -829,3 +829,109 @@ END
     run -1 prof-adapt --intercept --apply --rebuild
     assert_output --partial "nothing will be recorded"
 }
+
+@test "a copy of a library that a sub-make builds follows each switch" {
+    project
+    mkdir lib
+    printf 'work.so: ../work.c\n\t$(CC) $(CFLAGS) -DOWN_FLAG -fPIC -shared -o $@ $< -lm\n' >lib/Makefile
+    printf 'work.so: lib/work.so\n\tcp $< $@\nlib/work.so: | lib ;\n.PHONY: lib\nlib:\n\t$(MAKE) -C lib\n' >Makefile
+    make -s
+    prof-wrap --shims make -s
+    prof-check -q work.so
+    prof-wrap --off --shims make -s
+    assert_plain work.so
+    prof-adapt --apply
+    for switch in 1 0 1; do
+        make -s PROFWRAP=$switch
+        run "-$((1 - switch))" prof-check -q work.so
+    done
+    prof-adapt --revert
+    make -s
+    assert_plain work.so
+}
+
+@test "the prefix is found where the Makefile sets PATH" {
+    project
+    printf 'PATH := /usr/bin:/bin\napp: app.c work.c\n\t$(CC) -DOWN_FLAG -o $@ $^ -lm\n' >Makefile
+    prof-adapt --apply
+    assert_prefixes Makefile CC
+    make -s
+    assert_instrumented
+}
+
+@test "flags that are quoted in a command stay as they are, and need no hook" {
+    for recipe in 'sed "s/@C@/$(CFLAGS)/;s/@L@/$(LDFLAGS)/" app.in >app.pc' \
+        '$(CC) $(CFLAGS) -DBUILT_WITH="\"$(CFLAGS)\"" -c app.c -o info.o'; do
+        project
+        echo '@C@,@L@' >app.in
+        printf 'CFLAGS = -DOWN_FLAG\napp: app.o work.o\n\t$(CC) $(LDFLAGS) -o $@ $^ -lm\n\t%s\n' "$recipe" >Makefile
+        prof-adapt --apply
+        assert_prefixes Makefile CC
+        make -sB
+        assert_instrumented
+    done
+    assert_equal "$(cat app.pc)" -DOWN_FLAG,
+}
+
+@test "two Makefiles share one block in a file that the top one includes too" {
+    project
+    printf 'VPATH = ..\nCFLAGS = -O2 -DOWN_FLAG\nLIBS = -lm\n' >make.inc
+    printf 'include make.inc\nall:\n\t$(MAKE) -C a\n\t$(MAKE) -C b\n' >Makefile
+    for folder in a b; do
+        mkdir $folder
+        printf 'include ../make.inc\napp: app.o work.o\n\t$(CC) -o $@ $^ $(LIBS)\n' >$folder/Makefile
+    done
+    before=$(contents)
+    assert_equal "$(lines_added)" 9
+    prof-adapt --apply --opt-in
+    assert_appends make.inc CFLAGS LIBS
+    run prof-adapt --apply --opt-in
+    assert_output --partial 'already adapted'
+    prof-adapt --revert
+    assert_equal "$(contents)" "$before"
+    prof-adapt --apply --opt-in
+    prof-adapt --rebuild
+    assert_instrumented b/app
+    make -s
+    assert_plain b/app
+    # A block in make.inc would be undone by the first line, and noticed by the second.
+    cp b/Makefile ../b.mk
+    for lines in 'CFLAGS = -DOWN_FLAG' 'ifeq ($(LIBS),-lm)\nendif'; do
+        printf '%b\n' "$lines" | cat ../b.mk - >b/Makefile
+        prof-adapt --apply
+        run -1 grep -q profwrap make.inc
+        assert_appends b/Makefile CFLAGS LIBS
+        make -s
+        assert_instrumented b/app
+    done
+}
+
+@test "--revert sees to an instrumented program whose rule has no prerequisites" {
+    project
+    printf 'app:\n\t$(CC) $(CFLAGS) -DOWN_FLAG -o $@ app.c work.c -lm\n' >Makefile
+    prof-adapt --apply --rebuild
+    assert_instrumented
+    run -0 prof-adapt --revert
+    assert_output --partial 'deleted app'
+    make -s
+    assert_plain
+    # Such a recipe may be meant to run once.
+    printf '\tdate >>log\n' >>Makefile
+    prof-adapt --apply --rebuild
+    run -0 prof-adapt --revert
+    assert_output --partial 'app stays instrumented'
+    make -s
+    assert_instrumented
+    assert_equal "$(wc -l <log)" 1
+}
+
+@test "a top Makefile that starts a sub-make only for a newer source follows the switch" {
+    project
+    mkdir src && mv ./*.c Makefile src
+    printf 'APP = src/app\nSOURCES = $(wildcard src/*.c)\n$(APP): $(SOURCES)\n\t$(MAKE) -C src\n' >Makefile
+    prof-adapt --apply
+    for switch in 1 0 1; do
+        make -s PROFWRAP=$switch
+        run "-$((1 - switch))" prof-check -q src/app
+    done
+}

@@ -17,7 +17,7 @@
 
 // The arguments of --evaluate are these, and then for each wish: SEPARATOR, the variable, its
 // origin, what it wants, and the words of a compiler command.
-enum { SWITCH, MAKEFILE, GOALS, OVERRIDES, FACTS };
+enum { SWITCH, MAKEFILE, GOALS, OVERRIDES, SEARCH_PATH, FACTS };
 enum { WISH_VARIABLE, WISH_ORIGIN, WISH_WHAT, WISH_COMMAND };
 
 // Adds `$(eval START VALUE)`. The shell's printf brings in what make would take for its own syntax.
@@ -47,10 +47,9 @@ static bool add_wish(GString *text, const char *wish, GError **error)
 char *define_question(const SetupOptions *options, bool opt_in, char *const *wishes, GError **error)
 {
     static const char *const facts[FACTS] = {
-        [SWITCH] = "$(PROFWRAP)",
-        [MAKEFILE] = "$(firstword $(MAKEFILE_LIST))",
-        [GOALS] = "$(MAKECMDGOALS)",
-        [OVERRIDES] = "$(MAKEOVERRIDES)",
+        [SWITCH] = "$(PROFWRAP)",    [MAKEFILE] = "$(firstword $(MAKEFILE_LIST))",
+        [GOALS] = "$(MAKECMDGOALS)", [OVERRIDES] = "$(MAKEOVERRIDES)",
+        [SEARCH_PATH] = "$(PATH)",
     };
     g_autofree char *self = paths_command("prof-adapt");
     g_autofree char *quoted = shell_word(self);
@@ -210,6 +209,9 @@ char *define_answer(const SetupOptions *options, bool opt_in, char *const *argum
     g_autoptr(Setup) setup = on ? setup_new(options, error) : NULL;
     if ((on && !setup) || !follow_switch(setup, opt_in, arguments, error))
         return NULL;
+    // Recipes find the compiler and the prefix in the Makefile's PATH, which $(shell) may lack.
+    if (*arguments[SEARCH_PATH])
+        g_setenv("PATH", arguments[SEARCH_PATH], true);
     g_autoptr(GString) text = g_string_new("$(eval export " SEEN_VARIABLE " := 1)");
     g_autoptr(GPtrArray) wishes = split_wishes(arguments + FACTS);
     // An outer make that exports all its variables has set ours too.

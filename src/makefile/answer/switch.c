@@ -44,7 +44,7 @@ bool switch_on_with_stamp(const Setup *setup, char *const *make, GError **error)
     if (is_dry_run() || switch_is_overruled() || g_file_test(SWITCH_STAMP, G_FILE_TEST_IS_DIR))
         return switch_to(setup, error);
     bool asks = make && !g_getenv(WRAP_SESSION);
-    g_autoptr(GPtrArray) targets = asks ? probe_targets(make) : NULL;
+    g_autoptr(GPtrArray) targets = asks ? probe_targets(make, NULL) : NULL;
     if (!(asks ? outdate_for_edit(setup, targets, true, error) : switch_to(setup, error)))
         return false;
     // Makes that run in parallel may share the folder.
@@ -71,7 +71,7 @@ bool switch_leaves_programs(char *const *make)
     products_search(here ?: ".", add_if_instrumented, programs);
     if (!programs->len)
         return false;
-    g_autoptr(GPtrArray) targets = probe_targets(make);
+    g_autoptr(GPtrArray) targets = probe_targets(make, NULL);
     for (guint i = 0; i < programs->len; i++) {
         if (g_ptr_array_find_with_equal_func(targets, programs->pdata[i], g_str_equal, NULL))
             return false;

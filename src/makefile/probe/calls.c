@@ -149,7 +149,11 @@ static const char *suspicion(const ScriptSearch *search, char **words)
     if (may_build(search, words) && !is_message(words))
         return "may compile where a dry run cannot see it";
     for (char **word = words; *word; word++) {
-        if (strcasestr(*word, "makefile") && names_match("cp ln mv sed cat install", words[0]))
+        if (!strcasestr(*word, "makefile") || !names_match("cp ln mv sed cat install", words[0]))
+            continue;
+        // A marker has the name of its Makefile.
+        g_autofree char *own = probe_without_markers(*word);
+        if (strcasestr(own, "makefile"))
             return "may write a Makefile";
     }
     return NULL;

@@ -15,6 +15,7 @@
 #define BANNER "profwrap-probe\t"
 #define FLAGS_MARKER DRY_MARKER "f"
 #define COMPILER_MARKER DRY_MARKER "c"
+#define MARKER_END "=END" // shows where one ends inside a quoted word
 #define BLOCK_ON "PROFWRAP=1"
 
 enum {
@@ -63,6 +64,8 @@ static GArray *take_markers(char **words)
             continue;
         }
         *comma = '\0';
+        if (g_str_has_suffix(comma + 1, MARKER_END))
+            comma[1 + strlen(comma + 1) - strlen(MARKER_END)] = '\0';
         VariableUse via = {g_intern_string(*words + strlen(FLAGS_MARKER)),
                            g_intern_string(comma + 1), g_str_has_prefix(*words, COMPILER_MARKER)};
         g_array_append_val(all, via);
@@ -74,8 +77,23 @@ static GArray *take_markers(char **words)
 
 char *probe_without_markers(const char *text)
 {
-    g_autoptr(GRegex) marker = g_regex_new(" ?" DRY_MARKER "[^ ']*", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) marker =
+        g_regex_new(" ?" DRY_MARKER "[^ ']*?(" MARKER_END "|(?=[ ']|$))", G_REGEX_RAW, 0, NULL);
     return g_regex_replace_literal(marker, text, -1, 0, "", 0, NULL);
+}
+
+char *probe_comparable(char *const *words)
+{
+    g_autofree char *joined = g_strjoinv(" ", (GStrv)words);
+    char *text =
+        strstr(joined, "PROFWRAP") ? probe_without_markers(joined) : g_steal_pointer(&joined);
+    char *kept = text;
+    for (const char *at = text; *at; at++) {
+        if (!g_ascii_isspace(*at) && !g_ascii_isdigit(*at))
+            *kept++ = *at;
+    }
+    *kept = '\0';
+    return text;
 }
 
 static void clear_command(void *data)
@@ -246,8 +264,9 @@ Probe *probe_variables(char *const *make, GHashTable *texts, const char *compile
 {
     g_auto(MakeQuery) query = query_new(make, "-nBk", WRAP_BLOCK_OFF);
     add_stand_ins(&query, texts);
-    query.ending = block_template("make/markers.mk", error, "FLAGS", FLAGS_MARKER, "COMPILER",
-                                  COMPILER_MARKER, "NAMES", compiler_names, NULL);
+    query.ending =
+        block_template("make/markers.mk", error, "FLAGS", FLAGS_MARKER, "COMPILER", COMPILER_MARKER,
+                       "END", MARKER_END, "NAMES", compiler_names, NULL);
     return query.ending ? ask(&query, error) : NULL;
 }
 
@@ -276,7 +295,24 @@ GPtrArray *probe_goals(char *const *make, GError **error)
     return goals;
 }
 
-GPtrArray *probe_targets(char *const *make)
+// The lines that a dry run prints between two of its reports, each behind a tab.
+static char *recipe_after(const char *report)
+{
+    g_autoptr(GRegex) next =
+        g_regex_new("^(?:\\S+ (?:Entering|Leaving) directory |\\S+: (?:update )?target ')",
+                    G_REGEX_RAW, 0, NULL);
+    GString *recipe = g_string_new(NULL);
+    for (const char *at = text_next_line(report); *at; at = text_next_line(at)) {
+        g_autofree char *line = g_strndup(at, strcspn(at, "\n"));
+        if (g_regex_match(next, line, 0, NULL))
+            break;
+        g_string_append_printf(recipe, g_str_has_suffix(recipe->str, "\\\n") ? "%s\n" : "\t%s\n",
+                               line);
+    }
+    return g_string_free(recipe, false);
+}
+
+GPtrArray *probe_targets(char *const *make, GHashTable *others)
 {
     GPtrArray *targets = words_new();
     g_auto(MakeQuery) query = query_new(make, "-nBkw", WRAP_BLOCK_OFF);
@@ -286,7 +322,8 @@ GPtrArray *probe_targets(char *const *make)
         return targets;
     g_autoptr(GRegex) report =
         g_regex_new("^(?:\\S+ Entering directory '(.*)'|\\S+ (Leaving) directory '.*'|"
-                    ".*: update target '(.*?)(?:\\(.*\\))?' due to: (?!unknown))",
+                    ".*: update target '(.*?)(?:\\(.*\\))?' due to: (?!unknown)|"
+                    "\\S+: (?:update )?target '(.*)' (?:does not exist|due to: unknown))",
                     G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GPtrArray) folders = words_new();
     g_autoptr(GMatchInfo) match = NULL;
@@ -294,12 +331,16 @@ GPtrArray *probe_targets(char *const *make)
          g_match_info_next(match, NULL)) {
         g_auto(GStrv) parts = g_match_info_fetch_all(match);
         const char *folder = folders->len ? folders->pdata[folders->len - 1] : NULL;
+        int start = 0;
         if (*parts[1])
             words_add(folders, parts[1], NULL);
         else if (parts[2] && *parts[2] && folder)
             g_ptr_array_remove_index(folders, folders->len - 1);
-        else if (parts[2] && parts[3])
+        else if (parts[2] && parts[3] && !parts[4])
             g_ptr_array_add(targets, g_canonicalize_filename(parts[3], folder));
+        else if (others && g_match_info_fetch_pos(match, 4, &start, NULL) && start > 0)
+            g_hash_table_insert(others, g_canonicalize_filename(parts[4], folder),
+                                recipe_after(probe->run.out + start));
     }
     return targets;
 }

@@ -49,12 +49,17 @@ Probe *probe_changed(char *const *make, GHashTable *texts, GError **error);
 // Text from a command, less the markers that quotes have kept inside its words.
 char *probe_without_markers(const char *text);
 
+// A command's text for comparing two dry runs: without markers, without blanks, which differ where
+// a marker was, and without digits, which do where a date is.
+char *probe_comparable(char *const *words);
+
 // The explicit targets that a user might name as goals, sorted.
 GPtrArray *probe_goals(char *const *make, GError **error);
 
 // The absolute paths of the targets that have both prerequisites and a recipe, in sub-makes too.
-// An archive stands for its members. Empty if make cannot be started.
-GPtrArray *probe_targets(char *const *make);
+// An archive stands for its members. Empty if make cannot be started. `others`, unless
+// NULL, gets the targets with no prerequisites (absolute path -> recipe), and is to free both.
+GPtrArray *probe_targets(char *const *make, GHashTable *others);
 
 void probe_free(Probe *probe);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Probe, probe_free)

@@ -6,6 +6,7 @@
 #include "makefile/find/origin.h"
 #include "makefile/read/block.h"
 #include "makefile/read/lines.h"
+#include "makefile/read/scan.h"
 
 static void change_free(void *data)
 {
@@ -96,7 +97,8 @@ bool changes_remove_blocks(GPtrArray *changes, const Project *project, char *con
     if (!origin)
         return false;
     g_autofree char *top = block_read(origin->chain[0]) ?: block_read(project->makefile);
-    g_auto(GStrv) others = block_others(top);
+    g_auto(GStrv) others =
+        top ? block_others(top) : scan_included_blocks(project->makefile, project->folder);
     for (char **path = others; *path; path++) {
         bool is_kept = kept && g_strv_contains((const char *const *)kept, *path);
         if (!is_kept && g_file_test(*path, G_FILE_TEST_EXISTS) &&

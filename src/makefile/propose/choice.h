@@ -33,6 +33,7 @@ typedef struct {
     bool uses_prefix;       // rather than flags
     OriginKind origin_kind; // the top Makefile's
     GHashTable *refused;    // the names that must not take link flags
+    bool shares;            // one block in an included file is preferred to several
 } Planner;
 
 // Fills plan->appends, or fails with the obstacle. If the file is one that all Makefiles include,

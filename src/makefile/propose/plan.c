@@ -189,7 +189,7 @@ Planner *planner_new(const ProbedBuild *build, const Scan *scan, bool uses_prefi
         error_set(obstacle, "some targets are built with %s", special);
         return NULL;
     }
-    Planner planner = {build, scan, uses_prefix, origin_kind, g_hash_table_new(NULL, NULL)};
+    Planner planner = {build, scan, uses_prefix, origin_kind, g_hash_table_new(NULL, NULL), true};
     return g_memdup2(&planner, sizeof planner);
 }
 
@@ -199,10 +199,37 @@ void planner_free(Planner *planner)
     g_free(planner);
 }
 
-GArray *plan_files(const Planner *planner, GError **obstacle)
+static bool is_read_early(const Scan *scan, const FilePlan *plan)
+{
+    bool is_read = false;
+    for (guint i = 0; i < plan->appends->len; i++)
+        is_read |= scan_reads_early(scan, plan_append(plan, i)->variable);
+    for (guint i = 0; i < plan->prefixed->len; i++)
+        is_read |= scan_reads_early(scan, plan->prefixed->pdata[i]);
+    return is_read;
+}
+
+// NULL unless one block in an included file can stand for several of `each`.
+static GArray *plan_shared(const Planner *planner, const GArray *each)
+{
+    guint blocks = 0;
+    for (guint i = 0; i < each->len; i++) {
+        const FilePlan *plan = &g_array_index(each, FilePlan, i);
+        blocks += plan->appends->len || plan->prefixed->len;
+    }
+    g_autoptr(GArray) plans = blocks > 1 ? plan_included_file(planner) : NULL;
+    return plans && !is_read_early(planner->scan, &g_array_index(plans, FilePlan, plans->len - 1))
+               ? g_steal_pointer(&plans)
+               : NULL;
+}
+
+GArray *plan_files(Planner *planner, GError **obstacle)
 {
     g_autoptr(GError) cause = NULL;
-    GArray *plans = plan_each_makefile(planner, &cause) ?: plan_included_file(planner);
+    g_autoptr(GArray) each = plan_each_makefile(planner, &cause);
+    GArray *plans = each && planner->shares ? plan_shared(planner, each) : NULL;
+    planner->shares = plans;
+    plans = plans ?: g_steal_pointer(&each) ?: plan_included_file(planner);
     if (!plans)
         g_propagate_error(obstacle, g_steal_pointer(&cause));
     return plans;
@@ -215,6 +242,13 @@ static bool gives_link_flags(const FilePlan *plan, const char *name)
             return true;
     }
     return false;
+}
+
+bool plan_refuse_sharing(Planner *planner)
+{
+    bool shared = planner->shares;
+    planner->shares = false;
+    return shared;
 }
 
 bool plan_refuse_link(Planner *planner, const GArray *plans, const ProbedCall *call)

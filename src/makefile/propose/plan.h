@@ -14,7 +14,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Planner, planner_free)
 
 // An array of FilePlan, with the top Makefile's first. Fails if they cannot reach every
 // compile and link, now and with other variables on make's command line.
-GArray *plan_files(const Planner *planner, GError **obstacle);
+GArray *plan_files(Planner *planner, GError **obstacle);
+
+// Has later plans give each Makefile its own block. False if the last did not choose to share one.
+bool plan_refuse_sharing(Planner *planner);
 
 // Keeps later plans from the variable by which these gave the call its link flags, which may stand
 // in the wrong place. False if there is none.

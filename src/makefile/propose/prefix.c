@@ -66,52 +66,43 @@ bool choose_prefixed(FilePlan *plan, const Planner *planner, bool is_included, G
     return true;
 }
 
-// Without blanks, which differ where a marker was, and digits, which do where a date is.
-static char *comparable(char *const *words)
-{
-    g_autofree char *joined = g_strjoinv(" ", (GStrv)words);
-    char *text =
-        strstr(joined, "PROFWRAP") ? probe_without_markers(joined) : g_steal_pointer(&joined);
-    char *kept = text;
-    for (const char *at = text; *at; at++) {
-        if (!g_ascii_isspace(*at) && !g_ascii_isdigit(*at))
-            *kept++ = *at;
-    }
-    *kept = '\0';
-    return text;
-}
-
 // A sub-make that is handed a prefixed compiler prefixes it again, which does no harm.
-static bool gains_prefix(const char *before, const char *after, const char *prefix)
+static bool gains_prefix(const char *before, const char *after, const GPtrArray *starts)
 {
-    if (!g_str_has_prefix(after, prefix))
-        return false;
-    after += strlen(prefix);
-    return g_str_equal(before, after) || gains_prefix(before, after, prefix);
+    for (guint i = 0; i < starts->len; i++) {
+        if (!g_str_has_prefix(after, starts->pdata[i]))
+            continue;
+        const char *rest = after + strlen(starts->pdata[i]);
+        return g_str_equal(before, rest) || gains_prefix(before, rest, starts);
+    }
+    return false;
 }
 
-bool prefix_holds(const ProbedBuild *plain, const Probe *adapted, const char *prefix,
+bool prefix_holds(const ProbedBuild *plain, const Probe *adapted, const char *const *prefixes,
                   GError **obstacle)
 {
     const GArray *commands = plain->probe->commands;
-    g_auto(GStrv) prefix_words = NULL;
-    if (!adapted->run.succeeded || adapted->commands->len != commands->len ||
-        !g_shell_parse_argv(prefix, NULL, &prefix_words, NULL))
+    g_autoptr(GPtrArray) starts = g_ptr_array_new_with_free_func(g_free);
+    for (; *prefixes; prefixes++) {
+        g_auto(GStrv) words = NULL;
+        if (g_shell_parse_argv(*prefixes, NULL, &words, NULL))
+            g_ptr_array_add(starts, probe_comparable(words));
+    }
+    if (!adapted->run.succeeded || adapted->commands->len != commands->len || !starts->len)
         return error_set(obstacle, "a prefix changes what make does");
-    g_autofree char *start = comparable(prefix_words);
     for (guint i = 0, next = 0; i < commands->len; i++) {
         const ProbedCall call = {&g_array_index(commands, PrintedCommand, i), NULL};
         const GPtrArray *needy = plain->calls_and_tools;
         bool needs_it = next < needy->len && ((ProbedCall *)needy->pdata[next])->seen == call.seen;
         next += needs_it;
-        g_autofree char *before = comparable(call.seen->words);
+        g_autofree char *before = probe_comparable(call.seen->words);
         g_autofree char *after =
-            comparable(g_array_index(adapted->commands, PrintedCommand, i).words);
-        if (gains_prefix(before, after, start) || names_match(MAKE_NAMES, call.seen->words[0]))
+            probe_comparable(g_array_index(adapted->commands, PrintedCommand, i).words);
+        if (gains_prefix(before, after, starts) || names_match(MAKE_NAMES, call.seen->words[0]))
             continue;
         if (needs_it)
             return probed_call_obstructs(&call, "would not just gain a prefix", obstacle);
-        if (strstr(after, start))
+        if (strstr(after, starts->pdata[0]))
             return probed_call_obstructs(&call, "reads the compiler's name", obstacle);
     }
     return true;

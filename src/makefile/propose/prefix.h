@@ -8,5 +8,6 @@
 bool choose_prefixed(FilePlan *plan, const Planner *planner, bool is_included, GError **obstacle);
 
 // Whether in `adapted` each compiler, linker and stripper has the prefix, and nothing else differs.
-bool prefix_holds(const ProbedBuild *plain, const Probe *adapted, const char *prefix,
+// `prefixes` are its spellings, of which the first is a part of the others.
+bool prefix_holds(const ProbedBuild *plain, const Probe *adapted, const char *const *prefixes,
                   GError **obstacle);

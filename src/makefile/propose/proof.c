@@ -5,7 +5,10 @@
 
 #include "build/additions.h"
 #include "common/error.h"
+#include "compiler/names.h"
 #include "makefile/flag_kinds.h"
+#include "makefile/probe/dry_guard.h"
+#include "makefile/probe/submakes.h"
 
 struct Proof {
     Setup *setup;
@@ -222,6 +225,27 @@ static bool call_holds(const Proof *proof, const ProbedCall *call, char *const *
            (!command_links(result) || is_in_order(proof->setup, result, flags));
 }
 
+// As in `sed 's/@CFLAGS@/$(CFLAGS)/'`, which the slashes of our flags would break.
+static bool spares_other_commands(const Proof *proof, const Probe *adapted, GError **obstacle)
+{
+    const GArray *all = proof->plain->all, *commands = proof->plain->probe->commands;
+    for (guint i = 0; i < all->len; i++) {
+        const ProbedCall *call = &g_array_index(all, ProbedCall, i);
+        if (call->command || names_match(MAKE_NAMES, call->seen->words[0]))
+            continue;
+        ptrdiff_t index = call->seen - &g_array_index(commands, PrintedCommand, 0);
+        g_autofree char *text = g_strjoinv(" ", call->seen->words);
+        if (!strstr(text, DRY_MARKER))
+            continue;
+        g_autofree char *before = probe_comparable(call->seen->words);
+        g_autofree char *after =
+            probe_comparable(g_array_index(adapted->commands, PrintedCommand, index).words);
+        if (!g_str_equal(before, after))
+            return probed_call_obstructs(call, "reads the flags", obstacle);
+    }
+    return true;
+}
+
 bool proof_holds(const Proof *proof, const Probe *adapted, const ProbedCall **failed,
                  GError **obstacle)
 {
@@ -245,7 +269,7 @@ bool proof_holds(const Proof *proof, const Probe *adapted, const ProbedCall **fa
             return probed_call_obstructs(call, "would not get the flags that it needs", obstacle);
         }
     }
-    return true;
+    return spares_other_commands(proof, adapted, obstacle);
 }
 
 void proof_free(Proof *proof)

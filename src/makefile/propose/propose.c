@@ -18,7 +18,7 @@
 
 #define BOURNE_SHELLS "sh bash dash ash ksh mksh zsh"
 
-enum { MAX_PLANS_TRIED = 4 };
+enum { MAX_PLANS_TRIED = 5 };
 
 typedef struct {
     const Project *project;
@@ -94,26 +94,27 @@ static void explain_plan(GPtrArray *reasons, const FilePlan *plan)
                          plan->makefile, (char *)plan->prefixed->pdata[i]);
 }
 
-// To the files that the Makefile is made from, too.
+// To the files that the Makefile is made from, too. A NULL body takes their blocks out.
 static bool add_block(const ProposalJob *job, const char *makefile, const char *body,
                       char *const *others, Proposal *proposal, GError **error)
 {
     g_autoptr(Origin) origin = origin_find(makefile, error);
     if (!origin)
         return false;
-    g_autofree char *content = block_content(body, others, origin->kind == ORIGIN_AUTOMAKE);
+    g_autofree char *content = block_content(body ?: "", others, origin->kind == ORIGIN_AUTOMAKE);
     MarkedBlock block = {job->options->opt_in ? BLOCK_OPT_IN : BLOCK_DEFAULT, content};
     for (char **file = origin->chain; *file; file++) {
-        if (!changes_set_block(proposal->changes, *file, &block, error))
+        if (!changes_set_block(proposal->changes, *file, body ? &block : NULL, error))
             return false;
-        if (!g_str_equal(*file, makefile))
+        if (body && !g_str_equal(*file, makefile))
             words_add_printf(proposal->reasons, "%s: an edit here survives configure", *file);
     }
     return true;
 }
 
-// Whether the top Makefile installs, and reads no other block that could say what it installs.
-static bool installs_unwarned(const ProposalJob *job, const GArray *plans)
+// A top Makefile that builds nothing must still follow PROFWRAP, by its own block or one that it
+// includes, if it installs or goes by the times of what its sub-makes build.
+static bool misses_switch(const ProposalJob *job, const GArray *plans)
 {
     const MakeProcess *top = &g_array_index(job->build->probe->makes, MakeProcess, 0);
     for (guint i = 1; i < plans->len; i++) {
@@ -122,9 +123,19 @@ static bool installs_unwarned(const ProposalJob *job, const GArray *plans)
         if (g_ptr_array_find(top->files, g_intern_string(path), NULL))
             return false;
     }
+    if (scan_file_names_paths(job->project->makefile))
+        return true;
     g_autofree char *text = makefile_load(job->project->makefile, NULL);
     return text && g_regex_match_simple("^([^\\s#:=]+ +)*install[^:=\\n]*:(?!=)", text,
                                         G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+}
+
+// Then an include line leads to the only block, and the top Makefile needs none to name it.
+static bool includes_only_block(const ProposalJob *job, const GArray *plans)
+{
+    g_auto(GStrv) included = scan_included_files(job->project->makefile);
+    return plans->len == 2 && g_strv_contains((const char *const *)included,
+                                              g_array_index(plans, FilePlan, 1).makefile);
 }
 
 static bool add_plans(const ProposalJob *job, const GArray *plans, Proposal *proposal,
@@ -137,7 +148,12 @@ static bool add_plans(const ProposalJob *job, const GArray *plans, Proposal *pro
     bool bourne = starts_in_bourne_shell(job->build->probe);
     for (guint i = 0; i < plans->len; i++) {
         const FilePlan *plan = &g_array_index(plans, FilePlan, i);
-        bool has_body = plan->appends->len || plan->prefixed->len || installs_unwarned(job, plans);
+        bool has_body = plan->appends->len || plan->prefixed->len || misses_switch(job, plans);
+        if (!has_body && includes_only_block(job, plans)) {
+            if (!add_block(job, plan->makefile, NULL, NULL, proposal, error))
+                return false;
+            continue;
+        }
         g_autofree char *body = has_body ? render_plan(job->options, plan, bourne, error)
                                          : render_options(job->options);
         if (!body || !add_block(job, plan->makefile, body, i ? NULL : others, proposal, error))
@@ -180,7 +196,8 @@ static bool propose_flags(const ProposalJob *job, Proposal **proven, GError **ob
             *proven = g_steal_pointer(&proposal);
             g_clear_error(first_obstacle);
         }
-        if (!failed || !plan_refuse_link(planner, plans, failed))
+        if (*proven || (!plan_refuse_sharing(planner) &&
+                        (!failed || !plan_refuse_link(planner, plans, failed))))
             break;
     }
     return true;
@@ -191,17 +208,27 @@ static bool propose_prefix(const ProposalJob *job, Proposal **proven, GError **o
 {
     g_autoptr(Planner) planner =
         planner_new(job->build, job->plain->scan, true, job->origin->kind, obstacle);
-    g_autoptr(GArray) plans = planner ? plan_files(planner, obstacle) : NULL;
-    if (!plans)
+    if (!planner)
         return true;
-    g_autoptr(Proposal) proposal = proposal_new(false);
-    g_autoptr(Probe) adapted = add_plans(job, plans, proposal, error)
-                                   ? plain_build_try(job->plain, proposal->changes, error)
-                                   : NULL;
-    g_autofree char *prefix = answer_prefix(&job->options->setup, answer_is_on_path("prof-wrap"));
-    if (adapted && prefix_holds(job->build, adapted, prefix, obstacle))
-        *proven = g_steal_pointer(&proposal);
-    return adapted;
+    // The prefix has its folder where the PATH of the recipes would not find it.
+    g_autofree char *by_name = answer_prefix(&job->options->setup, true);
+    g_autofree char *with_folder = answer_prefix(&job->options->setup, false);
+    do {
+        g_clear_error(obstacle);
+        g_autoptr(GArray) plans = plan_files(planner, obstacle);
+        if (!plans)
+            break;
+        g_autoptr(Proposal) proposal = proposal_new(false);
+        g_autoptr(Probe) adapted = add_plans(job, plans, proposal, error)
+                                       ? plain_build_try(job->plain, proposal->changes, error)
+                                       : NULL;
+        if (!adapted)
+            return false;
+        if (prefix_holds(job->build, adapted, (const char *[]){by_name, with_folder, NULL},
+                         obstacle))
+            *proven = g_steal_pointer(&proposal);
+    } while (!*proven && plan_refuse_sharing(planner));
+    return true;
 }
 
 static Proposal *propose_hook(const ProposalJob *job, GError **error)

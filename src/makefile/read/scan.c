@@ -9,7 +9,7 @@ enum { MAX_NESTED = 100 }; // variables followed from one
 
 struct Scan {
     GPtrArray *texts;
-    GArray *lines; // of MakefileLine: only recipes and assignments
+    GArray *lines; // of MakefileLine: only recipes, assignments and conditionals
 };
 
 static void add_lines(Scan *scan, char *text, bool with_defines)
@@ -18,7 +18,7 @@ static void add_lines(Scan *scan, char *text, bool with_defines)
     g_autoptr(GArray) lines = lines_read(text);
     for (guint i = 0; i < lines->len; i++) {
         const MakefileLine *line = &g_array_index(lines, MakefileLine, i);
-        if (line->kind == LINE_RECIPE || line->name.length)
+        if (line->kind == LINE_RECIPE || line->kind == LINE_OTHER || line->name.length)
             g_array_append_val(scan->lines, *line);
         // The body of a define may be rules for $(eval).
         if (with_defines && line->kind == LINE_ASSIGNMENT && span_contains(line->text, "endef"))
@@ -132,10 +132,21 @@ bool scan_only_runs(const Scan *scan, const char *name)
 {
     for (guint i = 0; i < scan->lines->len; i++) {
         const MakefileLine *line = &g_array_index(scan->lines, MakefileLine, i);
-        if (!is_expanded_at_once(line) && !stands_alone(line, name))
+        if (line->kind != LINE_OTHER && !is_expanded_at_once(line) && !stands_alone(line, name))
             return false;
     }
     return true;
+}
+
+bool scan_reads_early(const Scan *scan, const char *name)
+{
+    for (guint i = 0; i < scan->lines->len; i++) {
+        const MakefileLine *line = &g_array_index(scan->lines, MakefileLine, i);
+        if (line->kind == LINE_OTHER ? has_word(line->value, name, "(){}: \t")
+                                     : is_expanded_at_once(line) && !stands_alone(line, name))
+            return true;
+    }
+    return false;
 }
 
 // Adds the names that a value refers to. Of $(FLAGS_$(KIND)) that is "FLAGS_$", and KIND.
@@ -242,4 +253,58 @@ bool scan_file_includes(const char *path, const char *name)
             return true;
     }
     return false;
+}
+
+bool scan_file_names_paths(const char *path)
+{
+    g_autofree char *text = makefile_load(path, NULL);
+    g_autoptr(GArray) lines = lines_read(text ?: "");
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < lines->len; i++) {
+        const MakefileLine *line = &g_array_index(lines, MakefileLine, i);
+        if (line->kind == LINE_RULE && span_contains(line->text, "/"))
+            return true;
+        if (line->kind == LINE_RULE)
+            add_references(names, line->text);
+    }
+    for (guint i = 0; i < lines->len; i++) {
+        const MakefileLine *line = &g_array_index(lines, MakefileLine, i);
+        for (guint j = 0; j < names->len; j++) {
+            if (span_is(line->name, names->pdata[j]) && span_contains(line->value, "/"))
+                return true;
+        }
+    }
+    return false;
+}
+
+GStrv scan_included_files(const char *path)
+{
+    g_autoptr(GStrvBuilder) files = g_strv_builder_new();
+    g_autofree char *text = makefile_load(path, NULL);
+    g_autoptr(GArray) lines = lines_read(text ?: "");
+    for (guint i = 0; i < lines->len; i++) {
+        const MakefileLine *line = &g_array_index(lines, MakefileLine, i);
+        if (line->kind != LINE_INCLUDE)
+            continue;
+        g_autofree char *value = g_strndup(line->value.start, line->value.length);
+        g_auto(GStrv) names = g_strsplit_set(value, " \t", -1);
+        for (char **name = names; *name; name++) {
+            if (**name && **name != '/' && !strchr(*name, '$') && !strstr(*name, ".."))
+                g_strv_builder_add(files, *name + (g_str_has_prefix(*name, "./") ? 2 : 0));
+        }
+    }
+    return g_strv_builder_end(files);
+}
+
+GStrv scan_included_blocks(const char *makefile, const char *folder)
+{
+    g_autoptr(GStrvBuilder) adapted = g_strv_builder_new();
+    g_auto(GStrv) included = scan_included_files(makefile);
+    for (char **name = included; *name; name++) {
+        g_autofree char *path = g_canonicalize_filename(*name, folder);
+        g_autofree char *content = block_read(path);
+        if (content)
+            g_strv_builder_add(adapted, *name);
+    }
+    return g_strv_builder_end(adapted);
 }

@@ -24,6 +24,10 @@ bool scan_nests(const Scan *scan, const char *outer, const char *inner);
 // the block does not count.
 bool scan_only_runs(const Scan *scan, const char *name);
 
+// Whether a conditional or a := looks into the variable's text, and so would notice a block that
+// make has read before it.
+bool scan_reads_early(const Scan *scan, const char *name);
+
 // Whether a recipe has this word, written out.
 bool scan_recipes_have(const Scan *scan, const char *word);
 
@@ -39,3 +43,12 @@ const char *scan_special_link(const Scan *scan);
 
 // Whether the Makefile at `path` includes a file of this name, from any folder.
 bool scan_file_includes(const char *path, const char *name);
+
+// Whether a rule of the Makefile at `path` names a file in another folder, itself or by a variable.
+bool scan_file_names_paths(const char *path);
+
+// The files in and below make's folder that the Makefile at `path` includes by names written out.
+GStrv scan_included_files(const char *path);
+
+// Those of them that have a block. `folder` is make's.
+GStrv scan_included_blocks(const char *makefile, const char *folder);
