@@ -8,7 +8,9 @@ options:
     -Xsycl-target-linker+ -Xsycl-target-linker=*! -arch+ -cxx-isystem+ -dependency-file+
     -gcc-toolchain+ -include-pch+ -isystem-after+ -ivfsoverlay+ -iwithsysroot+ -mllvm+ -mmlir+
     -module-dir+ -mthread-model+ -object* -resource-dir+ -rpath+ -serialize-diagnostics+
-    -working-directory+
+    -working-directory+ --analyzer-output+ -ccc-gcc-name+ -ccc-install-dir+ -dependency-dot+
+    -fdebug-compilation-dir+ -fmodules-user-build-path+ -gen-cdb-fragment-path+ -iframework+
+    -meabi+ -module-dependency-dir+
   query: -cc1 -cc1as -fc1
   # With the last five, only code for a device is made.
   syntax: >-

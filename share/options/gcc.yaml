@@ -5,6 +5,8 @@ options:
     -MT+ -T+ -Tbss+ -Tdata+ -Ttext+ -Xassembler+ -Xpreprocessor+ -aux-info+ -dumpbase+
     -dumpbase-ext+ -dumpdir+ -e+ -fintrinsic-modules-path+ -h+ -imultiarch+ -imultilib+ -iprefix+
     -isysroot+ -iwithprefix+ -iwithprefixbefore+ -openmp* -specs+ -u+ -wrapper+ -z+
+    --assert+ --dump+ --dumpbase+ --dumpbase-ext+ --dumpdir+ --include-prefix+
+    --include-with-prefix+ --include-with-prefix-after+ --include-with-prefix-before+
   # The last line of each of these two has the options of MPI's wrappers.
   query: >-
     --help* --print-* --target-help --version -dumpfullversion -dumpmachine -dumpspecs -dumpversion
@@ -21,7 +23,7 @@ options:
   language: --language+ --language=* -x+*
   preprocessor: >-
     --define-macro+ --include+ --include-directory+ --undefine-macro+ -D+* -I+* -U+* -idirafter+*
-    -imacros+ -include+ -iquote+* -isystem+*
+    -imacros+ -include+ -iquote+* -isystem+* --imacros+ --include-directory-after+
   library: -l+*
   linker: --for-linker+ --for-linker=* -Xlinker+
   linker-list: -Wl,*

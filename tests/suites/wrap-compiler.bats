@@ -141,6 +141,14 @@ stand_in() {
     done
 }
 
+@test "a command that is split keeps the values of long options" {
+    mkdir headers && echo '#define UNUSED' >headers/macros.h
+    prof-wrap --exclude app gcc --include-directory-after headers --imacros macros.h app.c work.c -o app -lm
+    prof-check -q app
+    prof-wrap --exclude app clang -fdebug-compilation-dir /elsewhere app.c work.c -o app -lm
+    grep -qa /elsewhere app
+}
+
 @test "folders above the project do not match --exclude" {
     prof-wrap --exclude '/work/' gcc "$PWD/app.c" "$PWD/work.c" -o app -lm
     assert_profiled
