@@ -139,30 +139,48 @@ Proposal *adapt_propose(Adaptation *adaptation, GError **error)
     return proposal;
 }
 
-// `setup` is NULL if the next make is to build plainly. `others` is as for probe_targets().
-static bool outdate(const Project *project, const Setup *setup, bool hides_work, GHashTable *others,
-                    GError **error)
-{
-    g_autoptr(GPtrArray) targets =
-        project->generator ? words_new() : probe_targets(project->make, others);
-    return outdate_for_edit(setup, targets, hides_work, error);
-}
-
 // An old time does not have make run a rule with no prerequisites; only a missing target does.
-static void remove_if_instrumented(void *path, void *recipe, void *folder)
+// `targets` have rules with prerequisites too, as in a sub-make that `recipe` starts.
+static void remove_if_instrumented(const char *path, const char *recipe, GPtrArray *targets,
+                                   const char *folder)
 {
-    if (g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+    if (!*recipe || g_file_test(path, G_FILE_TEST_IS_SYMLINK))
         return;
     g_auto(Product) product = product_read(path);
     if (!product_is_ours(&product))
         return;
     const char *name = files_below(path, folder) ?: path;
-    bool makes_it = strstr(recipe, strrchr(path, '/') + 1) && recipe_only_builds(recipe);
-    if (makes_it && unlink(path) == 0)
+    g_autofree char *base = g_regex_escape_string(strrchr(path, '/') + 1, -1);
+    g_autofree char *as_output = g_strdup_printf("\\s-o\\s*(\\S*/)?%s\\s", base);
+    bool makes_it = g_regex_match_simple(as_output, recipe, G_REGEX_RAW, 0) ||
+                    (strstr(recipe, "make") &&
+                     g_ptr_array_find_with_equal_func(targets, path, g_str_equal, NULL));
+    if (makes_it && recipe_only_builds(recipe) && unlink(path) == 0)
         cli_say("deleted %s, which was instrumented, since its rule has no prerequisites", name);
     else
-        cli_say("%s stays instrumented until you delete it, since its rule has no prerequisites",
+        cli_say("%s may stay instrumented until you delete it, since its rule has no prerequisites",
                 name);
+}
+
+static bool outdate_for_revert(const Project *project, GError **error)
+{
+    g_autoptr(GHashTable) others = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GPtrArray) targets =
+        project->generator ? words_new() : probe_targets(project->make, others);
+    if (!outdate_for_edit(NULL, targets, false, error))
+        return false;
+    GHashTableIter next;
+    g_hash_table_iter_init(&next, others);
+    for (void *path, *recipe; g_hash_table_iter_next(&next, &path, &recipe);)
+        remove_if_instrumented(path, recipe, targets, project->folder);
+    return true;
+}
+
+// `setup` is NULL if the next make is to build plainly.
+static bool outdate(const Project *project, const Setup *setup, bool hides_work, GError **error)
+{
+    g_autoptr(GPtrArray) targets = probe_targets(project->make, NULL);
+    return outdate_for_edit(setup, targets, hides_work, error);
 }
 
 static bool turn_on(const Adaptation *adaptation, GError **error)
@@ -185,8 +203,7 @@ bool adapt_apply(Adaptation *adaptation, const Proposal *proposal, GError **erro
     if (!save_changes(project, proposal->changes, error))
         return false;
     if (!project->generator)
-        return outdate(project, opt_in ? NULL : adaptation->setup, proposal->hides_work, NULL,
-                       error);
+        return outdate(project, opt_in ? NULL : adaptation->setup, proposal->hides_work, error);
     bool is_due = configure_is_on(project->generator)
                       ? proposal->changes->len
                       : !opt_in && generator_has_configured(project->generator);
@@ -207,11 +224,9 @@ bool adapt_revert(Adaptation *adaptation, GError **error)
     }
     if (generator && generator_has_configured(generator) && chdir(generator->tree) != 0)
         return error_set_errno(error, "cannot enter %s", generator->tree);
-    g_autoptr(GHashTable) others = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     // In this order, a kill cannot leave a plain Makefile whose instrumented files look new.
-    if (!outdate(project, NULL, false, others, error))
+    if (!outdate_for_revert(project, error))
         return false;
-    g_hash_table_foreach(others, remove_if_instrumented, project->folder);
     switch_remove_stamps();
     return project_enter(project, error) && save_changes(project, changes, error) &&
            (!generator || configure_forget(generator, error));

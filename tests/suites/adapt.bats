@@ -919,7 +919,7 @@ END
     printf '\tdate >>log\n' >>Makefile
     prof-adapt --apply --rebuild
     run -0 prof-adapt --revert
-    assert_output --partial 'app stays instrumented'
+    assert_output --partial 'app may stay instrumented'
     make -s
     assert_instrumented
     assert_equal "$(wc -l <log)" 1
@@ -934,4 +934,29 @@ END
         make -s PROFWRAP=$switch
         run "-$((1 - switch))" prof-check -q src/app
     done
+}
+
+@test "--revert deletes what a sub-make built for such a rule, unless its recipe does more" {
+    project
+    mkdir src && mv ./*.c Makefile src
+    printf 'src/app:\n\t$(MAKE) -C src\n' >Makefile
+    prof-adapt --apply --rebuild
+    prof-adapt --revert
+    make -s
+    assert_plain src/app
+    printf '\tdate >>log\n' >>Makefile
+    prof-adapt --apply --rebuild
+    run -0 prof-adapt --revert
+    assert_output --partial 'src/app may stay instrumented'
+    make -s
+    assert_equal "$(wc -l <log)" 1
+}
+
+@test "--revert keeps an instrumented program that its rule only asks for" {
+    project
+    printf 'app: tool\ntool:\n\t@echo build tool by hand\n' >>Makefile
+    prof-wrap cc -DOWN_FLAG app.c work.c -o tool -lm
+    prof-adapt --apply --intercept
+    prof-adapt --revert
+    assert_instrumented tool
 }

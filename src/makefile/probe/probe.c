@@ -295,19 +295,27 @@ GPtrArray *probe_goals(char *const *make, GError **error)
     return goals;
 }
 
-// The lines that a dry run prints between two of its reports, each behind a tab.
+// The lines that a make prints between two of its reports, each behind a tab. Those of its
+// sub-makes are left out.
 static char *recipe_after(const char *report)
 {
     g_autoptr(GRegex) next =
         g_regex_new("^(?:\\S+ (?:Entering|Leaving) directory |\\S+: (?:update )?target ')",
                     G_REGEX_RAW, 0, NULL);
     GString *recipe = g_string_new(NULL);
+    int depth = 0;
     for (const char *at = text_next_line(report); *at; at = text_next_line(at)) {
         g_autofree char *line = g_strndup(at, strcspn(at, "\n"));
-        if (g_regex_match(next, line, 0, NULL))
+        bool is_report = g_regex_match(next, line, 0, NULL);
+        if (is_report && strstr(line, " Entering directory "))
+            depth++;
+        else if (is_report && !depth)
             break;
-        g_string_append_printf(recipe, g_str_has_suffix(recipe->str, "\\\n") ? "%s\n" : "\t%s\n",
-                               line);
+        else if (is_report && strstr(line, " Leaving directory "))
+            depth--;
+        else if (!depth)
+            g_string_append_printf(recipe,
+                                   g_str_has_suffix(recipe->str, "\\\n") ? "%s\n" : "\t%s\n", line);
     }
     return g_string_free(recipe, false);
 }
