@@ -13,6 +13,8 @@ costs() {
     mpirun.openmpi -np 1 env "${@:2}" 2>&1 | sed -n 's/^ns //p' >"$1"
 }
 
+# Another benchmark may have compiled the wrappers already.
+export XDG_CACHE_HOME=$PWD/cache
 mpicc.openmpi -O2 "$BENCH/mpi-calls.c" -o plain
 start=$EPOCHREALTIME
 prof-wrap mpicc.openmpi -O2 "$BENCH/mpi-calls.c" -o profiled 2>/dev/null
