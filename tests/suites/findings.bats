@@ -520,6 +520,14 @@ findings_of() {
     assert_equal "$(findings_of --loops clang -O3 -ffast-math -march=native "$source")" ''
 }
 
+@test "clang's remarks are found for a source beside the build folder" {
+    mkdir src build
+    cp "$FIXTURES/findings/sum.c" src
+    local source=$PWD/src/sum.c
+    cd build
+    assert_equal "$(findings_of --loops clang -O3 "$source")" not-vectorised,sum
+}
+
 @test "std::sqrt keeps a loop from being vectorised, unless it has a branch as well" {
     local source=$FIXTURES/findings/roots.cc
     assert_equal "$(findings_of --loops g++ -O3 "$source")" 'not-vectorised,roots()'

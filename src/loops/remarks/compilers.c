@@ -130,6 +130,18 @@ void remarks_from_gfortran_warnings(GString *section, const char *messages)
             store_at_prefix(section, *line, (Remark){.kind = REMARK_TEMPORARY});
 }
 
+// Of an absolute path, clang leaves out the folders that it shares with the working directory.
+static char *whole_path(const char *path)
+{
+    g_autofree char *folder = g_get_current_dir();
+    for (char *slash; (slash = strrchr(folder, '/')); *slash = '\0') {
+        g_autofree char *whole = g_canonicalize_filename(path, folder);
+        if (g_file_test(whole, G_FILE_TEST_EXISTS))
+            return g_steal_pointer(&whole);
+    }
+    return g_strdup(path);
+}
+
 // LLVM writes a remark's own place first, as a flow mapping that it may break after any comma.
 static void store_at_debug_loc(GString *section, const char *document, Remark remark)
 {
@@ -144,7 +156,8 @@ static void store_at_debug_loc(GString *section, const char *document, Remark re
     g_autofree char *line = g_match_info_fetch(match, 3);
     g_autoptr(GString) file = g_string_new(quoted);
     g_string_replace(file, "''", "'", 0);
-    remark.file = file->str;
+    g_autofree char *path = whole_path(file->str);
+    remark.file = path;
     remark.line = strtoul(line, NULL, 10);
     remark_store(section, remark);
 }
