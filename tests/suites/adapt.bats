@@ -873,6 +873,17 @@ END
     assert_equal "$(cat app.pc)" -DOWN_FLAG,
 }
 
+@test "a script that is given the compiler and its flags to record does not force the hook" {
+    project
+    printf '#!/bin/sh\necho "$@" >info\n' >record && chmod +x record
+    printf 'CFLAGS = -DOWN_FLAG\napp: app.o work.o\n\t%s\n\t%s\n' \
+        '$(CC) -o $@ $^ -lm $(LDFLAGS)' './record "$(CC)" "$(CFLAGS)"' >Makefile
+    prof-adapt --apply
+    assert_appends Makefile CFLAGS LDFLAGS
+    make -s
+    assert_instrumented
+}
+
 @test "two Makefiles share one block in a file that the top one includes too" {
     project
     printf 'VPATH = ..\nCFLAGS = -O2 -DOWN_FLAG\nLIBS = -lm\n' >make.inc

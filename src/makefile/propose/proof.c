@@ -225,7 +225,23 @@ static bool call_holds(const Proof *proof, const ProbedCall *call, char *const *
            (!command_links(result) || is_in_order(proof->setup, result, flags));
 }
 
-// As in `sed 's/@CFLAGS@/$(CFLAGS)/'`, which the slashes of our flags would break.
+// In the middle of a word, as in `sed 's/@CFLAGS@/$(CFLAGS)/'`, the slashes of our flags would
+// break the command. At its end, as in the "$(CFLAGS)" of a script that records them, they do no
+// harm.
+static bool keeps_words_whole(char *const *plain, char *const *adapted)
+{
+    g_autofree char *after = NULL;
+    for (; *plain; plain++) {
+        if (!strstr(*plain, DRY_MARKER))
+            continue;
+        g_autofree char *before = probe_comparable((char *[]){*plain, NULL});
+        after = after ?: probe_comparable(adapted);
+        if (!strstr(after, before))
+            return false;
+    }
+    return true;
+}
+
 static bool spares_other_commands(const Proof *proof, const Probe *adapted, GError **obstacle)
 {
     const GArray *all = proof->plain->all, *commands = proof->plain->probe->commands;
@@ -234,13 +250,8 @@ static bool spares_other_commands(const Proof *proof, const Probe *adapted, GErr
         if (call->command || names_match(MAKE_NAMES, call->seen->words[0]))
             continue;
         ptrdiff_t index = call->seen - &g_array_index(commands, PrintedCommand, 0);
-        g_autofree char *text = g_strjoinv(" ", call->seen->words);
-        if (!strstr(text, DRY_MARKER))
-            continue;
-        g_autofree char *before = probe_comparable(call->seen->words);
-        g_autofree char *after =
-            probe_comparable(g_array_index(adapted->commands, PrintedCommand, index).words);
-        if (!g_str_equal(before, after))
+        if (!keeps_words_whole(call->seen->words,
+                               g_array_index(adapted->commands, PrintedCommand, index).words))
             return probed_call_obstructs(call, "reads the flags", obstacle);
     }
     return true;
