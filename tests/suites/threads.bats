@@ -251,7 +251,7 @@ assert_regions() {
     for command in ./app 'prof-run -q ./plain'; do
         $command
         run columns 1,2,4,5 --view waits --table locks
-        for lock in table catalogue queue jobs device 'critical(sum)' 'mutex of waiter'; do
+        for lock in table catalogue queue jobs device critical\({sum,turn}\) 'mutex of waiter'; do
             assert_line "$lock,1,waiter,holder"
         done
         refute_output --partial unshared

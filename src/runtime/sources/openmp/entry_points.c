@@ -277,7 +277,8 @@ LOCK(omp_set_nest_lock, omp_test_nest_lock, omp_unset_nest_lock)
 LOCK(omp_set_nest_lock_, omp_test_nest_lock_, omp_unset_nest_lock_)
 
 // A critical section cannot be tried, so a flag tells whether a thread is in it or on its way. A
-// thread that overlooks it has its wait counted as work.
+// thread that overlooks it has its wait counted as work. It sets the flag again once it is in,
+// since the thread that left has cleared it, and the next would overlook it too.
 enum { FLAG_BITS = 6 };
 static struct {
     _Alignas(64) bool is_taken;
@@ -296,9 +297,10 @@ static inline bool *flag_of(const void *lock)
         contention_note_taker(lock, taker);                                                        \
         if (!__atomic_load_n(flag, __ATOMIC_RELAXED) && !contention_is_possible(lock)) {           \
             __atomic_store_n(flag, true, __ATOMIC_RELAXED);                                        \
-            return NEXT(name)(a, b, c, d);                                                         \
+            NEXT(name)(a, b, c, d);                                                                \
+        } else {                                                                                   \
+            wait_for(lock, LOCK_CRITICAL, taker, PROFWRAP_HERE, NEXT(name), a, b, c, d);           \
         }                                                                                          \
-        wait_for(lock, LOCK_CRITICAL, taker, PROFWRAP_HERE, NEXT(name), a, b, c, d);               \
         __atomic_store_n(flag, true, __ATOMIC_RELAXED);                                            \
         return 0;                                                                                  \
     }
