@@ -317,7 +317,7 @@ static void narrow(Ledger *ledger)
 {
     Interval period = period_in_process(ledger->mapped->profile, &ledger->mapped->file->process);
     double fraction = timing_fraction_of_life(ledger_timing(ledger), period);
-    ledger->time.overhead_ns = (uint64_t)((double)ledger->time.overhead_ns * fraction);
+    ledger->time.overhead_ns = nearest_whole((double)ledger->time.overhead_ns * fraction);
     timing_narrow(ledger->timing, &ledger->shares, period);
 }
 

@@ -606,7 +606,7 @@ static uint64_t recursive_calls(Placement *placement, uint32_t site)
     for (const KnownCaller *known = itself.first; known < itself.end; known++)
         share += known->is_certain ? known->per_call : 0;
     uint64_t calls = state_of(placement, site)->alike_calls;
-    return share >= 1 ? calls : (uint64_t)(share * (double)calls + 0.5);
+    return share >= 1 ? calls : nearest_whole(share * (double)calls);
 }
 
 static void add_recursion(Placement *placement, uint32_t site, uint64_t calls)

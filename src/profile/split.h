@@ -31,3 +31,10 @@ static inline uint64_t less(uint64_t from, uint64_t taken)
 {
     return from > taken ? from - taken : 0;
 }
+
+// The nearest whole number that fits. A damaged file can give any figure, and C leaves the cast of
+// one that does not fit undefined.
+static inline uint64_t nearest_whole(double value)
+{
+    return value >= 0x1p64 ? UINT64_MAX : value > 0 ? (uint64_t)(value + 0.5) : 0;
+}

@@ -1,5 +1,6 @@
 // The cells and columns for what a function or a call path cost.
 #include "analysis/sampling.h"
+#include "profile/split.h"
 #include "report/columns.h"
 #include "report/text.h"
 
@@ -78,7 +79,7 @@ static Cell library_cell(const void *subject, const void *source)
 
 static Cell error_cell(const void *subject, const void *source)
 {
-    return cell_number((uint64_t)cost_self_error_ns(cost_of(subject, source)));
+    return cell_number(nearest_whole(cost_self_error_ns(cost_of(subject, source))));
 }
 
 static Cell apart_cell(const void *subject, const void *data)

@@ -1,6 +1,7 @@
 #include "report/diff.h"
 
 #include "analysis/sampling.h"
+#include "profile/split.h"
 #include "report/text.h"
 #include "report/views.h"
 
@@ -37,7 +38,7 @@ static Cell percent_change(const Difference *difference)
 
 static Cell cell_of(const Difference *difference, Side side)
 {
-    return cell_number((uint64_t)round(difference->sides[side].value));
+    return cell_number(nearest_whole(difference->sides[side].value));
 }
 
 static void add_pair(const Comparison *comparison, Table *times, Table *calls,

@@ -1,6 +1,7 @@
 // --view scaling: speed-up over several runs, what stops it, and how each function grows.
 #include "analysis/scaling.h"
 #include "common/error.h"
+#include "profile/split.h"
 #include "report/text.h"
 #include "report/views.h"
 
@@ -35,7 +36,7 @@ static void add_runs(Report *report, const Scaling *scaling)
         labelled |= profile->label != NULL;
         TABLE_ADD_ROW(table, run, cell_text(run->repeats->analysis->name),
                       cell_number(MAX(profile->job_ranks, 1)), cell_number(run->repeats->threads),
-                      cell_number((uint64_t)run->wall_ns), cell_real(run->speedup),
+                      cell_number(nearest_whole(run->wall_ns)), cell_real(run->speedup),
                       isnan(run->efficiency) ? cell_missing() : cell_real(run->efficiency),
                       cell_text(profile->label), cell_number(run->repeats->count));
     }
@@ -63,10 +64,11 @@ static void add_stragglers(Report *report, const Scaling *scaling)
     table->empty = "Nothing.";
     for (unsigned i = 0; i < stragglers->len; i++) {
         const Straggler *straggler = &g_array_index(stragglers, Straggler, i);
-        TABLE_ADD_ROW(
-            table, NULL, cell_text(straggler->name), cell_number((uint64_t)straggler->first_ns),
-            cell_number((uint64_t)straggler->last_ns), cell_number((uint64_t)straggler->lost_ns),
-            cell_share((uint64_t)straggler->lost_ns, (uint64_t)last->wall_ns));
+        TABLE_ADD_ROW(table, NULL, cell_text(straggler->name),
+                      cell_number(nearest_whole(straggler->first_ns)),
+                      cell_number(nearest_whole(straggler->last_ns)),
+                      cell_number(nearest_whole(straggler->lost_ns)),
+                      cell_share(nearest_whole(straggler->lost_ns), nearest_whole(last->wall_ns)));
     }
 }
 

@@ -1,6 +1,7 @@
 // --view timeline: the functions, the activities and the memory over time, and the main loop's
 // steps.
 #include "analysis/timeline.h"
+#include "profile/split.h"
 #include "report/text.h"
 #include "report/views.h"
 
@@ -53,7 +54,7 @@ static const Column step_columns[] = {
 
 static Cell cell_ns(double ns)
 {
-    return cell_number((uint64_t)llround(ns));
+    return cell_number(nearest_whole(ns));
 }
 
 static Cell cell_bin_start(const Timeline *timeline, unsigned bin)

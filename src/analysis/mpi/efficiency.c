@@ -58,8 +58,8 @@ static void read_phase(const ThreadCosts *costs, void *data)
     const TimeSplit *all = &costs->thread->time;
     double running_ns = (double)(all->program_ns + all->kernel_ns);
     if (running_ns > 0)
-        own.span_ns += (uint64_t)((double)all->preempted_ns *
-                                  MIN(1, (double)(own.span_ns - own.mpi_ns) / running_ns));
+        own.span_ns += nearest_whole((double)all->preempted_ns *
+                                     MIN(1, (double)(own.span_ns - own.mpi_ns) / running_ns));
     RankTime *time = &reading->times[costs->thread->process->index];
     if (own.mpi_ns > time->mpi_ns || (own.mpi_ns == time->mpi_ns && own.span_ns > time->span_ns))
         *time = own;
@@ -163,7 +163,7 @@ MpiEfficiency mpi_efficiency(const Work *work, const MpiWaits *waits, const Func
     double ideal_ns = MAX(all.span_ns - transfer_ns, all.stepwise_useful_ns);
     return (MpiEfficiency){
         .ranks = all.ranks,
-        .span_ns = (uint64_t)all.span_ns,
+        .span_ns = nearest_whole(all.span_ns),
         .parallel = ratio(all.mean_useful_ns, all.span_ns),
         .load_balance = ratio(all.mean_useful_ns, all.stepwise_useful_ns),
         .communication = ratio(all.stepwise_useful_ns, all.span_ns),

@@ -3,6 +3,7 @@
 #include "analysis/mpi/causes.h"
 #include "analysis/mpi/ranks.h"
 #include "analysis/mpi/transfer.h"
+#include "profile/split.h"
 
 // Finding a cause reads two files again.
 enum { MOST_CAUSES = 60 };
@@ -93,7 +94,7 @@ static GArray *divide_among_sites(const Profile *profile, const GPtrArray *sites
         const PathSums *model = sums[i].model ? &sums[sums[i].model->index] : NULL;
         if (model && model->waiting_ns > 0)
             waits->ns_by_path[i] =
-                (uint64_t)(waiting_share_of(model) * (double)path->cost.self_ns + 0.5);
+                nearest_whole(waiting_share_of(model) * (double)path->cost.self_ns);
         waits->ns += waits->ns_by_path[i];
     }
     GArray *found = g_array_new(FALSE, FALSE, sizeof(Found));
@@ -106,8 +107,8 @@ static GArray *divide_among_sites(const Profile *profile, const GPtrArray *sites
         double all_ns = waiting_share_of(sum) * sum->ns * waiting_ns / sum->waiting_ns;
         double uneven_ns = all_ns * MIN(causes_uneven_ns(site) / waiting_ns, 1);
         Found one = {{.path = site->path,
-                      .ns = (uint64_t)(all_ns + 0.5),
-                      .uneven_ns = (uint64_t)(uneven_ns + 0.5),
+                      .ns = nearest_whole(all_ns),
+                      .uneven_ns = nearest_whole(uneven_ns),
                       .waiting_rank = site->slowest.process->header.rank,
                       .late_rank = -1},
                      site,
