@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <time.h>
 
@@ -208,6 +209,18 @@ static void walk_at_trap(int number, siginfo_t *info, void *context)
     PC(context) += TRAP_SIZE;
 }
 
+static APART void test_interrupted_entry(void)
+{
+    extern void *__libc_stack_end;
+    ucontext_t context;
+    getcontext(&context);
+    PC(&context) = getauxval(AT_ENTRY) + 4; // past an instruction that may precede its rules
+    SP(&context) = (uintptr_t)__libc_stack_end + 16;
+    walk_stack(&cache, &context, frames, MOST_FRAMES, &is_whole);
+    walk_here();
+    EXPECT(is_whole && !count_gaps());
+}
+
 static void (*kernel)(void);
 
 static APART void call_kernel(void)
@@ -227,6 +240,13 @@ static APART void leave_old_frames(int depth)
     room[1] = room[0];
 }
 
+static APART void clear_old_frames(void)
+{
+    volatile char room[1 << 16];
+    for (size_t i = 0; i < sizeof room; i++)
+        room[i] = 0;
+}
+
 static void test_hand_written(void)
 {
     size_t size = untabled_end - (const char *)without_tables;
@@ -238,7 +258,11 @@ static void test_hand_written(void)
     handle(SIGILL, walk_at_trap, 0);
     for (size_t i = 0; i < COUNT(kernels); i++) {
         kernel = kernels[i];
+        // At some alignments old frames line up with the real return address, and come before it.
         leave_old_frames(20);
+        with_realigned_stack(call_kernel);
+        EXPECT(is_whole && index_of(with_realigned_stack) == index_of(call_kernel) + 1);
+        clear_old_frames();
         with_realigned_stack(call_kernel);
         EXPECT(is_whole && index_of(call_kernel) == 1 && index_of(with_realigned_stack) == 2);
         EXPECT(!frames[0].file == (i == 2));
@@ -620,6 +644,7 @@ int main(void)
         {"a coroutine's stack ends", test_coroutine},
         {"past code with no tables or wrong ones", test_hand_written},
         {"a damaged stack does no harm", test_damaged_stack},
+        {"a sample in _start spoils no later walk", test_interrupted_entry},
 #ifndef STATIC
         {"names by call, tail jump and pointer", test_callback_names},
         {"an ifunc has the name that was called", test_ifunc_names},

@@ -477,7 +477,8 @@ static size_t walk_from(Walk *walk, Cursor *at, WalkFrame *frames, size_t capaci
             if (!enter_context(walk, at->sp + SIGNAL_CONTEXT_OFFSET, at))
                 return count;
         } else if ((result = step(walk, at)) != STEP_DONE) {
-            *is_whole = result == STEP_OUTERMOST && compare_top(walk, at) >= 0;
+            // Where _start itself is interrupted, it has not yet pushed what it will.
+            *is_whole = result == STEP_OUTERMOST && (count == 1 || compare_top(walk, at) >= 0);
             if (result != STEP_FAILED)
                 return count;
             if (HAS_LINK_REGISTER && correct_sp(walk, at)) {
