@@ -169,6 +169,15 @@ static Proposal *proposal_new(bool hides_work)
     return g_memdup2(&proposal, sizeof proposal);
 }
 
+// Adds the plans to the proposal, and returns a dry run of the Makefiles so edited.
+static Probe *try_plans(const ProposalJob *job, const GArray *plans, Proposal *proposal,
+                        GError **error)
+{
+    return add_plans(job, plans, proposal, error)
+               ? plain_build_try(job->plain, proposal->changes, error)
+               : NULL;
+}
+
 // This and the next set *proven, or else the obstacle to their first plan.
 static bool propose_flags(const ProposalJob *job, Proposal **proven, GError **obstacle,
                           GError **error)
@@ -186,9 +195,7 @@ static bool propose_flags(const ProposalJob *job, Proposal **proven, GError **ob
         if (!plans)
             break;
         g_autoptr(Proposal) proposal = proposal_new(false);
-        g_autoptr(Probe) adapted = add_plans(job, plans, proposal, error)
-                                       ? plain_build_try(job->plain, proposal->changes, error)
-                                       : NULL;
+        g_autoptr(Probe) adapted = try_plans(job, plans, proposal, error);
         if (!adapted)
             return false;
         const ProbedCall *failed = NULL;
@@ -219,9 +226,7 @@ static bool propose_prefix(const ProposalJob *job, Proposal **proven, GError **o
         if (!plans)
             break;
         g_autoptr(Proposal) proposal = proposal_new(false);
-        g_autoptr(Probe) adapted = add_plans(job, plans, proposal, error)
-                                       ? plain_build_try(job->plain, proposal->changes, error)
-                                       : NULL;
+        g_autoptr(Probe) adapted = try_plans(job, plans, proposal, error);
         if (!adapted)
             return false;
         if (prefix_holds(job->build, adapted, (const char *[]){by_name, with_folder, NULL},
